@@ -1,0 +1,1 @@
+//! What a compiled module promises to the mutator and the sandbox.

@@ -1,0 +1,1 @@
+//! Checks moves, initialisation and borrows.

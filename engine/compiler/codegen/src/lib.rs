@@ -1,0 +1,1 @@
+//! Lays out, monomorphises and emits WebAssembly.

@@ -1,0 +1,1 @@
+//! Compiles Rust snippets to WebAssembly.

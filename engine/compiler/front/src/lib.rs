@@ -1,0 +1,1 @@
+//! Parses, expands and resolves source text into HIR.

@@ -1,0 +1,92 @@
+//! Library items that the compiler knows, each by its path from the library's root.
+
+macro_rules! lang_items {
+    ($($name:ident = $path:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Lang { $($name,)* }
+
+        impl Lang {
+            pub const ALL: &[Lang] = &[$(Lang::$name,)*];
+
+            /// A last segment after a trait or an enum names its item or variant.
+            pub fn path(self) -> &'static str {
+                match self { $(Lang::$name => $path,)* }
+            }
+        }
+    };
+}
+
+lang_items! {
+    Prelude = "prelude::v1",
+    Sized = "marker::Sized",
+    Copy = "marker::Copy",
+    Send = "marker::Send",
+    Sync = "marker::Sync",
+    PhantomData = "marker::PhantomData",
+    Clone = "clone::Clone",
+    Default = "default::Default",
+    Debug = "fmt::Debug",
+    Display = "fmt::Display",
+    Drop = "ops::Drop",
+    Deref = "ops::Deref",
+    DerefMut = "ops::DerefMut",
+    Index = "ops::Index",
+    IndexMut = "ops::IndexMut",
+    Fn = "ops::Fn",
+    FnMut = "ops::FnMut",
+    FnOnce = "ops::FnOnce",
+    Add = "ops::Add",
+    Sub = "ops::Sub",
+    Mul = "ops::Mul",
+    Div = "ops::Div",
+    Rem = "ops::Rem",
+    BitAnd = "ops::BitAnd",
+    BitOr = "ops::BitOr",
+    BitXor = "ops::BitXor",
+    Shl = "ops::Shl",
+    Shr = "ops::Shr",
+    AddAssign = "ops::AddAssign",
+    SubAssign = "ops::SubAssign",
+    MulAssign = "ops::MulAssign",
+    DivAssign = "ops::DivAssign",
+    RemAssign = "ops::RemAssign",
+    BitAndAssign = "ops::BitAndAssign",
+    BitOrAssign = "ops::BitOrAssign",
+    BitXorAssign = "ops::BitXorAssign",
+    ShlAssign = "ops::ShlAssign",
+    ShrAssign = "ops::ShrAssign",
+    Neg = "ops::Neg",
+    Not = "ops::Not",
+    PartialEq = "cmp::PartialEq",
+    PartialOrd = "cmp::PartialOrd",
+    Ordering = "cmp::Ordering",
+    Range = "ops::Range",
+    RangeFrom = "ops::RangeFrom",
+    RangeTo = "ops::RangeTo",
+    RangeFull = "ops::RangeFull",
+    RangeInclusive = "ops::RangeInclusive",
+    RangeToInclusive = "ops::RangeToInclusive",
+    Try = "ops::Try",
+    FromResidual = "ops::FromResidual",
+    ControlFlow = "ops::ControlFlow",
+    Iterator = "iter::Iterator",
+    IntoIterator = "iter::IntoIterator",
+    Option = "option::Option",
+    Result = "result::Result",
+    Box = "boxed::Box",
+    Vec = "vec::Vec",
+    String = "string::String",
+    UnsafeCell = "cell::UnsafeCell",
+    ManuallyDrop = "mem::ManuallyDrop",
+    Termination = "process::Termination",
+    FinishTest = "rt::finish_test",
+    PanicBounds = "rt::panic_bounds",
+    StrEq = "rt::str_eq",
+    FloatRem = "rt::float_rem",
+    DivU128 = "rt::div_u128",
+    RemU128 = "rt::rem_u128",
+    U128ToF64 = "rt::u128_to_f64",
+    U128ToF32 = "rt::u128_to_f32",
+    F64ToU128 = "rt::f64_to_u128",
+    F64ToI128 = "rt::f64_to_i128",
+}

@@ -1,0 +1,1 @@
+//! The data that the compiler's stages hand to each other.

@@ -1,0 +1,1 @@
+//! Lowers typed trees to the control-flow IR.

@@ -1,0 +1,1 @@
+//! Finds the places to mutate and their legal replacements.

@@ -1,0 +1,1 @@
+//! Signatures, trait solving and type inference.

@@ -1,0 +1,1 @@
+//! Runs tests and mutants, and builds the report.

@@ -1,0 +1,1 @@
+//! The standard library that snippets are compiled against.

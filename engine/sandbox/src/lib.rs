@@ -1,0 +1,1 @@
+//! Runs instrumented modules on wasmtime or in a browser.
