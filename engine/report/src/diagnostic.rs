@@ -1,0 +1,79 @@
+//! What is wrong with a snippet, and where.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Location, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// rustc refuses it too.
+    Error,
+    /// Beyond this compiler, or past a limit.
+    Unsupported,
+    Warning,
+    /// A fault in mutarium itself.
+    Bug,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Diagnostic {
+    pub level: Level,
+    /// rustc's number for the error, such as `E0308`.
+    pub code: Option<String>,
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// The text under the marked span.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Other places that bear on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Label>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub help: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub file: String,
+    pub location: Location,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(level: Level, message: impl Into<String>, file: &str, location: Location) -> Self {
+        Self {
+            level,
+            code: None,
+            message: message.into(),
+            file: file.to_owned(),
+            line: location.start.line,
+            column: location.start.column,
+            end_line: location.end.line,
+            end_column: location.end.column,
+            label: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            help: Vec::new(),
+        }
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    pub fn location(&self) -> Location {
+        Location {
+            start: Position { line: self.line, column: self.column },
+            end: Position { line: self.end_line, column: self.end_column },
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What a caller can ask of a run.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Options {
+    pub edition: Edition,
+    /// A preset, or operator names with commas.
+    pub operators: String,
+    /// Multiplies every fuel limit.
+    pub fuel: u32,
+    /// Says why each survivor survived, and searches for an input that kills it.
+    pub explain: bool,
+    /// Runs every test that reaches a mutant, rather than stopping at the first kill.
+    pub matrix: bool,
+    /// Lists the mutants without running anything.
+    pub list: bool,
+    /// Leaves out all mutants but the one with this id.
+    pub only: Option<String>,
+    /// Threads for the mutants. A browser worker has one, whatever this says.
+    pub jobs: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edition {
+    #[serde(rename = "2021")]
+    E2021,
+    #[default]
+    #[serde(rename = "2024")]
+    E2024,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            edition: Edition::default(),
+            operators: "default".into(),
+            fuel: 1,
+            explain: false,
+            matrix: false,
+            list: false,
+            only: None,
+            jobs: 1,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The result of mutation-testing a snippet.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, Status, Summary, Survival, TestReport,
+};
+
+/// What `mutarium run` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Mutated(Box<Report>),
+    /// No mutant could run: the snippet was refused, or a test does not pass.
+    Stopped(TestReport),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub schema_version: String,
+    pub thresholds: Thresholds,
+    pub framework: Framework,
+    pub files: BTreeMap<String, FileReport>,
+    pub test_files: BTreeMap<String, TestFile>,
+    /// Only warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    pub summary: Summary,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matrix: Option<Matrix>,
+}
+
+/// The percentages at which the report viewer changes colour.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thresholds {
+    pub high: u8,
+    pub low: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Framework {
+    pub name: String,
+    pub version: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileReport {
+    pub language: String,
+    pub source: String,
+    /// In source order.
+    pub mutants: Vec<Mutant>,
+    pub functions: Vec<FunctionReport>,
+    pub coverage: Vec<LineCoverage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestFile {
+    pub source: String,
+    pub tests: Vec<TestCase>,
+}
+
+/// A test that passes on the original code, or is ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestCase {
+    pub id: String,
+    pub name: String,
+    pub location: Location,
+    pub ignored: bool,
+    pub output: String,
+    pub fuel: u64,
+}
+
+/// What follows from running every test against every mutant. The cells are each mutant's `killed_by`;
+/// the lists here hold test ids.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Matrix {
+    pub kill_nothing: Vec<String>,
+    /// Tests that kill something, but nothing that `sufficient` does not.
+    pub redundant: Vec<String>,
+    /// A small set of tests with the score of all.
+    pub sufficient: Vec<String>,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self {
+            schema_version: "2".into(),
+            thresholds: Thresholds { high: 80, low: 60 },
+            framework: Framework { name: "mutarium".into(), version: env!("CARGO_PKG_VERSION").into() },
+            files: BTreeMap::new(),
+            test_files: BTreeMap::new(),
+            diagnostics: Vec::new(),
+            summary: Summary::default(),
+            matrix: None,
+        }
+    }
+}
+
+impl Report {
+    /// Every mutant, with the name of its file.
+    pub fn mutants(&self) -> impl Iterator<Item = (&str, &Mutant)> {
+        self.files
+            .iter()
+            .flat_map(|(name, file)| file.mutants.iter().map(move |mutant| (name.as_str(), mutant)))
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &TestCase> {
+        self.test_files.values().flat_map(|file| &file.tests)
+    }
+
+    /// The mutants that no test detects, most telling first: those that changed a result unnoticed, then
+    /// those that most tests ran through, then the uncovered, and last those proved equivalent.
+    pub fn survivors(&self) -> Vec<(&str, &Mutant)> {
+        let mut survivors: Vec<_> =
+            self.mutants().filter(|(_, mutant)| mutant.status.is_undetected()).collect();
+        survivors.sort_by_key(|(_, mutant)| {
+            (
+                mutant.proved_equivalent,
+                mutant.status == Status::NoCoverage,
+                mutant.survival != Some(Survival::Unchecked),
+                std::cmp::Reverse(mutant.covered_by.len()),
+            )
+        });
+        survivors
+    }
+}
+
+/// News from a run that is under way.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Progress<'a> {
+    /// The tests pass. The report has its coverage, and the mutants still to run are `Pending`.
+    Planned(&'a Report),
+    /// A mutant has its verdict. With several jobs these come in no fixed order.
+    Judged(&'a Mutant),
+}

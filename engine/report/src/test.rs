@@ -1,0 +1,69 @@
+//! The result of compiling a snippet and running its tests once.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Label, Level, Location};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestReport {
+    pub diagnostics: Vec<Diagnostic>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    /// As rustc's test runner prints it.
+    pub name: String,
+    pub outcome: TestOutcome,
+    /// What the test printed, standard output and error in order.
+    pub output: String,
+    /// Why it did not pass.
+    pub message: String,
+    pub file: String,
+    pub location: Location,
+    /// The panic that ended it, expected or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub panic: Option<Label>,
+    /// The fuel that it used.
+    pub fuel: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TestOutcome {
+    Passed,
+    Failed,
+    Ignored,
+    /// Out of fuel, stack, memory or room for output.
+    Exhausted,
+}
+
+/// The gravest thing that a [`TestReport`] holds, mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Passing,
+    Failing,
+    DoesNotCompile,
+    /// Outranks an error, which may only follow from the construct that was refused.
+    Unsupported,
+    Bug,
+}
+
+impl TestOutcome {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::Exhausted)
+    }
+}
+
+impl TestReport {
+    pub fn standing(&self) -> Standing {
+        let of_diagnostics = self.diagnostics.iter().map(|diagnostic| match diagnostic.level {
+            Level::Warning => Standing::Passing,
+            Level::Error => Standing::DoesNotCompile,
+            Level::Unsupported => Standing::Unsupported,
+            Level::Bug => Standing::Bug,
+        });
+        let failing = self.tests.iter().any(|test| test.outcome.is_failure());
+        of_diagnostics.fold(if failing { Standing::Failing } else { Standing::Passing }, Standing::max)
+    }
+}
