@@ -1,0 +1,55 @@
+//! The allocator. Sizes are rounded up to a class, and each class keeps a list of freed blocks.
+//!
+//! Up to 512 bytes the classes are 16 bytes apart. Above that there are four for each doubling.
+
+use crate::intrinsics;
+
+const ALIGN: usize = 16;
+const SMALL: usize = 512;
+
+/// The free list for a non-zero size, and the size of the blocks in it.
+fn class_of(size: usize) -> (*mut usize, usize) {
+    if size >> 31 != 0 {
+        intrinsics::out_of_memory()
+    }
+    let last = size - 1;
+    let step = if last < SMALL { 4 } else { 61 - intrinsics::leading_zeros(last) };
+    let steps = last >> step;
+    let class = if last < SMALL { steps } else { 4 * step as usize + steps };
+    (intrinsics::offset::<usize>(intrinsics::allocator_state(), class), (steps + 1) << step)
+}
+
+pub(crate) fn allocate(size: usize, align: usize) -> *mut u8 {
+    if size == 0 {
+        return align as *mut u8;
+    }
+    let (list, block_size) = class_of(size);
+    if align > ALIGN {
+        let start = intrinsics::grow_heap(block_size + align) as usize;
+        return ((start + align - 1) & !(align - 1)) as *mut u8;
+    }
+    let block = *list;
+    if block == 0 {
+        return intrinsics::grow_heap(block_size);
+    }
+    *list = *(block as *mut usize);
+    block as *mut u8
+}
+
+pub(crate) fn free(block: *mut u8, size: usize, _align: usize) {
+    if size != 0 {
+        let list = class_of(size).0;
+        *(block as *mut usize) = *list;
+        *list = block as usize;
+    }
+}
+
+pub(crate) fn reallocate(block: *mut u8, old_size: usize, align: usize, new_size: usize) -> *mut u8 {
+    if old_size != 0 && new_size != 0 && class_of(old_size).1 == class_of(new_size).1 {
+        return block;
+    }
+    let moved = allocate(new_size, align);
+    intrinsics::copy::<u8>(block, moved, if old_size < new_size { old_size } else { new_size });
+    free(block, old_size, align);
+    moved
+}

@@ -1,0 +1,50 @@
+//! The `std` that snippets see. `docs/library.md` says what it may use.
+
+#[macro_use]
+mod macros;
+
+#[internal] pub mod intrinsics;
+#[internal] pub mod rt;
+
+mod boolean;
+mod heap;
+mod tuple;
+mod unicode_tables;
+
+pub mod any;
+pub mod array;
+pub mod ascii;
+pub mod borrow;
+pub mod boxed;
+pub mod cell;
+pub mod char;
+pub mod clone;
+pub mod cmp;
+pub mod collections;
+pub mod convert;
+pub mod default;
+pub mod error;
+pub mod fmt;
+pub mod hash;
+pub mod hint;
+pub mod io;
+pub mod iter;
+pub mod marker;
+pub mod mem;
+pub mod num;
+pub mod ops;
+pub mod option;
+pub mod prelude;
+pub mod process;
+pub mod ptr;
+pub mod rc;
+pub mod result;
+pub mod slice;
+pub mod str;
+pub mod string;
+pub mod sync;
+pub mod thread;
+pub mod time;
+pub mod vec;
+
+pub use crate::num::modules::{f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize};

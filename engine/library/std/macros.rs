@@ -1,0 +1,273 @@
+//! The macros at the root of `std`, and a few that spare the library repetition.
+
+#[macro_export] #[builtin] macro_rules! cfg {}
+#[macro_export] #[builtin] macro_rules! column {}
+#[macro_export] #[builtin] macro_rules! compile_error {}
+#[macro_export] #[builtin] macro_rules! concat {}
+#[macro_export] #[builtin] macro_rules! file {}
+#[macro_export] #[builtin] macro_rules! format_args {}
+#[macro_export] #[builtin] macro_rules! line {}
+#[macro_export] #[builtin] macro_rules! module_path {}
+#[macro_export] #[builtin] macro_rules! stringify {}
+
+#[macro_export]
+macro_rules! panic {
+    () => { $crate::intrinsics::panic("explicit panic") };
+    ("{}", $message:expr $(,)?) => { $crate::rt::panic_display(&$message) };
+    ($($format:tt)+) => { $crate::rt::panic($crate::format_args!($($format)+)) };
+}
+
+#[macro_export]
+macro_rules! todo {
+    () => { $crate::intrinsics::panic("not yet implemented") };
+    ($($format:tt)+) => { $crate::rt::panic_after("not yet implemented: ", $crate::format_args!($($format)+)) };
+}
+
+#[macro_export]
+macro_rules! unimplemented {
+    () => { $crate::intrinsics::panic("not implemented") };
+    ($($format:tt)+) => { $crate::rt::panic_after("not implemented: ", $crate::format_args!($($format)+)) };
+}
+
+#[macro_export]
+macro_rules! unreachable {
+    () => { $crate::intrinsics::panic("internal error: entered unreachable code") };
+    ($($format:tt)+) => {
+        $crate::rt::panic_after("internal error: entered unreachable code: ", $crate::format_args!($($format)+))
+    };
+}
+
+#[macro_export]
+macro_rules! assert {
+    ($condition:expr $(,)?) => {
+        if !$condition {
+            $crate::intrinsics::assertion_failed($crate::concat!("assertion failed: ", $crate::stringify!($condition)))
+        }
+    };
+    ($condition:expr, $($format:tt)+) => {
+        if !$condition {
+            $crate::rt::assertion_failed($crate::format_args!($($format)+))
+        }
+    };
+}
+
+#[macro_export]
+macro_rules! assert_eq {
+    ($left:expr, $right:expr $(,)?) => {
+        match (&$left, &$right) {
+            (left_value, right_value) => if !(*left_value == *right_value) {
+                $crate::rt::comparison_failed(true, &left_value, &right_value)
+            }
+        }
+    };
+    ($left:expr, $right:expr, $($format:tt)+) => {
+        match (&$left, &$right) {
+            (left_value, right_value) => if !(*left_value == *right_value) {
+                $crate::rt::comparison_failed_with(true, &left_value, &right_value, &$crate::format_args!($($format)+))
+            }
+        }
+    };
+}
+
+#[macro_export]
+macro_rules! assert_ne {
+    ($left:expr, $right:expr $(,)?) => {
+        match (&$left, &$right) {
+            (left_value, right_value) => if *left_value == *right_value {
+                $crate::rt::comparison_failed(false, &left_value, &right_value)
+            }
+        }
+    };
+    ($left:expr, $right:expr, $($format:tt)+) => {
+        match (&$left, &$right) {
+            (left_value, right_value) => if *left_value == *right_value {
+                $crate::rt::comparison_failed_with(false, &left_value, &right_value, &$crate::format_args!($($format)+))
+            }
+        }
+    };
+}
+
+#[macro_export]
+macro_rules! debug_assert {
+    ($($arguments:tt)*) => { if true { $crate::assert!($($arguments)*); } };
+}
+
+#[macro_export]
+macro_rules! debug_assert_eq {
+    ($($arguments:tt)*) => { if true { $crate::assert_eq!($($arguments)*); } };
+}
+
+#[macro_export]
+macro_rules! debug_assert_ne {
+    ($($arguments:tt)*) => { if true { $crate::assert_ne!($($arguments)*); } };
+}
+
+#[macro_export]
+macro_rules! print {
+    ($($format:tt)*) => {{ $crate::rt::print($crate::format_args!($($format)*)); }};
+}
+
+#[macro_export]
+macro_rules! println {
+    () => { $crate::intrinsics::print("\n") };
+    ($($format:tt)*) => {{ $crate::rt::print_line($crate::format_args!($($format)*)); }};
+}
+
+#[macro_export]
+macro_rules! eprint {
+    ($($format:tt)*) => { $crate::print!($($format)*) };
+}
+
+#[macro_export]
+macro_rules! eprintln {
+    ($($format:tt)*) => { $crate::println!($($format)*) };
+}
+
+#[macro_export]
+macro_rules! dbg {
+    () => { $crate::println!("[{}:{}:{}]", $crate::file!(), $crate::line!(), $crate::column!()) };
+    ($value:expr $(,)?) => {
+        match $value {
+            value => {
+                $crate::println!(
+                    "[{}:{}:{}] {} = {:#?}",
+                    $crate::file!(), $crate::line!(), $crate::column!(), $crate::stringify!($value), &value,
+                );
+                value
+            }
+        }
+    };
+    ($($value:expr),+ $(,)?) => { ($($crate::dbg!($value)),+,) };
+}
+
+#[macro_export]
+macro_rules! format {
+    ($($format:tt)*) => {{
+        let text = $crate::fmt::format($crate::format_args!($($format)*));
+        text
+    }};
+}
+
+#[macro_export]
+macro_rules! write {
+    ($target:expr, $($format:tt)*) => { $target.write_fmt($crate::format_args!($($format)*)) };
+}
+
+#[macro_export]
+macro_rules! writeln {
+    ($target:expr $(,)?) => { $target.write_fmt($crate::format_args!("\n")) };
+    ($target:expr, $($format:tt)*) => { $target.write_fmt($crate::rt::line($crate::format_args!($($format)*))) };
+}
+
+#[macro_export]
+macro_rules! vec {
+    () => { $crate::vec::Vec::new() };
+    ($element:expr; $count:expr) => { $crate::vec::from_elem($element, $count) };
+    ($($element:expr),+ $(,)?) => { $crate::vec::from_array([$($element),+]) };
+}
+
+#[macro_export]
+macro_rules! matches {
+    ($value:expr, $pattern:pat $(if $guard:expr)? $(,)?) => {
+        match $value {
+            $pattern $(if $guard)? => true,
+            _ => false,
+        }
+    };
+}
+
+#[macro_export]
+macro_rules! thread_local {
+    () => {};
+    ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = const $value:block $(; $($rest:tt)*)?) => {
+        $crate::thread_local!($(#[$attribute])* $visibility static $name: $type = $value $(; $($rest)*)?);
+    };
+    ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = $value:expr $(; $($rest:tt)*)?) => {
+        $(#[$attribute])*
+        $visibility static $name: $crate::thread::LocalKey<$type> = $crate::rt::local_key::<$type>(|| $value);
+        $($crate::thread_local!($($rest)*);)?
+    };
+}
+
+/// Calls the macro with all integer types, followed by any others given.
+macro_rules! for_integers {
+    ($each:ident $(, $other:ty)*) => {
+        $each!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize $(, $other)*);
+    };
+}
+
+/// Makes a type an `Error` that displays as a fixed text.
+macro_rules! error_text {
+    ($type:ty, $text:literal) => {
+        impl crate::fmt::Display for $type {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.pad($text) }
+        }
+
+        impl crate::error::Error for $type {}
+    };
+}
+
+/// Formats a pointer or guard as the value behind it.
+macro_rules! format_as_target {
+    ($type:ty) => {
+        impl<T: ?Sized + crate::fmt::Debug> crate::fmt::Debug for $type {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { T::fmt(&**self, f) }
+        }
+
+        impl<T: ?Sized + crate::fmt::Display> crate::fmt::Display for $type {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { T::fmt(&**self, f) }
+        }
+    };
+}
+
+/// Compares, hashes, formats and borrows an owning pointer as the value behind it.
+macro_rules! act_as_target {
+    ($pointer:ident) => {
+        format_as_target!($pointer<T>);
+
+        impl<T: ?Sized> crate::fmt::Pointer for $pointer<T> {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { crate::fmt::Pointer::fmt(&self.0, f) }
+        }
+
+        impl<T: ?Sized + PartialEq> PartialEq for $pointer<T> {
+            fn eq(&self, other: &Self) -> bool { T::eq(&**self, &**other) }
+            fn ne(&self, other: &Self) -> bool { T::ne(&**self, &**other) }
+        }
+
+        impl<T: ?Sized + Eq> Eq for $pointer<T> {}
+
+        impl<T: ?Sized + PartialOrd> PartialOrd for $pointer<T> {
+            fn partial_cmp(&self, other: &Self) -> Option<crate::cmp::Ordering> { T::partial_cmp(&**self, &**other) }
+            fn lt(&self, other: &Self) -> bool { T::lt(&**self, &**other) }
+            fn le(&self, other: &Self) -> bool { T::le(&**self, &**other) }
+            fn gt(&self, other: &Self) -> bool { T::gt(&**self, &**other) }
+            fn ge(&self, other: &Self) -> bool { T::ge(&**self, &**other) }
+        }
+
+        impl<T: ?Sized + Ord> Ord for $pointer<T> {
+            fn cmp(&self, other: &Self) -> crate::cmp::Ordering { T::cmp(&**self, &**other) }
+        }
+
+        impl<T: ?Sized + crate::hash::Hash> crate::hash::Hash for $pointer<T> {
+            fn hash<H: crate::hash::Hasher>(&self, state: &mut H) { T::hash(&**self, state) }
+        }
+
+        impl<T: ?Sized> AsRef<T> for $pointer<T> {
+            fn as_ref(&self) -> &T { &**self }
+        }
+
+        impl<T: ?Sized> crate::borrow::Borrow<T> for $pointer<T> {
+            fn borrow(&self) -> &T { &**self }
+        }
+
+        impl<T: ?Sized> Unpin for $pointer<T> {}
+
+        impl<T> From<T> for $pointer<T> {
+            fn from(value: T) -> Self { $pointer::new(value) }
+        }
+
+        impl<T: Default> Default for $pointer<T> {
+            fn default() -> Self { $pointer::new(T::default()) }
+        }
+    };
+}
