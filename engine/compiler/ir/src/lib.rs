@@ -1,1 +1,32 @@
 //! The data that the compiler's stages hand to each other.
+//!
+//! Source text becomes [`hir`], inference turns each body into a [`typed`] tree, and lowering turns that into
+//! [`mir`]. A [`Program`] holds them all and computes each on first use.
+
+pub mod def;
+pub mod diagnostic;
+pub mod hir;
+pub mod image;
+pub mod impls;
+pub mod lang;
+pub mod limits;
+pub mod mir;
+pub mod operator;
+pub mod program;
+pub mod show;
+pub mod signature;
+pub mod source;
+pub mod ty;
+pub mod typed;
+pub mod value;
+
+pub use def::{Def, DefId, DefKind};
+pub use diagnostic::{Diagnostic, Level};
+pub use image::Library;
+pub use lang::Lang;
+pub use operator::{BinaryOp, LogicalOp, UnaryOp};
+pub use program::Program;
+pub use source::{Edition, Origin, Sources, Span};
+pub use ty::{FloatTy, IntTy, Mutability, Region, Ty, TyKind, Tys};
+
+pub type Name = smol_str::SmolStr;

@@ -1,0 +1,174 @@
+//! Definitions: what each item is called, where it lives and what it contains. No types yet.
+
+use crate::{IntTy, Name, Span};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// The library's definitions come first, then the snippet's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct DefId(pub u32);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Def {
+    pub name: Name,
+    pub kind: DefKind,
+    /// The enclosing definition. Only a crate's root has none.
+    pub parent: Option<DefId>,
+    pub visibility: Visibility,
+    pub generics: Generics,
+    /// The name, or for a definition without one its first tokens.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Visibility {
+    /// Also the items of traits and trait impls, and the fields of enums.
+    Public,
+    /// Visible in this module and below.
+    Within(DefId),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum DefKind {
+    /// Also a block that holds items.
+    Module(Module),
+    Adt(Adt),
+    /// A struct has exactly one, which is also its constructor in the value namespace.
+    Variant(Variant),
+    Trait {
+        items: Vec<(Name, DefId)>,
+        is_auto: bool,
+    },
+    Impl {
+        items: Vec<(Name, DefId)>,
+        of_trait: Option<DefId>,
+        is_negative: bool,
+    },
+    TypeAlias,
+    AssocType,
+    Function(Function),
+    /// A free or associated constant. Only one in a trait can lack a value.
+    Const {
+        has_value: bool,
+    },
+    Static {
+        is_mutable: bool,
+    },
+    Macro(Macro),
+    /// Its parent is the function or constant whose body holds it, however deeply it is nested.
+    Closure,
+    /// An `impl Trait` in a return type. Its parent is the function.
+    Opaque,
+    /// An expression inside a type, or a discriminant.
+    AnonConst(ConstRole),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Module {
+    pub is_block: bool,
+    pub types: FxHashMap<Name, Binding>,
+    pub values: FxHashMap<Name, Binding>,
+    pub macros: FxHashMap<Name, Binding>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Binding {
+    pub def: DefId,
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Adt {
+    pub is_enum: bool,
+    pub variants: Vec<DefId>,
+    pub repr_int: Option<IntTy>,
+    pub repr_c: bool,
+    pub non_exhaustive: bool,
+    pub coerce_unsized: bool,
+    pub non_null: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    pub index: u32,
+    pub shape: Shape,
+    /// The fields of a tuple variant are called `0`, `1` and so on.
+    pub fields: Vec<Field>,
+    pub discriminant: Option<DefId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Unit,
+    Tuple,
+    Named,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Field {
+    pub name: Name,
+    pub visibility: Visibility,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Function {
+    pub has_self: bool,
+    pub has_body: bool,
+    pub is_const: bool,
+    pub is_unsafe: bool,
+    pub is_intrinsic: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Macro {
+    Builtin,
+    /// The rules as text.
+    Rules(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ConstRole {
+    ArrayLength,
+    GenericArgument,
+    /// Its parent is the variant.
+    Discriminant,
+}
+
+/// A definition's type and const parameters are numbered after those that it inherits.
+///
+/// Associated items, variants, closures and opaque types inherit from their parent; nothing else does. A
+/// trait's parameter 0 is `Self`. Each `impl Trait` among a function's inputs is a last, synthetic parameter.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Generics {
+    pub inherited: u32,
+    pub params: Vec<GenericParam>,
+    /// The definition's own declared lifetimes, with their apostrophes.
+    pub lifetimes: Vec<Name>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GenericParam {
+    pub name: Name,
+    pub is_const: bool,
+    pub is_synthetic: bool,
+}
+
+impl Generics {
+    pub fn count(&self) -> usize {
+        self.inherited as usize + self.params.len()
+    }
+}
+
+impl Def {
+    /// The items of a trait or an impl.
+    pub fn items(&self) -> &[(Name, DefId)] {
+        match &self.kind {
+            DefKind::Trait { items, .. } | DefKind::Impl { items, .. } => items,
+            _ => &[],
+        }
+    }
+
+    pub fn item(&self, name: &str) -> Option<DefId> {
+        self.items().iter().find(|(item, _)| item == name).map(|&(_, def)| def)
+    }
+}

@@ -1,0 +1,57 @@
+//! What the compiler has to say about a snippet.
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// rustc refuses the snippet too.
+    Error,
+    /// The snippet is beyond this compiler, or past a limit.
+    Unsupported,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub level: Level,
+    /// rustc's number for the error, such as `E0308`.
+    pub code: Option<&'static str>,
+    pub message: String,
+    pub span: Span,
+    /// Remarks on places, the main span included.
+    pub labels: Vec<(Span, String)>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    fn new(level: Level, code: Option<&'static str>, span: Span, message: String) -> Diagnostic {
+        Diagnostic { level, code, message, span, labels: Vec::new(), help: None }
+    }
+
+    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Level::Error, Some(code), span, message.into())
+    }
+
+    /// An error for which rustc has no number.
+    pub fn unnumbered(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Level::Error, None, span, message.into())
+    }
+
+    pub fn unsupported(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Level::Unsupported, None, span, message.into())
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Level::Warning, None, span, message.into())
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
+        self.help = Some(text.into());
+        self
+    }
+}

@@ -1,0 +1,470 @@
+//! The crate after macro expansion, name resolution and desugaring.
+//!
+//! `for`, `while`, `?`, ranges, destructuring assignment and format strings are gone. What could not be
+//! resolved has been reported, and is an `Error` node that later stages pass over in silence.
+
+use crate::{BinaryOp, DefId, FloatTy, IntTy, LogicalOp, Mutability, Name, Region, Span, UnaryOp};
+use index_vec::{IndexVec, define_index_type};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+define_index_type! { pub struct ExprId = u32; }
+define_index_type! { pub struct PatternId = u32; }
+define_index_type! { pub struct LocalId = u32; }
+define_index_type! {
+    /// A loop or a labelled block, numbered within its body.
+    pub struct LabelId = u32;
+}
+
+#[derive(Debug, Default)]
+pub struct Crate {
+    /// An entry for each definition but modules, macros and closures.
+    pub items: FxHashMap<DefId, Item>,
+    /// The bodies of functions, constants, statics and anonymous constants.
+    pub bodies: FxHashMap<DefId, Body>,
+    pub tests: Vec<Test>,
+    /// For each module and block module, the traits whose methods can be called there, prelude included.
+    pub traits_in_scope: FxHashMap<DefId, Rc<[DefId]>>,
+    /// Items that are `#[test]` or under `cfg(test)`.
+    pub test_code: Vec<Span>,
+    /// Items marked `#[mutants::skip]`.
+    pub skipped_code: Vec<Span>,
+    /// The `macro_rules!` definitions and the calls of those macros, each from its name to its last bracket.
+    pub macro_definitions: Vec<Span>,
+    pub macro_calls: Vec<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub function: DefId,
+    /// As rustc's test runner prints it.
+    pub name: String,
+    pub ignored: bool,
+    pub should_panic: bool,
+    pub expected_panic: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    /// One for each of the definition's own generic parameters.
+    pub params: Vec<GenericParam>,
+    /// Bounds on parameters, where-clauses and supertraits (as bounds on `Self`) alike.
+    pub predicates: Vec<Predicate>,
+    /// `'a: 'b`
+    pub outlives: Vec<(Region, Region)>,
+    /// The whole item without its attributes.
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct GenericParam {
+    pub default: Option<Type>,
+    pub const_type: Option<Type>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Predicate {
+    pub subject: Type,
+    pub bounds: Vec<Bound>,
+}
+
+#[derive(Debug)]
+pub enum ItemKind {
+    Adt,
+    Variant {
+        fields: Vec<Type>,
+    },
+    Trait,
+    Impl {
+        trait_path: Option<Path>,
+        self_type: Type,
+    },
+    /// A type alias, the type of a constant or static, or an associated type in an impl.
+    Type(Type),
+    /// An associated type in a trait, or an opaque type. `captures` lists `use<…>`'s lifetimes.
+    Bounded {
+        bounds: Vec<Bound>,
+        captures: Option<Vec<Region>>,
+    },
+    /// `self` is the first input, with its type written out. No return type is the unit tuple.
+    Function {
+        inputs: Vec<Type>,
+        output: Type,
+    },
+    AnonConst,
+}
+
+#[derive(Clone, Debug)]
+pub enum Bound {
+    Trait(Path),
+    MaybeSized,
+    Lifetime(Region),
+}
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+/// An elided lifetime is [`Region::Erased`] here.
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    Path(Path),
+    Ref(Region, Mutability, Box<Type>),
+    Ptr(Mutability, Box<Type>),
+    Tuple(Vec<Type>),
+    Slice(Box<Type>),
+    Array(Box<Type>, Box<Type>),
+    FnPtr {
+        inputs: Vec<Type>,
+        output: Box<Type>,
+    },
+    Dyn(Vec<Bound>),
+    Opaque(DefId),
+    Never,
+    Infer,
+    /// A const argument or array length that is an unsigned integer, `bool` or `char` literal.
+    ConstLiteral(Literal),
+    /// Any other const argument, but for a lone const parameter or constant, which is a `Path`.
+    AnonConst(DefId),
+    Error,
+}
+
+/// A path, resolved as far as names alone allow.
+///
+/// - `a::b::Item::<T>` is `Def(Item)` with `args`.
+/// - `Vec::<T>::new`, `T::Item`, `Self::Variant` and `Alias::Variant` are a `Relative` to the type before.
+/// - `Trait::<A>::item`, `<T as Trait<A>>::item` and `Enum::<T>::Variant` are `Def(item)` with `parent_args`.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub resolution: Resolution,
+    /// The arguments of the last segment.
+    pub args: GenericArgs,
+    /// The arguments of the trait or enum before it.
+    pub parent_args: GenericArgs,
+    /// The `T` of `<T as Trait>::item`.
+    pub self_type: Option<Box<Type>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Resolution {
+    /// A struct is its `Adt` in the type namespace and its `Variant` in the value namespace.
+    Def(DefId),
+    Local(LocalId),
+    /// A type or const parameter by number, `Self` in a trait included.
+    Param(u32),
+    /// `Self` in this impl or ADT, as a type or as a constructor.
+    SelfType(DefId),
+    Primitive(Primitive),
+    /// `scope` is the innermost module or block module.
+    Relative {
+        base: Box<Type>,
+        name: Name,
+        name_span: Span,
+        scope: DefId,
+    },
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Bool,
+    Char,
+    Str,
+    Int(IntTy),
+    Float(FloatTy),
+}
+
+/// `Fn(A, B) -> C` is written out as `Fn<(A, B), Output = C>`, with `is_sugar` set.
+#[derive(Clone, Debug, Default)]
+pub struct GenericArgs {
+    pub lifetimes: Vec<Region>,
+    /// Type and const arguments.
+    pub types: Vec<Type>,
+    pub bindings: Vec<AssocBinding>,
+    pub is_sugar: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct AssocBinding {
+    pub name: Name,
+    /// `Name = Type`
+    pub ty: Option<Type>,
+    /// `Name: Bounds`
+    pub bounds: Vec<Bound>,
+    pub span: Span,
+}
+
+/// Closures live in the body that holds them, and share its locals.
+#[derive(Debug)]
+pub struct Body {
+    pub params: Vec<PatternId>,
+    pub value: ExprId,
+    pub exprs: IndexVec<ExprId, Expr>,
+    pub patterns: IndexVec<PatternId, Pattern>,
+    pub locals: IndexVec<LocalId, Local>,
+}
+
+/// The alternatives of an or-pattern bind the same local.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Name,
+    pub is_mutable: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    /// The text that stands for the expression among its neighbours, where that is not `span`: with its
+    /// parentheses, the `$fragment` that it was substituted for, or the macro call that it came from.
+    pub outer: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Bool(bool),
+    Char(char),
+    /// A byte literal has the suffix `u8`.
+    Int(u128, Option<IntTy>),
+    /// The digits, since `f32` must be rounded from them and not from an `f64`.
+    Float(Name, Option<FloatTy>),
+    Str(Rc<str>),
+    ByteStr(Rc<[u8]>),
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    Path(Box<Path>),
+    Tuple(Vec<ExprId>),
+    Array(Vec<ExprId>),
+    Repeat {
+        value: ExprId,
+        count: Box<Type>,
+    },
+    Struct {
+        path: Box<Path>,
+        fields: Vec<NamedField<ExprId>>,
+        base: Option<ExprId>,
+    },
+    Field {
+        base: ExprId,
+        name: Name,
+        name_span: Span,
+    },
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
+    Deref(ExprId),
+    Borrow(Mutability, ExprId),
+    /// `&raw const` and `&raw mut`, in the library.
+    RawBorrow(Mutability, ExprId),
+    Call {
+        callee: ExprId,
+        args: Vec<ExprId>,
+    },
+    MethodCall(Box<MethodCall>),
+    Unary {
+        op: UnaryOp,
+        op_span: Span,
+        operand: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        op_span: Span,
+        left: ExprId,
+        right: ExprId,
+    },
+    Logical {
+        op: LogicalOp,
+        op_span: Span,
+        left: ExprId,
+        right: ExprId,
+    },
+    Assign {
+        place: ExprId,
+        value: ExprId,
+    },
+    AssignOp {
+        op: BinaryOp,
+        op_span: Span,
+        place: ExprId,
+        value: ExprId,
+    },
+    Cast(ExprId, Box<Type>),
+    Closure(Box<Closure>),
+    Block(Block),
+    /// `const { … }`
+    ConstBlock(ExprId),
+    /// The condition may hold `Let`s, joined by `&&`.
+    If {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: Option<ExprId>,
+    },
+    Let {
+        pattern: PatternId,
+        value: ExprId,
+    },
+    Match {
+        scrutinee: ExprId,
+        arms: Vec<Arm>,
+        source: MatchSource,
+    },
+    /// `while c { b }` is `loop { if c { b } else { break } }`.
+    Loop {
+        label: LabelId,
+        body: ExprId,
+        source: LoopSource,
+    },
+    Break {
+        target: LabelId,
+        value: Option<ExprId>,
+    },
+    Continue {
+        target: LabelId,
+    },
+    Return(Option<ExprId>),
+    Error,
+}
+
+/// `for p in e { b }` is a `For` match on `IntoIterator::into_iter(e)` whose arm loops over a `ForNext` match.
+/// Unlike that of a written match, a `For` scrutinee's temporaries end with the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatchSource {
+    Match,
+    For,
+    ForNext,
+    Try,
+    FormatArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopSource {
+    Loop,
+    While,
+    For,
+}
+
+#[derive(Debug)]
+pub struct NamedField<T> {
+    pub name: Name,
+    pub name_span: Span,
+    pub value: T,
+}
+
+#[derive(Debug)]
+pub struct MethodCall {
+    pub receiver: ExprId,
+    pub name: Name,
+    pub name_span: Span,
+    pub generic_args: GenericArgs,
+    pub args: Vec<ExprId>,
+    /// The innermost module or block module.
+    pub scope: DefId,
+}
+
+#[derive(Debug)]
+pub struct Closure {
+    pub def: DefId,
+    pub is_move: bool,
+    pub params: Vec<(PatternId, Option<Type>)>,
+    pub output: Option<Type>,
+    pub body: ExprId,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub label: Option<LabelId>,
+    pub statements: Vec<Statement>,
+    pub tail: Option<ExprId>,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    /// With the semicolon.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Let {
+        pattern: PatternId,
+        ty: Option<Box<Type>>,
+        value: Option<ExprId>,
+        otherwise: Option<ExprId>,
+    },
+    /// Without a semicolon, its type must be `()`.
+    Expr {
+        expr: ExprId,
+        has_semicolon: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub pattern: PatternId,
+    pub guard: Option<ExprId>,
+    pub body: ExprId,
+    /// With the comma.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+/// `rest` is the position of a `..` among the listed patterns.
+#[derive(Debug)]
+pub enum PatternKind {
+    Wild,
+    /// `by_ref` is for a written `ref` or `ref mut`; a written `mut` is on the local.
+    Binding {
+        local: LocalId,
+        by_ref: Option<Mutability>,
+        subpattern: Option<PatternId>,
+    },
+    /// A constant, or a unit struct or variant.
+    Path(Box<Path>),
+    /// A literal, perhaps negated.
+    Literal(ExprId),
+    /// Each end is a literal, perhaps negated, or the path of a constant.
+    Range {
+        start: Option<ExprId>,
+        end: Option<ExprId>,
+        inclusive: bool,
+    },
+    Tuple {
+        fields: Vec<PatternId>,
+        rest: Option<usize>,
+    },
+    TupleStruct {
+        path: Box<Path>,
+        fields: Vec<PatternId>,
+        rest: Option<usize>,
+    },
+    Struct {
+        path: Box<Path>,
+        fields: Vec<NamedField<PatternId>>,
+        has_rest: bool,
+    },
+    Ref(Mutability, PatternId),
+    /// `rest` is `Wild` for `..`, and a binding without a subpattern for `name @ ..`.
+    Slice {
+        prefix: Vec<PatternId>,
+        rest: Option<PatternId>,
+        suffix: Vec<PatternId>,
+    },
+    Or(Vec<PatternId>),
+    Error,
+}

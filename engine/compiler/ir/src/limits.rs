@@ -1,0 +1,13 @@
+//! Every limit of the compiler. Past one, the snippet is refused as unsupported.
+
+pub const SOURCE_BYTES: usize = 2 << 20;
+/// How deep one trait obligation may depend on others.
+pub const TRAIT_DEPTH: u32 = 128;
+/// How many times a value is dereferenced in search of a field or method.
+pub const AUTODEREF_STEPS: usize = 128;
+/// Nodes in one type, counting shared parts each time that they appear.
+pub const TYPE_SIZE: u32 = 20_000;
+/// Generic functions compiled for distinct types.
+pub const INSTANCES: usize = 50_000;
+/// Steps in evaluating one constant that a type, a pattern or a discriminant needs.
+pub const CONSTANT_STEPS: u64 = 2_000_000;

@@ -1,0 +1,335 @@
+//! One crate being compiled, on top of the library. Each fact about a definition is computed on first use.
+//!
+//! The stages depend on each other in a circle, since a type can hold a constant that must be inferred, lowered
+//! and evaluated. So they meet here, through [`Stages`].
+
+use crate::def::{Adt, Variant, Visibility};
+use crate::impls::{ImplEntry, ImplGroup, ImplIndex};
+use crate::signature::{Bounds, Signature};
+use crate::typed::ClosureType;
+use crate::value::Value;
+use crate::{Def, DefId, DefKind, Diagnostic, Edition, Lang, Level, Library, Span, Ty, Tys, hir, mir, typed};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::Hash;
+
+/// The bodies of a function or constant and of the closures in it.
+pub type Bodies = FxHashMap<DefId, mir::Body>;
+
+pub struct Stages {
+    pub signature: fn(&Program, DefId) -> Signature,
+    pub bounds: fn(&Program, DefId) -> Bounds,
+    pub infer: fn(&Program, DefId) -> typed::Body,
+    /// Checks and lowers a body without errors, drops elaborated. Empty if that finds an error.
+    pub lower: fn(&Program, &typed::Body) -> Bodies,
+    /// Evaluates a constant whose arguments are known. Reports why, where it cannot.
+    pub evaluate: fn(&Program, DefId, &Tys, Span) -> Option<Value>,
+}
+
+/// What only inference of the enclosing body can tell about a closure or an opaque type.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Inferred {
+    Closure(ClosureType),
+    Hidden(Ty),
+}
+
+pub struct Program {
+    pub edition: Edition,
+    pub hir: hir::Crate,
+    pub impls: ImplIndex,
+    /// By [`Lang`]'s order. The front end fills it when it compiles the library itself.
+    pub lang_items: Vec<DefId>,
+    /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
+    pub evaluated: RefCell<FxHashSet<DefId>>,
+    library: Option<Library>,
+    first: u32,
+    own: Vec<Facts>,
+    stages: Stages,
+    values: RefCell<FxHashMap<(DefId, Tys), Option<Value>>>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
+    errors: Cell<usize>,
+    unknown: (Signature, Bounds),
+}
+
+struct Facts {
+    def: Def,
+    signature: Lazy<Signature>,
+    bounds: Lazy<Bounds>,
+    typed: Lazy<typed::Body>,
+    inferred: Lazy<Option<Inferred>>,
+    bodies: Lazy<Bodies>,
+}
+
+struct Lazy<T> {
+    value: OnceCell<Box<T>>,
+    started: Cell<bool>,
+}
+
+impl<T> Lazy<T> {
+    fn new() -> Lazy<T> {
+        Lazy { value: OnceCell::new(), started: Cell::new(false) }
+    }
+
+    /// Nothing if the value is needed to compute itself.
+    fn get(&self, compute: impl FnOnce() -> T) -> Option<&T> {
+        if self.started.replace(true) {
+            return self.value.get().map(|value| &**value);
+        }
+        Some(self.value.get_or_init(|| Box::new(compute())))
+    }
+}
+
+impl Program {
+    /// Without a library, the crate is the library.
+    pub fn new(library: Option<Library>, edition: Edition, stages: Stages) -> Program {
+        Program {
+            edition,
+            hir: hir::Crate::default(),
+            impls: ImplIndex::default(),
+            lang_items: library.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
+            evaluated: RefCell::default(),
+            first: library.as_ref().map_or(0, |library| library.0.defs.count()),
+            library,
+            own: Vec::new(),
+            stages,
+            values: RefCell::default(),
+            diagnostics: RefCell::default(),
+            errors: Cell::new(0),
+            unknown: Default::default(),
+        }
+    }
+
+    /// The first definition added is the crate's root module.
+    pub fn add_def(&mut self, def: Def) -> DefId {
+        let (signature, bounds) = (Lazy::new(), Lazy::new());
+        self.own.push(Facts {
+            def,
+            signature,
+            bounds,
+            typed: Lazy::new(),
+            inferred: Lazy::new(),
+            bodies: Lazy::new(),
+        });
+        DefId(self.first + self.own.len() as u32 - 1)
+    }
+
+    pub fn def_mut(&mut self, def: DefId) -> &mut Def {
+        &mut self.own[(def.0 - self.first) as usize].def
+    }
+
+    pub fn is_library(&self) -> bool {
+        self.library.is_none()
+    }
+
+    /// Whether the definition belongs to the crate being compiled.
+    pub fn is_own(&self, def: DefId) -> bool {
+        def.0 >= self.first
+    }
+
+    pub fn own_defs(&self) -> impl Iterator<Item = DefId> + use<> {
+        (self.first..self.first + self.own.len() as u32).map(DefId)
+    }
+
+    pub fn root(&self) -> DefId {
+        DefId(self.first)
+    }
+
+    pub fn library_root(&self) -> DefId {
+        self.library.as_ref().map_or(self.root(), |library| library.0.root)
+    }
+
+    fn home(&self, def: DefId) -> Result<&Facts, &Library> {
+        match &self.library {
+            Some(library) if !self.is_own(def) => Err(library),
+            _ => Ok(&self.own[(def.0 - self.first) as usize]),
+        }
+    }
+
+    pub fn def(&self, def: DefId) -> &Def {
+        self.home(def).map_or_else(|library| library.0.defs.get(def.0), |facts| &facts.def)
+    }
+
+    pub fn signature(&self, def: DefId) -> &Signature {
+        match self.home(def) {
+            Ok(facts) => self
+                .acyclic(def, facts.signature.get(|| (self.stages.signature)(self, def)))
+                .unwrap_or(&self.unknown.0),
+            Err(library) => library.0.signatures.get(def.0),
+        }
+    }
+
+    pub fn bounds(&self, def: DefId) -> &Bounds {
+        match self.home(def) {
+            Ok(facts) => self
+                .acyclic(def, facts.bounds.get(|| (self.stages.bounds)(self, def)))
+                .unwrap_or(&self.unknown.1),
+            Err(library) => library.0.bounds.get(def.0),
+        }
+    }
+
+    /// The typed body of one of the crate's own functions, constants or statics.
+    pub fn typed(&self, def: DefId) -> Option<&typed::Body> {
+        let facts = self.home(def).ok().filter(|_| self.hir.bodies.contains_key(&def))?;
+        self.acyclic(def, facts.typed.get(|| (self.stages.infer)(self, def)))
+    }
+
+    /// Whether the body is being inferred right now, so that nothing may be asked of it.
+    pub fn is_inferring(&self, def: DefId) -> bool {
+        self.home(def).is_ok_and(|facts| facts.typed.started.get() && facts.typed.value.get().is_none())
+    }
+
+    pub(crate) fn inferred(&self, def: DefId) -> Option<&Inferred> {
+        let facts = match self.home(def) {
+            Ok(facts) => facts,
+            Err(library) => return library.0.inferred.get(def.0).as_ref(),
+        };
+        let body = self.typed(facts.def.parent?)?;
+        let closure = || body.closures.get(&def).map(|closure| Inferred::Closure(closure.ty.clone()));
+        let hidden = || {
+            body.hidden_types
+                .iter()
+                .find(|(opaque, _)| *opaque == def)
+                .map(|(_, ty)| Inferred::Hidden(ty.clone()))
+        };
+        facts.inferred.get(|| closure().or_else(hidden))?.as_ref()
+    }
+
+    /// Nothing only if its body has errors.
+    pub fn closure_type(&self, closure: DefId) -> Option<&ClosureType> {
+        match self.inferred(closure)? {
+            Inferred::Closure(ty) => Some(ty),
+            Inferred::Hidden(_) => None,
+        }
+    }
+
+    pub fn hidden_type(&self, opaque: DefId) -> Option<&Ty> {
+        match self.inferred(opaque)? {
+            Inferred::Hidden(ty) => Some(ty),
+            Inferred::Closure(_) => None,
+        }
+    }
+
+    /// The body of a function, closure, constant or static, with drops elaborated and without sites.
+    pub fn mir(&self, def: DefId) -> Option<&mir::Body> {
+        if let Err(library) = self.home(def) {
+            return library.0.bodies.get(def.0).as_ref();
+        }
+        let owner = if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def };
+        let typed = self.typed(owner).filter(|body| !body.has_errors)?;
+        self.acyclic(owner, self.home(owner).ok()?.bodies.get(|| (self.stages.lower)(self, typed)))?.get(&def)
+    }
+
+    /// The value of a constant, which `span` needs. Nothing if an error has been reported.
+    pub fn value(&self, def: DefId, args: &Tys, span: Span) -> Option<Value> {
+        let key = (def, args.clone());
+        if let Some(known) = self.values.borrow().get(&key) {
+            return known.clone();
+        }
+        let value = (self.stages.evaluate)(self, def, args, span);
+        self.values.borrow_mut().insert(key, value.clone());
+        value
+    }
+
+    fn acyclic<T>(&self, def: DefId, computed: Option<T>) -> Option<T> {
+        if computed.is_none() {
+            let def = self.def(def);
+            self.report(Diagnostic::error(
+                "E0391",
+                def.span,
+                format!("cycle detected: `{}` depends on itself", def.name),
+            ));
+        }
+        computed
+    }
+
+    pub fn impls(&self, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
+        let library = self.library.iter().flat_map(move |library| library.impls(group));
+        library.chain(self.impls.get(&group).into_iter().flatten())
+    }
+
+    pub fn lang(&self, item: Lang) -> DefId {
+        self.lang_items[item as usize]
+    }
+
+    /// A method, associated type or variant of a library item that the compiler knows.
+    pub fn lang_member(&self, item: Lang, name: &str) -> DefId {
+        let owner = self.def(self.lang(item));
+        let member = match &owner.kind {
+            DefKind::Adt(adt) => adt.variants.iter().copied().find(|&variant| self.def(variant).name == name),
+            _ => owner.item(name),
+        };
+        member.unwrap_or_else(|| panic!("the library lacks `{}::{name}`", item.path()))
+    }
+
+    /// Whether `owner` has an item `name` in the real `std` that the library leaves out.
+    pub fn library_lacks(&self, owner: &str, name: &str) -> bool {
+        let lines = self.library.iter().flat_map(|library| library.0.missing.lines());
+        lines
+            .filter_map(|line| line.strip_prefix(owner)?.strip_prefix(": "))
+            .any(|names| names.split(' ').any(|lacked| lacked == name))
+    }
+
+    pub fn parent(&self, def: DefId) -> DefId {
+        self.def(def).parent.unwrap_or(def)
+    }
+
+    /// The definition and all that enclose it, innermost first.
+    pub fn ancestors(&self, def: DefId) -> impl Iterator<Item = DefId> {
+        std::iter::successors(Some(def), |&def| self.def(def).parent)
+    }
+
+    pub fn is_visible(&self, visibility: Visibility, from: DefId) -> bool {
+        match visibility {
+            Visibility::Public => true,
+            Visibility::Within(module) => self.ancestors(from).any(|ancestor| ancestor == module),
+        }
+    }
+
+    pub fn adt(&self, def: DefId) -> &Adt {
+        let DefKind::Adt(adt) = &self.def(def).kind else { panic!("`{}` is not an ADT", self.def(def).name) };
+        adt
+    }
+
+    pub fn variant(&self, def: DefId) -> &Variant {
+        let DefKind::Variant(variant) = &self.def(def).kind else {
+            panic!("`{}` is not a variant", self.def(def).name)
+        };
+        variant
+    }
+
+    /// The definition's parameters as its own arguments.
+    pub fn identity_args(&self, def: DefId) -> Tys {
+        (0..self.def(def).generics.count() as u32).map(Ty::param).collect()
+    }
+
+    /// The definition that declares parameter `index` of `def`, and its position there.
+    pub fn param_owner(&self, def: DefId, index: u32) -> Option<(DefId, usize)> {
+        let owner = self.ancestors(def).find(|&owner| self.def(owner).generics.inherited <= index)?;
+        let generics = &self.def(owner).generics;
+        ((index as usize) < generics.count()).then_some((owner, (index - generics.inherited) as usize))
+    }
+
+    pub fn report(&self, diagnostic: Diagnostic) {
+        self.errors.set(self.errors.get() + usize::from(diagnostic.level != Level::Warning));
+        self.diagnostics.borrow_mut().push(diagnostic);
+    }
+
+    /// How many diagnostics so far keep the crate from running.
+    pub fn error_count(&self) -> usize {
+        self.errors.get()
+    }
+
+    /// The diagnostics in the order of the source, each once.
+    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics.take();
+        keep_first_by(&mut diagnostics, |diagnostic| (diagnostic.span.start, diagnostic.message.clone()));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics
+    }
+}
+
+fn keep_first_by<T, K: Eq + Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut seen = FxHashSet::default();
+    items.retain(|item| seen.insert(key(item)));
+}

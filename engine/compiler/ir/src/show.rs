@@ -1,0 +1,150 @@
+//! Writes types as Rust, for messages and `type_name`.
+
+use crate::signature::TraitRef;
+use crate::ty::without_lifetimes;
+use crate::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
+
+/// Types with more nodes than this are cut short.
+const LONGEST: u32 = 200;
+
+#[derive(Clone, Copy)]
+pub struct Show<'p> {
+    program: &'p Program,
+    /// Whose generic parameters the types mention.
+    owner: DefId,
+    full_paths: bool,
+}
+
+impl Program {
+    pub fn show(&self, owner: DefId) -> Show<'_> {
+        Show { program: self, owner, full_paths: false }
+    }
+
+    /// The names from the crate's root down to the definition, without impls and blocks.
+    pub fn path(&self, def: DefId) -> Vec<&str> {
+        let named = self.ancestors(def).map(|def| self.def(def)).filter(|def| match &def.kind {
+            DefKind::Module(module) => !module.is_block,
+            kind => !matches!(kind, DefKind::Impl { .. }),
+        });
+        let mut names: Vec<&str> = named.map(|def| def.name.as_str()).collect();
+        names.reverse();
+        names
+    }
+}
+
+impl Show<'_> {
+    pub fn with_full_paths(self) -> Self {
+        Show { full_paths: true, ..self }
+    }
+
+    pub fn ty(self, ty: &Ty) -> String {
+        let program = self.program;
+        match ty.kind() {
+            _ if ty.size() > LONGEST => "…".into(),
+            TyKind::Bool => "bool".into(),
+            TyKind::Char => "char".into(),
+            TyKind::Int(int) => int.name().into(),
+            TyKind::Float(float) => float.name().into(),
+            TyKind::Str => "str".into(),
+            TyKind::Never => "!".into(),
+            TyKind::Tuple(fields) if fields.len() == 1 => format!("({},)", self.list(fields)),
+            TyKind::Tuple(fields) => format!("({})", self.list(fields)),
+            TyKind::Array(element, length) => format!("[{}; {}]", self.ty(element), self.ty(length)),
+            TyKind::Slice(element) => format!("[{}]", self.ty(element)),
+            TyKind::Ref(_, Mutability::Shared, target) => format!("&{}", self.ty(target)),
+            TyKind::Ref(_, Mutability::Mutable, target) => format!("&mut {}", self.ty(target)),
+            TyKind::Ptr(Mutability::Shared, target) => format!("*const {}", self.ty(target)),
+            TyKind::Ptr(Mutability::Mutable, target) => format!("*mut {}", self.ty(target)),
+            TyKind::Adt(def, args) => self.applied(*def, args, 0),
+            TyKind::FnDef(def, _) => format!("fn {{{}}}", program.def(*def).name),
+            TyKind::FnPtr(types) => match types.split_last() {
+                Some((output, inputs)) => format!("fn({}){}", self.list(inputs), self.arrow(output)),
+                None => "fn()".into(),
+            },
+            TyKind::Closure(..) => "{closure}".into(),
+            TyKind::Dyn(shape, args) => {
+                let args = without_lifetimes(args);
+                let (own, bound) = args.split_at(args.len().saturating_sub(shape.bindings.len()));
+                let principal = shape.principal.map(|def| match bound {
+                    [output] if self.is_call_trait(def) => self.trait_name(def, own) + &self.arrow(output),
+                    _ => self.trait_name(def, own),
+                });
+                let names = principal.into_iter().chain(shape.markers.iter().map(|&def| self.name(def)));
+                format!("dyn {}", names.collect::<Vec<_>>().join(" + "))
+            }
+            TyKind::Param(index) => {
+                program.param_owner(self.owner, *index).map_or("_".into(), |(owner, position)| {
+                    program.def(owner).generics.params[position].name.to_string()
+                })
+            }
+            TyKind::Projection(item, args) => {
+                let owner = program.def(program.parent(*item));
+                format!("<{} as {}>::{}", self.ty(&args[0]), owner.name, program.def(*item).name)
+            }
+            TyKind::Opaque(def, _) => {
+                let traits = program.bounds(*def).promised.iter().filter_map(|bound| match bound {
+                    crate::signature::Predicate::Trait(bound) if bound.def != program.lang(Lang::Sized) => {
+                        Some(self.name(bound.def))
+                    }
+                    _ => None,
+                });
+                format!("impl {}", traits.collect::<Vec<_>>().join(" + "))
+            }
+            TyKind::Const(bits) => bits.to_string(),
+            TyKind::Lifetime(_) => "'_".into(),
+            TyKind::Infer(INTEGER) => "{integer}".into(),
+            TyKind::Infer(FLOAT) => "{float}".into(),
+            TyKind::Infer(_) | TyKind::Error => "_".into(),
+        }
+    }
+
+    /// The trait without its `Self`.
+    pub fn bound(self, trait_ref: &TraitRef) -> String {
+        self.trait_name(trait_ref.def, without_lifetimes(&trait_ref.args[1..]))
+    }
+
+    fn trait_name(self, def: DefId, args: &[Ty]) -> String {
+        match args.first().map(Ty::kind) {
+            Some(TyKind::Tuple(inputs)) if self.is_call_trait(def) => {
+                format!("{}({})", self.name(def), self.list(inputs))
+            }
+            _ => self.applied(def, args, 1),
+        }
+    }
+
+    fn is_call_trait(self, def: DefId) -> bool {
+        [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| self.program.lang(item) == def)
+    }
+
+    /// `args` start at parameter `first`. Trailing ones that equal their defaults are left out.
+    fn applied(self, def: DefId, args: &[Ty], first: usize) -> String {
+        let mut args = without_lifetimes(args);
+        let params = &self.program.signature(def).params;
+        while let Some((last, rest)) = args.split_last()
+            && params.get(first + rest.len()).is_some_and(|param| param.default.as_ref() == Some(last))
+        {
+            args = rest;
+        }
+        if args.is_empty() { self.name(def) } else { format!("{}<{}>", self.name(def), self.list(args)) }
+    }
+
+    fn name(self, def: DefId) -> String {
+        if self.full_paths {
+            self.program.path(def).join("::")
+        } else {
+            self.program.def(def).name.to_string()
+        }
+    }
+
+    fn arrow(self, output: &Ty) -> String {
+        if output.is_unit() { String::new() } else { format!(" -> {}", self.ty(output)) }
+    }
+
+    fn list(self, types: &[Ty]) -> String {
+        types.iter().map(|ty| self.ty(ty)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Inference variables that are shown as `{integer}` and `{float}`.
+pub const INTEGER: u32 = u32::MAX;
+pub const FLOAT: u32 = u32::MAX - 1;

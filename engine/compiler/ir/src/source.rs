@@ -1,0 +1,89 @@
+//! Source files and places in them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    E2021,
+    #[default]
+    E2024,
+}
+
+/// Who wrote the tokens under a span.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The snippet: the span covers their text, even inside a `macro_rules!` body or a macro's arguments.
+    Written,
+    /// A library macro, a derive or a desugaring: the span covers the text that caused them.
+    #[default]
+    Generated,
+}
+
+/// A range of bytes in [`Sources`]. Spans are left out of the library's image, where they mean nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    #[serde(skip)]
+    pub start: u32,
+    #[serde(skip)]
+    pub end: u32,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Span {
+    pub fn generated(self) -> Span {
+        Span { origin: Origin::Generated, ..self }
+    }
+
+    pub fn is_written(self) -> bool {
+        self.origin == Origin::Written
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// Relative, with `/` between folders.
+    pub path: String,
+    pub text: String,
+    /// The offset of the file's first byte.
+    pub start: u32,
+}
+
+/// The files of one crate in one space of offsets. The first is the root; `mod name;` looks among the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
+}
+
+impl Sources {
+    pub fn single(path: impl Into<String>, text: impl Into<String>) -> Sources {
+        let mut sources = Sources::default();
+        sources.add(path, text);
+        sources
+    }
+
+    pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) {
+        // The gap keeps the end of one file apart from the start of the next.
+        let start = self.files.last().map_or(0, |last| last.start.saturating_add(last.text.len() as u32 + 1));
+        self.files.push(SourceFile { path: path.into(), text: text.into(), start });
+    }
+
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn file_at(&self, offset: u32) -> &SourceFile {
+        &self.files[self.files.partition_point(|file| file.start <= offset) - 1]
+    }
+
+    /// The text under a span, or nothing if the span does not lie within one file.
+    pub fn text(&self, span: Span) -> &str {
+        let file = self.file_at(span.start);
+        let range = (span.start - file.start) as usize..span.end.saturating_sub(file.start) as usize;
+        file.text.get(range).unwrap_or_default()
+    }
+}
