@@ -1,1 +1,4 @@
 //! What a compiled module promises to the mutator and the sandbox.
+
+pub mod operator;
+pub mod site;

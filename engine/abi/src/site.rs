@@ -1,0 +1,123 @@
+//! The site table: what can be mutated in a snippet, and what is counted for coverage.
+//!
+//! Ranges are byte offsets into the snippet's sources. The compiler's `SiteId`, `GuardId` and `CounterId` are
+//! indices into [`SiteTable::sites`], [`SiteTable::mutants`] and [`SiteTable::counters`].
+
+use crate::operator::Operator;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SiteTable {
+    pub sites: Vec<Site>,
+    /// In source order.
+    pub mutants: Vec<Mutant>,
+    pub counters: Vec<Counter>,
+    /// The functions, constants and statics outside the tests.
+    pub functions: Vec<Function>,
+}
+
+/// One written place, however many generic copies and macro expansions it has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    /// The whole expression or statement.
+    pub range: Range<u32>,
+    pub kind: SiteKind,
+    /// Nothing in a macro that only tests expand.
+    pub function: Option<u32>,
+    pub mutants: Range<u32>,
+    /// It lies in a constant, a static or a `const fn`. If the snippet's constants cannot be evaluated with
+    /// one of its mutants, rustc would refuse that mutant, and it must be left out.
+    pub is_constant: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum SiteKind {
+    Return,
+    Statement,
+    /// Two neighbouring statements.
+    Statements,
+    Arm,
+    Condition,
+    Binary,
+    Unary,
+    Literal,
+    Range,
+    Jump,
+    Method,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mutant {
+    pub site: u32,
+    pub operator: Operator,
+    pub range: Range<u32>,
+    /// Written over `range`, this gives the mutant as Rust.
+    pub replacement: String,
+    /// Such as "replace `<=` with `<`".
+    pub description: String,
+    pub switch: Switch,
+    /// Why it is not to be run. The reason for one that behaves as the original starts with `equivalent`.
+    pub ignored: Option<String>,
+}
+
+/// How a mutant is switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Switch {
+    /// The instructions of its site become those of this operation, on the same operands.
+    Instruction(Operation),
+    /// The instructions of its site are left out, so that the one operand is the result.
+    Omit,
+    /// The guard with the mutant's own index becomes true. The site's first guard is evaluated first.
+    Guard,
+}
+
+/// A built-in binary operation on scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Operation {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+/// A stretch of code that runs as a whole or not at all, panics aside.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counter {
+    /// An offset on each line that it covers. A line is covered if any of its counters is reached.
+    pub lines: Vec<u32>,
+    /// Where the decision is made, if this is one of its outcomes.
+    pub branch: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    /// Its path in the snippet, such as `shapes::Circle::area`.
+    pub name: String,
+    pub range: Range<u32>,
+    /// McCabe's cyclomatic complexity, closures included. Nothing for a constant or a static.
+    pub complexity: Option<u32>,
+}
+
+impl SiteTable {
+    /// The module keeps one byte for each site and then one for each counter, and sets it when reached.
+    pub fn mark_count(&self) -> usize {
+        self.sites.len() + self.counters.len()
+    }
+
+    pub fn counter_mark(&self, counter: u32) -> u32 {
+        self.sites.len() as u32 + counter
+    }
+}
