@@ -1,9 +1,9 @@
 //! Adaptors that draw on several iterators.
 
 use super::filter::{hint_or_empty, next_back_or_clear, next_or_clear};
-use super::map::debug_fields;
-use super::{Fuse, FusedIterator, Map, wrap_iterator};
+use super::{Fuse, FusedIterator, Map};
 use crate::fmt::Debug;
+use crate::impls::{debug_fields, wrap_iterator};
 
 type Hint = (usize, Option<usize>);
 

@@ -1,8 +1,8 @@
 //! Adaptors that hold items back or end early, depending on what they see.
 
 use super::FusedIterator;
-use super::map::debug_fields;
 use crate::fmt::Debug;
+use crate::impls::debug_fields;
 
 #[derive(Clone)]
 pub struct Filter<I, P> {

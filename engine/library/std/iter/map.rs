@@ -2,19 +2,8 @@
 
 use super::FusedIterator;
 use crate::fmt::Debug;
+use crate::impls::debug_fields;
 use crate::intrinsics::wrapping_add;
-
-/// `Debug` for an adaptor, showing the named fields and leaving out its closure.
-macro_rules! debug_fields {
-    ([$($generics:tt)*] $name:ident<$($parameter:ident),*>: $($field:ident)*) => {
-        impl<$($generics)*> crate::fmt::Debug for $name<$($parameter),*> {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result {
-                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))*.finish()
-            }
-        }
-    };
-}
-pub(crate) use debug_fields;
 
 #[derive(Clone)]
 pub struct Map<I, F> {

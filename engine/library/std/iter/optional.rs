@@ -1,6 +1,6 @@
 //! Iteration over `Option` and `Result`.
 
-use super::{into_iterator, wrap_iterator};
+use crate::impls::{into_iterator, wrap_iterator};
 
 #[derive(Clone, Debug)]
 struct Item<T> {

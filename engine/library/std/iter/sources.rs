@@ -1,8 +1,8 @@
 //! Iterators made from values and closures.
 
-use super::map::debug_fields;
-use super::{FusedIterator, optional, wrap_iterator};
+use super::{FusedIterator, optional};
 use crate::fmt::{self, Debug, Formatter};
+use crate::impls::{debug_fields, wrap_iterator};
 use crate::intrinsics::panic;
 use crate::marker::PhantomData;
 
