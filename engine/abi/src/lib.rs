@@ -1,4 +1,15 @@
 //! What a compiled module promises to the mutator and the sandbox.
+//!
+//! [`module`] fixes its imports, exports and memory. A [`Description`] in a custom section says what its code
+//! came from, and [`arithmetic`] writes the instructions of Rust's operators.
 
+pub mod arithmetic;
+pub mod description;
+pub mod module;
 pub mod operator;
+pub mod scalar;
 pub mod site;
+
+pub use description::{Description, Mark, Placement, Test};
+pub use module::{Ending, EndingKind};
+pub use scalar::{BinaryOp, Scalar, UnaryOp};

@@ -1,0 +1,79 @@
+//! The custom section that ties a module's code to the snippet.
+
+use crate::arithmetic::Operation;
+use crate::site::SiteTable;
+use crate::{BinaryOp, Scalar};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Description {
+    /// A test's position is its entry for the `run` export. An ignored test has an entry that does nothing.
+    pub tests: Vec<Test>,
+    pub sites: SiteTable,
+    /// Sorted by function and then by position. They never overlap.
+    pub placements: Vec<Placement>,
+    /// The functions behind the operators that are not written inline. With a site come those of every
+    /// operator that could replace its own.
+    pub helpers: Vec<(Scalar, BinaryOp, u32)>,
+    /// Functions from this index on are never called, and need not be run or compiled. They are the snippet's
+    /// mutable functions that no test reaches, and empty stand-ins for what those call.
+    pub first_unreached: u32,
+    /// The address of [`SiteTable::mark_count`] bytes that start as zero and that the module leaves alone.
+    pub marks: u32,
+    /// Where the heap starts. A test's first allocation is there.
+    pub heap_base: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Test {
+    /// As rustc's test runner prints it.
+    pub name: String,
+    /// The whole function without its attributes, as offsets into the sources.
+    pub range: Range<u32>,
+    pub ignored: bool,
+    pub should_panic: bool,
+    pub expected_panic: Option<String>,
+}
+
+/// One emitted copy of a site, guard or counter.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Placement {
+    /// The index of the wasm function, imports included.
+    pub function: u32,
+    /// Bytes counted from the function's first instruction. Blocks that open in the range close in it.
+    pub range: Range<u32>,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Mark {
+    /// The range is the operation: it takes the operands from the stack and leaves the result there.
+    Site { site: u32, operation: Operation, location: u32 },
+    /// The range is an `i32.const 0`.
+    Guard(u32),
+    /// The range is empty.
+    Counter(u32),
+}
+
+impl Description {
+    pub const SECTION: &str = "mutarium";
+
+    /// The entry that evaluates each of the snippet's constants and statics that is not generic. A panic's
+    /// location then lies in the one that failed, or in a function that it called.
+    pub fn constants_entry(&self) -> u32 {
+        self.tests.len() as u32
+    }
+
+    pub fn helper(&self, ty: Scalar, op: BinaryOp) -> Option<u32> {
+        self.helpers.iter().find(|helper| (helper.0, helper.1) == (ty, op)).map(|helper| helper.2)
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every sequence in a description knows its length")
+    }
+
+    pub fn decode(section: &[u8]) -> Option<Description> {
+        postcard::from_bytes(section).ok()
+    }
+}

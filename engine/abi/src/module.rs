@@ -1,0 +1,101 @@
+//! The imports, exports, globals and memory that every compiled module has.
+//!
+//! ```text
+//! 0 ◀── shadow stack ── STACK_BYTES │ allocator state │ constants and statics │ heap_base ── heap ──▶ HEAP_TOP
+//! ```
+//!
+//! The stack grows towards zero, so a frame that does not fit makes [`global::STACK_POINTER`] negative, and
+//! using it traps. A module has no table and no start function: all its calls are direct.
+
+pub const IMPORT_MODULE: &str = "mutarium";
+/// `(text: i32, len: i32)`
+pub const PRINT_IMPORT: &str = "print";
+/// `(ending: i32, message: i32, len: i32, source_offset: i32)`, where `ending` is an [`Ending`]. The module
+/// traps as soon as it returns.
+pub const PANIC_IMPORT: &str = "panic";
+
+pub const MEMORY_EXPORT: &str = "memory";
+/// `()`: undoes what a test did, at a cost that follows the heap that it used. A new instance needs none.
+pub const RESET_EXPORT: &str = "reset";
+/// `(entry: i32)`: runs the test with that index, or [`crate::Description::constants_entry`].
+pub const RUN_EXPORT: &str = "run";
+/// The global of that name. If it is negative after a trap, the shadow stack ran out.
+pub const STACK_POINTER_EXPORT: &str = "stack_pointer";
+
+pub const PAGE_BYTES: u32 = 1 << 16;
+pub const STACK_BYTES: u32 = 4 << 20;
+/// All of memory. The heap ends the test with [`Ending::OutOfMemory`] rather than pass it.
+pub const MEMORY_BYTES: u32 = 256 << 20;
+
+/// The indices of the functions that every module has.
+pub mod function {
+    pub const PRINT: u32 = 0;
+    pub const PANIC: u32 = 1;
+    pub const RESET: u32 = 2;
+    /// `(bytes: i64) -> i32`. Only here does the path taken depend on earlier tests, which may have grown the
+    /// memory, so fuel must be charged by `bytes` and not by instruction.
+    pub const GROW_HEAP: u32 = 3;
+    /// `(ending: i32, source_offset: i32)`: ends the test without a message of its own.
+    pub const FAIL: u32 = 4;
+    pub const RUN: u32 = 5;
+    pub const FIRST_COMPILED: u32 = 6;
+}
+
+/// The indices of the globals, which are all mutable `i32`s.
+pub mod global {
+    pub const STACK_POINTER: u32 = 0;
+    pub const HEAP_TOP: u32 = 1;
+    /// The source offset at which the snippet last called into the library.
+    pub const LOCATION: u32 = 2;
+    /// Counts resets. A constant or static has been evaluated if it is stamped with this number.
+    pub const EPOCH: u32 = 3;
+    pub const COUNT: u32 = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EndingKind {
+    Panic,
+    Assertion,
+    ReturnedError,
+    OutOfMemory,
+}
+
+macro_rules! endings {
+    ($($name:ident: $kind:ident $message:literal,)*) => {
+        /// Why a module ended a test.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Ending { $($name,)* }
+
+        impl Ending {
+            pub fn from_code(code: i32) -> Option<Ending> {
+                [$(Ending::$name,)*].get(usize::try_from(code).ok()?).copied()
+            }
+
+            pub fn kind(self) -> EndingKind {
+                match self { $(Ending::$name => EndingKind::$kind,)* }
+            }
+
+            /// The whole message is this followed by the text that the module passed. One of them is empty.
+            pub fn fixed_message(self) -> &'static str {
+                match self { $(Ending::$name => $message,)* }
+            }
+        }
+    };
+}
+
+endings! {
+    Panic: Panic "",
+    Assertion: Assertion "",
+    ReturnedError: ReturnedError "",
+    OutOfMemory: OutOfMemory "",
+    AddOverflow: Panic "attempt to add with overflow",
+    SubOverflow: Panic "attempt to subtract with overflow",
+    MulOverflow: Panic "attempt to multiply with overflow",
+    DivOverflow: Panic "attempt to divide with overflow",
+    RemOverflow: Panic "attempt to calculate the remainder with overflow",
+    NegOverflow: Panic "attempt to negate with overflow",
+    ShlOverflow: Panic "attempt to shift left with overflow",
+    ShrOverflow: Panic "attempt to shift right with overflow",
+    DivByZero: Panic "attempt to divide by zero",
+    RemByZero: Panic "attempt to calculate the remainder with a divisor of zero",
+}
