@@ -1,0 +1,82 @@
+//! Methods of `str` that make a new string, and boxed strings.
+
+use super::pattern::Pattern;
+use crate::intrinsics::transmute;
+
+impl str {
+    /// Takes precedence over `ToString`, and so spares the commonest conversion the formatting machinery.
+    pub fn to_string(&self) -> String {
+        String { bytes: Vec::copy_of(self.as_bytes()) }
+    }
+    pub fn into_boxed_bytes(self: Box<str>) -> Box<[u8]> { transmute(self) }
+    pub fn into_string(self: Box<str>) -> String { String { bytes: Vec::from_boxed(self.into_boxed_bytes()) } }
+    pub fn repeat(&self, n: usize) -> String { String { bytes: self.as_bytes().repeat(n) } }
+    pub fn to_ascii_uppercase(&self) -> String { String { bytes: self.as_bytes().to_ascii_uppercase() } }
+    pub fn to_ascii_lowercase(&self) -> String { String { bytes: self.as_bytes().to_ascii_lowercase() } }
+
+    pub fn replace<P: Pattern>(&self, from: P, to: &str) -> String {
+        self.replacen(from, to, usize::MAX)
+    }
+    pub fn replacen<P: Pattern>(&self, from: P, to: &str, mut count: usize) -> String {
+        let mut replaced = String::new();
+        let mut copied = 0usize;
+        let mut matches = self.match_indices(from);
+        while count > 0 {
+            let Some((start, matched)) = matches.next() else { break };
+            replaced.push_str(self.part(copied, start));
+            replaced.push_str(to);
+            copied = start + matched.len();
+            count -= 1;
+        }
+        replaced.push_str(self.after(copied));
+        replaced
+    }
+
+    pub fn to_uppercase(&self) -> String {
+        let mut upper = String::with_capacity(self.len());
+        for character in self.chars() {
+            for converted in character.to_uppercase() {
+                upper.push(converted);
+            }
+        }
+        upper
+    }
+    pub fn to_lowercase(&self) -> String {
+        let mut lower = String::with_capacity(self.len());
+        for (index, character) in self.char_indices() {
+            // Unicode's one rule of case that depends on context: a sigma that ends a word has its own form.
+            if character == 'Σ' && meets_cased(self.part(0, index), true) && !meets_cased(self.after(index + 2), false) {
+                lower.push('ς');
+                continue;
+            }
+            for converted in character.to_lowercase() {
+                lower.push(converted);
+            }
+        }
+        lower
+    }
+}
+
+/// Whether the first character that case does not ignore, from one end of the text, has case.
+fn meets_cased(text: &str, from_end: bool) -> bool {
+    let mut chars = text.chars();
+    while let Some(character) = if from_end { chars.next_back() } else { chars.next() } {
+        if !character.is_case_ignorable() {
+            return character.is_cased();
+        }
+    }
+    false
+}
+
+impl ToOwned for str {
+    type Owned = String;
+    fn to_owned(&self) -> String { self.to_string() }
+}
+
+impl Clone for Box<str> {
+    fn clone(&self) -> Self { str::to_string(self).into_boxed_str() }
+}
+
+impl Default for Box<str> {
+    fn default() -> Self { String::new().into_boxed_str() }
+}
