@@ -22,6 +22,14 @@ pub const RUN_EXPORT: &str = "run";
 /// The global of that name. If it is negative after a trap, the shadow stack ran out.
 pub const STACK_POINTER_EXPORT: &str = "stack_pointer";
 
+/// `(mutant: i32, fuel: i64)`, added by instrumentation: switches one mutant on, or none for -1, and refills
+/// the fuel and the call stack's budget.
+pub const ARM_EXPORT: &str = "arm";
+/// An `i64` global added by instrumentation. If it is negative after a trap, the fuel ran out.
+pub const FUEL_EXPORT: &str = "fuel";
+/// An `i32` global added by instrumentation. If it is negative after a trap, calls were nested too deeply.
+pub const STACK_EXPORT: &str = "stack";
+
 pub const PAGE_BYTES: u32 = 1 << 16;
 pub const STACK_BYTES: u32 = 4 << 20;
 /// All of memory. The heap ends the test with [`Ending::OutOfMemory`] rather than pass it.

@@ -19,5 +19,7 @@ pub use html::html;
 pub use location::{LineIndex, Location, Position};
 pub use mutant::{Cause, Change, Fuel, Instructions, KillingInput, Mutant, Status, Survival};
 pub use options::{Edition, Options};
-pub use run::{FileReport, Framework, Matrix, Outcome, Progress, Report, TestCase, TestFile, Thresholds};
+pub use run::{
+    Comparison, FileReport, Framework, Matrix, Outcome, Progress, Report, TestCase, TestFile, Thresholds,
+};
 pub use test::{Standing, TestOutcome, TestReport, TestResult};

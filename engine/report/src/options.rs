@@ -45,3 +45,15 @@ impl Default for Options {
         }
     }
 }
+
+impl std::str::FromStr for Edition {
+    type Err = &'static str;
+
+    fn from_str(year: &str) -> Result<Self, Self::Err> {
+        match year {
+            "2021" => Ok(Self::E2021),
+            "2024" => Ok(Self::E2024),
+            _ => Err("the supported editions are 2021 and 2024"),
+        }
+    }
+}

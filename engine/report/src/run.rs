@@ -30,6 +30,8 @@ pub struct Report {
     pub summary: Summary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matrix: Option<Matrix>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
 }
 
 /// The percentages at which the report viewer changes colour.
@@ -84,6 +86,15 @@ pub struct Matrix {
     pub sufficient: Vec<String>,
 }
 
+/// What has changed since an earlier report, as ids of this one's mutants.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    pub new_survivors: Vec<String>,
+    /// These went undetected then, and are detected now.
+    pub fixed: Vec<String>,
+}
+
 impl Default for Report {
     fn default() -> Self {
         Self {
@@ -95,6 +106,7 @@ impl Default for Report {
             diagnostics: Vec::new(),
             summary: Summary::default(),
             matrix: None,
+            comparison: None,
         }
     }
 }
@@ -109,6 +121,73 @@ impl Report {
 
     pub fn tests(&self) -> impl Iterator<Item = &TestCase> {
         self.test_files.values().flat_map(|file| &file.tests)
+    }
+
+    /// Derives the summary from the files and tests.
+    pub fn summarise(&mut self) {
+        let mut summary = Summary::default();
+        for (_, mutant) in self.mutants() {
+            summary.mutants.record(mutant.status);
+            summary.test_runs += u64::from(mutant.tests_completed);
+            if let Some(cause) = mutant.cause {
+                *summary.causes.entry(cause).or_default() += 1;
+            }
+        }
+        for line in self.files.values().flat_map(|file| &file.coverage) {
+            summary.lines.record(line.covered);
+            summary.branches = summary.branches + line.branches;
+        }
+        let score = summary.mutants.score();
+        summary.score = score.percent();
+        summary.brute_force_runs =
+            u64::from(score.whole) * self.tests().filter(|test| !test.ignored).count() as u64;
+        self.summary = summary;
+    }
+
+    /// Joins the reports of separate snippets. To stay unique, each id gets its snippet's number: `2.17`.
+    pub fn join(reports: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined = Self::default();
+        let mut brute_force_runs = 0;
+        for (mut report, number) in reports.into_iter().zip(1..) {
+            report.ids_mut().for_each(|id| *id = format!("{number}.{id}"));
+            brute_force_runs += report.summary.brute_force_runs;
+            // Two snippets can share a module's file.
+            for (name, file) in report.files {
+                match joined.files.get_mut(&name) {
+                    Some(shared) => shared.mutants.extend(file.mutants),
+                    None => drop(joined.files.insert(name, file)),
+                }
+            }
+            for (name, TestFile { source, tests }) in report.test_files {
+                joined
+                    .test_files
+                    .entry(name)
+                    .or_insert(TestFile { source, tests: Vec::new() })
+                    .tests
+                    .extend(tests);
+            }
+            joined.diagnostics.extend(report.diagnostics);
+            if let Some(part) = report.matrix {
+                let matrix = joined.matrix.get_or_insert_default();
+                matrix.kill_nothing.extend(part.kill_nothing);
+                matrix.redundant.extend(part.redundant);
+                matrix.sufficient.extend(part.sufficient);
+            }
+        }
+        joined.summarise();
+        joined.summary.brute_force_runs = brute_force_runs;
+        joined
+    }
+
+    fn ids_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let of_mutants = self.files.values_mut().flat_map(|file| &mut file.mutants).flat_map(|mutant| {
+            std::iter::once(&mut mutant.id).chain(&mut mutant.covered_by).chain(&mut mutant.killed_by)
+        });
+        let of_tests = self.test_files.values_mut().flat_map(|file| &mut file.tests).map(|test| &mut test.id);
+        let of_matrix = self.matrix.iter_mut().flat_map(|matrix| {
+            matrix.kill_nothing.iter_mut().chain(&mut matrix.redundant).chain(&mut matrix.sufficient)
+        });
+        of_mutants.chain(of_tests).chain(of_matrix)
     }
 
     /// The mutants that no test detects, most telling first: those that changed a result unnoticed, then

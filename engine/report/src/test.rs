@@ -56,6 +56,20 @@ impl TestOutcome {
 }
 
 impl TestReport {
+    /// The report of a snippet whose tests could not run.
+    pub fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, tests: Vec::new() }
+    }
+
+    /// The tests that did not pass, as errors at their names.
+    pub fn failures(&self) -> impl Iterator<Item = Diagnostic> {
+        self.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| {
+            let message = format!("the test `{}` does not pass", test.name);
+            let error = Diagnostic::new(Level::Error, message, &test.file, test.location);
+            Diagnostic { notes: vec![test.message.clone()], ..error }
+        })
+    }
+
     pub fn standing(&self) -> Standing {
         let of_diagnostics = self.diagnostics.iter().map(|diagnostic| match diagnostic.level {
             Level::Warning => Standing::Passing,

@@ -1,0 +1,49 @@
+//! What a module tells its host through the two imports.
+
+use mutarium_abi::Ending;
+
+/// The rest of a longer panic message is dropped.
+const MESSAGE_BYTES: usize = 1 << 20;
+
+/// How the module itself ended a run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panic {
+    pub ending: Ending,
+    pub message: String,
+    pub source_offset: u32,
+}
+
+/// The methods take a function that copies so many bytes of the text out of the module's memory.
+#[derive(Default)]
+pub struct Transcript {
+    output_limit: Option<usize>,
+    pub output: Vec<u8>,
+    pub overflowed: bool,
+    pub panic: Option<Panic>,
+}
+
+impl Transcript {
+    pub fn new(output_limit: Option<usize>) -> Self {
+        Self { output_limit, ..Self::default() }
+    }
+
+    /// Says whether the run may go on.
+    pub fn print(&mut self, length: u32, copy: impl FnOnce(&mut [u8])) -> bool {
+        if let Some(limit) = self.output_limit {
+            let start = self.output.len();
+            self.overflowed = length as usize > limit - start;
+            self.output.resize(start + (length as usize).min(limit - start), 0);
+            copy(&mut self.output[start..]);
+        }
+        !self.overflowed
+    }
+
+    pub fn panic(&mut self, ending: i32, length: u32, source_offset: u32, copy: impl FnOnce(&mut [u8])) {
+        let mut text = vec![0; (length as usize).min(MESSAGE_BYTES)];
+        copy(&mut text);
+        self.panic = Ending::from_code(ending).map(|ending| {
+            let message = [ending.fixed_message(), &String::from_utf8_lossy(&text)].concat();
+            Panic { ending, message, source_offset }
+        });
+    }
+}

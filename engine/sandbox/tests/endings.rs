@@ -1,0 +1,82 @@
+//! Each way in which a run can end, on a module that keeps its own counters as instrumented ones do.
+
+use mutarium_abi::Ending;
+use mutarium_sandbox::{End, Module, Panic, Request, Run};
+
+/// Its entry is `body`. Address 0 holds `hello`, and a reset clears the word at address 8.
+fn module(body: &str) -> Module {
+    let text = format!(
+        r#"(module
+          (import "mutarium" "print" (func $print (param i32 i32)))
+          (import "mutarium" "panic" (func $panic (param i32 i32 i32 i32)))
+          (memory (export "memory") 1)
+          (data (i32.const 0) "hello")
+          (global $fuel (export "fuel") (mut i64) (i64.const 0))
+          (global $stack (export "stack") (mut i32) (i32.const 0))
+          (global (export "stack_pointer") (mut i32) (i32.const 0))
+          (func $burn
+            (global.set $fuel (i64.sub (global.get $fuel) (i64.const 1000)))
+            (if (i64.lt_s (global.get $fuel) (i64.const 0)) (then unreachable)))
+          (func (export "reset") (i32.store (i32.const 8) (i32.const 0)))
+          (func (export "arm") (param i32 i64) (global.set $fuel (local.get 1)) (global.set $stack (i32.const 0)))
+          (func (export "run") (param $entry i32) {body}))"#
+    );
+    Module::new(wat::parse_str(text).unwrap()).unwrap()
+}
+
+fn run(body: &str) -> Run {
+    let request = Request { fuel: 10_000, output_limit: Some(12), ..Request::default() };
+    module(body).sandbox().unwrap().run(request).unwrap()
+}
+
+const HELLO: &str = "(call $print (i32.const 0) (i32.const 5))";
+
+#[test]
+fn a_run_reports_its_output_and_fuel() {
+    let expected = Run { end: End::Returned, fuel_used: 1000, output: b"hellohello".to_vec() };
+    assert_eq!(run(&format!("{HELLO} (call $burn) {HELLO}")), expected);
+}
+
+#[test]
+fn a_panic_has_its_message_and_place() {
+    let panic = Panic { ending: Ending::Assertion, message: "hell".into(), source_offset: 7 };
+    let body = "(call $panic (i32.const 1) (i32.const 0) (i32.const 4) (i32.const 7)) unreachable";
+    assert_eq!(run(body).end, End::Panicked(panic));
+}
+
+#[test]
+fn traps_are_told_apart_by_the_counters() {
+    assert_eq!(run("(loop (call $burn) (br 0))").end, End::OutOfFuel);
+    assert_eq!(run("(global.set $stack (i32.const -1)) unreachable").end, End::OutOfStack);
+    assert_eq!(run("unreachable").end, End::Trapped);
+}
+
+#[test]
+fn endless_output_is_cut_off() {
+    let run = run(&format!("(loop {HELLO} (br 0))"));
+    assert_eq!((run.end, run.output), (End::TooMuchOutput, b"hellohellohe".to_vec()));
+}
+
+#[test]
+fn text_outside_the_memory_is_not_read() {
+    assert_eq!(run("(call $print (i32.const 65535) (i32.const 2))").output, [0, 0]);
+}
+
+#[test]
+fn each_run_starts_clean_with_its_own_input() {
+    let module = module("(call $print (i32.const 8) (i32.const 1)) (i32.store (i32.const 8) (i32.const 9))");
+    let mut sandbox = module.sandbox().unwrap();
+    let mut output =
+        |input| sandbox.run(Request { output_limit: Some(1), input, ..Request::default() }).unwrap().output;
+    assert_eq!([output(None), output(Some((8, &[5]))), output(None)], [[0], [5], [0]]);
+}
+
+#[test]
+fn a_run_long_enough_to_be_optimised_ends_as_a_short_one_does() {
+    let count_down =
+        "(loop (call $burn) (br_if 0 (local.tee $entry (i32.sub (local.get $entry) (i32.const 1)))))";
+    let module = module(&format!("{HELLO} {count_down}"));
+    let request = Request { entry: 100_000, fuel: u64::MAX, output_limit: Some(99), ..Request::default() };
+    let expected = Run { end: End::Returned, fuel_used: 100_000_000, output: b"hello".to_vec() };
+    assert_eq!(module.sandbox().unwrap().run(request).unwrap(), expected);
+}
