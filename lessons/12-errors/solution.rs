@@ -1,0 +1,35 @@
+fn withdraw(balance: u32, sum: u32) -> Result<u32, &'static str> {
+    if sum > balance {
+        return Err("too much");
+    }
+    Ok(balance - sum)
+}
+
+fn share(sweets: u32, children: u32) -> u32 {
+    if children == 0 {
+        panic!("nobody to share with");
+    }
+    sweets / children
+}
+
+#[test]
+fn small_withdrawal() {
+    assert_eq!(withdraw(100, 30), Ok(70));
+}
+
+#[test]
+fn fair_shares() {
+    assert_eq!(share(12, 4), 3);
+}
+
+#[test]
+#[should_panic(expected = "nobody")]
+fn no_children() {
+    share(12, 0);
+}
+
+#[test]
+fn the_balance_is_the_limit() {
+    assert_eq!(withdraw(100, 100), Ok(0));
+    assert_eq!(withdraw(100, 101), Err("too much"));
+}

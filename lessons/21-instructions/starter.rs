@@ -1,0 +1,17 @@
+fn is_freezing(degrees: i32) -> bool {
+    degrees <= 0
+}
+
+fn lift_is_full(people: u32) -> bool {
+    people >= 8
+}
+
+#[test]
+fn a_cold_night() {
+    assert!(is_freezing(-5));
+}
+
+#[test]
+fn an_empty_lift() {
+    assert!(!lift_is_full(0));
+}

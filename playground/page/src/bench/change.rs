@@ -1,0 +1,65 @@
+//! Shows what a mutant changes, and its verdict.
+
+use leptos::prelude::*;
+use mutarium_report::{LineIndex, Mutant, Status};
+
+pub fn class_of(status: Status) -> &'static str {
+    match status {
+        Status::Killed => "killed",
+        Status::Timeout => "timeout",
+        Status::Survived => "survived",
+        Status::NoCoverage => "uncovered",
+        Status::Ignored => "ignored",
+        Status::Pending => "pending",
+    }
+}
+
+/// The style sheet gives each verdict a shape beside its word, so that none rests on colour.
+pub fn verdict(status: Status) -> AnyView {
+    labelled_verdict(status, status.label().to_owned())
+}
+
+pub fn labelled_verdict(status: Status, label: String) -> AnyView {
+    view! { <span class=format!("verdict {}", class_of(status))>{label}</span> }.into_any()
+}
+
+/// The original and its replacement, cut to fit on one line.
+pub fn in_brief(mutant: &Mutant, lines: &LineIndex) -> String {
+    let change = mutant.change(lines);
+    format!("{} → {}", shortened(change.original), shortened(change.replacement))
+}
+
+fn shortened(code: &str) -> String {
+    const LIMIT: usize = 34;
+    let words = code.split_whitespace().take(LIMIT).collect::<Vec<_>>().join(" ");
+    match words.char_indices().nth(LIMIT) {
+        Some((cut, _)) => format!("{}…", &words[..cut]),
+        None if words.is_empty() => "(nothing)".to_owned(),
+        None => words,
+    }
+}
+
+pub fn diff(mutant: &Mutant, source: &str) -> AnyView {
+    let lines = LineIndex::new(source);
+    let change = mutant.change(&lines);
+    let prefix = change.prefix.trim_start();
+    let indentation = format!("\n{}", &change.prefix[..change.prefix.len() - prefix.len()]);
+    let parts = |changed: &str| [prefix, changed, change.suffix].map(|part| part.replace(&indentation, "\n"));
+    sides(parts(change.original), parts(change.replacement))
+}
+
+pub fn wat_diff(mutant: &Mutant) -> AnyView {
+    let whole = |wat: &str| [wat.trim_end().to_owned(), String::new(), String::new()];
+    sides(whole(&mutant.wat.before), whole(&mutant.wat.after))
+}
+
+/// Each side is the text before the change, the change, and the text after it.
+fn sides(original: [String; 3], mutated: [String; 3]) -> AnyView {
+    let side = |class, label, [prefix, changed, suffix]: [String; 3]| {
+        view! {
+            <pre class=class><span class="unseen">{label}</span><code>{prefix}<mark>{changed}</mark>{suffix}</code></pre>
+        }
+    };
+    view! { <div class="diff">{side("removed", "Original: ", original)}{side("added", "Mutant: ", mutated)}</div> }
+        .into_any()
+}

@@ -1,0 +1,128 @@
+//! The editor, kept in step with the bench.
+
+use leptos::html;
+use leptos::prelude::*;
+use mutarium_report::{Diagnostic, Level, LineCoverage, LineIndex, Location, Outcome};
+use serde::Serialize;
+
+use super::{Bench, change};
+use crate::glue::{self, Editor};
+
+#[derive(Default, Serialize)]
+struct Marks<'a> {
+    mutants: Vec<Mark<'a>>,
+    lines: &'a [LineCoverage],
+}
+
+#[derive(Serialize)]
+struct Mark<'a> {
+    id: &'a str,
+    location: Location,
+    kind: &'static str,
+    label: String,
+}
+
+#[derive(Serialize)]
+struct Problem {
+    location: Location,
+    severity: &'static str,
+    message: String,
+}
+
+/// Takes CodeMirror out of the page along with the view.
+struct Mounted(Editor);
+
+impl Drop for Mounted {
+    fn drop(&mut self) {
+        self.0.destroy();
+    }
+}
+
+pub fn editor(bench: Bench) -> AnyView {
+    let parent = NodeRef::<html::Div>::new();
+    let mounted = RwSignal::new_local(None);
+    parent.on_load(move |parent| {
+        let edited = glue::on_text(move |text| bench.source.set(text));
+        let picked = glue::on_text(move |id| {
+            let findings = bench.findings.get_untracked();
+            if let Some(mutant) =
+                findings.iter().flat_map(|findings| findings.mutants()).find(|mutant| mutant.id == id)
+            {
+                bench.select(mutant);
+            }
+        });
+        mounted.set(Some(Mounted(Editor::new(&parent, &bench.source.get_untracked(), edited, picked))));
+    });
+    let follow = move |update: fn(Bench, &Editor)| {
+        Effect::new(move || {
+            if let Some(Mounted(editor)) = &*mounted.read() {
+                update(bench, editor);
+            }
+        });
+    };
+    follow(show_text);
+    follow(show_marks);
+    follow(show_problems);
+    follow(show_selected);
+    follow(move_cursor);
+    view! { <div class="editor" class:shaded=bench.shades_coverage node_ref=parent></div> }.into_any()
+}
+
+fn show_text(bench: Bench, editor: &Editor) {
+    editor.set_text(&bench.source.get());
+}
+
+fn show_marks(bench: Bench, editor: &Editor) {
+    if bench.is_veiled.get() {
+        return editor.set_marks(glue::plain_data(&Marks::default()));
+    }
+    // Where the text has changed since, the editor has moved the older marks along by itself.
+    let Some(findings) = bench.findings.get().filter(|_| untrack(|| bench.is_current())) else { return };
+    let lines = LineIndex::new(findings.source());
+    let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected());
+    let mutants = escaped.map(|mutant| Mark {
+        id: &mutant.id,
+        location: mutant.location,
+        kind: change::class_of(mutant.status),
+        label: format!("{}: {}", mutant.status.label(), change::in_brief(mutant, &lines)),
+    });
+    let coverage = findings.file().map_or(&[][..], |file| &file.coverage);
+    editor.set_marks(glue::plain_data(&Marks { mutants: mutants.collect(), lines: coverage }));
+}
+
+fn show_problems(bench: Bench, editor: &Editor) {
+    let problems = match bench.finished.get().as_deref().map(|finished| &finished.outcome) {
+        None => Vec::new(),
+        Some(Outcome::Mutated(report)) => report.diagnostics.iter().map(problem).collect(),
+        Some(Outcome::Stopped(run)) => {
+            let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| Problem {
+                location: test.panic.as_ref().map_or(test.location, |panic| panic.location),
+                severity: "error",
+                message: format!("{} does not pass: {}", test.name, test.message),
+            });
+            run.diagnostics.iter().map(problem).chain(failures).collect()
+        }
+    };
+    editor.set_problems(glue::plain_data(&problems));
+}
+
+fn problem(diagnostic: &Diagnostic) -> Problem {
+    let lines = [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&diagnostic.help);
+    Problem {
+        location: diagnostic.location(),
+        severity: if diagnostic.level == Level::Warning { "warning" } else { "error" },
+        message: lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+fn show_selected(bench: Bench, editor: &Editor) {
+    let location = bench.selected.get().map(|(location, _)| location);
+    editor.outline(glue::plain_data(&location));
+}
+
+fn move_cursor(bench: Bench, editor: &Editor) {
+    if let Some(location) = bench.cursor.get() {
+        editor.set_text(&bench.source.get_untracked());
+        editor.go_to(glue::plain_data(&location));
+    }
+}

@@ -1,0 +1,44 @@
+//! The changes that buttons make to the snippet. Each leaves the cursor on what it wrote.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+use mutarium_report::{LineIndex, Mutant};
+
+use super::Bench;
+
+impl Bench {
+    pub fn add_empty_test(self) {
+        const BODY: &str = "// Call the code, and assert on what it returns.";
+        let source = self.source.get_untracked();
+        let mut names = (1..).map(|number| format!("fn new_test_{number}("));
+        let head = names.find(|head| !source.contains(head)).unwrap_or_default();
+        self.append_test(&format!("#[test]\n{head}) {{\n    {BODY}\n}}"), BODY);
+    }
+
+    /// Selects `highlight`, a part of `test`.
+    pub(super) fn append_test(self, test: &str, highlight: &str) {
+        let before = format!("{}\n\n", self.source.get_untracked().trim_end());
+        let test = test.trim();
+        let start = before.len() + test.find(highlight).unwrap_or(0);
+        self.edit(format!("{before}{test}\n"), start..start + highlight.len());
+    }
+
+    /// Writes the comment that ignores a mutant of the current text, with the reason selected for typing over.
+    pub(super) fn mark_equivalent(self, mutant: &Mutant) {
+        const REASON: &str = "no input can tell the difference";
+        let source = self.source.get_untracked();
+        let line = LineIndex::new(&source).line_range(mutant.location.start.line);
+        let (above, rest) = source.split_at(line.start);
+        let indentation = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
+        let before = format!("{above}{indentation}{}", mutant.ignore_comment(REASON));
+        self.selected.set(None);
+        self.edit(format!("{before}\n{rest}"), before.len() - REASON.len()..before.len());
+    }
+
+    fn edit(self, source: String, selection: Range<usize>) {
+        let location = LineIndex::new(&source).location(selection);
+        self.source.set(source);
+        self.cursor.set(Some(location));
+    }
+}

@@ -1,0 +1,66 @@
+//! A run's further figures: other scores, each function's own, and the work that was saved.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use mutarium_report::{FunctionReport, Ratio};
+
+use super::summary::{bar, counts_of};
+use super::{Bench, Findings};
+use crate::widgets::grouped;
+
+pub fn figures(_: Bench, findings: Arc<Findings>) -> AnyView {
+    let (summary, counts) = (&findings.report.summary, counts_of(&findings));
+    let share = |(title, meaning, ratio): (&'static str, &'static str, Ratio)| {
+        figure(title, format!("{} of {} {meaning}", ratio.part, ratio.whole), ratio.to_string(), ratio)
+    };
+    let shares = [
+        ("Branch coverage", "branches are taken", summary.branches),
+        ("Mutation coverage", "mutants are reached", counts.mutation_coverage()),
+        ("Score of covered code", "reached mutants are caught", counts.covered_score()),
+    ];
+    let runs = |(title, meaning, runs): (&'static str, &'static str, u64)| {
+        let hundredths = (100 * runs).div_ceil(summary.brute_force_runs.max(1));
+        figure(title, meaning.to_owned(), grouped(runs), Ratio { part: hundredths as u32, whole: 100 })
+    };
+    let work = [
+        ("Brute force", "every test on every mutant", summary.brute_force_runs),
+        ("This run", "only tests that reach the mutant, up to the first kill", summary.test_runs),
+    ];
+    let function = |function: &FunctionReport| {
+        view! {
+            <tr>
+                <th scope="row"><code>{function.name.clone()}</code></th>
+                <td>{function.complexity}</td>
+                <td>{function.mutants.total()}</td>
+                <td>{function.mutants.score().to_string()}</td>
+            </tr>
+        }
+    };
+    let functions = findings.file().map(|file| file.functions.iter().map(function).collect_view());
+    let heading = |title| view! { <th scope="col">{title}</th> };
+    view! {
+        <div class="figures">
+            <h3>"Other scores"</h3>
+            {shares.map(share)}
+            <h3>"Test runs"</h3>
+            {work.map(runs)}
+            <table>
+                <thead><tr>{["Function", "Complexity", "Mutants", "Score"].map(heading)}</tr></thead>
+                <tbody>{functions}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+fn figure(title: &'static str, meaning: String, value: String, share: Ratio) -> AnyView {
+    view! {
+        <div class="figure">
+            <p>{title}" "<span class="aside">{meaning}</span></p>
+            <strong>{value}</strong>
+            {bar(share.into())}
+        </div>
+    }
+    .into_any()
+}

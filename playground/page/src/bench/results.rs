@@ -1,0 +1,62 @@
+//! The results beside the editor: what stops a run, the score, and the choice of views.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use mutarium_lessons::View;
+use mutarium_report::Outcome;
+
+use super::{Bench, Findings, Phase, figures, matrix, mutants, summary, tests, trouble};
+
+pub fn results(bench: Bench) -> AnyView {
+    let is_stale = Memo::new(move |_| {
+        matches!(*bench.phase.read(), Phase::Failed(_))
+            || bench.finished.read().as_ref().is_some_and(|run| matches!(run.outcome, Outcome::Stopped(_)))
+    });
+    let has_findings = Memo::new(move |_| bench.findings.read().is_some());
+    let findings = move || {
+        view! {
+            <div class="findings" inert=is_stale>
+                {summary::summary(bench)}
+                {view_switch(bench)}
+                {panel(bench)}
+            </div>
+        }
+    };
+    let is_busy = move || matches!(*bench.phase.read(), Phase::Running | Phase::Slow);
+    view! {
+        <p class="unseen" role="status">{summary::announcement(bench)}</p>
+        <section class="results" aria-label="Results" aria-busy=move || is_busy().to_string()>
+            {trouble::progress(bench)}
+            {trouble::trouble(bench)}
+            {move || has_findings.get().then(findings)}
+        </section>
+    }
+    .into_any()
+}
+
+fn view_switch(bench: Bench) -> impl IntoView {
+    let views = [
+        (View::Mutants, "Mutants"),
+        (View::Tests, "Tests"),
+        (View::Matrix, "Kill matrix"),
+        (View::Figures, "Figures"),
+    ];
+    let button = move |(view, label): (View, &'static str)| {
+        let is_shown = move || (bench.view.get() == view).to_string();
+        view! { <button aria-pressed=is_shown on:click=move |_| bench.view.set(view)>{label}</button> }
+    };
+    view! { <div class="views" role="group" aria-label="View">{views.map(button)}</div> }
+}
+
+fn panel(bench: Bench) -> impl IntoView {
+    let following = move |show: fn(Bench, Arc<Findings>) -> AnyView| {
+        (move || bench.findings.get().map(|findings| show(bench, findings))).into_any()
+    };
+    move || match bench.view.get() {
+        View::Mutants => mutants::mutants(bench),
+        View::Tests => following(tests::tests),
+        View::Matrix => following(matrix::matrix),
+        View::Figures => following(figures::figures),
+    }
+}

@@ -1,0 +1,39 @@
+//! The tests, as they ran on the original code.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use mutarium_report::TestCase;
+
+use super::trouble::{output, place};
+use super::{Bench, Findings};
+use crate::widgets::{counted, grouped};
+
+pub fn tests(bench: Bench, findings: Arc<Findings>) -> AnyView {
+    let mut reach = std::collections::BTreeMap::<&str, usize>::new();
+    for id in findings.mutants().iter().flat_map(|mutant| &mutant.covered_by) {
+        *reach.entry(id).or_default() += 1;
+    }
+    let row = |test: &TestCase| {
+        let outcome = if test.ignored { "ignored" } else { "passed" };
+        let reached = counted(reach.get(&*test.id).copied().unwrap_or(0), "mutant");
+        let facts =
+            (!test.ignored).then(|| format!("Reaches {reached}, and uses {} fuel.", grouped(test.fuel)));
+        view! {
+            <li>
+                <div class="row">
+                    <p><b class=outcome>{outcome}</b>" "<code>{test.name.clone()}</code></p>
+                    {place(bench, test.location)}
+                </div>
+                <p class="aside">{facts}</p>
+                {output(&test.output)}
+            </li>
+        }
+    };
+    let none = findings.report.tests().next().is_none().then_some("There are no tests yet.");
+    view! {
+        <p class="aside">{none}</p>
+        <ul class="tests">{findings.report.tests().map(row).collect_view()}</ul>
+    }
+    .into_any()
+}

@@ -1,0 +1,158 @@
+//! What stands between the snippet and its verdicts: a long run, errors, or failing tests.
+
+use leptos::prelude::*;
+use mutarium_report::{Diagnostic, Level, Location, Outcome, Ratio, Standing, TestReport, TestResult};
+
+use super::summary::{bar, counts_of};
+use super::{Bench, Phase};
+use crate::widgets::{counted, with_code_spans};
+
+/// More would only bury the first, which usually causes the rest.
+const MAX_LISTED: usize = 20;
+
+pub fn progress(bench: Bench) -> AnyView {
+    let judged = Signal::derive(move || {
+        let counts = bench.findings.read().as_deref().map(counts_of).filter(|counts| counts.pending > 0);
+        counts
+            .map(|counts| Ratio { part: counts.total() - counts.pending, whole: counts.total() })
+            .unwrap_or_default()
+    });
+    let running = move || match judged.get() {
+        Ratio { whole: 0, .. } => "Running…".to_owned(),
+        Ratio { part, whole } => format!("Running: {part} of {}", counted(whole, "mutant")),
+    };
+    let status = move || match bench.phase.get() {
+        Phase::Running | Phase::Done => ().into_any(),
+        Phase::Slow => view! {
+            <div class="progress">
+                <p>{running}</p>
+                {bar(judged)}
+                <button on:click=move |_| bench.is_stopped.set(true)>"Stop"</button>
+            </div>
+        }
+        .into_any(),
+        Phase::Stopped => halted(bench, "Stopped before the end.".to_owned()),
+        Phase::Failed(reason) => halted(bench, reason),
+    };
+    status.into_any()
+}
+
+fn halted(bench: Bench, reason: String) -> AnyView {
+    view! {
+        <div class="progress">
+            <p>{reason}</p>
+            <button on:click=move |_| bench.is_stopped.set(false)>"Run again"</button>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn headline(run: &TestReport) -> String {
+    match run.standing() {
+        Standing::Passing | Standing::Failing => {
+            let failing = run.tests.iter().filter(|test| test.outcome.is_failure()).count();
+            format!(
+                "{} {} on the original code",
+                counted(failing, "test"),
+                if failing == 1 { "fails" } else { "fail" }
+            )
+        }
+        Standing::DoesNotCompile => "The code does not compile".to_owned(),
+        Standing::Unsupported => "This is beyond mutarium's compiler".to_owned(),
+        Standing::Bug => "You have found a bug in mutarium".to_owned(),
+    }
+}
+
+pub fn trouble(bench: Bench) -> AnyView {
+    let listed = move |diagnostics: &[Diagnostic]| {
+        diagnostics.iter().take(MAX_LISTED).map(|each| diagnostic(bench, each)).collect_view()
+    };
+    let content = move || match &bench.finished.get()?.outcome {
+        Outcome::Mutated(report) if report.diagnostics.is_empty() => None,
+        Outcome::Mutated(report) => {
+            Some(view! { <ul class="trouble warnings">{listed(&report.diagnostics)}</ul> }.into_any())
+        }
+        Outcome::Stopped(run) => {
+            let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).take(MAX_LISTED);
+            let why = (run.standing() == Standing::Failing).then_some(
+                "Mutants run only once every test passes. A test that fails anyway would kill them all.",
+            );
+            let stopped = view! {
+                <div class="trouble">
+                    <h2>{headline(run)}</h2>
+                    <p class="aside">{why}</p>
+                    <ul>{failures.map(|test| failure(bench, test)).collect_view()}{listed(&run.diagnostics)}</ul>
+                </div>
+            };
+            Some(stopped.into_any())
+        }
+    };
+    content.into_any()
+}
+
+/// A button that takes the cursor to a place.
+pub fn place(bench: Bench, location: Location) -> AnyView {
+    let caret = Location { end: location.start, ..location };
+    let label = format!("line {}", location.start.line);
+    view! { <button class="link" on:click=move |_| bench.cursor.set(Some(caret))>{label}</button> }.into_any()
+}
+
+fn diagnostic(bench: Bench, diagnostic: &Diagnostic) -> AnyView {
+    let level = match diagnostic.level {
+        Level::Error => "error",
+        Level::Unsupported => "unsupported",
+        Level::Warning => "warning",
+        Level::Bug => "bug",
+    };
+    let code = diagnostic.code.as_ref().map(|code| format!("[{code}]"));
+    let related = diagnostic
+        .related
+        .iter()
+        .map(|label| format!("line {}: {}", label.location.start.line, label.message));
+    let notes = diagnostic.notes.iter().map(|note| format!("note: {note}"));
+    let help = diagnostic.help.iter().map(|help| format!("help: {help}"));
+    let remarks = diagnostic.label.clone().into_iter().chain(related).chain(notes).chain(help);
+    view! {
+        <li>
+            <div class="row">
+                <p><b class=level>{level}{code}</b>" "{with_code_spans(&diagnostic.message)}</p>
+                {place(bench, diagnostic.location())}
+            </div>
+            {remarks.map(|remark| view! { <p class="aside">{with_code_spans(&remark)}</p> }).collect_view()}
+        </li>
+    }
+    .into_any()
+}
+
+fn failure(bench: Bench, test: &TestResult) -> AnyView {
+    let comparison = || {
+        let (claim, sides) = test.message.split_once("\n  left: ")?;
+        Some((claim, sides.split_once("\n right: ")?))
+    };
+    let (claim, sides) = comparison().map_or((&*test.message, None), |(claim, sides)| (claim, Some(sides)));
+    let sides = sides.map(|(left, right)| {
+        view! {
+            <dl class="pairs">
+                <dt>"left"</dt><dd><code>{left.to_owned()}</code></dd>
+                <dt>"right"</dt><dd><code>{right.to_owned()}</code></dd>
+            </dl>
+        }
+    });
+    view! {
+        <li>
+            <div class="row">
+                <p><b class="error">"failed"</b>" "<code>{test.name.clone()}</code></p>
+                {place(bench, test.panic.as_ref().map_or(test.location, |panic| panic.location))}
+            </div>
+            <p class="message">{claim.to_owned()}</p>
+            {sides}
+            {output(&test.output)}
+        </li>
+    }
+    .into_any()
+}
+
+pub fn output(printed: &str) -> AnyView {
+    let shown = view! { <pre class="output" role="group" tabindex="0" aria-label="Output">{printed.to_owned()}</pre> };
+    (!printed.is_empty()).then_some(shown).into_any()
+}

@@ -1,0 +1,149 @@
+//! A visitor's version of one snippet. The playground, each example, each lesson and each shared link has a
+//! draft of its own, so opening one never touches another.
+
+use leptos::prelude::*;
+use mutarium_report::{Edition, Options};
+use serde::{Deserialize, Serialize};
+
+use crate::notice::Notices;
+use crate::storage::Storage;
+
+pub const MAX_SOURCE_BYTES: usize = 1_000_000;
+const ENTRY_PREFIX: &str = "draft/";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub source: String,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub operators: String,
+    pub fuel: u32,
+    pub edition: Edition,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    work: Work,
+    /// What the last reset, opened file or import took the place of.
+    replaced: Option<Work>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Draft {
+    pub source: RwSignal<String>,
+    pub settings: RwSignal<Settings>,
+    replaced: RwSignal<Option<Work>>,
+    original: StoredValue<Work>,
+    notices: Notices,
+}
+
+impl Work {
+    pub fn new(source: &str) -> Self {
+        let Options { operators, fuel, edition, .. } = Options::default();
+        Self { source: source.to_owned(), settings: Settings { operators, fuel, edition } }
+    }
+}
+
+impl Settings {
+    pub fn options(self) -> Options {
+        Options { operators: self.operators, fuel: self.fuel, edition: self.edition, ..Options::default() }
+    }
+}
+
+impl Draft {
+    /// Nothing is stored until the first change, so an untouched draft follows a new release's original.
+    pub fn open(name: &str, original: Work) -> Self {
+        let (storage, notices) = (expect_context::<Storage>(), expect_context::<Notices>());
+        let name = format!("{ENTRY_PREFIX}{name}");
+        let stored = untrack(|| storage.get::<Entry>(&name));
+        if stored.is_none()
+            && let Some(damaged) = untrack(|| storage.text(&name))
+        {
+            storage.set_text(&format!("damaged/{name}"), damaged);
+            notices.say(
+                "Your saved draft could not be read. It is kept, and is part of an export of your progress.",
+            );
+        }
+        let first = stored.unwrap_or_else(|| Entry { work: original.clone(), replaced: None });
+        let draft = Self {
+            source: RwSignal::new(first.work.source.clone()),
+            settings: RwSignal::new(first.work.settings.clone()),
+            replaced: RwSignal::new(first.replaced.clone()),
+            original: StoredValue::new(original),
+            notices,
+        };
+        // Whichever of this tab and the storage has moved on from their last agreement leads the other.
+        Effect::new(move |agreed: Option<Entry>| {
+            let agreed = agreed.unwrap_or_else(|| first.clone());
+            let here = Entry { work: draft.work(), replaced: draft.replaced.get() };
+            match storage.get::<Entry>(&name) {
+                Some(stored) if here == agreed && stored != agreed => {
+                    draft.show(stored.work.clone());
+                    draft.replaced.set(stored.replaced.clone());
+                    return stored;
+                }
+                _ if here != agreed => storage.set(&name, &here),
+                _ => {}
+            }
+            here
+        });
+        draft
+    }
+
+    pub fn work(self) -> Work {
+        Work { source: self.source.get(), settings: self.settings.get() }
+    }
+
+    pub fn is_original(self) -> bool {
+        self.work() == self.original.get_value()
+    }
+
+    pub fn can_undo(self) -> bool {
+        self.replaced.read().is_some()
+    }
+
+    pub fn reset(self) {
+        self.replace(self.original.get_value(), "The snippet is back as it began.");
+    }
+
+    pub fn replace_source(self, source: String, notice: &str) {
+        self.replace(Work { source, settings: self.settings.get_untracked() }, notice);
+    }
+
+    /// Brings back what was last replaced, and keeps what stands there now in its turn.
+    pub fn undo(self) {
+        if let Some(earlier) = self.replaced.get_untracked() {
+            self.replaced.set(untrack(|| (!self.is_original()).then(|| self.work())));
+            self.show(earlier);
+        }
+    }
+
+    fn replace(self, work: Work, notice: &str) {
+        let current = untrack(|| self.work());
+        if current != work {
+            self.replaced.set(Some(current));
+            self.show(work);
+            self.notices.offer_undo(notice, Callback::new(move |()| self.undo()));
+        }
+    }
+
+    fn show(self, work: Work) {
+        self.source.set(work.source);
+        self.settings.set(work.settings);
+    }
+}
+
+/// Stores one entry of an export. A draft that it takes the place of can be had back by undoing.
+pub fn import(storage: Storage, name: &str, text: String) {
+    let is_draft = name.starts_with(ENTRY_PREFIX);
+    match (untrack(|| storage.get::<Entry>(name)), serde_json::from_str::<Entry>(&text)) {
+        (Some(own), Ok(Entry { work, .. })) if own.work != work => {
+            storage.set(name, &Entry { work, replaced: Some(own.work) });
+        }
+        (Some(_), _) if is_draft => {}
+        _ => storage.set_text(name, text),
+    }
+}

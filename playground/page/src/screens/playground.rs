@@ -1,0 +1,61 @@
+//! The playground: a snippet with every tool.
+
+use leptos::prelude::*;
+use mutarium_lessons::View;
+
+use super::{settings, title, tools};
+use crate::bench::{Bench, editor, results};
+use crate::draft::{Draft, Work};
+use crate::route::Route;
+
+pub fn own(first_source: &str) -> AnyView {
+    let introduction = view! {
+        <div class="intro">
+            <div>
+                {title("Your tests pass. Would they notice a bug?")}
+                <p>
+                    "mutarium plants small bugs in the code, one at a time, and runs the tests against each. Such a bug is a "
+                    <b>"mutant"</b>". If a test fails, the mutant is "<b class="passed">"killed"</b>". If all pass, it has "
+                    <b class="error">"survived"</b>", and shows you a test that is missing."
+                </p>
+            </div>
+            <a class="button primary" href=Route::Course.href()>"Take the course"</a>
+        </div>
+    };
+    playground(Draft::open("playground", Work::new(first_source)), introduction.into_any())
+}
+
+/// An example or a shared snippet, with a draft of its own.
+pub fn visiting(name: &str, work: Work, heading: &str, summary: &str) -> AnyView {
+    let introduction = view! {
+        <div class="intro">
+            <div>{title(heading)}<p>{summary.to_owned()}</p></div>
+            <a class="button" href=Route::Playground.href()>"Back to your playground"</a>
+        </div>
+    };
+    playground(Draft::open(name, work), introduction.into_any())
+}
+
+fn playground(draft: Draft, introduction: AnyView) -> AnyView {
+    let bench = Bench::new(draft.source, move || draft.settings.get().options(), View::Mutants);
+    view! {
+        <main class="workspace playground">
+            {introduction}
+            <section class="source" aria-label="Snippet">
+                <div class="toolbar">
+                    {tools::add_test(bench)}
+                    {settings::settings(draft)}
+                    {tools::reset(draft)}
+                    <span class="spacer"></span>
+                    {tools::open(draft)}
+                    {tools::save(draft)}
+                    {tools::report(bench)}
+                    {tools::share(draft)}
+                </div>
+                {editor(bench)}
+            </section>
+            <div class="outcome">{results(bench)}</div>
+        </main>
+    }
+    .into_any()
+}

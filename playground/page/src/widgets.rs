@@ -1,0 +1,109 @@
+//! Small pieces of interface that several views use.
+
+use leptos::html;
+use leptos::prelude::*;
+use mutarium_lessons::Html;
+
+use crate::glue;
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Check,
+    Close,
+    Hint,
+    Open,
+    Plus,
+    Report,
+    Reset,
+    Save,
+    Settings,
+    Share,
+    Theme,
+    Undo,
+}
+
+pub fn icon(icon: Icon) -> impl IntoView {
+    let outline = match icon {
+        Icon::Check => "M3 8.5l3.5 3.5L13 4.5",
+        Icon::Close => "M4 4l8 8M12 4l-8 8",
+        Icon::Hint => "M6.5 14.5h3M6 12v-1.5a4.5 4.5 0 1 1 4 0V12z",
+        Icon::Open => "M2 13V3h4l1.5 2H14v8z",
+        Icon::Plus => "M8 3v10M3 8h10",
+        Icon::Report => "M3.5 2h6l3 3v9h-9zM6 8h4M6 11h4",
+        Icon::Reset => "M3 8a5 5 0 1 0 1.5-3.6L2.5 6M2.5 2.5V6H6",
+        Icon::Save => "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+        Icon::Settings => "M2 5h12M2 11h12M10.5 3v4M5.5 9v4",
+        Icon::Share => {
+            "M6 10l4-4M7.5 4l.7-.7a3.2 3.2 0 0 1 4.5 4.5l-.7.7M8.5 12l-.7.7a3.2 3.2 0 0 1-4.5-4.5l.7-.7"
+        }
+        Icon::Theme => "M8 2a6 6 0 0 0 0 12A6 6 0 0 0 8 2v12M8 4.5h4.5M8 7h6M8 9.5h5.5M8 12h4",
+        Icon::Undo => "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H6",
+    };
+    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }
+}
+
+/// A button with a picture and a word.
+pub fn tool(picture: Icon, label: &'static str, act: impl Fn() + 'static) -> AnyView {
+    view! { <button class="tool" title=label on:click=move |_| act()>{icon(picture)}<span>{label}</span></button> }
+        .into_any()
+}
+
+/// A tool that opens a modal dialog. Its content is made afresh each time.
+pub fn dialog_tool(
+    picture: Icon,
+    label: &'static str,
+    title: &'static str,
+    content: impl Fn() -> AnyView + Send + 'static,
+) -> AnyView {
+    let (dialog, is_open) = (NodeRef::<html::Dialog>::new(), RwSignal::new(false));
+    Effect::new(move || match dialog.get() {
+        Some(dialog) if is_open.get() => _ = dialog.show_modal(),
+        Some(dialog) => dialog.close(),
+        None => {}
+    });
+    view! {
+        {tool(picture, label, move || is_open.set(true))}
+        <dialog node_ref=dialog aria-label=title on:close=move |_| is_open.set(false)>
+            <div class="dialog-head">
+                <h2>{title}</h2>
+                <button class="plain" aria-label="Close" on:click=move |_| is_open.set(false)>{icon(Icon::Close)}</button>
+            </div>
+            {move || is_open.get().then(&content)}
+        </dialog>
+    }
+    .into_any()
+}
+
+pub fn prose(html: &Html) -> AnyView {
+    let element = NodeRef::<html::Div>::new();
+    element.on_load(|element| glue::highlight_blocks(&element));
+    view! { <div class="prose" node_ref=element inner_html=html.0.clone()></div> }.into_any()
+}
+
+pub fn rust_code(code: String) -> AnyView {
+    let element = NodeRef::<html::Code>::new();
+    element.on_load(move |element| glue::show_code(&element, &code));
+    view! { <code node_ref=element></code> }.into_any()
+}
+
+/// The engine's messages put code between backticks.
+pub fn with_code_spans(message: &str) -> AnyView {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
+    };
+    message.split('`').enumerate().map(part).collect_view().into_any()
+}
+
+/// Such as "1 test" or "2,500 tests".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..10 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,43 @@
+//! The engine as the browser's worker sees it: text in, JSON out.
+
+// The sandbox's browser host exists for no other target.
+#![cfg(target_arch = "wasm32")]
+
+use js_sys::Function;
+use mutarium_lab::{Lab, Library, Snippet};
+use mutarium_report::Progress;
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static LAB: Lab = Lab::new(Library::open(mutarium_library::IMAGE));
+}
+
+/// Turns a panic into an exception that carries its message. The page then replaces the worker.
+#[wasm_bindgen(start)]
+fn throw_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("A bug in mutarium: {panic}"))));
+}
+
+#[wasm_bindgen]
+pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> {
+    let options = serde_json::from_str(options)?;
+    let report = LAB.with(|lab| lab.test(&Snippet::single(file, source), &options));
+    Ok(serde_json::to_string(&report)?)
+}
+
+#[wasm_bindgen]
+pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> Result<String, JsError> {
+    let options = serde_json::from_str(options)?;
+    let mut tell = |progress: Progress| {
+        if let Some(hear) = &hear
+            && let Ok(json) = serde_json::to_string(&progress)
+        {
+            // The outcome repeats any news that is lost here.
+            _ = hear.call1(&JsValue::NULL, &json.into());
+        }
+    };
+    let outcome = LAB
+        .with(|lab| lab.run(&Snippet::single(file, source), &options, &mut tell))
+        .map_err(|error| JsError::new(&error.to_string()))?;
+    Ok(serde_json::to_string(&outcome)?)
+}

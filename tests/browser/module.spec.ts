@@ -1,0 +1,94 @@
+// `dist/mutarium.js`, which must answer exactly as the command does.
+
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { expect, type JSHandle, type Page } from "@playwright/test";
+import type * as Mutarium from "../../www/src/mutarium.ts";
+import { DIST, PARTY, read, ROOT, startHost, test } from "./support.ts";
+
+async function load(page: Page, site: string, from = site): Promise<JSHandle<typeof Mutarium>> {
+  await page.goto(`${site}#/glossary`);
+  return page.evaluateHandle((url): Promise<typeof Mutarium> => import(url), `${from}mutarium.js`);
+}
+
+function command(folder: string, words: string[]): unknown {
+  const options = { cwd: path.join(ROOT, folder), encoding: "utf8", maxBuffer: Infinity } as const;
+  const { stdout, error } = spawnSync(process.env.MUTARIUM_COMMAND ?? "mutarium", [...words, "--format", "json"], options);
+  if (error) throw error;
+  return JSON.parse(stdout);
+}
+
+const VARIANTS: [string[], Mutarium.RunOptions][] = [
+  [[], {}],
+  [["--operators", "all", "--explain", "--matrix"], { operators: "all", explain: true, matrix: true }],
+];
+
+for (const collection of ["classic", "basic", "everyday", "semantics"]) {
+  test(`the module and the command agree on ${collection}`, async ({ page, site }) => {
+    test.slow();
+    const mutarium = await load(page, site.url);
+    const folder = `tests/cases/${collection}`;
+    const files = readdirSync(path.join(ROOT, folder));
+    expect(files.length).toBeGreaterThan(0);
+    for (const file of files) {
+      const source = read(`${folder}/${file}`);
+      const tested = await mutarium.evaluate((it, given) => it.test(given.source, given.options), { source, options: { file } });
+      expect.soft(tested, `test ${file}`).toEqual(command(folder, ["test", file]));
+      for (const [flags, options] of collection === "classic" ? VARIANTS : VARIANTS.slice(0, 1)) {
+        const request = { source, options: { ...options, file } };
+        const report = await mutarium.evaluate((it, given) => it.run(given.source, given.options), request);
+        expect.soft(report, `run ${file}`).toHaveProperty("schemaVersion", "2");
+        expect.soft(report, `run ${file} ${flags.join(" ")}`).toEqual(command(folder, ["run", file, ...flags]));
+      }
+    }
+  });
+}
+
+test("the edition is an option", async ({ page, site }) => {
+  const mutarium = await load(page, site.url);
+  const [older, newer] = await mutarium.evaluate((it) => {
+    const source = "#[test] fn names() { let gen = 1; assert_eq!(gen, 1); }";
+    return Promise.all([it.test(source, { edition: 2021 }), it.test(source)]);
+  });
+  expect(older).toMatchObject({ diagnostics: [], tests: [{ outcome: "passed" }] });
+  expect(newer.diagnostics[0]).toMatchObject({ level: "error", line: 1 });
+});
+
+test("a refused or stopped call leaves the next one unharmed", async ({ page, site }) => {
+  const mutarium = await load(page, site.url);
+  const endings = await mutarium.evaluate(async (it, party) => {
+    await it.test(party);
+    const calls = await Promise.allSettled([
+      it.test("#[test] fn spins() { loop {} }", { fuel: 1_000_000, signal: AbortSignal.timeout(300) }),
+      it.run(party, { operators: "boundry" }),
+      it.run(party),
+    ]);
+    return calls.map((call) => (call.status === "fulfilled" ? call.value : String(call.reason)));
+  }, PARTY);
+  expect(endings).toMatchObject([
+    expect.stringContaining("TimeoutError"),
+    expect.stringContaining("unknown operator `boundry`"),
+    { summary: { mutants: { survived: 1 } } },
+  ]);
+});
+
+test("the module works from another origin", async ({ page }, { outputDir }) => {
+  const [documents, files] = await Promise.all([startHost({}), startHost({ "Access-Control-Allow-Origin": "*" })]);
+  documents.folder = outputDir;
+  mkdirSync(outputDir, { recursive: true });
+  writeFileSync(path.join(outputDir, "index.html"), "<!doctype html><title>Elsewhere</title>");
+  const mutarium = await load(page, documents.url, files.url);
+  expect(await mutarium.evaluate((it, party) => it.run(party), PARTY)).toHaveProperty("summary.mutants.survived", 1);
+  documents.stop();
+  files.stop();
+});
+
+test("the engine and its library fit in 800 KB after brotli", () => {
+  const assets = path.join(DIST, "assets");
+  const parts = readdirSync(assets).filter((name) => /^(engine|worker)/.test(name));
+  expect(parts).toHaveLength(2);
+  const sizes = parts.map((name) => brotliCompressSync(readFileSync(path.join(assets, name))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(800_000);
+});

@@ -1,0 +1,149 @@
+// The playground's editor, results and tools.
+
+import { expect } from "@playwright/test";
+import { button, download, editor, PARTY, read, score, survivors, test, upload, visit, write } from "./support.ts";
+
+test.beforeEach(({ page, site }) => visit(page, site.url));
+
+test("an error shows in the editor, and the last results stay dimmed", async ({ page }) => {
+  await write(page, PARTY.replace("<= beers", "<= bears"));
+  await expect(page.locator(".trouble")).toContainText(/does not compile.*E0425.*line 2/);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("bears");
+  await expect(page.locator(".findings[inert] .mutant")).toHaveCount(1);
+  await write(page, PARTY);
+  await expect(page.locator(".findings:not([inert])")).toBeVisible();
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+});
+
+test("bad input gets its cause named, and the page stays usable", async ({ page }) => {
+  const results = page.getByRole("region", { name: "Results" });
+  for (const [source, message] of [
+    ["fn broken( {", "does not compile"],
+    [" ", "Nothing to mutate"],
+    ["pub fn next(a: i32) -> i32 { a + 1 }", "There are no tests"],
+    ["#[test] fn threads() { std::thread::spawn(|| ()); }", "beyond mutarium's compiler"],
+    [`fn deep() -> i32 { ${"(".repeat(20_000)}1${")".repeat(20_000)} }`, /nest/],
+    [PARTY, "1 survived"],
+  ] as const) {
+    await write(page, source);
+    await expect(results).toContainText(message);
+  }
+});
+
+test("a failed assertion shows its two sides and the test's output", async ({ page }) => {
+  await write(page, '#[test]\nfn sums() {\n    println!("adding");\n    assert_eq!(2 + 2, 5);\n}\n');
+  await expect(page.locator(".trouble")).toContainText("1 test fails on the original code");
+  await expect(page.locator(".trouble dd")).toHaveText(["4", "5"]);
+  await expect(page.locator(".trouble .output")).toHaveText("adding");
+});
+
+test("a survivor is marked in the source, and coverage can be shaded", async ({ page }) => {
+  await page.locator(".line-badge").click();
+  await expect(survivors(page)).toHaveAttribute("aria-expanded", "true");
+  await expect(page.locator(".mark.survived")).toContainText("<=");
+  await expect(page.locator(".detail")).toContainText(/Tests run.*_beers.*_beers.*Fuel[\d,]+ of [\d,]+/);
+
+  await write(page, PARTY.replace("party_checker(11), \"We got a party!\"", "1, 1"));
+  await page.getByLabel("Shade coverage").check();
+  await expect(page.locator(".shaded .line-uncovered")).toContainText("We got a party!");
+});
+
+test("help comes a step at a time, and the offered test kills the survivor", async ({ page }) => {
+  await survivors(page).click();
+  await button(page, "Give me a hint").click();
+  await expect(page.locator(".step")).toHaveCount(1);
+  await button(page, "Show a killing input").click();
+  await expect(page.locator(".step").last()).toContainText("party_checker(10)");
+  await button(page, "Show a test").click();
+  await button(page, "Add this test").click();
+  await expect(score(page)).toHaveText("100%");
+});
+
+test("marking a mutant as equivalent writes the comment that ignores it", async ({ page }) => {
+  await survivors(page).click();
+  await button(page, "Mark as equivalent").click();
+  await page.keyboard.type("my reason");
+  await expect(editor(page)).toContainText("// mutarium: ignore boundary: my reason");
+  await expect(page.locator(".tally")).toContainText("1 ignored");
+});
+
+test("the kill matrix shows which test kills which mutant", async ({ page }) => {
+  await button(page, "Kill matrix").click();
+  await expect(page.locator(".matrix thead span")).toHaveText(["eleven_beers", "two_beers"]);
+  await expect(page.locator(".matrix .survived .cell")).toHaveText(["○", "○"]);
+  await expect(page.locator(".matrix .killed").first().locator(".cell")).toHaveText(["✕", "✕"]);
+});
+
+test("operators can be chosen", async ({ page }) => {
+  await button(page, "Settings").click();
+  await page.getByRole("checkbox", { name: /^boundary/ }).uncheck();
+  await expect(score(page)).toHaveText("100%");
+  await page.getByLabel("Preset").selectOption({ label: "all" });
+  await expect(page.getByRole("checkbox", { name: /^integer/ })).toBeChecked();
+  await expect(survivors(page).filter({ hasText: "10 → 9" })).toHaveCount(1);
+});
+
+test("an endless test runs out of fuel, and a long run can be stopped", async ({ page }) => {
+  await write(page, "#[test]\nfn spins() {\n    loop {}\n}\n");
+  await expect(page.locator(".trouble")).toContainText(/spins.*fuel/);
+
+  await button(page, "Settings").click();
+  await page.getByLabel(/^Fuel/).selectOption({ label: "× 1000" });
+  await page.keyboard.press("Escape");
+  await button(page, "Stop").click();
+  await expect(button(page, "Run again")).toBeVisible();
+  await write(page, PARTY.replace("(11)", "(10)"));
+  await expect(score(page)).toHaveText("100%");
+});
+
+test("a long run streams its verdicts, and the newest edit wins", async ({ page }) => {
+  await button(page, "Settings").click();
+  await page.getByLabel(/^Fuel/).selectOption({ label: "× 1000" });
+  await page.keyboard.press("Escape");
+  const functions = Array.from({ length: 200 }, (_, index) => index).map(
+    (index) => `fn f${index}(n: u8) { while n == 1 {} }\n#[test] fn t${index}() { f${index}(0); }\n`,
+  );
+  await write(page, functions.join(""));
+  await expect(page.locator(".progress")).toContainText(/Running: [1-9]\d* of 200 mutants/);
+  await expect(page.locator(".tally")).toContainText(/timed out.*not run/);
+  await write(page, PARTY);
+  await expect(survivors(page)).toHaveCount(1);
+  await expect(page.locator(".progress")).toHaveCount(0);
+});
+
+test("a button adds an empty test", async ({ page }) => {
+  await button(page, "Add test").click();
+  await page.keyboard.type('assert_ne!(party_checker(10), party_checker(9));');
+  await expect(score(page)).toHaveText("100%");
+  await button(page, "Tests").click();
+  await expect(page.locator(".tests")).toContainText("new_test_1");
+});
+
+test("a file can be opened and saved, and one that is not text is refused", async ({ page }) => {
+  const source = read("tests/cases/classic/divide.rs");
+  await upload(page, "Open", source);
+  await expect(editor(page)).toContainText("x / y");
+  await upload(page, "Open", Buffer.from([0xff, 0xfe, 0]));
+  await expect(page.locator(".notice")).toContainText("not UTF-8");
+  expect(await download(page, "Save")).toBe(source);
+});
+
+test("the HTML report shows the mutants with no network", async ({ page, browser }) => {
+  const report = await browser.newPage({ offline: true });
+  await report.setContent(await download(page, "Report"));
+  await expect(report.getByText("snippet.rs").first()).toBeVisible();
+  await report.close();
+});
+
+test("every example has passing tests and a mutant that escapes", async ({ page }) => {
+  await page.getByRole("link", { name: "Examples" }).click();
+  const links = page.locator(".gallery a");
+  await expect(links.first()).toBeVisible();
+  for (const title of await links.allTextContents()) {
+    await page.getByRole("link", { name: title }).click();
+    await expect(page.locator(".mutant").first(), title).toContainText(/survived|not covered/);
+    await page.goBack();
+  }
+  await page.goForward();
+  await expect(score(page)).toBeVisible();
+});

@@ -1,0 +1,10 @@
+//! Division: One unlucky test, on which two operators agree.
+
+pub fn divide(x: i32, y: i32) -> i32 {
+    x / y
+}
+
+#[test]
+fn four_by_two() {
+    assert_eq!(divide(4, 2), 2);
+}

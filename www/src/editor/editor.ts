@@ -1,0 +1,98 @@
+// The code editor, as the page's Rust sees it.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { rust } from "@codemirror/lang-rust";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import type { ChangeSpec } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { Location } from "../report.ts";
+import { type Marks, marking, showMarks, showSelected } from "./marks.ts";
+import { rangeOf } from "./positions.ts";
+import { highlighter } from "./syntax.ts";
+
+interface Problem {
+  location: Location;
+  severity: "error" | "warning";
+  message: string;
+}
+
+export class Editor {
+  readonly #view: EditorView;
+
+  constructor(parent: Element, text: string, edited: (text: string) => void, picked: (id: string) => void) {
+    this.#view = new EditorView({
+      parent,
+      doc: text,
+      extensions: [
+        lineNumbers(),
+        marking(picked),
+        highlightActiveLineGutter(),
+        highlightSpecialChars(),
+        history(),
+        rust(),
+        syntaxHighlighting(highlighter),
+        indentUnit.of("    "),
+        indentOnInput(),
+        bracketMatching(),
+        closeBrackets(),
+        // Tab is left to the browser, so that the keyboard is never trapped here.
+        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+        EditorView.contentAttributes.of({ "aria-label": "Rust code and tests", tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) edited(state.doc.toString());
+        }),
+      ],
+    });
+  }
+
+  /** Replaces only the part that differs, as one step of the undo history. */
+  setText(text: string): void {
+    const current = this.#view.state.doc.toString();
+    if (text !== current) {
+      this.#view.dispatch({ changes: difference(current, text), annotations: isolateHistory.of("full") });
+    }
+  }
+
+  setMarks(results: Marks): void {
+    this.#view.dispatch({ effects: showMarks(this.#view.state.doc, results) });
+  }
+
+  setProblems(problems: Problem[]): void {
+    const { state } = this.#view;
+    const diagnostics = problems.map(({ location, ...problem }) => ({ ...problem, ...rangeOf(state.doc, location) }));
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Outlines a mutant. The editor scrolls to it, but the page around it stays where it is. */
+  outline(location: Location | null): void {
+    const { state, scrollDOM } = this.#view;
+    this.#view.dispatch({ effects: showSelected(state.doc, location) });
+    if (!location) return;
+    const { top, bottom } = this.#view.lineBlockAt(rangeOf(state.doc, location).from);
+    if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight) {
+      scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
+    }
+  }
+
+  /** Moves the cursor and the keyboard's focus. */
+  goTo(location: Location): void {
+    const { from, to } = rangeOf(this.#view.state.doc, location);
+    this.#view.dispatch({ selection: { anchor: from, head: to }, effects: EditorView.scrollIntoView(to, { yMargin: 80 }) });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}
+
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
+}

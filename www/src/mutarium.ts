@@ -1,0 +1,79 @@
+// The browser module: mutarium's engine, working off the page's thread.
+
+import { submit } from "./queue.ts";
+import type { Mutant, Report, TestReport } from "./report.ts";
+
+export type * from "./report.ts";
+
+export interface TestOptions {
+  /** 2024 by default. */
+  edition?: 2021 | 2024 | "2021" | "2024";
+  /** The snippet's name in the report and in panic messages: `snippet.rs` by default. */
+  file?: string;
+  /** A whole number that multiplies every fuel limit. */
+  fuel?: number;
+  /** Stops the work, even an endless loop, and rejects the call's promise. */
+  signal?: AbortSignal;
+}
+
+export interface RunOptions extends TestOptions {
+  /** `default`, `all`, another preset, or operator names with commas. */
+  operators?: string;
+  /** Says why each survivor survived, and searches for an input that kills it. */
+  explain?: boolean;
+  /** Runs every test that reaches a mutant, rather than stopping at the first kill. */
+  matrix?: boolean;
+  /** Leaves out all mutants but the one with this id. */
+  only?: string;
+  /** Gets the report so far, a few times a second. Mutants that have yet to run are `Pending`. */
+  onProgress?: (report: Report) => void;
+}
+
+const PROGRESS_INTERVAL_MS = 250;
+
+/** Compiles a snippet and runs its tests once, like `mutarium test --format json`. */
+export async function test(source: string, options: TestOptions = {}): Promise<TestReport> {
+  return JSON.parse(await ask("test", source, options));
+}
+
+/**
+ * Mutation-tests a snippet, like `mutarium run --format json`. Where no mutant could run, because the
+ * snippet is refused or a test does not pass, the answer is that of {@link test}.
+ */
+export async function run(source: string, options: RunOptions = {}): Promise<Report | TestReport> {
+  const { onProgress, ...others } = options;
+  if (!onProgress) return JSON.parse(await ask("run", source, others));
+
+  const news: string[] = [];
+  let report: Report | undefined;
+  const timer = setInterval(() => {
+    if (news.length === 0) return;
+    report = updated(report, news.splice(0));
+    if (report) onProgress(report);
+  }, PROGRESS_INTERVAL_MS);
+  try {
+    return JSON.parse(await ask("run", source, others, (json) => news.push(json)));
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+function ask(command: "test" | "run", source: string, options: TestOptions, hear?: (json: string) => void) {
+  if (typeof source !== "string") throw new TypeError("mutarium: the source must be a string");
+  const { signal, file = "snippet.rs", edition = 2024, ...others } = options;
+  const settings = JSON.stringify({ ...others, edition: String(edition) });
+  return submit({ command, file, source, options: settings, streams: hear !== undefined }, signal, hear);
+}
+
+function updated(report: Report | undefined, news: string[]): Report | undefined {
+  const verdicts = new Map<string, Mutant>();
+  for (const json of news) {
+    const { planned, judged }: { planned?: Report; judged?: Mutant } = JSON.parse(json);
+    report = planned ?? report;
+    if (judged) verdicts.set(judged.id, judged);
+  }
+  for (const file of Object.values(report?.files ?? {})) {
+    file.mutants = file.mutants.map((mutant) => verdicts.get(mutant.id) ?? mutant);
+  }
+  return report;
+}

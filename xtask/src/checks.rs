@@ -1,0 +1,57 @@
+//! `cargo xtask test`: every check of the repository, the quick ones first.
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, BROWSERS, WasmToolchain};
+use crate::site;
+
+pub fn all(shell: &Shell) -> Result<()> {
+    setup::rust_linters(shell)?;
+    let npx = setup::npx()?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "{npx} oxlint --type-aware --deny-warnings").run()?;
+    for project in [".", "www/src/workers", "tests/browser"] {
+        cmd!(shell, "{npx} tsc --project {project}").run()?;
+    }
+
+    // Each crate is checked for the targets that it runs on, and built for no other.
+    let browser_crates = [site::PAGE.package, site::ENGINE.package];
+    let native = &browser_crates.map(|package| ["--exclude", package]).concat();
+    let strict = ["--", "-D", "warnings"];
+    cmd!(shell, "cargo clippy --workspace {native...} --all-targets {strict...}").run()?;
+    let wasm_clippy = WasmToolchain::install(shell)?.cargo(shell, "clippy", site::PROFILE)?;
+    wasm_clippy.args(browser_crates.map(|package| ["--package", package]).concat()).args(strict).run()?;
+
+    cmd!(shell, "cargo test --workspace {native...} --exclude xtask").run()?;
+    let mutarium = command_path(shell);
+    cmd!(shell, "{mutarium} lessons check lessons").run()?;
+    site::build(shell, false)?;
+    in_browsers(shell, &[])
+}
+
+pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
+    let npx = setup::npx()?;
+    let mut playwright = cmd!(shell, "{npx} playwright test --config tests/browser {arguments...}")
+        .env(COMMAND_VARIABLE, command_path(shell));
+    for browser in BROWSERS {
+        if let Some(program) = browser.install(shell)? {
+            playwright = playwright.env(browser.variable, program);
+        }
+    }
+    Ok(playwright.run()?)
+}
+
+const COMMAND_VARIABLE: &str = "MUTARIUM_COMMAND";
+
+/// The command that `cargo test` has built, unless the environment names another.
+fn command_path(shell: &Shell) -> PathBuf {
+    let built = || {
+        let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from);
+        target.join("debug").join(format!("mutarium{}", env::consts::EXE_SUFFIX))
+    };
+    shell.current_dir().join(env::var_os(COMMAND_VARIABLE).map_or_else(built, PathBuf::from))
+}

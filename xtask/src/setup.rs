@@ -1,0 +1,141 @@
+//! Finds the tools that the other chores need, and installs those that are missing.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use which::which;
+use xshell::{Cmd, Shell, cmd};
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// conda-forge has no wasm32 library for the workspace's own version of Rust.
+const CONDA_RUST: &str = "1.96.0";
+
+/// A Rust toolchain that can build for the browser.
+pub struct WasmToolchain {
+    /// The programs of a private toolchain, where the machine's own will not do.
+    private_programs: Option<PathBuf>,
+}
+
+impl WasmToolchain {
+    /// Takes the machine's own toolchain if it has the target, else one from conda-forge where micromamba
+    /// is at hand (rustup may have no network there), else has rustup add the target.
+    pub fn install(shell: &Shell) -> Result<Self> {
+        let target_library = cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?;
+        if shell.path_exists(target_library) {
+            return Ok(Self { private_programs: None });
+        }
+        let private = shell.current_dir().join("target/tools").join(format!("rust-{CONDA_RUST}"));
+        if !private.join("lib/rustlib").join(WASM_TARGET).exists() {
+            let Ok(micromamba) = which("micromamba") else {
+                cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
+                return Ok(Self { private_programs: None });
+            };
+            shell.remove_path(&private)?;
+            let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")];
+            cmd!(shell, "{micromamba} create --yes --quiet --prefix {private} -c conda-forge {packages...}")
+                .run()?;
+        }
+        Ok(Self { private_programs: Some(private.join("bin")) })
+    }
+
+    /// A cargo command that builds for the browser, in a target folder of its own.
+    pub fn cargo<'a>(&self, shell: &'a Shell, subcommand: &str, profile: &str) -> Result<Cmd<'a>> {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path =
+            env::join_paths(self.private_programs.clone().into_iter().chain(env::split_paths(&inherited)))?;
+        let cargo = which::which_in("cargo", Some(&path), shell.current_dir())?;
+        let command = cmd!(shell, "{cargo} {subcommand} --target-dir target/web --target {WASM_TARGET}");
+        Ok(command.args(["--profile", profile]).env("PATH", path))
+    }
+
+    pub fn output(profile: &str, file: &str) -> PathBuf {
+        Path::new("target/web").join(WASM_TARGET).join(profile).join(file)
+    }
+}
+
+fn node_program(name: &str) -> Result<PathBuf> {
+    which(name).with_context(|| format!("`{name}` is not on PATH: install Node.js 20.19 or later"))
+}
+
+pub fn npx() -> Result<PathBuf> {
+    node_program("npx")
+}
+
+pub fn npm_packages(shell: &Shell) -> Result<()> {
+    const INSTALLED: &str = "node_modules/.installed-lock.json";
+    let wanted = shell.read_file("package-lock.json")?;
+    if shell.read_file(INSTALLED).ok().as_ref() != Some(&wanted) {
+        let npm = node_program("npm")?;
+        cmd!(shell, "{npm} ci --ignore-scripts --no-audit --no-fund").run()?;
+        shell.write_file(INSTALLED, wanted)?;
+    }
+    Ok(())
+}
+
+/// Adds rustfmt and clippy to a toolchain that was installed without them.
+pub fn rust_linters(shell: &Shell) -> Result<()> {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if cmd!(shell, "cargo {subcommand} --version").ignore_stderr().read().is_err() {
+            cmd!(shell, "rustup component add {component}").run()?;
+        }
+    }
+    Ok(())
+}
+
+pub struct Browser {
+    /// Holds the program's path, for a user to set and for the browser tests to read.
+    pub variable: &'static str,
+    programs: &'static [&'static str],
+    debian_package: &'static str,
+    playwright_name: &'static str,
+}
+
+pub const BROWSERS: [Browser; 2] = [
+    Browser {
+        variable: "MUTARIUM_CHROMIUM",
+        programs: &["chromium", "chromium-browser", "google-chrome"],
+        debian_package: "chromium",
+        playwright_name: "chromium",
+    },
+    Browser {
+        variable: "MUTARIUM_FIREFOX",
+        programs: &["firefox-esr"],
+        debian_package: "firefox-esr",
+        playwright_name: "firefox",
+    },
+];
+
+impl Browser {
+    /// The path of the machine's browser, or none where Playwright is to use a download of its own.
+    pub fn install(&self, shell: &Shell) -> Result<Option<PathBuf>> {
+        if self.find().is_none() && may_use_apt(shell) {
+            let package = self.debian_package;
+            cmd!(shell, "apt-get update --quiet=2").run()?;
+            cmd!(
+                shell,
+                "apt-get install --yes --quiet=2 --no-install-recommends {package} fonts-dejavu-core"
+            )
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()?;
+        }
+        let found = self.find();
+        if found.is_none() {
+            let (npx, name) = (npx()?, self.playwright_name);
+            cmd!(shell, "{npx} playwright install {name}").run()?;
+        }
+        Ok(found)
+    }
+
+    fn find(&self) -> Option<PathBuf> {
+        let on_path = || self.programs.iter().find_map(|program| which(program).ok());
+        env::var_os(self.variable).map(PathBuf::from).or_else(on_path)
+    }
+}
+
+/// Only root on Debian, as in a container: nobody is asked for a password.
+fn may_use_apt(shell: &Shell) -> bool {
+    shell.read_file("/etc/os-release").is_ok_and(|release| release.lines().any(|line| line == "ID=debian"))
+        && cmd!(shell, "id -u").read().is_ok_and(|user| user == "0")
+}
