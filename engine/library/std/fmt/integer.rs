@@ -63,7 +63,7 @@ writer!(write_u128 u128 128);
 fn write_integer_exponential(value: u128, is_negative: bool, marker: char, f: &mut Formatter<'_>) -> Result {
     let mut digits = Digits::of_integer(if is_negative { value.wrapping_neg() } else { value });
     if let Some(precision) = f.precision() {
-        digits.round_to(precision + 1);
+        digits.round_to(precision as i32 + 1);
     }
     write_exponential(if is_negative { "-" } else if f.sign_plus() { "+" } else { "" }, &digits, marker, f)
 }

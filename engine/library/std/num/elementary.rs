@@ -1,0 +1,161 @@
+//! Exponentials, logarithms, powers and the hyperbolic functions.
+
+use super::double::{Double, LN_2, LN_10, exact};
+use super::float_bits::{magnitude_exponent, scale};
+use super::trigonometry::TINY;
+use crate::intrinsics::{copysign, float_abs, round_ties_even, trunc};
+
+/// `e^x - 1` for `x` within ±0.35: a short series for `x / 256`, doubled eight times.
+fn small_exp_m1(x: Double) -> Double {
+    let x = x.scaled(1.0 / 256.0);
+    let (square, rough) = (x.times(x), x.high);
+    let tail = 1.0 / 6.0 + rough * (1.0 / 24.0 + rough * (1.0 / 120.0 + rough * (1.0 / 720.0 + rough / 5040.0)));
+    let mut result = x.plus(square.scaled(0.5)).offset(square.high * rough * tail);
+    let mut doublings = 0;
+    while doublings < 8 {
+        result = result.times(result.offset(2.0));
+        doublings += 1;
+    }
+    result
+}
+
+/// `e^x` as `(1 + first) * 2^second`.
+fn split_exp(x: Double) -> (Double, i32) {
+    let twos = round_ties_even(x.high / LN_2.high);
+    (small_exp_m1(x.minus(LN_2.times(exact(twos)))), twos as i32)
+}
+
+/// `e^(factor * x) * 2^twos`.
+fn exp_of_product(x: f64, factor: Double, twos: i32) -> f64 {
+    let rough = x * factor.high;
+    if !(float_abs(rough) < 800.0) {
+        return if rough < 0.0 { 0.0 } else { rough * f64::INFINITY };
+    }
+    let (fraction, exponent) = split_exp(factor.times(exact(x)));
+    scale(fraction.offset(1.0).high, exponent + twos)
+}
+
+/// `e^x - 1` for `x` within ±80.
+fn moderate_exp_m1(x: f64) -> Double {
+    let (fraction, exponent) = split_exp(exact(x));
+    let power = scale(1.0, exponent);
+    fraction.scaled(power).plus(exact(power).offset(-1.0))
+}
+
+pub(super) fn exp(x: f64) -> f64 { exp_of_product(x, exact(1.0), 0) }
+pub(super) fn exp2(x: f64) -> f64 { exp_of_product(x, LN_2, 0) }
+
+pub(super) fn exp_m1(x: f64) -> f64 {
+    if float_abs(x) < 1e-20 { x } else if float_abs(x) < 80.0 { moderate_exp_m1(x).high } else { exp(x) - 1.0 }
+}
+
+/// `ln(1 + x)` for `x` from -0.3 to 0.42: an estimate by series, and one step of Newton's method.
+fn small_ln_1p(x: Double) -> Double {
+    let ratio = x.high / (2.0 + x.high);
+    let (mut sum, mut degree) = (0.0, 17.0);
+    while degree > 0.0 {
+        sum = 2.0 / degree + sum * ratio * ratio;
+        degree -= 2.0;
+    }
+    let estimate = sum * ratio;
+    let inverse = small_exp_m1(exact(-estimate));
+    x.plus(inverse).plus(x.times(inverse)).offset(estimate)
+}
+
+/// The logarithm of a positive finite number.
+fn precise_ln(x: Double) -> Double {
+    let mut twos = magnitude_exponent(x.high);
+    if scale(x.high, -twos) > 1.414 {
+        twos += 1;
+    }
+    let near_one = exact(scale(x.high, -twos) - 1.0).offset(scale(x.low, -twos));
+    small_ln_1p(near_one).plus(LN_2.times(exact(twos as f64)))
+}
+
+fn logarithm(x: Double, ln_base: Double) -> f64 {
+    if x.high > 0.0 && x.high < f64::INFINITY {
+        precise_ln(x).over(ln_base).high
+    } else if x.high == 0.0 {
+        f64::NEG_INFINITY
+    } else if x.high > 0.0 {
+        x.high
+    } else {
+        f64::NAN
+    }
+}
+
+pub(super) fn ln(x: f64) -> f64 { logarithm(exact(x), exact(1.0)) }
+pub(super) fn log2(x: f64) -> f64 { logarithm(exact(x), LN_2) }
+pub(super) fn log10(x: f64) -> f64 { logarithm(exact(x), LN_10) }
+
+pub(super) fn ln_1p(x: f64) -> f64 {
+    if float_abs(x) < 1e-20 || x == f64::INFINITY { x } else { logarithm(exact(1.0).offset(x), exact(1.0)) }
+}
+
+pub(super) fn powf(base: f64, exponent: f64) -> f64 {
+    if exponent == 0.0 || base == 1.0 {
+        return 1.0;
+    }
+    let (size, is_whole) = (float_abs(base), trunc(exponent) == exponent);
+    if base != base || exponent != exponent || base < 0.0 && size < f64::INFINITY && !is_whole {
+        return f64::NAN;
+    }
+    let magnitude = if size == 1.0 {
+        1.0
+    } else if size == 0.0 || size == f64::INFINITY {
+        if (size == 0.0) == (exponent < 0.0) { f64::INFINITY } else { 0.0 }
+    } else if is_whole && exponent > 0.0 && exponent <= 64.0 && size > 1e-4 && size < 1e4 {
+        whole_power(exact(size), exponent as u32).high
+    } else {
+        exp_of_product(exponent, precise_ln(exact(size)), 0)
+    };
+    if is_whole && trunc(exponent / 2.0) != exponent / 2.0 { copysign(magnitude, base) } else { magnitude }
+}
+
+fn whole_power(base: Double, exponent: u32) -> Double {
+    if exponent == 1 {
+        return base;
+    }
+    let root = whole_power(base, exponent / 2);
+    if exponent % 2 == 1 { root.times(root).times(base) } else { root.times(root) }
+}
+
+pub(super) fn cbrt(x: f64) -> f64 {
+    if x == 0.0 || !x.is_finite() { x } else { copysign(exp_of_product(1.0, precise_ln(exact(float_abs(x))).over(exact(3.0)), 0), x) }
+}
+
+pub(super) fn hypot(x: f64, y: f64) -> f64 {
+    if x.is_infinite() || y.is_infinite() {
+        return f64::INFINITY;
+    }
+    let twos = magnitude_exponent(float_abs(x).max(float_abs(y)));
+    let (x, y) = (exact(scale(x, -twos)), exact(scale(y, -twos)));
+    scale(x.times(x).plus(y.times(y)).sqrt().high, twos)
+}
+
+pub(super) fn sinh(x: f64) -> f64 {
+    if float_abs(x) < TINY {
+        return x;
+    }
+    if !(float_abs(x) < 40.0) {
+        return copysign(cosh(x), x);
+    }
+    let grown = moderate_exp_m1(float_abs(x));
+    copysign(0.5 * grown.plus(grown.over(grown.offset(1.0))).high, x)
+}
+
+pub(super) fn cosh(x: f64) -> f64 {
+    if !(float_abs(x) < 40.0) {
+        return exp_of_product(float_abs(x), exact(1.0), -1);
+    }
+    let power = moderate_exp_m1(float_abs(x)).offset(1.0);
+    0.5 * power.plus(exact(1.0).over(power)).high
+}
+
+pub(super) fn tanh(x: f64) -> f64 {
+    if !(float_abs(x) >= TINY) {
+        return x;
+    }
+    let grown = moderate_exp_m1(2.0 * float_abs(x).min(30.0));
+    copysign(grown.over(grown.offset(2.0)).high, x)
+}
