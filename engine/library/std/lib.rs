@@ -2,12 +2,16 @@
 
 #[macro_use]
 mod macros;
+#[macro_use]
+mod boilerplate;
 
 #[internal] pub mod intrinsics;
 #[internal] pub mod rt;
 
 mod boolean;
 mod heap;
+#[macro_use]
+mod shared;
 mod tuple;
 mod unicode_tables;
 
@@ -16,6 +20,7 @@ pub mod array;
 pub mod ascii;
 pub mod borrow;
 pub mod boxed;
+#[macro_use]
 pub mod cell;
 pub mod char;
 pub mod clone;

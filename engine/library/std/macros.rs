@@ -1,4 +1,4 @@
-//! The macros at the root of `std`, and a few that spare the library repetition.
+//! The macros at the root of `std`.
 
 #[macro_export] #[builtin] macro_rules! cfg {}
 #[macro_export] #[builtin] macro_rules! column {}
@@ -186,88 +186,5 @@ macro_rules! thread_local {
         $(#[$attribute])*
         $visibility static $name: $crate::thread::LocalKey<$type> = $crate::rt::local_key::<$type>(|| $value);
         $($crate::thread_local!($($rest)*);)?
-    };
-}
-
-/// Calls the macro with all integer types, followed by any others given.
-macro_rules! for_integers {
-    ($each:ident $(, $other:ty)*) => {
-        $each!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize $(, $other)*);
-    };
-}
-
-/// Makes a type an `Error` that displays as a fixed text.
-macro_rules! error_text {
-    ($type:ty, $text:literal) => {
-        impl crate::fmt::Display for $type {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.pad($text) }
-        }
-
-        impl crate::error::Error for $type {}
-    };
-}
-
-/// Formats a pointer or guard as the value behind it.
-macro_rules! format_as_target {
-    ($type:ty) => {
-        impl<T: ?Sized + crate::fmt::Debug> crate::fmt::Debug for $type {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { T::fmt(&**self, f) }
-        }
-
-        impl<T: ?Sized + crate::fmt::Display> crate::fmt::Display for $type {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { T::fmt(&**self, f) }
-        }
-    };
-}
-
-/// Compares, hashes, formats and borrows an owning pointer as the value behind it.
-macro_rules! act_as_target {
-    ($pointer:ident) => {
-        format_as_target!($pointer<T>);
-
-        impl<T: ?Sized> crate::fmt::Pointer for $pointer<T> {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { crate::fmt::Pointer::fmt(&self.0, f) }
-        }
-
-        impl<T: ?Sized + PartialEq> PartialEq for $pointer<T> {
-            fn eq(&self, other: &Self) -> bool { T::eq(&**self, &**other) }
-            fn ne(&self, other: &Self) -> bool { T::ne(&**self, &**other) }
-        }
-
-        impl<T: ?Sized + Eq> Eq for $pointer<T> {}
-
-        impl<T: ?Sized + PartialOrd> PartialOrd for $pointer<T> {
-            fn partial_cmp(&self, other: &Self) -> Option<crate::cmp::Ordering> { T::partial_cmp(&**self, &**other) }
-            fn lt(&self, other: &Self) -> bool { T::lt(&**self, &**other) }
-            fn le(&self, other: &Self) -> bool { T::le(&**self, &**other) }
-            fn gt(&self, other: &Self) -> bool { T::gt(&**self, &**other) }
-            fn ge(&self, other: &Self) -> bool { T::ge(&**self, &**other) }
-        }
-
-        impl<T: ?Sized + Ord> Ord for $pointer<T> {
-            fn cmp(&self, other: &Self) -> crate::cmp::Ordering { T::cmp(&**self, &**other) }
-        }
-
-        impl<T: ?Sized + crate::hash::Hash> crate::hash::Hash for $pointer<T> {
-            fn hash<H: crate::hash::Hasher>(&self, state: &mut H) { T::hash(&**self, state) }
-        }
-
-        impl<T: ?Sized> AsRef<T> for $pointer<T> {
-            fn as_ref(&self) -> &T { &**self }
-        }
-
-        impl<T: ?Sized> crate::borrow::Borrow<T> for $pointer<T> {
-            fn borrow(&self) -> &T { &**self }
-        }
-
-        impl<T: ?Sized> Unpin for $pointer<T> {}
-
-        impl<T> From<T> for $pointer<T> {
-            fn from(value: T) -> Self { $pointer::new(value) }
-        }
-
-        impl<T: Default> Default for $pointer<T> {
-            fn default() -> Self { $pointer::new(T::default()) }
-        }
     };
 }

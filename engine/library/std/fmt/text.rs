@@ -30,7 +30,7 @@ fn write_quoted(start: *const u8, len: usize, quote: char, f: &mut Formatter<'_>
     let (mut written, mut index) = (0, 0);
     while index < len {
         let (character, width) = char::decode_utf8(intrinsics::offset(start, index));
-        if character.needs_debug_escape(true, quote == '\'', quote == '"') {
+        if character.needs_debug_escape(quote == '\'', quote == '"') {
             attempt!(f.write_raw(intrinsics::offset(start, written), index - written));
             attempt!(f.write_str(character.escaped().as_str()));
             written = index + width;

@@ -15,7 +15,7 @@ mod double;
 mod elementary;
 mod float;
 pub(crate) mod float_bits;
-mod integer;
+pub(crate) mod integer;
 pub(crate) mod modules;
 mod non_zero;
 mod parse_float;

@@ -1,0 +1,117 @@
+//! `io::Error` and its kinds.
+
+use crate::error;
+use crate::fmt;
+
+type Cause = Box<dyn error::Error + Send + Sync>;
+
+macro_rules! kinds {
+    ($($kind:ident $text:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum ErrorKind { $($kind,)* }
+
+        impl fmt::Display for ErrorKind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str(match self { $(ErrorKind::$kind => $text,)* }) }
+        }
+    };
+}
+
+kinds! {
+    NotFound "entity not found",
+    PermissionDenied "permission denied",
+    ConnectionRefused "connection refused",
+    ConnectionReset "connection reset",
+    HostUnreachable "host unreachable",
+    NetworkUnreachable "network unreachable",
+    ConnectionAborted "connection aborted",
+    NotConnected "not connected",
+    AddrInUse "address in use",
+    AddrNotAvailable "address not available",
+    NetworkDown "network down",
+    BrokenPipe "broken pipe",
+    AlreadyExists "entity already exists",
+    WouldBlock "operation would block",
+    NotADirectory "not a directory",
+    IsADirectory "is a directory",
+    DirectoryNotEmpty "directory not empty",
+    ReadOnlyFilesystem "read-only filesystem or storage medium",
+    StaleNetworkFileHandle "stale network file handle",
+    InvalidInput "invalid input parameter",
+    InvalidData "invalid data",
+    TimedOut "timed out",
+    WriteZero "write zero",
+    StorageFull "no storage space",
+    NotSeekable "seek on unseekable file",
+    QuotaExceeded "quota exceeded",
+    FileTooLarge "file too large",
+    ResourceBusy "resource busy",
+    ExecutableFileBusy "executable file busy",
+    Deadlock "deadlock",
+    CrossesDevices "cross-device link or rename",
+    TooManyLinks "too many links",
+    InvalidFilename "invalid filename",
+    ArgumentListTooLong "argument list too long",
+    Interrupted "operation interrupted",
+    Unsupported "unsupported",
+    UnexpectedEof "unexpected end of file",
+    OutOfMemory "out of memory",
+    Other "other error",
+}
+
+pub struct Error {
+    kind: ErrorKind,
+    detail: Detail,
+}
+
+enum Detail {
+    None,
+    Message(&'static str),
+    Custom(Cause),
+}
+
+impl Error {
+    pub fn new<E: Into<Cause>>(kind: ErrorKind, error: E) -> Error { Error { kind, detail: Detail::Custom(error.into()) } }
+    pub fn other<E: Into<Cause>>(error: E) -> Error { Error::new(ErrorKind::Other, error) }
+    pub(super) fn with_message(kind: ErrorKind, message: &'static str) -> Error { Error { kind, detail: Detail::Message(message) } }
+    pub fn kind(&self) -> ErrorKind { self.kind }
+    pub(super) fn is_interrupted(&self) -> bool { matches!(self.kind, ErrorKind::Interrupted) }
+    pub fn raw_os_error(&self) -> Option<i32> { None }
+    pub fn into_inner(self) -> Option<Cause> { match self.detail { Detail::Custom(error) => Some(error), _ => None } }
+
+    pub fn get_ref(&self) -> Option<&(dyn error::Error + Send + Sync + 'static)> {
+        match &self.detail { Detail::Custom(error) => Some(&**error), _ => None }
+    }
+
+    pub fn get_mut(&mut self) -> Option<&mut (dyn error::Error + Send + Sync + 'static)> {
+        match &mut self.detail { Detail::Custom(error) => Some(&mut **error), _ => None }
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Error { Error { kind, detail: Detail::None } }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.detail {
+            Detail::None => f.debug_tuple("Kind").field(&self.kind).finish(),
+            Detail::Message(message) => f.debug_struct("Error").field("kind", &self.kind).field("message", message).finish(),
+            Detail::Custom(error) => f.debug_struct("Custom").field("kind", &self.kind).field("error", error).finish(),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.detail {
+            Detail::None => fmt::Display::fmt(&self.kind, f),
+            Detail::Message(message) => f.pad(message),
+            Detail::Custom(error) => fmt::Display::fmt(error, f),
+        }
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> { self.get_ref()?.source() }
+}

@@ -1,0 +1,3 @@
+//! `Rc` and its `Weak`.
+
+counted_pointer!(Rc, dyn crate::any::Any);

@@ -1,0 +1,228 @@
+//! Reference counting, which with one thread is the same for `Rc` and `Arc`.
+//!
+//! A pointer addresses the value itself, and the counts lie just before it. So a deref costs nothing, and the
+//! pointer unsizes as a reference does.
+
+use crate::{heap, intrinsics};
+
+/// The address in a `Weak` that never had a value. No block starts there.
+pub(crate) const DANGLING: usize = 1;
+
+pub(crate) struct Counts {
+    pub(crate) strong: usize,
+    /// The weak pointers, and one for all the strong ones together.
+    pub(crate) weak: usize,
+}
+
+fn header_size(align: usize) -> usize { if align > 16 { align } else { 16 } }
+
+pub(crate) fn counts<'a>(value: *const u8) -> &'a mut Counts { &mut *intrinsics::offset(value as *const Counts, !0) }
+
+/// Room for a value with one strong pointer to it.
+pub(crate) fn allocate(size: usize, align: usize) -> *mut u8 {
+    let value = intrinsics::offset::<u8>(heap::allocate(header_size(align) + size, align), header_size(align));
+    *counts(value) = Counts { strong: 1, weak: 1 };
+    value
+}
+
+pub(crate) fn release_weak(value: *const u8, size: usize, align: usize) {
+    if value as usize != DANGLING {
+        counts(value).weak -= 1;
+        if counts(value).weak == 0 {
+            heap::free((value as usize - header_size(align)) as *mut u8, header_size(align) + size, align);
+        }
+    }
+}
+
+/// Defines the counted pointer, and its `Weak`, in the calling module.
+macro_rules! counted_pointer {
+    ($pointer:ident) => {
+        use crate::intrinsics::{self, align_of_val, size_of_val};
+        use crate::shared::{self, Counts, DANGLING};
+
+        #[coerce_unsized]
+        #[non_null]
+        pub struct $pointer<T: ?Sized>(*const T);
+
+        #[coerce_unsized]
+        #[non_null]
+        pub struct Weak<T: ?Sized>(*const T);
+
+        act_as_target!($pointer);
+
+        impl<T> $pointer<T> {
+            pub fn new(value: T) -> Self {
+                let pointer = shared::allocate(intrinsics::size_of::<T>(), intrinsics::align_of::<T>()) as *mut T;
+                intrinsics::write(pointer, value);
+                $pointer(pointer as *const T)
+            }
+
+            pub fn new_cyclic<F: FnOnce(&Weak<T>) -> T>(make: F) -> Self {
+                let weak = Weak(shared::allocate(intrinsics::size_of::<T>(), intrinsics::align_of::<T>()) as *const T);
+                shared::counts(weak.0 as *const u8).strong = 0;
+                intrinsics::write(weak.0 as *mut T, make(&weak));
+                shared::counts(weak.0 as *const u8).strong = 1;
+                intrinsics::transmute::<Weak<T>, Self>(weak)
+            }
+
+            pub fn try_unwrap(this: Self) -> Result<T, Self> {
+                if Self::counts(&this).strong != 1 {
+                    return Err(this);
+                }
+                Self::counts(&this).strong = 0;
+                let weak = intrinsics::transmute::<Self, Weak<T>>(this);
+                Ok(intrinsics::read(weak.0))
+            }
+
+            pub fn into_inner(this: Self) -> Option<T> { Self::try_unwrap(this).ok() }
+        }
+
+        impl<T: Clone> $pointer<T> {
+            pub fn unwrap_or_clone(this: Self) -> T { Self::try_unwrap(this).unwrap_or_else(|this| T::clone(&*this.0)) }
+
+            pub fn make_mut(this: &mut Self) -> &mut T {
+                if Self::get_mut(this).is_none() {
+                    let value = Self::unwrap_or_clone(intrinsics::read::<Self>(this));
+                    intrinsics::write::<Self>(this, Self::new(value));
+                }
+                &mut *(this.0 as *mut T)
+            }
+        }
+
+        impl<T: ?Sized> $pointer<T> {
+            fn counts(this: &Self) -> &mut Counts { shared::counts(this.0 as *const u8) }
+            pub fn as_ptr(this: &Self) -> *const T { this.0 }
+            pub fn strong_count(this: &Self) -> usize { Self::counts(this).strong }
+            pub fn weak_count(this: &Self) -> usize { Self::counts(this).weak - 1 }
+            pub fn ptr_eq(this: &Self, other: &Self) -> bool { crate::ptr::addr_eq(this.0, other.0) }
+
+            pub fn downgrade(this: &Self) -> Weak<T> {
+                Self::counts(this).weak += 1;
+                Weak(this.0)
+            }
+
+            pub fn get_mut(this: &mut Self) -> Option<&mut T> {
+                if let Counts { strong: 1, weak: 1 } = Self::counts(this) { Some(&mut *(this.0 as *mut T)) } else { None }
+            }
+        }
+
+        impl<T: ?Sized> crate::ops::Deref for $pointer<T> {
+            type Target = T;
+            fn deref(&self) -> &T { &*self.0 }
+        }
+
+        impl<T: ?Sized> Clone for $pointer<T> {
+            fn clone(&self) -> Self {
+                shared::counts(self.0 as *const u8).strong += 1;
+                $pointer(self.0)
+            }
+        }
+
+        impl<T: ?Sized> Drop for $pointer<T> {
+            fn drop(&mut self) {
+                let counts = shared::counts(self.0 as *const u8);
+                counts.strong -= 1;
+                if counts.strong == 0 {
+                    intrinsics::drop_in_place(self.0 as *mut T);
+                    shared::release_weak(self.0 as *const u8, size_of_val(self.0), align_of_val(self.0));
+                }
+            }
+        }
+
+        impl<T: ?Sized> From<Box<T>> for $pointer<T> {
+            fn from(boxed: Box<T>) -> Self {
+                let source = Box::into_raw(boxed) as *const T;
+                let (size, align) = (size_of_val(source), align_of_val(source));
+                let target = shared::allocate(size, align);
+                intrinsics::copy(source as *const u8, target, size);
+                crate::heap::free(source as *mut u8, size, align);
+                $pointer(crate::ptr::with_address(source, target))
+            }
+        }
+
+        impl From<&str> for $pointer<str> {
+            fn from(text: &str) -> Self { Self::from(String::from(text)) }
+        }
+
+        impl From<String> for $pointer<str> {
+            fn from(text: String) -> Self { Self::from(text.into_boxed_str()) }
+        }
+
+        impl<T> From<Vec<T>> for $pointer<[T]> {
+            fn from(items: Vec<T>) -> Self { Self::from(items.into_boxed_slice()) }
+        }
+
+        impl<T: Clone> From<&[T]> for $pointer<[T]> {
+            fn from(items: &[T]) -> Self { Self::from(items.to_vec()) }
+        }
+
+        impl<T, const N: usize> From<[T; N]> for $pointer<[T]> {
+            fn from(items: [T; N]) -> Self { $pointer::<[T; N]>::new(items) }
+        }
+
+        impl<T> FromIterator<T> for $pointer<[T]> {
+            fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self { Self::from(Vec::<T>::from_iter(items)) }
+        }
+
+        impl Default for $pointer<str> {
+            fn default() -> Self { Self::from("") }
+        }
+
+        impl<T> Default for $pointer<[T]> {
+            fn default() -> Self { Self::from(Vec::<T>::new()) }
+        }
+
+        impl<T> Weak<T> {
+            pub const fn new() -> Weak<T> { Weak(DANGLING as *const T) }
+        }
+
+        impl<T: ?Sized> Weak<T> {
+            fn counts(&self) -> Option<&mut Counts> {
+                if crate::ptr::address(self.0) == DANGLING { None } else { Some(shared::counts(self.0 as *const u8)) }
+            }
+
+            pub fn as_ptr(&self) -> *const T { self.0 }
+            pub fn ptr_eq(&self, other: &Self) -> bool { crate::ptr::addr_eq(self.0, other.0) }
+            pub fn strong_count(&self) -> usize { match self.counts() { Some(counts) => counts.strong, None => 0 } }
+            pub fn weak_count(&self) -> usize { match self.counts() { Some(counts) if counts.strong != 0 => counts.weak - 1, _ => 0 } }
+
+            pub fn upgrade(&self) -> Option<$pointer<T>> {
+                if self.strong_count() == 0 {
+                    return None;
+                }
+                shared::counts(self.0 as *const u8).strong += 1;
+                Some($pointer(self.0))
+            }
+        }
+
+        impl<T: ?Sized> Clone for Weak<T> {
+            fn clone(&self) -> Self {
+                if let Some(counts) = self.counts() {
+                    counts.weak += 1;
+                }
+                Weak(self.0)
+            }
+        }
+
+        impl<T: ?Sized> Drop for Weak<T> {
+            fn drop(&mut self) { shared::release_weak(self.0 as *const u8, size_of_val(self.0), align_of_val(self.0)) }
+        }
+
+        impl<T> Default for Weak<T> {
+            fn default() -> Self { Weak::new() }
+        }
+
+        impl<T: ?Sized> crate::fmt::Debug for Weak<T> {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.write_str("(Weak)") }
+        }
+    };
+    ($pointer:ident, $any:ty) => {
+        counted_pointer!($pointer);
+
+        impl $pointer<$any> {
+            pub fn downcast<T: crate::any::Any>(self) -> Result<$pointer<T>, Self> {
+                if (*self.0).is::<T>() { Ok($pointer(crate::mem::ManuallyDrop::new(self).0 as *const T)) } else { Err(self) }
+            }
+        }
+    };
+}
