@@ -10,6 +10,7 @@ mod boilerplate;
 
 mod boolean;
 mod heap;
+mod impls;
 #[macro_use]
 mod shared;
 mod tuple;

@@ -9,7 +9,6 @@ pub(super) struct Double {
 }
 
 pub(super) const LN_2: Double = Double { high: 0.6931471805599453, low: 2.3190468138462996e-17 };
-pub(super) const LN_10: Double = Double { high: 2.302585092994046, low: -2.1707562233822494e-16 };
 pub(super) const HALF_PI: Double = Double { high: 1.5707963267948966, low: 6.123233995736766e-17 };
 
 pub(super) fn exact(value: f64) -> Double { Double { high: value, low: 0.0 } }

@@ -1,8 +1,7 @@
 //! Exponentials, logarithms, powers and the hyperbolic functions.
 
-use super::double::{Double, LN_2, LN_10, exact};
+use super::double::{Double, LN_2, exact};
 use super::float_bits::{magnitude_exponent, scale};
-use super::trigonometry::TINY;
 use crate::intrinsics::{copysign, float_abs, round_ties_even, trunc};
 
 /// `e^x - 1` for `x` within ±0.35: a short series for `x / 256`, doubled eight times.
@@ -86,7 +85,13 @@ fn logarithm(x: Double, ln_base: Double) -> f64 {
 
 pub(super) fn ln(x: f64) -> f64 { logarithm(exact(x), exact(1.0)) }
 pub(super) fn log2(x: f64) -> f64 { logarithm(exact(x), LN_2) }
-pub(super) fn log10(x: f64) -> f64 { logarithm(exact(x), LN_10) }
+
+/// From the rounded natural logarithm of the mantissa, as C libraries have it.
+pub(super) fn log10(x: f64) -> f64 {
+    const LOG10_2: Double = Double { high: 0.30102999566361177, low: 3.694239077158931e-13 };
+    let twos = magnitude_exponent(x) + (x < 1.0) as i32;
+    twos as f64 * LOG10_2.low + crate::f64::consts::LOG10_E * ln(scale(x, -twos)) + twos as f64 * LOG10_2.high
+}
 
 pub(super) fn ln_1p(x: f64) -> f64 {
     if float_abs(x) < 1e-20 || x == f64::INFINITY { x } else { logarithm(exact(1.0).offset(x), exact(1.0)) }
@@ -133,29 +138,28 @@ pub(super) fn hypot(x: f64, y: f64) -> f64 {
     scale(x.times(x).plus(y.times(y)).sqrt().high, twos)
 }
 
+// The hyperbolic functions use the textbook identities in plain floats, since C libraries round them that way.
+
 pub(super) fn sinh(x: f64) -> f64 {
-    if float_abs(x) < TINY {
-        return x;
-    }
-    if !(float_abs(x) < 40.0) {
+    if !(float_abs(x) < 22.0) {
         return copysign(cosh(x), x);
     }
-    let grown = moderate_exp_m1(float_abs(x));
-    copysign(0.5 * grown.plus(grown.over(grown.offset(1.0))).high, x)
+    let grown = exp_m1(float_abs(x));
+    copysign(0.5, x) * if float_abs(x) < 1.0 { 2.0 * grown - grown * grown / (grown + 1.0) } else { grown + grown / (grown + 1.0) }
 }
 
 pub(super) fn cosh(x: f64) -> f64 {
-    if !(float_abs(x) < 40.0) {
-        return exp_of_product(float_abs(x), exact(1.0), -1);
+    let size = float_abs(x);
+    if size < LN_2.high / 2.0 {
+        let grown = exp_m1(size);
+        return 1.0 + grown * grown / (2.0 * (1.0 + grown));
     }
-    let power = moderate_exp_m1(float_abs(x)).offset(1.0);
-    0.5 * power.plus(exact(1.0).over(power)).high
+    let half = exp_of_product(size, exact(1.0), -1);
+    half + 0.25 / half
 }
 
 pub(super) fn tanh(x: f64) -> f64 {
-    if !(float_abs(x) >= TINY) {
-        return x;
-    }
-    let grown = moderate_exp_m1(2.0 * float_abs(x).min(30.0));
-    copysign(grown.over(grown.offset(2.0)).high, x)
+    let size = float_abs(x);
+    let grown = exp_m1(if size < 1.0 { -2.0 * size } else { 2.0 * size });
+    copysign(if size < 1.0 { grown / (grown + 2.0) } else { 1.0 - 2.0 / (grown + 2.0) }, x)
 }

@@ -160,7 +160,7 @@ macro_rules! floats {
             pub fn atan(self) -> Self { self.atan2(1.0) }
             pub fn atan2(self, other: Self) -> Self { trigonometry::atan2(self as f64, other as f64) as Self }
             pub fn sin_cos(self) -> (Self, Self) { (self.sin(), self.cos()) }
-            pub fn acosh(self) -> Self { if self < 1.0 { Self::NAN } else { (self + (self * self - 1.0).sqrt()).ln() } }
+            pub fn acosh(self) -> Self { if self < 1.0 { Self::NAN } else { (self + (self - 1.0).sqrt() * (self + 1.0).sqrt()).ln() } }
             pub fn atanh(self) -> Self { 0.5 * (2.0 * self / (1.0 - self)).ln_1p() }
 
             pub fn asinh(self) -> Self {

@@ -16,7 +16,7 @@ const TWO_OVER_PI: &[u8] = b"\
     \x8a\x52\x92\xea\x6b\xfb\x5f\xb1\x1f\x8d\x5d\x08\x56\x03\x30\x46\xfc\x7b\x6b\xab";
 
 /// Below this, an odd function with slope one rounds to its argument.
-pub(super) const TINY: f64 = 1e-9;
+const TINY: f64 = 1e-9;
 
 fn table_word(first_bit: usize) -> u128 {
     let mut word = 0u128;
