@@ -1,0 +1,109 @@
+//! The entries of a map. Where they are kept is up to a `Store`, which sees them only as bytes, so that
+//! probing and balancing are compiled once however many kinds of map a snippet has.
+
+use crate::intrinsics::{align_of, drop_in_place, forget, needs_drop, read, size_of, write};
+use crate::marker::PhantomData;
+
+/// Owns the memory of entries, but not their values.
+pub(crate) trait Store {
+    /// Yields each entry's address. The entry that it yielded last may be removed meanwhile.
+    type Walk: Iterator<Item = *mut u8> + Clone;
+    /// Where a key that was not found belongs.
+    type Vacancy;
+
+    fn walk(&self) -> Self::Walk;
+    /// The address for a new entry.
+    fn claim(&mut self, vacancy: Self::Vacancy) -> *mut u8;
+    fn remove(&mut self, entry: *mut u8);
+    fn clear(&mut self);
+    /// A store with as many entries, yet to be written, which belong where these do.
+    fn duplicate(&self) -> Self;
+}
+
+pub(crate) struct Table<S: Store, K, V> {
+    pub(crate) store: S,
+    owns: PhantomData<(K, V)>,
+}
+
+pub(crate) fn entry_at<'a, K, V>(address: *mut u8) -> &'a mut (K, V) {
+    &mut *(address as *mut (K, V))
+}
+
+pub(crate) fn move_out<K, V>(address: *mut u8) -> (K, V) {
+    read(address as *const (K, V))
+}
+
+pub(crate) fn drop_entries<W: Iterator<Item = *mut u8>, K, V>(walk: &mut W) {
+    if needs_drop::<(K, V)>() {
+        while let Some(address) = W::next(walk) {
+            drop_in_place(address as *mut (K, V));
+        }
+    }
+}
+
+/// The size and alignment of an entry. No two entries may share an address, so the size is never zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub(crate) size: usize,
+    pub(crate) align: usize,
+}
+
+impl Shape {
+    pub(crate) const fn of<K, V>() -> Shape {
+        let (size, align) = (size_of::<(K, V)>(), align_of::<(K, V)>());
+        Shape { size: if size == 0 { align } else { size }, align }
+    }
+}
+
+impl<S: Store, K, V> Table<S, K, V> {
+    pub(crate) const fn new(store: S) -> Self {
+        Table { store, owns: PhantomData }
+    }
+    pub(crate) fn insert(&mut self, vacancy: S::Vacancy, key: K, value: V) -> *mut u8 {
+        let address = self.store.claim(vacancy);
+        write(address as *mut (K, V), (key, value));
+        address
+    }
+    pub(crate) fn remove(&mut self, address: *mut u8) -> (K, V) {
+        let entry = move_out::<K, V>(address);
+        self.store.remove(address);
+        entry
+    }
+    pub(crate) fn clear(&mut self) {
+        drop_entries::<S::Walk, K, V>(&mut self.store.walk());
+        self.store.clear();
+    }
+    /// Removes the next entry of a walk that `wanted` accepts.
+    pub(crate) fn extract(&mut self, walk: &mut S::Walk, mut wanted: impl FnMut(&K, &mut V) -> bool) -> Option<(K, V)> {
+        while let Some(address) = walk.next() {
+            let (key, value) = entry_at::<K, V>(address);
+            if wanted(key, value) {
+                return Some(self.remove(address));
+            }
+        }
+        None
+    }
+    /// Leaves the entries for the caller to drop.
+    pub(crate) fn into_store(self) -> S {
+        let store = read(&self.store);
+        forget(self);
+        store
+    }
+}
+
+impl<S: Store, K: Clone, V: Clone> Clone for Table<S, K, V> {
+    fn clone(&self) -> Self {
+        let store = self.store.duplicate();
+        for (source, target) in self.store.walk().zip(store.walk()) {
+            let (key, value) = entry_at::<K, V>(source);
+            write(target as *mut (K, V), (K::clone(key), V::clone(value)));
+        }
+        Table::new(store)
+    }
+}
+
+impl<S: Store, K, V> Drop for Table<S, K, V> {
+    fn drop(&mut self) {
+        drop_entries::<S::Walk, K, V>(&mut self.store.walk())
+    }
+}
