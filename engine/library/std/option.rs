@@ -2,9 +2,10 @@
 
 use crate::convert::Infallible;
 use crate::intrinsics;
-use crate::iter::FusedIterator;
 use crate::mem;
 use crate::ops::{ControlFlow, Deref, DerefMut, FromResidual, Try};
+
+pub use crate::iter::optional::{IntoIter, Iter, IterMut};
 
 #[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord, Hash)]
 pub enum Option<T> {
@@ -66,8 +67,8 @@ impl<T> Option<T> {
         match self { Some(value) => Some(T::deref_mut(value)), None => None }
     }
 
-    pub fn iter(&self) -> Iter<'_, T> { Iter { inner: self.as_ref() } }
-    pub fn iter_mut(&mut self) -> IterMut<'_, T> { IterMut { inner: self.as_mut() } }
+    pub fn iter(&self) -> Iter<'_, T> { self.into_iter() }
+    pub fn iter_mut(&mut self) -> IterMut<'_, T> { self.into_iter() }
     pub fn and<U>(self, other: Option<U>) -> Option<U> { match self { Some(_) => other, None => None } }
     pub fn and_then<U, F: FnOnce(T) -> Option<U>>(self, next: F) -> Option<U> { match self { Some(value) => next(value), None => None } }
 
@@ -158,62 +159,4 @@ impl<T> Try for Option<T> {
 
 impl<T> FromResidual<Option<Infallible>> for Option<T> {
     fn from_residual(_: Option<Infallible>) -> Self { None }
-}
-
-#[derive(Debug)]
-pub struct Iter<'a, T> { pub(crate) inner: Option<&'a T> }
-
-#[derive(Debug)]
-pub struct IterMut<'a, T> { pub(crate) inner: Option<&'a mut T> }
-
-#[derive(Clone, Debug)]
-pub struct IntoIter<T> { pub(crate) inner: Option<T> }
-
-impl<T> Clone for Iter<'_, T> {
-    fn clone(&self) -> Self { Iter { inner: self.inner } }
-}
-
-macro_rules! yields_at_most_one {
-    ($(<$($lifetime:lifetime,)? T> $type:ty => $item:ty;)*) => {$(
-        impl<$($lifetime,)? T> Iterator for $type {
-            type Item = $item;
-            fn next(&mut self) -> Option<$item> { self.inner.take() }
-
-            fn size_hint(&self) -> (usize, Option<usize>) {
-                let len = self.inner.is_some() as usize;
-                (len, Some(len))
-            }
-        }
-
-        impl<$($lifetime,)? T> DoubleEndedIterator for $type {
-            fn next_back(&mut self) -> Option<$item> { self.inner.take() }
-        }
-
-        impl<$($lifetime,)? T> ExactSizeIterator for $type {}
-        impl<$($lifetime,)? T> FusedIterator for $type {}
-    )*};
-}
-
-yields_at_most_one! {
-    <'a, T> Iter<'a, T> => &'a T;
-    <'a, T> IterMut<'a, T> => &'a mut T;
-    <T> IntoIter<T> => T;
-}
-
-impl<T> IntoIterator for Option<T> {
-    type Item = T;
-    type IntoIter = IntoIter<T>;
-    fn into_iter(self) -> IntoIter<T> { IntoIter { inner: self } }
-}
-
-impl<'a, T> IntoIterator for &'a Option<T> {
-    type Item = &'a T;
-    type IntoIter = Iter<'a, T>;
-    fn into_iter(self) -> Iter<'a, T> { self.iter() }
-}
-
-impl<'a, T> IntoIterator for &'a mut Option<T> {
-    type Item = &'a mut T;
-    type IntoIter = IterMut<'a, T>;
-    fn into_iter(self) -> IterMut<'a, T> { self.iter_mut() }
 }

@@ -52,8 +52,8 @@ impl<T, E> Result<T, E> {
 
     pub fn as_deref(&self) -> Result<&T::Target, &E> where T: Deref { self.as_ref().map(T::deref) }
     pub fn as_deref_mut(&mut self) -> Result<&mut T::Target, &mut E> where T: DerefMut { self.as_mut().map(T::deref_mut) }
-    pub fn iter(&self) -> Iter<'_, T> { Iter { inner: self.as_ref().ok() } }
-    pub fn iter_mut(&mut self) -> IterMut<'_, T> { IterMut { inner: self.as_mut().ok() } }
+    pub fn iter(&self) -> Iter<'_, T> { self.into_iter() }
+    pub fn iter_mut(&mut self) -> IterMut<'_, T> { self.into_iter() }
 
     pub fn expect(self, message: &str) -> T where E: Debug {
         match self { Ok(value) => value, Err(error) => unwrap_failed(message, &error) }
@@ -118,22 +118,4 @@ impl<T, E, F: From<E>> FromResidual<Result<Infallible, E>> for Result<T, F> {
     fn from_residual(residual: Result<Infallible, E>) -> Self {
         match residual { Err(error) => Err(F::from(error)), Ok(never) => match never {} }
     }
-}
-
-impl<T, E> IntoIterator for Result<T, E> {
-    type Item = T;
-    type IntoIter = IntoIter<T>;
-    fn into_iter(self) -> IntoIter<T> { IntoIter { inner: self.ok() } }
-}
-
-impl<'a, T, E> IntoIterator for &'a Result<T, E> {
-    type Item = &'a T;
-    type IntoIter = Iter<'a, T>;
-    fn into_iter(self) -> Iter<'a, T> { self.iter() }
-}
-
-impl<'a, T, E> IntoIterator for &'a mut Result<T, E> {
-    type Item = &'a mut T;
-    type IntoIter = IterMut<'a, T>;
-    fn into_iter(self) -> IterMut<'a, T> { self.iter_mut() }
 }

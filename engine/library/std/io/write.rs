@@ -65,7 +65,7 @@ impl Write for Vec<u8> {
 impl Write for &mut [u8] {
     fn write(&mut self, bytes: &[u8]) -> Result<usize> {
         let count = super::read::copy_prefix(bytes, self);
-        *self = &mut self[count..];
+        *self = &mut crate::mem::take(self)[count..];
         Ok(count)
     }
 
