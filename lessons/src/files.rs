@@ -120,7 +120,8 @@ fn render(markdown: &str) -> Html {
         });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
-    Html(html)
+    // A narrow page scrolls a table sideways, which the keyboard must be able to do too.
+    Html(html.replace("<table>", r#"<table tabindex="0">"#))
 }
 
 /// Other schemes, `javascript:` above all, could act on the page.

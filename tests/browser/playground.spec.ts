@@ -41,7 +41,7 @@ test("a survivor is marked in the source, and coverage can be shaded", async ({ 
   await page.locator(".line-badge").click();
   await expect(survivors(page)).toHaveAttribute("aria-expanded", "true");
   await expect(page.locator(".mark.survived")).toContainText("<=");
-  await expect(page.locator(".detail")).toContainText(/Tests run.*_beers.*_beers.*Fuel[\d,]+ of [\d,]+/);
+  await expect(page.locator(".detail")).toContainText(/Tests run.*_beers.*_beers.*Fuel[1-9][\d,]* of [1-9]\d{0,2}(,\d{3})+/);
 
   await write(page, PARTY.replace("party_checker(11), \"We got a party!\"", "1, 1"));
   await page.getByLabel("Shade coverage").check();
@@ -80,7 +80,7 @@ test("operators can be chosen", async ({ page }) => {
   await expect(score(page)).toHaveText("100%");
   await page.getByLabel("Preset").selectOption({ label: "all" });
   await expect(page.getByRole("checkbox", { name: /^integer/ })).toBeChecked();
-  await expect(survivors(page).filter({ hasText: "10 → 9" })).toHaveCount(1);
+  await expect(survivors(page).filter({ hasText: "10 becomes 9" })).toHaveCount(1);
 });
 
 test("an endless test runs out of fuel, and a long run can be stopped", async ({ page }) => {

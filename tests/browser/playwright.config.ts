@@ -2,8 +2,6 @@
 
 import { defineConfig } from "@playwright/test";
 
-const { MUTARIUM_CHROMIUM: chromium, MUTARIUM_FIREFOX: firefox } = process.env;
-
 export default defineConfig({
   outputDir: "../../target/web/test-results",
   fullyParallel: true,
@@ -13,13 +11,5 @@ export default defineConfig({
   // Generous, since no test here is about speed.
   timeout: 180_000,
   expect: { timeout: 45_000 },
-  use: { viewport: { width: 1400, height: 900 } },
-  projects: [
-    { name: "chromium", use: { browserName: "chromium", launchOptions: { executablePath: chromium } } },
-    {
-      name: "firefox",
-      testMatch: "main-path.spec.ts",
-      use: { browserName: "firefox", channel: firefox && "moz-firefox", launchOptions: { executablePath: firefox } },
-    },
-  ],
+  use: { viewport: { width: 1400, height: 900 }, launchOptions: { executablePath: process.env.MUTARIUM_CHROMIUM } },
 });

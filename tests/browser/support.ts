@@ -23,13 +23,12 @@ export interface Host {
   url: string;
   /** The folder that is served, which a test may change. */
   folder: string;
-  headers: Record<string, string>;
   stop: () => void;
 }
 
-export async function startHost(headers: Record<string, string>): Promise<Host> {
+export async function startHost(headers: Record<string, string> = { "Content-Security-Policy": POLICY }): Promise<Host> {
   const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(host.headers)) response.setHeader(name, value);
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     if (request.url?.startsWith(SUB_PATH)) {
       request.url = request.url.slice(SUB_PATH.length - 1);
       sirv(host.folder, { dev: true })(request, response);
@@ -41,14 +40,14 @@ export async function startHost(headers: Record<string, string>): Promise<Host> 
   const address = server.address();
   if (!address || typeof address === "string") throw new Error("the server has no port");
   const stop = () => server.close().closeAllConnections();
-  const host: Host = { url: `http://127.0.0.1:${address.port}${SUB_PATH}`, folder: DIST, headers, stop };
+  const host: Host = { url: `http://127.0.0.1:${address.port}${SUB_PATH}`, folder: DIST, stop };
   return host;
 }
 
 /** Besides their own assertions, all tests demand that the page throws nothing and asks no other origin. */
 export const test = base.extend<{ site: Host }>({
   site: async ({ context }, use) => {
-    const site = await startHost({ "Content-Security-Policy": POLICY });
+    const site = await startHost();
     const faults: string[] = [];
     context.on("weberror", (event) => faults.push(event.error().message));
     context.on("console", (message) => {

@@ -38,9 +38,7 @@ pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
     let mut playwright = cmd!(shell, "{npx} playwright test --config tests/browser {arguments...}")
         .env(COMMAND_VARIABLE, command_path(shell));
     for browser in BROWSERS {
-        if let Some(program) = browser.install(shell)? {
-            playwright = playwright.env(browser.variable, program);
-        }
+        playwright = playwright.env(browser.variable, browser.install(shell)?);
     }
     Ok(playwright.run()?)
 }

@@ -9,6 +9,8 @@ use xshell::{Cmd, Shell, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
+const TOOLS: &str = "target/tools";
+
 /// conda-forge has no wasm32 library for the workspace's own version of Rust.
 const CONDA_RUST: &str = "1.96.0";
 
@@ -26,7 +28,7 @@ impl WasmToolchain {
         if shell.path_exists(target_library) {
             return Ok(Self { private_programs: None });
         }
-        let private = shell.current_dir().join("target/tools").join(format!("rust-{CONDA_RUST}"));
+        let private = shell.current_dir().join(TOOLS).join(format!("rust-{CONDA_RUST}"));
         if !private.join("lib/rustlib").join(WASM_TARGET).exists() {
             let Ok(micromamba) = which("micromamba") else {
                 cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
@@ -89,7 +91,7 @@ pub struct Browser {
     pub variable: &'static str,
     programs: &'static [&'static str],
     debian_package: &'static str,
-    playwright_name: &'static str,
+    download: &'static str,
 }
 
 pub const BROWSERS: [Browser; 2] = [
@@ -97,19 +99,19 @@ pub const BROWSERS: [Browser; 2] = [
         variable: "MUTARIUM_CHROMIUM",
         programs: &["chromium", "chromium-browser", "google-chrome"],
         debian_package: "chromium",
-        playwright_name: "chromium",
+        download: "chrome@stable",
     },
     Browser {
         variable: "MUTARIUM_FIREFOX",
-        programs: &["firefox-esr"],
+        programs: &["firefox-esr", "firefox"],
         debian_package: "firefox-esr",
-        playwright_name: "firefox",
+        download: "firefox@stable",
     },
 ];
 
 impl Browser {
-    /// The path of the machine's browser, or none where Playwright is to use a download of its own.
-    pub fn install(&self, shell: &Shell) -> Result<Option<PathBuf>> {
+    /// The path of the machine's own browser, else of Debian's, else of a private download.
+    pub fn install(&self, shell: &Shell) -> Result<PathBuf> {
         if self.find().is_none() && may_use_apt(shell) {
             let package = self.debian_package;
             cmd!(shell, "apt-get update --quiet=2").run()?;
@@ -120,12 +122,13 @@ impl Browser {
             .env("DEBIAN_FRONTEND", "noninteractive")
             .run()?;
         }
-        let found = self.find();
-        if found.is_none() {
-            let (npx, name) = (npx()?, self.playwright_name);
-            cmd!(shell, "{npx} playwright install {name}").run()?;
+        if let Some(program) = self.find() {
+            return Ok(program);
         }
-        Ok(found)
+        let (npx, download, folder) = (npx()?, self.download, shell.current_dir().join(TOOLS));
+        let install = cmd!(shell, "{npx} browsers install {download} --path {folder}");
+        let printed = install.args(["--format", "{{path}}"]).read()?;
+        Ok(printed.lines().last().context("the download named no program")?.into())
     }
 
     fn find(&self) -> Option<PathBuf> {

@@ -36,7 +36,7 @@ pub fn icon(icon: Icon) -> impl IntoView {
         Icon::Share => {
             "M6 10l4-4M7.5 4l.7-.7a3.2 3.2 0 0 1 4.5 4.5l-.7.7M8.5 12l-.7.7a3.2 3.2 0 0 1-4.5-4.5l.7-.7"
         }
-        Icon::Theme => "M8 2a6 6 0 0 0 0 12A6 6 0 0 0 8 2v12M8 4.5h4.5M8 7h6M8 9.5h5.5M8 12h4",
+        Icon::Theme => "M13.7 9.6A6 6 0 1 1 6.4 2.3a4.9 4.9 0 0 0 7.3 7.3z",
         Icon::Undo => "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H6",
     };
     view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }
@@ -103,7 +103,7 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 pub fn grouped(number: u64) -> String {
     match number {
-        0..10 => number.to_string(),
+        0..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

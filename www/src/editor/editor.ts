@@ -30,6 +30,7 @@ export class Editor {
         marking(picked),
         highlightActiveLineGutter(),
         highlightSpecialChars(),
+        EditorView.lineWrapping,
         history(),
         rust(),
         syntaxHighlighting(highlighter),

@@ -29,6 +29,28 @@ pub fn in_brief(mutant: &Mutant, lines: &LineIndex) -> String {
     format!("{} → {}", shortened(change.original), shortened(change.replacement))
 }
 
+/// The change within a few words of its line: the original struck out, and its replacement.
+pub fn in_context(mutant: &Mutant, lines: &LineIndex) -> AnyView {
+    const CONTEXT_WORDS: usize = 3;
+    let change = mutant.change(lines);
+    let (prefix, suffix) = (change.prefix.trim_start(), change.suffix.trim_end());
+    let before = match prefix.rmatch_indices(' ').nth(CONTEXT_WORDS) {
+        Some((cut, _)) => format!("…{}", &prefix[cut..]),
+        None => prefix.to_owned(),
+    };
+    let after = match suffix.match_indices(' ').nth(CONTEXT_WORDS) {
+        Some((cut, _)) => format!("{} …", &suffix[..cut]),
+        None => suffix.to_owned(),
+    };
+    view! {
+        <code>
+            {before}<del>{shortened(change.original)}</del><span class="unseen">" becomes "</span>
+            <ins>{shortened(change.replacement)}</ins>{after}
+        </code>
+    }
+    .into_any()
+}
+
 fn shortened(code: &str) -> String {
     const LIMIT: usize = 34;
     let words = code.split_whitespace().take(LIMIT).collect::<Vec<_>>().join(" ");

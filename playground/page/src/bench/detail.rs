@@ -134,11 +134,20 @@ fn help(bench: Bench, mutant: &Mutant) -> AnyView {
         steps.push(("Show a killing input", ViewFn::from(show)));
     }
     if let Some(test) = mutant.killing_test.clone() {
-        steps.push(("Show a test", ViewFn::from(move || offered_test(bench, test.clone()))));
+        steps.push(("Show a test", ViewFn::from(move || offered_test(&test))));
     }
+
+    // One button leads through the steps and then adds the test, so the keyboard's focus stays put.
+    let (mut labels, views): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
+    let (test, step_count) = (mutant.killing_test.clone(), views.len());
+    labels.extend(test.as_ref().map(|_| "Add this test"));
     let revealed = RwSignal::new(0);
-    let (labels, views): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
     let next = Memo::new(move |_| labels.get(revealed.get()).copied());
+    let is_at_end = move || revealed.get() == step_count;
+    let advance = move |_| match &test {
+        Some(test) if is_at_end() => bench.append_test(test, ""),
+        _ => *revealed.write() += 1,
+    };
     let step = move |(position, show): (usize, ViewFn)| {
         let is_revealed = Memo::new(move |_| position < revealed.get());
         move || is_revealed.get().then(|| view! { <div class="step">{show.run()}</div> })
@@ -146,17 +155,17 @@ fn help(bench: Bench, mutant: &Mutant) -> AnyView {
     view! {
         <p>{reason}</p>
         {views.into_iter().enumerate().map(step).collect_view()}
-        <button hidden=move || next.get().is_none() on:click=move |_| *revealed.write() += 1>{icon(Icon::Hint)}{next}</button>
+        <button class:primary=is_at_end hidden=move || next.get().is_none() on:click=advance>
+            {move || icon(if is_at_end() { Icon::Plus } else { Icon::Hint })}{next}
+        </button>
     }
     .into_any()
 }
 
-fn offered_test(bench: Bench, test: String) -> AnyView {
-    let shown = rust_code(test.trim().to_owned());
+fn offered_test(test: &str) -> AnyView {
     view! {
-        <pre>{shown}</pre>
+        <pre>{rust_code(test.trim().to_owned())}</pre>
         <p class="aside">"It expects what the code does today. Check that this is what the code should do."</p>
-        <button class="primary" on:click=move |_| bench.append_test(&test, "")>{icon(Icon::Plus)}"Add this test"</button>
     }
     .into_any()
 }

@@ -68,7 +68,7 @@ fn cell(mutant: &Mutant, test: &TestCase) -> impl IntoView + use<> {
 
 fn conclusions(findings: &Findings, matrix: &Matrix) -> AnyView {
     let lists = [
-        ("Enough", &matrix.sufficient),
+        ("Sufficient", &matrix.sufficient),
         ("Redundant", &matrix.redundant),
         ("Kill nothing", &matrix.kill_nothing),
     ];

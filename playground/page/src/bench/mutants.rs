@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use mutarium_report::{LineIndex, Mutant};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::change::{in_brief, verdict};
+use super::change::{in_context, verdict};
 use super::summary::counts_of;
 use super::{Bench, Findings, detail};
 use crate::widgets::{Icon, counted, icon};
@@ -26,6 +26,9 @@ pub fn mutants(bench: Bench) -> AnyView {
             .as_ref()
             .map_or(0, |findings| findings.mutants().iter().filter(|each| is_settled(each)).count())
     });
+    let has_escapes = move || {
+        bench.findings.read().as_ref().is_some_and(|findings| findings.mutants().len() > settled.get())
+    };
     // A mutant that was picked elsewhere, in the matrix say, must not stay folded away.
     Effect::new(move || {
         bench.selected.track();
@@ -47,7 +50,7 @@ pub fn mutants(bench: Bench) -> AnyView {
             aria-expanded=move || is_unfolded.get().to_string()
             on:click=move |_| is_unfolded.update(|is_unfolded| *is_unfolded = !*is_unfolded)
         >
-            {move || counted(settled.get(), "other mutant")}
+            {move || counted(settled.get(), if has_escapes() { "other mutant" } else { "mutant" })}
         </button>
         {move || is_unfolded.get().then(|| by_line(bench, is_settled))}
     }
@@ -62,7 +65,7 @@ fn conclusion(findings: &Findings) -> AnyView {
     } else if findings.report.tests().next().is_none() {
         "There are no tests, so nothing can catch a mutant. Add one."
     } else if score.part < score.whole {
-        "Each change below is a bug that the tests would let through. Pick one to see why."
+        "The tests would let these bugs through. Pick one to see why."
     } else if counts.pending == 0 && score.whole > 0 {
         return view! { <p class="triumph">{icon(Icon::Check)}"The tests caught every mutant."</p> }
             .into_any();
@@ -74,49 +77,50 @@ fn conclusion(findings: &Findings) -> AnyView {
 
 fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
     let limit = RwSignal::new(PAGE);
-    let list = move || {
-        let findings = bench.findings.get()?;
-        let lines = LineIndex::new(findings.source());
+    let groups = Memo::new(move |_| {
         let mut groups = BTreeMap::<u32, Vec<usize>>::new();
-        for (index, mutant) in findings.mutants().iter().enumerate().filter(|(_, mutant)| belongs(mutant)) {
-            groups.entry(mutant.location.start.line).or_default().push(index);
+        if let Some(findings) = &*bench.findings.read() {
+            for (index, mutant) in findings.mutants().iter().enumerate().filter(|(_, mutant)| belongs(mutant))
+            {
+                groups.entry(mutant.location.start.line).or_default().push(index);
+            }
         }
-        let unlisted = groups.len().saturating_sub(limit.get());
-        let group = |(position, (line, indices)): (usize, (u32, Vec<usize>))| {
-            let (findings, code) = (findings.clone(), lines.line(line).trim().to_owned());
-            let labels: Vec<_> =
-                indices.iter().map(|&index| in_brief(&findings.mutants()[index], &lines)).collect();
-            let is_shown = Memo::new({
-                let (findings, indices) = (findings.clone(), indices.clone());
-                move |_| {
-                    position < limit.get()
-                        || indices.iter().any(|&index| bench.is_selected(&findings.mutants()[index]))
-                }
-            });
-            let rows = move || {
-                let rows =
-                    indices.iter().zip(&labels).map(|(&index, label)| row(bench, &findings, index, label));
-                view! {
-                    <li>
-                        <h3><span class="line-number"><span class="unseen">"Line "</span>{line}</span><code>{code.clone()}</code></h3>
-                        <ul>{rows.collect_view()}</ul>
-                    </li>
-                }
-            };
-            move || is_shown.get().then(&rows)
+        groups
+    });
+    // A mutant that was picked in the editor shows even where its line is past the limit.
+    let extra_line = Memo::new(move |_| {
+        let line = bench.selected.read().as_ref()?.0.start.line;
+        groups.read().keys().skip(limit.get()).copied().find(|&unlisted| unlisted == line)
+    });
+    let list = move || {
+        let (findings, groups) = (bench.findings.get()?, groups.read());
+        let lines = LineIndex::new(findings.source());
+        let extra = extra_line.get().and_then(|line| groups.get_key_value(&line));
+        let group = |(&line, indices): (&u32, &Vec<usize>)| {
+            view! {
+                <li>
+                    <h3>
+                        <span class="line-number"><span class="unseen">"Line "</span>{line}</span>
+                        <code>{lines.line(line).trim().to_owned()}</code>
+                    </h3>
+                    <ul>{indices.iter().map(|&index| row(bench, &findings, index, &lines)).collect_view()}</ul>
+                </li>
+            }
         };
-        Some(view! {
-            <ul class="lines">{groups.into_iter().enumerate().map(group).collect_view()}</ul>
-            <button class="more" hidden={unlisted == 0} on:click=move |_| *limit.write() += PAGE>
-                {format!("Show more ({} left)", counted(unlisted, "line"))}
-            </button>
-        })
+        Some(groups.iter().take(limit.get()).chain(extra).map(group).collect_view())
     };
-    list.into_any()
+    let unlisted = move || groups.read().len().saturating_sub(limit.get());
+    view! {
+        <ul class="lines">{list}</ul>
+        <button hidden=move || unlisted() == 0 on:click=move |_| *limit.write() += PAGE>
+            {move || format!("Show more ({} left)", counted(unlisted(), "line"))}
+        </button>
+    }
+    .into_any()
 }
 
-fn row(bench: Bench, findings: &Arc<Findings>, index: usize, label: &str) -> AnyView {
-    let status = findings.mutants()[index].status;
+fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) -> AnyView {
+    let mutant = &findings.mutants()[index];
     let findings = StoredValue::new(findings.clone());
     let is_open = Memo::new(move |_| bench.is_selected(&findings.read_value().mutants()[index]));
     let toggle = move |_| {
@@ -127,27 +131,30 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, label: &str) -> Any
         }
     };
     let button = NodeRef::<html::Button>::new();
-    Effect::watch(
-        move || is_open.get(),
-        move |is_open, _, _| {
-            // In one column the list is below the editor, and scrolling to it would pull the text away.
-            let is_beside_editor = window().inner_width().ok().and_then(|width| width.as_f64()) > Some(860.0);
-            if let Some(button) = button.get_untracked().filter(|_| *is_open && is_beside_editor) {
-                let options = ScrollIntoViewOptions::new();
-                options.set_block(ScrollLogicalPosition::Nearest);
-                button.scroll_into_view_with_scroll_into_view_options(&options);
-            }
-        },
-        false,
-    );
+    Effect::new(move || {
+        if is_open.get()
+            && let Some(button) = button.get()
+        {
+            bring_into_view(&button);
+        }
+    });
     view! {
         <li class="mutant">
             <button node_ref=button aria-expanded=move || is_open.get().to_string() on:click=toggle>
-                <code>{label.to_owned()}</code>
-                {verdict(status)}
+                {in_context(mutant, lines)}
+                {verdict(mutant.status)}
             </button>
             {move || is_open.get().then(|| detail::detail(bench, findings.get_value(), index))}
         </li>
     }
     .into_any()
+}
+
+fn bring_into_view(row: &web_sys::Element) {
+    // In the narrow layout the list is below the editor, and scrolling to it would pull the text away.
+    if window().match_media("(width > 860px)").ok().flatten().is_some_and(|query| query.matches()) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        row.scroll_into_view_with_scroll_into_view_options(&options);
+    }
 }
