@@ -1,6 +1,6 @@
 //! Arrays. Their comparisons are with those of slices.
 
-use crate::fmt::{self, Debug, Display, Formatter};
+use crate::fmt::{self, Debug, Formatter};
 use crate::impls::into_iterator;
 use crate::intrinsics::{drop_in_place, offset, read, uninit, wrapping_add, write};
 use crate::mem::ManuallyDrop;
@@ -143,11 +143,7 @@ into_iterator! {
 #[derive(Clone, Copy, Debug)]
 pub struct TryFromSliceError(());
 
-impl Display for TryFromSliceError {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.pad("could not convert slice to array") }
-}
-
-impl crate::error::Error for TryFromSliceError {}
+error_text!(TryFromSliceError, "could not convert slice to array");
 
 macro_rules! from_slices {
     ($([$($bound:tt)*] $source:ty => $target:ty, |$slice:ident| $array:expr;)*) => {$(
@@ -183,4 +179,10 @@ tuple_conversions! {
     4: a T b T c T d T;
     5: a T b T c T d T e T;
     6: a T b T c T d T e T f T;
+    7: a T b T c T d T e T f T g T;
+    8: a T b T c T d T e T f T g T h T;
+    9: a T b T c T d T e T f T g T h T i T;
+    10: a T b T c T d T e T f T g T h T i T j T;
+    11: a T b T c T d T e T f T g T h T i T j T k T;
+    12: a T b T c T d T e T f T g T h T i T j T k T l T;
 }

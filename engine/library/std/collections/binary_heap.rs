@@ -219,6 +219,10 @@ pub struct IntoIter<T> {
     inner: crate::vec::IntoIter<T>,
 }
 
+impl<T: Debug> Debug for IntoIter<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(&self.inner, f) }
+}
+
 pub struct Drain<'a, T: 'a> {
     inner: crate::vec::Drain<'a, T>,
 }

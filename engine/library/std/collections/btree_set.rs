@@ -59,6 +59,10 @@ impl<T: Debug> Debug for Iter<'_, T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.debug_tuple("Iter").field(&self.inner).finish() }
 }
 
+impl<T: Debug> Debug for IntoIter<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.debug_struct("IntoIter").field("iter", &self.inner).finish() }
+}
+
 pub struct Range<'a, T: 'a> {
     inner: btree_map::Range<'a, T, ()>,
 }

@@ -80,6 +80,32 @@ impl<T> LinkedList<T> {
         }
         later
     }
+    pub fn extract_if<F: FnMut(&mut T) -> bool>(&mut self, wanted: F) -> ExtractIf<'_, T, F> {
+        ExtractIf { unseen: crate::mem::take(self), kept: self, wanted }
+    }
+}
+
+pub struct ExtractIf<'a, T: 'a, F: 'a> {
+    kept: &'a mut LinkedList<T>,
+    unseen: LinkedList<T>,
+    wanted: F,
+}
+
+impl<T, F: FnMut(&mut T) -> bool> Iterator for ExtractIf<'_, T, F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        loop {
+            let mut value = self.unseen.pop_front()?;
+            if (self.wanted)(&mut value) {
+                return Some(value);
+            }
+            self.kept.push_back(value);
+        }
+    }
+}
+
+impl<T, F> Drop for ExtractIf<'_, T, F> {
+    fn drop(&mut self) { self.kept.append(&mut self.unseen) }
 }
 
 impl<T> Drop for LinkedList<T> {

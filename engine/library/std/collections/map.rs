@@ -80,6 +80,14 @@ macro_rules! map {
             inner: IntoIter<K, V>,
         }
 
+        impl<K: Debug, V> Debug for IntoKeys<K, V> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(&Keys::<K, V>::new(self.inner.inner.clone()), f) }
+        }
+
+        impl<K, V: Debug> Debug for IntoValues<K, V> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(&Values::<K, V>::new(self.inner.inner.clone()), f) }
+        }
+
         wrap_iterator!($kind [K, V] IntoKeys<K, V>, K, |(key, _)| key);
         wrap_iterator!($kind [K, V] IntoValues<K, V>, V, |(_, value)| value);
 

@@ -14,7 +14,6 @@ pub use self::split::{
 pub use self::utf8::{Utf8Chunk, Utf8Chunks, Utf8Error, from_utf8, from_utf8_mut};
 
 use crate::cmp::Ordering;
-use crate::fmt::{self, Display, Formatter};
 use crate::hash::{Hash, Hasher};
 use crate::intrinsics::{offset, slice_from_parts, slice_len, transmute, wrapping_sub};
 use crate::ops::{Index, IndexMut};
@@ -176,11 +175,7 @@ pub trait FromStr: Sized {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseBoolError;
 
-impl Display for ParseBoolError {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.pad("provided string was not `true` or `false`") }
-}
-
-impl crate::error::Error for ParseBoolError {}
+error_text!(ParseBoolError, "provided string was not `true` or `false`");
 
 impl FromStr for bool {
     type Err = ParseBoolError;

@@ -60,8 +60,4 @@ impl Error for FromUtf8Error {}
 #[derive(Debug)]
 pub struct FromUtf16Error(());
 
-impl Display for FromUtf16Error {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.pad("invalid utf-16: lone surrogate found") }
-}
-
-impl Error for FromUtf16Error {}
+error_text!(FromUtf16Error, "invalid utf-16: lone surrogate found");
