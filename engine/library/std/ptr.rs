@@ -2,7 +2,7 @@
 
 use crate::cmp::Ordering;
 use crate::hash::{Hash, Hasher};
-use crate::intrinsics;
+use crate::{fmt, intrinsics};
 
 /// A pointer that is never null. Like a reference, it is covariant.
 #[coerce_unsized]
@@ -65,3 +65,27 @@ macro_rules! compared_by_address {
 }
 
 compared_by_address!(*const T, *mut T);
+
+macro_rules! function_pointers {
+    ($(($($argument:ident)*))*) => {$(
+        impl<R, $($argument),*> PartialEq for fn($($argument),*) -> R {
+            fn eq(&self, other: &Self) -> bool { *self as usize == *other as usize }
+        }
+
+        impl<R, $($argument),*> Eq for fn($($argument),*) -> R {}
+
+        impl<R, $($argument),*> Hash for fn($($argument),*) -> R {
+            fn hash<H: Hasher>(&self, state: &mut H) { state.write_usize(*self as usize) }
+        }
+
+        impl<R, $($argument),*> fmt::Debug for fn($($argument),*) -> R {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Pointer::fmt(&(*self as usize as *const u8), f) }
+        }
+
+        impl<R, $($argument),*> fmt::Pointer for fn($($argument),*) -> R {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Debug::fmt(self, f) }
+        }
+    )*};
+}
+
+function_pointers!(() (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));

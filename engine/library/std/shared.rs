@@ -37,6 +37,7 @@ pub(crate) fn release_weak(value: *const u8, size: usize, align: usize) {
 /// Defines the counted pointer, and its `Weak`, in the calling module.
 macro_rules! counted_pointer {
     ($pointer:ident) => {
+        use crate::borrow::Cow;
         use crate::intrinsics::{self, align_of_val, size_of_val};
         use crate::shared::{self, Counts, DANGLING};
 
@@ -146,6 +147,22 @@ macro_rules! counted_pointer {
 
         impl From<String> for $pointer<str> {
             fn from(text: String) -> Self { Self::from(text.into_boxed_str()) }
+        }
+
+        impl From<&mut str> for $pointer<str> {
+            fn from(text: &mut str) -> Self { Self::from(&*text) }
+        }
+
+        impl From<$pointer<str>> for $pointer<[u8]> {
+            fn from(text: $pointer<str>) -> Self { intrinsics::transmute::<$pointer<str>, Self>(text) }
+        }
+
+        impl<B: ?Sized + ToOwned> From<Cow<'_, B>> for $pointer<B> where $pointer<B>: From<B::Owned> {
+            fn from(value: Cow<'_, B>) -> Self { <Self as From<B::Owned>>::from(value.into_owned()) }
+        }
+
+        impl<T: Clone> From<&mut [T]> for $pointer<[T]> {
+            fn from(items: &mut [T]) -> Self { Self::from(items.to_vec()) }
         }
 
         impl<T> From<Vec<T>> for $pointer<[T]> {
