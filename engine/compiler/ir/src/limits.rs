@@ -11,3 +11,9 @@ pub const TYPE_SIZE: u32 = 20_000;
 pub const INSTANCES: usize = 50_000;
 /// Steps in evaluating one constant that a type, a pattern or a discriminant needs.
 pub const CONSTANT_STEPS: u64 = 2_000_000;
+/// Calls inside each other while evaluating a constant, as in rustc.
+pub const CONSTANT_DEPTH: usize = 128;
+/// Steps in checking that the patterns of one `match` cover every value.
+pub const PATTERN_STEPS: usize = 2_000_000;
+/// Combinations of or-pattern alternatives in one function.
+pub const PATTERN_ALTERNATIVES: usize = 50_000;

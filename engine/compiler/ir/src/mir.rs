@@ -148,7 +148,7 @@ pub enum Constant {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rvalue {
     Use(Operand),
-    /// The place's type says how often. The operand is `Copy`, or the count is 1.
+    /// The place's type says how often. The operand's bytes are copied, even those of a constant that is not `Copy`.
     Repeat(Operand),
     /// An array, tuple, closure, struct (variant 0) or enum, by the type of the place. Fields are in order.
     Aggregate {

@@ -1,1 +1,26 @@
 //! Lowers typed trees to the control-flow IR.
+//!
+//! [`check_patterns`] comes first. [`build`] then makes plain MIR, in which every use of a variable is a
+//! statement of its own for the borrow checker to point at, and [`elaborate`] makes that exact and compact.
+
+mod build;
+mod drops;
+mod evaluate;
+pub mod graph;
+mod literal;
+pub mod moves;
+mod pattern;
+mod simplify;
+pub mod visit;
+
+pub use build::build;
+pub use evaluate::{arithmetic, check_constant, evaluate};
+pub use pattern::{check_patterns, is_exhaustive};
+
+use mutarium_ir::{DefId, Program, mir};
+
+/// Decides which drops run, then removes what only the borrow checker needs.
+pub fn elaborate(program: &Program, owner: DefId, body: &mut mir::Body) {
+    drops::elaborate(program, owner, body);
+    simplify::simplify(body);
+}

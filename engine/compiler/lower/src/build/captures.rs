@@ -1,0 +1,63 @@
+//! Fills a closure with its captures, and finds them again inside its body.
+
+use super::Builder;
+use crate::visit::block_places_mut;
+use mutarium_ir::DefId;
+use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
+use mutarium_ir::typed::{Capture, CaptureStep, Closure, ClosureKind};
+
+impl Builder<'_> {
+    pub(super) fn closure(&mut self, def: DefId) -> Rvalue {
+        self.closures.push(def);
+        let closure = &self.typed.closures[&def];
+        let fields = closure.captures.iter().zip(closure.ty.fields.iter()).map(|(capture, ty)| {
+            let mut place = self.variable_place(capture.local);
+            place.projection.extend(capture.path.iter().map(|(step, ty)| match *step {
+                CaptureStep::Field(index) => Projection::Field { variant: 0, index, ty: ty.clone() },
+                CaptureStep::Deref => Projection::Deref,
+            }));
+            let rvalue = match capture.by_ref {
+                Some(mutability) => Rvalue::Borrow { mutability, two_phase: false, place },
+                None => Rvalue::Use(self.consume(place, ty)),
+            };
+            self.compute(rvalue, ty.clone(), closure.span)
+        });
+        Rvalue::Aggregate { variant: 0, fields: fields.collect() }
+    }
+
+    /// The body was built as if the captured variables were its own. This points it at the closure's fields.
+    pub(super) fn redirect_captures(&mut self, closure: &Closure) {
+        let locals = &self.body.locals;
+        let redirect = |place: &mut Place| {
+            let Some(variable) = locals[place.local].variable else { return };
+            let mut captures = (0..).zip(&closure.captures).zip(closure.ty.fields.iter());
+            let Some(((index, capture), ty)) =
+                captures.find(|((_, capture), _)| capture.local == variable && lies_in(place, capture))
+            else {
+                return;
+            };
+            let receiver = (closure.ty.kind != ClosureKind::FnOnce).then_some(Projection::Deref);
+            let field = Projection::Field { variant: 0, index, ty: ty.clone() };
+            let steps = receiver.into_iter().chain([field]).chain(capture.by_ref.map(|_| Projection::Deref));
+            place.projection.splice(..capture.path.len(), steps);
+            place.local = Local::new(1);
+        };
+        for block in &mut self.body.blocks {
+            block_places_mut(block, |place, _| redirect(place));
+            for statement in &mut block.statements {
+                if let StatementKind::Ascribe(place, _) = &mut statement.kind {
+                    redirect(place);
+                }
+            }
+        }
+    }
+}
+
+fn lies_in(place: &Place, capture: &Capture) -> bool {
+    capture.path.len() <= place.projection.len()
+        && capture.path.iter().zip(&place.projection).all(|((captured, _), step)| match step {
+            Projection::Field { index, .. } => *captured == CaptureStep::Field(*index),
+            Projection::Deref => *captured == CaptureStep::Deref,
+            Projection::Index(_) | Projection::ConstantIndex { .. } | Projection::Subslice { .. } => false,
+        })
+}

@@ -1,0 +1,209 @@
+//! Finds the temporaries that outlive their statement: those that a `let` extends, and promoted constants.
+
+use super::Builder;
+use super::scope::Lifetime;
+use crate::literal::{self, array_length};
+use mutarium_ir::hir::MatchSource;
+use mutarium_ir::mir::Constant;
+use mutarium_ir::typed::{Body, CallOrigin, Conversion, ExprId, ExprKind, PatternId, PatternKind};
+use mutarium_ir::{BinaryOp, DefId, DefKind, Lang, Mutability, Ty, TyKind};
+
+/// How far the value of a constant is followed through other constants and through fields.
+const DEPTH: u32 = 16;
+
+/// The expression as the snippet wrote it, without what was added for mutants.
+pub(super) fn unmutated(body: &Body, mut expr: ExprId) -> ExprId {
+    while let ExprKind::Counted(_, inner) | ExprKind::Dormant { original: inner, .. } = body.exprs[expr].kind
+    {
+        expr = inner;
+    }
+    expr
+}
+
+impl Builder<'_> {
+    /// Whether the pattern has a written `ref`, which keeps the matched temporary alive.
+    pub(super) fn borrows_value(&self, pattern: PatternId) -> bool {
+        match &self.typed.patterns[pattern].kind {
+            PatternKind::Binding { by_ref, .. } => by_ref.is_some(),
+            PatternKind::Deref(_) => false,
+            kind => {
+                let mut found = false;
+                kind.for_each_child(|child| found |= self.borrows_value(child));
+                found
+            }
+        }
+    }
+
+    /// Extends what the initialiser of a `let` or a constant borrows directly.
+    pub(super) fn extend_temporaries(&mut self, expr: ExprId, lifetime: Lifetime) {
+        let typed = self.typed;
+        let mut extend = |expr| self.extend_temporaries(expr, lifetime);
+        match &typed.exprs[expr].kind {
+            ExprKind::Borrow { place, .. } | ExprKind::RawBorrow(_, place) => {
+                self.extend_place(*place, lifetime)
+            }
+            ExprKind::Adt { fields, .. } => fields.iter().for_each(|&(_, field)| extend(field)),
+            ExprKind::Block(block) => block.tail.into_iter().for_each(extend),
+            ExprKind::If { then, otherwise, .. } => otherwise.iter().chain([then]).copied().for_each(extend),
+            ExprKind::Match { scrutinee, arms, source: MatchSource::FormatArgs } => {
+                extend(*scrutinee);
+                arms.iter().for_each(|arm| typed.exprs[arm.body].kind.for_each_child(&mut extend));
+            }
+            ExprKind::Match { arms, .. } => arms.iter().for_each(|arm| extend(arm.body)),
+            kind @ (ExprKind::Tuple(_)
+            | ExprKind::Array(_)
+            | ExprKind::Convert(..)
+            | ExprKind::Counted(..)
+            | ExprKind::Dormant { .. }) => kind.for_each_child(extend),
+            _ => {}
+        }
+    }
+
+    /// Extends the temporary that a place lies in.
+    pub(super) fn extend_place(&mut self, expr: ExprId, lifetime: Lifetime) {
+        match &self.expr(expr).kind {
+            ExprKind::Field(base, _)
+            | ExprKind::Index { base, .. }
+            | ExprKind::Deref(base)
+            | ExprKind::Counted(_, base) => {
+                self.extend_place(*base, lifetime);
+            }
+            ExprKind::Call { args, origin: CallOrigin::Deref | CallOrigin::Index, .. } => {
+                self.extend_temporaries(args[0], lifetime);
+            }
+            _ => {
+                self.extended.insert(expr, lifetime);
+                self.extend_temporaries(expr, lifetime);
+            }
+        }
+    }
+
+    /// Gives a borrowed constant expression static memory.
+    pub(super) fn promote(&mut self, mutability: Mutability, place: ExprId) {
+        if self.is_promotable_borrow(mutability, place) {
+            let mut root = place;
+            while let ExprKind::Field(base, _) | ExprKind::Index { base, .. } | ExprKind::Counted(_, base) =
+                self.expr(root).kind
+            {
+                root = base;
+            }
+            self.extended.insert(root, Lifetime::Static);
+        }
+    }
+
+    fn is_promotable_borrow(&self, mutability: Mutability, place: ExprId) -> bool {
+        match (mutability, &self.expr(place).kind) {
+            (_, ExprKind::Deref(pointer)) => {
+                matches!(self.expr(*pointer).ty.kind(), TyKind::Ref(..)) && self.is_promotable(*pointer)
+            }
+            (Mutability::Shared, ExprKind::Static(_)) => self.is_constant,
+            (Mutability::Shared, _) => self.is_promotable(place) && self.is_inert(self.typed, place, 0),
+            (Mutability::Mutable, _) => {
+                array_length(&self.expr(place).ty) == Some(0) && self.is_promotable(place)
+            }
+        }
+    }
+
+    /// Whether the expression is made of constants, by steps that cannot fail.
+    fn is_promotable(&self, expr: ExprId) -> bool {
+        let kind = &self.expr(unmutated(self.typed, expr)).kind;
+        let scalar = |expr| match literal::constant(self.typed, unmutated(self.typed, expr)) {
+            Some(Constant::Scalar(bits)) => Some(bits),
+            _ => None,
+        };
+        let is_allowed = match kind {
+            ExprKind::ConstBlock(_) => return true,
+            ExprKind::Borrow { mutability, place, .. } => {
+                return self.is_promotable_borrow(*mutability, *place);
+            }
+            ExprKind::Binary { op: BinaryOp::Div | BinaryOp::Rem, right, .. } => {
+                let is_constant =
+                    matches!(self.expr(unmutated(self.typed, *right)).kind, ExprKind::Const(..));
+                matches!(self.expr(*right).ty.kind(), TyKind::Float(_))
+                    || is_constant
+                    || scalar(*right) > Some(0)
+            }
+            ExprKind::Index { base, index } => scalar(*index)
+                .zip(array_length(&self.expr(*base).ty))
+                .is_some_and(|(index, length)| index < length.into()),
+            ExprKind::Call { callee, .. } => {
+                self.is_constant
+                    && matches!(self.expr(*callee).ty.kind(), TyKind::FnDef(def, _) if self.is_const_fn(*def))
+            }
+            ExprKind::Closure(def) => self.typed.closures[def].captures.is_empty(),
+            ExprKind::Block(block) => block.statements.is_empty(),
+            ExprKind::Convert(Conversion::Pointer, _) => !self.expr(expr).ty.is_scalar(),
+            ExprKind::Literal(_)
+            | ExprKind::Const(..)
+            | ExprKind::ConstParam(_)
+            | ExprKind::Function
+            | ExprKind::Tuple(_)
+            | ExprKind::Array(_)
+            | ExprKind::Repeat(_)
+            | ExprKind::Adt { .. }
+            | ExprKind::Field(..)
+            | ExprKind::Unary { .. }
+            | ExprKind::Binary { .. }
+            | ExprKind::Convert(..) => true,
+            _ => false,
+        };
+        let mut all = is_allowed;
+        kind.for_each_child(|child| all = all && self.is_promotable(child));
+        all
+    }
+
+    fn is_const_fn(&self, def: DefId) -> bool {
+        matches!(&self.program.def(def).kind, DefKind::Function(function) if function.is_const)
+    }
+
+    /// Whether the value has neither a destructor nor a cell, even if others of its type have.
+    fn is_inert(&self, body: &Body, expr: ExprId, depth: u32) -> bool {
+        let expr = &body.exprs[unmutated(body, expr)];
+        if !matches!(expr.kind, ExprKind::Field(..) | ExprKind::Index { .. })
+            && !self.oracle.needs_drop(&expr.ty)
+            && !self.has_cell(&expr.ty, 0)
+        {
+            return true;
+        }
+        let mut all = match &expr.kind {
+            ExprKind::Const(def, _) => {
+                let is_known = depth < DEPTH
+                    && !self.program.is_inferring(*def)
+                    && self.program.def(*def).generics.count() == 0;
+                let value = is_known.then(|| self.program.typed(*def)).flatten();
+                return value
+                    .is_some_and(|body| !body.has_errors && self.is_inert(body, body.value, depth + 1));
+            }
+            ExprKind::Adt { .. } => !self.is_cell(&expr.ty) && self.oracle.drop_method(&expr.ty).is_none(),
+            ExprKind::Block(block) => block.statements.is_empty(),
+            ExprKind::Tuple(_)
+            | ExprKind::Array(_)
+            | ExprKind::Repeat(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index { .. }
+            | ExprKind::ConstBlock(_) => true,
+            _ => false,
+        };
+        expr.kind.for_each_child(|child| all = all && self.is_inert(body, child, depth));
+        all
+    }
+
+    fn is_cell(&self, ty: &Ty) -> bool {
+        matches!(ty.kind(), TyKind::Adt(def, _) if *def == self.program.lang(Lang::UnsafeCell))
+    }
+
+    fn has_cell(&self, ty: &Ty, depth: u32) -> bool {
+        match ty.kind() {
+            TyKind::Tuple(fields) => fields.iter().any(|field| self.has_cell(field, depth)),
+            TyKind::Array(element, _) => self.has_cell(element, depth),
+            TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) if self.oracle.is_copy(ty) => false,
+            TyKind::Adt(def, _) if depth < DEPTH && !self.is_cell(ty) => {
+                (0..self.program.adt(*def).variants.len())
+                    .flat_map(|variant| self.oracle.fields(ty, variant as u32))
+                    .any(|field| self.has_cell(&field, depth + 1))
+            }
+            TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,452 @@
+//! Lowers patterns to tests and bindings.
+//!
+//! Each arm becomes a row of pending tests. Rows are tried in order, and a run of rows that all test one place
+//! for a variant or a number shares a switch. A row that fails falls back to the next run, so no test is
+//! emitted twice and the code stays linear in the patterns.
+
+use super::scope::Exit;
+use super::{Builder, scalar};
+use crate::literal::array_length;
+use crate::pattern::{Pattern, Shape, bits_of_rank, limits};
+use crate::visit::project;
+use mutarium_ir::hir::{LocalId, MatchSource};
+use mutarium_ir::limits::PATTERN_ALTERNATIVES;
+use mutarium_ir::mir::{
+    BlockId, Constant, Local, Operand, Place, Projection, Rvalue, StatementKind, Terminator,
+};
+use mutarium_ir::typed::{Arm, ExprId, PatternId};
+use mutarium_ir::{BinaryOp, Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind};
+use std::collections::{BTreeMap, VecDeque};
+
+#[derive(Clone)]
+struct Row<'p> {
+    /// A test is listed only once those of the places around it have passed.
+    tests: Vec<(Place, &'p Pattern)>,
+    bindings: Vec<Binding>,
+    arm: usize,
+}
+
+#[derive(Clone)]
+struct Binding {
+    variable: LocalId,
+    by_ref: Option<Mutability>,
+    place: Place,
+    has_parts: bool,
+    span: Span,
+}
+
+/// A row whose tests have passed.
+struct Matched {
+    block: BlockId,
+    bindings: Vec<Binding>,
+    /// Where to go on if the guard fails.
+    next: BlockId,
+}
+
+/// What the rows of one match have in common.
+struct Outcomes {
+    is_guarded: Vec<bool>,
+    /// For each arm, the ways into it.
+    matched: Vec<Vec<Matched>>,
+    scrutinee: Span,
+}
+
+impl Builder<'_> {
+    pub(super) fn match_expr(
+        &mut self,
+        target: Local,
+        scrutinee: ExprId,
+        arms: &[Arm],
+        source: MatchSource,
+        span: Span,
+    ) {
+        match source {
+            MatchSource::For => self.with_temporaries(span, |this| this.arms(target, scrutinee, arms)),
+            // The arguments outlive this match, which is only there to evaluate them once.
+            MatchSource::FormatArgs => {
+                let place = self.place(scrutinee);
+                for arm in arms {
+                    self.destructure(place.clone(), arm.pattern, None, self.temporary_scope, span);
+                    self.store(target, arm.body);
+                }
+            }
+            MatchSource::Match | MatchSource::ForNext | MatchSource::Try => {
+                self.arms(target, scrutinee, arms)
+            }
+        }
+    }
+
+    fn arms(&mut self, target: Local, scrutinee: ExprId, arms: &[Arm]) {
+        let span = self.expr(scrutinee).span;
+        let place = self.place(scrutinee);
+        if arms.is_empty() {
+            self.push(StatementKind::Inspect(place.clone()), span);
+        }
+        let patterns: Vec<Pattern> = arms.iter().map(|arm| self.reader().read(arm.pattern)).collect();
+        let is_guarded = arms.iter().map(|arm| arm.guard.is_some()).collect();
+        let (impossible, end) = (self.new_block(), self.new_block());
+        let matched = self.select(&place, &patterns, is_guarded, impossible, span);
+        for ((arm, pattern), ways) in arms.iter().zip(&patterns).zip(matched) {
+            self.with_temporaries(self.expr(arm.body).span, |this| {
+                this.declare(pattern, this.temporary_scope);
+                this.enter(ways, arm.guard);
+                this.store_scoped(target, arm.body);
+            });
+            self.jump(end, end);
+        }
+        self.current = end;
+    }
+
+    /// Binds a pattern's variables in `scope`, or takes the exit if it does not match.
+    pub(super) fn destructure(
+        &mut self,
+        place: Place,
+        pattern: PatternId,
+        otherwise: Option<Exit>,
+        scope: usize,
+        span: Span,
+    ) {
+        let pattern = self.reader().read(pattern);
+        let fails = match otherwise {
+            Some(exit) => self.path_to(exit),
+            None => self.new_block(),
+        };
+        let ways = self.select(&place, std::slice::from_ref(&pattern), vec![false], fails, span);
+        self.enter(ways.into_iter().flatten().collect(), None);
+        self.declare(&pattern, scope);
+    }
+
+    pub(super) fn declare(&mut self, pattern: &Pattern, scope: usize) {
+        pattern.for_each_binding(&mut |variable| {
+            let local = self.variable(variable);
+            self.schedule(local, scope);
+        });
+    }
+
+    /// Emits all the tests, and returns the ways into each arm.
+    fn select(
+        &mut self,
+        place: &Place,
+        patterns: &[Pattern],
+        is_guarded: Vec<bool>,
+        fails: BlockId,
+        scrutinee: Span,
+    ) -> Vec<Vec<Matched>> {
+        let rows = patterns.iter().enumerate().map(|(arm, pattern)| self.row(place, pattern, arm)).collect();
+        let mut outcomes =
+            Outcomes { is_guarded, matched: patterns.iter().map(|_| Vec::new()).collect(), scrutinee };
+        self.try_rows(rows, fails, &mut outcomes);
+        outcomes.matched
+    }
+
+    fn row<'p>(&self, place: &Place, pattern: &'p Pattern, arm: usize) -> Row<'p> {
+        let mut row = Row { tests: Vec::new(), bindings: Vec::new(), arm };
+        self.add(&mut row, place.clone(), pattern);
+        row
+    }
+
+    /// Takes a pattern apart as far as needs no test.
+    fn add<'p>(&self, row: &mut Row<'p>, place: Place, pattern: &'p Pattern) {
+        let needs_test = match (&pattern.shape, pattern.ty.kind()) {
+            (Shape::Wild | Shape::Binding { .. } | Shape::Deref(_), _) => false,
+            (Shape::Fields { .. }, TyKind::Adt(def, _)) => self.program.adt(*def).variants.len() > 1,
+            (Shape::Fields { .. }, _) | (Shape::Slice { .. }, TyKind::Array(..)) => false,
+            (Shape::Slice { prefix, rest, suffix }, _) => rest.is_none() || prefix.len() + suffix.len() > 0,
+            (Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Or(_), _) => true,
+        };
+        if needs_test { row.tests.push((place, pattern)) } else { self.add_parts(row, place, pattern) }
+    }
+
+    fn add_parts<'p>(&self, row: &mut Row<'p>, place: Place, pattern: &'p Pattern) {
+        match &pattern.shape {
+            Shape::Wild | Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Or(_) => {}
+            Shape::Binding { local, by_ref, inner } => {
+                if let Some(inner) = inner {
+                    self.add(row, place.clone(), inner);
+                }
+                row.bindings.push(Binding {
+                    variable: *local,
+                    by_ref: *by_ref,
+                    place,
+                    has_parts: inner.is_some(),
+                    span: pattern.span,
+                });
+            }
+            Shape::Deref(inner) => self.add(row, project(&place, Projection::Deref), inner),
+            Shape::Fields { variant, fields } => {
+                for (index, field) in fields {
+                    let step = Projection::Field { variant: *variant, index: *index, ty: field.ty.clone() };
+                    self.add(row, project(&place, step), field);
+                }
+            }
+            Shape::Slice { prefix, rest, suffix } => {
+                let (skip_start, skip_end) = (prefix.len() as u32, suffix.len() as u32);
+                for (offset, item) in (0..).zip(prefix) {
+                    self.add(
+                        row,
+                        project(&place, Projection::ConstantIndex { offset, from_end: false }),
+                        item,
+                    );
+                }
+                if let Some(rest) = rest {
+                    let step = Projection::Subslice { skip_start, skip_end, ty: rest.ty.clone() };
+                    self.add(row, project(&place, step), rest);
+                }
+                for (offset, item) in (1..=skip_end).rev().zip(suffix) {
+                    // An array's element has one name, so that moves out of it can be compared.
+                    let step = match array_length(&pattern.ty).and_then(|length| u32::try_from(length).ok()) {
+                        Some(length) => {
+                            Projection::ConstantIndex { offset: length - offset, from_end: false }
+                        }
+                        None => Projection::ConstantIndex { offset, from_end: true },
+                    };
+                    self.add(row, project(&place, step), item);
+                }
+            }
+        }
+    }
+
+    fn try_rows(&mut self, mut rows: VecDeque<Row>, fails: BlockId, outcomes: &mut Outcomes) {
+        while let Some(row) = self.next_row(&mut rows, outcomes) {
+            let next = self.new_block();
+            self.try_row(row, &mut rows, next, outcomes);
+            self.current = next;
+        }
+        self.jump(fails, fails);
+    }
+
+    /// Takes the first row, after giving each alternative of a leading or-pattern a row where it needs one.
+    fn next_row<'p>(&mut self, rows: &mut VecDeque<Row<'p>>, outcomes: &Outcomes) -> Option<Row<'p>> {
+        loop {
+            let mut row = rows.pop_front()?;
+            // Alternatives come last, as in rustc, so that the other tests are not repeated for each.
+            row.tests.sort_by_key(|(_, pattern)| matches!(pattern.shape, Shape::Or(_)));
+            let Some((_, pattern @ Pattern { shape: Shape::Or(alternatives), .. })) = row.tests.first()
+            else {
+                return Some(row);
+            };
+            let mut binds = false;
+            pattern.for_each_binding(&mut |_| binds = true);
+            let can_rejoin = match outcomes.is_guarded[row.arm] {
+                true => !binds && are_disjoint(alternatives),
+                false => !binds && (row.tests.len() > 1 || !row.bindings.is_empty()),
+            };
+            if can_rejoin {
+                return Some(row);
+            }
+            self.alternatives += alternatives.len();
+            if self.alternatives > PATTERN_ALTERNATIVES {
+                self.program.report(Diagnostic::unsupported(
+                    outcomes.scrutinee,
+                    "these patterns have too many alternatives",
+                ));
+                return None;
+            }
+            let (place, _) = row.tests.remove(0);
+            for alternative in alternatives.iter().rev() {
+                let mut row = row.clone();
+                self.add(&mut row, place.clone(), alternative);
+                rows.push_front(row);
+            }
+        }
+    }
+
+    /// Emits the tests of `row`, and of the rows after it that can share its switch.
+    fn try_row<'p>(
+        &mut self,
+        mut row: Row<'p>,
+        rows: &mut VecDeque<Row<'p>>,
+        fails: BlockId,
+        outcomes: &mut Outcomes,
+    ) {
+        let Some((place, pattern)) = row.tests.first().cloned() else {
+            let matched = Matched { block: self.current, bindings: row.bindings, next: fails };
+            return outcomes.matched[row.arm].push(matched);
+        };
+        if switch_case(pattern).is_some() {
+            rows.push_front(row);
+            return self.switch(&place, &pattern.ty, rows, fails, outcomes);
+        }
+        row.tests.remove(0);
+        self.test(&place, pattern, fails, outcomes.scrutinee);
+        self.add_parts(&mut row, place, pattern);
+        self.try_rows([row].into(), fails, outcomes);
+    }
+
+    fn switch(
+        &mut self,
+        place: &Place,
+        ty: &Ty,
+        rows: &mut VecDeque<Row>,
+        fails: BlockId,
+        outcomes: &mut Outcomes,
+    ) {
+        let mut groups: BTreeMap<u128, VecDeque<Row>> = BTreeMap::new();
+        while let Some(mut row) = self.next_row(rows, outcomes) {
+            let mut tests = row.tests.iter().enumerate().filter(|(_, (tested, _))| tested == place);
+            let Some((i, case)) = tests.find_map(|(i, (_, pattern))| Some((i, switch_case(pattern)?))) else {
+                rows.push_front(row);
+                break;
+            };
+            let (place, pattern) = row.tests.remove(i);
+            self.add_parts(&mut row, place, pattern);
+            groups.entry(case).or_default().push_back(row);
+        }
+        let span = outcomes.scrutinee;
+        let cases: Vec<(u128, BlockId)> = groups.keys().map(|&case| (case, self.new_block())).collect();
+        let (value, count) = match ty.kind() {
+            TyKind::Adt(def, _) => (
+                self.compute(Rvalue::VariantIndex(place.clone()), Ty::int(IntTy::U32), span),
+                self.program.adt(*def).variants.len(),
+            ),
+            _ => (self.compute(Rvalue::Use(Operand::Copy(place.clone())), ty.clone(), span), 0),
+        };
+        let terminator = if matches!(ty.kind(), TyKind::Bool) {
+            let target =
+                |value| cases.iter().find(|(case, _)| *case == value).map_or(fails, |&(_, block)| block);
+            Terminator::If { condition: value, then: target(1), otherwise: target(0) }
+        } else {
+            let otherwise = if cases.len() == count { self.new_block() } else { fails };
+            Terminator::Switch { value, cases: cases.clone(), otherwise }
+        };
+        self.terminate(terminator, span);
+        for ((_, block), group) in cases.into_iter().zip(groups.into_values()) {
+            self.current = block;
+            self.try_rows(group, fails, outcomes);
+        }
+    }
+
+    /// Emits a test that is not a switch, and goes on where it passes.
+    fn test(&mut self, place: &Place, pattern: &Pattern, fails: BlockId, span: Span) {
+        let ty = &pattern.ty;
+        let mut bound =
+            |op, bits| self.compare(op, Operand::Copy(place.clone()), scalar(bits, ty.clone()), fails, span);
+        match &pattern.shape {
+            &Shape::Range(low, high) => {
+                let (least, greatest) = limits(ty);
+                if low > least {
+                    bound(BinaryOp::Ge, bits_of_rank(low, ty));
+                }
+                if high < least {
+                    bound(BinaryOp::Lt, bits_of_rank(least, ty));
+                } else if high < greatest {
+                    bound(BinaryOp::Le, bits_of_rank(high, ty));
+                }
+            }
+            &Shape::Float { start, end, inclusive } => {
+                start.into_iter().for_each(|start| bound(BinaryOp::Ge, start));
+                end.into_iter()
+                    .for_each(|end| bound(if inclusive { BinaryOp::Le } else { BinaryOp::Lt }, end));
+            }
+            Shape::Slice { prefix, rest, suffix } => {
+                let length = self.length(place, ty, span);
+                let listed = scalar((prefix.len() + suffix.len()) as u128, Ty::usize());
+                self.compare(
+                    if rest.is_some() { BinaryOp::Ge } else { BinaryOp::Eq },
+                    length,
+                    listed,
+                    fails,
+                    span,
+                );
+            }
+            Shape::Str(text) => {
+                let (mutability, place) = (Mutability::Shared, place.clone());
+                let reference = Ty::reference(mutability, ty.clone());
+                let subject = self.compute(
+                    Rvalue::Borrow { mutability, two_phase: false, place },
+                    reference.clone(),
+                    span,
+                );
+                let function = Ty::new(TyKind::FnDef(self.program.lang(Lang::StrEq), [].into()));
+                let is_equal = self.temporary(Ty::bool(), span);
+                let call = StatementKind::Call {
+                    callee: Operand::Constant(Constant::ZeroSized, function),
+                    args: vec![subject, Operand::Constant(Constant::Bytes(text.clone()), reference)],
+                    result: is_equal.into(),
+                    from_call_trait: false,
+                };
+                self.push(call, span);
+                self.require(Operand::Move(is_equal.into()), fails, span);
+            }
+            Shape::Or(alternatives) => {
+                let ways = self.select(place, alternatives, vec![false; alternatives.len()], fails, span);
+                self.enter(ways.into_iter().flatten().collect(), None);
+            }
+            Shape::Wild | Shape::Binding { .. } | Shape::Deref(_) | Shape::Fields { .. } => {}
+        }
+    }
+
+    fn compare(&mut self, op: BinaryOp, left: Operand, right: Operand, fails: BlockId, span: Span) {
+        let holds = self.compute(Rvalue::Binary { op, left, right, site: None }, Ty::bool(), span);
+        self.require(holds, fails, span);
+    }
+
+    /// Binds the variables and runs the guard on each way into an arm, and goes on where they meet.
+    fn enter(&mut self, ways: Vec<Matched>, guard: Option<ExprId>) {
+        let body = self.new_block();
+        for Matched { block, mut bindings, next } in ways {
+            self.current = block;
+            // In `whole @ Some(part)`, the part is copied before the whole is moved.
+            bindings.sort_by_key(|binding| binding.has_parts);
+            if let Some(guard) = guard {
+                bindings.retain(|binding| self.bind_for_guard(binding));
+                self.condition(guard, Exit { block: next, depth: self.scopes.len() - 1 });
+            }
+            for binding in bindings {
+                self.guard_references.remove(&binding.variable);
+                self.bind(binding, false);
+            }
+            self.jump(body, body);
+        }
+        self.current = body;
+    }
+
+    /// Returns whether the binding is a move, which must wait until the guard holds.
+    fn bind_for_guard(&mut self, binding: &Binding) -> bool {
+        let ty = &self.typed.locals[binding.variable].ty;
+        let is_move = binding.by_ref.is_none() && !self.oracle.is_copy(ty);
+        if is_move {
+            let (mutability, place) = (Mutability::Shared, binding.place.clone());
+            let reference = self.temporary(Ty::reference(mutability, ty.clone()), binding.span);
+            self.assign(reference, Rvalue::Borrow { mutability, two_phase: false, place }, binding.span);
+            self.guard_references.insert(binding.variable, reference);
+        } else {
+            self.bind(binding.clone(), true);
+        }
+        is_move
+    }
+
+    fn bind(&mut self, Binding { variable, by_ref, place, span, .. }: Binding, is_guarded: bool) {
+        let rvalue = match by_ref {
+            Some(mutability) => Rvalue::Borrow {
+                mutability,
+                two_phase: is_guarded && mutability == Mutability::Mutable,
+                place,
+            },
+            None => Rvalue::Use(self.consume(place, &self.typed.locals[variable].ty)),
+        };
+        let local = self.variable(variable);
+        self.assign(local, rvalue, span);
+    }
+}
+
+/// The value that selects the pattern in a switch, if one does.
+fn switch_case(pattern: &Pattern) -> Option<u128> {
+    let (least, greatest) = limits(&pattern.ty);
+    match pattern.shape {
+        Shape::Fields { variant, .. } => Some(variant.into()),
+        Shape::Range(low, high) if low == high && (least..=greatest).contains(&low) => {
+            Some(bits_of_rank(low, &pattern.ty))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a value plainly matches one alternative at most, so that a guard never runs twice.
+fn are_disjoint(alternatives: &[Pattern]) -> bool {
+    let cases: Option<Vec<u128>> = alternatives.iter().map(switch_case).collect();
+    cases.is_some_and(|mut cases| {
+        cases.sort_unstable();
+        cases.windows(2).all(|pair| pair[0] != pair[1])
+    })
+}

@@ -1,0 +1,122 @@
+//! Tracks which locals are alive, and ends them on each way out of their scope.
+
+use super::Builder;
+use mutarium_ir::Span;
+use mutarium_ir::mir::{BlockId, Local, Operand, StatementKind};
+
+pub(super) struct Scope {
+    /// In the order of their creation, each with whether it needs a drop.
+    locals: Vec<(Local, bool)>,
+    end: Span,
+}
+
+/// Where a jump goes, and how many scopes are still open there.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub block: BlockId,
+    pub depth: usize,
+}
+
+/// How long a temporary lives.
+#[derive(Clone, Copy)]
+pub(super) enum Lifetime {
+    Scope(usize),
+    Static,
+}
+
+/// The last character, which is the brace or semicolon that ends a scope.
+pub(super) fn end_of(span: Span) -> Span {
+    Span { start: span.end.saturating_sub(1).max(span.start), ..span }
+}
+
+impl Builder<'_> {
+    pub(super) fn push_scope(&mut self, span: Span) -> usize {
+        self.scopes.push(Scope { locals: Vec::new(), end: end_of(span) });
+        self.scopes.len() - 1
+    }
+
+    pub(super) fn pop_scope(&mut self) {
+        let Some(scope) = self.scopes.pop() else { return };
+        for &(local, needs_drop) in scope.locals.iter().rev() {
+            self.end_local(local, needs_drop, scope.end);
+        }
+    }
+
+    /// Runs `build` in a scope that ends the temporaries made in it.
+    pub(super) fn with_temporaries<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.push_scope(span);
+        let outer = std::mem::replace(&mut self.temporary_scope, scope);
+        let result = build(self);
+        self.temporary_scope = outer;
+        self.pop_scope();
+        result
+    }
+
+    /// Runs `build`, which evaluates operands for the next statement. They are dropped only if a later operand
+    /// jumps away.
+    pub(super) fn with_operands<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.push_scope(span);
+        let result = build(self);
+        self.scopes.pop();
+        result
+    }
+
+    /// Keeps an operand within [`Self::with_operands`].
+    pub(super) fn hold(&mut self, operand: &Operand) {
+        if let Operand::Move(place) = operand
+            && place.projection.is_empty()
+            && self.oracle.needs_drop(&self.body.locals[place.local].ty)
+            && let Some(scope) = self.scopes.last_mut()
+        {
+            scope.locals.push((place.local, true));
+        }
+    }
+
+    pub(super) fn schedule(&mut self, local: Local, scope: usize) {
+        let needs_drop = self.oracle.needs_drop(&self.body.locals[local].ty);
+        if needs_drop || self.is_checked() {
+            self.scopes[scope].locals.push((local, needs_drop));
+        }
+    }
+
+    fn end_local(&mut self, local: Local, needs_drop: bool, span: Span) {
+        if needs_drop {
+            self.push(StatementKind::Drop(local.into()), span);
+        }
+        if self.is_checked() {
+            self.push(StatementKind::StorageDead(local), span);
+        }
+    }
+
+    /// A new block to jump to from within the scopes that are opened next.
+    pub(super) fn new_exit(&mut self) -> Exit {
+        Exit { block: self.new_block(), depth: self.scopes.len() }
+    }
+
+    /// The block that ends all that the exit leaves behind, and then takes it.
+    pub(super) fn path_to(&mut self, exit: Exit) -> BlockId {
+        let resume = self.current;
+        let mut next = exit.block;
+        for scope in exit.depth..self.scopes.len() {
+            for i in 0..self.scopes[scope].locals.len() {
+                let (local, needs_drop) = self.scopes[scope].locals[i];
+                if let Some(&known) = self.exit_blocks.get(&(local, next)) {
+                    next = known;
+                    continue;
+                }
+                let block = self.new_block();
+                self.exit_blocks.insert((local, next), block);
+                self.current = block;
+                self.end_local(local, needs_drop, self.scopes[scope].end);
+                self.jump(next, resume);
+                next = block;
+            }
+        }
+        next
+    }
+
+    pub(super) fn leave(&mut self, exit: Exit) {
+        let (path, unreached) = (self.path_to(exit), self.new_block());
+        self.jump(path, unreached);
+    }
+}

@@ -1,0 +1,152 @@
+//! The intrinsics that a constant may reach.
+
+use super::arithmetic::{binary, float_bits, integer, shift};
+use super::memory::{Data, Pointer};
+use super::{BY_BYTES, Machine, Outcome, Stop};
+use crate::literal::{self, array_length};
+use mutarium_ir::{BinaryOp, DefId, FloatTy, IntTy, Lang, Ty, TyKind};
+
+impl Machine<'_> {
+    pub(super) fn intrinsic(&mut self, name: &str, args: &[Ty], inputs: Vec<Data>) -> Outcome {
+        let ty = args.first().cloned().unwrap_or_else(Ty::unit);
+        let input = |index: usize| inputs.get(index).cloned().ok_or(UNKNOWN);
+        let bits = |index| input(index)?.bits();
+        let pointer = |index| input(index)?.pointer();
+        let count = |index| Ok(bits(index)? as usize);
+        Ok(match name {
+            "size_of" => Data::Scalar(self.extent(&ty)?.0.into()),
+            "align_of" => Data::Scalar(self.extent(&ty)?.1.into()),
+            "needs_drop" => Data::Scalar(self.oracle.needs_drop(&ty).into()),
+            "discriminant" => self.discriminant(&ty, pointer(0)?.variant()?, &Ty::int(IntTy::Isize)),
+            "transmute" => transmute(input(0)?, &ty, &args[1])?,
+            "forget" => Data::UNIT,
+            "uninit" => {
+                let length = array_length(&ty).unwrap_or(0);
+                self.spend(length)?;
+                Data::list((0..length).map(|_| Data::Opaque))
+            }
+            "read" => pointer(0)?.read()?,
+            "write" => pointer(0)?.write(input(1)?).map(|()| Data::UNIT)?,
+            "copy" => {
+                let length = count(2)?;
+                self.spend(length as u64)?;
+                let run = |index| {
+                    pointer(index).map(|first| if length == 1 { first } else { first.with_length(length) })
+                };
+                run(1)?.write(run(0)?.read()?).map(|()| Data::UNIT)?
+            }
+            "offset" if count(1)? == 0 => input(0)?,
+            "offset" => Data::Pointer(pointer(0)?.with_length(0).part(count(1)?)),
+            "slice_from_parts" if count(1)? == 0 => Data::Pointer(Pointer::to_new(Data::UNIT).into_slice()?),
+            "slice_from_parts" => Data::Pointer(pointer(0)?.with_length(count(1)?)),
+            "slice_len" => Data::Scalar(pointer(0)?.length()? as u128),
+            _ => Data::Scalar(match ty.kind() {
+                TyKind::Float(float) => on_floats(name, *float, bits(0)?, bits(1).unwrap_or(0))?,
+                _ => on_integers(name, &ty, bits(0)?, bits(1).unwrap_or(0))?,
+            }),
+        })
+    }
+
+    /// The size and alignment of a type, where they follow from Rust's rules without laying it out.
+    fn extent(&mut self, ty: &Ty) -> Outcome<(u64, u64)> {
+        self.spend(1)?;
+        let size = match ty.kind() {
+            TyKind::Bool => 1,
+            TyKind::Char | TyKind::Float(FloatTy::F32) => 4,
+            TyKind::Float(FloatTy::F64) | TyKind::FnPtr(_) => 8,
+            TyKind::Int(int) => u64::from(int.bits() / 8),
+            TyKind::Ref(_, _, target) | TyKind::Ptr(_, target) => {
+                return Ok((if self.oracle.is_sized(target) { 8 } else { 16 }, 8));
+            }
+            TyKind::Array(element, _) => {
+                let (size, align) = self.extent(element)?;
+                return Ok((
+                    array_length(ty).and_then(|length| length.checked_mul(size)).ok_or(BY_BYTES)?,
+                    align,
+                ));
+            }
+            TyKind::Adt(def, args)
+                if *def == self.program.lang(Lang::Option) && matches!(args[0].kind(), TyKind::Ref(..)) =>
+            {
+                return self.extent(&args[0]);
+            }
+            TyKind::Adt(def, _) if self.program.adt(*def).is_enum => self.tag_size(*def).ok_or(BY_BYTES)?,
+            TyKind::Tuple(_) | TyKind::Adt(..) => {
+                let is_in_order = matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(*def).repr_c);
+                let (mut end, mut widest) = (0u64, 1);
+                for field in self.oracle.fields(ty, 0) {
+                    let (size, align) = self.extent(&field)?;
+                    let start = end.checked_next_multiple_of(if is_in_order { align } else { 1 });
+                    (end, widest) =
+                        (start.and_then(|start| start.checked_add(size)).ok_or(BY_BYTES)?, widest.max(align));
+                }
+                return Ok((end.checked_next_multiple_of(widest).ok_or(BY_BYTES)?, widest));
+            }
+            _ => return Err(BY_BYTES),
+        };
+        Ok((size, size))
+    }
+
+    /// The size of an enum without fields.
+    fn tag_size(&self, def: DefId) -> Option<u64> {
+        let adt = self.program.adt(def);
+        let variants = || adt.variants.iter().map(|&variant| self.program.variant(variant));
+        let is_byte = !adt.repr_c
+            && (2..=256).contains(&adt.variants.len())
+            && variants().all(|variant| variant.discriminant.is_none());
+        let int = adt.repr_int.or(is_byte.then_some(IntTy::U8))?;
+        variants().all(|variant| variant.fields.is_empty()).then_some(u64::from(int.bits() / 8))
+    }
+}
+
+fn transmute(data: Data, from: &Ty, to: &Ty) -> Outcome {
+    let byte_count = |ty: &Ty| match ty.kind() {
+        TyKind::Array(element, _) if *element == Ty::int(IntTy::U8) => array_length(ty),
+        _ => None,
+    };
+    Ok(match (data, byte_count(from), byte_count(to)) {
+        (data, ..) if from == to => data,
+        (data @ Data::Scalar(_), ..) if to.is_scalar() => data,
+        (Data::Scalar(bits), _, Some(count)) => Data::list(
+            bits.to_le_bytes().into_iter().take(count as usize).map(|byte| Data::Scalar(byte.into())),
+        ),
+        (Data::Aggregate { fields, .. }, Some(_), _) if to.is_scalar() => {
+            Data::Scalar(fields.iter().rev().try_fold(0, |high, byte| Ok(high << 8 | byte.bits()?))?)
+        }
+        (Data::Pointer(pointer), ..) => pointer.cast(from, to)?,
+        _ => Data::Opaque,
+    })
+}
+
+const UNKNOWN: Stop = Stop::Unsupported("it uses an operation that only exists at run time");
+
+fn on_integers(name: &str, ty: &Ty, left: u128, right: u128) -> Outcome<u128> {
+    let int = integer(ty);
+    let shifted = |op| shift(op, left, right % u128::from(int.bits()), int).map_err(Stop::Panic);
+    Ok(match name {
+        "wrapping_add" => int.truncate(left.wrapping_add(right)),
+        "wrapping_sub" => int.truncate(left.wrapping_sub(right)),
+        "wrapping_mul" => int.truncate(left.wrapping_mul(right)),
+        "wrapping_shl" => shifted(BinaryOp::Shl)?,
+        "wrapping_shr" => shifted(BinaryOp::Shr)?,
+        "mul_overflows" => binary(BinaryOp::Mul, left, right, ty).is_err().into(),
+        "count_ones" => left.count_ones().into(),
+        "leading_zeros" => (left.leading_zeros() - (128 - int.bits())).into(),
+        "trailing_zeros" => left.trailing_zeros().min(int.bits()).into(),
+        _ => return Err(UNKNOWN),
+    })
+}
+
+fn on_floats(name: &str, ty: FloatTy, left: u128, right: u128) -> Outcome<u128> {
+    let value = literal::float(left, ty);
+    let result = match name {
+        "floor" => value.floor(),
+        "ceil" => value.ceil(),
+        "trunc" => value.trunc(),
+        "round_ties_even" => value.round_ties_even(),
+        "float_abs" => value.abs(),
+        "copysign" => value.copysign(literal::float(right, ty)),
+        _ => return Err(UNKNOWN),
+    };
+    Ok(float_bits(result, ty))
+}
