@@ -36,6 +36,11 @@ pub enum LogicalOp {
 }
 
 impl BinaryOp {
+    pub const ALL: [BinaryOp; 16] = {
+        use BinaryOp::*;
+        [Add, Sub, Mul, Div, Rem, BitAnd, BitOr, BitXor, Shl, Shr, Eq, Ne, Lt, Le, Gt, Ge]
+    };
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",

@@ -1,5 +1,15 @@
 //! Signatures, trait solving and type inference.
+//!
+//! [`declare`] turns written types and bounds into signatures, [`solve`] proves bounds, [`infer`] builds a typed
+//! tree for each body, and [`check`] holds the rules for items. Later stages ask the [`Oracle`].
 
+mod check;
+mod declare;
+mod infer;
 mod oracle;
+mod solve;
 
+pub use check::check_items;
+pub use declare::{bounds, index_impls, signature};
+pub use infer::infer;
 pub use oracle::{Instance, Oracle};

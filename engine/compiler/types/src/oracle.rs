@@ -1,11 +1,19 @@
 //! Answers the later stages' questions about types that inference has finished with.
 
-use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{DefId, Program, Ty, Tys};
+use crate::solve::{self, Candidate, Certainty, Solved, Solver};
+use mutarium_ir::impls::{ImplGroup, TypeKey};
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::ty::flags;
+use mutarium_ir::value::Value;
+use mutarium_ir::{DefId, DefKind, IntTy, Lang, Program, Ty, TyKind, Tys, limits};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// Types given to it are erased and hold no inference variables. Answers are cached, so keep one around.
 pub struct Oracle<'p> {
     pub program: &'p Program,
+    solver: RefCell<Solver<'p>>,
+    needs_drop: RefCell<FxHashMap<Ty, bool>>,
 }
 
 /// What runs when a function is called or a constant is used.
@@ -22,69 +30,215 @@ pub enum Instance {
 }
 
 impl<'p> Oracle<'p> {
-    /// For types inside the body of `owner`, under its where-clauses.
-    pub fn within(program: &'p Program, _owner: DefId) -> Oracle<'p> {
-        Oracle { program }
+    fn new(solver: Solver<'p>) -> Oracle<'p> {
+        Oracle { program: solver.program, solver: RefCell::new(solver), needs_drop: RefCell::default() }
     }
+
+    /// For types inside the body of `owner`, under its where-clauses.
+    pub fn within(program: &'p Program, owner: DefId) -> Oracle<'p> {
+        Oracle::new(Solver::within(program, owner))
+    }
+
     /// For types without parameters. It sees through opaque types.
     pub fn monomorphic(program: &'p Program) -> Oracle<'p> {
-        Oracle { program }
+        Oracle::new(Solver::monomorphic(program))
     }
-    /// Substitutes, erases lifetimes and resolves associated types.
-    pub fn instantiate(&self, _ty: &Ty, _args: &[Ty]) -> Ty {
-        todo!()
+
+    /// Runs a step of the solver to its end. Nothing if it fails.
+    fn ask<T>(&self, step: impl FnOnce(&mut Solver<'p>, &mut Vec<Predicate>) -> Solved<T>) -> Option<T> {
+        let solver = &mut *self.solver.borrow_mut();
+        let mut stalled = Vec::new();
+        let answer = step(solver, &mut stalled).ok()?;
+        solver.retry(&mut stalled).ok()?;
+        Some(answer)
     }
-    pub fn holds(&self, _trait_ref: &TraitRef) -> bool {
-        todo!()
+
+    /// Substitutes, erases lifetimes and resolves associated types. `Error` where the solver runs past its limits.
+    pub fn instantiate(&self, ty: &Ty, args: &[Ty]) -> Ty {
+        let ty = ty.substitute(args);
+        if !ty.has(flags::PROJECTION | flags::OPAQUE) {
+            return ty;
+        }
+        let normal = self.ask(|solver, stalled| solver.normalize(&ty, stalled));
+        normal
+            .map(|ty| self.solver.borrow().resolve(&ty))
+            .filter(|ty| !ty.has(flags::INFER))
+            .unwrap_or_else(Ty::error)
     }
-    pub fn is_copy(&self, _ty: &Ty) -> bool {
-        todo!()
+
+    fn all_hold(&self, goals: impl IntoIterator<Item = Predicate>) -> bool {
+        self.solver.borrow_mut().evaluate(goals) == Certainty::Yes
     }
-    pub fn is_sized(&self, _ty: &Ty) -> bool {
-        todo!()
+
+    pub fn holds(&self, trait_ref: &TraitRef) -> bool {
+        self.all_hold([Predicate::Trait(trait_ref.clone())])
     }
+
+    pub fn is_copy(&self, ty: &Ty) -> bool {
+        ty.is_scalar() || self.holds(&TraitRef::new(self.program.lang(Lang::Copy), [ty.clone()]))
+    }
+
+    pub fn is_sized(&self, ty: &Ty) -> bool {
+        ty.is_scalar() || self.holds(&TraitRef::new(self.program.lang(Lang::Sized), [ty.clone()]))
+    }
+
     /// Whether dropping a value may run code. True of parameters that are not `Copy`.
-    pub fn needs_drop(&self, _ty: &Ty) -> bool {
-        todo!()
+    pub fn needs_drop(&self, ty: &Ty) -> bool {
+        match ty.kind() {
+            TyKind::Param(_) | TyKind::Projection(..) | TyKind::Opaque(..) => !self.is_copy(ty),
+            TyKind::Dyn(..) => true,
+            TyKind::Array(element, length) => *length.kind() != TyKind::Const(0) && self.needs_drop(element),
+            TyKind::Slice(element) => self.needs_drop(element),
+            TyKind::Adt(def, _) if *def == self.program.lang(Lang::ManuallyDrop) => false,
+            TyKind::Adt(..) | TyKind::Tuple(_) | TyKind::Closure(..) => self.aggregate_needs_drop(ty),
+            TyKind::Bool
+            | TyKind::Char
+            | TyKind::Int(_)
+            | TyKind::Float(_)
+            | TyKind::Str
+            | TyKind::Never
+            | TyKind::Ref(..)
+            | TyKind::Ptr(..)
+            | TyKind::FnDef(..)
+            | TyKind::FnPtr(_)
+            | TyKind::Const(_)
+            | TyKind::Lifetime(_)
+            | TyKind::Infer(_)
+            | TyKind::Error => false,
+        }
     }
+
+    fn aggregate_needs_drop(&self, ty: &Ty) -> bool {
+        if let Some(&known) = self.needs_drop.borrow().get(ty) {
+            return known;
+        }
+        // A type that holds itself has been reported, and must not be followed for ever.
+        self.needs_drop.borrow_mut().insert(ty.clone(), false);
+        let variants = match ty.kind() {
+            TyKind::Adt(def, _) => self.program.adt(*def).variants.len() as u32,
+            _ => 1,
+        };
+        let needs = ty.size() > limits::TYPE_SIZE
+            || self.drop_impl(ty).is_some()
+            || (0..variants)
+                .any(|variant| self.fields(ty, variant).iter().any(|field| self.needs_drop(field)));
+        self.needs_drop.borrow_mut().insert(ty.clone(), needs);
+        needs
+    }
+
+    fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
+        let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;
+        let mut impls = self.program.impls(ImplGroup::OfTrait(self.program.lang(Lang::Drop)));
+        impls.find(|entry| entry.key == Some(key)).map(|entry| entry.def)
+    }
+
     /// The `Drop::drop` of the type's own impl, with its arguments.
-    pub fn drop_method(&self, _ty: &Ty) -> Option<(DefId, Tys)> {
-        todo!()
+    pub fn drop_method(&self, ty: &Ty) -> Option<(DefId, Tys)> {
+        let (def, method) = (self.drop_impl(ty)?, self.program.lang_member(Lang::Drop, "drop"));
+        self.ask(|solver, stalled| solver.item_of_impl(def, method, &[ty.clone()].into(), stalled))?
     }
+
     /// The fields of a tuple, a closure, or a variant of an ADT.
-    pub fn fields(&self, _ty: &Ty, _variant: u32) -> Vec<Ty> {
-        todo!()
+    pub fn fields(&self, ty: &Ty, variant: u32) -> Vec<Ty> {
+        match ty.kind() {
+            TyKind::Tuple(fields) => fields.to_vec(),
+            TyKind::Adt(def, args) => {
+                let variant = self.program.adt(*def).variants.get(variant as usize);
+                let fields = variant.map_or(&[][..], |&variant| self.program.signature(variant).inputs());
+                fields.iter().map(|field| self.instantiate(field, args)).collect()
+            }
+            _ => {
+                let captured = self.solver.borrow().closure_fields(ty).unwrap_or_default();
+                captured.iter().map(|field| self.instantiate(field, &[])).collect()
+            }
+        }
     }
+
     /// The inputs and output of a function, function pointer or closure.
-    pub fn call_signature(&self, _ty: &Ty) -> Option<(Vec<Ty>, Ty)> {
-        todo!()
+    pub fn call_signature(&self, ty: &Ty) -> Option<(Vec<Ty>, Ty)> {
+        let (inputs, output) = self.solver.borrow().call_signature(ty)?;
+        Some((
+            inputs.iter().map(|input| self.instantiate(input, &[])).collect(),
+            self.instantiate(&output, &[]),
+        ))
     }
+
     /// Whether the requirements of a definition hold for these arguments.
-    pub fn requirements_hold(&self, _def: DefId, _args: &[Ty]) -> bool {
-        todo!()
+    pub fn requirements_hold(&self, def: DefId, args: &[Ty]) -> bool {
+        self.all_hold(solve::requirements(self.program, def, args))
     }
+
     /// The impl that proves a trait, with its arguments.
-    pub fn select_impl(&self, _trait_ref: &TraitRef) -> Option<(DefId, Tys)> {
-        todo!()
+    pub fn select_impl(&self, trait_ref: &TraitRef) -> Option<(DefId, Tys)> {
+        let Candidate::Impl(def) = self.ask(|solver, _| solver.select(trait_ref))?? else { return None };
+        Some((def, self.ask(|solver, stalled| solver.impl_args(def, trait_ref, stalled))?))
     }
+
     /// Finds the impl behind an item of a trait; any other item is itself. Nothing if it depends on parameters.
-    pub fn resolve(&self, _def: DefId, _args: &Tys) -> Option<Instance> {
-        todo!()
+    pub fn resolve(&self, def: DefId, args: &Tys) -> Option<Instance> {
+        let program = self.program;
+        let owner = program.parent(def);
+        let DefKind::Trait { .. } = program.def(owner).kind else {
+            return Some(Instance::Item(def, args.clone()));
+        };
+        let goal = TraitRef::new(owner, &args[..program.def(owner).generics.count()]);
+        Some(match self.ask(|solver, _| solver.select(&goal))?? {
+            Candidate::Impl(chosen) => {
+                let own = self.ask(|solver, stalled| solver.item_of_impl(chosen, def, args, stalled))?;
+                let (def, args) = own.unwrap_or((def, args.clone()));
+                Instance::Item(def, args)
+            }
+            Candidate::Bound(_) if matches!(args[0].kind(), TyKind::Dyn(..)) => {
+                Instance::Virtual(def, args.clone())
+            }
+            Candidate::Bound(_) => return None,
+            Candidate::Callable => Instance::Call(def, args.clone()),
+            Candidate::Builtin(_) if program.def(def).name == "clone" => Instance::Clone(args[0].clone()),
+            Candidate::Builtin(_) => Instance::Item(def, args.clone()),
+        })
     }
+
     /// The trait and all its supertraits, each once, in a fixed order with the trait first.
-    pub fn supertraits(&self, _trait_ref: &TraitRef) -> Vec<TraitRef> {
-        todo!()
+    pub fn supertraits(&self, trait_ref: &TraitRef) -> Vec<TraitRef> {
+        let normal = |implied: TraitRef| TraitRef {
+            def: implied.def,
+            args: implied.args.iter().map(|arg| self.instantiate(arg, &[])).collect(),
+        };
+        solve::supertraits(self.program, trait_ref).into_iter().map(normal).collect()
     }
+
     /// The principal trait of a `dyn` type, with `self_ty` as its `Self`.
-    pub fn principal(&self, _dyn_ty: &Ty, _self_ty: &Ty) -> Option<TraitRef> {
-        todo!()
+    pub fn principal(&self, dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
+        solve::dyn_principal(dyn_ty, self_ty)
     }
+
     /// The methods of a trait that can be called on a `dyn`, without those of its supertraits.
-    pub fn virtual_methods(&self, _trait_def: DefId) -> Vec<DefId> {
-        todo!()
+    pub fn virtual_methods(&self, trait_def: DefId) -> Vec<DefId> {
+        let program = self.program;
+        let is_virtual = |&item: &DefId| {
+            let def = program.def(item);
+            matches!(def.kind, DefKind::Function(function) if function.has_self)
+                && def.generics.params.is_empty()
+                && !crate::check::requires_sized_self(program, item)
+        };
+        program.def(trait_def).items().iter().map(|&(_, item)| item).filter(is_virtual).collect()
     }
+
     /// The declared discriminant of each variant of an enum.
-    pub fn discriminants(&self, _adt: DefId) -> Vec<i128> {
-        todo!()
+    pub fn discriminants(&self, adt: DefId) -> Vec<i128> {
+        let program = self.program;
+        let int = program.adt(adt).repr_int.unwrap_or(IntTy::Isize);
+        let mut next = 0i128;
+        let discriminant = |&variant: &DefId| {
+            let declared = program.variant(variant).discriminant;
+            let value =
+                match declared.and_then(|def| program.value(def, &Tys::default(), program.def(def).span)) {
+                    Some(Value::Scalar(bits)) => int.extend(bits),
+                    _ => next,
+                };
+            next = value.wrapping_add(1);
+            value
+        };
+        program.adt(adt).variants.iter().map(discriminant).collect()
     }
 }

@@ -1,0 +1,41 @@
+//! What constants, statics and `const fn` may not do.
+
+use super::Inference;
+use mutarium_ir::typed::{ExprId, ExprKind};
+use mutarium_ir::{DefKind, Diagnostic, TyKind};
+
+impl Inference<'_> {
+    pub(super) fn check_constness(&mut self, value: ExprId) {
+        let program = self.program;
+        let place = match program.def(self.owner).kind {
+            DefKind::Function(function) if !function.is_const => return,
+            DefKind::Function(_) => "constant functions",
+            DefKind::Static { .. } => "statics",
+            _ => "constants",
+        };
+        let mut stack = vec![value];
+        while let Some(id) = stack.pop() {
+            let expr = &self.exprs[id];
+            expr.kind.for_each_child(|child| stack.push(child));
+            let ExprKind::Call { callee, .. } = expr.kind else { continue };
+            let what = match self.exprs[callee].ty.kind() {
+                TyKind::FnDef(def, _)
+                    if matches!(program.def(program.parent(*def)).kind, DefKind::Trait { .. }) =>
+                {
+                    format!("the trait method `{}`", program.def(*def).name)
+                }
+                // The library does not mark every function that is `const` in Rust's own, so it gets the benefit of the doubt.
+                TyKind::FnDef(def, _)
+                    if program.is_own(*def)
+                        && matches!(program.def(*def).kind, DefKind::Function(function) if !function.is_const) =>
+                {
+                    format!("the non-const function `{}`", program.def(*def).name)
+                }
+                TyKind::FnPtr(_) => "a function pointer".to_owned(),
+                _ => continue,
+            };
+            self.report(Diagnostic::error("E0015", expr.span, format!("cannot call {what} in {place}")));
+            return;
+        }
+    }
+}

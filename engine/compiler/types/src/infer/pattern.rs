@@ -1,0 +1,442 @@
+//! Patterns, with the references that default binding modes look through written out.
+
+use super::{BoundLocal, Expect, Inference};
+use mutarium_ir::def::Shape;
+use mutarium_ir::hir::{self, Literal, LocalId, NamedField, PatternKind as Written};
+use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternId, PatternKind};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, IntTy, Mutability, Span, Ty, TyKind, Tys};
+
+/// How a plain binding binds: by value, or by reference once a reference has been looked through.
+type Mode = Option<Mutability>;
+
+/// The place that a pattern is matched against.
+#[derive(Clone, Copy)]
+struct Subject<'t> {
+    ty: &'t Ty,
+    mode: Mode,
+    span: Span,
+}
+
+impl Inference<'_> {
+    pub(super) fn check_pattern(&mut self, id: hir::PatternId, ty: &Ty) -> PatternId {
+        self.pattern(id, ty, None)
+    }
+
+    /// The strongest `ref` written in the pattern.
+    pub(super) fn written_ref(&self, id: hir::PatternId) -> Option<Mutability> {
+        let kind = &self.hir.patterns[id].kind;
+        let own = if let Written::Binding { by_ref, .. } = kind { *by_ref } else { None };
+        subpatterns(kind).into_iter().map(|inner| self.written_ref(inner)).fold(own, Option::max)
+    }
+
+    fn add_pattern(&mut self, kind: PatternKind, ty: &Ty, span: Span) -> PatternId {
+        self.patterns.push(Pattern { kind, ty: ty.clone(), span })
+    }
+
+    fn pattern(&mut self, id: hir::PatternId, ty: &Ty, mode: Mode) -> PatternId {
+        let written = &self.hir.patterns[id];
+        let subject = Subject { ty, mode, span: written.span };
+        let kind = match &written.kind {
+            Written::Wild => PatternKind::Wild,
+            Written::Error => self.pattern_in_vain(id),
+            Written::Binding { local, by_ref, subpattern } => {
+                self.binding(*local, *by_ref, *subpattern, subject)
+            }
+            Written::Or(alternatives) => {
+                PatternKind::Or(alternatives.iter().map(|&inner| self.pattern(inner, ty, mode)).collect())
+            }
+            Written::Ref(mutability, inner) => self.reference_pattern(*mutability, *inner, subject),
+            Written::Path(path) => return self.path_pattern(path, subject),
+            Written::Literal(literal) => return self.literal_pattern(*literal, subject),
+            Written::Range { start, end, inclusive } => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.range_pattern([*start, *end], *inclusive, subject)
+                });
+            }
+            Written::Tuple { fields, rest } => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.tuple_pattern(fields, *rest, subject)
+                });
+            }
+            Written::TupleStruct { path, fields, rest } => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.tuple_struct_pattern(path, fields, *rest, subject)
+                        .unwrap_or_else(|| this.pattern_in_vain(id))
+                });
+            }
+            Written::Struct { path, fields, has_rest } => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.struct_pattern(path, fields, *has_rest, subject)
+                        .unwrap_or_else(|| this.pattern_in_vain(id))
+                });
+            }
+            Written::Slice { prefix, rest, suffix } => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.slice_pattern(prefix, *rest, suffix, subject)
+                        .unwrap_or_else(|| this.pattern_in_vain(id))
+                });
+            }
+        };
+        self.add_pattern(kind, ty, written.span)
+    }
+
+    /// Gives the bindings in a wrong pattern a type, so that their uses raise no further errors.
+    fn pattern_in_vain(&mut self, id: hir::PatternId) -> PatternKind {
+        self.has_errors = true;
+        for inner in subpatterns(&self.hir.patterns[id].kind) {
+            self.pattern(inner, &Ty::error(), None);
+        }
+        PatternKind::Wild
+    }
+
+    /// Looks through the subject's references, all but the last `keep`.
+    fn through_references(
+        &mut self,
+        subject: Subject,
+        keep: usize,
+        check: impl FnOnce(&mut Self, Subject) -> PatternKind,
+    ) -> PatternId {
+        let mut layers = vec![(self.refined(subject.ty), subject.mode)];
+        while let (ty, mode) = &layers[layers.len() - 1]
+            && let TyKind::Ref(_, mutability, pointee) = ty.kind()
+        {
+            layers.push((
+                self.solver.shallow(pointee).clone(),
+                Some(mode.map_or(*mutability, |mode| mode.min(*mutability))),
+            ));
+        }
+        layers.truncate(layers.len().saturating_sub(keep).max(1));
+        let (ty, mode) = &layers[layers.len() - 1];
+        let kind = check(self, Subject { ty, mode: *mode, span: subject.span });
+        let innermost = self.add_pattern(kind, ty, subject.span);
+        layers
+            .iter()
+            .rev()
+            .skip(1)
+            .fold(innermost, |inner, (ty, _)| self.add_pattern(PatternKind::Deref(inner), ty, subject.span))
+    }
+
+    /// Edition 2024 refuses `ref`, `mut` and `&` where a reference has been looked through.
+    fn require_explicit_mode(&mut self, subject: Subject, what: &str) {
+        if subject.mode.is_some() && self.program.edition >= Edition::E2024 {
+            let refusal = Diagnostic::unnumbered(
+                subject.span,
+                format!("{what} within an implicitly-borrowing pattern"),
+            );
+            self.report(refusal.help("match the reference itself with `&` further out, or leave this out"));
+        }
+    }
+
+    fn binding(
+        &mut self,
+        local: LocalId,
+        by_ref: Mode,
+        subpattern: Option<hir::PatternId>,
+        subject: Subject,
+    ) -> PatternKind {
+        let is_explicit = by_ref.is_some() || self.hir.locals[local].is_mutable;
+        if is_explicit {
+            self.require_explicit_mode(
+                subject,
+                if by_ref.is_some() { "cannot explicitly borrow" } else { "cannot mutably bind by value" },
+            );
+        }
+        let by_ref = if is_explicit { by_ref } else { subject.mode };
+        let ty =
+            by_ref.map_or(subject.ty.clone(), |mutability| Ty::reference(mutability, subject.ty.clone()));
+        match self.locals[local].clone() {
+            Some(earlier) => self.require_same(&earlier.ty, &ty, subject.span),
+            None => self.locals[local] = Some(BoundLocal { ty, closure: self.current_closure }),
+        }
+        PatternKind::Binding {
+            local,
+            by_ref,
+            subpattern: subpattern.map(|inner| self.pattern(inner, subject.ty, subject.mode)),
+        }
+    }
+
+    fn reference_pattern(
+        &mut self,
+        mutability: Mutability,
+        inner: hir::PatternId,
+        subject: Subject,
+    ) -> PatternKind {
+        let pointee = self.solver.fresh();
+        if self.require_subject(subject, &Ty::reference(mutability, pointee.clone())) {
+            self.require_explicit_mode(subject, "cannot explicitly dereference");
+        }
+        PatternKind::Deref(self.pattern(inner, &pointee, None))
+    }
+
+    /// On a mismatch, what the pattern's type leaves open becomes an error type.
+    fn require_subject(&mut self, subject: Subject, ty: &Ty) -> bool {
+        self.settle();
+        let fits = self.solver.unify(subject.ty, ty);
+        if !fits {
+            self.require_same(subject.ty, ty, subject.span);
+            self.solver.unify(ty, &Ty::error());
+        }
+        fits
+    }
+
+    fn path_pattern(&mut self, path: &hir::Path, subject: Subject) -> PatternId {
+        let program = self.program;
+        let kind = match self.resolve_value(path).map(|(def, args)| (&program.def(def).kind, def, args)) {
+            Some((DefKind::Variant(variant), def, args)) if variant.shape == Shape::Unit => {
+                return self.through_references(subject, 0, |this, subject| {
+                    this.require_variant(def, &args, subject);
+                    PatternKind::Variant { variant: def, fields: Vec::new() }
+                });
+            }
+            Some((DefKind::Const { .. }, def, args)) => {
+                let constant = self.item_value(def, args, subject.span);
+                self.require_subject(subject, &self.ty(constant));
+                PatternKind::Constant(constant)
+            }
+            Some((kind, def, _)) => {
+                let is_tuple_variant =
+                    matches!(kind, DefKind::Variant(variant) if variant.shape == Shape::Tuple);
+                let code = if is_tuple_variant && matches!(path.resolution, hir::Resolution::Def(_)) {
+                    "E0532"
+                } else {
+                    "E0533"
+                };
+                self.report(Diagnostic::error(
+                    code,
+                    path.span,
+                    format!(
+                        "expected unit struct, unit variant or constant, found `{}`",
+                        program.def(def).name
+                    ),
+                ));
+                PatternKind::Wild
+            }
+            None => PatternKind::Wild,
+        };
+        self.add_pattern(kind, subject.ty, subject.span)
+    }
+
+    fn require_variant(&mut self, variant: DefId, args: &Tys, subject: Subject) {
+        self.require_subject(subject, &Ty::new(TyKind::Adt(self.program.parent(variant), args.clone())));
+    }
+
+    fn literal_pattern(&mut self, literal: hir::ExprId, subject: Subject) -> PatternId {
+        let literal = self.check(literal, Expect::Nothing);
+        let is_reference = matches!(self.ty(literal).kind(), TyKind::Ref(..));
+        self.through_references(subject, usize::from(is_reference), |this, subject| {
+            let is_bytes = matches!(this.exprs[literal].kind, ExprKind::Literal(Literal::ByteStr(_)));
+            let ty = match subject.ty.kind() {
+                TyKind::Ref(_, _, pointee)
+                    if is_bytes && matches!(this.solver.shallow(pointee).kind(), TyKind::Slice(_)) =>
+                {
+                    Ty::reference(Mutability::Shared, Ty::new(TyKind::Slice(Ty::int(IntTy::U8))))
+                }
+                _ => this.ty(literal),
+            };
+            this.require_subject(subject, &ty);
+            PatternKind::Constant(literal)
+        })
+    }
+
+    fn range_pattern(
+        &mut self,
+        ends: [Option<hir::ExprId>; 2],
+        inclusive: bool,
+        subject: Subject,
+    ) -> PatternKind {
+        let [start, end] = ends.map(|end| end.map(|end| self.range_end(end, subject)));
+        PatternKind::Range { start, end, inclusive }
+    }
+
+    fn range_end(&mut self, end: hir::ExprId, subject: Subject) -> ExprId {
+        let end = self.check(end, Expect::Nothing);
+        let ty = self.refined(&self.ty(end));
+        if matches!(ty.kind(), TyKind::Int(_) | TyKind::Float(_) | TyKind::Char | TyKind::Infer(_)) {
+            self.require_subject(subject, &ty);
+        } else {
+            self.reject(
+                &ty,
+                Diagnostic::error(
+                    "E0029",
+                    subject.span,
+                    "only `char` and numeric types are allowed in range patterns",
+                ),
+            );
+        }
+        end
+    }
+
+    fn tuple_pattern(
+        &mut self,
+        fields: &[hir::PatternId],
+        rest: Option<usize>,
+        subject: Subject,
+    ) -> PatternKind {
+        let known = if rest.is_some() { self.known(subject.ty, subject.span) } else { subject.ty.clone() };
+        let types: Tys = match known.kind() {
+            TyKind::Tuple(types) if fits_count(fields, rest, types.len()) => types.clone(),
+            _ => fields.iter().map(|_| self.solver.fresh()).collect(),
+        };
+        self.require_subject(subject, &Ty::tuple(types.clone()));
+        PatternKind::Tuple(self.positional_fields(fields, rest, &types, subject.mode))
+    }
+
+    fn positional_fields(
+        &mut self,
+        fields: &[hir::PatternId],
+        rest: Option<usize>,
+        types: &[Ty],
+        mode: Mode,
+    ) -> Vec<(u32, PatternId)> {
+        let skipped =
+            |position| if rest.is_some_and(|rest| position >= rest) { types.len() - fields.len() } else { 0 };
+        let numbered =
+            fields.iter().enumerate().map(|(position, &field)| (position + skipped(position), field));
+        numbered.map(|(index, field)| (index as u32, self.pattern(field, &types[index], mode))).collect()
+    }
+
+    fn tuple_struct_pattern(
+        &mut self,
+        path: &hir::Path,
+        fields: &[hir::PatternId],
+        rest: Option<usize>,
+        subject: Subject,
+    ) -> Option<PatternKind> {
+        let program = self.program;
+        let (variant, args) = self.resolve_value(path)?;
+        let name = &program.def(variant).name;
+        let declared = program.signature(variant).inputs();
+        let refusal = match &program.def(variant).kind {
+            DefKind::Variant(def) if def.shape != Shape::Tuple => Diagnostic::error(
+                "E0532",
+                path.span,
+                format!("expected tuple struct or tuple variant, found `{name}`"),
+            ),
+            DefKind::Variant(def)
+                if !def.fields.iter().all(|field| self.can_see(field.visibility, path.span)) =>
+            {
+                Diagnostic::error(
+                    "E0532",
+                    path.span,
+                    "cannot match against a tuple struct which contains private fields",
+                )
+            }
+            DefKind::Variant(_) if fits_count(fields, rest, declared.len()) => {
+                self.require_variant(variant, &args, subject);
+                let types = self.instantiate_all(declared, &args, subject.span);
+                return Some(PatternKind::Variant {
+                    variant,
+                    fields: self.positional_fields(fields, rest, &types, subject.mode),
+                });
+            }
+            DefKind::Variant(_) => Diagnostic::error(
+                "E0023",
+                subject.span,
+                format!("this pattern has {} field(s), but `{name}` has {}", fields.len(), declared.len()),
+            )
+            .help("match each field, with `_` or `..` for those that you do not need"),
+            _ => Diagnostic::error(
+                "E0164",
+                path.span,
+                format!("expected tuple struct or tuple variant, found `{name}`"),
+            ),
+        };
+        self.report(refusal);
+        None
+    }
+
+    fn struct_pattern(
+        &mut self,
+        path: &hir::Path,
+        written: &[NamedField<hir::PatternId>],
+        has_rest: bool,
+        subject: Subject,
+    ) -> Option<PatternKind> {
+        let (variant, args) = self.resolve_variant(path)?;
+        self.require_variant(variant, &args, subject);
+        let declared = self.program.variant(variant);
+        let mut given = vec![false; declared.fields.len()];
+        let mut fields = Vec::new();
+        for field in written {
+            let unknown = if declared.shape == Shape::Tuple { "E0769" } else { "E0026" };
+            let index = self.named_field(variant, field, &mut given, [unknown, "E0025"]);
+            let ty =
+                index.map_or_else(Ty::error, |index| self.field_type(variant, index, &args, field.name_span));
+            let pattern = self.pattern(field.value, &ty, subject.mode);
+            fields.extend(index.map(|index| (index as u32, pattern)));
+        }
+        if let Some(missing) =
+            self.missing_fields(variant, &given).filter(|_| !has_rest && fields.len() == written.len())
+        {
+            self.report(
+                Diagnostic::error("E0027", subject.span, format!("pattern does not mention {missing}"))
+                    .help("add `..` to ignore the rest"),
+            );
+        }
+        Some(PatternKind::Variant { variant, fields })
+    }
+
+    fn slice_pattern(
+        &mut self,
+        prefix: &[hir::PatternId],
+        rest: Option<hir::PatternId>,
+        suffix: &[hir::PatternId],
+        subject: Subject,
+    ) -> Option<PatternKind> {
+        let listed = (prefix.len() + suffix.len()) as u64;
+        let array =
+            |element: &Ty, length| Ty::new(TyKind::Array(element.clone(), Ty::new(TyKind::Const(length))));
+        if rest.is_none() && self.solver.is_unknown(subject.ty) {
+            let element = self.solver.fresh();
+            self.solver.unify(subject.ty, &array(&element, listed));
+        }
+        let ty = self.known(subject.ty, subject.span);
+        let refusal = |code, message: String| Err(Diagnostic::error(code, subject.span, message));
+        let parts = match ty.kind() {
+            TyKind::Slice(element) => Ok((element, ty.clone())),
+            TyKind::Array(element, _)
+                if rest.is_none() && self.solver.unify(&ty, &array(element, listed)) =>
+            {
+                Ok((element, ty.clone()))
+            }
+            TyKind::Array(element, length) => match (self.solver.shallow(length).kind(), rest) {
+                (&TyKind::Const(length), Some(_)) if length >= listed => {
+                    Ok((element, array(element, length - listed)))
+                }
+                (TyKind::Const(length), Some(_)) => refusal(
+                    "E0528",
+                    format!("pattern requires at least {listed} elements but array has {length}"),
+                ),
+                (TyKind::Const(length), None) => {
+                    refusal("E0527", format!("pattern requires {listed} elements but array has {length}"))
+                }
+                _ => refusal("E0730", "cannot pattern-match on an array without a fixed length".into()),
+            },
+            _ => refusal("E0529", format!("expected an array or slice, found `{}`", self.show(&ty))),
+        };
+        let (element, rest_ty) = parts.map_err(|refusal| self.reject(&ty, refusal)).ok()?;
+        let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
+        let rest = rest.map(|inner| self.pattern(inner, &rest_ty, subject.mode));
+        let suffix = suffix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
+        Some(PatternKind::Slice { prefix, rest, suffix })
+    }
+}
+
+fn fits_count(fields: &[hir::PatternId], rest: Option<usize>, count: usize) -> bool {
+    fields.len() == count || rest.is_some() && fields.len() < count
+}
+
+fn subpatterns(kind: &Written) -> Vec<hir::PatternId> {
+    match kind {
+        Written::Wild | Written::Path(_) | Written::Literal(_) | Written::Range { .. } | Written::Error => {
+            Vec::new()
+        }
+        Written::Binding { subpattern, .. } => Vec::from_iter(*subpattern),
+        Written::Tuple { fields, .. } | Written::TupleStruct { fields, .. } | Written::Or(fields) => {
+            fields.clone()
+        }
+        Written::Struct { fields, .. } => fields.iter().map(|field| field.value).collect(),
+        Written::Ref(_, inner) => vec![*inner],
+        Written::Slice { prefix, rest, suffix } => prefix.iter().chain(rest).chain(suffix).copied().collect(),
+    }
+}

@@ -1,0 +1,134 @@
+//! What may be assumed inside a definition, what must be proved to use one, and what bounds imply.
+
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::ty::{flags, without_lifetimes};
+use mutarium_ir::{DefId, DefKind, Program, Ty, TyKind, limits};
+
+/// The definition, then each parent whose generic parameters it inherits.
+pub fn inherited_chain(program: &Program, def: DefId) -> impl Iterator<Item = DefId> {
+    std::iter::successors(Some(def), |&def| {
+        let parent = program.def(def).parent?;
+        let inherits =
+            matches!(program.def(def).kind, DefKind::Variant(_) | DefKind::Closure | DefKind::Opaque)
+                || !matches!(program.def(def).kind, DefKind::AnonConst(_))
+                    && matches!(program.def(parent).kind, DefKind::Trait { .. } | DefKind::Impl { .. });
+        inherits.then_some(parent)
+    })
+}
+
+fn is_trait(program: &Program, def: DefId) -> bool {
+    matches!(program.def(def).kind, DefKind::Trait { .. })
+}
+
+pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
+    let mut assumptions = Vec::new();
+    for def in inherited_chain(program, owner) {
+        if is_trait(program, def) {
+            assumptions.push(Predicate::Trait(TraitRef::new(def, program.identity_args(def))));
+        }
+        // A clause without parameters would only hide the impl that proves it.
+        let generic = program
+            .bounds(def)
+            .required
+            .iter()
+            .filter(|clause| clause.args().iter().any(|arg| arg.has(flags::PARAM)));
+        assumptions.extend(generic.map(|clause| clause.substitute(&[])));
+    }
+    assumptions
+}
+
+/// What must hold to use the definition with these arguments. Not yet normalised.
+pub fn requirements(program: &Program, def: DefId, args: &[Ty]) -> Vec<Predicate> {
+    let mut required = Vec::new();
+    for owner in inherited_chain(program, def) {
+        if owner != def && is_trait(program, owner) {
+            let count = program.def(owner).generics.count();
+            required.insert(0, Predicate::Trait(TraitRef::new(owner, &args[..count])));
+        } else {
+            required
+                .splice(0..0, program.bounds(owner).required.iter().map(|clause| clause.substitute(args)));
+        }
+    }
+    required
+}
+
+/// The type that a chain of associated types starts from.
+fn root(mut ty: &Ty) -> &Ty {
+    while let TyKind::Projection(_, args) = ty.kind() {
+        ty = &args[0];
+    }
+    ty
+}
+
+/// The predicates, followed by all that their supertraits add, each once.
+pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate> {
+    let mut all = Vec::new();
+    let mut queue = std::collections::VecDeque::from(predicates);
+    while let Some(predicate) = queue.pop_front() {
+        // Supertraits that form a circle are reported elsewhere, but could grow for ever here.
+        if all.contains(&predicate) || predicate.args().iter().any(|arg| arg.size() > limits::TRAIT_DEPTH * 8)
+        {
+            continue;
+        }
+        if let Predicate::Trait(trait_ref) = &predicate {
+            let about_self = |clause: &&Predicate| matches!(root(&clause.args()[0]).kind(), TyKind::Param(0));
+            let implied = program.bounds(trait_ref.def).required.iter().filter(about_self);
+            queue.extend(implied.map(|clause| clause.substitute(&trait_ref.args)));
+        }
+        all.push(predicate);
+    }
+    all
+}
+
+/// The trait first, then its supertraits.
+pub fn supertraits(program: &Program, trait_ref: &TraitRef) -> Vec<TraitRef> {
+    let implied = elaborate(program, vec![Predicate::Trait(trait_ref.clone())]).into_iter();
+    let traits = implied.filter_map(|predicate| match predicate {
+        Predicate::Trait(implied) => Some(implied),
+        Predicate::Projection { .. } => None,
+    });
+    traits.filter(|implied| implied.args[0] == trait_ref.args[0]).collect()
+}
+
+/// The principal trait of a `dyn` type, for `self_ty`.
+pub fn dyn_principal(dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
+    let TyKind::Dyn(shape, args) = dyn_ty.kind() else { return None };
+    let args = without_lifetimes(args);
+    let own = &args[..args.len() - shape.bindings.len()];
+    Some(TraitRef { def: shape.principal?, args: [self_ty].into_iter().chain(own).cloned().collect() })
+}
+
+impl super::Solver<'_> {
+    /// All that a `dyn` type says of the type behind it, said of `self_ty`.
+    pub fn dyn_bounds(&self, dyn_ty: &Ty, self_ty: &Ty) -> Vec<Predicate> {
+        let TyKind::Dyn(shape, args) = dyn_ty.kind() else { return Vec::new() };
+        let principal = dyn_principal(dyn_ty, self_ty);
+        let markers = shape.markers.iter().map(|&marker| TraitRef::new(marker, [self_ty.clone()]));
+        let mut bounds: Vec<Predicate> =
+            principal.iter().cloned().chain(markers).map(Predicate::Trait).collect();
+        if let Some(principal) = principal.filter(|_| !shape.bindings.is_empty()) {
+            let traits = supertraits(self.program, &principal);
+            for (&item, ty) in shape.bindings.iter().zip(&args[args.len() - shape.bindings.len()..]) {
+                let owner = traits.iter().find(|owner| owner.def == self.program.parent(item));
+                bounds.extend(owner.map(|owner| Predicate::Projection {
+                    item,
+                    args: owner.args.clone(),
+                    ty: ty.clone(),
+                }));
+            }
+        }
+        bounds
+    }
+
+    /// What a type's own declaration promises: the bounds of a `dyn`, an opaque type or an associated type.
+    pub fn promises(&self, ty: &Ty) -> Vec<Predicate> {
+        let mut promised = self.dyn_bounds(ty, ty);
+        let mut owner = ty;
+        while let TyKind::Projection(def, args) | TyKind::Opaque(def, args) = owner.kind() {
+            promised.extend(self.program.bounds(*def).promised.iter().map(|bound| bound.substitute(args)));
+            let TyKind::Projection(..) = owner.kind() else { break };
+            owner = &args[0];
+        }
+        elaborate(self.program, promised)
+    }
+}

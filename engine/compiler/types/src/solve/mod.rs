@@ -1,0 +1,246 @@
+//! The trait solver: proves bounds and resolves associated types, binding inference variables as it goes.
+//!
+//! A goal is solved by picking the one candidate that can apply (a where-clause, a built-in rule or an impl) and
+//! solving what that requires. A goal that has several candidates, for want of type information, is *stalled*:
+//! it is handed back, to be tried again when one of its variables is bound.
+
+mod builtin;
+mod environment;
+mod project;
+mod select;
+mod variables;
+
+pub use environment::{dyn_principal, elaborate, inherited_chain, requirements, supertraits};
+pub use select::Candidate;
+pub use variables::VariableKind;
+
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::ty::flags;
+use mutarium_ir::typed::ClosureKind;
+use mutarium_ir::{DefId, DefKind, Lang, Program, Ty, TyKind, Tys, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Solver<'p> {
+    pub program: &'p Program,
+    /// The where-clauses in force, with all that they imply.
+    pub assumptions: Vec<Predicate>,
+    /// The closures of the body being inferred.
+    pub closures: FxHashMap<DefId, OpenClosure>,
+    reveals_opaque_types: bool,
+    variables: Vec<variables::Variable>,
+    /// The variables that have been bound, in order.
+    trail: Vec<u32>,
+    open_snapshots: u32,
+    goals_in_progress: Vec<TraitRef>,
+    depth: u32,
+    steps: u32,
+    proved: FxHashSet<TraitRef>,
+    projected: FxHashMap<Ty, Ty>,
+}
+
+#[derive(Clone)]
+pub struct OpenClosure {
+    pub inputs: Tys,
+    pub output: Ty,
+    /// Unless its context dictates the kind, it is known only once the captures are.
+    pub kind: Option<ClosureKind>,
+    pub fields: Option<Tys>,
+}
+
+pub enum Failure {
+    /// The innermost goal that does not hold.
+    Unproved(TraitRef),
+    /// An associated type is `found`, but must be `expected`.
+    Mismatch {
+        expected: Ty,
+        found: Ty,
+    },
+    Overflow,
+}
+
+pub type Solved<T = ()> = Result<T, Failure>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    Yes,
+    Maybe,
+    No,
+}
+
+impl<'p> Solver<'p> {
+    fn new(program: &'p Program, reveals_opaque_types: bool) -> Solver<'p> {
+        Solver {
+            program,
+            assumptions: Vec::new(),
+            closures: FxHashMap::default(),
+            reveals_opaque_types,
+            variables: Vec::new(),
+            trail: Vec::new(),
+            open_snapshots: 0,
+            goals_in_progress: Vec::new(),
+            depth: 0,
+            steps: 0,
+            proved: FxHashSet::default(),
+            projected: FxHashMap::default(),
+        }
+    }
+
+    pub fn monomorphic(program: &'p Program) -> Solver<'p> {
+        Solver::new(program, true)
+    }
+
+    pub fn within(program: &'p Program, owner: DefId) -> Solver<'p> {
+        let mut solver = Solver::new(program, false);
+        solver.assume(environment::assumptions(program, owner));
+        solver
+    }
+
+    /// Takes these as given from now on.
+    pub fn assume(&mut self, predicates: Vec<Predicate>) {
+        self.assumptions.extend(elaborate(self.program, predicates));
+        // Where-clauses may mention associated types that other where-clauses fix.
+        for index in 0..self.assumptions.len() {
+            let assumption = self.assumptions[index].clone();
+            if let Ok(normal) = self.normalize_predicate(&assumption, &mut Vec::new())
+                && !normal.args().iter().any(|arg| arg.has(flags::INFER))
+            {
+                self.assumptions[index] = normal;
+            }
+        }
+        self.projected.clear();
+    }
+
+    pub fn is_lang(&self, def: DefId, item: Lang) -> bool {
+        self.program.lang(item) == def
+    }
+
+    pub fn lang_goal(&self, item: Lang, args: impl Into<Tys>) -> Predicate {
+        Predicate::Trait(TraitRef::new(self.program.lang(item), args))
+    }
+
+    /// Solves a goal whose types are normalised, adding to `stalled` what cannot be decided yet.
+    pub fn solve(&mut self, goal: &Predicate, stalled: &mut Vec<Predicate>) -> Solved {
+        let goal = self.resolve_predicate(goal);
+        if goal.args().iter().any(|arg| arg.has(flags::ERROR)) {
+            if let Predicate::Projection { ty, .. } = &goal {
+                self.unify(ty, &Ty::error());
+            }
+            return Ok(());
+        }
+        match &goal {
+            Predicate::Trait(trait_ref) => self.deeper(|solver| solver.solve_trait(trait_ref, stalled)),
+            Predicate::Projection { item, args, ty } => match self.project(*item, args, stalled)? {
+                Some(found) if self.unify(&found, ty) => Ok(()),
+                Some(found) => {
+                    Err(Failure::Mismatch { expected: self.resolve(ty), found: self.resolve(&found) })
+                }
+                None => {
+                    stalled.push(goal);
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    /// Normalises and solves the goals, going over stalled ones again while that helps.
+    pub fn solve_all(
+        &mut self,
+        goals: impl IntoIterator<Item = Predicate>,
+        stalled: &mut Vec<Predicate>,
+    ) -> Solved {
+        let mut waiting = Vec::new();
+        for goal in goals {
+            let goal = self.normalize_predicate(&goal, &mut waiting)?;
+            self.solve(&goal, &mut waiting)?;
+        }
+        self.retry(&mut waiting)?;
+        stalled.append(&mut waiting);
+        Ok(())
+    }
+
+    pub fn retry(&mut self, waiting: &mut Vec<Predicate>) -> Solved {
+        while let Some(index) = waiting.iter().position(|goal| self.has_news(goal)) {
+            let goal = waiting.swap_remove(index);
+            self.solve(&goal, waiting)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the goals hold. Binds nothing.
+    pub fn evaluate(&mut self, goals: impl IntoIterator<Item = Predicate>) -> Certainty {
+        self.probe(|solver| {
+            let mut stalled = Vec::new();
+            match solver.solve_all(goals, &mut stalled) {
+                Ok(()) if stalled.is_empty() => Certainty::Yes,
+                Ok(()) | Err(Failure::Overflow) => Certainty::Maybe,
+                Err(Failure::Unproved(_) | Failure::Mismatch { .. }) => Certainty::No,
+            }
+        })
+    }
+
+    pub fn may_hold(&mut self, goal: Predicate) -> bool {
+        self.evaluate([goal]) != Certainty::No
+    }
+
+    fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> Solved<T>) -> Solved<T> {
+        self.steps = if self.depth == 0 { 0 } else { self.steps + 1 };
+        if self.depth >= limits::TRAIT_DEPTH || self.steps >= limits::TRAIT_DEPTH * 1000 {
+            return Err(Failure::Overflow);
+        }
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn solve_trait(&mut self, goal: &TraitRef, stalled: &mut Vec<Predicate>) -> Solved {
+        if self.holds_trivially(goal) || self.proved.contains(goal) {
+            return Ok(());
+        }
+        if goal.args.iter().any(|arg| arg.size() > limits::TYPE_SIZE) {
+            return Err(Failure::Overflow);
+        }
+        let is_open = goal.args.iter().any(|arg| arg.has(flags::INFER));
+        let is_auto = matches!(self.program.def(goal.def).kind, DefKind::Trait { is_auto: true, .. });
+        let is_repeat = self.goals_in_progress.iter().any(|outer| {
+            outer.def == goal.def && outer.args.iter().zip(goal.args.iter()).all(|(a, b)| alike(a, b))
+        });
+        if is_repeat && !is_open {
+            // A recursive type is `Send` unless something else in it is not.
+            return if is_auto { Ok(()) } else { Err(Failure::Unproved(goal.clone())) };
+        }
+        let stalled_before = stalled.len();
+        self.goals_in_progress.push(goal.clone());
+        let result = match if is_open && (is_repeat || is_auto) { Ok(None) } else { self.select(goal) } {
+            Ok(Some(candidate)) => self.confirm(goal, &candidate, stalled),
+            Ok(None) => {
+                stalled.push(Predicate::Trait(goal.clone()));
+                Ok(())
+            }
+            Err(failure) => Err(failure),
+        };
+        self.goals_in_progress.pop();
+        if result.is_ok() && stalled.len() == stalled_before && self.may_remember(&goal.args) {
+            self.proved.insert(goal.clone());
+        }
+        result
+    }
+
+    /// A proof about an open closure may bind variables in its signature, which a rollback would undo.
+    fn may_remember(&self, args: &[Ty]) -> bool {
+        let may_be_undone = self.open_snapshots > 0 && !self.closures.is_empty();
+        let fleeting = if may_be_undone { flags::INFER | flags::CLOSURE } else { flags::INFER };
+        !args.iter().any(|arg| arg.has(fleeting))
+    }
+}
+
+/// Equal but for the names of inference variables.
+fn alike(a: &Ty, b: &Ty) -> bool {
+    match (a.kind(), b.kind()) {
+        (TyKind::Infer(_), TyKind::Infer(_)) => true,
+        _ if !a.has(flags::INFER) || !b.has(flags::INFER) => a == b,
+        (a, b) => {
+            variables::same_constructor(a, b) && a.children().zip(b.children()).all(|(a, b)| alike(a, b))
+        }
+    }
+}
