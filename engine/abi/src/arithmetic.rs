@@ -199,6 +199,9 @@ impl Writer<'_> {
         }
         let helper = self.surroundings.helper(self.ty, op);
         self.sink().call(helper);
+        if self.ty.bits() == 128 && !op.is_comparison() {
+            self.sink().global_get(global::HIGH_HALF);
+        }
     }
 
     fn unary(&mut self, op: UnaryOp) {

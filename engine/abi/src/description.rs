@@ -10,6 +10,8 @@ use std::ops::Range;
 pub struct Description {
     /// A test's position is its entry for the `run` export. An ignored test has an entry that does nothing.
     pub tests: Vec<Test>,
+    /// The constants and statics that are not generic.
+    pub constants: Vec<Constant>,
     pub sites: SiteTable,
     /// Sorted by function and then by position. They never overlap.
     pub placements: Vec<Placement>,
@@ -36,6 +38,12 @@ pub struct Test {
     pub expected_panic: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Constant {
+    pub name: String,
+    pub range: Range<u32>,
+}
+
 /// One emitted copy of a site, guard or counter.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Placement {
@@ -59,8 +67,7 @@ pub enum Mark {
 impl Description {
     pub const SECTION: &str = "mutarium";
 
-    /// The entry that evaluates each of the snippet's constants and statics that is not generic. A panic's
-    /// location then lies in the one that failed, or in a function that it called.
+    /// The entry that evaluates all of [`Self::constants`]. The entries after it evaluate one each, in order.
     pub fn constants_entry(&self) -> u32 {
         self.tests.len() as u32
     }

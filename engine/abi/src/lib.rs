@@ -10,6 +10,6 @@ pub mod operator;
 pub mod scalar;
 pub mod site;
 
-pub use description::{Description, Mark, Placement, Test};
+pub use description::{Constant, Description, Mark, Placement, Test};
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};

@@ -49,7 +49,7 @@ pub mod function {
     pub const FIRST_COMPILED: u32 = 6;
 }
 
-/// The indices of the globals, which are all mutable `i32`s.
+/// The indices of the first globals, which are mutable and but for the last `i32`s. Any others carry results across a return.
 pub mod global {
     pub const STACK_POINTER: u32 = 0;
     pub const HEAP_TOP: u32 = 1;
@@ -57,7 +57,8 @@ pub mod global {
     pub const LOCATION: u32 = 2;
     /// Counts resets. A constant or static has been evaluated if it is stamped with this number.
     pub const EPOCH: u32 = 3;
-    pub const COUNT: u32 = 4;
+    /// An `i64`, in which a function returns the high half of 128 bits.
+    pub const HIGH_HALF: u32 = 4;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 //! Ranges are byte offsets into the snippet's sources. The compiler's `SiteId`, `GuardId` and `CounterId` are
 //! indices into [`SiteTable::sites`], [`SiteTable::mutants`] and [`SiteTable::counters`].
 
+use crate::BinaryOp;
 use crate::operator::Operator;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -65,32 +66,11 @@ pub struct Mutant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Switch {
     /// The instructions of its site become those of this operation, on the same operands.
-    Instruction(Operation),
+    Instruction(BinaryOp),
     /// The instructions of its site are left out, so that the one operand is the result.
     Omit,
     /// The guard with the mutant's own index becomes true. The site's first guard is evaluated first.
     Guard,
-}
-
-/// A built-in binary operation on scalars.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Operation {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    BitAnd,
-    BitOr,
-    BitXor,
-    Shl,
-    Shr,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
 }
 
 /// A stretch of code that runs as a whole or not at all, panics aside.

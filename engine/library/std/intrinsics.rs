@@ -61,3 +61,6 @@
 /// Ends a test that returned `Err`. It does not satisfy `should_panic`.
 #[intrinsic] pub fn test_returned_error(message: &str) -> !;
 #[intrinsic] pub const fn unreachable() -> !;
+
+/// The same reference, if its type can be printed.
+#[intrinsic] pub fn as_debug<T>(value: &T) -> Option<&dyn crate::fmt::Debug>;

@@ -15,6 +15,7 @@ mod impls;
 mod shared;
 mod tuple;
 mod unicode_tables;
+mod wide;
 
 pub mod any;
 pub mod array;

@@ -7,7 +7,6 @@ use crate::process::Termination;
 pub use crate::fmt::arguments::{Argument, Arguments, line};
 pub use crate::intrinsics::discriminant;
 pub use crate::num::float_bits::float_rem;
-pub use crate::num::wide::{div_u128, f64_to_i128, f64_to_u128, rem_u128, u128_to_f32, u128_to_f64};
 pub use crate::thread::local_key;
 
 pub fn finish_test<T: Termination>(result: T) { T::finish_test(result) }

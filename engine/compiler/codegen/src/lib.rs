@@ -1,1 +1,55 @@
-//! Lays out, monomorphises and emits WebAssembly.
+//! Turns a checked program into a WebAssembly module.
+//!
+//! Each function is built for its concrete types into a low-level IR, cleaned up, and written as wasm. The host
+//! compiles the module on every run, so small code matters as much as fast code.
+
+mod build;
+mod data;
+mod emit;
+mod erased;
+mod graph;
+mod instances;
+mod layout;
+mod lir;
+mod optimise;
+mod piece;
+mod reach;
+
+use instances::Instances;
+use mutarium_abi::site::SiteTable;
+use mutarium_abi::{Constant, Description, Test};
+use mutarium_ir::program::Bodies;
+use mutarium_ir::{DefId, Program};
+use reach::Reach;
+
+/// The program must have no errors. `mutated` replaces its own bodies, and `sites` describes their marks.
+/// Returns nothing after reporting that the program is past a limit.
+pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option<Vec<u8>> {
+    let mut instances = Instances::new(program, mutated);
+    let reach = Reach::new(&mut instances, mutated, &sites);
+    if instances.has_failed || program.error_count() > 0 {
+        return None;
+    }
+    let range = |def: DefId| {
+        let span = program.hir.items.get(&def).map_or(program.def(def).span, |item| item.span);
+        span.start..span.end
+    };
+    let tests = program.hir.tests.iter().map(|test| Test {
+        name: test.name.clone(),
+        range: range(test.function),
+        ignored: test.ignored,
+        should_panic: test.should_panic,
+        expected_panic: test.expected_panic.clone(),
+    });
+    let constants = instances
+        .constants
+        .iter()
+        .map(|&def| Constant { name: program.def(def).name.to_string(), range: range(def) });
+    let description = Description {
+        tests: tests.collect(),
+        constants: constants.collect(),
+        sites,
+        ..Description::default()
+    };
+    Some(emit::module(instances, reach, description))
+}

@@ -83,10 +83,5 @@ lang_items! {
     PanicBounds = "rt::panic_bounds",
     StrEq = "rt::str_eq",
     FloatRem = "rt::float_rem",
-    DivU128 = "rt::div_u128",
-    RemU128 = "rt::rem_u128",
-    U128ToF64 = "rt::u128_to_f64",
-    U128ToF32 = "rt::u128_to_f32",
-    F64ToU128 = "rt::f64_to_u128",
-    F64ToI128 = "rt::f64_to_i128",
+    Wide = "wide",
 }

@@ -9,6 +9,12 @@ pub const AUTODEREF_STEPS: usize = 128;
 pub const TYPE_SIZE: u32 = 20_000;
 /// Generic functions compiled for distinct types.
 pub const INSTANCES: usize = 50_000;
+/// How deeply the types that a generic function is compiled for may nest.
+pub const INSTANCE_NESTING: u32 = 128;
+/// The size of one value.
+pub const VALUE_BYTES: u64 = 1 << 30;
+/// All constants, statics and literals together.
+pub const STATIC_BYTES: u64 = 64 << 20;
 /// Steps in evaluating one constant that a type, a pattern or a discriminant needs.
 pub const CONSTANT_STEPS: u64 = 2_000_000;
 /// Calls inside each other while evaluating a constant, as in rustc.

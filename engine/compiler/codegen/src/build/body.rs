@@ -1,0 +1,168 @@
+//! Translates a body: its locals, statements and jumps.
+
+use super::constant::scalar_values;
+use super::place::{Home, Place};
+use super::{Builder, usage};
+use crate::layout::Layout;
+use crate::lir::{BlockId, Class, Op, Value};
+use index_vec::IndexVec;
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
+use mutarium_ir::{DefId, DefKind, Lang, Tys};
+use std::rc::Rc;
+
+impl Builder<'_, '_> {
+    /// The result is returned, or left at the address `storage`.
+    pub fn body(&mut self, def: DefId, args: &Tys, storage: Option<u32>) {
+        let (body, program) = (self.instances.body(def), self.instances.program);
+        self.args = args.clone();
+        let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
+        let aliases = self.declare_locals(body, storage, is_mutable);
+        let first = self.function.blocks.next_idx();
+        self.function.blocks.resize_with(first.index() + body.blocks.len(), Default::default);
+        self.function.goto(first);
+        for (id, block) in body.blocks.iter_enumerated() {
+            self.function.current = first + id.index();
+            for statement in &block.statements {
+                self.location = program.is_own(def).then_some(statement.span.start);
+                self.statement(&statement.kind, &aliases);
+            }
+            self.terminator(body, &block.terminator, first, storage.is_some());
+        }
+    }
+
+    /// Gives each local its place. Returns which of them are just another name for a constant's memory.
+    fn declare_locals(
+        &mut self,
+        body: &mir::Body,
+        storage: Option<u32>,
+        is_mutable: bool,
+    ) -> IndexVec<mir::Local, bool> {
+        let mut aliases = IndexVec::with_capacity(body.locals.len());
+        self.locals.reserve(body.locals.len());
+        for ((local, declaration), usage) in body.locals.iter_enumerated().zip(usage::of_locals(body)) {
+            let layout = self.instantiate(&declaration.ty);
+            let is_final = usage.changes == 1 && !layout.has_cell;
+            let is_variable = local.raw() > body.argument_count;
+            let alias = match usage.value {
+                Some(Rvalue::Use(Operand::Constant(Constant::Item(def, args), _)))
+                    if is_variable && is_final && layout.pieces.is_none() =>
+                {
+                    let (def, args) = self.resolve_constant(*def, args);
+                    Some(self.instances.storage(def, &args))
+                }
+                _ => None,
+            };
+            aliases.push(alias.is_some());
+            let address = alias.or(storage.filter(|_| local == mir::RETURN)).or_else(|| {
+                declaration.is_promoted.then(|| self.instances.data.reserve(layout.size, layout.align))
+            });
+            let place = match address {
+                Some(address) => Place::new(
+                    layout,
+                    Home::Memory { base: Value::word(address), is_final: is_final && !is_mutable },
+                ),
+                None if local == mir::RETURN => self.result_place(layout, usage.needs_address),
+                None if is_variable => self.variable(layout, usage.needs_address),
+                None => self.parameter(layout, usage.needs_address),
+            };
+            self.locals.push(place);
+        }
+        aliases
+    }
+
+    pub fn variable(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+        match layout.metadata {
+            Some(kind) => {
+                let metadata = Some(self.function.new_register(kind.piece().class()));
+                Place { metadata, ..Place::at(layout, self.function.new_register(Class::I32)) }
+            }
+            None if needs_address => self.slot(layout),
+            None => self.temporary(layout),
+        }
+    }
+
+    fn statement(&mut self, statement: &StatementKind, aliases: &IndexVec<mir::Local, bool>) {
+        match statement {
+            StatementKind::Assign(place, Rvalue::Use(constant))
+                if aliases[place.local] && place.projection.is_empty() =>
+            {
+                self.operand(constant);
+            }
+            StatementKind::Assign(place, value) => {
+                let target = self.place(place);
+                self.assign(&target, value);
+            }
+            StatementKind::Call { callee, args, result, .. } => {
+                let callee = self.operand(callee);
+                let arguments: Vec<Place> = args.iter().map(|argument| self.argument(argument)).collect();
+                let result = self.place(result);
+                self.call_value(&callee, &arguments, &result);
+            }
+            StatementKind::Drop(place) => {
+                let place = self.place(place);
+                self.drop(&place);
+            }
+            StatementKind::FreeBox(place) => {
+                let place = self.place(place);
+                self.call_drop_method(&place);
+            }
+            StatementKind::BoundsCheck { index, len } => self.bounds_check(index, len),
+            StatementKind::Count(counter) => self.function.push(Op::Count(counter.raw()), &[], &[]),
+            StatementKind::StorageDead(_) | StatementKind::Inspect(_) | StatementKind::Ascribe(..) => {}
+        }
+    }
+
+    fn bounds_check(&mut self, index: &Operand, len: &Operand) {
+        let (index, len) = (self.operand(index), self.operand(len));
+        let (index, len) = (self.read_first(&index), self.read_first(&len));
+        let is_outside = self.function.binary(Scalar::U64, BinaryOp::Ge, index, len);
+        let (outside, inside) = (self.function.new_block(), self.function.new_block());
+        self.function.branch(is_outside, outside, inside);
+        self.function.current = outside;
+        self.call_library(self.instances.program.lang(Lang::PanicBounds), &[index, len], &[]);
+        self.function.end(Op::Unreachable, &[], &[]);
+        self.function.current = inside;
+    }
+
+    /// The body's blocks are numbered from `first`.
+    fn terminator(&mut self, body: &mir::Body, terminator: &Terminator, first: BlockId, is_stored: bool) {
+        let block = |target: &mir::BlockId| first + target.index();
+        match terminator {
+            Terminator::Goto(target) => self.function.goto(block(target)),
+            Terminator::If { condition, then, otherwise } => {
+                let condition = self.operand(condition);
+                let condition = self.read_first(&condition);
+                self.function.branch(condition, block(then), block(otherwise));
+            }
+            Terminator::Switch { value, cases, otherwise } => {
+                let rest = &body.blocks[*otherwise];
+                let is_exhaustive =
+                    rest.statements.is_empty() && matches!(rest.terminator, Terminator::Unreachable);
+                let cases: Vec<_> = cases.iter().map(|(bits, target)| (*bits, block(target))).collect();
+                let value = self.operand(value);
+                self.switch(&value, &cases, block(otherwise), is_exhaustive);
+            }
+            Terminator::Return if is_stored => self.return_nothing(),
+            Terminator::Return => self.return_from(&self.locals[mir::RETURN].clone()),
+            Terminator::Unreachable => self.function.end(Op::Unreachable, &[], &[]),
+        }
+    }
+
+    fn switch(&mut self, place: &Place, cases: &[(u128, BlockId)], otherwise: BlockId, is_exhaustive: bool) {
+        let ty = place.layout.scalar().unwrap_or(Scalar::U32);
+        let values = self.read(place);
+        if let [value] = values[..] {
+            let held = |&(bits, target): &(u128, _)| Some((scalar_values(ty, bits)[0].bits()?, target));
+            let cases: Vec<_> = cases.iter().filter_map(held).collect();
+            return self.function.switch(value, &cases, (!is_exhaustive).then_some(otherwise));
+        }
+        for &(bits, target) in cases {
+            let matches = self.all_equal(&values, &scalar_values(ty, bits));
+            let next = self.function.new_block();
+            self.function.branch(matches, target, next);
+            self.function.current = next;
+        }
+        self.function.goto(otherwise);
+    }
+}

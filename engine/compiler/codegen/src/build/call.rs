@@ -1,0 +1,188 @@
+//! Calls, and the calling convention.
+//!
+//! A value with pieces is passed and returned as those. Any other is passed by its address, with its metadata
+//! if it is unsized, and the callee may overwrite it. Such a result goes to an address that is passed first.
+
+use super::Builder;
+use super::place::Place;
+use super::rvalue::member;
+use crate::instances::{FunctionId, Key};
+use crate::layout::Layout;
+use crate::lir::{Class, Op, Value, Values};
+use mutarium_abi::Scalar;
+use mutarium_ir::typed::ClosureKind;
+use mutarium_ir::{DefId, DefKind, Lang, Ty, TyKind, Tys};
+use mutarium_types::Instance;
+use std::rc::Rc;
+
+/// The values that stand for an argument.
+pub fn passed_as(layout: &Layout) -> Vec<Class> {
+    match &layout.pieces {
+        Some(pieces) => pieces.iter().map(|piece| piece.class()).collect(),
+        None => [Class::I32].into_iter().chain(layout.metadata.map(|kind| kind.piece().class())).collect(),
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Declares the function's result. It must come before the parameters.
+    pub fn result_place(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+        if layout.pieces.is_none() {
+            return self.parameter(layout, true);
+        }
+        self.function.results = passed_as(&layout);
+        self.variable(layout, needs_address)
+    }
+
+    pub fn parameter(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+        let Some(pieces) = &layout.pieces else {
+            let base = self.function.new_parameter(Class::I32);
+            let metadata = layout.metadata.map(|kind| self.function.new_parameter(kind.piece().class()));
+            return Place { metadata, ..Place::at(layout, base) };
+        };
+        let first = self.function.registers.next_idx();
+        let count = pieces.len();
+        let place = self.temporary(layout);
+        self.function.parameters.extend((0..count).map(|index| first + index));
+        match (needs_address, count) {
+            (false, _) => place,
+            (true, _) => self.in_memory(&place),
+        }
+    }
+
+    pub fn return_from(&mut self, result: &Place) {
+        let values = self.read(result);
+        self.function.end(Op::Return, &values, &[]);
+    }
+
+    pub fn call(&mut self, callee: FunctionId, arguments: &[Place], result: &Place) {
+        let values = self.pass(arguments, result);
+        self.finish_call(callee, &values, result);
+    }
+
+    fn pass(&mut self, arguments: &[Place], result: &Place) -> Values {
+        let mut values = Values::new();
+        for place in [result].into_iter().filter(|result| result.layout.pieces.is_none()).chain(arguments) {
+            values.extend(if place.layout.pieces.is_some() {
+                self.read(place)
+            } else {
+                self.pointer_to(place)
+            });
+        }
+        values
+    }
+
+    fn finish_call(&mut self, callee: FunctionId, values: &[Value], result: &Place) {
+        let results: Values =
+            result.pieces().iter().map(|piece| self.function.new_register(piece.class())).collect();
+        self.function.push(Op::Call { callee, location: self.location }, &results, values);
+        if result.layout.is_uninhabited { self.diverge() } else { self.write(result, &results) }
+    }
+
+    /// Calls a function without a result.
+    pub fn call_plain(&mut self, callee: Key, arguments: &[Place]) {
+        let (callee, unit) = (self.instances.id(callee), self.unit());
+        self.call(callee, arguments, &unit);
+    }
+
+    pub fn unit(&mut self) -> Place {
+        let layout = self.layout(&Ty::unit());
+        self.slot(layout)
+    }
+
+    /// Calls a function that is not generic, with its arguments already in pieces.
+    pub fn call_library(&mut self, def: DefId, values: &[Value], results: &[Value]) {
+        let callee = self.instances.id(Key::Body(def, Tys::default()));
+        self.function.push(Op::Call { callee, location: self.location }, results, values);
+    }
+
+    pub fn call_wide(&mut self, ty: Scalar, name: &str, values: &[Value], result: Scalar) -> Values {
+        let classes = result.values().iter().map(|&ty| Class::from_wasm(ty));
+        let results: Values = classes.map(|class| self.function.new_register(class)).collect();
+        self.call_library(self.instances.wide_function(ty, name), values, &results);
+        results
+    }
+
+    /// Calls a function or a function pointer.
+    pub fn call_value(&mut self, callee: &Place, arguments: &[Place], result: &Place) {
+        if let TyKind::FnDef(def, args) = callee.layout.ty.kind() {
+            return self.call_item(*def, args, arguments, result);
+        }
+        let mut values = self.pass(arguments, result);
+        let results = result.pieces().iter().map(|piece| piece.class()).collect();
+        let signature = self.instances.erased.signature(self.function.classes(&values), results);
+        values.push(self.read_first(callee));
+        let dispatcher = self.instances.id(Key::Indirect(signature));
+        self.finish_call(dispatcher, &values, result);
+    }
+
+    pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Place], result: &Place) {
+        let program = self.instances.program;
+        let key = match self.instances.resolve(def, args) {
+            Instance::Item(def, args) => match &program.def(def).kind {
+                DefKind::Variant(variant) => return self.construct(variant.index, arguments, result),
+                DefKind::Function(function) if function.is_intrinsic => {
+                    return self.intrinsic(&program.def(def).name, &args, arguments, result);
+                }
+                _ => Key::Body(def, args),
+            },
+            Instance::Virtual(method, args) => Key::Virtual(method, args),
+            Instance::Call(method, _) => {
+                let is_consumed = program.parent(method) == program.lang(Lang::FnOnce);
+                let callee = if is_consumed { arguments[0].clone() } else { self.deref(&arguments[0]) };
+                let tuple = &arguments[1];
+                let spread = (0..tuple.layout.fields().len()).map(|index| member(tuple, 0, index)).collect();
+                return self.call_callable(&callee, is_consumed, spread, result);
+            }
+            Instance::Clone(_) => return self.clone_closure(def, &arguments[0], result),
+        };
+        let callee = self.instances.id(key);
+        self.call(callee, arguments, result);
+    }
+
+    pub fn construct(&mut self, variant: u32, fields: &[Place], result: &Place) {
+        self.begin_variant(result, variant);
+        for (index, field) in fields.iter().enumerate() {
+            self.copy(&member(result, variant, index), field);
+        }
+    }
+
+    /// Calls a closure, a function or a function pointer.
+    pub fn call_callable(
+        &mut self,
+        callee: &Place,
+        is_consumed: bool,
+        mut arguments: Vec<Place>,
+        result: &Place,
+    ) {
+        let TyKind::Closure(def, args) = callee.layout.ty.kind() else {
+            return self.call_value(callee, &arguments, result);
+        };
+        let body = self.instances.id(Key::Body(*def, args.clone()));
+        if self
+            .instances
+            .program
+            .closure_type(*def)
+            .is_some_and(|closure| closure.kind == ClosureKind::FnOnce)
+        {
+            arguments.insert(0, callee.clone());
+            return self.call(body, &arguments, result);
+        }
+        let closure = self.in_memory(callee);
+        arguments.insert(0, self.borrow(&closure));
+        self.call(body, &arguments, result);
+        if is_consumed {
+            self.drop(&closure);
+        }
+    }
+
+    fn clone_closure(&mut self, clone: DefId, reference: &Place, result: &Place) {
+        let source = self.deref(reference);
+        if self.instances.layouts.oracle.is_copy(&source.layout.ty) {
+            return self.copy(result, &source);
+        }
+        for (index, field) in source.layout.fields().iter().enumerate() {
+            let capture = self.borrow(&member(&source, 0, index));
+            self.call_item(clone, &[field.layout.ty.clone()].into(), &[capture], &member(result, 0, index));
+        }
+    }
+}

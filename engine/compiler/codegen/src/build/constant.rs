@@ -1,0 +1,122 @@
+//! Operands, constants and statics.
+//!
+//! A constant is evaluated while the test runs, so that a mutant inside it takes effect. A trivial one is
+//! inlined. Any other is evaluated into static memory, once for each test that uses it.
+
+use super::Builder;
+use super::place::Place;
+use crate::instances::Key;
+use crate::layout::{Layout, const_bits};
+use crate::lir::{Class, Op, Value, Values};
+use mutarium_abi::module::global;
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::mir::{Constant, Operand};
+use mutarium_ir::{DefId, Tys};
+use mutarium_types::Instance;
+use smallvec::smallvec;
+use std::rc::Rc;
+
+/// The pieces of a scalar with these bits.
+pub fn scalar_values(ty: Scalar, bits: u128) -> Values {
+    let low = match ty {
+        Scalar::I8 => (bits as i8).into(),
+        Scalar::I16 => (bits as i16).into(),
+        _ => bits as i64,
+    };
+    let low = Value::constant(Class::of(ty), low);
+    if ty.bits() == 128 { smallvec![low, Value::long((bits >> 64) as u64)] } else { smallvec![low] }
+}
+
+impl Builder<'_, '_> {
+    /// A place to read the operand from.
+    pub fn operand(&mut self, operand: &Operand) -> Place {
+        match operand {
+            Operand::Copy(place) | Operand::Move(place) => self.place(place),
+            Operand::Constant(constant, ty) => {
+                let layout = self.instantiate(ty);
+                self.constant(constant, layout)
+            }
+        }
+    }
+
+    /// Like `operand`, but a callee may overwrite it.
+    pub fn argument(&mut self, operand: &Operand) -> Place {
+        let place = self.operand(operand);
+        if matches!(operand, Operand::Move(_)) || place.layout.pieces.is_some() || place.metadata.is_some() {
+            return place;
+        }
+        let copy = self.slot(place.layout.clone());
+        self.copy(&copy, &place);
+        copy
+    }
+
+    fn constant(&mut self, constant: &Constant, layout: Rc<Layout>) -> Place {
+        let scalar = |bits| scalar_values(layout.scalar().unwrap_or(Scalar::U32), bits);
+        let values = match constant {
+            Constant::Scalar(bits) => scalar(*bits),
+            Constant::Param(index) => scalar(const_bits(&self.args[*index as usize]).into()),
+            Constant::Bytes(bytes) => self.text(bytes),
+            Constant::ZeroSized => return self.slot(layout),
+            Constant::Static(def) => smallvec![self.forced(*def, Tys::default())],
+            Constant::Item(def, args) => return self.constant_item(*def, args, layout),
+        };
+        Place::of_values(layout, &values)
+    }
+
+    /// The pieces of a slice of bytes.
+    pub fn text(&mut self, bytes: &Rc<[u8]>) -> Values {
+        smallvec![Value::word(self.instances.data.intern(bytes)), Value::long(bytes.len() as u64)]
+    }
+
+    pub fn resolve_constant(&mut self, def: DefId, args: &Tys) -> (DefId, Tys) {
+        let args =
+            args.iter().map(|arg| self.instances.layouts.oracle.instantiate(arg, &self.args)).collect();
+        match self.instances.resolve(def, &args) {
+            Instance::Item(def, args) => (def, args),
+            Instance::Virtual(..) | Instance::Call(..) | Instance::Clone(_) => {
+                panic!("a constant is a function")
+            }
+        }
+    }
+
+    fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Place {
+        let (def, args) = self.resolve_constant(def, args);
+        if layout.pieces.is_some() && !self.instances.is_mutated(def) {
+            let id = self.instances.id(Key::Body(def, args.clone()));
+            if self.instances.require(id).is_some_and(|built| built.summary.is_trivial) {
+                let result = self.temporary(layout);
+                self.call(id, &[], &result);
+                return result;
+            }
+        }
+        Place::at(layout, self.forced(def, args))
+    }
+
+    /// The address of a constant or static, which has been evaluated by then.
+    pub fn forced(&mut self, def: DefId, args: Tys) -> Value {
+        let address = self.instances.storage(def, &args);
+        self.call_plain(Key::Force(def, args), &[]);
+        Value::word(address)
+    }
+
+    pub fn force(&mut self, def: DefId, args: &Tys) {
+        let initialise = Key::Initialise(def, args.clone());
+        let id = self.instances.id(initialise.clone());
+        // All of a plain table ends up in the module's data.
+        if self.instances.require(id).is_none_or(|built| built.summary.cost > 0) {
+            let stamp = Value::word(self.instances.data.reserve(4, 4));
+            let stamped = self.function.load(Scalar::U32, stamp, 0);
+            let epoch = self.function.compute(Op::GetGlobal(global::EPOCH), Class::I32, &[]);
+            let is_stale = self.function.binary(Scalar::U32, BinaryOp::Ne, stamped, epoch);
+            let (stale, done) = (self.function.new_block(), self.function.new_block());
+            self.function.branch(is_stale, stale, done);
+            self.function.current = stale;
+            // Stamping first ends the recursion of statics that refer to each other.
+            self.function.store(Scalar::U32, stamp, 0, epoch);
+            self.call_plain(initialise, &[]);
+            self.function.goto(done);
+            self.function.current = done;
+        }
+        self.return_nothing();
+    }
+}

@@ -1,0 +1,83 @@
+//! Drops values, through one function for each type that needs it.
+
+use super::Builder;
+use super::place::Place;
+use crate::instances::Key;
+use crate::layout::{Field, Shape};
+use mutarium_ir::{Lang, Ty};
+
+impl Builder<'_, '_> {
+    pub fn needs_drop(&self, ty: &Ty) -> bool {
+        !self.is_lang(ty, Lang::ManuallyDrop) && self.instances.layouts.oracle.needs_drop(ty)
+    }
+
+    pub fn drop(&mut self, place: &Place) {
+        let ty = &place.layout.ty;
+        if !self.needs_drop(ty) {
+            return;
+        }
+        let key = if let Shape::Dyn = place.layout.shape {
+            Key::VirtualDrop(ty.clone())
+        } else {
+            Key::Drop(ty.clone())
+        };
+        // The library's own drops do not panic, and the snippet's know where they are.
+        let location = self.location.take();
+        self.call_plain(key, std::slice::from_ref(place));
+        self.location = location;
+    }
+
+    /// Runs the type's own `Drop` impl, if it has one.
+    pub fn call_drop_method(&mut self, place: &Place) {
+        if let Some((method, args)) = self.instances.layouts.oracle.drop_method(&place.layout.ty) {
+            let reference = self.borrow(place);
+            self.call_plain(Key::Body(method, args), &[reference]);
+        }
+    }
+
+    pub fn drop_glue(&mut self, ty: &Ty) {
+        let layout = self.layout(ty);
+        let has_method = self.instances.layouts.oracle.drop_method(ty).is_some();
+        let value =
+            self.parameter(layout.clone(), has_method || matches!(layout.shape, Shape::Sequence { .. }));
+        if self.is_lang(ty, Lang::Box) {
+            let contents = self.deref(&value);
+            self.drop(&contents);
+            self.call_drop_method(&value);
+        } else if let Shape::Sequence { .. } = layout.shape {
+            self.for_each_element(&value, |builder, element| builder.drop(element));
+        } else {
+            self.call_drop_method(&value);
+            self.drop_variants(&value);
+        }
+        self.return_nothing();
+    }
+
+    fn drop_variants(&mut self, value: &Place) {
+        let variants = value.layout.variants();
+        if let [fields] = variants {
+            return self.drop_fields(value, fields);
+        }
+        let mut cases = Vec::new();
+        for (index, fields) in (0..).zip(variants) {
+            if fields.iter().any(|field| self.needs_drop(&field.layout.ty)) {
+                cases.push((index, self.function.new_block()));
+            }
+        }
+        let (index, done) = (self.variant_index(value), self.function.new_block());
+        self.function.switch(index, &cases, Some(done));
+        for (index, block) in cases {
+            self.function.current = block;
+            self.drop_fields(value, &variants[index as usize]);
+            self.function.goto(done);
+        }
+        self.function.current = done;
+    }
+
+    fn drop_fields(&mut self, value: &Place, fields: &[Field]) {
+        for field in fields {
+            let field = self.field(value, field);
+            self.drop(&field);
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The operations that the library declares in `intrinsics.rs`.
+
+use super::Builder;
+use super::place::Place;
+use super::rvalue::member;
+use crate::data::ALLOCATOR_STATE;
+use crate::layout::{Layout, Shape};
+use crate::lir::{Class, Op, Opcode, Value, Values};
+use crate::piece::{self, Piece};
+use mutarium_abi::module::function;
+use mutarium_abi::{BinaryOp, Ending, Scalar};
+use mutarium_ir::signature::TraitRef;
+use mutarium_ir::{Lang, Ty, mir};
+use smallvec::smallvec;
+use std::rc::Rc;
+
+impl Builder<'_, '_> {
+    pub fn intrinsic(&mut self, name: &str, types: &[Ty], arguments: &[Place], result: &Place) {
+        let Some(ty) = types.first() else { return self.plain_intrinsic(name, arguments, result) };
+        let layout = self.layout(ty);
+        let values: Values = match name {
+            "size_of" => smallvec![Value::long(layout.size.into())],
+            "align_of" => smallvec![Value::long(layout.align.into())],
+            "size_of_val" | "align_of_val" => {
+                let value = self.deref(&arguments[0]);
+                let (size, align) = self.size_and_align(&value);
+                self.convert_integer(
+                    &[if name == "size_of_val" { size } else { align }],
+                    Scalar::U32,
+                    Scalar::U64,
+                )
+            }
+            "needs_drop" => smallvec![Value::word(self.needs_drop(ty).into())],
+            "type_name" => {
+                let program = self.instances.program;
+                self.text(&program.show(program.root()).with_full_paths().ty(ty).into_bytes().into())
+            }
+            "type_id" => smallvec![Value::long(self.instances.erased.type_id(ty))],
+            "discriminant" => {
+                let value = self.deref(&arguments[0]);
+                self.discriminant(&value, Scalar::I64)
+            }
+            "as_debug" => return self.as_debug(ty, &arguments[0], result),
+            "transmute" => return self.transmute(&arguments[0], result),
+            "forget" => return,
+            "uninit" => return self.clear(result),
+            "drop_in_place" | "read" | "write" => {
+                let pointee = self.deref(&arguments[0]);
+                return match name {
+                    "read" => self.copy(result, &pointee),
+                    "write" => self.copy(&pointee, &arguments[1]),
+                    _ => self.drop(&pointee),
+                };
+            }
+            _ => self.intrinsic_on_pieces(name, &layout, arguments),
+        };
+        self.write(result, &values);
+    }
+
+    fn read_all(&mut self, arguments: &[Place]) -> Values {
+        arguments.iter().flat_map(|argument| self.read(argument)).collect()
+    }
+
+    /// Those without a type parameter.
+    fn plain_intrinsic(&mut self, name: &str, arguments: &[Place], result: &Place) {
+        let mut values = self.read_all(arguments);
+        if let [_, .., len] = &mut values[..] {
+            *len = self.function.compute(Op::Wrap, Class::I32, &[*len]);
+        }
+        let ending = match name {
+            "fill_bytes" => return self.function.push(Op::Fill, &[], &values),
+            "print" => return self.function.push(Op::Runtime(function::PRINT), &[], &values),
+            "allocator_state" => return self.write(result, &[Value::word(ALLOCATOR_STATE)]),
+            "grow_heap" => {
+                let start = self.function.compute(Op::Runtime(function::GROW_HEAP), Class::I32, &values);
+                return self.write(result, &[start]);
+            }
+            "unreachable" => return self.diverge(),
+            "panic" => Ending::Panic,
+            "assertion_failed" => Ending::Assertion,
+            "test_returned_error" => Ending::ReturnedError,
+            "out_of_memory" => Ending::OutOfMemory,
+            _ => panic!("there is no intrinsic `{name}`"),
+        };
+        values.resize(2, Value::word(0));
+        values.insert(0, Value::word(ending as u32));
+        self.function.push(Op::Panic { location: self.location }, &[], &values);
+        self.diverge();
+    }
+
+    fn intrinsic_on_pieces(&mut self, name: &str, layout: &Layout, arguments: &[Place]) -> Values {
+        let values = self.read_all(arguments);
+        match (name, layout.scalar()) {
+            ("copy", _) => {
+                let bytes = self.bytes_in(values[2], layout);
+                self.function.push(Op::Copy { may_overlap: true }, &[], &[values[1], values[0], bytes]);
+                Values::new()
+            }
+            ("offset", _) => {
+                let bytes = self.bytes_in(values[1], layout);
+                smallvec![self.function.binary(Scalar::U32, BinaryOp::Add, values[0], bytes)]
+            }
+            ("slice_from_parts", _) => values,
+            ("slice_len", _) => smallvec![values[1]],
+            (_, Some(ty)) if ty.is_float() => smallvec![self.float_intrinsic(name, ty, values)],
+            (_, Some(ty)) => self.integer_intrinsic(name, ty, &values),
+            (_, None) => panic!("there is no intrinsic `{name}` for {:?}", layout.ty),
+        }
+    }
+
+    fn integer_intrinsic(&mut self, name: &str, ty: Scalar, values: &[Value]) -> Values {
+        let op = match name {
+            "wrapping_add" => BinaryOp::Add,
+            "wrapping_sub" => BinaryOp::Sub,
+            "wrapping_mul" => BinaryOp::Mul,
+            "wrapping_shl" => BinaryOp::Shl,
+            "wrapping_shr" => BinaryOp::Shr,
+            "mul_overflows" => return self.mul_overflows(ty, values),
+            _ if ty.bits() == 128 => return self.call_wide(Scalar::U128, name, values, Scalar::U32),
+            _ => return self.count_bits(name, ty, values[0]),
+        };
+        let mut right = values[values.len() - 1];
+        if ty.bits() == 128 {
+            return self.call_wide(if op == BinaryOp::Shr { ty } else { Scalar::U128 }, name, values, ty);
+        } else if op.is_shift() && ty.bits() == 64 {
+            right = self.function.compute(Op::Extend { is_signed: false }, Class::I64, &[right]);
+        } else if op.is_shift() && ty.bits() < 32 {
+            right = self.function.binary_with(Scalar::U32, BinaryOp::BitAnd, right, i64::from(ty.bits()) - 1);
+        }
+        let result = self.function.binary(ty, op, values[0], right);
+        smallvec![self.function.narrow(ty, result)]
+    }
+
+    fn mul_overflows(&mut self, ty: Scalar, values: &[Value]) -> Values {
+        if ty.bits() > 32 {
+            let name = if ty.bits() == 64 { "mul64_overflows" } else { "mul_overflows" };
+            return self.call_wide(ty, name, values, Scalar::Bool);
+        }
+        let [left, right] = [0, 1].map(|side| self.convert_integer(&values[side..], ty, Scalar::I64)[0]);
+        let product = self.function.binary(Scalar::I64, BinaryOp::Mul, left, right);
+        let narrowed = self.convert_integer(&[product], Scalar::I64, ty);
+        let kept = self.convert_integer(&narrowed, ty, Scalar::I64)[0];
+        smallvec![self.function.binary(Scalar::I64, BinaryOp::Ne, product, kept)]
+    }
+
+    /// Counts in 64 bits, whatever the type.
+    fn count_bits(&mut self, name: &str, ty: Scalar, value: Value) -> Values {
+        let bits = self.convert_integer(&[value], ty, piece::unsigned(ty.bits() / 8));
+        let mut bits = self.convert_integer(&bits, piece::unsigned(ty.bits() / 8), Scalar::U64)[0];
+        let (opcode, surplus): (Opcode, _) = match name {
+            "count_ones" => (|sink| sink.i64_popcnt(), 0),
+            "leading_zeros" => (|sink| sink.i64_clz(), 64 - ty.bits()),
+            "trailing_zeros" => {
+                let stop = 1i64.checked_shl(ty.bits()).unwrap_or(0);
+                bits = self.function.binary_with(Scalar::U64, BinaryOp::BitOr, bits, stop);
+                (|sink| sink.i64_ctz(), 0)
+            }
+            _ => panic!("there is no intrinsic `{name}` for integers"),
+        };
+        let count = self.pure(opcode, Scalar::U64, &[bits]);
+        let count = self.function.binary_with(Scalar::U64, BinaryOp::Sub, count, surplus.into());
+        self.convert_integer(&[count], Scalar::U64, Scalar::U32)
+    }
+
+    fn float_intrinsic(&mut self, name: &str, ty: Scalar, mut values: Values) -> Value {
+        let (single, double): (Opcode, Opcode) = match name {
+            "sqrt" => (|sink| sink.f32_sqrt(), |sink| sink.f64_sqrt()),
+            "floor" => (|sink| sink.f32_floor(), |sink| sink.f64_floor()),
+            "ceil" => (|sink| sink.f32_ceil(), |sink| sink.f64_ceil()),
+            "trunc" => (|sink| sink.f32_trunc(), |sink| sink.f64_trunc()),
+            "round_ties_even" => (|sink| sink.f32_nearest(), |sink| sink.f64_nearest()),
+            "float_abs" => (|sink| sink.f32_abs(), |sink| sink.f64_abs()),
+            "copysign" => {
+                let bits = self.canonical_bits(ty, values[1]);
+                values[1] = self.function.extract(
+                    bits,
+                    Piece::new(0, piece::unsigned(ty.bits() / 8)),
+                    Piece::new(0, ty),
+                );
+                (|sink| sink.f32_copysign(), |sink| sink.f64_copysign())
+            }
+            _ => panic!("there is no intrinsic `{name}` for floats"),
+        };
+        self.pure(if ty == Scalar::F32 { single } else { double }, ty, &values)
+    }
+
+    /// The bits of a float. Wasm leaves open the sign of a NaN that arithmetic makes, so that one is positive.
+    fn canonical_bits(&mut self, ty: Scalar, value: Value) -> Value {
+        let (integer, positive, negative) = match ty {
+            Scalar::F32 => (Scalar::U32, Value::word(0x7fc0 << 16), Value::word(0xffc0 << 16)),
+            _ => (Scalar::U64, Value::long(0x7ff8 << 48), Value::long(0xfff8 << 48)),
+        };
+        let bits = self.function.float_bits(value);
+        let is_open = self.function.binary(integer, BinaryOp::Eq, bits, negative);
+        self.function.select(is_open, positive, bits)
+    }
+
+    fn transmute(&mut self, source: &Place, result: &Place) {
+        let roomiest = if source.layout.size < result.layout.size { &result.layout } else { &source.layout };
+        let bytes = self.slot(Rc::clone(roomiest));
+        let whole = Piece::new(0, piece::unsigned(source.layout.size));
+        match source.layout.shape {
+            Shape::Scalar(ty) if ty.is_float() => {
+                let value = self.read_first(source);
+                let bits = self.canonical_bits(ty, value);
+                self.write_piece(&bytes, whole, bits);
+            }
+            // The unused half of a pointer becomes visible.
+            Shape::Pointer(None) if result.layout.scalar().is_some() => {
+                let address = self.read(source);
+                let bits = self.convert_integer(&address, Scalar::U32, Scalar::U64);
+                self.write_piece(&bytes, whole, bits[0]);
+            }
+            _ => self.copy(&bytes.part(0, &source.layout), source),
+        }
+        self.copy(result, &bytes.part(0, &result.layout));
+    }
+
+    /// `Some` with the reference as a `&dyn Debug`, if its type has that trait.
+    fn as_debug(&mut self, ty: &Ty, reference: &Place, result: &Place) {
+        let debug = TraitRef::new(self.instances.program.lang(Lang::Debug), [ty.clone()]);
+        let is_debug = self.instances.layouts.oracle.holds(&debug);
+        self.begin_variant(result, is_debug.into());
+        if is_debug {
+            let field = member(result, 1, 0);
+            let mut values = self.read(reference);
+            values.extend(self.new_metadata(ty, &mir::Projection::Deref.ty(&field.layout.ty)));
+            self.write(&field, &values);
+        }
+    }
+}

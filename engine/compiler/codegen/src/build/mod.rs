@@ -1,0 +1,76 @@
+//! Builds the low-level IR of one function, from its body or from its types.
+
+mod body;
+mod call;
+mod cast;
+mod constant;
+mod dispatch;
+mod drop;
+mod intrinsic;
+mod place;
+mod rvalue;
+mod usage;
+mod variant;
+
+use crate::instances::{Instances, Key};
+use crate::layout::Layout;
+use crate::lir::{Function, Op};
+use index_vec::IndexVec;
+use mutarium_ir::{Lang, Ty, TyKind, Tys, mir};
+use place::Place;
+use std::rc::Rc;
+
+struct Builder<'i, 'p> {
+    instances: &'i mut Instances<'p>,
+    function: Function,
+    /// The generic arguments and the locals of the body, if there is one.
+    args: Tys,
+    locals: IndexVec<mir::Local, Place>,
+    /// Where the current statement is in the snippet.
+    location: Option<u32>,
+}
+
+pub fn function(instances: &mut Instances, key: &Key) -> Function {
+    let function = Function::new();
+    let mut builder =
+        Builder { instances, function, args: Tys::default(), locals: IndexVec::new(), location: None };
+    match key {
+        Key::Run => builder.run(),
+        Key::Body(def, args) => builder.body(*def, args, None),
+        Key::Initialise(def, args) => {
+            let address = builder.instances.storage(*def, args);
+            builder.body(*def, args, Some(address));
+        }
+        Key::Force(def, args) => builder.force(*def, args),
+        Key::Drop(ty) => builder.drop_glue(ty),
+        Key::Pointee(ty) => builder.pointee(ty),
+        Key::Virtual(method, args) => builder.virtual_method(*method, args),
+        Key::VirtualDrop(ty) => builder.virtual_drop(ty),
+        Key::Indirect(signature) => builder.indirect(*signature),
+    }
+    builder.function
+}
+
+impl Builder<'_, '_> {
+    fn layout(&mut self, ty: &Ty) -> Rc<Layout> {
+        self.instances.layouts.of(ty)
+    }
+
+    fn instantiate(&mut self, ty: &Ty) -> Rc<Layout> {
+        self.instances.layouts.instantiate(ty, &self.args)
+    }
+
+    fn is_lang(&self, ty: &Ty, item: Lang) -> bool {
+        matches!(ty.kind(), TyKind::Adt(def, _) if *def == self.instances.program.lang(item))
+    }
+
+    fn return_nothing(&mut self) {
+        self.function.end(Op::Return, &[], &[]);
+    }
+
+    /// Ends the block. What follows goes into one that nothing reaches.
+    fn diverge(&mut self) {
+        self.function.end(Op::Unreachable, &[], &[]);
+        self.function.current = self.function.new_block();
+    }
+}

@@ -1,0 +1,336 @@
+//! Places: where a typed value lies, and how it is read, written and taken apart.
+
+use super::Builder;
+use crate::erased::descriptor;
+use crate::layout::{ADDRESS, Field, Layout, Metadata, Shape};
+use crate::lir::{Class, Op, Register, SlotSize, Value, Values};
+use crate::piece::{self, Piece};
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::{Mutability, Ty, mir};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Place {
+    pub layout: Rc<Layout>,
+    pub home: Home,
+    /// From the start of the home.
+    pub offset: u32,
+    /// The length or descriptor of an unsized value.
+    pub metadata: Option<Value>,
+}
+
+#[derive(Clone)]
+pub enum Home {
+    /// A register for each piece of `whole`, in a row.
+    Registers { first: Register, whole: Rc<Layout> },
+    /// If `is_final`, the memory only ever gets one value.
+    Memory { base: Value, is_final: bool },
+    /// The one or two pieces of a value that is only read.
+    Values([Value; 2]),
+}
+
+impl Place {
+    pub fn new(layout: Rc<Layout>, home: Home) -> Place {
+        Place { layout, home, offset: 0, metadata: None }
+    }
+
+    pub fn at(layout: Rc<Layout>, base: Value) -> Place {
+        Place::new(layout, Home::Memory { base, is_final: false })
+    }
+
+    pub fn of_values(layout: Rc<Layout>, values: &[Value]) -> Place {
+        let value = |index: usize| values.get(index).copied().unwrap_or(Value::Undefined(Class::I32));
+        Place::new(layout, Home::Values([value(0), value(1)]))
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        self.layout.pieces.as_deref().unwrap_or_default()
+    }
+
+    /// What lies at a fixed offset within this place.
+    pub fn part(&self, offset: u32, layout: &Rc<Layout>) -> Place {
+        let metadata = self.metadata.filter(|_| layout.metadata.is_some());
+        Place {
+            layout: layout.clone(),
+            home: self.home.clone(),
+            offset: self.offset.wrapping_add(offset),
+            metadata,
+        }
+    }
+
+    pub fn element(&self, index: u64) -> Place {
+        let element = self.layout.sequence().0;
+        self.part((index as u32).wrapping_mul(element.size), element)
+    }
+}
+
+impl Builder<'_, '_> {
+    pub fn slot(&mut self, layout: Rc<Layout>) -> Place {
+        if layout.size == 0 {
+            return Place::at(layout.clone(), Value::word(layout.align));
+        }
+        let slot = self.function.slots.push(SlotSize { size: layout.size, align: layout.align });
+        Place::at(layout, Value::Slot(slot, 0))
+    }
+
+    /// A place whose address is not needed.
+    pub fn temporary(&mut self, layout: Rc<Layout>) -> Place {
+        let Some(pieces) = layout.pieces.as_ref().filter(|_| layout.size > 0) else {
+            return self.slot(layout);
+        };
+        let first = self.function.registers.next_idx();
+        self.function.registers.extend(pieces.iter().map(|piece| piece.class()));
+        Place::new(layout.clone(), Home::Registers { first, whole: layout })
+    }
+
+    pub fn read_piece(&mut self, place: &Place, piece: Piece) -> Value {
+        let part = piece.moved_by(place.offset);
+        match &place.home {
+            Home::Registers { first, whole } => {
+                let (register, whole) = register_of(*first, whole, part);
+                self.function.extract(register, whole, part)
+            }
+            Home::Memory { base, .. } => self.function.load(part.ty, *base, part.offset),
+            Home::Values(values) => values[usize::from(part.offset > 0)],
+        }
+    }
+
+    pub fn write_piece(&mut self, place: &Place, piece: Piece, value: Value) {
+        let part = piece.moved_by(place.offset);
+        match place.home {
+            Home::Registers { first, ref whole } => {
+                let (register, whole) = register_of(first, whole, part);
+                self.function.insert(register, whole, part, value);
+            }
+            Home::Memory { base, is_final } => {
+                self.function.push(
+                    Op::Store { ty: part.ty, offset: part.offset, is_final },
+                    &[],
+                    &[base, value],
+                );
+            }
+            Home::Values(_) => panic!("a constant is assigned to"),
+        }
+    }
+
+    pub fn read(&mut self, place: &Place) -> Values {
+        place.pieces().iter().map(|&piece| self.read_piece(place, piece)).collect()
+    }
+
+    /// The first piece, which is all of most scalars and pointers.
+    pub fn read_first(&mut self, place: &Place) -> Value {
+        self.read_piece(place, place.pieces()[0])
+    }
+
+    pub fn write(&mut self, place: &Place, values: &[Value]) {
+        for (&piece, &value) in place.pieces().iter().zip(values) {
+            self.write_piece(place, piece, value);
+        }
+    }
+
+    /// Says that nothing in the place matters any more, which frees the registers that it may end up in.
+    pub fn clear(&mut self, place: &Place) {
+        if matches!(place.home, Home::Registers { .. } | Home::Memory { base: Value::Slot(..), .. }) {
+            for &piece in place.pieces() {
+                self.write_piece(place, piece, Value::Undefined(piece.class()));
+            }
+        }
+    }
+
+    pub fn copy(&mut self, target: &Place, source: &Place) {
+        if let (Some(to), Some(from)) = (target.metadata, source.metadata) {
+            // An unsized local only ever refers to the value that was moved into it.
+            let (address, base) = (self.address(source), self.address(target));
+            self.function.assign(base, address);
+            self.function.assign(to, from);
+        } else if target.layout.pieces.is_none() {
+            let arguments = [self.address(target), self.address(source), Value::word(target.layout.size)];
+            self.function.push(Op::Copy { may_overlap: false }, &[], &arguments);
+        } else if let Home::Registers { .. } = target.home {
+            // The source may be reached through one of the target's registers.
+            let values = self.read(source);
+            self.write(target, &values);
+        } else {
+            for &piece in target.pieces() {
+                let value = self.read_piece(source, piece);
+                self.write_piece(target, piece, value);
+            }
+        }
+    }
+
+    /// For a value that is not in memory, the address of a copy.
+    pub fn address(&mut self, place: &Place) -> Value {
+        match place.home {
+            Home::Memory { base, .. } if place.offset == 0 => base,
+            Home::Memory { base: Value::Slot(slot, start), .. } => {
+                Value::Slot(slot, start.wrapping_add(place.offset))
+            }
+            Home::Memory { base, .. } => {
+                self.function.binary_with(Scalar::U32, BinaryOp::Add, base, place.offset.into())
+            }
+            Home::Registers { .. } | Home::Values(_) => {
+                let spilled = self.in_memory(place);
+                self.address(&spilled)
+            }
+        }
+    }
+
+    /// The place itself if it is in memory, and otherwise a copy.
+    pub fn in_memory(&mut self, place: &Place) -> Place {
+        if let Home::Memory { .. } = place.home {
+            return place.clone();
+        }
+        let slot = self.slot(place.layout.clone());
+        self.copy(&slot, place);
+        slot
+    }
+
+    /// The pieces of a pointer to the place.
+    pub fn pointer_to(&mut self, place: &Place) -> Values {
+        [self.address(place)].into_iter().chain(place.metadata).collect()
+    }
+
+    pub fn borrow(&mut self, place: &Place) -> Place {
+        let layout = self.layout(&Ty::reference(Mutability::Shared, place.layout.ty.clone()));
+        Place::of_values(layout, &self.pointer_to(place))
+    }
+
+    /// What a reference, raw pointer or `Box` points to.
+    pub fn deref(&mut self, pointer: &Place) -> Place {
+        let layout = self.layout(&mir::Projection::Deref.ty(&pointer.layout.ty));
+        let base = self.read_piece(pointer, ADDRESS);
+        let metadata = layout.metadata.map(|metadata| self.read_piece(pointer, metadata.piece()));
+        Place { metadata, ..Place::at(layout, base) }
+    }
+
+    pub fn field(&mut self, place: &Place, field: &Field) -> Place {
+        let part = place.part(field.offset, &field.layout);
+        if field.layout.metadata != Some(Metadata::Descriptor) || field.offset == 0 {
+            return part;
+        }
+        let (_, align) = self.size_and_align(&part);
+        let offset = self.round_up(Value::word(field.offset), align);
+        self.part_at(place, offset, &field.layout)
+    }
+
+    fn part_at(&mut self, place: &Place, offset: Value, layout: &Rc<Layout>) -> Place {
+        let start = self.address(place);
+        let base = self.function.binary(Scalar::U32, BinaryOp::Add, start, offset);
+        Place {
+            metadata: place.metadata.filter(|_| layout.metadata.is_some()),
+            ..Place::at(layout.clone(), base)
+        }
+    }
+
+    /// The bytes in a `usize` count of values.
+    pub fn bytes_in(&mut self, count: Value, layout: &Layout) -> Value {
+        let count = self.function.compute(Op::Wrap, Class::I32, &[count]);
+        self.function.binary_with(Scalar::U32, BinaryOp::Mul, count, layout.size.into())
+    }
+
+    fn index(&mut self, place: &Place, index: Value) -> Place {
+        let element = place.layout.sequence().0;
+        let start = self.address(place);
+        let offset = self.bytes_in(index, element);
+        Place::at(element.clone(), self.function.binary(Scalar::U32, BinaryOp::Add, start, offset))
+    }
+
+    pub fn len(&self, place: &Place) -> Value {
+        place.metadata.unwrap_or_else(|| Value::long(place.layout.sequence().1.unwrap_or(0)))
+    }
+
+    fn len_less(&mut self, place: &Place, less: u32) -> Value {
+        self.function.binary_with(Scalar::U64, BinaryOp::Sub, self.len(place), less.into())
+    }
+
+    fn round_up(&mut self, size: Value, align: Value) -> Value {
+        let slack = self.function.binary_with(Scalar::U32, BinaryOp::Sub, align, 1);
+        let padded = self.function.binary(Scalar::U32, BinaryOp::Add, size, slack);
+        let mask = self.function.binary_with(Scalar::U32, BinaryOp::BitXor, slack, -1);
+        self.function.binary(Scalar::U32, BinaryOp::BitAnd, padded, mask)
+    }
+
+    /// Both in 32 bits.
+    pub fn size_and_align(&mut self, place: &Place) -> (Value, Value) {
+        let layout = &place.layout;
+        let least_align = Value::word(layout.align);
+        let Some(metadata) = place.metadata else { return (Value::word(layout.size), least_align) };
+        match (&layout.shape, layout.fields().last()) {
+            (Shape::Sequence { element, .. }, _) => (self.bytes_in(metadata, element), least_align),
+            (_, None) => {
+                let mut word = |offset| self.function.load(Scalar::U32, metadata, offset);
+                (word(descriptor::SIZE), word(descriptor::ALIGN))
+            }
+            (_, Some(tail)) => {
+                let (tail_size, tail_align) = self.size_and_align(&place.part(0, &tail.layout));
+                let is_wider = self.function.binary(Scalar::U32, BinaryOp::Gt, tail_align, least_align);
+                let align = self.function.select(is_wider, tail_align, least_align);
+                // The tail's size is a multiple of its alignment, so its own padding need not be added first.
+                let end =
+                    self.function.binary_with(Scalar::U32, BinaryOp::Add, tail_size, tail.offset.into());
+                (self.round_up(end, align), align)
+            }
+        }
+    }
+
+    pub fn place(&mut self, place: &mir::Place) -> Place {
+        place.projection.iter().fold(self.locals[place.local].clone(), |base, step| self.project(&base, step))
+    }
+
+    fn project(&mut self, base: &Place, step: &mir::Projection) -> Place {
+        match *step {
+            mir::Projection::Deref => self.deref(base),
+            mir::Projection::Field { variant, index, .. } => {
+                self.field(base, &base.layout.variants()[variant as usize][index as usize])
+            }
+            mir::Projection::Index(local) => {
+                let index = self.read_first(&self.locals[local].clone());
+                self.index(base, index)
+            }
+            mir::Projection::ConstantIndex { offset, from_end } => match (from_end, base.layout.sequence().1)
+            {
+                (false, _) => base.element(offset.into()),
+                (true, Some(count)) => base.element(count - u64::from(offset)),
+                (true, None) => {
+                    let index = self.len_less(base, offset);
+                    self.index(base, index)
+                }
+            },
+            mir::Projection::Subslice { skip_start, skip_end, ref ty } => {
+                let layout = self.instantiate(ty);
+                let metadata = layout.metadata.map(|_| self.len_less(base, skip_start + skip_end));
+                Place { layout, metadata, ..base.element(skip_start.into()) }
+            }
+        }
+    }
+
+    /// Builds a loop over the elements of an array or slice in memory.
+    pub fn for_each_element(&mut self, place: &Place, visit: impl FnOnce(&mut Self, &Place)) {
+        let element = place.layout.sequence().0;
+        let (cursor, left) = (self.function.new_register(Class::I32), self.function.new_register(Class::I64));
+        let start = self.address(place);
+        self.function.assign(cursor, start);
+        self.function.assign(left, self.len(place));
+        let [header, body, done] = std::array::from_fn(|_| self.function.new_block());
+        self.function.goto(header);
+        self.function.current = header;
+        self.function.switch(left, &[(0, done)], Some(body));
+        self.function.current = body;
+        visit(self, &Place::at(element.clone(), cursor));
+        self.function.push(
+            Op::Binary(Scalar::U32, BinaryOp::Add),
+            &[cursor],
+            &[cursor, Value::word(element.size)],
+        );
+        self.function.push(Op::Binary(Scalar::U64, BinaryOp::Sub), &[left], &[left, Value::long(1)]);
+        self.function.goto(header);
+        self.function.current = done;
+    }
+}
+
+/// The register that holds `part`, and its own piece.
+fn register_of(first: Register, whole: &Layout, part: Piece) -> (Value, Piece) {
+    let pieces = whole.pieces.as_deref().unwrap_or_default();
+    let position = piece::holder(pieces, part);
+    (Value::Register(first + position), pieces[position])
+}

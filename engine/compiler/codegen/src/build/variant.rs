@@ -1,0 +1,72 @@
+//! Makes the variants of an enum and tells them apart.
+
+use super::Builder;
+use super::constant::scalar_values;
+use super::place::Place;
+use crate::layout::Tag;
+use crate::lir::{Class, Value, Values};
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::TyKind;
+
+impl Builder<'_, '_> {
+    /// Writes the tag of a variant, whose fields are to follow.
+    pub fn begin_variant(&mut self, place: &Place, variant: u32) {
+        let (piece, value) = match place.layout.tag() {
+            Tag::Only(_) => return,
+            Tag::Niche { untagged, .. } if untagged == variant => return self.clear(place),
+            Tag::Direct(piece) => (piece, variant),
+            Tag::Niche { piece, start, first, .. } => {
+                (piece, start.wrapping_add(variant.wrapping_sub(first)))
+            }
+        };
+        self.clear(place);
+        self.write_piece(place, piece, Value::constant(piece.class(), value.into()));
+    }
+
+    pub fn variant_index(&mut self, place: &Place) -> Value {
+        let (piece, start, first, last, untagged) = match place.layout.tag() {
+            Tag::Only(variant) => return Value::word(variant),
+            Tag::Direct(piece) => return self.read_piece(place, piece),
+            Tag::Niche { piece, start, first, last, untagged } => (piece, start, first, last, untagged),
+        };
+        let value = self.read_piece(place, piece);
+        let function = &mut self.function;
+        if first == last {
+            let op = if first == 0 { BinaryOp::Ne } else { BinaryOp::Eq };
+            let test = function.binary_with(piece.ty, op, value, start.into());
+            return match (first, untagged) {
+                (0, 1) | (1, 0) => test,
+                (0, _) => function.select(test, Value::word(untagged), Value::word(first)),
+                _ => function.select(test, Value::word(first), Value::word(untagged)),
+            };
+        }
+        let relative = function.binary_with(Scalar::U32, BinaryOp::Sub, value, start.into());
+        let is_tagged = function.binary_with(Scalar::U32, BinaryOp::Le, relative, (last - first).into());
+        let tagged = function.binary_with(Scalar::U32, BinaryOp::Add, relative, first.into());
+        function.select(is_tagged, tagged, Value::word(untagged))
+    }
+
+    /// The declared discriminant as an integer of type `to`, and 0 for what is not an enum.
+    pub fn discriminant(&mut self, place: &Place, to: Scalar) -> Values {
+        let oracle = &self.instances.layouts.oracle;
+        let values = match place.layout.ty.kind() {
+            TyKind::Adt(def, _) if oracle.program.adt(*def).is_enum => oracle.discriminants(*def),
+            _ => Vec::new(),
+        };
+        let Some(&first) = values.first() else { return scalar_values(to, 0) };
+        let index = self.variant_index(place);
+        if i32::try_from(first).is_ok_and(|first| first < 1 << 30)
+            && values.iter().copied().eq((first..).take(values.len()))
+        {
+            let value = self.function.binary_with(Scalar::I32, BinaryOp::Add, index, first as i64);
+            return self.convert_integer(&[value], Scalar::I32, to);
+        }
+        let size = to.bits() / 8;
+        let table =
+            values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(size as usize)).collect();
+        let table = self.instances.data.intern(&table);
+        let entry = self.function.binary_with(Scalar::U32, BinaryOp::Mul, index, size.into());
+        let ty = if Class::of(to) == Class::I64 { Scalar::U64 } else { to };
+        (0..size).step_by(8).map(|offset| self.function.load(ty, entry, table + offset)).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! Gives registers wasm locals, sharing one among those that are not live at the same time.
+//!
+//! A host's stack holds far more calls when frames are small. This is Poletto and Sarkar's linear scan.
+
+use super::trees::Trees;
+use crate::graph::Graph;
+use crate::lir::{BlockId, Class, Function, Register};
+use index_vec::{IndexVec, index_vec};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+pub struct Locals {
+    pub of_register: IndexVec<Register, u32>,
+    /// Of all locals, the parameters first.
+    pub classes: Vec<Class>,
+}
+
+/// The first and last moment at which a register matters. Each tree reads at one moment and writes at the next.
+#[derive(Clone, Copy)]
+struct Interval {
+    start: u32,
+    end: u32,
+}
+
+impl Interval {
+    const NEVER: Interval = Interval { start: u32::MAX, end: 0 };
+
+    fn include(&mut self, moment: u32) {
+        *self = Interval { start: self.start.min(moment), end: self.end.max(moment) };
+    }
+}
+
+impl Locals {
+    pub fn new(function: &Function, graph: &Graph, trees: &Trees) -> Locals {
+        let intervals = intervals(function, graph, trees);
+        let mut locals = Locals { of_register: index_vec![0; intervals.len()], classes: Vec::new() };
+        let mut variables: Vec<Register> = intervals
+            .indices()
+            .filter(|&register| (1..u32::MAX).contains(&intervals[register].start))
+            .collect();
+        variables.sort_unstable_by_key(|&register| (intervals[register].start, register));
+        let mut live = BinaryHeap::new();
+        let mut free: [Vec<u32>; 4] = Default::default();
+        for &register in function.parameters.iter().chain(&variables) {
+            let Interval { start, end } = intervals[register];
+            // The local freed last is taken first, which makes most moves vanish.
+            while let Some(&Reverse((_, local))) = live.peek().filter(|Reverse((ended, _))| *ended < start) {
+                live.pop();
+                free[locals.classes[local as usize] as usize].push(local);
+            }
+            let class = function.registers[register];
+            let local = free[class as usize].pop().unwrap_or_else(|| locals.add(class));
+            locals.of_register[register] = local;
+            live.push(Reverse((end, local)));
+        }
+        locals
+    }
+
+    pub fn add(&mut self, class: Class) -> u32 {
+        self.classes.push(class);
+        self.classes.len() as u32 - 1
+    }
+}
+
+fn intervals(function: &Function, graph: &Graph, trees: &Trees) -> IndexVec<Register, Interval> {
+    let mut intervals: IndexVec<Register, Interval> = index_vec![Interval::NEVER; function.registers.len()];
+    function.parameters.iter().for_each(|&parameter| intervals[parameter].include(0));
+    let mut extents: IndexVec<BlockId, Interval> = IndexVec::with_capacity(function.blocks.len());
+    let mut last_written_in: IndexVec<Register, Option<BlockId>> = index_vec![None; function.registers.len()];
+    // For each register, the blocks that write it and then those that read it before writing it.
+    let mut events: Vec<(Register, bool, BlockId)> = Vec::new();
+    let mut moment = 1;
+    for (id, block) in function.blocks.iter_enumerated() {
+        let start = moment;
+        for root in &block.instructions {
+            trees.for_each_read(function, root, &mut |register| {
+                intervals[register].include(moment);
+                if last_written_in[register] != Some(id) {
+                    events.push((register, true, id));
+                }
+            });
+            for register in function.writes(root).filter(|&register| trees.counts[register].reads > 0) {
+                intervals[register].include(moment + 1);
+                if last_written_in[register].replace(id) != Some(id) {
+                    events.push((register, false, id));
+                }
+            }
+            moment += 2;
+        }
+        extents.push(Interval { start, end: moment - 1 });
+    }
+    events.sort_unstable();
+    let mut writes: IndexVec<BlockId, Option<Register>> = index_vec![None; function.blocks.len()];
+    let mut live_into = writes.clone();
+    let mut pending = Vec::new();
+    for (register, is_read, block) in events {
+        if is_read {
+            pending.push(block)
+        } else {
+            writes[block] = Some(register)
+        }
+        while let Some(block) = pending.pop() {
+            if live_into[block].replace(register) != Some(register) {
+                intervals[register].include(extents[block].start);
+                for &predecessor in &graph.nodes[block].predecessors {
+                    intervals[register].include(extents[predecessor].end);
+                    pending.extend((writes[predecessor] != Some(register)).then_some(predecessor));
+                }
+            }
+        }
+    }
+    intervals
+}

@@ -1,0 +1,278 @@
+//! The functions of the module: each generic function for each list of types, built when first needed.
+
+use crate::build;
+use crate::data::Data;
+use crate::erased::Erased;
+use crate::layout::Layouts;
+use crate::lir::Function;
+use crate::optimise::{self, Summary};
+use index_vec::{IndexVec, define_index_type};
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::program::Bodies;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, Tys, limits, mir};
+use mutarium_types::{Instance, Oracle};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+define_index_type! { pub struct FunctionId = u32; }
+
+/// A callee is built before its caller is finished, so that it can be inlined, but only to this depth.
+const DEEPEST_NESTING: u32 = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// The module's entry, which picks a test.
+    Run,
+    /// A function or closure, or a constant as a function that returns its value.
+    Body(DefId, Tys),
+    /// Evaluates a constant or static into its memory.
+    Initialise(DefId, Tys),
+    /// Initialises it unless this test already has.
+    Force(DefId, Tys),
+    /// Takes a value and drops it.
+    Drop(Ty),
+    /// A function or closure, as what a function pointer calls.
+    Pointee(Ty),
+    /// Calls the method of whichever type a `dyn` holds.
+    Virtual(DefId, Tys),
+    /// Drops whichever type a `dyn` holds.
+    VirtualDrop(Ty),
+    /// Calls a function pointer with this numbered signature.
+    Indirect(usize),
+}
+
+enum State {
+    Wanted,
+    Building,
+    Built(Rc<Built>),
+}
+
+#[derive(Clone)]
+pub struct Built {
+    pub function: Function,
+    pub summary: Summary,
+}
+
+pub struct Instances<'p> {
+    pub program: &'p Program,
+    pub layouts: Layouts<'p>,
+    pub data: Data,
+    pub erased: Erased,
+    /// The snippet's constants and statics that are not generic.
+    pub constants: Vec<DefId>,
+    /// Cleared for code that no test reaches, whose callees are not worth building.
+    pub builds_callees: bool,
+    pub has_failed: bool,
+    mutated: &'p Bodies,
+    functions: IndexVec<FunctionId, (Key, State)>,
+    ids: FxHashMap<Key, FunctionId>,
+    resolved: FxHashMap<(DefId, Tys), Instance>,
+    storage: FxHashMap<(DefId, Tys), u32>,
+    nesting: u32,
+}
+
+impl Key {
+    /// Whether it chooses among functions, more of which may be found later.
+    pub fn is_dispatcher(&self) -> bool {
+        matches!(self, Key::Virtual(..) | Key::VirtualDrop(_) | Key::Indirect(_))
+    }
+
+    pub fn types(&self) -> &[Ty] {
+        match self {
+            Key::Run | Key::Indirect(_) => &[],
+            Key::Body(_, args) | Key::Initialise(_, args) | Key::Force(_, args) | Key::Virtual(_, args) => {
+                args
+            }
+            Key::Drop(ty) | Key::Pointee(ty) | Key::VirtualDrop(ty) => std::slice::from_ref(ty),
+        }
+    }
+
+    pub fn def(&self) -> Option<DefId> {
+        match self {
+            Key::Body(def, _) | Key::Initialise(def, _) | Key::Force(def, _) | Key::Virtual(def, _) => {
+                Some(*def)
+            }
+            Key::Run | Key::Indirect(_) | Key::Drop(_) | Key::Pointee(_) | Key::VirtualDrop(_) => None,
+        }
+    }
+}
+
+impl<'p> Instances<'p> {
+    pub fn new(program: &'p Program, mutated: &'p Bodies) -> Instances<'p> {
+        let is_constant = |&def: &DefId| {
+            let def = program.def(def);
+            def.generics.count() == 0
+                && matches!(def.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })
+        };
+        Instances {
+            program,
+            layouts: Layouts::new(Oracle::monomorphic(program)),
+            data: Data::default(),
+            erased: Erased::default(),
+            constants: program.own_defs().filter(is_constant).collect(),
+            builds_callees: true,
+            has_failed: false,
+            mutated,
+            functions: IndexVec::new(),
+            ids: FxHashMap::default(),
+            resolved: FxHashMap::default(),
+            storage: FxHashMap::default(),
+            nesting: 0,
+        }
+    }
+
+    /// Reports the first reason why no module can be made.
+    pub fn refuse(&mut self, def: Option<DefId>, message: impl Into<String>) {
+        if !std::mem::replace(&mut self.has_failed, true) {
+            let own = def.filter(|&def| self.program.is_own(def));
+            let span = own.map_or(Span::default(), |def| self.program.def(def).span);
+            self.program.report(Diagnostic::unsupported(span, message));
+        }
+    }
+
+    pub fn id(&mut self, key: Key) -> FunctionId {
+        *self.ids.entry(key).or_insert_with_key(|key| self.functions.push((key.clone(), State::Wanted)))
+    }
+
+    pub fn key(&self, id: FunctionId) -> &Key {
+        &self.functions[id].0
+    }
+
+    pub fn built(&self, id: FunctionId) -> Option<&Rc<Built>> {
+        if let State::Built(built) = &self.functions[id].1 { Some(built) } else { None }
+    }
+
+    pub fn needs_location(&self, id: FunctionId) -> bool {
+        let key = self.key(id);
+        let is_own = !key.is_dispatcher() && key.def().is_some_and(|def| self.program.is_own(def));
+        !is_own && self.built(id).is_none_or(|built| built.summary.needs_location)
+    }
+
+    /// Takes the code out of a function that has been built and will not be inlined any more.
+    pub fn take(&mut self, id: FunctionId) -> Function {
+        let State::Built(built) = &mut self.functions[id].1 else {
+            panic!("a reached function is not built")
+        };
+        std::mem::replace(&mut Rc::make_mut(built).function, Function::new())
+    }
+
+    /// The finished function, unless it cannot be had just now.
+    pub fn require(&mut self, id: FunctionId) -> Option<Rc<Built>> {
+        let (key, state) = &self.functions[id];
+        if matches!(state, State::Wanted)
+            && !key.is_dispatcher()
+            && self.builds_callees
+            && self.nesting < DEEPEST_NESTING
+        {
+            self.build(id);
+        }
+        self.built(id).filter(|_| !self.key(id).is_dispatcher()).cloned()
+    }
+
+    pub fn build(&mut self, id: FunctionId) {
+        let key = self.key(id).clone();
+        let depth = |ty: &Ty| nesting_of(ty) > limits::INSTANCE_NESTING;
+        if key
+            .types()
+            .iter()
+            .any(|ty| ty.size() > limits::TYPE_SIZE || (ty.size() > limits::INSTANCE_NESTING && depth(ty)))
+        {
+            self.refuse(key.def(), "a generic function is used with ever larger types");
+        }
+        if self.functions.len() > limits::INSTANCES {
+            self.refuse(
+                None,
+                format!("more than {} functions after generics are filled in", limits::INSTANCES),
+            );
+        }
+        if self.has_failed {
+            return;
+        }
+        self.functions[id].1 = State::Building;
+        self.nesting += 1;
+        let mut function = build::function(self, &key);
+        self.check_sizes(key.def());
+        if !self.has_failed {
+            let summary = optimise::function(self, &mut function);
+            self.functions[id].1 = State::Built(Rc::new(Built { function, summary }));
+        }
+        self.nesting -= 1;
+    }
+
+    pub fn check_sizes(&mut self, def: Option<DefId>) {
+        if let Some(ty) = self.layouts.too_large.take() {
+            let name = self.program.show(self.program.root()).ty(&ty);
+            self.refuse(
+                def,
+                format!("a value of type `{name}` takes more than {} MiB", limits::VALUE_BYTES >> 20),
+            );
+        }
+        if self.data.is_too_large {
+            self.refuse(
+                def,
+                format!("constants and statics take more than {} MiB", limits::STATIC_BYTES >> 20),
+            );
+        }
+    }
+
+    pub fn body(&self, def: DefId) -> &'p mir::Body {
+        let body = self.mutated.get(&def).or_else(|| self.program.mir(def));
+        body.unwrap_or_else(|| panic!("`{}` has no body", self.program.path(def).join("::")))
+    }
+
+    pub fn is_mutated(&self, def: DefId) -> bool {
+        self.mutated.contains_key(&def)
+    }
+
+    pub fn resolve(&mut self, def: DefId, args: &Tys) -> Instance {
+        if !matches!(self.program.def(self.program.parent(def)).kind, DefKind::Trait { .. }) {
+            return Instance::Item(def, args.clone());
+        }
+        let (oracle, program) = (&self.layouts.oracle, self.program);
+        let resolve = || {
+            let missing = || panic!("no impl gives `{}` for {args:?}", program.path(def).join("::"));
+            oracle.resolve(def, args).unwrap_or_else(missing)
+        };
+        self.resolved.entry((def, args.clone())).or_insert_with(resolve).clone()
+    }
+
+    /// The address of the value of a constant or static.
+    pub fn storage(&mut self, def: DefId, args: &Tys) -> u32 {
+        if let Some(&address) = self.storage.get(&(def, args.clone())) {
+            return address;
+        }
+        let layout = self.layouts.instantiate(&self.body(def).locals[mir::RETURN].ty, args);
+        let address = self.data.reserve(layout.size, layout.align);
+        self.storage.insert((def, args.clone()), address);
+        address
+    }
+
+    /// A function of the library's module for arithmetic that wasm lacks.
+    pub fn wide_function(&self, ty: Scalar, name: &str) -> DefId {
+        let module = |def| match &self.program.def(def).kind {
+            DefKind::Module(module) => module,
+            _ => panic!("the library's wide arithmetic is not in modules"),
+        };
+        let by_sign =
+            module(self.program.lang(Lang::Wide)).types[if ty.is_signed() { "signed" } else { "unsigned" }];
+        module(by_sign.def).values[name].def
+    }
+
+    /// The function behind an operator that is not written inline.
+    pub fn helper(&mut self, ty: Scalar, op: BinaryOp) -> FunctionId {
+        const NAMES: [&str; 16] = [
+            "add", "sub", "mul", "div", "rem", "and", "or", "xor", "shl", "shr", "eq", "ne", "lt", "le",
+            "gt", "ge",
+        ];
+        let def = match ty {
+            Scalar::F64 => self.program.lang(Lang::FloatRem),
+            Scalar::F32 => self.wide_function(ty, "f32_rem"),
+            _ => self.wide_function(ty, NAMES[op as usize]),
+        };
+        self.id(Key::Body(def, Tys::default()))
+    }
+}
+
+fn nesting_of(ty: &Ty) -> u32 {
+    1 + ty.kind().children().map(nesting_of).max().unwrap_or(0)
+}

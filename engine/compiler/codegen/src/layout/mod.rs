@@ -1,0 +1,376 @@
+//! Where the bytes of each type lie. Sizes are those of rustc on a 64-bit machine.
+//!
+//! A pointer takes eight bytes, of which the first four are the address. A wide one is followed by a length,
+//! or by the address of its type's descriptor.
+
+mod enums;
+
+use crate::piece::{self, Piece};
+use mutarium_abi::Scalar;
+use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
+use mutarium_types::Oracle;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// A value with more pieces stays in memory, and is passed by its address.
+const MOST_PIECES: usize = 5;
+const POINTER_BYTES: u32 = 8;
+
+pub const ADDRESS: Piece = Piece { offset: 0, ty: Scalar::U32 };
+
+#[derive(Debug)]
+pub struct Layout {
+    pub ty: Ty,
+    /// Of an unsized type, the least that they can be.
+    pub size: u32,
+    pub align: u32,
+    pub shape: Shape,
+    /// Nothing for a type that stays in memory.
+    pub pieces: Option<Vec<Piece>>,
+    /// Present if the type is unsized.
+    pub metadata: Option<Metadata>,
+    pub is_uninhabited: bool,
+    /// Whether it can change behind a shared reference.
+    pub has_cell: bool,
+    niche: Option<Niche>,
+}
+
+#[derive(Debug)]
+pub enum Shape {
+    Scalar(Scalar),
+    /// A reference, a raw pointer or a function pointer.
+    Pointer(Option<Metadata>),
+    /// An array, or without a count a slice or `str`.
+    Sequence {
+        element: Rc<Layout>,
+        count: Option<u64>,
+    },
+    Dyn,
+    /// Anything else has one variant, or none.
+    Variants {
+        variants: Vec<Vec<Field>>,
+        tag: Tag,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// A `dyn` tail lies at the next multiple of its alignment.
+    pub offset: u32,
+    pub layout: Rc<Layout>,
+}
+
+/// How a value tells its variant.
+#[derive(Clone, Copy, Debug)]
+pub enum Tag {
+    /// Only this variant can exist.
+    Only(u32),
+    /// The piece is the variant's index.
+    Direct(Piece),
+    /// Variants `first..=last` are numbered from `start` in a field of `untagged` that never has those values.
+    Niche { piece: Piece, start: u32, first: u32, last: u32, untagged: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metadata {
+    Length,
+    Descriptor,
+}
+
+/// A run of values that a piece never has.
+#[derive(Clone, Copy, Debug)]
+struct Niche {
+    piece: Piece,
+    start: u32,
+    count: u32,
+}
+
+impl Metadata {
+    pub fn piece(self) -> Piece {
+        Piece { offset: POINTER_BYTES, ty: if self == Metadata::Length { Scalar::U64 } else { Scalar::U32 } }
+    }
+}
+
+impl Layout {
+    fn new(ty: &Ty, size: u32, align: u32, shape: Shape) -> Layout {
+        let (metadata, pieces, niche) = (None, None, None);
+        Layout {
+            ty: ty.clone(),
+            size,
+            align,
+            shape,
+            pieces,
+            metadata,
+            is_uninhabited: false,
+            has_cell: false,
+            niche,
+        }
+    }
+
+    pub fn scalar(&self) -> Option<Scalar> {
+        if let Shape::Scalar(scalar) = self.shape { Some(scalar) } else { None }
+    }
+
+    pub fn variants(&self) -> &[Vec<Field>] {
+        if let Shape::Variants { variants, .. } = &self.shape { variants } else { &[] }
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        self.variants().first().map_or(&[], |fields| fields)
+    }
+
+    pub fn tag(&self) -> Tag {
+        if let Shape::Variants { tag, .. } = self.shape { tag } else { Tag::Only(0) }
+    }
+
+    /// The element and the count of an array or slice.
+    pub fn sequence(&self) -> (&Rc<Layout>, Option<u64>) {
+        let Shape::Sequence { element, count } = &self.shape else { panic!("{:?} has no elements", self.ty) };
+        (element, *count)
+    }
+}
+
+pub fn integer_scalar(int: IntTy) -> Scalar {
+    use Scalar::*;
+    [I8, I16, I32, I64, I128, I64, U8, U16, U32, U64, U128, U64][int as usize]
+}
+
+pub struct Layouts<'p> {
+    pub oracle: Oracle<'p>,
+    /// The first type that was past the limit on size. Its layout is a stand-in.
+    pub too_large: Option<Ty>,
+    known: FxHashMap<Ty, Rc<Layout>>,
+    may_be_unsized: FxHashMap<DefId, bool>,
+}
+
+impl<'p> Layouts<'p> {
+    pub fn new(oracle: Oracle<'p>) -> Layouts<'p> {
+        Layouts { oracle, too_large: None, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
+    }
+
+    pub fn of(&mut self, ty: &Ty) -> Rc<Layout> {
+        if let Some(layout) = self.known.get(ty) {
+            return layout.clone();
+        }
+        let layout = Rc::new(self.compute(ty));
+        self.known.insert(ty.clone(), layout.clone());
+        layout
+    }
+
+    /// The layout of a generic type with these arguments.
+    pub fn instantiate(&mut self, ty: &Ty, args: &[Ty]) -> Rc<Layout> {
+        match ty.kind() {
+            TyKind::Param(index) => self.of(&args[*index as usize]),
+            _ if ty.has(!flags::CLOSURE) => self.of(&self.oracle.instantiate(ty, args)),
+            _ => self.of(ty),
+        }
+    }
+
+    fn compute(&mut self, ty: &Ty) -> Layout {
+        match ty.kind() {
+            TyKind::Bool => scalar(ty, Scalar::Bool, Some((2, 254))),
+            TyKind::Char => scalar(ty, Scalar::U32, Some((0x11_0000, 0xffee_ffff))),
+            TyKind::Int(int) => scalar(ty, integer_scalar(*int), None),
+            TyKind::Float(FloatTy::F32) => scalar(ty, Scalar::F32, None),
+            TyKind::Float(FloatTy::F64) => scalar(ty, Scalar::F64, None),
+            TyKind::Ref(_, _, target) => pointer(ty, self.metadata(target), true),
+            TyKind::Ptr(_, target) => pointer(ty, self.metadata(target), false),
+            TyKind::FnPtr(_) => pointer(ty, None, true),
+            TyKind::Str => self.sequence(ty, &Ty::int(IntTy::U8), None),
+            TyKind::Slice(element) => self.sequence(ty, element, None),
+            TyKind::Array(element, length) => self.sequence(ty, element, Some(const_bits(length))),
+            TyKind::Dyn(..) => Layout {
+                metadata: Some(Metadata::Descriptor),
+                has_cell: true,
+                ..Layout::new(ty, 0, 1, Shape::Dyn)
+            },
+            TyKind::Never => self.assemble(ty, Vec::new(), Tag::Only(0), 0, 1),
+            TyKind::FnDef(..) => self.record(ty, Vec::new(), 0),
+            TyKind::Tuple(_) | TyKind::Closure(..) => {
+                let fields = self.fields(ty, 0);
+                let movable = fields.len();
+                self.record(ty, fields, movable)
+            }
+            TyKind::Adt(def, _) if self.oracle.program.adt(*def).is_enum => self.enumeration(ty, *def),
+            TyKind::Adt(def, _) => self.structure(ty, *def),
+            TyKind::Param(_)
+            | TyKind::Projection(..)
+            | TyKind::Opaque(..)
+            | TyKind::Const(_)
+            | TyKind::Lifetime(_)
+            | TyKind::Infer(_)
+            | TyKind::Error => panic!("{ty:?} has no layout"),
+        }
+    }
+
+    /// Found without a layout, since a type may point to itself.
+    fn metadata(&mut self, target: &Ty) -> Option<Metadata> {
+        match target.kind() {
+            TyKind::Str | TyKind::Slice(_) => Some(Metadata::Length),
+            TyKind::Dyn(..) => Some(Metadata::Descriptor),
+            TyKind::Adt(def, _) if self.may_be_unsized(*def) => {
+                self.metadata(self.oracle.fields(target, 0).last()?)
+            }
+            _ => None,
+        }
+    }
+
+    fn may_be_unsized(&mut self, def: DefId) -> bool {
+        let program = self.oracle.program;
+        *self.may_be_unsized.entry(def).or_insert_with(|| {
+            let adt = program.adt(def);
+            !adt.is_enum
+                && program.signature(adt.variants[0]).inputs().last().is_some_and(|last| {
+                    let last = last.erased();
+                    !Oracle::within(program, def).is_sized(&last)
+                })
+        })
+    }
+
+    fn fields(&mut self, ty: &Ty, variant: u32) -> Vec<Field> {
+        self.oracle.fields(ty, variant).iter().map(|ty| Field { offset: 0, layout: self.of(ty) }).collect()
+    }
+
+    fn checked_size(&mut self, ty: &Ty, size: u64) -> u32 {
+        if size > limits::VALUE_BYTES {
+            self.too_large.get_or_insert_with(|| ty.clone());
+        }
+        size.min(limits::VALUE_BYTES) as u32
+    }
+
+    fn sequence(&mut self, ty: &Ty, element: &Ty, count: Option<u64>) -> Layout {
+        let element = self.of(element);
+        let size = self.checked_size(ty, count.unwrap_or(0).saturating_mul(element.size.into()));
+        let pieces = match (count, &element.pieces) {
+            (Some(_), _) if size == 0 => Some(Vec::new()),
+            (Some(count), Some(pieces)) if count * pieces.len().max(1) as u64 <= MOST_PIECES as u64 => {
+                let at = |index| pieces.iter().map(move |piece| piece.moved_by(index));
+                Some((0..count as u32).map(|index| index * element.size).flat_map(at).collect())
+            }
+            _ => None,
+        };
+        let has_elements = count.is_some_and(|count| count > 0);
+        Layout {
+            pieces,
+            metadata: count.is_none().then_some(Metadata::Length),
+            is_uninhabited: has_elements && element.is_uninhabited,
+            has_cell: element.has_cell,
+            niche: element.niche.filter(|_| has_elements),
+            ..Layout::new(ty, size, element.align, Shape::Sequence { element: element.clone(), count })
+        }
+    }
+
+    fn structure(&mut self, ty: &Ty, def: DefId) -> Layout {
+        let program = self.oracle.program;
+        let adt = program.adt(def);
+        let fields = self.fields(ty, 0);
+        // Unsizing must not move any field, so one that may be unsized stays last.
+        let movable = if adt.repr_c { 0 } else { fields.len() - usize::from(self.may_be_unsized(def)) };
+        let mut layout = self.record(ty, fields, movable);
+        if def == program.lang(Lang::UnsafeCell) {
+            (layout.has_cell, layout.niche) = (true, None);
+        } else if adt.non_null {
+            let field = &layout.fields()[0];
+            let is_one_piece = field.layout.scalar().is_none_or(|scalar| scalar.bits() <= 64);
+            let first = field.layout.pieces.iter().flatten().next().filter(|_| is_one_piece);
+            layout.niche =
+                first.map(|piece| Niche { piece: piece.moved_by(field.offset), start: 0, count: 1 });
+        }
+        layout
+    }
+
+    /// One variant, whose first `movable` fields may be reordered.
+    fn record(&mut self, ty: &Ty, mut fields: Vec<Field>, movable: usize) -> Layout {
+        let end = place_fields(&mut fields, movable, 0, Order::WidestFirst);
+        let (align, niche) = (align_of(&fields), best_niche(&fields));
+        let metadata = fields.last().and_then(|last| last.layout.metadata);
+        Layout { niche, metadata, ..self.assemble(ty, vec![fields], Tag::Only(0), end, align) }
+    }
+
+    /// The layout of variants whose fields have been placed.
+    fn assemble(&mut self, ty: &Ty, variants: Vec<Vec<Field>>, tag: Tag, end: u64, align: u32) -> Layout {
+        let size = self.checked_size(ty, end.next_multiple_of(align.into()));
+        let fields = || variants.iter().flatten();
+        let pieces = fields().all(|field| field.layout.pieces.is_some()).then(|| {
+            let mut pieces: Vec<Piece> = fields()
+                .flat_map(|field| {
+                    field.layout.pieces.iter().flatten().map(|piece| piece.moved_by(field.offset))
+                })
+                .collect();
+            if let Tag::Direct(piece) = tag {
+                pieces.push(piece);
+            }
+            piece::merge(&mut pieces);
+            pieces
+        });
+        Layout {
+            pieces: pieces.filter(|pieces| pieces.len() <= MOST_PIECES),
+            is_uninhabited: variants.iter().all(|fields| is_uninhabited(fields)),
+            has_cell: fields().any(|field| field.layout.has_cell),
+            ..Layout::new(ty, size, align, Shape::Variants { variants, tag })
+        }
+    }
+}
+
+pub fn const_bits(argument: &Ty) -> u64 {
+    let TyKind::Const(bits) = argument.kind() else { panic!("{argument:?} is not a constant") };
+    *bits
+}
+
+/// `invalid` is the first value that the type never has, and how many follow it.
+fn scalar(ty: &Ty, scalar: Scalar, invalid: Option<(u32, u32)>) -> Layout {
+    let size = scalar.bits() / 8;
+    let piece = Piece::new(0, scalar);
+    Layout {
+        pieces: Some(if size == 16 { vec![piece, piece.moved_by(8)] } else { vec![piece] }),
+        niche: invalid.map(|(start, count)| Niche { piece, start, count }),
+        ..Layout::new(ty, size, size, Shape::Scalar(scalar))
+    }
+}
+
+fn pointer(ty: &Ty, metadata: Option<Metadata>, is_never_null: bool) -> Layout {
+    let pieces: Vec<Piece> = [ADDRESS].into_iter().chain(metadata.map(Metadata::piece)).collect();
+    let size = POINTER_BYTES * pieces.len() as u32;
+    Layout {
+        pieces: Some(pieces),
+        niche: is_never_null.then_some(Niche { piece: ADDRESS, start: 0, count: 1 }),
+        ..Layout::new(ty, size, POINTER_BYTES, Shape::Pointer(metadata))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Order {
+    WidestFirst,
+    /// Fills the gap after a tag.
+    NarrowestFirst,
+}
+
+/// Gives each field its offset from `start` on, and returns where the last one ends.
+fn place_fields(fields: &mut [Field], movable: usize, start: u64, order: Order) -> u64 {
+    let mut sorted: Vec<&mut Field> = fields.iter_mut().collect();
+    sorted[..movable].sort_by_key(|field| match order {
+        Order::WidestFirst => !field.layout.align,
+        Order::NarrowestFirst => field.layout.align,
+    });
+    sorted.into_iter().fold(start, |end, field| {
+        let offset = end.next_multiple_of(field.layout.align.into());
+        field.offset = offset.min(limits::VALUE_BYTES) as u32;
+        offset + u64::from(field.layout.size)
+    })
+}
+
+fn align_of<'f>(fields: impl IntoIterator<Item = &'f Field>) -> u32 {
+    fields.into_iter().map(|field| field.layout.align).max().unwrap_or(1)
+}
+
+fn is_uninhabited(fields: &[Field]) -> bool {
+    fields.iter().any(|field| field.layout.is_uninhabited)
+}
+
+/// The first of the largest niches.
+fn best_niche(fields: &[Field]) -> Option<Niche> {
+    let moved = |field: &Field| {
+        field.layout.niche.map(|niche| Niche { piece: niche.piece.moved_by(field.offset), ..niche })
+    };
+    fields.iter().rev().filter_map(moved).max_by_key(|niche| niche.count)
+}

@@ -1,0 +1,103 @@
+//! Copies small functions into their callers.
+
+use crate::graph::Graph;
+use crate::instances::Instances;
+use crate::lir::{ENTRY, Function, Instruction, Op, Value};
+use mutarium_ir::ty::flags;
+
+/// The greatest cost at which a callee is no larger than the call.
+pub const ALWAYS: u32 = 5;
+/// Inside a loop, speed is worth some size.
+const IN_LOOP: u32 = 24;
+/// A function that is generic over a closure seldom has a second caller.
+const WITH_CLOSURE: u32 = 60;
+/// A frame lasts as long as its function, so a recursive caller would hold on to what a callee needs briefly.
+const FRAME_BYTES: u64 = 256;
+
+pub fn calls(instances: &mut Instances, function: &mut Function) {
+    let has_loops = function.loop_headers().next().is_some();
+    let is_in_loop = has_loops.then(|| Graph::new(function).blocks_in_loops());
+    let block_count = function.blocks.len();
+    for block in function.blocks.indices() {
+        if !function.blocks[block]
+            .instructions
+            .iter()
+            .any(|instruction| matches!(instruction.op, Op::Call { .. }))
+        {
+            continue;
+        }
+        let limit =
+            if is_in_loop.as_ref().is_some_and(|is_in_loop| is_in_loop[block]) { IN_LOOP } else { ALWAYS };
+        let original = &mut function.blocks[block];
+        let (targets, cases) = (std::mem::take(&mut original.targets), std::mem::take(&mut original.cases));
+        for instruction in function.reopen(block) {
+            if let Op::Call { callee, location } = instruction.op
+                && let Some(built) = instances.require(callee)
+                && let has_closure = instances.key(callee).types().iter().any(|ty| ty.has(flags::CLOSURE))
+                && built.summary.can_inline
+                && built.summary.cost <= if has_closure { WITH_CLOSURE } else { limit }
+                && built.function.slots.iter().map(|slot| u64::from(slot.size)).sum::<u64>() <= FRAME_BYTES
+            {
+                splice(function, &instruction, &built.function, location);
+            } else {
+                function.append(instruction);
+            }
+        }
+        let last = &mut function.blocks[function.current];
+        (last.targets, last.cases) = (targets, cases);
+    }
+    if function.blocks.len() > block_count {
+        function.tidy();
+    }
+}
+
+fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_location: Option<u32>) {
+    let (first_register, first_slot) = (function.registers.len(), function.slots.len());
+    function.registers.extend(callee.registers.iter().copied());
+    function.slots.extend(callee.slots.iter().copied());
+    let first_value = function.values.len() as u32;
+    function.values.extend(callee.values.iter().map(|&value| match value {
+        Value::Register(register) => Value::Register(register + first_register),
+        Value::Slot(slot, offset) => Value::Slot(slot + first_slot, offset),
+        Value::Constant(..) | Value::Undefined(_) => value,
+    }));
+    for (&parameter, argument) in callee.parameters.iter().zip(call.arguments()) {
+        function.assign(Value::Register(parameter + first_register), function.values[argument]);
+    }
+    // The callee's entry continues the current block, which frees its number for the block after the call.
+    let is_straight = callee.blocks.len() == 1;
+    let after = function.blocks.next_idx();
+    if !is_straight {
+        function.blocks.resize_with(after.index() + callee.blocks.len(), Default::default);
+    }
+    for (id, block) in callee.blocks.iter_enumerated() {
+        if id != ENTRY {
+            function.current = after + id;
+        }
+        let copy = &mut function.blocks[function.current];
+        copy.targets = block.targets.iter().map(|&target| after + target).collect();
+        copy.cases.clone_from(&block.cases);
+        copy.instructions.reserve(block.instructions.len());
+        for mut instruction in block.instructions.iter().copied() {
+            instruction.start += first_value;
+            if let Op::Call { location, .. } | Op::Checked { location, .. } | Op::Panic { location } =
+                &mut instruction.op
+            {
+                *location = location.or(call_location);
+            }
+            if !matches!(instruction.op, Op::Return) {
+                function.append(instruction);
+                continue;
+            }
+            for (result, value) in call.results().zip(instruction.arguments()) {
+                function.assign(function.values[result], function.values[value]);
+            }
+            if !is_straight {
+                function.goto(after);
+            }
+        }
+    }
+    if !is_straight {
+        function.current = after;
+    }
+}

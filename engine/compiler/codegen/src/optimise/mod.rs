@@ -1,0 +1,117 @@
+//! Cheap clean-ups that make a module both smaller and faster.
+//!
+//! The library is layers of small functions, so most of the gain is from inlining those and then keeping in
+//! registers what they borrowed. Sites, guards and counters are never folded, copied or removed while reachable.
+
+mod fold;
+mod inline;
+mod promote;
+mod propagate;
+mod thread;
+
+use crate::instances::Instances;
+use crate::lir::{Effect, Function, Op, Register, Value};
+use index_vec::{IndexVec, index_vec};
+
+/// Each round can uncover work for the next, as when a reference to a reference is resolved.
+const ROUNDS: usize = 5;
+
+/// What callers need to know about a function.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    /// Roughly the number of instructions.
+    pub cost: u32,
+    /// It has no sites, guards or counters, and it returns.
+    pub can_inline: bool,
+    /// It has no calls or loops either, and is always inlined.
+    pub is_trivial: bool,
+    /// It may panic at a location that its caller must set.
+    pub needs_location: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub reads: u32,
+    pub writes: u32,
+}
+
+pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
+    function.tidy();
+    inline::calls(instances, function);
+    promote::slots(function);
+    for _ in 0..ROUNDS {
+        let has_folded_exits = propagate::values(function, &mut instances.data);
+        sweep(function);
+        let has_new_shape = thread::jumps(function) | has_folded_exits;
+        if has_new_shape {
+            function.tidy();
+        }
+        if !(promote::slots(function) | has_new_shape) {
+            break;
+        }
+    }
+    summarise(instances, function)
+}
+
+pub fn count(function: &Function) -> IndexVec<Register, Counts> {
+    let mut counts = index_vec![Counts::default(); function.registers.len()];
+    function.parameters.iter().for_each(|&parameter| counts[parameter].writes = 1);
+    for instruction in function.instructions() {
+        function.reads(instruction).for_each(|register| counts[register].reads += 1);
+        function.writes(instruction).for_each(|register| counts[register].writes += 1);
+    }
+    counts
+}
+
+/// Removes the instructions whose results nothing reads.
+pub fn sweep(function: &mut Function) {
+    let mut counts = count(function);
+    for block in function.blocks.indices().rev() {
+        let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
+        instructions.reverse();
+        instructions.retain(|instruction| {
+            let is_needed = instruction.op.effect() == Effect::Acts
+                || function.writes(instruction).any(|register| counts[register].reads > 0);
+            if !is_needed {
+                function.reads(instruction).for_each(|register| counts[register].reads -= 1);
+            }
+            is_needed
+        });
+        instructions.reverse();
+        function.blocks[block].instructions = instructions;
+    }
+}
+
+fn summarise(instances: &Instances, function: &Function) -> Summary {
+    let (mut cost, mut has_marks, mut has_calls, mut returns, mut needs_location) =
+        (0, false, false, false, false);
+    for instruction in function.instructions() {
+        let arguments = function.arguments(instruction);
+        has_marks |= instruction.op.is_mark();
+        cost += match instruction.op {
+            Op::Return => {
+                returns = true;
+                0
+            }
+            Op::Move => u32::from(!matches!(arguments, [Value::Undefined(_)])),
+            Op::Goto | Op::Unreachable => 0,
+            Op::Call { callee, location } => {
+                has_calls = true;
+                needs_location |= location.is_none() && instances.needs_location(callee);
+                1 + arguments.len() as u32 / 2
+            }
+            Op::Checked { location, .. } | Op::Panic { location } => {
+                needs_location |= location.is_none();
+                4
+            }
+            Op::Copy { .. } | Op::Fill | Op::Switch => 3,
+            _ => 1,
+        };
+    }
+    cost += function.blocks.iter().map(|block| block.cases.len() as u32).sum::<u32>();
+    cost += if function.slots.is_empty() { 0 } else { 2 };
+    let can_inline = returns && !has_marks;
+    let is_trivial =
+        can_inline && !has_calls && cost <= inline::ALWAYS && function.loop_headers().next().is_none();
+    Summary { cost, can_inline, is_trivial, needs_location }
+}

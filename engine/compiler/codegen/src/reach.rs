@@ -1,0 +1,127 @@
+//! Finds and builds the functions that the module needs, starting from its entry.
+
+use crate::instances::{FunctionId, Instances, Key};
+use crate::lir::{Function, Op};
+use mutarium_abi::arithmetic::{Operation, needs_helper};
+use mutarium_abi::site::{SiteTable, Switch};
+use mutarium_abi::{BinaryOp, Scalar};
+use mutarium_ir::program::Bodies;
+use mutarium_ir::{DefKind, Tys};
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub struct Reach {
+    /// What a test can call, the entry first.
+    pub reached: Vec<FunctionId>,
+    /// The snippet's other mutable functions. What they call may not have been built.
+    pub unreached: Vec<FunctionId>,
+    pub helpers: Vec<(Scalar, BinaryOp, FunctionId)>,
+    seen: FxHashSet<FunctionId>,
+    /// How many of `reached` have been looked into.
+    visited: usize,
+    /// Each with the choices that it had when it was last built.
+    dispatchers: Vec<(FunctionId, Option<usize>)>,
+}
+
+impl Reach {
+    pub fn new(instances: &mut Instances, mutated: &Bodies, sites: &SiteTable) -> Reach {
+        let mut reach = Reach::default();
+        reach.add(instances.id(Key::Run));
+        while reach.visited < reach.reached.len() {
+            reach.follow_calls(instances, sites);
+            reach.refresh_dispatchers(instances, sites);
+        }
+        reach.add_unreached(instances, mutated, sites);
+        reach.follow_calls(instances, sites);
+        reach
+    }
+
+    fn add(&mut self, id: FunctionId) {
+        if self.seen.insert(id) {
+            self.reached.push(id);
+        }
+    }
+
+    fn follow_calls(&mut self, instances: &mut Instances, sites: &SiteTable) {
+        while let Some(&id) = self.reached.get(self.visited) {
+            self.visited += 1;
+            if instances.key(id).is_dispatcher() {
+                self.dispatchers.push((id, None));
+            } else {
+                instances.require(id);
+                self.add_callees(instances, id, sites);
+            }
+        }
+    }
+
+    /// Builds them until none has new choices, or until there are new calls to follow.
+    fn refresh_dispatchers(&mut self, instances: &mut Instances, sites: &SiteTable) {
+        let mut has_built = true;
+        while std::mem::take(&mut has_built) && self.visited == self.reached.len() {
+            for position in 0..self.dispatchers.len() {
+                let id = self.dispatchers[position].0;
+                let choices = Some(instances.choices(id));
+                if std::mem::replace(&mut self.dispatchers[position].1, choices) != choices {
+                    instances.build(id);
+                    self.add_callees(instances, id, sites);
+                    has_built = true;
+                }
+            }
+        }
+    }
+
+    fn add_callees(&mut self, instances: &mut Instances, id: FunctionId, sites: &SiteTable) {
+        let Some(built) = instances.built(id).cloned() else { return };
+        for instruction in built.function.instructions() {
+            if let Op::Call { callee, .. } = instruction.op {
+                self.add(callee);
+            }
+        }
+        self.add_helpers(instances, &built.function, sites);
+    }
+
+    fn add_helpers(&mut self, instances: &mut Instances, function: &Function, sites: &SiteTable) {
+        for instruction in function.instructions() {
+            let Op::Checked { operation: Operation::Binary { op, left: ty, .. }, site, .. } = instruction.op
+            else {
+                continue;
+            };
+            let mutants = site.map_or(0..0, |site| sites.sites[site as usize].mutants.clone());
+            let replacements = mutants.filter_map(|mutant| match sites.mutants[mutant as usize].switch {
+                Switch::Instruction(replacement) => Some(replacement),
+                Switch::Omit | Switch::Guard => None,
+            });
+            for op in replacements.chain([op]).filter(|&op| needs_helper(ty, op)) {
+                let helper = (ty, op, instances.helper(ty, op));
+                if !self.helpers.contains(&helper) {
+                    self.helpers.push(helper);
+                    self.add(helper.2);
+                }
+            }
+        }
+    }
+
+    fn add_unreached(&mut self, instances: &mut Instances, mutated: &Bodies, sites: &SiteTable) {
+        let program = instances.program;
+        instances.builds_callees = false;
+        for def in program.own_defs().filter(|def| mutated.contains_key(def)) {
+            let declared = program.def(def);
+            if declared.generics.count() > 0
+                || !matches!(declared.kind, DefKind::Function(_) | DefKind::Closure)
+            {
+                continue;
+            }
+            let id = instances.id(Key::Body(def, Tys::default()));
+            if self.seen.contains(&id) {
+                continue;
+            } else if instances.built(id).is_none() {
+                instances.build(id);
+            }
+            if let Some(built) = instances.built(id).cloned() {
+                self.unreached.push(id);
+                self.add_helpers(instances, &built.function, sites);
+            }
+        }
+        instances.builds_callees = true;
+    }
+}
