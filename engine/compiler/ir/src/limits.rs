@@ -23,3 +23,15 @@ pub const CONSTANT_DEPTH: usize = 128;
 pub const PATTERN_STEPS: usize = 2_000_000;
 /// Combinations of or-pattern alternatives in one function.
 pub const PATTERN_ALTERNATIVES: usize = 50_000;
+/// Brackets inside each other. Generics, closures and prefix operators count too, as the parser recurses on them.
+pub const NESTING: u32 = 128;
+/// Levels of expressions, patterns and types, macros expanded. Each link of `a + b + c` or `a.b().c()` is one.
+pub const TREE_DEPTH: u32 = 400;
+/// Macro calls that come from each other's expansions. This is rustc's default too.
+pub const MACRO_DEPTH: u32 = 128;
+/// Tokens that all macro calls read and write.
+pub const MACRO_TOKENS: usize = 4_000_000;
+/// Imports that lead to each other.
+pub const IMPORT_DEPTH: u32 = 128;
+/// After this many errors in names and syntax, the rest of the snippet is not read.
+pub const ERRORS: usize = 100;

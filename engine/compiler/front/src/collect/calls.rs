@@ -1,0 +1,169 @@
+//! Macro calls that stand for items or statements, and so may declare names.
+
+use super::{Batch, Pending};
+use crate::macros::Call;
+use crate::syntax::many;
+use crate::tokens::{Handle, Place};
+use crate::{Front, Scope, extent};
+use mutarium_ir::{DefId, DefKind, Span};
+use syn::Stmt;
+
+pub(super) struct Waiting<'a> {
+    call: &'a syn::Macro,
+    parent: DefId,
+    scope: Scope,
+}
+
+/// A statement of a block, with its macros expanded and its items taken out.
+pub enum Step<'a> {
+    Let(&'a syn::Local),
+    Expr {
+        expr: &'a syn::Expr,
+        semicolon: Option<Handle>,
+        /// The macro call of which this is all the expansion.
+        call: Option<Place>,
+    },
+    /// A call that is lowered as an expression.
+    Call(Call<'a>, Option<Handle>),
+    MacroDefinition(DefId),
+    Error(Place),
+}
+
+/// One block, while its statements are being collected.
+struct Flattener<'a> {
+    steps: Vec<(Step<'a>, Scope)>,
+    batch: Batch<'a>,
+    outer_module: DefId,
+    span: Span,
+}
+
+impl<'a> Front<'a> {
+    pub(super) fn collect_call(&mut self, call: &'a syn::Macro, parent: DefId, batch: &mut Batch<'a>) {
+        if self.find_macro(&call.path).is_ok() {
+            self.expand_items(call, parent, batch);
+        } else {
+            batch.waiting.push(Waiting { call, parent, scope: self.scope });
+        }
+    }
+
+    fn expand_items(&mut self, call: &'a syn::Macro, parent: DefId, batch: &mut Batch<'a>) {
+        let expanded = self.resolve_call(call).and_then(|call| match self.program.def(parent).kind {
+            DefKind::Trait { .. } => {
+                let items = self.expand(call, many)?;
+                self.in_expansion(|front| front.collect_trait_items(items, parent, batch));
+                Some(())
+            }
+            DefKind::Impl { .. } => {
+                let items = self.expand(call, many)?;
+                self.in_expansion(|front| front.collect_impl_items(items, parent, batch));
+                Some(())
+            }
+            _ => {
+                let items = self.expand(call, many)?;
+                self.in_expansion(|front| front.collect_items(items, batch));
+                Some(())
+            }
+        });
+        if expanded.is_none() {
+            self.modules.mark_incomplete(self.scope.module);
+        }
+    }
+
+    /// Expands the calls that waited for their macros, settles the imports, and returns the items to lower.
+    pub(crate) fn finish_collecting(&mut self, mut batch: Batch<'a>) -> Vec<Pending<'a>> {
+        let outer = self.scope;
+        let mut is_stuck = false;
+        while !batch.waiting.is_empty() && !self.has_given_up {
+            let mut has_progressed = false;
+            for waiting in std::mem::take(&mut batch.waiting) {
+                self.scope = waiting.scope;
+                if is_stuck || self.find_macro(&waiting.call.path).is_ok() {
+                    self.expand_items(waiting.call, waiting.parent, &mut batch);
+                    has_progressed = true;
+                } else {
+                    batch.waiting.push(waiting);
+                }
+            }
+            is_stuck = !has_progressed;
+        }
+        self.scope = outer;
+        self.settle_imports(&batch.imports);
+        batch.items
+    }
+
+    /// Declares a block's items, in a module that this enters if there are any. Each step has its own scope.
+    pub(crate) fn collect_block(
+        &mut self,
+        statements: &'a [Stmt],
+        span: Span,
+    ) -> (Vec<(Step<'a>, Scope)>, Vec<Pending<'a>>) {
+        let steps = Vec::with_capacity(statements.len());
+        let mut block = Flattener { steps, batch: Batch::default(), outer_module: self.scope.module, span };
+        self.flatten(statements, &mut block);
+        (block.steps, self.finish_collecting(block.batch))
+    }
+
+    fn flatten(&mut self, statements: &'a [Stmt], block: &mut Flattener<'a>) {
+        for statement in statements {
+            let step = match statement {
+                Stmt::Local(local) => self.is_enabled(&local.attrs).then_some(Step::Let(local)),
+                Stmt::Item(item) => {
+                    self.enter_block_module(block);
+                    self.collect_item(item, &mut block.batch).map(Step::MacroDefinition)
+                }
+                Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => None,
+                Stmt::Expr(expr, _) if !self.is_enabled(extent::attributes_of(expr)) => None,
+                Stmt::Expr(syn::Expr::Macro(call), None) => self.flatten_call(&call.mac, None, block),
+                Stmt::Expr(expr, semicolon) => Some(Step::Expr {
+                    expr,
+                    semicolon: semicolon.as_ref().map(|token| token.span),
+                    call: None,
+                }),
+                Stmt::Macro(call) if !self.is_enabled(&call.attrs) => None,
+                Stmt::Macro(call) => {
+                    self.flatten_call(&call.mac, call.semi_token.as_ref().map(|token| token.span), block)
+                }
+            };
+            block.steps.extend(step.map(|step| (step, self.scope)));
+        }
+    }
+
+    fn enter_block_module(&mut self, block: &Flattener) {
+        if self.scope.module == block.outer_module {
+            self.open_block_module(block.span);
+        }
+    }
+
+    fn flatten_call(
+        &mut self,
+        syntax: &'a syn::Macro,
+        semicolon: Option<Handle>,
+        block: &mut Flattener<'a>,
+    ) -> Option<Step<'a>> {
+        let call = self.resolve_call(syntax);
+        if let Some(call) = call.filter(|call| self.builtin_name(call.def).is_some()) {
+            return Some(Step::Call(call, semicolon));
+        }
+        let place = self.tokens.between(extent::of_macro(syntax));
+        let Some(statements) = call.and_then(|call| self.expand(call, syn::Block::parse_within)) else {
+            // A misspelt `println!` declares nothing, but one of the snippet's own macros might have.
+            if call.is_some_and(|call| self.program.is_own(call.def)) {
+                self.enter_block_module(block);
+                self.modules.mark_incomplete(self.scope.module);
+            }
+            return Some(Step::Error(place));
+        };
+        let before = block.steps.len();
+        self.in_expansion(|front| front.flatten(statements, block));
+        let is_whole = block.steps.len() == before + 1;
+        match block.steps[before..].last_mut() {
+            Some((Step::Expr { semicolon: own, call, .. }, _)) => {
+                *call = is_whole.then_some(place);
+                *own = if is_whole { semicolon.or(*own) } else { own.or(semicolon) };
+            }
+            Some((Step::Call(_, own), _)) => *own = semicolon.or(*own),
+            _ => {}
+        }
+        None
+    }
+}

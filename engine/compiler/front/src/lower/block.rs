@@ -1,0 +1,145 @@
+//! Blocks, statements and closures.
+
+use super::control::Enclosing;
+use super::pattern::Bindings;
+use crate::collect::Step;
+use crate::{Front, Scope};
+use mutarium_ir::def::Visibility;
+use mutarium_ir::hir::{Block, Closure, ExprId, ExprKind, Statement, StatementKind};
+use mutarium_ir::{DefKind, Name};
+
+impl<'a> Front<'a> {
+    pub(super) fn lower_block(&mut self, block: &'a syn::Block, label: Option<&syn::Label>) -> ExprId {
+        let braces = block.brace_token.span.join();
+        let (outer, height) = (self.scope, self.lexical.height());
+        let (steps, items) = self.collect_block(&block.stmts, self.tokens.span(braces));
+        let module = self.scope.module;
+        let id = label.map(|label| self.declare_label(Some(label), false));
+        self.body.enclosing.extend(id.map(|_| Enclosing::LabelledBlock));
+        let mut statements = Vec::with_capacity(steps.len());
+        for (step, scope) in steps {
+            self.scope = Scope { module, ..scope };
+            statements.extend(self.lower_step(step));
+        }
+        self.body.enclosing.truncate(self.body.enclosing.len() - usize::from(id.is_some()));
+        // The block's items come last, so that one which names a local gets the error that says so.
+        self.scope.module = module;
+        self.lower_items(items);
+        self.lexical.truncate(height);
+        self.scope = outer;
+        let tail = match statements.last() {
+            Some(&Statement { kind: StatementKind::Expr { expr, has_semicolon: false }, .. }) => {
+                statements.pop().map(|_| expr)
+            }
+            _ => None,
+        };
+        let kind = ExprKind::Block(Block { label: id, statements, tail });
+        match label {
+            Some(label) => self.add_expr(kind, self.tokens.between((label.name.apostrophe, braces))),
+            None => self.add_single(kind, braces),
+        }
+    }
+
+    fn lower_step(&mut self, step: Step<'a>) -> Option<Statement> {
+        let (expr, semicolon) = match step {
+            Step::Let(local) => return Some(self.lower_local(local)),
+            Step::MacroDefinition(def) => {
+                self.lexical.pass_macro(def);
+                return None;
+            }
+            Step::Expr { expr, semicolon, call } => {
+                let expr = self.lower_expr(expr);
+                (call.map_or(expr, |call| self.stands_at(expr, call)), semicolon)
+            }
+            Step::Call(call, semicolon) => (self.lower_call_of_macro(call), semicolon),
+            Step::Error(place) => (self.add_expr(ExprKind::Error, place), None),
+        };
+        let place = semicolon.map_or(self.place_of(expr), |semicolon| self.up_to(expr, semicolon));
+        Some(Statement {
+            kind: StatementKind::Expr { expr, has_semicolon: semicolon.is_some() },
+            span: place.span,
+        })
+    }
+
+    fn lower_local(&mut self, local: &'a syn::Local) -> Statement {
+        let (pattern, ty) = match &local.pat {
+            syn::Pat::Type(typed) => (&*typed.pat, Some(self.boxed_type(&typed.ty))),
+            pattern => (pattern, None),
+        };
+        let value = local.init.as_ref().map(|init| self.lower_expr(&init.expr));
+        let otherwise = local
+            .init
+            .as_ref()
+            .and_then(|init| init.diverge.as_ref())
+            .map(|(_, block)| self.lower_expr(block));
+        if let (Some(syn::Expr::Binary(binary)), Some(value), Some(_)) =
+            (local.init.as_ref().map(|init| &*init.expr), value, otherwise)
+            && matches!(binary.op, syn::BinOp::And(_) | syn::BinOp::Or(_))
+        {
+            self.unnumbered(
+                self.place_of(value).span,
+                "`&&` and `||` need parentheses before the `else` of a `let`",
+            );
+        }
+        let pattern = self.lower_pattern(pattern);
+        let span = self.tokens.between((local.let_token.span, local.semi_token.span)).span;
+        Statement { kind: StatementKind::Let { pattern, ty, value, otherwise }, span }
+    }
+
+    pub(super) fn lower_const_block(&mut self, block: &'a syn::ExprConst) -> ExprId {
+        self.body.enclosing.push(Enclosing::Constant);
+        let inner = self.scoped(|front| {
+            front.lexical.floors.body = front.lexical.tick();
+            front.lower_block(&block.block, None)
+        });
+        self.body.enclosing.pop();
+        self.add_expr(ExprKind::ConstBlock(inner), self.onwards(block.const_token.span, inner))
+    }
+
+    pub(super) fn lower_closure(&mut self, closure: &'a syn::ExprClosure) -> ExprId {
+        let first = closure.capture.as_ref().map_or(closure.inputs_begin.span, |keyword| keyword.span);
+        let head = self.tokens.between((first, closure.inputs_end.span)).span;
+        if closure.asyncness.is_some() {
+            self.unsupported(head, "`async`");
+        } else if closure.constness.is_some() || closure.lifetimes.is_some() {
+            self.unstable(head, "`const` and `for<…>` on closures");
+        }
+        let def = self.add_def(
+            Name::new_static("{closure}"),
+            DefKind::Closure,
+            self.body.owner,
+            Visibility::Public,
+            head,
+        );
+        self.inherit_generics(def);
+        self.body.enclosing.push(Enclosing::Closure);
+        let lowered = self.scoped(|front| {
+            front.lexical.floors.closure = front.lexical.tick();
+            let mut bindings = Bindings::of_parameters();
+            let params = (closure.inputs.iter())
+                .map(|input| match input {
+                    syn::Pat::Type(typed) => (
+                        front.lower_pattern_into(&typed.pat, &mut bindings),
+                        Some(front.lower_type(&typed.ty)),
+                    ),
+                    pattern => (front.lower_pattern_into(pattern, &mut bindings), None),
+                })
+                .collect();
+            front.declare_bindings(bindings);
+            let output = match &closure.output {
+                syn::ReturnType::Default => None,
+                syn::ReturnType::Type(_, ty) => Some(front.lower_type(ty)),
+            };
+            Box::new(Closure {
+                def,
+                is_move: closure.capture.is_some(),
+                params,
+                output,
+                body: front.lower_expr(&closure.body),
+            })
+        });
+        self.body.enclosing.pop();
+        let place = self.onwards(first, lowered.body);
+        self.add_expr(ExprKind::Closure(lowered), place)
+    }
+}

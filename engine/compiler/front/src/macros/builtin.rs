@@ -1,0 +1,109 @@
+//! The macros that the compiler expands to a literal. `format_args!` is lowered instead, in `lower::format`.
+
+use super::Call;
+use crate::Front;
+use crate::tokens::{self, Mark, Token};
+use mutarium_ir::Span;
+use mutarium_ir::hir::Literal;
+use proc_macro2::{Ident, TokenTree};
+use syn::parse::Parse;
+use syn::punctuated::Punctuated;
+
+/// A literal that may have come out of other macros.
+pub struct Evaluated {
+    pub literal: Literal,
+    pub is_negative: bool,
+    /// Nothing if a macro made it.
+    pub token: Option<Token>,
+}
+
+impl<'a> Front<'a> {
+    pub(super) fn expand_builtin(&mut self, name: &str, call: Call<'a>) -> Option<Vec<TokenTree>> {
+        let (input, span) = (&call.syntax.tokens, call.place.span);
+        let text = |text: &str| TokenTree::from(proc_macro2::Literal::string(text));
+        let number = |number: usize| TokenTree::from(proc_macro2::Literal::u32_suffixed(number as u32 + 1));
+        let start = self.first_call(call).start;
+        let file = self.sources.file_at(start);
+        let before =
+            file.text.get(..(start - file.start) as usize).unwrap_or_default().trim_start_matches('\u{feff}');
+        let mut tree = match name {
+            "line" | "column" | "file" | "module_path" if !input.is_empty() => {
+                self.unnumbered(span, format!("`{name}!` takes no arguments"));
+                return None;
+            }
+            "line" => number(before.matches('\n').count()),
+            "column" => number(before.chars().rev().take_while(|&character| character != '\n').count()),
+            "file" => text(&file.path),
+            "module_path" => text(&self.module_path(self.scope.module)),
+            "stringify" => text(&self.tokens.print(&tokens::trees(input.clone()))),
+            "concat" => text(&self.concatenate(call)?),
+            "cfg" => {
+                Ident::new(&self.condition(input.clone(), span).to_string(), call.syntax.bang_token.span)
+                    .into()
+            }
+            "compile_error" => {
+                let message = self.concatenate(call)?;
+                self.unnumbered(span, message);
+                return None;
+            }
+            "format_args" => {
+                self.unnumbered(span, "`format_args!` can only stand as an expression");
+                return None;
+            }
+            _ => {
+                self.unnumbered(span, format!("expected a macro, found the derive `{name}`"));
+                return None;
+            }
+        };
+        tree.set_span(self.tokens.add(Token::new(call.place.generated(), Mark::default())));
+        Some(vec![tree])
+    }
+
+    fn concatenate(&mut self, call: Call<'a>) -> Option<String> {
+        let parser = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
+        let span = call.place.span;
+        let mut text = String::new();
+        for part in self.parse_stream(&call.syntax.tokens, span, parser)? {
+            let evaluated = self.evaluate(part, span, "expected a literal")?;
+            text.extend(evaluated.is_negative.then_some('-'));
+            match evaluated.literal {
+                Literal::Bool(value) => text.push_str(&value.to_string()),
+                Literal::Char(character) => text.push(character),
+                Literal::Int(value, _) => text.push_str(&value.to_string()),
+                Literal::Float(digits, _) => text.push_str(&digits),
+                Literal::Str(part) => text.push_str(&part),
+                Literal::ByteStr(_) => self.unnumbered(span, "cannot concatenate a byte string literal"),
+            }
+        }
+        self.spend_tokens(text.len() / 8, call)?;
+        Some(text)
+    }
+
+    /// Expands an argument of a built-in macro until it is a literal. Reports `complaint` if it never is.
+    pub(crate) fn evaluate(&mut self, expr: &'a syn::Expr, call: Span, complaint: &str) -> Option<Evaluated> {
+        match expr {
+            syn::Expr::Group(group) => self.evaluate(&group.expr, call, complaint),
+            syn::Expr::Lit(literal) => {
+                let (value, is_negative) = self.literal(&literal.lit)?;
+                Some(Evaluated {
+                    literal: value,
+                    is_negative,
+                    token: Some(self.tokens.get(literal.lit.span())),
+                })
+            }
+            syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => {
+                Some(Evaluated { is_negative: true, ..self.evaluate(expr, call, complaint)? })
+            }
+            syn::Expr::Macro(inner) => {
+                let inner = self.resolve_call(&inner.mac)?;
+                let expansion = self.expand(inner, syn::Expr::parse)?;
+                let evaluated = self.in_expansion(|front| front.evaluate(expansion, call, complaint))?;
+                Some(Evaluated { token: None, ..evaluated })
+            }
+            _ => {
+                self.unnumbered(call, complaint);
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Finds the macro that a call names, and expands it one step.
+
+mod builtin;
+pub mod derive;
+pub mod format_string;
+mod fragment;
+mod matcher;
+mod rules;
+mod transcribe;
+
+pub use fragment::Fragment;
+
+use crate::resolve::{Failure, Namespace, Route};
+use crate::tokens::{self, Mark, Place};
+use crate::{Front, extent};
+use mutarium_ir::def::Macro;
+use mutarium_ir::hir::Resolution;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span, limits};
+use proc_macro2::TokenTree;
+use rules::Rule;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use syn::parse::ParseStream;
+
+index_vec::define_index_type! { pub struct LinkId = u32; }
+
+#[derive(Default)]
+pub struct Macros {
+    /// Each `macro_rules!` points to the one before it in textual scope.
+    links: index_vec::IndexVec<LinkId, Link>,
+    /// Nothing for a macro whose definition has an error.
+    rules: FxHashMap<DefId, Option<Rc<[Rule]>>>,
+    /// By mark, less one.
+    marks: Vec<Expansion>,
+    tokens_handled: usize,
+    pub has_own_depth_limit: bool,
+}
+
+struct Link {
+    name: Name,
+    def: DefId,
+    previous: Option<LinkId>,
+}
+
+/// What a mark says about the tokens that carry it.
+#[derive(Clone, Copy)]
+pub struct Expansion {
+    pub of: DefId,
+    /// The mark that they had in the macro's definition.
+    pub parent: Mark,
+    /// The call in the source text that this expansion goes back to.
+    pub first_call: Span,
+}
+
+impl Macros {
+    pub fn expansion(&self, mark: Mark) -> Option<Expansion> {
+        self.marks.get(mark.0.checked_sub(1)? as usize).copied()
+    }
+
+    pub fn new_mark(&mut self, expansion: Expansion) -> Mark {
+        self.marks.push(expansion);
+        Mark(self.marks.len() as u32)
+    }
+
+    pub fn in_textual_scope(&self, last: Option<LinkId>) -> impl Iterator<Item = (&Name, DefId)> {
+        std::iter::successors(last, |&link| self.links[link].previous)
+            .map(|link| (&self.links[link].name, self.links[link].def))
+    }
+}
+
+/// A macro call whose macro is known.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub def: DefId,
+    pub syntax: &'a syn::Macro,
+    pub place: Place,
+}
+
+impl<'a> Front<'a> {
+    /// Reads the rules of a `macro_rules!`, and brings it into textual scope.
+    pub(crate) fn define_macro(&mut self, def: DefId, body: &syn::Macro) {
+        let (name, span) = (self.program.def(def).name.clone(), self.program.def(def).span);
+        let rules = rules::parse(&self.tokens, &tokens::trees(body.tokens.clone()), span);
+        let rules = rules.map_err(|error| self.report(*error)).ok();
+        self.macros.rules.insert(def, rules.map(Rc::from));
+        self.scope.macros = Some(self.macros.links.push(Link { name, def, previous: self.scope.macros }));
+    }
+
+    /// Whether tokens with this mark were written in the library.
+    pub(crate) fn is_library_mark(&self, mark: Mark) -> bool {
+        self.macros.expansion(mark).is_some_and(|expansion| !self.program.is_own(expansion.of))
+    }
+
+    pub(crate) fn find_macro(&mut self, path: &syn::Path) -> Result<DefId, (Route, Failure)> {
+        let route = self.route(path);
+        match self.follow_among_items(&route, Namespace::Macro) {
+            Ok((Resolution::Def(def), used)) if used == route.words.len() => Ok(def),
+            Ok((_, used)) => Err((route, Failure::NotAModule(used - 1))),
+            Err(failure) => Err((route, failure)),
+        }
+    }
+
+    pub(crate) fn resolve_call(&mut self, syntax: &'a syn::Macro) -> Option<Call<'a>> {
+        let found = self.find_macro(&syntax.path);
+        let def =
+            found.map_err(|(route, failure)| self.report_missing_macro(&route, failure, "macro")).ok()?;
+        Some(Call { def, syntax, place: self.tokens.between(extent::of_macro(syntax)) })
+    }
+
+    /// The name of the macro, if the compiler expands it.
+    pub(crate) fn builtin_name(&self, def: DefId) -> Option<Name> {
+        let def = self.program.def(def);
+        matches!(def.kind, DefKind::Macro(Macro::Builtin)).then(|| def.name.clone())
+    }
+
+    /// Expands the call and parses the result. The caller then works on it inside [`Front::in_expansion`].
+    pub(crate) fn expand<T: 'static>(
+        &mut self,
+        call: Call<'a>,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<&'a T> {
+        if self.scope.expansions >= limits::MACRO_DEPTH {
+            let message =
+                format!("recursion limit reached while expanding `{}!`", self.program.def(call.def).name);
+            let level = if self.macros.has_own_depth_limit {
+                Diagnostic::unsupported
+            } else {
+                Diagnostic::unnumbered
+            };
+            let help = format!("macro calls may lead to each other {} deep", limits::MACRO_DEPTH);
+            self.give_up(level(call.place.span, message).help(help));
+        }
+        if self.has_given_up {
+            return None;
+        }
+        let trees = match self.builtin_name(call.def) {
+            Some(name) => self.expand_builtin(&name, call)?,
+            None => self.expand_rules(call)?,
+        };
+        self.parse(trees, call.place.span, parser)
+    }
+
+    pub(crate) fn in_expansion<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.scope.expansions += 1;
+        let result = work(self);
+        self.scope.expansions -= 1;
+        result
+    }
+
+    fn first_call(&self, call: Call) -> Span {
+        let mark = self.tokens.get(call.syntax.bang_token.span).mark;
+        self.macros.expansion(mark).map_or(call.place.span, |expansion| expansion.first_call)
+    }
+
+    fn rules_of(&mut self, def: DefId) -> Option<Rc<[Rule]>> {
+        if let Some(known) = self.macros.rules.get(&def) {
+            return known.clone();
+        }
+        let DefKind::Macro(Macro::Rules(text)) = &self.program.def(def).kind else { return None };
+        let trees = self.tokens.lex(text, Mark::default(), &|_| Span::default()).ok()?;
+        let rules = rules::parse(&self.tokens, &trees, Span::default()).ok().map(Rc::from);
+        self.macros.rules.insert(def, rules.clone());
+        rules
+    }
+
+    fn expand_rules(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
+        let rules = self.rules_of(call.def)?;
+        let input = tokens::trees(call.syntax.tokens.clone());
+        if self.program.is_own(call.def) && call.place.span.is_written() {
+            self.program.hir.macro_calls.push(call.place.span);
+        }
+        self.spend_tokens(self.tokens.size(&input), call)?;
+        let (rule, captures) = self.match_rules(&rules, &input, call)?;
+        self.transcribe(rule, &captures, call)
+    }
+
+    fn spend_tokens(&mut self, count: usize, call: Call) -> Option<()> {
+        self.macros.tokens_handled += count;
+        if self.macros.tokens_handled > limits::MACRO_TOKENS && !self.program.is_library() {
+            let message = format!("the macros expand to more than {} tokens", limits::MACRO_TOKENS);
+            self.give_up(Diagnostic::unsupported(self.first_call(call), message));
+        }
+        (!self.has_given_up).then_some(())
+    }
+}

@@ -1,0 +1,215 @@
+//! Writes out the body of a matched rule, marking its tokens as this expansion's.
+
+use super::matcher::Capture;
+use super::rules::{Piece, Repetition, Rule};
+use super::{Call, Expansion, Fragment};
+use crate::Front;
+use crate::tokens::{self, Handle, Mark, Place, Token};
+use proc_macro2::{Delimiter, Punct, Spacing, TokenTree};
+
+struct Transcriber<'f, 'a> {
+    front: &'f mut Front<'a>,
+    call: Call<'a>,
+    rule: &'f Rule,
+    captures: &'f [Capture],
+    /// The round of each repetition that is being written.
+    rounds: Vec<usize>,
+    run: u32,
+    /// Each mark in the macro's body, with what it becomes.
+    marks: Vec<(Mark, Mark)>,
+    /// For a library macro, which has no text of its own: what all its tokens share.
+    generated: Option<(Token, Handle)>,
+}
+
+impl<'a> Front<'a> {
+    pub(super) fn transcribe(
+        &mut self,
+        rule: &Rule,
+        captures: &[Capture],
+        call: Call<'a>,
+    ) -> Option<Vec<TokenTree>> {
+        let (run, is_own) = (self.tokens.new_run(), self.program.is_own(call.def));
+        let mut transcriber = Transcriber {
+            front: self,
+            call,
+            rule,
+            captures,
+            rounds: Vec::new(),
+            run,
+            marks: Vec::new(),
+            generated: None,
+        };
+        if !is_own {
+            let token = Token::new(call.place.generated(), transcriber.marked(Mark::default()));
+            transcriber.generated = Some((token, transcriber.front.tokens.add(token)));
+        }
+        let mut output = Vec::new();
+        transcriber.write(&rule.body, &mut output)?;
+        Some(output)
+    }
+}
+
+impl<'f> Transcriber<'f, '_> {
+    fn marked(&mut self, parent: Mark) -> Mark {
+        if let Some(&(_, mark)) = self.marks.iter().find(|(known, _)| *known == parent) {
+            return mark;
+        }
+        let first_call = self.front.first_call(self.call);
+        let mark = self.front.macros.new_mark(Expansion { of: self.call.def, parent, first_call });
+        self.marks.push((parent, mark));
+        mark
+    }
+
+    /// What a token of the body becomes in this expansion.
+    fn instance(&mut self, handle: Handle) -> Token {
+        if let Some((token, _)) = self.generated {
+            return token;
+        }
+        let token = self.front.tokens.get(handle);
+        Token { place: Place { run: self.run, ..token.place }, mark: self.marked(token.mark), ..token }
+    }
+
+    fn copy(&mut self, tree: &TokenTree, is_separator: bool) -> TokenTree {
+        let mut copy = tree.clone();
+        match (tree, self.generated) {
+            (TokenTree::Group(_), _) => {}
+            (_, Some((_, handle))) => copy.set_span(handle),
+            (_, None) => {
+                let token = self.instance(tree.span());
+                // A separator stands in the text once, away from the neighbours that it gets.
+                let token =
+                    if is_separator { Token::new(token.place.generated(), token.mark) } else { token };
+                copy.set_span(self.front.tokens.add(token));
+            }
+        }
+        copy
+    }
+
+    fn write(&mut self, pieces: &[Piece], output: &mut Vec<TokenTree>) -> Option<()> {
+        self.front.spend_tokens(pieces.len() + 1, self.call)?;
+        for piece in pieces {
+            match piece {
+                Piece::Token(tree) => output.push(self.copy(tree, false)),
+                Piece::Group(delimiter, handle, pieces) => {
+                    let mut inside = Vec::with_capacity(pieces.len());
+                    self.write(pieces, &mut inside)?;
+                    let token =
+                        Token { size: self.front.tokens.size(&inside) as u32, ..self.instance(*handle) };
+                    output.push(self.front.tokens.group(*delimiter, inside, token));
+                }
+                Piece::Variable(index, ends) => self.substitute(*index, *ends, output)?,
+                Piece::Repetition(repetition) => self.repeat(repetition, output)?,
+            }
+        }
+        Some(())
+    }
+
+    /// What a variable holds in the current rounds, and how many of them it depends on.
+    fn capture(&self, index: usize) -> (&'f Capture, usize) {
+        let mut capture = &self.captures[index];
+        for (depth, &round) in self.rounds.iter().enumerate() {
+            match capture {
+                Capture::Rounds(rounds) => capture = &rounds[round],
+                Capture::Trees(_) => return (capture, depth),
+            }
+        }
+        (capture, self.rounds.len())
+    }
+
+    fn refuse<T>(&mut self, handle: Handle, message: String) -> Option<T> {
+        let span = self.instance(handle).span;
+        self.front.unnumbered(span, message);
+        None
+    }
+
+    fn substitute(
+        &mut self,
+        index: usize,
+        (dollar, name): (Handle, Handle),
+        output: &mut Vec<TokenTree>,
+    ) -> Option<()> {
+        let variable = &self.rule.variables[index];
+        let (Capture::Trees(trees), depth) = self.capture(index) else {
+            return self
+                .refuse(name, format!("variable `{}` is still repeating at this depth", variable.name));
+        };
+        let size = self.front.tokens.size(trees);
+        self.front.spend_tokens(size, self.call)?;
+        let placeholder = self.instance(dollar);
+        let place = placeholder.place.to(self.instance(name).place);
+        match (variable.fragment, &trees[..]) {
+            // Repeated trees keep the neighbours that they had.
+            (Fragment::Tree, _) if depth > 0 => output.extend_from_slice(trees),
+            (Fragment::Ident | Fragment::Lifetime | Fragment::Tree, _) => {
+                output.extend(trees.iter().map(|tree| self.moved(tree, place)));
+            }
+            // syn would take a `let` inside a group for an expression.
+            (Fragment::Statement, [TokenTree::Ident(keyword), ..]) if keyword == "let" => {
+                let mut semicolon = Punct::new(';', Spacing::Alone);
+                semicolon.set_span(self.front.tokens.add(Token::new(place.generated(), placeholder.mark)));
+                output.extend(trees.iter().cloned().chain([semicolon.into()]));
+            }
+            (fragment, _) => {
+                let inside = match &trees[..] {
+                    [TokenTree::Group(group)]
+                        if group.delimiter() == Delimiter::None && place.span.is_written() =>
+                    {
+                        tokens::trees(group.stream())
+                    }
+                    _ => trees.clone(),
+                };
+                let token = Token {
+                    fragment: Some(fragment),
+                    size: size as u32,
+                    ..Token::new(place, placeholder.mark)
+                };
+                output.push(self.front.tokens.group(Delimiter::None, inside, token));
+            }
+        }
+        Some(())
+    }
+
+    fn moved(&mut self, tree: &TokenTree, place: Place) -> TokenTree {
+        let token = Token { place, ..self.front.tokens.get(tree.span()) };
+        if let TokenTree::Group(group) = tree {
+            return self.front.tokens.group(group.delimiter(), tokens::trees(group.stream()), token);
+        }
+        let mut moved = tree.clone();
+        moved.set_span(self.front.tokens.add(token));
+        moved
+    }
+
+    fn repeat(&mut self, repetition: &Repetition, output: &mut Vec<TokenTree>) -> Option<()> {
+        let lengths = repetition.variables.iter().filter_map(|&index| match self.capture(index).0 {
+            Capture::Rounds(rounds) => Some((&self.rule.variables[index].name, rounds.len())),
+            Capture::Trees(_) => None,
+        });
+        let lengths: Vec<_> = lengths.collect();
+        let Some(&(name, count)) = lengths.first() else {
+            return self.refuse(
+                repetition.handle,
+                "this repetition has no variable that repeats at its depth".into(),
+            );
+        };
+        if let Some((other, differing)) = lengths.iter().find(|(_, length)| *length != count) {
+            let message =
+                format!("`${name}` repeats {count} times, but `${other}` repeats {differing} times");
+            return self.refuse(repetition.handle, message);
+        }
+        if count == 0 && repetition.operator == '+' {
+            return self.refuse(repetition.handle, "this must repeat at least once".into());
+        }
+        let outer_run = self.run;
+        for round in 0..count {
+            if round > 0 {
+                output.extend(repetition.separator.iter().map(|tree| self.copy(tree, true)));
+            }
+            self.run = self.front.tokens.new_run();
+            self.rounds.push(round);
+            self.write(&repetition.pieces, output)?;
+            self.rounds.pop();
+        }
+        self.run = outer_run;
+        Some(())
+    }
+}

@@ -1,0 +1,385 @@
+//! Words the errors of name resolution, with a similar name or the missing `use`.
+
+use super::modules::table;
+use super::{Failure, Found, Namespace, Route};
+use crate::Front;
+use crate::tokens::Word;
+use mutarium_ir::def::{Shape, Visibility};
+use mutarium_ir::hir::Resolution;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
+use std::collections::VecDeque;
+
+/// Crates that snippets often try to use. Any other unknown name is more likely a slip.
+const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
+    libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
+    serde_json test_case thiserror tokio unicode_segmentation";
+const MISSING_MACROS: &str =
+    "env option_env include include_bytes include_str cfg_select is_x86_feature_detected try";
+const TYPES_ELSEWHERE: [(&str, &str); 8] = [
+    ("int", "i32"),
+    ("long", "i64"),
+    ("float", "f32"),
+    ("double", "f64"),
+    ("boolean", "bool"),
+    ("byte", "u8"),
+    ("string", "String"),
+    ("void", "()"),
+];
+
+/// What a path should name where it stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expected {
+    Import,
+    Macro(&'static str),
+    Type,
+    Trait,
+    Struct,
+    Value,
+    Function,
+    UnitPattern,
+    TuplePattern,
+}
+
+impl Expected {
+    pub fn namespace(self) -> Namespace {
+        match self {
+            Self::Import | Self::Type | Self::Trait | Self::Struct => Namespace::Type,
+            Self::Value | Self::Function | Self::UnitPattern | Self::TuplePattern => Namespace::Value,
+            Self::Macro(_) => Namespace::Macro,
+        }
+    }
+
+    /// What to call it, and rustc's numbers for finding nothing and for finding something else.
+    fn wording(self) -> (&'static str, Option<&'static str>, Option<&'static str>) {
+        match self {
+            Self::Import => ("item", Some("E0432"), Some("E0432")),
+            Self::Macro(kind) => (kind, None, None),
+            Self::Type => ("type", Some("E0425"), Some("E0573")),
+            Self::Trait => ("trait", Some("E0405"), Some("E0404")),
+            Self::Struct => ("struct or variant", Some("E0422"), Some("E0574")),
+            Self::Value => ("value", Some("E0425"), Some("E0423")),
+            Self::Function => ("function", Some("E0425"), Some("E0423")),
+            Self::UnitPattern => ("unit struct, unit variant or constant", Some("E0531"), Some("E0532")),
+            Self::TuplePattern => ("tuple struct or tuple variant", Some("E0531"), Some("E0532")),
+        }
+    }
+}
+
+pub fn suggest_similar<'n>(
+    error: Diagnostic,
+    name: &str,
+    candidates: impl Iterator<Item = &'n str>,
+) -> Diagnostic {
+    let limit = name.len().max(3) / 3;
+    let near = candidates.filter(|candidate| {
+        *candidate != name && candidate.len().abs_diff(name.len()) <= limit && name.len() < 100
+    });
+    let distance = |candidate: &str| {
+        if candidate.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(candidate, name) }
+    };
+    match near.map(|candidate| (distance(candidate), candidate)).min() {
+        Some((distance, similar)) if distance <= limit && distance < name.len() => {
+            error.help(format!("did you mean `{similar}`?"))
+        }
+        _ => error,
+    }
+}
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+impl Front<'_> {
+    pub(crate) fn describe(&self, def: DefId) -> &'static str {
+        match &self.program.def(def).kind {
+            DefKind::Module(_) => "module",
+            DefKind::Adt(adt) if adt.is_enum => "enum",
+            DefKind::Adt(_) => "struct",
+            DefKind::Variant(variant) => {
+                match (self.program.adt(self.program.parent(def)).is_enum, variant.shape) {
+                    (true, Shape::Unit) => "unit variant",
+                    (true, Shape::Tuple) => "tuple variant",
+                    (true, Shape::Named) => "struct variant",
+                    (false, Shape::Unit) => "unit struct",
+                    (false, _) => "tuple struct",
+                }
+            }
+            DefKind::Trait { .. } => "trait",
+            DefKind::Impl { .. } => "impl",
+            DefKind::TypeAlias | DefKind::Opaque => "type alias",
+            DefKind::AssocType => "associated type",
+            DefKind::Function(_) | DefKind::Closure => "function",
+            DefKind::Const { .. } | DefKind::AnonConst(_) => "constant",
+            DefKind::Static { .. } => "static",
+            DefKind::Macro(_) => "macro",
+        }
+    }
+
+    pub(crate) fn report_missing_macro(&mut self, route: &Route, failure: Failure, kind: &'static str) {
+        self.report_failure(route, failure, Expected::Macro(kind));
+    }
+
+    pub(crate) fn report_wrong_kind(&mut self, route: &Route, found: &Resolution, expected: Expected) {
+        let (wanted, _, mut code) = expected.wording();
+        let (name, span) = (route.text(route.words.len()), route.words[0].span);
+        let span = Span { end: span.end.max(route.words[route.words.len() - 1].span.end), ..span };
+        let kind = match found {
+            Resolution::Def(def) => self.describe(*def),
+            Resolution::Local(_) => "local variable",
+            Resolution::Param(_) => "generic parameter",
+            Resolution::Primitive(_) => "builtin type",
+            Resolution::SelfType(_) | Resolution::Relative { .. } | Resolution::Error => "type",
+        };
+        if kind == "struct variant" && expected.namespace() == Namespace::Value {
+            code = Some(if expected == Expected::TuplePattern { "E0769" } else { "E0533" });
+        }
+        let mut error = Diagnostic {
+            code,
+            ..Diagnostic::unnumbered(span, format!("expected {wanted}, found {kind} `{name}`"))
+        };
+        error.help = match (kind, expected) {
+            ("macro", _) => Some(format!("call it with `{name}!`")),
+            ("function", Expected::Macro(_)) => Some("remove the `!`".into()),
+            (
+                "struct" | "struct variant",
+                Expected::Value | Expected::Function | Expected::TuplePattern | Expected::UnitPattern,
+            ) => Some(format!("write `{name} {{ … }}`, or for a function of the type `{name}::name`")),
+            ("enum" | "module", Expected::Value) => Some(format!("name something in it with `{name}::`")),
+            ("tuple variant" | "tuple struct", Expected::UnitPattern) => Some(format!("write `{name}(..)`")),
+            _ => None,
+        };
+        self.report(error);
+    }
+
+    pub(crate) fn report_failure(&mut self, route: &Route, failure: Failure, expected: Expected) {
+        if self.has_given_up {
+            return;
+        }
+        let word = |index: usize| (route.words[index].span, &route.words[index].name);
+        match failure {
+            Failure::Reported => {}
+            Failure::Missing(index, container) => self.report_missing(route, index, container, expected),
+            Failure::Private(index, def) => {
+                let (span, name) = word(index);
+                let mut error =
+                    Diagnostic::error("E0603", span, format!("{} `{name}` is private", self.describe(def)));
+                if self.program.is_own(def) {
+                    let is_constructor = matches!(self.program.def(def).kind, DefKind::Variant(_));
+                    let help = if is_constructor {
+                        "put `pub` before each of its fields"
+                    } else {
+                        "put `pub` before it"
+                    };
+                    error = error.label(self.program.def(def).span, "defined here").help(help);
+                }
+                self.report(error);
+            }
+            Failure::Ambiguous(index) => {
+                let error =
+                    Diagnostic::error("E0659", word(index).0, format!("`{}` is ambiguous", word(index).1));
+                self.report(error.help("two `*` imports bring it; import the one you mean by name"));
+            }
+            Failure::NotAModule(index) => {
+                let code = if expected == Expected::Import { "E0432" } else { "E0433" };
+                self.error(code, word(index).0, format!("`{}` is not a module", word(index).1));
+            }
+            Failure::MisplacedKeyword(index) => {
+                self.error("E0433", word(index).0, format!("`{}` can only start a path", word(index).1));
+            }
+            Failure::AboveRoot(index) => {
+                self.error("E0433", word(index).0, "there are too many leading `super` keywords")
+            }
+        }
+    }
+
+    fn report_missing(&mut self, route: &Route, index: usize, container: Option<DefId>, expected: Expected) {
+        let Word { name, span, .. } = &route.words[index];
+        let remaining = route.words.len() - index - 1;
+        if let Some(what) = self.unsupported_name(route, index, container, expected) {
+            return self.unsupported(*span, &what);
+        }
+        if remaining == 0 && self.report_other_meaning(route, container, expected) {
+            return;
+        }
+        let (wanted, code, _) = expected.wording();
+        let is_in_trait =
+            container.is_some_and(|def| matches!(self.program.def(def).kind, DefKind::Trait { .. }));
+        let (wanted, code) = match expected {
+            Expected::Import if remaining <= 1 => {
+                (if remaining == 0 { wanted } else { "module or crate" }, code)
+            }
+            _ if is_in_trait => ("item", Some("E0576")),
+            _ if remaining > 0 && name.starts_with(char::is_uppercase) => ("type", Some("E0433")),
+            _ if remaining > 0 => ("module or crate", Some("E0433")),
+            _ => (wanted, code),
+        };
+        let place = container
+            .map_or("this scope".into(), |def| format!("{} `{}`", self.describe(def), route.text(index)));
+        let error = Diagnostic {
+            code,
+            ..Diagnostic::unnumbered(*span, format!("cannot find {wanted} `{name}` in {place}"))
+        };
+        let error = self.with_help(error, name, container, route.namespace_at(index, expected.namespace()));
+        self.report(error);
+    }
+
+    fn unsupported_name(
+        &self,
+        route: &Route,
+        index: usize,
+        container: Option<DefId>,
+        expected: Expected,
+    ) -> Option<String> {
+        let name = route.words[index].name.as_str();
+        let is_last = index + 1 == route.words.len();
+        let lacks = |owner: &str| self.program.library_lacks(owner, name);
+        let is_macro = is_last && matches!(expected, Expected::Macro(_));
+        let is_lacking = match container {
+            None if (!is_last || expected == Expected::Import) && is_listed(KNOWN_CRATES, name) => {
+                return Some(format!("other crates, such as `{name}`"));
+            }
+            None if is_macro => is_listed(MISSING_MACROS, name),
+            None => lacks("std::prelude::v1"),
+            Some(def) if self.program.is_own(def) => false,
+            Some(def) => {
+                let own_name = &self.program.def(def).name;
+                lacks(&self.module_path(def))
+                    || lacks(&format!("std::{own_name}"))
+                    || lacks(own_name)
+                    || (is_macro && is_listed(MISSING_MACROS, name))
+            }
+        };
+        is_lacking.then(|| {
+            format!(
+                "`{}{}`: it is not in their standard library",
+                route.text(index + 1),
+                if is_macro { "!" } else { "" }
+            )
+        })
+    }
+
+    /// Reports a name that exists, but as another kind of thing.
+    fn report_other_meaning(&mut self, route: &Route, container: Option<DefId>, expected: Expected) -> bool {
+        let Word { name, span, .. } = &route.words[route.words.len() - 1];
+        match name.as_str() {
+            _ if container.is_some_and(|def| matches!(self.program.def(def).kind, DefKind::Trait { .. })) => {
+                return false;
+            }
+            _ if expected == Expected::Import => return false,
+            "self" if expected.namespace() == Namespace::Value => {
+                let error = Diagnostic::error("E0424", *span, "there is no `self` here");
+                self.report(
+                    error.help("`self` exists only in a method that takes it, as in `fn name(&self)`"),
+                );
+            }
+            "Self" => {
+                self.error("E0411", *span, "`Self` is only available in impls, traits and type definitions")
+            }
+            _ => {
+                let others = Namespace::OF_ITEMS.into_iter().filter(|&other| other != expected.namespace());
+                let found = others
+                    .filter_map(|other| self.follow(route, other).ok())
+                    .find(|(_, used)| *used == route.words.len());
+                match found {
+                    Some((Resolution::Def(def), _))
+                        if self.builtin_name(def).is_some() && name.starts_with(char::is_uppercase) =>
+                    {
+                        return false;
+                    }
+                    Some((found, _)) => self.report_wrong_kind(route, &found, expected),
+                    None => return false,
+                }
+            }
+        }
+        true
+    }
+
+    fn with_help(
+        &mut self,
+        error: Diagnostic,
+        name: &Name,
+        container: Option<DefId>,
+        namespace: Namespace,
+    ) -> Diagnostic {
+        let mut names = Vec::new();
+        if let Some(container) = container {
+            for namespace in Namespace::OF_ITEMS {
+                names.extend(self.candidate_names(container, namespace));
+            }
+            return suggest_similar(error, name, names.iter().map(Name::as_str));
+        }
+        if let Some(help) = self.member_help(name, namespace).or_else(|| self.import_help(name, namespace)) {
+            return error.help(help);
+        }
+        if let Some((_, rust)) =
+            TYPES_ELSEWHERE.iter().find(|(other, _)| name == other && namespace == Namespace::Type)
+        {
+            return error.help(format!("did you mean `{rust}`?"));
+        }
+        let blocks =
+            std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer));
+        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
+        for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
+            names.extend(self.candidate_names(module, namespace));
+        }
+        names.extend(self.lexical.names(namespace).cloned());
+        if namespace == Namespace::Macro {
+            names.extend(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
+        }
+        suggest_similar(error, name, names.iter().map(Name::as_str))
+    }
+
+    /// For a field or an associated item that was named without `self.` or `Self::`.
+    fn member_help(&self, name: &Name, namespace: Namespace) -> Option<String> {
+        let owner = self.program.def(self.program.parent(self.item.def));
+        if let Some(member) = owner.item(name).filter(|_| namespace != Namespace::Macro) {
+            let is_method =
+                matches!(self.program.def(member).kind, DefKind::Function(function) if function.has_self);
+            return Some(format!("did you mean `{}{name}`?", if is_method { "self." } else { "Self::" }));
+        }
+        let adt = self.program.adt(self.item.self_adt.filter(|_| namespace == Namespace::Value)?);
+        let has_field = !adt.is_enum
+            && self.program.variant(adt.variants[0]).fields.iter().any(|field| field.name == *name);
+        has_field.then(|| format!("did you mean `self.{name}`?"))
+    }
+
+    /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
+    fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
+        for (root, prefix) in [(self.program.root(), "crate"), (self.program.library_root(), "std")] {
+            let mut queue = VecDeque::from([(root, prefix.to_string())]);
+            let mut seen = rustc_hash::FxHashSet::default();
+            while let Some((module, path)) = queue.pop_front() {
+                let is_visible =
+                    |visibility: Visibility| self.program.is_visible(visibility, self.scope.module);
+                if self
+                    .declared_in(module, name, namespace)
+                    .is_some_and(|binding| is_visible(binding.visibility))
+                {
+                    return Some(format!("add `use {path}::{name};`"));
+                }
+                let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
+                let mut children: Vec<_> = table(tables, Namespace::Type).iter().collect();
+                children.sort_by_key(|(name, _)| *name);
+                for (child, binding) in children {
+                    let is_own = self.program.is_own(binding.def);
+                    let is_searched = match &self.program.def(binding.def).kind {
+                        DefKind::Adt(adt) => adt.is_enum && is_own,
+                        kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
+                    };
+                    if is_searched && is_visible(binding.visibility) && seen.insert(binding.def) {
+                        queue.push_back((binding.def, format!("{path}::{child}")));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether an item that a pattern could mean has this name. It decides between a binding and a path.
+    pub(crate) fn item_for_pattern(&mut self, word: &Word) -> Option<DefId> {
+        match self.find_in_scope(word, Namespace::Value, 0) {
+            Found::Binding(binding) => Some(binding.def),
+            Found::Ambiguous | Found::Unknowable | Found::Nothing => None,
+        }
+    }
+}

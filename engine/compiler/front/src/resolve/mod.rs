@@ -1,0 +1,244 @@
+//! Finds what a path names, as far as names alone can tell.
+
+mod explain;
+mod imports;
+mod lexical;
+mod modules;
+mod publish;
+
+pub use explain::{Expected, suggest_similar};
+pub use imports::ImportId;
+pub use lexical::{Lexical, Meaning};
+pub use modules::Modules;
+
+use crate::Front;
+use crate::tokens::Word;
+use mutarium_ir::def::{Binding, Visibility};
+use mutarium_ir::hir::{Primitive, Resolution};
+use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+    Lifetime,
+    Label,
+}
+
+impl Namespace {
+    pub const OF_ITEMS: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
+}
+
+/// The names of a path, without its generic arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Route {
+    pub is_global: bool,
+    pub words: Vec<Word>,
+}
+
+/// Why a path names nothing. Each number is the position of the word at fault.
+#[derive(Clone, Copy, Debug)]
+pub enum Failure {
+    /// With the module, enum or trait that lacks it.
+    Missing(usize, Option<DefId>),
+    Private(usize, DefId),
+    Ambiguous(usize),
+    NotAModule(usize),
+    MisplacedKeyword(usize),
+    AboveRoot(usize),
+    /// It may come from an import or a macro call whose error has been reported.
+    Reported,
+}
+
+/// The outcome of looking for one name in one place.
+#[derive(Clone, Copy, Debug)]
+pub enum Found {
+    Binding(Binding),
+    Ambiguous,
+    Unknowable,
+    Nothing,
+}
+
+/// What a path starts with, and how many of its words that takes. The rest depend on types.
+pub type Followed = Result<(Resolution, usize), Failure>;
+
+pub fn primitive(name: &str) -> Option<Primitive> {
+    Some(match name {
+        "bool" => Primitive::Bool,
+        "char" => Primitive::Char,
+        "str" => Primitive::Str,
+        "f32" => Primitive::Float(FloatTy::F32),
+        "f64" => Primitive::Float(FloatTy::F64),
+        _ => Primitive::Int(IntTy::ALL.into_iter().find(|int| int.name() == name)?),
+    })
+}
+
+impl Route {
+    pub fn namespace_at(&self, index: usize, last: Namespace) -> Namespace {
+        if index + 1 == self.words.len() { last } else { Namespace::Type }
+    }
+
+    pub fn text(&self, words: usize) -> String {
+        self.words[..words].iter().map(|word| word.name.as_str()).collect::<Vec<_>>().join("::")
+    }
+}
+
+impl Front<'_> {
+    pub(crate) fn route(&self, path: &syn::Path) -> Route {
+        let words = path.segments.iter().map(|segment| self.tokens.word(&segment.ident)).collect();
+        Route { is_global: path.leading_colon.is_some(), words }
+    }
+
+    /// Follows a path of an import, a macro or a visibility, which see no locals or generic parameters.
+    pub(crate) fn follow_among_items(&mut self, route: &Route, namespace: Namespace) -> Followed {
+        let first = self.start_among_items(route, route.namespace_at(0, namespace), 0)?;
+        self.follow_from(first.unwrap_or(Resolution::Error), route, namespace)
+    }
+
+    pub(crate) fn follow(&mut self, route: &Route, namespace: Namespace) -> Followed {
+        let (word, first_namespace) = (&route.words[0], route.namespace_at(0, namespace));
+        let declared = self.lexical.find(&self.macros, word, first_namespace).filter(|_| !route.is_global);
+        let item = match declared {
+            Some(_) if word.name == "self" || word.name == "Self" => None,
+            _ => {
+                self.start_among_items(route, first_namespace, declared.map_or(0, |declared| declared.time))?
+            }
+        };
+        let first = match (item, declared) {
+            (None, Some(declared)) => self.reach(declared, word),
+            (item, _) => return self.follow_from(item.unwrap_or(Resolution::Error), route, namespace),
+        };
+        Ok((first, 1))
+    }
+
+    /// Nothing if no item hides what was declared at the time `declared`, which is 0 if nothing was.
+    fn start_among_items(
+        &mut self,
+        route: &Route,
+        namespace: Namespace,
+        declared: u32,
+    ) -> Result<Option<Resolution>, Failure> {
+        let word = &route.words[0];
+        let def = match (word.name.as_str(), namespace) {
+            _ if route.is_global => self.external_crate(&word.name).ok_or(Failure::Missing(0, None))?,
+            ("crate", Namespace::Type) if self.is_library_mark(word.mark) => self.program.library_root(),
+            ("crate", Namespace::Type) => self.program.root(),
+            ("self", Namespace::Type) => self.named_module(self.scope.module),
+            ("super", Namespace::Type) => self.module_above(self.named_module(self.scope.module), 0)?,
+            _ => match self.find_in_scope(word, namespace, declared) {
+                Found::Binding(binding) => binding.def,
+                Found::Ambiguous => return Err(Failure::Ambiguous(0)),
+                _ if declared > 0 => return Ok(None),
+                found => {
+                    return match primitive(&word.name).filter(|_| namespace == Namespace::Type) {
+                        Some(primitive) => Ok(Some(Resolution::Primitive(primitive))),
+                        None if matches!(found, Found::Unknowable) => Err(Failure::Reported),
+                        None => Err(Failure::Missing(0, None)),
+                    };
+                }
+            },
+        };
+        Ok(Some(Resolution::Def(def)))
+    }
+
+    fn module_above(&self, module: DefId, index: usize) -> Result<DefId, Failure> {
+        self.program
+            .def(module)
+            .parent
+            .map(|parent| self.named_module(parent))
+            .ok_or(Failure::AboveRoot(index))
+    }
+
+    fn external_crate(&self, name: &str) -> Option<DefId> {
+        let has_alloc = self.modules.has_alloc || self.program.is_library();
+        (name == "std" || name == "core" || (name == "alloc" && has_alloc))
+            .then(|| self.program.library_root())
+    }
+
+    /// Looks through the blocks that were opened after the time `declared`, then the module, then the prelude.
+    pub(crate) fn find_in_scope(&mut self, word: &Word, namespace: Namespace, declared: u32) -> Found {
+        if namespace == Namespace::Macro
+            && let Some((_, def)) =
+                self.macros.in_textual_scope(self.scope.macros).find(|(name, _)| **name == word.name)
+        {
+            return Found::Binding(Binding { def, visibility: self.program.def(def).visibility });
+        }
+        let mut outcome = Found::Nothing;
+        let mut next = Some(self.scope.module);
+        while let Some(module) = next {
+            let block = self.modules.block(module);
+            if block.map_or(0, |block| block.opened) < declared {
+                return Found::Nothing;
+            }
+            match self.find_in(module, &word.name, namespace) {
+                Found::Nothing => {}
+                Found::Unknowable => outcome = Found::Unknowable,
+                found => return found,
+            }
+            next = block.map(|block| block.outer);
+        }
+        if let Some(def) = self.external_crate(&word.name).filter(|_| namespace == Namespace::Type) {
+            return Found::Binding(Binding { def, visibility: Visibility::Public });
+        }
+        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
+        for module in self.prelude().into_iter().chain(exported_macros) {
+            if let found @ Found::Binding(_) = self.find_in(module, &word.name, namespace) {
+                return found;
+            }
+        }
+        outcome
+    }
+
+    /// Nothing while the library's own prelude is still to be collected.
+    fn prelude(&self) -> Option<DefId> {
+        self.program.lang_items.get(Lang::Prelude as usize).copied().or_else(|| {
+            let child = |module, name| Some(self.declared_in(module, name, Namespace::Type)?.def);
+            Lang::Prelude.path().split("::").try_fold(self.program.root(), child)
+        })
+    }
+
+    fn follow_from(&mut self, first: Resolution, route: &Route, namespace: Namespace) -> Followed {
+        let Resolution::Def(mut current) = first else { return Ok((first, 1)) };
+        let words = &route.words;
+        for (index, word) in words.iter().enumerate().skip(1) {
+            let is_module = match &self.program.def(current).kind {
+                DefKind::Module(_) => true,
+                DefKind::Trait { .. } => false,
+                DefKind::Adt(adt) if adt.is_enum => false,
+                _ => return Ok((Resolution::Def(current), index)),
+            };
+            if word.name == "super" && matches!(words[index - 1].name.as_str(), "self" | "super") {
+                current = self.module_above(current, index)?;
+                continue;
+            }
+            if matches!(word.name.as_str(), "super" | "self" | "crate" | "Self") {
+                return Err(Failure::MisplacedKeyword(index));
+            }
+            current = match self.find_in(current, &word.name, route.namespace_at(index, namespace)) {
+                Found::Binding(binding) if self.may_use(binding.visibility, &words[0]) => binding.def,
+                Found::Binding(binding) => return Err(Failure::Private(index, binding.def)),
+                Found::Ambiguous => return Err(Failure::Ambiguous(index)),
+                Found::Unknowable => return Err(Failure::Reported),
+                Found::Nothing if matches!(self.program.def(current).kind, DefKind::Adt(_)) => {
+                    return Ok((Resolution::Def(current), index));
+                }
+                // After `use std::f64`, `f64::sqrt` still means the type's.
+                Found::Nothing => match primitive(&words[0].name).filter(|_| index == 1 && is_module) {
+                    Some(primitive) => return Ok((Resolution::Primitive(primitive), 1)),
+                    None => return Err(Failure::Missing(index, Some(current))),
+                },
+            };
+        }
+        Ok((Resolution::Def(current), words.len()))
+    }
+
+    /// The library's macros reach its internals.
+    fn may_use(&self, visibility: Visibility, start: &Word) -> bool {
+        self.program.is_visible(visibility, self.scope.module) || self.starts_in_library(start)
+    }
+
+    pub(crate) fn starts_in_library(&self, start: &Word) -> bool {
+        start.name == "crate" && self.is_library_mark(start.mark)
+    }
+}

@@ -1,0 +1,136 @@
+//! The way into syn: guards it against deep input, and words its errors.
+
+use crate::Front;
+use crate::tokens::{self, too_deep};
+use mutarium_ir::source::SourceFile;
+use mutarium_ir::{Diagnostic, Origin, Span};
+use proc_macro2::TokenTree;
+use syn::parse::{Parse, ParseStream, Parser};
+
+const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum \
+    extern false final fn for if impl in let loop macro match mod move mut override priv pub ref return self \
+    static struct super trait true try type typeof unsafe unsized use virtual where while yield";
+
+pub fn is_keyword(word: &(impl PartialEq<str> + ?Sized)) -> bool {
+    KEYWORDS.split(' ').any(|keyword| word == keyword)
+}
+
+pub fn many<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
+    std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
+}
+
+impl<'a> Front<'a> {
+    pub(crate) fn parse_file(&mut self, file: &SourceFile) -> Option<&'a syn::File> {
+        let trees = self.tokens.lex_file(file).map_err(|error| self.give_up_on_syntax(*error)).ok()?;
+        let end = file.start + file.text.trim_end().len() as u32;
+        let parsed = self.parse(trees, Span { start: end, end, origin: Origin::Written }, syn::File::parse);
+        self.has_given_up |= parsed.is_none() && !self.program.is_library();
+        parsed
+    }
+
+    /// Without one of its files, a crate would be full of errors that are none.
+    fn give_up_on_syntax(&mut self, diagnostic: Diagnostic) {
+        self.report(diagnostic);
+        self.has_given_up |= !self.program.is_library();
+    }
+
+    /// `end` is blamed if the tokens end too early.
+    pub(crate) fn parse<T: 'static>(
+        &mut self,
+        trees: Vec<TokenTree>,
+        end: Span,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<&'a T> {
+        if let Some(refusal) = too_deep(&self.tokens, &trees) {
+            self.give_up(refusal);
+            return None;
+        }
+        match parser.parse2(trees.into_iter().collect()) {
+            Ok(tree) => Some(self.keep(tree)),
+            Err(error) => {
+                self.report(self.syntax_error(&error, end));
+                None
+            }
+        }
+    }
+
+    pub(crate) fn parse_stream<T: 'static>(
+        &mut self,
+        stream: &proc_macro2::TokenStream,
+        end: Span,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<&'a T> {
+        self.parse(tokens::trees(stream.clone()), end, parser)
+    }
+
+    pub(crate) fn syntax_error(&self, error: &syn::Error, end: Span) -> Diagnostic {
+        let token = self.tokens.find(error.span());
+        let mut span = token.map_or(end, |token| token.span);
+        let message = error.to_string();
+        let message =
+            message.trim_start_matches("unexpected end of input, ").trim_start_matches("unexpected token, ");
+        let message = match message {
+            _ if message.starts_with("expected one of: `fn`, `extern`") => {
+                "expected an item, such as `fn` or `struct`"
+            }
+            _ if message.starts_with("expected one of: `for`, parentheses, `fn`") => "expected a type",
+            _ if message.starts_with("expected one of: identifier, `::`, `<`, `_`, literal") => {
+                "expected a pattern"
+            }
+            _ => message,
+        };
+        let message = message
+            .replace("curly braces", "`{`")
+            .replace("parentheses", "`(`")
+            .replace("square brackets", "`[`");
+        if token.is_none() || !span.is_written() || message.contains("found") {
+            return Diagnostic::unnumbered(span, message);
+        }
+        let mut found = self.sources.text(span);
+        if found.starts_with(['(', '[', '{']) {
+            (found, span.end) = (&found[..1], span.start + 1);
+        }
+        if found.starts_with("///") || found.starts_with("//!") {
+            return Diagnostic::error("E0753", span, "a doc comment cannot stand here")
+                .help("use `//` for a comment");
+        }
+        let found = found.lines().next().unwrap_or_default();
+        let message = match message.as_str() {
+            "unexpected token" => format!("unexpected `{found}`"),
+            _ if message.starts_with("expected") => format!("{message}, found `{found}`"),
+            _ => message,
+        };
+        let previous = self.end_of_previous_line(span);
+        match previous {
+            Some(line) if line.starts_with("///") => {
+                Diagnostic::error("E0585", self.span_of(line, span), "this doc comment documents nothing")
+                    .help("use `//` for a comment")
+            }
+            Some(line) if message.starts_with("expected `;`") && !line.contains("//") => {
+                let end = self.span_of(line, span).end;
+                Diagnostic::unnumbered(Span { start: end, end, ..span }, message)
+                    .help("add `;` at the end of this line")
+            }
+            _ => Diagnostic::unnumbered(span, message),
+        }
+    }
+
+    /// The last line with text before `span`, if `span` is the first thing on its own.
+    fn end_of_previous_line(&self, span: Span) -> Option<&'a str> {
+        let file = self.sources.file_at(span.start);
+        let before = file.text.get(..(span.start - file.start) as usize)?;
+        let trimmed = before.trim_end();
+        before[trimmed.len()..]
+            .contains('\n')
+            .then(|| trimmed.lines().next_back())
+            .flatten()
+            .map(str::trim_start)
+    }
+
+    /// The span of a part of the file that `near` lies in.
+    fn span_of(&self, part: &str, near: Span) -> Span {
+        let file = self.sources.file_at(near.start);
+        let start = file.start + (part.as_ptr().addr() - file.text.as_ptr().addr()) as u32;
+        Span { start, end: start + part.len() as u32, ..near }
+    }
+}

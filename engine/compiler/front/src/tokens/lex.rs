@@ -1,0 +1,217 @@
+//! Text to tokens, and what to say about text that has none.
+
+use super::{Mark, Place, Token, Tokens, nesting};
+use mutarium_ir::source::SourceFile;
+use mutarium_ir::{Diagnostic, Origin, Span, limits};
+use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
+use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
+
+const OPERATORS: [&str; 25] = [
+    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
+    "<<", ">>", "<<=", ">>=", "..", "...", "..=", "<-",
+];
+
+struct Lexer<'a> {
+    tokens: &'a mut Tokens,
+    text: &'a str,
+    /// Only for ASCII text, where a column is a number of bytes.
+    line_starts: Option<Vec<usize>>,
+    has_returns: bool,
+    locate: &'a dyn Fn(Range<usize>) -> Span,
+    mark: Mark,
+    count: u32,
+}
+
+impl Tokens {
+    pub fn lex_file(&mut self, file: &SourceFile) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
+        let text = without_preamble(&file.text);
+        let start = file.start + (file.text.len() - text.len()) as u32;
+        let locate = |range: Range<usize>| Span {
+            start: start + range.start as u32,
+            end: start + range.end as u32,
+            origin: Origin::Written,
+        };
+        self.lex(text, Mark::default(), &locate)
+    }
+
+    /// `locate` gives the span for a range of the text.
+    pub fn lex(
+        &mut self,
+        text: &str,
+        mark: Mark,
+        locate: &dyn Fn(Range<usize>) -> Span,
+    ) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
+        let line_starts = text.is_ascii().then(|| {
+            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
+        });
+        let parse = |variant: &str| {
+            variant.parse::<TokenStream>().map_err(|error| {
+                let characters = variant[..error.span().byte_range().start].chars().count();
+                let offset = text.char_indices().nth(characters).map_or(text.len(), |(offset, _)| offset);
+                Box::new(explain(text, offset, locate))
+            })
+        };
+        // proc-macro2 skips any Unicode space, so those that rustc refuses are tried as a sign that it refuses too.
+        if line_starts.is_none() && text.contains(is_foreign_space) {
+            parse(&text.replace(is_foreign_space, "¤"))?;
+        }
+        let stream = parse(text)?;
+        let has_returns = text.contains('\r');
+        Lexer { tokens: self, text, line_starts, has_returns, locate, mark, count: 0 }.adopt(stream, 0)
+    }
+}
+
+fn without_preamble(text: &str) -> &str {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    match text.strip_prefix("#!") {
+        Some(rest) if !rest.trim_start().starts_with('[') => &rest[rest.find('\n').unwrap_or(rest.len())..],
+        _ => text,
+    }
+}
+
+fn is_foreign_space(character: char) -> bool {
+    character.is_whitespace()
+        && !character.is_ascii()
+        && !matches!(character, '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+impl Lexer<'_> {
+    fn range(&self, span: proc_macro2::Span) -> Range<usize> {
+        let Some(line_starts) = &self.line_starts else { return span.byte_range() };
+        let offset = |position: LineColumn| line_starts[position.line - 1] + position.column;
+        offset(span.start())..offset(span.end())
+    }
+
+    /// Gives each token a handle, and leaves punctuation joint only within one of Rust's operators.
+    fn adopt(&mut self, stream: TokenStream, depth: u32) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
+        let mut adopted = Vec::new();
+        let mut operator = String::new();
+        let mut trees = stream.into_iter().peekable();
+        while let Some(tree) = trees.next() {
+            let range = self.range(tree.span());
+            let text = self.text.get(range.clone()).unwrap_or_default();
+            let token = Token::new(Place { span: (self.locate)(range), run: 0 }, self.mark);
+            self.count += 1;
+            let mut tree = match tree {
+                TokenTree::Group(_) if depth >= limits::NESTING => {
+                    return Err(Box::new(nesting::refusal(Span { end: token.span.start + 1, ..token.span })));
+                }
+                TokenTree::Group(group) => {
+                    let (delimiter, stream, before) = (group.delimiter(), group.stream(), self.count);
+                    // With one owner left, the stream gives up its tokens without copying them.
+                    drop(group);
+                    let inside = self.adopt(stream, depth + 1)?;
+                    adopted.push(self.tokens.group(
+                        delimiter,
+                        inside,
+                        Token { size: self.count - before, ..token },
+                    ));
+                    continue;
+                }
+                TokenTree::Punct(punct) if punct.as_char() != '\'' => {
+                    operator.push(punct.as_char());
+                    let continues = punct.spacing() == Spacing::Joint
+                        && matches!(trees.peek(), Some(TokenTree::Punct(next)) if {
+                            operator.push(next.as_char());
+                            let is_operator = OPERATORS.contains(&operator.as_str());
+                            operator.pop();
+                            is_operator
+                        });
+                    if !continues {
+                        operator.clear();
+                    }
+                    Punct::new(punct.as_char(), if continues { Spacing::Joint } else { Spacing::Alone })
+                        .into()
+                }
+                TokenTree::Ident(ident) if !text.is_ascii() && !text.starts_with('/') => {
+                    normalised(ident).into()
+                }
+                TokenTree::Literal(literal) if self.has_returns && text.contains("\r\n") => {
+                    TokenTree::Literal(literal.to_string().replace("\r\n", "\n").parse().unwrap_or(literal))
+                }
+                other => other,
+            };
+            tree.set_span(self.tokens.add(token));
+            adopted.push(tree);
+        }
+        Ok(adopted)
+    }
+}
+
+/// rustc compares identifiers in normal form C.
+fn normalised(ident: Ident) -> Ident {
+    let text: String = ident.to_string().nfc().collect();
+    match text.parse::<TokenStream>().into_iter().flatten().next() {
+        Some(TokenTree::Ident(normal)) => normal,
+        _ => ident,
+    }
+}
+
+fn explain(text: &str, offset: usize, locate: &dyn Fn(Range<usize>) -> Span) -> Diagnostic {
+    let rest = &text[offset..];
+    let first = rest.chars().next().unwrap_or(' ');
+    let span = locate(offset..(offset + first.len_utf8()).min(text.len()));
+    let error = |message: &str| Diagnostic::unnumbered(span, message);
+    let pasted = |what: &str, plain: &str| {
+        error(&format!("unknown start of token: `{first}` is {what}"))
+            .help(format!("type {plain} instead; slides and word processors put these in"))
+    };
+    let after_prefix = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let prefix = &rest[..rest.len() - after_prefix.len()];
+    match first {
+        '(' | '[' | '{' => {
+            let end = text.trim_end().len();
+            Diagnostic::unnumbered(locate(end..end), "this file contains an unclosed delimiter")
+                .label(span, format!("this `{first}` is never closed"))
+        }
+        ')' | ']' | '}' => error(&format!("unexpected closing delimiter: `{first}`"))
+            .help("an opening bracket is missing before it, or one of another kind is still open"),
+        '“' | '”' | '„' => pasted("a curly quote", "a straight `\"`"),
+        '‘' | '’' => pasted("a curly quote", "a straight `'`"),
+        '–' | '—' | '−' => pasted("a typographic dash", "a `-`"),
+        _ if is_foreign_space(first) => pasted("a no-break or other special space", "an ordinary space"),
+        '/' if rest.starts_with("/*") => Diagnostic::error("E0758", span, "unterminated block comment"),
+        '/' => error("a bare carriage return is not allowed in a doc comment"),
+        '0'..='9' if matches!(prefix, "0x" | "0o" | "0b") => {
+            Diagnostic::error("E0768", span, "no valid digits found for number")
+        }
+        '0'..='9' => error("invalid number literal"),
+        _ => match (prefix, after_prefix.chars().next()) {
+            ("" | "b" | "c", Some('"')) if is_closed(&after_prefix[1..], '"') => {
+                error("this string has an unknown escape, or a character that it cannot hold")
+                    .help("write a backslash as `\\\\`")
+            }
+            ("b", Some('"')) => Diagnostic::error("E0766", span, "unterminated double quote byte string"),
+            ("" | "c", Some('"')) => Diagnostic::error("E0765", span, "unterminated double quote string"),
+            ("r" | "br" | "cr", Some('"' | '#')) => {
+                Diagnostic::error("E0748", span, "unterminated raw string")
+            }
+            ("" | "b", Some('\''))
+                if is_closed(after_prefix[1..].lines().next().unwrap_or_default(), '\'') =>
+            {
+                error("a character literal holds exactly one character or escape")
+                    .help("for a string, use double quotes")
+            }
+            ("b", Some('\'')) => Diagnostic::error("E0763", span, "unterminated byte constant"),
+            ("", Some('\'')) => Diagnostic::error("E0762", span, "unterminated character literal"),
+            (_, Some('"' | '\'' | '#')) if !prefix.is_empty() => {
+                error(&format!("prefix `{prefix}` is unknown"))
+            }
+            _ => error(&format!(
+                "unknown start of token: `{}` (U+{:04X})",
+                first.escape_debug(),
+                u32::from(first)
+            )),
+        },
+    }
+}
+
+fn is_closed(text: &str, quote: char) -> bool {
+    let mut is_escaped = false;
+    text.chars().any(|character| {
+        let closes = character == quote && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        closes
+    })
+}
