@@ -181,7 +181,10 @@ impl Front<'_> {
             let Some(name) = import.name.clone() else { continue };
             if let Some(binding) = targets.iter().flatten().next() {
                 self.check_importable(binding.def, &name);
-                if targets.iter().flatten().all(|binding| binding.visibility != visibility) {
+                // The library passes on its `#[internal]` items, which stay internal.
+                if targets.iter().flatten().all(|binding| binding.visibility != visibility)
+                    && !self.program.is_library()
+                {
                     let code = if targets[0].is_some() { "E0365" } else { "E0364" };
                     self.error(
                         code,
