@@ -1,1 +1,60 @@
-//! Compiles Rust snippets to WebAssembly.
+//! Compiles Rust snippets to WebAssembly, by running the compiler's stages in order.
+
+mod check;
+mod library;
+
+pub use library::prepare_library;
+pub use mutarium_ir::source::SourceFile;
+pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sources, Span, limits};
+
+use mutarium_abi::operator::OperatorSet;
+use mutarium_abi::site::SiteTable;
+use mutarium_ir::program::Bodies;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub edition: Edition,
+    /// Without any, the module has no sites.
+    pub operators: Option<OperatorSet>,
+}
+
+pub struct Compiled {
+    pub diagnostics: Vec<Diagnostic>,
+    /// There is a module unless a diagnostic is more than a warning.
+    pub wasm: Option<Vec<u8>>,
+}
+
+pub fn compile(library: &Library, sources: &Sources, options: &Options) -> Compiled {
+    let program = analyse(library, sources, options.edition);
+    check::check(&program);
+    let is_valid = program.error_count() == 0;
+    let wasm = is_valid.then(|| generate(&program, sources, options)).flatten();
+    let mut diagnostics = program.take_diagnostics();
+    if diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Unsupported) {
+        // What looks like an error may only follow from the part that we could not read.
+        diagnostics.retain(|diagnostic| diagnostic.level != Level::Error);
+    } else if !is_valid && options.edition > Edition::E2021 {
+        suggest_older_edition(library, sources, &mut diagnostics);
+    }
+    Compiled { wasm: wasm.filter(|_| program.error_count() == 0), diagnostics }
+}
+
+/// Reads the snippet. Its types and bodies are then worked out as they are asked for.
+pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Program {
+    check::read(Some(library.clone()), sources, edition)
+}
+
+fn generate(program: &Program, _sources: &Sources, _options: &Options) -> Option<Vec<u8>> {
+    mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default())
+}
+
+fn suggest_older_edition(library: &Library, sources: &Sources, diagnostics: &mut [Diagnostic]) {
+    let older = analyse(library, sources, Edition::E2021);
+    check::check(&older);
+    if let Some(first) = diagnostics.iter_mut().find(|diagnostic| diagnostic.level == Level::Error)
+        && older.error_count() == 0
+    {
+        let hint = "this compiles in edition 2021, which `--edition 2021` selects";
+        first.help = Some(first.help.take().map_or(hint.to_owned(), |help| format!("{help}; or, {hint}")));
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds every error in a crate, short of generating code.
+
+use mutarium_ir::program::{Bodies, Stages};
+use mutarium_ir::{DefKind, Edition, Library, Program, Sources, typed};
+
+const STAGES: Stages = Stages {
+    signature: mutarium_types::signature,
+    bounds: mutarium_types::bounds,
+    infer: mutarium_types::infer,
+    lower,
+    evaluate: mutarium_lower::evaluate,
+};
+
+pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Program {
+    let mut program = Program::new(library, edition, STAGES);
+    mutarium_front::read(&mut program, sources);
+    mutarium_types::index_impls(&mut program);
+    program
+}
+
+pub fn check(program: &Program) {
+    if !program.is_library() {
+        mutarium_types::check_items(program);
+    }
+    // One body's mistakes do not touch another's, but lowering trusts the items around it.
+    let items_are_sound = program.error_count() == 0;
+    for def in program.own_defs() {
+        if program.typed(def).is_some() && items_are_sound {
+            program.mir(def);
+        }
+    }
+    for def in program.own_defs().take_while(|_| program.error_count() == 0 && !program.is_library()) {
+        let definition = program.def(def);
+        if matches!(definition.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })
+            && definition.generics.count() == 0
+        {
+            mutarium_lower::check_constant(program, def);
+        }
+    }
+}
+
+fn lower(program: &Program, body: &typed::Body) -> Bodies {
+    let errors = program.error_count();
+    mutarium_lower::check_patterns(program, body);
+    if program.error_count() > errors {
+        return Bodies::default();
+    }
+    let bodies = mutarium_lower::build(program, body);
+    elaborated(program, body, bodies)
+}
+
+pub fn elaborated(program: &Program, source: &typed::Body, mut bodies: Bodies) -> Bodies {
+    bodies.values_mut().for_each(|body| mutarium_lower::elaborate(program, source.owner, body));
+    bodies
+}
