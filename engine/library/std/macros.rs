@@ -184,7 +184,7 @@ macro_rules! thread_local {
     };
     ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = $value:expr $(; $($rest:tt)*)?) => {
         $(#[$attribute])*
-        $visibility static $name: $crate::thread::LocalKey<$type> = $crate::rt::local_key::<$type>(|| $value);
+        $visibility static $name: $crate::thread::LocalKey<$type> = $crate::thread::local_key::<$type>(|| $value);
         $($crate::thread_local!($($rest)*);)?
     };
 }

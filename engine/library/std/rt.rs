@@ -7,7 +7,6 @@ use crate::process::Termination;
 pub use crate::fmt::arguments::{Argument, Arguments, line};
 pub use crate::intrinsics::discriminant;
 pub use crate::num::float_bits::float_rem;
-pub use crate::thread::local_key;
 
 pub fn finish_test<T: Termination>(result: T) { T::finish_test(result) }
 

@@ -9,8 +9,7 @@ pub struct LocalKey<T: 'static> {
 
 impl<T> Sync for LocalKey<T> {}
 
-#[internal]
-pub const fn local_key<T>(make: fn() -> T) -> LocalKey<T> { LocalKey { value: OnceCell::new(), make } }
+#[internal] pub const fn local_key<T>(make: fn() -> T) -> LocalKey<T> { LocalKey { value: OnceCell::new(), make } }
 
 impl<T: 'static> LocalKey<T> {
     fn value(&self) -> &T { self.value.get_or_init(self.make) }
