@@ -8,7 +8,7 @@ use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind, StatementKind};
-use mutarium_ir::{BinaryOp, DefId, DefKind, Diagnostic, Lang, Mutability, Span, Ty, TyKind, show};
+use mutarium_ir::{BinaryOp, DefId, DefKind, Diagnostic, Lang, Mutability, Program, Span, Ty, TyKind, show};
 
 /// Adds "did you mean" if one of the names is close to the wrong one.
 pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
@@ -18,6 +18,21 @@ pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Ite
     match close.min() {
         Some((_, name)) => diagnostic.help(format!("did you mean `{name}`?")),
         None => diagnostic,
+    }
+}
+
+pub fn how_to_implement(program: &Program, ty: &Ty, shown: &str, trait_def: DefId) -> Option<String> {
+    const DERIVABLE: [&str; 9] =
+        ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Default"];
+    let name = program.def(trait_def).name.as_str();
+    match ty.kind() {
+        TyKind::Param(_) => Some(format!("add a bound: `{shown}: {name}`")),
+        TyKind::Adt(def, _) if program.is_own(*def) && DERIVABLE.contains(&name) => {
+            Some(format!("add `#[derive({name})]` to `{}`", program.def(*def).name))
+        }
+        _ if trait_def == program.lang(Lang::Display) => Some("try `{:?}` in the format string".to_owned()),
+        TyKind::Adt(def, _) if program.is_own(*def) => Some(format!("write `impl {name} for {shown}`")),
+        _ => None,
     }
 }
 
@@ -291,21 +306,7 @@ impl Inference<'_> {
     }
 
     fn how_to_implement(&self, ty: &Ty, trait_def: DefId) -> Option<String> {
-        const DERIVABLE: [&str; 9] =
-            ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Default"];
-        let (program, shown) = (self.program, self.show(ty));
-        let name = program.def(trait_def).name.as_str();
-        match ty.kind() {
-            TyKind::Param(_) => Some(format!("add a bound: `{shown}: {name}`")),
-            TyKind::Adt(def, _) if program.is_own(*def) && DERIVABLE.contains(&name) => {
-                Some(format!("add `#[derive({name})]` to `{}`", program.def(*def).name))
-            }
-            _ if self.solver.is_lang(trait_def, Lang::Display) => {
-                Some("try `{:?}` in the format string".to_owned())
-            }
-            TyKind::Adt(def, _) if program.is_own(*def) => Some(format!("write `impl {name} for {shown}`")),
-            _ => None,
-        }
+        how_to_implement(self.program, ty, &self.show(ty), trait_def)
     }
 
     pub(super) fn report_missing_operator(

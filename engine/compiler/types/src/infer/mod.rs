@@ -23,6 +23,8 @@ mod path;
 mod pattern;
 mod place;
 
+pub use errors::{how_to_implement, suggest};
+
 use crate::declare::Converter;
 use crate::solve::Solver;
 use index_vec::IndexVec;

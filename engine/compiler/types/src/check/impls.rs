@@ -1,0 +1,183 @@
+//! An impl as a whole: its header, the items that its trait asks for, and the rules of `Copy` and `Drop`.
+
+use super::coherence::header;
+use super::{ItemCheck, failure_of, requires_sized_self};
+use crate::solve::{Solver, requirements, supertraits};
+use mutarium_ir::hir::ItemKind;
+use mutarium_ir::impls::{ImplGroup, TypeKey};
+use mutarium_ir::signature::TraitRef;
+use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Region, Span, Ty, TyKind};
+
+impl ItemCheck<'_> {
+    pub(super) fn check_impl(&mut self) {
+        let ItemKind::Impl { trait_path, self_type } = &self.item.kind else { return };
+        let program = self.program;
+        let (signature, header) = (program.signature(self.def), header(program, self.def));
+        if header.iter().any(|ty| ty.has(flags::ERROR))
+            || (trait_path.is_some() && signature.trait_ref().is_none())
+        {
+            return;
+        }
+        let is_sound = !self.item.span.is_written()
+            || (self.check_header_settles_parameters(&header)
+                && header.iter().all(|ty| self.check_type(ty, self_type.span)));
+        let Some(trait_ref) = signature.trait_ref() else {
+            return self.check_inherent_owner(&header[0], self.span());
+        };
+        if is_sound
+            && self.check_may_implement(trait_ref)
+            && self.check_not_orphan(trait_ref, self.span())
+            && self.check_no_overlap(trait_ref)
+        {
+            self.require(
+                requirements(program, trait_ref.def, &substitute_all(&trait_ref.args, &[])),
+                self_type.span,
+            );
+            if trait_ref.def == program.lang(Lang::Copy) {
+                self.check_copy(&header[0], self_type.span);
+            } else if trait_ref.def == program.lang(Lang::Drop) {
+                self.check_drop(&header[0], self_type.span);
+            }
+        }
+        self.check_complete(trait_ref);
+    }
+
+    /// Some impls only the compiler provides.
+    fn check_may_implement(&self, trait_ref: &TraitRef) -> bool {
+        let program = self.program;
+        let is = |item| program.lang(item) == trait_ref.def;
+        let is_own_object = match trait_ref.args[0].kind() {
+            TyKind::Dyn(shape, _) => shape.principal.is_some_and(|principal| {
+                let principal = TraitRef::new(principal, program.identity_args(principal));
+                supertraits(program, &principal).iter().any(|implied| implied.def == trait_ref.def)
+            }),
+            _ => false,
+        };
+        let (code, reason) = if is(Lang::Sized) {
+            ("E0322", "the compiler decides which types have it")
+        } else if is(Lang::Fn) || is(Lang::FnMut) || is(Lang::FnOnce) {
+            ("E0183", "only closures and functions have it")
+        } else if is_own_object {
+            ("E0371", "the `dyn` type has it already")
+        } else {
+            return true;
+        };
+        self.error(
+            code,
+            self.span(),
+            format!("`{}` cannot be implemented here: {reason}", program.def(trait_ref.def).name),
+        );
+        false
+    }
+
+    fn check_complete(&mut self, trait_ref: &TraitRef) {
+        let program = self.program;
+        let mut missing = Vec::new();
+        for (name, item) in program.def(trait_ref.def).items() {
+            let is_provided = || match program.def(*item).kind {
+                DefKind::Function(function) => function.has_body,
+                DefKind::Const { has_value } => has_value,
+                _ => false,
+            };
+            if program.def(self.def).item(name).is_some() || is_provided() {
+                continue;
+            }
+            let sized = self.goal(Lang::Sized, &trait_ref.args[0]);
+            let is_never_sized = matches!(
+                trait_ref.args[0].kind(),
+                TyKind::Str | TyKind::Slice(_) | TyKind::Dyn(..) | TyKind::Adt(..)
+            ) && requires_sized_self(program, *item)
+                && failure_of(self.solver(), [sized]).is_some();
+            if !is_never_sized {
+                missing.push(format!("`{name}`"));
+            }
+        }
+        if !missing.is_empty() {
+            self.error(
+                "E0046",
+                self.span(),
+                format!("not all trait items implemented, missing: {}", missing.join(", ")),
+            );
+        }
+    }
+
+    fn check_copy(&mut self, ty: &Ty, span: Span) {
+        let program = self.program;
+        let (adt, args) = match ty.kind() {
+            TyKind::Adt(adt, args) => (*adt, substitute_all(args, &[])),
+            TyKind::Projection(..) => return,
+            _ => return self.error("E0206", span, "`Copy` can only be implemented for a struct or an enum"),
+        };
+        if program
+            .impls(ImplGroup::OfTrait(program.lang(Lang::Drop)))
+            .any(|entry| entry.key == Some(TypeKey::Adt(adt)))
+        {
+            return self.error(
+                "E0184",
+                self.span_of_type(adt, span),
+                "the trait `Copy` cannot be implemented for a type that has a destructor",
+            );
+        }
+        for &variant in &program.adt(adt).variants {
+            let Some(ItemKind::Variant { fields }) = program.hir.items.get(&variant).map(|item| &item.kind)
+            else {
+                continue;
+            };
+            for (field, written) in program.signature(variant).inputs().iter().zip(fields) {
+                let goal = self.goal(Lang::Copy, &field.substitute(&args));
+                if !field.is_scalar() && failure_of(self.solver(), [goal]).is_some() {
+                    let refused = Diagnostic::error(
+                        "E0204",
+                        self.span_of_type(adt, span),
+                        "the trait `Copy` cannot be implemented for this type",
+                    );
+                    return program
+                        .report(refused.label(written.span, "this field does not implement `Copy`"));
+                }
+            }
+        }
+    }
+
+    /// rustc blames a derive's faults on the name of its type.
+    fn span_of_type(&self, adt: DefId, written: Span) -> Span {
+        if self.item.span.is_written() { written } else { self.program.def(adt).span }
+    }
+
+    /// A destructor must apply to every value of its type.
+    fn check_drop(&self, ty: &Ty, span: Span) {
+        let program = self.program;
+        let TyKind::Adt(adt, args) = ty.kind() else {
+            return self.error("E0120", span, "`Drop` can only be implemented for a struct or an enum");
+        };
+        let is_general = |(index, arg): (usize, &Ty)| {
+            matches!(arg.kind(), TyKind::Param(_) | TyKind::Lifetime(Region::Param { .. }))
+                && !args[..index].contains(arg)
+        };
+        if !args.iter().enumerate().all(is_general) {
+            return self.error(
+                "E0366",
+                self.span(),
+                "a `Drop` impl cannot be for only some arguments of its type",
+            );
+        }
+        let as_in_adt = |param: &Ty| {
+            without_lifetimes(args)
+                .iter()
+                .position(|arg| arg == param)
+                .map_or_else(Ty::error, |index| Ty::param(index as u32))
+        };
+        let renamed: Vec<Ty> = program.identity_args(self.def).iter().map(as_in_adt).collect();
+        if !renamed.is_empty()
+            && failure_of(&mut Solver::within(program, *adt), requirements(program, self.def, &renamed))
+                .is_some()
+        {
+            let stricter = Diagnostic::error(
+                "E0367",
+                self.span(),
+                "a `Drop` impl cannot ask for more than its type does",
+            );
+            program.report(stricter.help("put the same bounds on the type"));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Structs and enums that cannot exist as written.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+
+struct List {
+    next: Option<RefCell<List>>,
+} //~ E0072
+
+struct Unused<T>(u8); //~ E0392
+struct UnusedLifetime<'a>(u8); //~ E0392
+type Ignores<T> = u8; //~ E0091
+
+struct Plain;
+impl<T> Plain {} //~ E0207
+
+enum Same {
+    One = 1,
+    Zero = 0,
+    Again,
+} //~ E0081
+
+#[repr(u8)]
+enum Past {
+    Last = 255,
+    Next,
+} //~ E0370
+
+struct Open {
+    text: str,
+    len: usize,
+} //~ E0277
+struct Forever<T>(&'static T); //~ E0310
+
+#[derive(Clone, Copy)]
+struct Owner(String); //~ E0204
+
+#[derive(Clone, Copy)]
+struct Guard; //~ E0184
+impl Drop for Guard {
+    fn drop(&mut self) {}
+}
+
+struct Special<T>(T);
+impl Drop for Special<u8> {
+    fn drop(&mut self) {}
+} //~ E0366
+
+struct Stricter<T>(T);
+impl<T: Debug> Drop for Stricter<T> {
+    fn drop(&mut self) {}
+} //~ E0367
