@@ -19,7 +19,15 @@ pub fn slots(function: &mut Function) -> bool {
     let mut has_promoted = false;
     for block in function.blocks.indices() {
         for instruction in function.reopen(block) {
-            if let Some((slot, part)) = access(function, &instruction)
+            let access = access(function, &instruction);
+            for value in &mut function.values[instruction.arguments()] {
+                if let Value::Slot(slot, _) = value
+                    && let Home::Slot(renumbered) = homes[*slot]
+                {
+                    *slot = renumbered;
+                }
+            }
+            if let Some((slot, part)) = access
                 && let Home::Registers(first, pieces) = &homes[slot]
             {
                 let position = piece::holder(pieces, part);
@@ -33,13 +41,6 @@ pub fn slots(function: &mut Function) -> bool {
                 }
                 has_promoted = true;
                 continue;
-            }
-            for value in &mut function.values[instruction.arguments()] {
-                if let Value::Slot(slot, _) = value
-                    && let Home::Slot(renumbered) = homes[*slot]
-                {
-                    *slot = renumbered;
-                }
             }
             function.append(instruction);
         }
