@@ -1,1 +1,40 @@
-//! Checks moves, initialisation and borrows.
+//! Checks initialisation, moves, mutability and borrows, on MIR before drop elaboration.
+//!
+//! Borrows follow the rules of non-lexical lifetimes (Rust RFC 2094). The checker must never refuse what rustc
+//! accepts, so wherever it cannot tell whether rustc relates two lifetimes, it leaves them unrelated.
+
+mod conflicts;
+mod function;
+mod lifetimes;
+mod liveness;
+mod loans;
+mod moves;
+mod mutability;
+mod names;
+mod regions;
+
+use function::Function;
+use mutarium_ir::program::Bodies;
+use mutarium_ir::{Program, typed};
+use mutarium_types::Oracle;
+use regions::Summaries;
+
+/// Reports the errors in a body and in its closures.
+pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
+    let oracle = Oracle::within(program, typed.owner);
+    // A closure comes before the code that can call it.
+    let mut order: Vec<_> = bodies.iter().collect();
+    order.sort_by_key(|&(&def, body)| (def == typed.owner, body.span.end, std::cmp::Reverse(def)));
+    let mut summaries = Summaries::default();
+    for (&def, body) in order {
+        let function = Function::new(program, &oracle, typed, def, body);
+        moves::check(&function);
+        mutability::check(&function);
+        let regions = regions::infer(&function, &summaries);
+        loans::check(&function, &regions);
+        lifetimes::check(&function, &regions);
+        if function.closure.is_some() {
+            summaries.insert(def, regions.summary());
+        }
+    }
+}

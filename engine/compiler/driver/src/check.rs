@@ -46,6 +46,9 @@ fn lower(program: &Program, body: &typed::Body) -> Bodies {
         return Bodies::default();
     }
     let bodies = mutarium_lower::build(program, body);
+    if !program.is_library() {
+        mutarium_borrow::check(program, body, &bodies);
+    }
     elaborated(program, body, bodies)
 }
 

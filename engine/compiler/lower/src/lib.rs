@@ -13,8 +13,9 @@ mod pattern;
 mod simplify;
 pub mod visit;
 
-pub use build::build;
-pub use evaluate::{arithmetic, check_constant, evaluate};
+pub use build::{build, capture_path};
+pub use evaluate::{arithmetic, check_constant, evaluate, scalar_constant};
+pub use literal::array_length;
 pub use pattern::{check_patterns, is_exhaustive};
 
 use mutarium_ir::{DefId, Program, mir};

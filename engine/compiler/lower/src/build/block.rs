@@ -66,6 +66,13 @@ impl Builder<'_> {
             if let Some(variable) = variable {
                 this.store(variable, value);
                 this.schedule(variable, scope);
+                // What the value borrows must at least outlast the initialiser.
+                if this.is_checked() && !this.body.locals[variable].ty.is_scalar() {
+                    this.push(
+                        mir::StatementKind::Inspect(variable.into()),
+                        this.typed.patterns[pattern].span,
+                    );
+                }
             } else {
                 let place = this.place(value);
                 this.ascribe(place.clone(), annotation, span);

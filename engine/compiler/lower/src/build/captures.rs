@@ -6,16 +6,21 @@ use mutarium_ir::DefId;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{Capture, CaptureStep, Closure, ClosureKind};
 
+/// The steps from a captured variable to the captured place.
+pub fn capture_path(capture: &Capture) -> impl Iterator<Item = Projection> {
+    capture.path.iter().map(|(step, ty)| match *step {
+        CaptureStep::Field(index) => Projection::Field { variant: 0, index, ty: ty.clone() },
+        CaptureStep::Deref => Projection::Deref,
+    })
+}
+
 impl Builder<'_> {
     pub(super) fn closure(&mut self, def: DefId) -> Rvalue {
         self.closures.push(def);
         let closure = &self.typed.closures[&def];
         let fields = closure.captures.iter().zip(closure.ty.fields.iter()).map(|(capture, ty)| {
             let mut place = self.variable_place(capture.local);
-            place.projection.extend(capture.path.iter().map(|(step, ty)| match *step {
-                CaptureStep::Field(index) => Projection::Field { variant: 0, index, ty: ty.clone() },
-                CaptureStep::Deref => Projection::Deref,
-            }));
+            place.projection.extend(capture_path(capture));
             let rvalue = match capture.by_ref {
                 Some(mutability) => Rvalue::Borrow { mutability, two_phase: false, place },
                 None => Rvalue::Use(self.consume(place, ty)),

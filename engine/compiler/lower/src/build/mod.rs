@@ -9,6 +9,8 @@ mod matching;
 mod place;
 mod scope;
 
+pub use captures::capture_path;
+
 use crate::pattern::Reader;
 use index_vec::{IndexVec, index_vec};
 use mutarium_ir::hir::{LabelId, LocalId};

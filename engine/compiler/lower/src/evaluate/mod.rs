@@ -14,6 +14,7 @@ use mutarium_ir::limits::{CONSTANT_DEPTH, CONSTANT_STEPS};
 use mutarium_ir::mir::{
     Body, Constant, ENTRY, Operand, Place, Projection, RETURN, Rvalue, StatementKind, Terminator,
 };
+use mutarium_ir::ty::flags;
 use mutarium_ir::typed::Conversion;
 use mutarium_ir::value::Value;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Span, Ty, TyKind, Tys};
@@ -52,6 +53,14 @@ pub fn check_constant(program: &Program, def: DefId) {
     {
         machine.report(stop);
     }
+}
+
+/// The bits of a constant, if they are quick to find. Reports nothing.
+pub fn scalar_constant(program: &Program, def: DefId, args: &Tys) -> Option<u128> {
+    let is_generic = args.iter().any(|arg| arg.has(flags::PARAM));
+    let mut machine =
+        (!is_generic).then(|| Machine::new(program, CONSTANT_STEPS / 10_000, Span::default()))?;
+    machine.item(def, args).and_then(|data| data.bits()).ok()
 }
 
 struct Machine<'p> {

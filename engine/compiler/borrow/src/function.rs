@@ -1,0 +1,145 @@
+//! One body under check, as a graph of points: each is a statement, or the end of a block.
+
+use index_vec::{IndexVec, index_vec};
+use mutarium_ir::mir::{BlockId, Body, Place, Projection, Statement, StatementKind};
+use mutarium_ir::typed::{self, Closure};
+use mutarium_ir::{DefId, Program, Span, Ty};
+use mutarium_lower::graph::reverse_postorder;
+use mutarium_types::Oracle;
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+/// Points are numbered in reverse postorder. Unreachable code has none.
+pub type Point = usize;
+
+pub struct Function<'a> {
+    pub program: &'a Program,
+    pub oracle: &'a Oracle<'a>,
+    pub typed: &'a typed::Body,
+    pub body: &'a Body,
+    pub closure: Option<&'a Closure>,
+    points: Vec<(BlockId, Option<&'a Statement>)>,
+    starts: IndexVec<BlockId, Point>,
+    /// The ends of the blocks that lead to each block.
+    entries: IndexVec<BlockId, Vec<Point>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// What a search does at a point.
+pub enum Step<T> {
+    Found(T),
+    Stop,
+    Continue,
+}
+
+impl<'a> Function<'a> {
+    pub fn new(
+        program: &'a Program,
+        oracle: &'a Oracle<'a>,
+        typed: &'a typed::Body,
+        def: DefId,
+        body: &'a Body,
+    ) -> Self {
+        let mut points = Vec::new();
+        let mut starts = index_vec![0; body.blocks.len()];
+        let mut entries = index_vec![Vec::new(); body.blocks.len()];
+        for id in reverse_postorder(body) {
+            let block = &body.blocks[id];
+            starts[id] = points.len();
+            points.extend(block.statements.iter().map(|statement| (id, Some(statement))));
+            block.terminator.successors().for_each(|next| entries[next].push(points.len()));
+            points.push((id, None));
+        }
+        Function { program, oracle, typed, body, closure: typed.closures.get(&def), points, starts, entries }
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
+    pub fn block(&self, point: Point) -> BlockId {
+        self.points[point].0
+    }
+
+    pub fn statement(&self, point: Point) -> Option<&'a StatementKind> {
+        self.points[point].1.map(|statement| &statement.kind)
+    }
+
+    pub fn statements(&self) -> impl Iterator<Item = (Point, &'a StatementKind)> {
+        (0..self.points.len()).filter_map(|point| Some((point, self.statement(point)?)))
+    }
+
+    pub fn span(&self, point: Point) -> Span {
+        let (block, statement) = self.points[point];
+        statement.map_or(self.body.blocks[block].span, |statement| statement.span)
+    }
+
+    pub fn for_each_neighbour(&self, point: Point, direction: Direction, mut visit: impl FnMut(Point)) {
+        let (block, statement) = self.points[point];
+        match direction {
+            Direction::Forward if statement.is_some() => visit(point + 1),
+            Direction::Forward => {
+                self.body.blocks[block].terminator.successors().for_each(|next| visit(self.starts[next]))
+            }
+            Direction::Backward if self.starts[block] < point => visit(point - 1),
+            Direction::Backward => self.entries[block].iter().copied().for_each(visit),
+        }
+    }
+
+    /// Looks at the statements before or after a point, nearest first.
+    pub fn search<T>(
+        &self,
+        from: Point,
+        direction: Direction,
+        mut look: impl FnMut(Point, &'a StatementKind) -> Step<T>,
+    ) -> Option<T> {
+        let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::new());
+        self.for_each_neighbour(from, direction, |next| queue.push_back(next));
+        while let Some(point) = queue.pop_front() {
+            if !seen.insert(point) {
+                continue;
+            }
+            match self.statement(point).map_or(Step::Continue, |statement| look(point, statement)) {
+                Step::Found(found) => return Some(found),
+                Step::Stop => {}
+                Step::Continue => self.for_each_neighbour(point, direction, |next| queue.push_back(next)),
+            }
+        }
+        None
+    }
+
+    /// Each step of a place, with the type that it starts from.
+    pub fn steps<'p>(&self, place: &'p Place) -> impl Iterator<Item = (Ty, &'p Projection)> + use<'p> {
+        steps_from(self.body.locals[place.local].ty.clone(), &place.projection)
+    }
+}
+
+pub fn steps_from(root: Ty, projection: &[Projection]) -> impl Iterator<Item = (Ty, &Projection)> {
+    projection.iter().scan(root, |ty, step| Some((std::mem::replace(ty, step.ty(ty)), step)))
+}
+
+/// Whether two places may share memory, as far as the shorter of them goes.
+pub fn may_overlap(first: &Place, second: &Place) -> bool {
+    use Projection::{ConstantIndex, Field, Subslice};
+    first.local == second.local
+        && first.projection.iter().zip(&second.projection).all(|steps| match steps {
+            (Field { variant, index, .. }, Field { variant: other_variant, index: other, .. }) => {
+                (variant, index) == (other_variant, other)
+            }
+            (ConstantIndex { offset, from_end }, ConstantIndex { offset: other, from_end: other_end }) => {
+                from_end == other_end && offset == other
+            }
+            (&ConstantIndex { offset, from_end }, Subslice { skip_start, skip_end, ty })
+            | (Subslice { skip_start, skip_end, ty }, &ConstantIndex { offset, from_end }) => {
+                let past = mutarium_lower::array_length(ty)
+                    .map_or(u64::MAX, |length| length + u64::from(*skip_start));
+                if from_end { offset > *skip_end } else { offset >= *skip_start && u64::from(offset) < past }
+            }
+            _ => true,
+        })
+}

@@ -1,0 +1,183 @@
+//! Reports a body that needs more of its signature's lifetimes than the signature promises.
+
+use crate::function::{Function, Point};
+use crate::regions::{Regions, STATIC, Universal, Variable};
+use mutarium_ir::mir::{Local, RETURN, Rvalue, StatementKind};
+use mutarium_ir::signature::Predicate;
+use mutarium_ir::typed::ClosureKind;
+use mutarium_ir::{DefKind, Diagnostic, Name, Region, Ty};
+
+pub fn check(function: &Function, regions: &Regions) {
+    let mut universals: Vec<(Variable, Universal)> =
+        regions.universals.iter().map(|(&variable, &kind)| (variable, kind)).collect();
+    universals.sort_by_key(|&(variable, _)| variable);
+    // What a closure needs of the lifetimes around it is checked where it is used.
+    for (longer, kind) in
+        universals.into_iter().filter(|(_, kind)| matches!(kind, Universal::Declared(_) | Universal::Call))
+    {
+        let reach = regions.reach(longer);
+        let mut needed =
+            reach.variables[1..].iter().filter(|variable| regions.universals.contains_key(variable));
+        if let Some(&shorter) = needed.find(|&&shorter| !is_assumed(regions, longer, shorter))
+            && let Some(point) = blame(function, reach.path_to(shorter))
+        {
+            function.program.report(match kind {
+                Universal::Call => escapes_closure(function, point),
+                _ => too_short(function, regions, longer, shorter, point),
+            });
+        }
+    }
+    for &(param, lifetime, point) in &regions.bounded_params {
+        if regions.reach(lifetime).variables.contains(&STATIC) && !may_be_static(function, param) {
+            let (span, name) = (function.whole_span(point), function.show(&Ty::param(param)));
+            function.program.report(
+                Diagnostic::error(
+                    "E0310",
+                    span,
+                    format!("the parameter type `{name}` may not live long enough"),
+                )
+                .label(span, format!("this requires that `{name}` holds no borrows"))
+                .help(format!("add the bound `{name}: 'static`")),
+            );
+        }
+    }
+}
+
+fn is_assumed(regions: &Regions, longer: Variable, shorter: Variable) -> bool {
+    let mut outlived = vec![longer];
+    let mut next = 0;
+    while let Some(&variable) = outlived.get(next) {
+        next += 1;
+        for &(from, to) in &regions.assumed {
+            if from == variable && !outlived.contains(&to) {
+                outlived.push(to);
+            }
+        }
+    }
+    outlived.contains(&shorter) || outlived.contains(&STATIC)
+}
+
+/// Whether any bound, or the mere mention of `'static` in the signature, could make a parameter outlive it.
+fn may_be_static(function: &Function, param: u32) -> bool {
+    let (program, owner) = (function.program, function.typed.owner);
+    let param = Ty::param(param);
+    let mentions = |ty: &Ty| ty.any(&mut |inner| *inner == param);
+    let is_static_reference = |ty: &Ty| matches!(ty.kind(), mutarium_ir::TyKind::Ref(Region::Static, _, target) if mentions(target));
+    [owner, program.parent(owner)]
+        .into_iter()
+        .filter(|&def| !matches!(program.def(def).kind, DefKind::Module(_)))
+        .any(|def| {
+            let (bounds, signature) = (program.bounds(def), program.signature(def));
+            let through_trait = |predicate: &Predicate| match predicate {
+                Predicate::Trait(bound) if bound.args.iter().any(mentions) => {
+                    let implied = function.oracle.supertraits(&bound.substitute(&[]));
+                    implied.iter().any(|implied| !program.bounds(implied.def).outlives.is_empty())
+                }
+                _ => false,
+            };
+            bounds.outlives.iter().any(|(subject, _)| mentions(subject))
+                || bounds.required.iter().any(through_trait)
+                || signature
+                    .inputs()
+                    .iter()
+                    .chain([&signature.ty()])
+                    .any(|ty| ty.any(&mut |inner| is_static_reference(inner)))
+        })
+}
+
+pub fn is_return(function: &Function, point: Point) -> bool {
+    matches!(function.statement(point), Some(StatementKind::Assign(target, _) | StatementKind::Call { result: target, .. }) if target.local == RETURN)
+}
+
+/// The statement that best explains a chain of constraints, which is given last first.
+pub fn blame(function: &Function, path: impl Iterator<Item = Point> + Clone) -> Option<Point> {
+    let is_telling = |&point: &Point| match function.statement(point) {
+        Some(StatementKind::Assign(target, rvalue)) => {
+            !target.projection.is_empty()
+                || function.body.locals[target.local].variable.is_some()
+                || matches!(rvalue, Rvalue::Convert(..))
+        }
+        _ => true,
+    };
+    // Constraints from the signature itself belong to no statement.
+    let mut path = path.filter(|&point| point < function.point_count());
+    path.clone()
+        .find(|&point| is_return(function, point))
+        .or_else(|| path.clone().find(is_telling))
+        .or_else(|| path.next())
+}
+
+fn declared_name<'a>(function: &Function<'a>, universal: Universal) -> Option<&'a Name> {
+    let Universal::Declared(Region::Param { owner, index }) = universal else { return None };
+    function.program.def(owner).generics.lifetimes.get(index as usize)
+}
+
+pub fn show_lifetime(function: &Function, universal: Universal) -> String {
+    match (universal, declared_name(function, universal)) {
+        (Universal::Declared(Region::Static), _) => "`'static`".into(),
+        (_, Some(name)) => format!("`{name}`"),
+        (_, None) => "a lifetime that the caller chooses".into(),
+    }
+}
+
+fn escapes_closure(function: &Function, point: Point) -> Diagnostic {
+    let span = function.whole_span(point);
+    let message = match function.closure.map(|closure| closure.ty.kind) {
+        Some(ClosureKind::FnMut) => "captured variable cannot escape `FnMut` closure body",
+        _ => "lifetime may not live long enough",
+    };
+    Diagnostic::unnumbered(span, message)
+        .label(span, "this borrows from the closure, which is only lent to each call")
+}
+
+fn too_short(
+    function: &Function,
+    regions: &Regions,
+    longer: Variable,
+    shorter: Variable,
+    point: Point,
+) -> Diagnostic {
+    let span = function.whole_span(point);
+    let (has, needs) = (regions.universals[&longer], regions.universals[&shorter]);
+    let argument_with = |variable| {
+        let mut arguments = (1..=function.body.argument_count).map(Local::from_raw);
+        let local = arguments.find(|&local| regions.locals[local].variables().contains(&variable))?;
+        function.variable(&local.into())
+    };
+    let source = argument_with(longer);
+    let of = |universal, variable| match (declared_name(function, universal), argument_with(variable)) {
+        (None, Some(argument)) if variable != STATIC => format!("the borrow in `{}`", argument.name),
+        _ => show_lifetime(function, universal),
+    };
+    let is_call =
+        matches!(function.statement(point), Some(StatementKind::Call { .. })) && !is_return(function, point);
+    let is_elided =
+        declared_name(function, has).is_none() && !regions.locals[RETURN].variables().contains(&longer);
+    let error = match (source, declared_name(function, needs)) {
+        _ if needs == Universal::Hidden => {
+            return Diagnostic::error(
+                "E0700",
+                span,
+                "the hidden type of `impl Trait` captures a lifetime that does not appear in its bounds",
+            )
+            .help("add `+ '_` or `+ use<…>` to the return type");
+        }
+        (Some(source), Some(name)) if is_elided && source.name != "self" => Diagnostic::error(
+            "E0621",
+            span,
+            format!("explicit lifetime required in the type of `{}`", source.name),
+        )
+        .help(format!("write the lifetime `{name}` in the type of `{}`", source.name)),
+        (Some(_), _) if shorter == STATIC && is_call => {
+            Diagnostic::error("E0521", span, "borrowed data escapes outside of function")
+                .help("pass an owned value instead of a borrowed one")
+        }
+        _ => Diagnostic::unnumbered(span, "lifetime may not live long enough").help(match shorter {
+            STATIC => "use an owned value, or name the lifetime of the borrow in place of `'static`",
+            _ => "give both the same named lifetime, as in `fn f<'a>(x: &'a T, y: &'a T) -> &'a T`",
+        }),
+    };
+    let error =
+        error.label(span, format!("this requires that {} outlives {}", of(has, longer), of(needs, shorter)));
+    source.into_iter().fold(error, |error, source| error.label(source.span, "borrowed from here"))
+}

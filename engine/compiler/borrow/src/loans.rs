@@ -1,0 +1,205 @@
+//! Follows each borrow for as long as something may use it, and finds the accesses that it forbids.
+
+use crate::conflicts::{Conflict, Keeper, Violation};
+use crate::function::{Direction, Function, Point, Step, may_overlap};
+use crate::liveness::{Holder, Liveness};
+use crate::regions::{Loan, Reach, Regions};
+use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
+use mutarium_ir::{Mutability, TyKind};
+use mutarium_lower::moves::is_box;
+use mutarium_lower::visit::{self, Access};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+struct Checker<'f, 'a> {
+    function: &'f Function<'a>,
+    regions: &'f Regions<'f>,
+    liveness: Liveness<'f, 'a>,
+    /// For each variable, the locals in whose types it appears.
+    holders: Vec<Vec<Holder>>,
+    /// The two-phase borrows, by the temporary whose use activates them.
+    reservations: FxHashMap<Local, &'f Loan<'f>>,
+    /// For each point, the last loan that was live there and the last that came by, by their own points.
+    live: Vec<Option<Point>>,
+    visited: Vec<Option<Point>>,
+}
+
+pub fn check(function: &Function, regions: &Regions) {
+    if regions.loans.is_empty() {
+        return;
+    }
+    let mut holders = vec![Vec::new(); regions.variable_count()];
+    for (local, shape) in regions.locals.iter_enumerated() {
+        shape
+            .variables()
+            .into_iter()
+            .for_each(|variable| holders[variable].push(Holder { local, by_drop: false }));
+        regions.dropped[local]
+            .iter()
+            .for_each(|&variable| holders[variable].push(Holder { local, by_drop: true }));
+    }
+    let reservations = regions.loans.iter().filter_map(|loan| Some((loan.reserved_in?, loan)));
+    let mut checker = Checker {
+        function,
+        regions,
+        liveness: Liveness::new(function),
+        holders,
+        reservations: reservations
+            .filter(|(local, _)| function.body.locals[*local].variable.is_none())
+            .collect(),
+        live: vec![None; function.point_count()],
+        visited: vec![None; function.point_count()],
+    };
+    let mut blamed = FxHashSet::default();
+    for loan in &regions.loans {
+        checker.follow(loan, &mut blamed);
+    }
+}
+
+impl<'f> Checker<'f, '_> {
+    fn follow(&mut self, loan: &'f Loan, blamed: &mut FxHashSet<Point>) {
+        let function = self.function;
+        let reach = self.regions.reach(loan.lifetime);
+        let escapes = reach.variables.iter().any(|variable| self.regions.universals.contains_key(variable));
+        let mark = Some(loan.point);
+        if !escapes {
+            let holders: FxHashSet<Holder> =
+                reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
+            for holder in holders {
+                self.liveness.range(holder).iter().for_each(|&point| self.live[point] = mark);
+            }
+        }
+        let mut pending = vec![(loan.point + 1, loan.reserved_in)];
+        while let Some((point, mut reserved_in)) = pending.pop() {
+            if !(escapes || self.live[point] == mark)
+                || std::mem::replace(&mut self.visited[point], mark) == mark
+            {
+                continue;
+            }
+            if let Some(statement) = function.statement(point) {
+                if let Some(conflict) = self.conflict(loan, point, statement, &mut reserved_in) {
+                    let culprit = match conflict.violation {
+                        Violation::End => loan.point,
+                        _ => conflict.origin,
+                    };
+                    if blamed.insert(culprit) {
+                        function.program.report(conflict.describe(function, self.keeper(&reach, point)));
+                    }
+                    continue;
+                }
+                if ends(loan, statement) {
+                    continue;
+                }
+            }
+            function.for_each_neighbour(point, Direction::Forward, |next| pending.push((next, reserved_in)));
+        }
+    }
+
+    fn conflict(
+        &self,
+        loan: &'f Loan,
+        point: Point,
+        statement: &'f StatementKind,
+        reserved_in: &mut Option<Local>,
+    ) -> Option<Conflict<'f>> {
+        let conflict = |place, violation, origin| Some(Conflict { loan, place, violation, point, origin });
+        if let StatementKind::StorageDead(local) = statement {
+            let dies = *local == loan.place.local && !visit::is_indirect(loan.place);
+            return if dies { conflict(loan.place, Violation::End, point) } else { None };
+        }
+        let mut found = None;
+        visit::places(statement, |place, access| {
+            if access != Access::Write {
+                reserved_in.take_if(|local| *local == place.local);
+                if let Some(other) = self.reservations.get(&place.local)
+                    && other.point != loan.point
+                    && may_overlap(other.place, loan.place)
+                {
+                    found = found.take().or(conflict(
+                        other.place,
+                        Violation::Borrow(Mutability::Mutable),
+                        other.point,
+                    ));
+                }
+            }
+            if found.is_none() && may_overlap(place, loan.place) {
+                let allows_reads = loan.mutability == Mutability::Shared || reserved_in.is_some();
+                found = self
+                    .violation(loan, point, place, access, allows_reads)
+                    .and_then(|violation| conflict(place, violation, point));
+            }
+        });
+        found
+    }
+
+    fn violation(
+        &self,
+        loan: &Loan,
+        point: Point,
+        place: &Place,
+        access: Access,
+        allows_reads: bool,
+    ) -> Option<Violation> {
+        let function = self.function;
+        let mut beyond = function.steps(loan.place).skip(place.projection.len());
+        match access {
+            Access::Copy => (!allows_reads).then_some(Violation::Read),
+            Access::Inspect => (!allows_reads && beyond.next().is_none()).then_some(Violation::Read),
+            Access::Borrow(Mutability::Shared) if allows_reads => None,
+            Access::Borrow(mutability) => {
+                let reserves = matches!(function.statement(point), Some(StatementKind::Assign(target, Rvalue::Borrow { .. }))
+                    if self.reservations.contains_key(&target.local));
+                (!reserves || loan.mutability == Mutability::Mutable).then_some(Violation::Borrow(mutability))
+            }
+            Access::Move => Some(Violation::Move),
+            Access::Write => beyond.all(|(_, step)| *step != Projection::Deref).then_some(Violation::Assign),
+            Access::Drop => {
+                // A drop reaches through a reference only by way of a destructor.
+                let mut has_destructor = false;
+                for (ty, _) in beyond {
+                    match ty.kind() {
+                        TyKind::Ref(..) => return has_destructor.then_some(Violation::Destructor),
+                        _ => {
+                            has_destructor |=
+                                !is_box(function.program, &ty) && function.oracle.drop_method(&ty).is_some()
+                        }
+                    }
+                }
+                let is_replaced = matches!(function.statement(point + 1), Some(StatementKind::Assign(target, _)) if target == place);
+                Some(if is_replaced { Violation::Assign } else { Violation::End })
+            }
+        }
+    }
+
+    /// Why the borrow is still alive at a point.
+    fn keeper(&mut self, reach: &Reach, point: Point) -> Keeper {
+        if let Some((&variable, &universal)) =
+            reach.variables.iter().find_map(|variable| self.regions.universals.get_key_value(variable))
+        {
+            return Keeper::escape(self.function, reach.path_to(variable), universal);
+        }
+        let mut holders: Vec<Holder> =
+            reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
+        holders.retain(|&holder| self.liveness.range(holder).contains(&point));
+        let needed_at = |at: Point| {
+            let holder =
+                holders.iter().find(|&&holder| self.liveness.needs(holder).binary_search(&at).is_ok())?;
+            Some(Keeper::Later(at, *holder))
+        };
+        let later = || {
+            self.function
+                .search(point, Direction::Forward, |at, _| needed_at(at).map_or(Step::Continue, Step::Found))
+        };
+        needed_at(point).or_else(later).unwrap_or(Keeper::Unknown)
+    }
+}
+
+/// Whether the borrowed place means something else after the statement.
+fn ends(loan: &Loan, statement: &StatementKind) -> bool {
+    match statement {
+        StatementKind::Assign(target, _) | StatementKind::Call { result: target, .. } => {
+            may_overlap(target, loan.place) && visit::indices(target).next().is_none()
+        }
+        StatementKind::StorageDead(local) => *local == loan.place.local,
+        _ => false,
+    }
+}

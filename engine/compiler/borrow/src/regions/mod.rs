@@ -1,0 +1,170 @@
+//! Gives each lifetime in a body a variable, and finds which must outlive which.
+//!
+//! The body's types have no lifetimes, so every local gets fresh variables. Assignments relate them, and so do
+//! the signatures, bounds and impls behind each call.
+
+mod boundary;
+mod relate;
+mod statements;
+mod traits;
+mod types;
+
+pub use types::Shape;
+
+use crate::function::{Function, Point};
+use index_vec::IndexVec;
+use mutarium_ir::mir::{Local, Place};
+use mutarium_ir::{DefId, Mutability, Region, Ty};
+use relate::Variance;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use types::Environment;
+
+pub type Variable = usize;
+
+pub const STATIC: Variable = 0;
+
+/// What each closure needs of the lifetimes in its captures, inputs and output, by their position in that
+/// order after `'static`: the first of a pair outlives the second.
+pub type Summaries = FxHashMap<DefId, Vec<(usize, usize)>>;
+
+/// A lifetime that the caller chooses, and that so lasts through the whole body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Universal {
+    Declared(Region),
+    /// What an `impl Trait` in the return type may hold.
+    Hidden,
+    /// In a closure's captures or signature.
+    Outer,
+    /// The borrow of a closure by its call.
+    Call,
+}
+
+pub struct Loan<'a> {
+    pub point: Point,
+    pub place: &'a Place,
+    pub mutability: Mutability,
+    /// The local that holds a two-phase borrow, which is only reserved until that is used.
+    pub reserved_in: Option<Local>,
+    pub lifetime: Variable,
+}
+
+#[derive(Default)]
+pub struct Regions<'a> {
+    /// For each variable, those that it must outlive, and the statement that says so.
+    outlives: Vec<Vec<(Variable, Point)>>,
+    pub universals: FxHashMap<Variable, Universal>,
+    /// What the signature lets the body assume: the first outlives the second.
+    pub assumed: Vec<(Variable, Variable)>,
+    pub locals: IndexVec<Local, Shape>,
+    /// For each local, the variables that its destructor may use.
+    pub dropped: IndexVec<Local, Vec<Variable>>,
+    pub loans: Vec<Loan<'a>>,
+    /// Type parameters that must outlive a variable.
+    pub bounded_params: Vec<(u32, Variable, Point)>,
+    /// The variables that a closure's summary speaks of.
+    interface: Vec<Variable>,
+}
+
+struct Inference<'f, 'a> {
+    function: &'f Function<'a>,
+    summaries: &'f Summaries,
+    regions: Regions<'a>,
+    /// The body's own parameters and lifetimes.
+    own: Environment,
+    point: Point,
+    /// How many more impls may be looked into for this statement.
+    fuel: u32,
+    without_lifetimes: FxHashMap<Ty, Shape>,
+    variances: FxHashMap<DefId, Rc<[Variance]>>,
+}
+
+pub fn infer<'a>(function: &Function<'a>, summaries: &Summaries) -> Regions<'a> {
+    let mut inference = Inference {
+        function,
+        summaries,
+        regions: Regions::default(),
+        own: Environment::default(),
+        point: Point::MAX,
+        fuel: traits::FUEL,
+        without_lifetimes: FxHashMap::default(),
+        variances: FxHashMap::default(),
+    };
+    inference.universal(Universal::Declared(Region::Static));
+    inference.declare_locals();
+    for (point, statement) in function.statements() {
+        (inference.point, inference.fuel) = (point, traits::FUEL);
+        inference.statement(statement);
+    }
+    inference.regions
+}
+
+impl Inference<'_, '_> {
+    fn variable(&mut self) -> Variable {
+        self.regions.outlives.push(Vec::new());
+        self.regions.outlives.len() - 1
+    }
+
+    fn universal(&mut self, kind: Universal) -> Variable {
+        let variable = self.variable();
+        self.regions.universals.insert(variable, kind);
+        variable
+    }
+
+    fn require(&mut self, longer: Variable, shorter: Variable) {
+        if longer != shorter && longer != STATIC {
+            self.regions.outlives[longer].push((shorter, self.point));
+        }
+    }
+}
+
+/// The variables that one must outlive, nearest first, with the way to each.
+pub struct Reach {
+    pub variables: Vec<Variable>,
+    came_from: FxHashMap<Variable, (Variable, Point)>,
+}
+
+impl Reach {
+    /// The statements that lead to a variable, last first.
+    pub fn path_to(&self, end: Variable) -> impl Iterator<Item = Point> + Clone {
+        std::iter::successors(self.came_from.get(&end), |(previous, _)| self.came_from.get(previous))
+            .map(|&(_, point)| point)
+    }
+}
+
+impl Regions<'_> {
+    pub fn variable_count(&self) -> usize {
+        self.outlives.len()
+    }
+
+    /// Follows the constraints from a variable as far as the universal lifetimes.
+    pub fn reach(&self, start: Variable) -> Reach {
+        let mut reach = Reach { variables: Vec::new(), came_from: FxHashMap::default() };
+        let mut queue = VecDeque::from([start]);
+        while let Some(variable) = queue.pop_front() {
+            reach.variables.push(variable);
+            if variable != start && self.universals.contains_key(&variable) {
+                continue;
+            }
+            for &(next, point) in &self.outlives[variable] {
+                if next != start && !reach.came_from.contains_key(&next) {
+                    reach.came_from.insert(next, (variable, point));
+                    queue.push_back(next);
+                }
+            }
+        }
+        reach
+    }
+
+    pub fn summary(&self) -> Vec<(usize, usize)> {
+        let positions: FxHashMap<Variable, usize> = self.interface.iter().copied().zip(0..).collect();
+        let mut pairs = Vec::new();
+        for (longer, &variable) in self.interface.iter().enumerate() {
+            let reached = self.reach(variable).variables;
+            pairs
+                .extend(reached[1..].iter().filter_map(|variable| Some((longer, *positions.get(variable)?))));
+        }
+        pairs
+    }
+}

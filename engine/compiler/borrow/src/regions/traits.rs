@@ -1,0 +1,226 @@
+//! Carries lifetimes through calls, bounds, impls and associated types.
+
+use super::relate::Variance;
+use super::types::{Environment, Node, Shape};
+use super::{Inference, STATIC};
+use crate::function::Function;
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::ty::without_lifetimes;
+use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
+
+/// Long chains of adapters could otherwise take exponential time.
+pub const FUEL: u32 = 100;
+
+impl Inference<'_, '_> {
+    /// The result of calling a function or a closure.
+    pub fn invoke(&mut self, callee: &Node, args: &[Shape]) -> Option<Shape> {
+        match callee.ty.kind() {
+            TyKind::FnDef(def, generic) => Some(self.call_function(*def, generic, args)),
+            TyKind::Closure(def, _) => self.call_closure(*def, callee, args),
+            _ => None,
+        }
+    }
+
+    fn call_function(&mut self, def: DefId, generic: &[Ty], args: &[Shape]) -> Shape {
+        let program = self.function.program;
+        let mut environment = Environment::new(generic.iter().map(|arg| self.fresh(arg)).collect());
+        let signature = program.signature(def);
+        for (input, arg) in signature.inputs().iter().zip(args).filter(|(_, arg)| arg.has_lifetimes) {
+            let input = self.instantiate(input, &mut environment);
+            self.flow(arg, &input);
+            self.well_formed(&input);
+        }
+        let output = self.instantiate(&signature.ty(), &mut environment);
+        self.well_formed(&output);
+        self.meet_bounds(def, &mut environment);
+        let parent = program.parent(def);
+        match program.def(parent).kind {
+            DefKind::Impl { .. } => self.meet_bounds(parent, &mut environment),
+            DefKind::Trait { .. } => {
+                let generics = &program.def(parent).generics;
+                let lifetimes = (0..generics.lifetimes.len() as u32)
+                    .map(|index| self.lifetime(Region::Param { owner: parent, index }, &mut environment))
+                    .collect();
+                let args = Node::new(
+                    Ty::unit(),
+                    lifetimes,
+                    environment.types.iter().take(generics.count()).cloned().collect(),
+                );
+                self.prove(parent, &args);
+                if !output.has_lifetimes
+                    && [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| program.lang(item) == parent)
+                {
+                    self.project(program.lang_member(Lang::FnOnce, "Output"), &args);
+                }
+            }
+            _ => {}
+        }
+        output
+    }
+
+    /// Each call gets its own lifetimes for the closure's inputs and output.
+    pub fn call_closure(&mut self, def: DefId, closure: &Node, args: &[Shape]) -> Option<Shape> {
+        let signature = &self.function.typed.closures.get(&def)?.ty;
+        let inputs: Vec<Shape> = signature.inputs.iter().map(|input| self.fresh(input)).collect();
+        let output = self.fresh(&signature.output);
+        args.iter().zip(&inputs).for_each(|(arg, input)| self.flow(arg, input));
+        let shapes = closure.parts.iter().chain(&inputs).chain([&output]);
+        let interface: Vec<_> =
+            [STATIC].into_iter().chain(shapes.flat_map(|shape| shape.variables())).collect();
+        for &(longer, shorter) in self.summaries.get(&def)? {
+            self.require(*interface.get(longer)?, *interface.get(shorter)?);
+        }
+        Some(output)
+    }
+
+    /// What a reference points to outlives the reference.
+    fn well_formed(&mut self, shape: &Node) {
+        shape.for_each_node(&mut |node| {
+            if let TyKind::Ref(..) = node.ty.kind() {
+                self.outlive(&node.parts[0], node.lifetimes[0]);
+            }
+        });
+    }
+
+    fn meet_bounds(&mut self, def: DefId, environment: &mut Environment) {
+        let program = self.function.program;
+        let bounds = program.bounds(def);
+        for (subject, region) in &bounds.outlives {
+            let shorter = self.lifetime(*region, environment);
+            let subject = self.arguments(std::slice::from_ref(subject), environment);
+            self.bound(&subject, shorter);
+        }
+        for predicate in &bounds.required {
+            match predicate {
+                // With no argument but `Self`, a trait has nothing to relate.
+                Predicate::Trait(TraitRef { def, args })
+                    if args.len() > 1 || !program.bounds(*def).outlives.is_empty() =>
+                {
+                    let args = self.arguments(args, environment);
+                    self.prove(*def, &args);
+                }
+                Predicate::Trait(_) => {}
+                Predicate::Projection { item, args, ty } => {
+                    let expected = self.instantiate(ty, environment);
+                    if expected.has_lifetimes || program.parent(*item) == program.lang(Lang::FnOnce) {
+                        let args = self.arguments(args, environment);
+                        self.project(*item, &args).inspect(|found| self.equate(found, &expected));
+                    }
+                }
+            }
+        }
+    }
+
+    fn prove(&mut self, trait_def: DefId, args: &Node) {
+        let is_static =
+            |(subject, region): &(Ty, Region)| *subject == Ty::param(0) && *region == Region::Static;
+        if args.has_lifetimes && self.function.program.bounds(trait_def).outlives.iter().any(is_static) {
+            self.outlive(&args.parts[0], STATIC);
+        }
+        if args.has_lifetimes && args.parts.len() + args.lifetimes.len() > 1 {
+            self.enter_impl(trait_def, args);
+        }
+    }
+
+    /// Finds the impl for these arguments, and what its parameters stand for.
+    fn enter_impl(&mut self, trait_def: DefId, args: &Node) -> Option<(DefId, Environment)> {
+        let Function { program, oracle, .. } = *self.function;
+        self.fuel = self.fuel.checked_sub(1)?;
+        let erased: Vec<Ty> = args
+            .parts
+            .iter()
+            .take(program.def(trait_def).generics.count())
+            .map(|arg| arg.ty.clone())
+            .collect();
+        let (def, own_args) = oracle.select_impl(&TraitRef::new(trait_def, erased))?;
+        let mut environment = Environment::new(own_args.iter().map(|arg| self.fresh(arg)).collect());
+        let header = self.arguments(&program.signature(def).trait_ref()?.args, &mut environment);
+        self.equate_arguments(&header, args);
+        self.meet_bounds(def, &mut environment);
+        Some((def, environment))
+    }
+
+    fn equate_arguments(&mut self, first: &Node, second: &Node) {
+        first.parts.iter().zip(&second.parts).for_each(|(first, second)| self.equate(first, second));
+        for (&first, &second) in first.lifetimes.iter().zip(&second.lifetimes) {
+            self.relate_lifetimes(first, second, Variance::Invariant);
+        }
+    }
+
+    /// An associated type, if its lifetimes can be traced to those of the arguments.
+    pub fn project(&mut self, item: DefId, args: &Node) -> Option<Shape> {
+        let program = self.function.program;
+        let (trait_def, subject) = (program.parent(item), args.parts.first().filter(|_| args.has_lifetimes)?);
+        match subject.ty.kind() {
+            TyKind::Closure(..) | TyKind::FnDef(..) if trait_def == program.lang(Lang::FnOnce) => {
+                self.fuel = self.fuel.checked_sub(1)?;
+                self.invoke(subject, &args.parts.get(1)?.parts)
+            }
+            TyKind::Dyn(shape, _) => {
+                let position = shape.bindings.iter().position(|&binding| binding == item)?;
+                subject.parts.get(subject.parts.len().checked_sub(shape.bindings.len())? + position).cloned()
+            }
+            TyKind::Opaque(def, generic) => {
+                let mut environment = Environment::new(match subject.parts.is_empty() {
+                    true => generic.iter().map(|arg| self.fresh(arg)).collect(),
+                    false => subject.parts.clone(),
+                });
+                environment
+                    .lifetimes
+                    .extend(self.captured_lifetimes(*def).into_iter().zip(subject.lifetimes.iter().copied()));
+                self.assume(&program.bounds(*def).promised, item, args, environment)
+            }
+            TyKind::Param(_) => {
+                let owner = self.function.typed.owner;
+                [owner, program.parent(owner)]
+                    .into_iter()
+                    .find_map(|def| self.assume(&program.bounds(def).required, item, args, self.own.clone()))
+            }
+            _ => {
+                let (def, environment) = self.enter_impl(trait_def, args)?;
+                let defined = program.def(def).item(&program.def(item).name)?;
+                let inherited = &program.def(trait_def).generics;
+                let types = environment
+                    .types
+                    .iter()
+                    .chain(args.parts.iter().skip(inherited.count()))
+                    .cloned()
+                    .collect();
+                let mut own = Environment::new(types);
+                own.lifetimes = environment.lifetimes;
+                let mut own = own.with_lifetimes(
+                    defined,
+                    args.lifetimes.get(inherited.lifetimes.len()..).unwrap_or_default(),
+                );
+                Some(self.instantiate(&program.signature(defined).ty(), &mut own))
+            }
+        }
+    }
+
+    /// An associated type as the only bound that speaks of it gives it.
+    fn assume(
+        &mut self,
+        predicates: &[Predicate],
+        item: DefId,
+        args: &Node,
+        mut environment: Environment,
+    ) -> Option<Shape> {
+        let oracle = self.function.oracle;
+        self.fuel = self.fuel.checked_sub(1)?;
+        let erased: Vec<Ty> = environment.types.iter().map(|shape| shape.ty.clone()).collect();
+        let is_same = |stated: &[Ty]| {
+            let stated = without_lifetimes(stated).iter().map(|ty| oracle.instantiate(ty, &erased));
+            stated.eq(args.parts.iter().map(|arg| arg.ty.clone()))
+        };
+        let mut matching = predicates.iter().filter_map(|predicate| match predicate {
+            Predicate::Projection { item: stated, args, ty } if *stated == item && is_same(args) => {
+                Some((args, ty))
+            }
+            _ => None,
+        });
+        let (stated, ty) = matching.next().filter(|_| matching.next().is_none())?;
+        let stated = self.arguments(stated, &mut environment);
+        self.equate_arguments(&stated, args);
+        Some(self.instantiate(ty, &mut environment))
+    }
+}
