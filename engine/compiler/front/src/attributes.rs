@@ -56,6 +56,7 @@ pub struct Attributes<'a> {
     pub repr_int: Option<(IntTy, Span)>,
     pub expected_panic: Option<String>,
     pub path: Option<String>,
+    pub allowed_lints: Vec<Name>,
     in_example: bool,
 }
 
@@ -195,6 +196,13 @@ impl<'a> Front<'a> {
             ("recursion_limit", _) => return self.macros.has_own_depth_limit = true,
             ("cfg" | "cfg_attr" | "derive" | "repr" | "path", _) => {
                 return self.unnumbered(span, format!("malformed `{name}` attribute input"));
+            }
+            ("allow" | "warn" | "expect", Meta::List(lints)) => {
+                let names = flattened(lints.tokens.clone()).into_iter().filter_map(|tree| match tree {
+                    TokenTree::Ident(lint) => Some(tokens::name(&lint)),
+                    _ => None,
+                });
+                return found.allowed_lints.extend(names);
             }
             ("doc", _) => return,
             ("test", _) => Flag::Test,

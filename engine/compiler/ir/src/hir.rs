@@ -29,9 +29,17 @@ pub struct Crate {
     pub test_code: Vec<Span>,
     /// Items marked `#[mutants::skip]`.
     pub skipped_code: Vec<Span>,
+    /// Code under `#[allow]`, `#[warn]` or `#[expect]`, with each lint that is then no error there.
+    pub allowed_lints: Vec<(Span, Name)>,
     /// The `macro_rules!` definitions and the calls of those macros, each from its name to its last bracket.
     pub macro_definitions: Vec<Span>,
     pub macro_calls: Vec<Span>,
+}
+
+impl Crate {
+    pub fn allows(&self, lint: &str, span: Span) -> bool {
+        self.allowed_lints.iter().any(|(code, allowed)| allowed == lint && code.contains(span))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -162,6 +162,10 @@ impl<'a> Front<'a> {
         if attributes.has(Flag::Skip) {
             self.program.hir.skipped_code.push(span);
         }
+        self.program
+            .hir
+            .allowed_lints
+            .extend(attributes.allowed_lints.iter().map(|lint| (span, lint.clone())));
     }
 
     fn visibility(&mut self, visibility: &syn::Visibility) -> Visibility {
@@ -276,9 +280,16 @@ impl<'a> Front<'a> {
             Item::Enum(item) => self.collect_enum(item, header, batch),
             Item::ExternCrate(item) => self.collect_extern_crate(item, &header),
             Item::Fn(item) => self.collect_function(&item.sig, Some(&item.block), &header, batch),
-            Item::ForeignMod(_) => {
+            Item::ForeignMod(block) => {
                 self.unsupported(span, "`extern` blocks");
-                self.modules.mark_incomplete(header.parent);
+                for item in &block.items {
+                    let name = match item {
+                        syn::ForeignItem::Fn(function) => &function.sig.ident,
+                        syn::ForeignItem::Static(value) => &value.ident,
+                        _ => continue,
+                    };
+                    self.modules.mark_failed(header.parent, crate::tokens::name(name));
+                }
             }
             Item::Impl(item) => self.collect_impl(item, &header, batch),
             Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {

@@ -3,7 +3,7 @@
 use super::control::Enclosing;
 use super::pattern::Bindings;
 use crate::collect::Step;
-use crate::{Front, Scope};
+use crate::{Front, Scope, extent};
 use mutarium_ir::def::Visibility;
 use mutarium_ir::hir::{Block, Closure, ExprId, ExprKind, Statement, StatementKind};
 use mutarium_ir::{DefKind, Name};
@@ -19,7 +19,7 @@ impl<'a> Front<'a> {
         let mut statements = Vec::with_capacity(steps.len());
         for (step, scope) in steps {
             self.scope = Scope { module, ..scope };
-            statements.extend(self.lower_step(step));
+            self.lower_step(step, &mut statements);
         }
         self.body.enclosing.truncate(self.body.enclosing.len() - usize::from(id.is_some()));
         // The block's items come last, so that one which names a local gets the error that says so.
@@ -40,33 +40,60 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn lower_step(&mut self, step: Step<'a>) -> Option<Statement> {
-        let (expr, semicolon) = match step {
-            Step::Let(local) => return Some(self.lower_local(local)),
-            Step::MacroDefinition(def) => {
-                self.lexical.pass_macro(def);
-                return None;
+    fn lower_step(&mut self, step: Step<'a>, statements: &mut Vec<Statement>) {
+        let (expr, semicolon, attributes) = match step {
+            Step::Let(local) => {
+                let statement = self.lower_local(local, statements);
+                return self.add_statement(statement, &local.attrs, statements);
             }
-            Step::Expr { expr, semicolon, call } => {
-                let expr = self.lower_expr(expr);
-                (call.map_or(expr, |call| self.stands_at(expr, call)), semicolon)
+            Step::MacroDefinition(def) => return self.lexical.pass_macro(def),
+            Step::Expr { expr: written, semicolon, call } => {
+                let expr = self.lower_expr(written);
+                (
+                    call.map_or(expr, |call| self.stands_at(expr, call)),
+                    semicolon,
+                    extent::attributes_of(written),
+                )
             }
-            Step::Call(call, semicolon) => (self.lower_call_of_macro(call), semicolon),
-            Step::Error(place) => (self.add_expr(ExprKind::Error, place), None),
+            Step::Call(call, semicolon) => (self.lower_call_of_macro(call), semicolon, &[][..]),
+            Step::Error(place) => (self.add_expr(ExprKind::Error, place), None, &[][..]),
         };
         let place = semicolon.map_or(self.place_of(expr), |semicolon| self.up_to(expr, semicolon));
-        Some(Statement {
-            kind: StatementKind::Expr { expr, has_semicolon: semicolon.is_some() },
-            span: place.span,
-        })
+        let kind = StatementKind::Expr { expr, has_semicolon: semicolon.is_some() };
+        self.add_statement(Statement { kind, span: place.span }, attributes, statements);
     }
 
-    fn lower_local(&mut self, local: &'a syn::Local) -> Statement {
+    fn add_statement(
+        &mut self,
+        statement: Statement,
+        attributes: &'a [syn::Attribute],
+        statements: &mut Vec<Statement>,
+    ) {
+        if !attributes.is_empty() {
+            let attributes = self.attributes(attributes);
+            self.record_marked_code(&attributes, statement.span);
+        }
+        statements.push(statement);
+    }
+
+    /// What `let name = format_args!(…)` borrows lives as long as the name, so it goes into statements before it.
+    fn lower_initialiser(&mut self, value: &'a syn::Expr, before: &mut Vec<Statement>) -> ExprId {
+        if let syn::Expr::Macro(written) = value
+            && self.find_macro(&written.mac.path).is_ok_and(|def| self.is_format_args(def))
+            && let Some(call) = self.resolve_call(&written.mac)
+        {
+            let lowered = self.lower_format(call, Some(before));
+            return self.stands_at(lowered, call.place);
+        }
+        self.lower_expr(value)
+    }
+
+    fn lower_local(&mut self, local: &'a syn::Local, before: &mut Vec<Statement>) -> Statement {
         let (pattern, ty) = match &local.pat {
             syn::Pat::Type(typed) => (&*typed.pat, Some(self.boxed_type(&typed.ty))),
             pattern => (pattern, None),
         };
-        let value = local.init.as_ref().map(|init| self.lower_expr(&init.expr));
+        let value = local.init.as_ref().map(|init| self.lower_initialiser(&init.expr, before));
         let otherwise = local
             .init
             .as_ref()

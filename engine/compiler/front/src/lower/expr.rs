@@ -393,12 +393,13 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn lower_call_of_macro(&mut self, call: Call<'a>) -> ExprId {
-        let lowered = if self.builtin_name(call.def).is_some_and(|name| name == "format_args") {
-            self.lower_format(call)
+        let lowered = if self.is_format_args(call.def) {
+            self.lower_format(call, None)
+        } else if let Some(expansion) = self.expand(call, Expr::parse) {
+            self.in_expansion(|front| front.lower_expr(expansion))
         } else {
-            self.expand(call, Expr::parse).map(|expr| self.in_expansion(|front| front.lower_expr(expr)))
+            self.generate(ExprKind::Error, call.place.span)
         };
-        let lowered = lowered.unwrap_or_else(|| self.generate(ExprKind::Error, call.place.span));
         self.stands_at(lowered, call.place)
     }
 }

@@ -5,7 +5,7 @@ use crate::macros::Call;
 use crate::macros::format_string::{self, Argument, Count, Piece, Placeholder};
 use crate::resolve::{Expected, Found, Namespace, Route};
 use crate::tokens::{self, Token, Word};
-use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, Resolution};
+use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, Resolution, Statement, StatementKind};
 use mutarium_ir::{DefId, Diagnostic, Mutability, Name, Span};
 use smol_str::ToSmolStr;
 use std::ops::Range;
@@ -105,7 +105,16 @@ fn template(format: &Format, pieces: &[Piece]) -> Vec<u8> {
 }
 
 impl<'a> Front<'a> {
-    pub(super) fn lower_format(&mut self, call: Call<'a>) -> Option<ExprId> {
+    pub(super) fn is_format_args(&self, def: DefId) -> bool {
+        self.builtin_name(def).is_some_and(|name| name == "format_args")
+    }
+
+    /// With `statements`, what the result borrows is kept in locals that are declared there.
+    pub(super) fn lower_format(&mut self, call: Call<'a>, statements: Option<&mut Vec<Statement>>) -> ExprId {
+        self.try_format(call, statements).unwrap_or_else(|| self.generate(ExprKind::Error, call.place.span))
+    }
+
+    fn try_format(&mut self, call: Call<'a>, statements: Option<&mut Vec<Statement>>) -> Option<ExprId> {
         let span = call.place.span;
         let written = self.parse_stream(
             &call.syntax.tokens,
@@ -144,7 +153,7 @@ impl<'a> Front<'a> {
         }
         let template = self
             .generate(ExprKind::Literal(Literal::ByteStr(template(&format, &pieces).into())), format.span);
-        let slots = self.format_slots(&format, span)?;
+        let slots = self.format_slots(&format, statements, span)?;
         let args = vec![template, self.generate(ExprKind::Borrow(Mutability::Shared, slots), span)];
         let callee = self.generate_constructor(arguments, "new", span);
         Some(self.generate(ExprKind::Call { callee, args }, span))
@@ -266,7 +275,12 @@ impl<'a> Front<'a> {
     }
 
     /// The array of `rt::Argument`s. Slots are in the order of their values, so each is evaluated in turn.
-    fn format_slots(&mut self, format: &Format, span: Span) -> Option<ExprId> {
+    fn format_slots(
+        &mut self,
+        format: &Format,
+        statements: Option<&mut Vec<Statement>>,
+        span: Span,
+    ) -> Option<ExprId> {
         let argument = self.runtime_type("Argument", span)?;
         let spans: Vec<Span> = format.values.iter().map(|&(_, value)| self.body.exprs[value].span).collect();
         let borrows = format.values.iter().zip(&spans);
@@ -274,8 +288,8 @@ impl<'a> Front<'a> {
             .map(|(&(_, value), &span)| self.generate(ExprKind::Borrow(Mutability::Shared, value), span))
             .collect();
         // A value that two slots share is evaluated once, into a tuple.
-        let shared =
-            (format.slots.len() > borrows.len()).then(|| self.generate_local("arguments", false, span));
+        let shared = (format.slots.len() > borrows.len() || statements.is_some())
+            .then(|| self.generate_local("arguments", false, span));
         let slots = format.slots.iter().map(|&(index, constructor)| {
             let span = spans[index];
             let value = shared.map_or(borrows[index], |(_, tuple)| {
@@ -292,6 +306,14 @@ impl<'a> Front<'a> {
         let body = self.generate(slots, span);
         let Some((pattern, _)) = shared else { return Some(body) };
         let scrutinee = self.generate(ExprKind::Tuple(borrows), span);
+        if let Some(statements) = statements {
+            let (slots, local) = self.generate_local("slots", false, span);
+            statements.extend([(pattern, scrutinee), (slots, body)].map(|(pattern, value)| Statement {
+                kind: StatementKind::Let { pattern, ty: None, value: Some(value), otherwise: None },
+                span: span.generated(),
+            }));
+            return Some(self.generate_path(Resolution::Local(local), span));
+        }
         let arms = vec![Arm { pattern, guard: None, body, span: span.generated() }];
         Some(self.generate(ExprKind::Match { scrutinee, arms, source: MatchSource::FormatArgs }, span))
     }

@@ -1,7 +1,8 @@
 //! Matches a macro's input against its rules.
 //!
-//! A repetition takes as many rounds as match. rustc follows all paths at once instead, but refuses an input
-//! where a fragment could start on one path while another is alive, so the two agree on what rustc accepts.
+//! A repetition takes as many rounds as match. rustc follows all paths at once instead, but refuses an input where
+//! a fragment could start on one path while another is alive. So the two differ only for a repetition of plain
+//! tokens that must leave some to what follows it, as in `$(x)* x`.
 
 use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Fragment};

@@ -4,7 +4,7 @@ use super::matcher::Capture;
 use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Expansion, Fragment};
 use crate::Front;
-use crate::tokens::{self, Handle, Mark, Place, Token};
+use crate::tokens::{self, Handle, Mark, Place, Token, is_punct};
 use proc_macro2::{Delimiter, Punct, Spacing, TokenTree};
 
 struct Transcriber<'f, 'a> {
@@ -49,6 +49,11 @@ impl<'a> Front<'a> {
     }
 }
 
+fn binds_tighter_than_or(before: Option<&TokenTree>) -> bool {
+    matches!(before, Some(TokenTree::Ident(keyword)) if keyword == "let" || keyword == "mut")
+        || "@&|".chars().any(|sign| is_punct(before, sign))
+}
+
 impl<'f> Transcriber<'f, '_> {
     fn marked(&mut self, parent: Mark) -> Mark {
         if let Some(&(_, mark)) = self.marks.iter().find(|(known, _)| *known == parent) {
@@ -88,6 +93,7 @@ impl<'f> Transcriber<'f, '_> {
     fn write(&mut self, pieces: &[Piece], output: &mut Vec<TokenTree>) -> Option<()> {
         self.front.spend_tokens(pieces.len() + 1, self.call)?;
         for piece in pieces {
+            let start = output.len();
             match piece {
                 Piece::Token(tree) => output.push(self.copy(tree, false)),
                 Piece::Group(delimiter, handle, pieces) => {
@@ -100,8 +106,28 @@ impl<'f> Transcriber<'f, '_> {
                 Piece::Variable(index, ends) => self.substitute(*index, *ends, output)?,
                 Piece::Repetition(repetition) => self.repeat(repetition, output)?,
             }
+            if self.lacks_semicolon(output, start) {
+                output.insert(start, self.semicolon());
+            }
         }
         Some(())
+    }
+
+    /// Whether more follows a `stmt` fragment directly at `position`. rustc needs no semicolon there, but syn does.
+    fn lacks_semicolon(&self, output: &[TokenTree], position: usize) -> bool {
+        match output.get(position.wrapping_sub(1)..) {
+            Some([TokenTree::Group(previous), next, ..]) if previous.delimiter() == Delimiter::None => {
+                !matches!(next, TokenTree::Punct(_))
+                    && self.front.tokens.get(previous.span()).fragment == Some(Fragment::Statement)
+            }
+            _ => false,
+        }
+    }
+
+    fn semicolon(&mut self) -> TokenTree {
+        let mut semicolon = Punct::new(';', Spacing::Alone);
+        semicolon.set_span(self.front.tokens.add(Token::new(self.call.place.generated(), Mark::default())));
+        semicolon.into()
     }
 
     /// What a variable holds in the current rounds, and how many of them it depends on.
@@ -145,12 +171,10 @@ impl<'f> Transcriber<'f, '_> {
             }
             // syn would take a `let` inside a group for an expression.
             (Fragment::Statement, [TokenTree::Ident(keyword), ..]) if keyword == "let" => {
-                let mut semicolon = Punct::new(';', Spacing::Alone);
-                semicolon.set_span(self.front.tokens.add(Token::new(place.generated(), placeholder.mark)));
-                output.extend(trees.iter().cloned().chain([semicolon.into()]));
+                output.extend(trees.iter().cloned().chain([self.semicolon()]));
             }
             (fragment, _) => {
-                let inside = match &trees[..] {
+                let mut inside = match &trees[..] {
                     [TokenTree::Group(group)]
                         if group.delimiter() == Delimiter::None && place.span.is_written() =>
                     {
@@ -158,6 +182,14 @@ impl<'f> Transcriber<'f, '_> {
                     }
                     _ => trees.clone(),
                 };
+                if fragment == Fragment::Pattern
+                    && binds_tighter_than_or(output.last())
+                    && inside.iter().any(|tree| is_punct(Some(tree), '|'))
+                {
+                    // syn sees through an invisible group in a pattern.
+                    let token = Token { size: size as u32, ..Token::new(place, placeholder.mark) };
+                    inside = vec![self.front.tokens.group(Delimiter::Parenthesis, inside, token)];
+                }
                 let token = Token {
                     fragment: Some(fragment),
                     size: size as u32,

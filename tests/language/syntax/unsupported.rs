@@ -1,0 +1,18 @@
+// Valid Rust that snippets cannot use is listed all at once.
+
+use std::fs::File; //~ unsupported
+async fn later() {} //~ unsupported
+union Bits {
+    whole: u32,
+} //~ unsupported
+unsafe extern "C" {
+    fn abs(value: i32) -> i32;
+} //~ unsupported
+static mut COUNT: u8 = 0; //~ unsupported
+fn pointer(address: *const u8) {} //~ unsupported
+
+fn body() {
+    unsafe {} //~ unsupported
+    option_env!("HOME"); //~ unsupported
+    c"text"; //~ unsupported
+}
