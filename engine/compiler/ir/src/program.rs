@@ -46,11 +46,14 @@ pub struct Program {
     first: u32,
     own: Vec<Facts>,
     stages: Stages,
-    values: RefCell<FxHashMap<(DefId, Tys), Option<Value>>>,
+    values: RefCell<FxHashMap<(DefId, Tys), Evaluation>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
     errors: Cell<usize>,
     unknown: (Signature, Bounds),
 }
+
+/// Nothing while it is under way, and `Some(None)` once it has failed.
+type Evaluation = Option<Option<Value>>;
 
 struct Facts {
     def: Def,
@@ -224,10 +227,11 @@ impl Program {
     pub fn value(&self, def: DefId, args: &Tys, span: Span) -> Option<Value> {
         let key = (def, args.clone());
         if let Some(known) = self.values.borrow().get(&key) {
-            return known.clone();
+            return self.acyclic(def, known.clone())?;
         }
+        self.values.borrow_mut().insert(key.clone(), None);
         let value = (self.stages.evaluate)(self, def, args, span);
-        self.values.borrow_mut().insert(key, value.clone());
+        self.values.borrow_mut().insert(key, Some(value.clone()));
         value
     }
 

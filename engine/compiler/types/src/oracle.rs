@@ -226,19 +226,32 @@ impl<'p> Oracle<'p> {
 
     /// The declared discriminant of each variant of an enum.
     pub fn discriminants(&self, adt: DefId) -> Vec<i128> {
-        let program = self.program;
-        let int = program.adt(adt).repr_int.unwrap_or(IntTy::Isize);
         let mut next = 0i128;
         let discriminant = |&variant: &DefId| {
-            let declared = program.variant(variant).discriminant;
-            let value =
-                match declared.and_then(|def| program.value(def, &Tys::default(), program.def(def).span)) {
-                    Some(Value::Scalar(bits)) => int.extend(bits),
-                    _ => next,
-                };
+            let value = self.written_discriminant(variant).unwrap_or(next);
             next = value.wrapping_add(1);
             value
         };
-        program.adt(adt).variants.iter().map(discriminant).collect()
+        self.program.adt(adt).variants.iter().map(discriminant).collect()
+    }
+
+    /// The declared discriminant of one variant. It evaluates no later one, which may depend on this one.
+    pub fn discriminant(&self, variant: DefId) -> i128 {
+        let program = self.program;
+        let index = program.variant(variant).index as usize;
+        let mut earlier = program.adt(program.parent(variant)).variants[..=index].iter().rev().zip(0..);
+        let written = earlier.find_map(|(&variant, distance)| {
+            Some(self.written_discriminant(variant)?.wrapping_add(distance))
+        });
+        written.unwrap_or(index as i128)
+    }
+
+    fn written_discriminant(&self, variant: DefId) -> Option<i128> {
+        let program = self.program;
+        let def = program.variant(variant).discriminant?;
+        let Value::Scalar(bits) = program.value(def, &Tys::default(), program.def(def).span)? else {
+            return None;
+        };
+        Some(program.adt(program.parent(variant)).repr_int.unwrap_or(IntTy::Isize).extend(bits))
     }
 }

@@ -184,7 +184,7 @@ impl Inference<'_> {
                 }
                 _ => false,
             };
-            if overflows {
+            if overflows && !self.program.hir.allows("overflowing_literals", expr.span) {
                 let mut refusal = Diagnostic::unnumbered(
                     expr.span,
                     format!("literal out of range for `{}`", self.show(&expr.ty)),
