@@ -125,3 +125,10 @@ macro_rules! holds_one_value {
         }
     )*};
 }
+
+macro_rules! stays_on_its_thread {
+    ($($type:ty),*) => {$(
+        impl<T: ?Sized> !Send for $type {}
+        impl<T: ?Sized> !Sync for $type {}
+    )*};
+}

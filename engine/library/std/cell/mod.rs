@@ -16,6 +16,12 @@ pub struct UnsafeCell<T: ?Sized> {
 }
 
 impl<T: ?Sized> !Sync for UnsafeCell<T> {}
+impl<T: ?Sized> !Sync for Cell<T> {}
+impl<T: ?Sized> !Sync for RefCell<T> {}
+impl<T> !Sync for OnceCell<T> {}
+impl<T, F> !Sync for LazyCell<T, F> {}
+
+stays_on_its_thread!(Ref<'_, T>, RefMut<'_, T>);
 
 impl<T> UnsafeCell<T> {
     pub const fn new(value: T) -> Self { UnsafeCell { value } }

@@ -17,6 +17,10 @@ pub struct MutexGuard<'a, T: ?Sized + 'a> { value: RefMut<'a, T> }
 pub struct RwLockReadGuard<'a, T: ?Sized + 'a> { value: Ref<'a, T> }
 pub struct RwLockWriteGuard<'a, T: ?Sized + 'a> { value: RefMut<'a, T> }
 
+impl<T: ?Sized> !Send for MutexGuard<'_, T> {}
+impl<T: ?Sized> !Send for RwLockReadGuard<'_, T> {}
+impl<T: ?Sized> !Send for RwLockWriteGuard<'_, T> {}
+
 guard!(mut MutexGuard);
 guard!(RwLockReadGuard);
 guard!(mut RwLockWriteGuard);
