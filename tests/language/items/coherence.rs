@@ -19,21 +19,19 @@ impl Default for Twice {
 }
 
 struct Wrapper<T>(T);
-impl<T> From<Wrapper<T>> for Wrapper<T> {
+impl<T> From<Wrapper<T>> for Wrapper<T> { //~ E0119
     fn from(same: Self) -> Self {
         same
     }
-} //~ E0119
+}
 
-impl Display for Vec<Twice> {
-    //~ E0117
+impl Display for Vec<Twice> { //~ E0117
     fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
         Ok(())
     }
 }
 
-impl<T> AsRef<Twice> for T {
-    //~ E0210
+impl<T> AsRef<Twice> for T { //~ E0210
     fn as_ref(&self) -> &Twice {
         &Twice
     }

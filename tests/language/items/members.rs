@@ -19,12 +19,12 @@ struct Counts;
 impl Shape for Counts {
     const SIDES: u32 = 4; //~ E0326
     type Unit = String; //~ E0277
-    fn area(&self) -> f64 {
+    fn area(&self) -> f64 { //~ E0050
         0.0
-    } //~ E0050
-    fn unit(&self) -> Self {
+    }
+    fn unit(&self) -> Self { //~ E0185
         Counts
-    } //~ E0185
+    }
     fn scaled(&self, _by: u8) {} //~ E0049
     fn show<D: fmt::Debug>(&self, _label: D) {} //~ E0643
     fn pick<'a: 'a>(&self, _from: &'a str) {} //~ E0195
@@ -34,19 +34,19 @@ struct Types;
 impl Shape for Types {
     const SIDES: u8 = 4;
     type Unit = u8;
-    fn area(&mut self, _scale: f64) -> f64 {
+    fn area(&mut self, _scale: f64) -> f64 { //~ E0053
         0.0
-    } //~ E0053
-    fn unit() -> Option<Self> {
+    }
+    fn unit() -> Option<Self> { //~ E0053
         None
-    } //~ E0053
+    }
     fn scaled<T: Copy>(&self, _by: T) {} //~ E0276
 }
 
 impl fmt::Display for Types {
-    fn fmt(f: &mut fmt::Formatter) -> fmt::Result {
+    fn fmt(f: &mut fmt::Formatter) -> fmt::Result { //~ E0186
         Ok(())
-    } //~ E0186
+    }
 }
 
 trait Numbers {
@@ -54,7 +54,7 @@ trait Numbers {
 }
 
 impl Numbers for Types {
-    fn all(&self) -> Vec<u8> {
+    fn all(&self) -> Vec<u8> { //~ E0277
         Vec::new()
-    } //~ E0277
+    }
 }

@@ -5,9 +5,7 @@ use std::cell::Cell;
 struct Sorted<T: Ord>(Vec<T>);
 
 fn unbounded<T>(_: &Sorted<T>) {} //~ E0277
-fn floats() -> Option<Sorted<f64>> {
-    None
-} //~ E0277
+struct Floats(Option<Sorted<f64>>); //~ E0277
 fn by_value(_text: str) {} //~ E0277
 fn copies(_: &dyn Clone) {} //~ E0038
 
@@ -25,6 +23,6 @@ impl Quiet {
 }
 
 #[test]
-fn returns_a_number() -> u8 {
+fn returns_a_number() -> u8 { //~ E0277
     0
-} //~ E0277
+}

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::fmt::Debug;
 
-struct List {
+struct List { //~ E0072
     next: Option<RefCell<List>>,
-} //~ E0072
+}
 
 struct Unused<T>(u8); //~ E0392
 struct UnusedLifetime<'a>(u8); //~ E0392
@@ -14,22 +14,22 @@ type Ignores<T> = u8; //~ E0091
 struct Plain;
 impl<T> Plain {} //~ E0207
 
-enum Same {
+enum Same { //~ E0081
     One = 1,
     Zero = 0,
     Again,
-} //~ E0081
+}
 
 #[repr(u8)]
 enum Past {
     Last = 255,
-    Next,
-} //~ E0370
+    Next, //~ E0370
+}
 
 struct Open {
-    text: str,
+    text: str, //~ E0277
     len: usize,
-} //~ E0277
+}
 struct Forever<T>(&'static T); //~ E0310
 
 #[derive(Clone, Copy)]
@@ -42,11 +42,11 @@ impl Drop for Guard {
 }
 
 struct Special<T>(T);
-impl Drop for Special<u8> {
+impl Drop for Special<u8> { //~ E0366
     fn drop(&mut self) {}
-} //~ E0366
+}
 
 struct Stricter<T>(T);
-impl<T: Debug> Drop for Stricter<T> {
+impl<T: Debug> Drop for Stricter<T> { //~ E0367
     fn drop(&mut self) {}
-} //~ E0367
+}

@@ -19,9 +19,6 @@ pub struct LinkedList<T> {
     owns: PhantomData<T>,
 }
 
-unsafe impl<T: Send> Send for LinkedList<T> {}
-unsafe impl<T: Sync> Sync for LinkedList<T> {}
-
 super::behave_as_list!(LinkedList);
 
 impl<T> LinkedList<T> {

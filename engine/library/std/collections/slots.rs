@@ -19,9 +19,6 @@ struct Arrays {
     shape: Shape,
 }
 
-unsafe impl Send for Arrays {}
-unsafe impl Sync for Arrays {}
-
 impl Arrays {
     fn allocate(count: usize, shape: Shape) -> Arrays {
         if count == 0 {

@@ -69,9 +69,6 @@ pub(crate) struct Vacancy {
     side: usize,
 }
 
-unsafe impl Send for Tree {}
-unsafe impl Sync for Tree {}
-
 impl Tree {
     pub(crate) const fn new(shape: Shape) -> Tree {
         Tree { root: NONE, len: 0, shape, seed: 0 }
@@ -194,9 +191,6 @@ pub(crate) struct Walk {
     ends: [Link; 2],
     len: Option<usize>,
 }
-
-unsafe impl Send for Walk {}
-unsafe impl Sync for Walk {}
 
 impl Walk {
     /// The entries between two places, of which `end` is not the earlier.

@@ -11,9 +11,6 @@ pub(crate) struct Buffer {
     pub(crate) capacity: usize,
 }
 
-unsafe impl Send for Buffer {}
-unsafe impl Sync for Buffer {}
-
 pub(crate) fn capacity_overflow() -> ! {
     panic("capacity overflow")
 }

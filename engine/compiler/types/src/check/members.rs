@@ -60,7 +60,7 @@ impl ItemCheck<'_> {
         }
     }
 
-    fn against(&self, declared: DefId, code: &'static str, span: Span, message: String) -> Diagnostic {
+    pub(super) fn against(&self, declared: DefId, code: &'static str, span: Span, message: String) -> Diagnostic {
         let error = Diagnostic::error(code, span, message);
         if self.program.is_own(declared) {
             error.label(self.program.def(declared).span, "the trait declares it here")
@@ -149,6 +149,9 @@ impl ItemCheck<'_> {
                     return program.report(self.against(declared, code, written.span, message));
                 }
             }
+        }
+        if let DefKind::Function(_) = def.kind {
+            self.compare_lifetimes(declared, header);
         }
         if let Some(failure) = failure_of(&mut solver, promised) {
             program.report(explain(program, self.def, &failure, value.span));

@@ -3,6 +3,7 @@
 mod adts;
 mod coherence;
 mod impls;
+mod lifetimes;
 mod members;
 mod objects;
 mod parameters;
@@ -137,6 +138,7 @@ fn explain(program: &Program, owner: DefId, failure: &Failure, span: Span) -> Di
                         format!("the size for values of type `{ty}` cannot be known at compilation time");
                     Diagnostic { message, ..unmet }.help("put it behind a reference or in a `Box`")
                 }
+                _ if bound.def == program.lang(Lang::Display) && !bound.args[0].has(flags::PARAM) => unmet,
                 _ => Diagnostic {
                     help: crate::infer::how_to_implement(program, &bound.args[0], &ty, bound.def),
                     ..unmet

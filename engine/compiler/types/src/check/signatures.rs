@@ -111,7 +111,7 @@ impl ItemCheck<'_> {
         };
         let signature = self.program.signature(self.def);
         for (ty, written) in signature.inputs().iter().zip(inputs) {
-            self.check_value_type(ty, written.span, function.has_body);
+            self.check_type(ty, written.span);
         }
         if function.has_body && matches!(signature.ty().kind(), TyKind::Dyn(..)) {
             let bare =

@@ -12,7 +12,7 @@ mod variables;
 
 pub use environment::{dyn_principal, elaborate, inherited_chain, requirements, supertraits};
 pub use select::Candidate;
-pub use variables::VariableKind;
+pub use variables::{VariableKind, same_constructor};
 
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
