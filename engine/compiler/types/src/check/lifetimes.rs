@@ -4,8 +4,8 @@
 //! graph of which must outlive which, and each path between fixed lifetimes must be a known fact. Where variance
 //! or implied bounds are not plain to see, the method gets the benefit of the doubt.
 
-use super::coherence::header;
 use super::ItemCheck;
+use super::coherence::header;
 use crate::declare::substitute_keeping_lifetimes;
 use crate::solve::same_constructor;
 use mutarium_ir::signature::TraitRef;
@@ -43,10 +43,14 @@ fn reachable(graph: &Outlives, start: Region, passes: impl Fn(Region) -> bool) -
 /// Adds what a value of the type may prove by existing.
 fn add_implied(ty: &Ty, facts: &mut Outlives) {
     match ty.kind() {
-        TyKind::Ref(region, _, target) => facts.extend(lifetimes_in(target).into_iter().map(|inner| (inner, *region))),
+        TyKind::Ref(region, _, target) => {
+            facts.extend(lifetimes_in(target).into_iter().map(|inner| (inner, *region)))
+        }
         TyKind::Adt(_, args) | TyKind::Projection(_, args) => {
             let own = args.iter().filter(|arg| arg.is_lifetime()).flat_map(lifetimes_in);
-            facts.extend(own.flat_map(|region| lifetimes_in(ty).into_iter().map(move |other| (other, region))));
+            facts.extend(
+                own.flat_map(|region| lifetimes_in(ty).into_iter().map(move |other| (other, region))),
+            );
         }
         _ => {}
     }
@@ -55,7 +59,8 @@ fn add_implied(ty: &Ty, facts: &mut Outlives) {
 
 /// Whether a longer lifetime among the type's arguments can never make it a supertype.
 fn is_never_contravariant(program: &Program, adt: DefId) -> bool {
-    let mut fields = program.adt(adt).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
+    let mut fields =
+        program.adt(adt).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
     let may_invert = |part: &Ty| match part.kind() {
         TyKind::FnPtr(_) => true,
         TyKind::Adt(inner, args) => *inner != adt && program.is_own(*inner) && !args.is_empty(),
@@ -67,11 +72,14 @@ fn is_never_contravariant(program: &Program, adt: DefId) -> bool {
 /// Adds what it takes for a value of `source` to serve as a `target`.
 fn add_flow(program: &Program, source: &Ty, target: &Ty, needs: &mut Outlives) {
     match (source.kind(), target.kind()) {
-        (TyKind::Lifetime(longer), TyKind::Lifetime(shorter)) | (TyKind::Ref(longer, ..), TyKind::Ref(shorter, ..)) => {
+        (TyKind::Lifetime(longer), TyKind::Lifetime(shorter))
+        | (TyKind::Ref(longer, ..), TyKind::Ref(shorter, ..)) => {
             needs.push((*longer, *shorter));
         }
-        (TyKind::Adt(adt, _), other) if same_constructor(source.kind(), other) && is_never_contravariant(program, *adt) => {}
-        (TyKind::Tuple(_) | TyKind::Slice(_) | TyKind::Array(..), other) if same_constructor(source.kind(), other) => {}
+        (TyKind::Adt(adt, _), other)
+            if same_constructor(source.kind(), other) && is_never_contravariant(program, *adt) => {}
+        (TyKind::Tuple(_) | TyKind::Slice(_) | TyKind::Array(..), other)
+            if same_constructor(source.kind(), other) => {}
         _ => return,
     }
     for (source, target) in source.kind().children().zip(target.kind().children()) {
@@ -82,13 +90,20 @@ fn add_flow(program: &Program, source: &Ty, target: &Ty, needs: &mut Outlives) {
 impl ItemCheck<'_> {
     pub(super) fn compare_lifetimes(&self, declared: DefId, trait_ref: &TraitRef) {
         let program = self.program;
-        let (own, expected, owner) = (program.signature(self.def), program.signature(declared), program.parent(self.def));
+        let (own, expected, owner) =
+            (program.signature(self.def), program.signature(declared), program.parent(self.def));
         let own_types: Vec<Ty> = own.inputs().iter().cloned().chain([own.ty()]).collect();
         if !own_types.iter().any(|ty| ty.has(flags::REGION)) {
             return;
         }
-        let in_impl = |ty: &Ty| self.with_associated_types(&substitute_keeping_lifetimes(ty, trait_ref.def, &trait_ref.args), trait_ref);
-        let (inputs, output) = (expected.inputs().iter().map(in_impl).collect::<Vec<_>>(), in_impl(&expected.ty()));
+        let in_impl = |ty: &Ty| {
+            self.with_associated_types(
+                &substitute_keeping_lifetimes(ty, trait_ref.def, &trait_ref.args),
+                trait_ref,
+            )
+        };
+        let (inputs, output) =
+            (expected.inputs().iter().map(in_impl).collect::<Vec<_>>(), in_impl(&expected.ty()));
 
         let mut needs = Outlives::new();
         for (given, taken) in inputs.iter().zip(own.inputs()) {
@@ -97,7 +112,11 @@ impl ItemCheck<'_> {
         add_flow(program, &self.with_associated_types(&own.ty(), trait_ref), &output, &mut needs);
 
         let mut facts = Outlives::new();
-        header(program, owner).iter().chain(&inputs).chain([&output]).for_each(|ty| add_implied(ty, &mut facts));
+        header(program, owner)
+            .iter()
+            .chain(&inputs)
+            .chain([&output])
+            .for_each(|ty| add_implied(ty, &mut facts));
         for def in [owner, declared] {
             for (subject, shorter) in &program.bounds(def).outlives {
                 let mut sides = [subject.clone(), Ty::new(TyKind::Lifetime(*shorter))];
@@ -105,7 +124,9 @@ impl ItemCheck<'_> {
                     sides = sides.each_ref().map(in_impl);
                 }
                 let [longer, shorter] = sides.each_ref().map(lifetimes_in);
-                facts.extend(longer.iter().flat_map(|&longer| shorter.iter().map(move |&shorter| (longer, shorter))));
+                facts.extend(
+                    longer.iter().flat_map(|&longer| shorter.iter().map(move |&shorter| (longer, shorter))),
+                );
             }
         }
 
@@ -114,11 +135,15 @@ impl ItemCheck<'_> {
         let is_unmet = |&(longer, _): &(Region, Region)| {
             let known = reachable(&facts, longer, |_| true);
             let mut needed = reachable(&needs, longer, is_free).into_iter();
-            is_fixed(longer) && !known.contains(&Region::Static) && needed.any(|shorter| is_fixed(shorter) && !known.contains(&shorter))
+            is_fixed(longer)
+                && !known.contains(&Region::Static)
+                && needed.any(|shorter| is_fixed(shorter) && !known.contains(&shorter))
         };
         if needs.iter().any(is_unmet) {
-            let message = format!("the lifetimes of `{}` do not match the trait's", program.def(self.def).name);
-            let help = "it must accept every borrow that the trait's method does, and lend its result for as long";
+            let message =
+                format!("the lifetimes of `{}` do not match the trait's", program.def(self.def).name);
+            let help =
+                "it must accept every borrow that the trait's method does, and lend its result for as long";
             program.report(self.against(declared, "E0308", self.span(), message).help(help));
         }
     }
@@ -128,7 +153,9 @@ impl ItemCheck<'_> {
         let program = self.program;
         match ty.kind() {
             _ if !ty.has(flags::PROJECTION) => ty.clone(),
-            TyKind::Projection(item, args) if program.parent(*item) == trait_ref.def && *args == trait_ref.args => {
+            TyKind::Projection(item, args)
+                if program.parent(*item) == trait_ref.def && *args == trait_ref.args =>
+            {
                 let value = program.def(program.parent(self.def)).item(&program.def(*item).name);
                 value.map_or_else(Ty::error, |value| program.signature(value).ty())
             }

@@ -60,7 +60,13 @@ impl ItemCheck<'_> {
         }
     }
 
-    pub(super) fn against(&self, declared: DefId, code: &'static str, span: Span, message: String) -> Diagnostic {
+    pub(super) fn against(
+        &self,
+        declared: DefId,
+        code: &'static str,
+        span: Span,
+        message: String,
+    ) -> Diagnostic {
         let error = Diagnostic::error(code, span, message);
         if self.program.is_own(declared) {
             error.label(self.program.def(declared).span, "the trait declares it here")
