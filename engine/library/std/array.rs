@@ -1,7 +1,7 @@
 //! Arrays. Their comparisons are with those of slices.
 
 use crate::fmt::{self, Debug, Formatter};
-use crate::impls::into_iterator;
+use crate::impls::{default_to, into_iterator};
 use crate::intrinsics::{drop_in_place, offset, read, uninit, wrapping_add, write};
 use crate::mem::ManuallyDrop;
 use crate::ops::{Index, IndexMut, Range};
@@ -134,6 +134,8 @@ impl<T: Debug, const N: usize> Debug for IntoIter<T, N> {
     }
 }
 
+default_to!([T, const N: usize] IntoIter<T, N> = IntoIter { values: uninit(), inner: 0..0 };);
+
 into_iterator! {
     [T, const N: usize] [T; N] => IntoIter<T, N>, T, |self| IntoIter { values: ManuallyDrop::new(self), inner: 0..N };
     ['a, T, const N: usize] &'a [T; N] => Iter<'a, T>, &'a T, |self| Iter { rest: self };
@@ -144,6 +146,10 @@ into_iterator! {
 pub struct TryFromSliceError(());
 
 error_text!(TryFromSliceError, "could not convert slice to array");
+
+impl From<crate::convert::Infallible> for TryFromSliceError {
+    fn from(never: crate::convert::Infallible) -> Self { match never {} }
+}
 
 macro_rules! from_slices {
     ($([$($bound:tt)*] $source:ty => $target:ty, |$slice:ident| $array:expr;)*) => {$(

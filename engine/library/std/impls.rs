@@ -65,3 +65,25 @@ macro_rules! convert_from {
     )*};
 }
 pub(crate) use convert_from;
+
+/// `Debug` for iterators whose state is nobody's business: `[generics] Name<arguments>;`.
+macro_rules! debug_opaque {
+    ($([$($generics:tt)*] $name:ident<$($argument:tt),*>;)*) => {$(
+        impl<$($generics)*> crate::fmt::Debug for $name<$($argument),*> {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result {
+                f.write_str(concat!(stringify!($name), " { .. }"))
+            }
+        }
+    )*};
+}
+pub(crate) use debug_opaque;
+
+/// Implements `Default`, a line for each type: `[generics] type = value;`.
+macro_rules! default_to {
+    ($([$($generics:tt)*] $type:ty = $value:expr;)*) => {$(
+        impl<$($generics)*> Default for $type {
+            fn default() -> Self { $value }
+        }
+    )*};
+}
+pub(crate) use default_to;

@@ -2,7 +2,7 @@
 
 use super::TryReserveError;
 use crate::fmt::{self, Debug, Formatter};
-use crate::impls::{convert_from, into_iterator, wrap_iterator};
+use crate::impls::{convert_from, debug_opaque, default_to, into_iterator, wrap_iterator};
 use crate::intrinsics::{read, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub, write};
 use crate::ops::{Deref, DerefMut};
 
@@ -230,6 +230,13 @@ pub struct Drain<'a, T: 'a> {
 wrap_iterator!(both ['a, T] Iter<'a, T>, &'a T, |value| value);
 wrap_iterator!(both [T] IntoIter<T>, T, |value| value);
 wrap_iterator!(both ['a, T] Drain<'a, T>, T, |value| value);
+
+debug_opaque!([T] Drain<'_, T>;);
+
+default_to! {
+    [T] Iter<'_, T> = Iter { inner: Default::default() };
+    [T] IntoIter<T> = IntoIter { inner: Default::default() };
+}
 
 into_iterator! {
     [T] BinaryHeap<T> => IntoIter<T>, T, |self| IntoIter { inner: self.values.into_iter() };

@@ -119,3 +119,7 @@ impl<K, V, R, F: FnMut(&K, &mut V) -> bool> Iterator for ExtractIf<'_, K, V, R, 
     type Item = (K, V);
     fn next(&mut self) -> Option<(K, V)> { self.table.extract(&mut self.walk, &mut self.wanted) }
 }
+
+impl<K, V, R, F: FnMut(&K, &mut V) -> bool> crate::iter::FusedIterator for ExtractIf<'_, K, V, R, F> {}
+
+debug_opaque!([K, V, R, F] ExtractIf<'_, K, V, R, F>;);

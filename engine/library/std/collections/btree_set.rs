@@ -129,3 +129,10 @@ impl<T, R, F: FnMut(&T) -> bool> Iterator for ExtractIf<'_, T, R, F> {
     type Item = T;
     fn next(&mut self) -> Option<T> { Some(self.table.extract(&mut self.walk, |value, _| (self.wanted)(value))?.0) }
 }
+
+impl<T: Ord> FusedIterator for Union<'_, T> {}
+impl<T: Ord> FusedIterator for SymmetricDifference<'_, T> {}
+impl<T, R, F: FnMut(&T) -> bool> FusedIterator for ExtractIf<'_, T, R, F> {}
+
+debug_opaque!([T, R, F] ExtractIf<'_, T, R, F>;);
+default_to!([T] Range<'_, T> = Range { inner: Default::default() };);

@@ -117,3 +117,10 @@ impl<K, V, F: FnMut(&K, &mut V) -> bool> Iterator for ExtractIf<'_, K, V, F> {
     type Item = (K, V);
     fn next(&mut self) -> Option<(K, V)> { self.table.extract(&mut self.walk, &mut self.wanted) }
 }
+
+impl<K, V, F: FnMut(&K, &mut V) -> bool> crate::iter::FusedIterator for ExtractIf<'_, K, V, F> {}
+
+debug_opaque! {
+    [K, V] Drain<'_, K, V>;
+    [K, V, F] ExtractIf<'_, K, V, F>;
+}

@@ -107,3 +107,10 @@ impl<T, F: FnMut(&T) -> bool> Iterator for ExtractIf<'_, T, F> {
     type Item = T;
     fn next(&mut self) -> Option<T> { Some(self.table.extract(&mut self.walk, |value, _| (self.wanted)(value))?.0) }
 }
+
+impl<T, F: FnMut(&T) -> bool> FusedIterator for ExtractIf<'_, T, F> {}
+
+debug_opaque! {
+    [T] Drain<'_, T>;
+    [T, F] ExtractIf<'_, T, F>;
+}

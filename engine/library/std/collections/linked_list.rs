@@ -1,6 +1,7 @@
 //! The doubly linked list.
 
 use crate::fmt::{self, Debug, Formatter};
+use crate::impls::debug_opaque;
 use crate::intrinsics::panic;
 use crate::marker::PhantomData;
 
@@ -100,6 +101,8 @@ impl<T, F: FnMut(&mut T) -> bool> Iterator for ExtractIf<'_, T, F> {
         }
     }
 }
+
+debug_opaque!([T, F] ExtractIf<'_, T, F>;);
 
 impl<T, F> Drop for ExtractIf<'_, T, F> {
     fn drop(&mut self) { self.kept.append(&mut self.unseen) }

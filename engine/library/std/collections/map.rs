@@ -12,6 +12,8 @@ macro_rules! map_iterator {
             fn new(inner: Walk) -> Self { $name { inner, borrows: PhantomData } }
         }
 
+        default_to!([K, V] $name<'_, K, V> = Self::new(Walk::default()););
+
         wrap_iterator!($kind ['a, K, V] $name<'a, K, V>, $item, |address| {
             let ($key, $value) = &mut *(address as *mut (K, V));
             $result
@@ -40,7 +42,7 @@ macro_rules! map {
         use super::table::{Shape, Store, Table, drop_entries, entry_at, move_out};
         use crate::borrow::Borrow;
         use crate::fmt::{self, Debug, Formatter};
-        use crate::impls::{into_iterator, wrap_iterator};
+        use crate::impls::{debug_opaque, default_to, into_iterator, wrap_iterator};
         use crate::marker::PhantomData;
 
         map_iterator!(shared $kind Iter(&'a (K, V)) -> (&'a K, &'a V), |key, value| (&*key, &*value); Debug: K V);
@@ -86,6 +88,12 @@ macro_rules! map {
 
         impl<K, V: Debug> Debug for IntoValues<K, V> {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(&Values::<K, V>::new(self.inner.inner.clone()), f) }
+        }
+
+        default_to! {
+            [K, V] IntoIter<K, V> = IntoIter::new(Table::new($store::new(Shape::of::<K, V>())));
+            [K, V] IntoKeys<K, V> = IntoKeys { inner: IntoIter::default() };
+            [K, V] IntoValues<K, V> = IntoValues { inner: IntoIter::default() };
         }
 
         wrap_iterator!($kind [K, V] IntoKeys<K, V>, K, |(key, _)| key);

@@ -133,6 +133,16 @@ macro_rules! behave_as_list {
 
         crate::impls::wrap_iterator!(both ['a, T] IterMut<'a, T>, &'a mut T, |value| crate::slice::unshare(value));
 
+        impl<T: crate::fmt::Debug> crate::fmt::Debug for IterMut<'_, T> {
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { crate::fmt::Debug::fmt(&self.inner, f) }
+        }
+
+        crate::impls::default_to! {
+            [T] IntoIter<T> = IntoIter($name::new());
+            [T] Iter<'_, T> = Box::leak(Box::new($name::new())).iter();
+            [T] IterMut<'_, T> = IterMut { inner: Iter::default(), unique: crate::marker::PhantomData };
+        }
+
         crate::impls::into_iterator! {
             [T] $name<T> => IntoIter<T>, T, |self| IntoIter(self);
             ['a, T] &'a $name<T> => Iter<'a, T>, &'a T, |self| self.iter();

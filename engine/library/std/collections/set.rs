@@ -24,6 +24,8 @@ macro_rules! set_filter {
 
         set_view!($name<T $(, $hasher)?> { iter, other }, [$($bound)*]);
 
+        impl<T: $($bound)* $(, $hasher: BuildHasher)?> FusedIterator for $name<'_, T $(, $hasher)?> {}
+
         impl<'a, T: $($bound)* $(, $hasher: BuildHasher)?> Iterator for $name<'a, T $(, $hasher)?> {
             type Item = &'a T;
             fn next(&mut self) -> Option<&'a T> {
@@ -59,7 +61,8 @@ macro_rules! set {
         use super::table::entry_at;
         use crate::borrow::Borrow;
         use crate::fmt::{self, Debug, Formatter};
-        use crate::impls::{into_iterator, wrap_iterator};
+        use crate::impls::{debug_opaque, default_to, into_iterator, wrap_iterator};
+        use crate::iter::FusedIterator;
 
         pub struct Iter<'a, T: 'a> {
             inner: $maps::Keys<'a, T, ()>,
@@ -74,6 +77,11 @@ macro_rules! set {
 
         impl<T> Clone for Iter<'_, T> {
             fn clone(&self) -> Self { Iter { inner: self.inner.clone() } }
+        }
+
+        default_to! {
+            [T] Iter<'_, T> = Iter { inner: Default::default() };
+            [T] IntoIter<T> = IntoIter { inner: Default::default() };
         }
 
         into_iterator! {

@@ -203,3 +203,7 @@ impl Iterator for Walk {
     }
     fn size_hint(&self) -> (usize, Option<usize>) { (self.len, Some(self.len)) }
 }
+
+impl Default for Walk {
+    fn default() -> Walk { Slots::new(Shape::of::<(), ()>()).walk() }
+}

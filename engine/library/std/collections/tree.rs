@@ -227,3 +227,7 @@ impl Iterator for Walk {
 impl DoubleEndedIterator for Walk {
     fn next_back(&mut self) -> Option<*mut u8> { self.step(RIGHT) }
 }
+
+impl Default for Walk {
+    fn default() -> Walk { Walk { ends: [NONE, NONE], len: Some(0) } }
+}

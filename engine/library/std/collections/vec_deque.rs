@@ -3,7 +3,7 @@
 use super::TryReserveError;
 use crate::cmp::Ordering;
 use crate::fmt::{self, Debug, Formatter};
-use crate::impls::wrap_iterator;
+use crate::impls::{debug_opaque, wrap_iterator};
 use crate::intrinsics::{copy, drop_in_place, panic, read, slice_from_parts, wrapping_add, wrapping_sub, write};
 use crate::marker::PhantomData;
 use crate::ops::{Index, IndexMut, Range, RangeBounds};
@@ -413,3 +413,5 @@ pub struct Drain<'a, T: 'a> {
 }
 
 wrap_iterator!(both ['a, T] Drain<'a, T>, T, |value| value);
+
+debug_opaque!([T] Drain<'_, T>;);

@@ -3,7 +3,7 @@
 use super::filter::{hint_or_empty, next_back_or_clear, next_or_clear};
 use super::{Fuse, FusedIterator, Map};
 use crate::fmt::Debug;
-use crate::impls::{debug_fields, wrap_iterator};
+use crate::impls::{debug_fields, default_to, wrap_iterator};
 
 type Hint = (usize, Option<usize>);
 
@@ -212,4 +212,10 @@ where U::IntoIter: DoubleEndedIterator {
     fn next_back(&mut self) -> Option<U::Item> {
         self.inner.next_back()
     }
+}
+
+default_to! {
+    [A: Default, B: Default] Chain<A, B> = Chain { a: Some(A::default()), b: Some(B::default()) };
+    [I: Default] Fuse<I> = Fuse { iter: Some(I::default()) };
+    [U: IntoIterator, I: Iterator<Item = U> + Default] Flatten<I> = I::default().flatten();
 }

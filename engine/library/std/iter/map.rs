@@ -2,7 +2,7 @@
 
 use super::FusedIterator;
 use crate::fmt::Debug;
-use crate::impls::debug_fields;
+use crate::impls::{debug_fields, default_to};
 use crate::intrinsics::wrapping_add;
 
 #[derive(Clone)]
@@ -205,3 +205,10 @@ impl<I: ExactSizeIterator + DoubleEndedIterator> ExactSizeIterator for Rev<I> {
 }
 
 impl<I: FusedIterator + DoubleEndedIterator> FusedIterator for Rev<I> {}
+
+default_to! {
+    [I: Default] Copied<I> = Copied { it: I::default() };
+    [I: Default] Cloned<I> = Cloned { it: I::default() };
+    [I: Default] Enumerate<I> = Enumerate { iter: I::default(), count: 0 };
+    [I: Default] Rev<I> = Rev { iter: I::default() };
+}

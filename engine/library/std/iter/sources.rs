@@ -2,7 +2,7 @@
 
 use super::{FusedIterator, optional};
 use crate::fmt::{self, Debug, Formatter};
-use crate::impls::{debug_fields, wrap_iterator};
+use crate::impls::{debug_fields, debug_opaque, wrap_iterator};
 use crate::intrinsics::panic;
 use crate::marker::PhantomData;
 
@@ -139,11 +139,7 @@ impl<A, F: FnMut() -> A> Iterator for RepeatWith<F> {
 
 impl<A, F: FnMut() -> A> FusedIterator for RepeatWith<F> {}
 
-impl<F> Debug for RepeatWith<F> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("RepeatWith { .. }")
-    }
-}
+debug_opaque!([F] RepeatWith<F>;);
 
 #[derive(Clone)]
 pub struct FromFn<F>(F);

@@ -3,7 +3,7 @@
 use super::{Iter, part};
 use crate::ascii::EscapeDefault;
 use crate::fmt::{self, Display, Formatter};
-use crate::impls::wrap_iterator;
+use crate::impls::{debug_opaque, wrap_iterator};
 use crate::iter::FlatMap;
 
 impl [u8] {
@@ -69,6 +69,7 @@ pub struct EscapeAscii<'a> {
     inner: FlatMap<Iter<'a, u8>, EscapeDefault, fn(&u8) -> EscapeDefault>,
 }
 
+debug_opaque!([] EscapeAscii<'_>;);
 wrap_iterator!(forward ['a] EscapeAscii<'a>, u8, |byte| byte);
 
 impl Display for EscapeAscii<'_> {

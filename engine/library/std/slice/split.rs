@@ -2,7 +2,7 @@
 
 use super::{part, unshare};
 use crate::fmt::Debug;
-use crate::impls::{debug_fields, wrap_iterator};
+use crate::impls::{debug_fields, debug_opaque, wrap_iterator};
 use crate::iter::{FusedIterator, Rev};
 use crate::marker::PhantomData;
 use crate::mem::{replace, take};
@@ -138,6 +138,27 @@ impl<'a, T, P: FnMut(&T, &T) -> bool> DoubleEndedIterator for ChunkBy<'a, T, P> 
     }
 }
 
+impl<T, P: Clone> Clone for RSplit<'_, T, P> {
+    fn clone(&self) -> Self { RSplit { inner: self.inner.clone() } }
+}
+
+impl<T, P: Clone> Clone for SplitInclusive<'_, T, P> {
+    fn clone(&self) -> Self { SplitInclusive { v: self.v, predicate: self.predicate.clone() } }
+}
+
+impl<T, P: FnMut(&T) -> bool> FusedIterator for SplitN<'_, T, P> {}
+impl<T, P: FnMut(&T) -> bool> FusedIterator for RSplitN<'_, T, P> {}
+impl<T, P: FnMut(&T) -> bool> FusedIterator for SplitInclusive<'_, T, P> {}
+impl<T, P: FnMut(&T, &T) -> bool> FusedIterator for ChunkBy<'_, T, P> {}
+
+debug_opaque! {
+    [T, P] RSplit<'_, T, P>;
+    [T, P] SplitN<'_, T, P>;
+    [T, P] RSplitN<'_, T, P>;
+    [T, P] SplitInclusive<'_, T, P>;
+    [T, P] ChunkBy<'_, T, P>;
+}
+
 impl<T> [T] {
     pub fn split<F: FnMut(&T) -> bool>(&self, predicate: F) -> Split<'_, T, F> {
         Split { v: self, predicate, finished: false }
@@ -166,6 +187,7 @@ macro_rules! split_mut {
             unique: PhantomData<&'a mut T>,
         }
 
+        debug_opaque!([T, P] $name<'_, T, P>;);
         wrap_iterator!($kind ['a, T, P: FnMut($($argument),*) -> bool] $name<'a, T, P>, &'a mut [T], |piece| unshare(piece));
 
         impl<T> [T] {

@@ -1,7 +1,7 @@
 //! Iterators over the characters and bytes of a string.
 
 use crate::fmt::{self, Debug, Display, Formatter};
-use crate::impls::wrap_iterator;
+use crate::impls::{debug_opaque, wrap_iterator};
 use crate::intrinsics::{transmute, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
 use crate::iter::{Copied, FlatMap, FusedIterator};
 
@@ -151,6 +151,8 @@ impl Iterator for EncodeUtf16<'_> {
 
 impl FusedIterator for EncodeUtf16<'_> {}
 
+debug_opaque!([] EncodeUtf16<'_>;);
+
 macro_rules! escapes {
     ($($method:ident $name:ident |$index:pat_param, $character:ident| $escape:expr;)*) => {$(
         #[derive(Clone)]
@@ -158,6 +160,7 @@ macro_rules! escapes {
             inner: FlatMap<CharIndices<'a>, crate::char::$name, fn((usize, char)) -> crate::char::$name>,
         }
 
+        debug_opaque!([] $name<'_>;);
         wrap_iterator!(forward ['a] $name<'a>, char, |character| character);
 
         impl Display for $name<'_> {

@@ -1,7 +1,7 @@
 //! Iterators over the matches of a pattern, and over the text between them.
 
 use super::pattern::{CharPattern, Found, Pattern};
-use crate::fmt::{self, Debug, Formatter};
+use crate::impls::debug_opaque;
 use crate::intrinsics::wrapping_add;
 use crate::iter::FusedIterator;
 
@@ -104,14 +104,6 @@ impl<'a, P: Pattern> Search<'a, P> {
     }
 }
 
-macro_rules! debug_name {
-    ($name:ident $(<$pattern:ident>)?) => {
-        impl<$($pattern)?> Debug for $name<'_, $($pattern)?> {
-            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.write_str(concat!(stringify!($name), " { .. }")) }
-        }
-    };
-}
-
 macro_rules! searches {
     ($($method:ident $name:ident($terminated:literal) -> $item:ty: |$search:ident| $next:expr, $next_back:expr;)*) => {$(
         #[derive(Clone)]
@@ -128,7 +120,7 @@ macro_rules! searches {
 
         impl<P: Pattern> FusedIterator for $name<'_, P> {}
 
-        debug_name!($name<P>);
+        debug_opaque!([P] $name<'_, P>;);
 
         impl str {
             pub fn $method<P: Pattern>(&self, pattern: P) -> $name<'_, P> {
@@ -168,7 +160,7 @@ macro_rules! split_at_most {
 
         impl<P: Pattern> FusedIterator for $name<'_, P> {}
 
-        debug_name!($name<P>);
+        debug_opaque!([P] $name<'_, P>;);
 
         impl str {
             pub fn $method<P: Pattern>(&self, count: usize, pattern: P) -> $name<'_, P> {
@@ -201,7 +193,7 @@ macro_rules! fixed_splits {
 
         impl FusedIterator for $name<'_> {}
 
-        debug_name!($name);
+        debug_opaque!([] $name<'_>;);
 
         impl str {
             pub fn $method(&self) -> $name<'_> { $name(self.$split::<$pattern>($value)) }

@@ -146,6 +146,14 @@ impl Drain<'_> {
     pub fn as_str(&self) -> &str { self.inner.as_str() }
 }
 
+impl AsRef<str> for Drain<'_> {
+    fn as_ref(&self) -> &str { self.as_str() }
+}
+
+impl AsRef<[u8]> for Drain<'_> {
+    fn as_ref(&self) -> &[u8] { self.as_str().as_bytes() }
+}
+
 impl Drop for Drain<'_> {
     fn drop(&mut self) { self.string.bytes.close_gap(self.range.start, self.range.end) }
 }

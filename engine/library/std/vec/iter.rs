@@ -2,7 +2,7 @@
 
 use super::Vec;
 use crate::fmt::{self, Debug, Formatter};
-use crate::impls::{into_iterator, wrap_iterator};
+use crate::impls::{debug_opaque, into_iterator, wrap_iterator};
 use crate::intrinsics::{copy, drop_in_place, read, slice_from_parts, wrapping_add, wrapping_sub, write};
 use crate::iter::FusedIterator;
 use crate::ops::{Range, RangeBounds};
@@ -158,6 +158,15 @@ impl<T: Debug> Debug for Drain<'_, T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Drain").field(&self.as_slice()).finish()
     }
+}
+
+impl<T> AsRef<[T]> for Drain<'_, T> {
+    fn as_ref(&self) -> &[T] { self.as_slice() }
+}
+
+debug_opaque! {
+    [I: Iterator] Splice<'_, I>;
+    [T, F] ExtractIf<'_, T, F>;
 }
 
 pub struct Splice<'a, I: Iterator + 'a> {

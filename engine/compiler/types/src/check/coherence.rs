@@ -1,7 +1,7 @@
 //! At most one impl may ever apply, whatever other crates add: the orphan rules, and overlap.
 
 use super::{ItemCheck, failure_of, is_higher_ranked};
-use crate::solve::{Failure, Solver, requirements};
+use crate::solve::{Failure, Solver, elaborate, requirements};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
@@ -133,6 +133,7 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
     }
     goals.extend(requirements(program, first, &args[0]));
     goals.extend(requirements(program, second, &args[1]));
+    let goals = elaborate(program, goals);
     let rules_out = |failure| match failure {
         Failure::Unproved(bound) => stays_unimplemented(program, &bound),
         Failure::Mismatch { .. } => true,

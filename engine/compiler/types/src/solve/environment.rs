@@ -31,7 +31,7 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
             .bounds(def)
             .required
             .iter()
-            .filter(|clause| clause.args().iter().any(|arg| arg.has(flags::PARAM)));
+            .filter(|clause| clause.args().iter().any(|arg| arg.has(flags::PARAM | flags::REGION)));
         assumptions.extend(generic.map(|clause| clause.substitute(&[])));
     }
     assumptions
