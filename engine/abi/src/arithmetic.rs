@@ -243,7 +243,10 @@ impl Writer<'_> {
             _ if self.ty.is_float() => _ = self.op(op),
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if self.ty.bits() < 32 => self.narrow(op),
             BinaryOp::Add | BinaryOp::Sub => self.add_or_subtract(op, known),
-            BinaryOp::Mul => self.multiply(),
+            BinaryOp::Mul => match known {
+                Some(factor @ 2..) => self.multiply_by(factor),
+                _ => self.multiply(),
+            },
             BinaryOp::Div => self.divide(op, known, Ending::DivByZero, Ending::DivOverflow),
             BinaryOp::Rem => self.divide(op, known, Ending::RemByZero, Ending::RemOverflow),
             _ => _ = self.op(op),
@@ -275,6 +278,21 @@ impl Writer<'_> {
             }
         };
         self.fail_if(overflow(op)).get(RESULT);
+    }
+
+    /// The operands that fit make one range, which a single unsigned comparison tests.
+    fn multiply_by(&mut self, factor: i64) {
+        let ty = self.ty;
+        let least = if ty.is_signed() { self.least() / factor } else { 0 };
+        let greatest = (u64::MAX >> (64 - ty.bits() + u32::from(ty.is_signed()))) / factor as u64;
+        self.sink().drop();
+        self.tee(LEFT);
+        if least != 0 {
+            self.with(BinaryOp::Sub, least);
+        }
+        self.constant((greatest as i64).wrapping_sub(least));
+        self.op_as(if ty.bits() == 64 { Scalar::U64 } else { Scalar::U32 }, BinaryOp::Gt);
+        self.fail_if(Ending::MulOverflow).get(LEFT).with(BinaryOp::Mul, factor);
     }
 
     fn multiply(&mut self) {

@@ -49,7 +49,7 @@ pub mod function {
     pub const FIRST_COMPILED: u32 = 6;
 }
 
-/// The indices of the first globals, which are mutable and but for the last `i32`s. Any others carry results across a return.
+/// The indices of the first globals, which are mutable and but for the last `i32`s. Any others carry values into and out of calls.
 pub mod global {
     pub const STACK_POINTER: u32 = 0;
     pub const HEAP_TOP: u32 = 1;

@@ -51,6 +51,18 @@ macro_rules! edges {
             fn multiplying_overflows() { let _ = black_box(<$ty>::MAX / 2 + 1) * black_box(2); }
 
             #[test]
+            #[should_panic(expected = "attempt to multiply with overflow")]
+            fn multiplying_by_a_literal_overflows() {
+                let _ = 3 * black_box(<$ty>::MAX / 3 + 1);
+            }
+
+            #[test]
+            fn multiplying_by_a_literal_reaches_both_ends() {
+                assert_eq!(black_box(<$ty>::MAX / 3) * 3 + <$ty>::MAX % 3, <$ty>::MAX);
+                assert_eq!(black_box(<$ty>::MIN / 3) * 3 + <$ty>::MIN % 3, <$ty>::MIN);
+            }
+
+            #[test]
             #[should_panic(expected = "attempt to divide by zero")]
             fn dividing_by_zero() { let _ = black_box(<$ty>::MAX) / black_box(0); }
 
@@ -80,6 +92,7 @@ panics! {
     remainder_by_zero "with a divisor of zero" black_box(1u128) % black_box(0);
     multiplying_the_least "attempt to multiply with overflow" black_box(-1i64) * black_box(i64::MIN);
     multiplying_by_minus_one "attempt to multiply with overflow" black_box(i64::MIN) * black_box(-1);
+    tripling_a_negative "attempt to multiply with overflow" black_box(i32::MIN / 3 - 1) * 3;
     multiplying_wide "attempt to multiply with overflow" black_box(1i128 << 64) * black_box(1 << 63);
     adding_wide "attempt to add with overflow" black_box(u128::MAX) + 1;
     subtracting_wide "attempt to subtract with overflow" black_box(i128::MAX) - -1;

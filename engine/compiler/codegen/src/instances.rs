@@ -194,12 +194,16 @@ impl<'p> Instances<'p> {
         self.check_sizes(key.def());
         if !self.has_failed {
             let summary = optimise::function(self, &mut function);
-            self.functions[id].1 = State::Built(Rc::new(Built { function, summary }));
+            self.finish(id, Built { function, summary });
         }
         self.nesting -= 1;
     }
 
-    pub fn check_sizes(&mut self, def: Option<DefId>) {
+    pub fn finish(&mut self, id: FunctionId, built: Built) {
+        self.functions[id].1 = State::Built(Rc::new(built));
+    }
+
+    fn check_sizes(&mut self, def: Option<DefId>) {
         if let Some(ty) = self.layouts.too_large.take() {
             let name = self.program.show(self.program.root()).ty(&ty);
             self.refuse(

@@ -263,6 +263,16 @@ impl Function {
         self.blocks.iter().flat_map(|block| &block.instructions)
     }
 
+    /// Once for each call.
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.instructions()
+            .filter_map(|it| if let Op::Call { callee, .. } = it.op { Some(callee) } else { None })
+    }
+
+    pub fn frame_bytes(&self) -> u64 {
+        self.slots.iter().map(|slot| u64::from(slot.size)).sum()
+    }
+
     pub fn arguments(&self, instruction: &Instruction) -> &[Value] {
         &self.values[instruction.arguments()]
     }

@@ -2,12 +2,13 @@
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::{Function, Op};
+use crate::optimise;
 use mutarium_abi::arithmetic::{Operation, needs_helper};
 use mutarium_abi::site::{SiteTable, Switch};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefKind, Tys};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Reach {
@@ -16,6 +17,8 @@ pub struct Reach {
     /// The snippet's other mutable functions. What they call may not have been built.
     pub unreached: Vec<FunctionId>,
     pub helpers: Vec<(Scalar, BinaryOp, FunctionId)>,
+    /// A helper counts as called twice more, since mutants may need it.
+    calls: FxHashMap<FunctionId, u32>,
     seen: FxHashSet<FunctionId>,
     /// How many of `reached` have been looked into.
     visited: usize,
@@ -33,7 +36,39 @@ impl Reach {
         }
         reach.add_unreached(instances, mutated, sites);
         reach.follow_calls(instances, sites);
+        if !instances.has_failed {
+            reach.absorb(instances);
+        }
         reach
+    }
+
+    pub fn calls_to(&self, id: FunctionId) -> u32 {
+        self.calls.get(&id).copied().unwrap_or(0)
+    }
+
+    fn absorb(&mut self, instances: &mut Instances) {
+        self.count_calls(instances);
+        // A function with one call was found after its caller, so this order finishes the callees first.
+        for &id in self.reached[1..].iter().rev() {
+            optimise::absorb(instances, id, |callee| self.calls_to(callee) == 1);
+        }
+        self.count_calls(instances);
+    }
+
+    /// Also drops the functions that are no longer called.
+    fn count_calls(&mut self, instances: &Instances) {
+        self.reached.truncate(1);
+        self.calls.clear();
+        let mut callees: Vec<FunctionId> = self.helpers.iter().flat_map(|helper| [helper.2; 2]).collect();
+        let mut visited = 0;
+        while let Some(built) = self.reached.get(visited).and_then(|&id| instances.built(id)) {
+            visited += 1;
+            for callee in callees.drain(..).chain(built.function.callees()) {
+                if *self.calls.entry(callee).and_modify(|count| *count += 1).or_insert(1) == 1 {
+                    self.reached.push(callee);
+                }
+            }
+        }
     }
 
     fn add(&mut self, id: FunctionId) {
@@ -72,11 +107,7 @@ impl Reach {
 
     fn add_callees(&mut self, instances: &mut Instances, id: FunctionId, sites: &SiteTable) {
         let Some(built) = instances.built(id).cloned() else { return };
-        for instruction in built.function.instructions() {
-            if let Op::Call { callee, .. } = instruction.op {
-                self.add(callee);
-            }
-        }
+        built.function.callees().for_each(|callee| self.add(callee));
         self.add_helpers(instances, &built.function, sites);
     }
 

@@ -25,9 +25,11 @@ impl Builder<'_, '_> {
             self.function.current = first + id.index();
             for statement in &block.statements {
                 self.location = program.is_own(def).then_some(statement.span.start);
+                self.zero_or_one = None;
                 self.statement(&statement.kind, &aliases);
             }
             self.terminator(body, &block.terminator, first, storage.is_some());
+            self.zero_or_one = None;
         }
     }
 
@@ -155,6 +157,10 @@ impl Builder<'_, '_> {
         if let [value] = values[..] {
             let held = |&(bits, target): &(u128, _)| Some((scalar_values(ty, bits)[0].bits()?, target));
             let cases: Vec<_> = cases.iter().filter_map(held).collect();
+            if self.zero_or_one == Some(value) {
+                let target = |bits| cases.iter().find(|case| case.0 == bits).map_or(otherwise, |case| case.1);
+                return self.function.branch(value, target(1), target(0));
+            }
             return self.function.switch(value, &cases, (!is_exhaustive).then_some(otherwise));
         }
         for &(bits, target) in cases {

@@ -14,7 +14,7 @@ mod variant;
 
 use crate::instances::{Instances, Key};
 use crate::layout::Layout;
-use crate::lir::{Function, Op};
+use crate::lir::{Function, Op, Value};
 use index_vec::IndexVec;
 use mutarium_ir::{Lang, Ty, TyKind, Tys, mir};
 use place::Place;
@@ -28,12 +28,20 @@ struct Builder<'i, 'p> {
     locals: IndexVec<mir::Local, Place>,
     /// Where the current statement is in the snippet.
     location: Option<u32>,
+    /// The register into which the last statement put the index of one of two variants.
+    zero_or_one: Option<Value>,
 }
 
 pub fn function(instances: &mut Instances, key: &Key) -> Function {
     let function = Function::new();
-    let mut builder =
-        Builder { instances, function, args: Tys::default(), locals: IndexVec::new(), location: None };
+    let mut builder = Builder {
+        instances,
+        function,
+        args: Tys::default(),
+        locals: IndexVec::new(),
+        location: None,
+        zero_or_one: None,
+    };
     match key {
         Key::Run => builder.run(),
         Key::Body(def, args) => builder.body(*def, args, None),

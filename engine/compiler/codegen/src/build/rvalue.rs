@@ -34,6 +34,9 @@ impl Builder<'_, '_> {
             Rvalue::Binary { op, left, right, site } => self.binary(binary_op(*op), left, right, *site),
             Rvalue::VariantIndex(place) => {
                 let place = self.place(place);
+                if let (Home::Registers { first, .. }, 2) = (&target.home, place.layout.variants().len()) {
+                    self.zero_or_one = Some(Value::Register(*first));
+                }
                 smallvec![self.variant_index(&place)]
             }
             Rvalue::Len(place) => {
@@ -127,6 +130,13 @@ impl Builder<'_, '_> {
             || matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
         if cannot_fail && site.is_none() && !needs_helper(ty, op) {
             return smallvec![self.function.binary(ty, op, values[0], values[1])];
+        }
+        // Checks are cheaper with a constant on the right.
+        if matches!(op, BinaryOp::Add | BinaryOp::Mul)
+            && site.is_none()
+            && matches!(values[..], [Value::Constant(..), _])
+        {
+            values.swap(0, 1);
         }
         self.checked(Operation::Binary { op, left: ty, right: scalar(&right) }, &values, site)
     }

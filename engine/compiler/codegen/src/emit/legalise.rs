@@ -1,73 +1,122 @@
-//! Rewrites a function into what wasm does cheaply.
-//!
-//! wasmtime compiles a trampoline for each distinct function type, which costs as much as a whole function. So
-//! types are kept few: parameters are sorted by class, and results after the first travel in globals.
+//! Rewrites a function into what wasm does cheaply, and fits it and its calls to their chosen types.
 
-use crate::lir::{Class, Function, Op, Value, Values};
-use crate::optimise;
-use crate::piece;
+use super::signatures::{Counts, Signature};
+use crate::instances::FunctionId;
+use crate::lir::{Class, ENTRY, Function, Instruction, Op, Value, Values};
+use crate::{optimise, piece};
 use mutarium_abi::module::global;
+use smallvec::SmallVec;
 
 /// A longer copy is left to `memory.copy`, which is a call into the host.
 const LONGEST_INLINE_COPY: i64 = 40;
 
-/// The class of each global from [`global::HIGH_HALF`] on.
-pub struct ResultGlobals(pub Vec<Class>);
+/// The class of each global from [`global::HIGH_HALF`] on. They carry values into and out of calls.
+pub struct Carriers(pub Vec<Class>);
 
-impl ResultGlobals {
-    pub fn new() -> ResultGlobals {
-        ResultGlobals(vec![Class::I64])
+/// The values that a type has room for, and the rest with their globals.
+struct Split {
+    direct: Values,
+    carried: SmallVec<[(u32, Value); 4]>,
+}
+
+impl Carriers {
+    pub fn new() -> Carriers {
+        Carriers(vec![Class::I64])
     }
 
-    /// The global for `results[position]`.
-    fn index(&mut self, results: &[Class], position: usize) -> u32 {
-        let class = results[position];
-        let nth = results[1..position].iter().filter(|&&other| other == class).count();
-        let existing = (0..self.0.len()).filter(|&index| self.0[index] == class).nth(nth);
-        global::HIGH_HALF
-            + existing.unwrap_or_else(|| {
-                self.0.push(class);
-                self.0.len() - 1
-            }) as u32
+    fn index(&mut self, class: Class, nth: u32) -> u32 {
+        let existing = (0..self.0.len()).filter(|&index| self.0[index] == class).nth(nth as usize);
+        let position = existing.unwrap_or_else(|| {
+            self.0.push(class);
+            self.0.len() - 1
+        });
+        global::HIGH_HALF + position as u32
+    }
+
+    /// Room that no value takes is left undefined.
+    fn split(&mut self, function: &Function, values: &[Value], room: Counts) -> Split {
+        let mut split = Split { direct: Values::new(), carried: SmallVec::new() };
+        for class in Class::ALL {
+            let mut values = values.iter().copied().filter(|&value| function.class(value) == class);
+            for _ in 0..room[class as usize] {
+                split.direct.push(values.next().unwrap_or(Value::Undefined(class)));
+            }
+            split.carried.extend((0..).zip(values).map(|(nth, value)| (self.index(class, nth), value)));
+        }
+        split
     }
 }
 
-pub fn legalise(function: &mut Function, globals: &mut ResultGlobals) {
-    function.parameters.sort_by_key(|&parameter| function.registers[parameter]);
+impl Split {
+    /// Fills the globals, and returns the direct values.
+    fn send(self, function: &mut Function) -> Values {
+        for (global, value) in self.carried {
+            if !matches!(value, Value::Undefined(_)) {
+                function.push(Op::SetGlobal(global), &[], &[value]);
+            }
+        }
+        self.direct
+    }
+
+    /// A register for each direct value that arrives, wanted or not.
+    fn registers(&self, function: &mut Function) -> Values {
+        let register = |&value: &Value| {
+            if let Value::Undefined(class) = value { function.new_register(class) } else { value }
+        };
+        self.direct.iter().map(register).collect()
+    }
+
+    fn receive(self, function: &mut Function) {
+        self.carried
+            .into_iter()
+            .for_each(|(global, register)| function.push(Op::GetGlobal(global), &[register], &[]));
+    }
+}
+
+fn result_room(signature: Signature) -> Counts {
+    Signature::new(signature.result, None).parameters
+}
+
+pub fn legalise(
+    function: &mut Function,
+    own: Signature,
+    carriers: &mut Carriers,
+    signature_of: impl Fn(FunctionId) -> Signature,
+) {
     for block in function.blocks.indices() {
-        for instruction in function.reopen(block) {
+        let instructions = function.reopen(block);
+        if block == ENTRY {
+            let parameters: Values = function.parameters.iter().copied().map(Value::Register).collect();
+            let parameters = carriers.split(function, &parameters, own.parameters);
+            function.parameters =
+                parameters.registers(function).into_iter().filter_map(Value::register).collect();
+            parameters.receive(function);
+        }
+        for instruction in instructions {
             match (instruction.op, function.arguments(&instruction)) {
                 (Op::Store { .. }, [_, Value::Undefined(_)]) => {}
                 (
                     Op::Copy { may_overlap: false },
                     &[target, source, Value::Constant(_, len @ ..=LONGEST_INLINE_COPY)],
                 ) => copy(function, target, source, len as u32),
-                (Op::Call { .. }, arguments) => {
-                    let (mut arguments, results) =
-                        (Values::from(arguments), Values::from(function.results(&instruction)));
-                    arguments.sort_by_key(|&argument| function.class(argument));
-                    function.push(instruction.op, &results[..results.len().min(1)], &arguments);
-                    let classes = function.classes(&results);
-                    for (position, &result) in results.iter().enumerate().skip(1) {
-                        function.push(Op::GetGlobal(globals.index(&classes, position)), &[result], &[]);
-                    }
-                }
-                (Op::Return, results @ [_, _, ..]) => {
-                    let results = Values::from(results);
-                    for (position, &result) in results.iter().enumerate().skip(1) {
-                        let global = globals.index(&function.results, position);
-                        if !matches!(result, Value::Undefined(_)) {
-                            function.push(Op::SetGlobal(global), &[], &[result]);
-                        }
-                    }
-                    function.push(Op::Return, &[], &results[..1]);
+                (Op::Call { callee, .. }, _) => call(function, &instruction, signature_of(callee), carriers),
+                (Op::Return, results) => {
+                    let direct = carriers.split(function, results, result_room(own)).send(function);
+                    function.push(Op::Return, &[], &direct);
                 }
                 _ => function.append(instruction),
             }
         }
     }
-    function.results.truncate(1);
     optimise::sweep(function);
+}
+
+fn call(function: &mut Function, call: &Instruction, signature: Signature, carriers: &mut Carriers) {
+    let arguments = carriers.split(function, function.arguments(call), signature.parameters).send(function);
+    let results = carriers.split(function, function.results(call), result_room(signature));
+    let direct = results.registers(function);
+    function.push(call.op, &direct, &arguments);
+    results.receive(function);
 }
 
 fn copy(function: &mut Function, target: Value, source: Value, len: u32) {

@@ -5,33 +5,42 @@ mod function;
 mod legalise;
 mod locals;
 mod runtime;
+mod signatures;
 mod trees;
 
 use crate::instances::{FunctionId, Instances, Key};
-use crate::lir::{Class, Op};
+use crate::lir::{Class, Function, Op, Value};
 use crate::reach::Reach;
-use legalise::ResultGlobals;
+use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
 use mutarium_abi::{BinaryOp, Description, Placement, Scalar};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use signatures::{Demand, Signature};
 use wasm_encoder::{
     CodeSection, ConstExpr, CustomSection, DataSection, EntityType, ExportKind, ExportSection,
     FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, Module, NameMap,
     NameSection, TypeSection,
 };
 
-/// Numbers the functions, types and globals, and collects their code.
+/// The types of the functions that every module has, by their indices.
+const RUNTIME: [(&str, &[Class], Option<Class>); abi::function::RUN as usize] = [
+    (abi::PRINT_IMPORT, &[Class::I32; 2], None),
+    (abi::PANIC_IMPORT, &[Class::I32; 4], None),
+    (abi::RESET_EXPORT, &[], None),
+    ("grow_heap", &[Class::I64], Some(Class::I32)),
+    ("fail", &[Class::I32; 2], None),
+];
+
+/// Numbers the functions, types and globals.
 pub struct Linker<'p> {
     instances: Instances<'p>,
     /// The compiled functions, from the entry on.
     order: Vec<FunctionId>,
-    indices: FxHashMap<FunctionId, u32>,
-    signatures: FxHashMap<(Vec<Class>, Option<Class>), u32>,
-    result_globals: ResultGlobals,
+    /// The index and the type of each.
+    entries: FxHashMap<FunctionId, (u32, Signature)>,
+    types: Vec<Signature>,
+    carriers: Carriers,
     placements: Vec<Placement>,
-    types: TypeSection,
-    functions: FunctionSection,
-    code: CodeSection,
 }
 
 /// Fills in the rest of the description, and appends it.
@@ -39,34 +48,53 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     description.marks = instances.data.reserve(description.sites.mark_count() as u32, 1);
     description.heap_base = instances.data.end().next_multiple_of(runtime::HEAP_ALIGN);
     description.first_unreached = abi::function::RUN + reach.reached.len() as u32;
-    let order = [reach.reached, reach.unreached].concat();
-    let mut linker = Linker {
-        instances,
-        indices: order.iter().copied().zip(abi::function::RUN..).collect(),
-        order,
-        signatures: FxHashMap::default(),
-        result_globals: ResultGlobals::new(),
-        placements: Vec::new(),
-        types: TypeSection::new(),
-        functions: FunctionSection::new(),
-        code: CodeSection::new(),
-    };
-    let imports = linker.write_runtime(description.heap_base);
-    linker.write_functions();
+    let (order, entries, placements) = Default::default();
+    let types = choose_types(&instances, &reach);
+    let mut linker = Linker { instances, order, entries, types, carriers: Carriers::new(), placements };
+    let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
     description.helpers = reach.helpers.iter().map(|&(ty, op, id)| (ty, op, linker.index(id))).collect();
     description.placements = std::mem::take(&mut linker.placements);
 
     let mut module = Module::new();
-    module.section(&linker.types).section(&imports).section(&linker.functions);
+    linker.declare(&mut module);
     module.section(&memory(description.heap_base)).section(&linker.globals(description.heap_base));
-    module.section(&exports()).section(&linker.code).section(&linker.data()).section(&linker.names());
+    module.section(&exports()).section(&code).section(&linker.data()).section(&linker.names());
     module.section(&CustomSection { name: Description::SECTION.into(), data: description.encode().into() });
     module.finish()
 }
 
+fn runtime_types() -> impl Iterator<Item = Signature> {
+    RUNTIME.iter().map(|&(_, parameters, result)| Signature::new(parameters.iter().copied(), result))
+}
+
+fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
+    let mut exact: Vec<Signature> = runtime_types().collect();
+    let mut demands: Vec<Demand> = Vec::new();
+    for &id in &reach.reached {
+        let Some(built) = instances.built(id) else { continue };
+        let natural = Signature::of(&built.function);
+        // The entry and the helpers are called from outside, and people read the functions that have sites.
+        if id == reach.reached[0]
+            || built.summary.has_marks
+            || reach.helpers.iter().any(|helper| helper.2 == id)
+        {
+            exact.push(natural);
+        }
+        let uses = 1 + reach.calls_to(id);
+        match demands.iter_mut().find(|demand| demand.natural == natural) {
+            Some(demand) => demand.uses += uses,
+            None => demands.push(Demand { natural, uses }),
+        }
+    }
+    let mut seen = FxHashSet::default();
+    exact.retain(|&signature| seen.insert(signature));
+    signatures::add_worthwhile(&mut exact, &demands);
+    exact
+}
+
 impl Linker<'_> {
     fn index(&self, id: FunctionId) -> u32 {
-        self.indices[&id]
+        self.entries[&id].0
     }
 
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {
@@ -74,60 +102,59 @@ impl Linker<'_> {
         self.index(id)
     }
 
-    fn signature(&mut self, parameters: Vec<Class>, result: Option<Class>) -> u32 {
-        *self.signatures.entry((parameters, result)).or_insert_with_key(|(parameters, result)| {
-            self.types.ty().function(parameters.iter().map(|class| class.wasm()), result.map(Class::wasm));
-            self.types.len() - 1
-        })
+    fn add(&mut self, id: FunctionId, natural: Signature) {
+        self.entries.entry(id).or_insert_with(|| {
+            self.order.push(id);
+            (abi::function::RUN + self.order.len() as u32 - 1, self.types[natural.nearest(&self.types)])
+        });
     }
 
-    fn declare(&mut self, parameters: Vec<Class>, result: Option<Class>) {
-        let signature = self.signature(parameters, result);
-        self.functions.function(signature);
-    }
-
-    fn write_runtime(&mut self, heap_base: u32) -> ImportSection {
-        let mut imports = ImportSection::new();
-        for (name, parameters) in [(abi::PRINT_IMPORT, 2), (abi::PANIC_IMPORT, 4)] {
-            let signature = self.signature(vec![Class::I32; parameters], None);
-            imports.import(abi::IMPORT_MODULE, name, EntityType::Function(signature));
-        }
-        self.declare(Vec::new(), None);
-        self.declare(vec![Class::I64], Some(Class::I32));
-        self.declare(vec![Class::I32; 2], None);
-        self.code
-            .function(&runtime::reset(heap_base))
-            .function(&runtime::grow_heap())
-            .function(&runtime::fail());
-        imports
-    }
-
-    fn write_functions(&mut self) {
-        let mut stand_ins = Vec::new();
-        for (index, id) in (abi::function::RUN..).zip(self.order.clone()) {
-            let mut function = self.instances.take(id);
-            legalise::legalise(&mut function, &mut self.result_globals);
+    fn code(&mut self, ids: &[FunctionId], heap_base: u32) -> CodeSection {
+        let functions: Vec<Function> = ids.iter().map(|&id| self.instances.take(id)).collect();
+        ids.iter().zip(&functions).for_each(|(&id, function)| self.add(id, Signature::of(function)));
+        let mut code = CodeSection::new();
+        code.function(&runtime::reset(heap_base)).function(&runtime::grow_heap()).function(&runtime::fail());
+        for (id, mut function) in ids.iter().zip(functions) {
             for instruction in function.instructions() {
                 if let Op::Call { callee, .. } = instruction.op {
-                    self.indices.entry(callee).or_insert_with(|| {
-                        let result =
-                            function.results(instruction).first().map(|&result| function.class(result));
-                        stand_ins.push((function.classes(function.arguments(instruction)), result));
-                        self.order.push(callee);
-                        abi::function::RUN + self.order.len() as u32 - 1
-                    });
+                    let class = |&value: &Value| function.class(value);
+                    let result = function.results(instruction).first().map(class);
+                    self.add(
+                        callee,
+                        Signature::new(function.arguments(instruction).iter().map(class), result),
+                    );
                 }
             }
-            let parameters =
-                function.parameters.iter().map(|&parameter| function.registers[parameter]).collect();
-            self.declare(parameters, function.results.first().copied());
-            let body = function::write(self, index, function);
-            self.code.raw(&body);
+            let (index, signature) = self.entries[id];
+            legalise::legalise(&mut function, signature, &mut self.carriers, |callee| {
+                self.entries[&callee].1
+            });
+            code.raw(&function::write(self, index, function));
         }
-        for (parameters, result) in stand_ins {
-            self.declare(parameters, result);
-            self.code.function(&runtime::stand_in());
+        // Only functions that never run call those that were added on the way.
+        (ids.len()..self.order.len()).for_each(|_| _ = code.function(&runtime::stand_in()));
+        code
+    }
+
+    /// Writes the sections for types, imports and functions.
+    fn declare(&self, module: &mut Module) {
+        let (mut types, mut imports, mut functions) =
+            (TypeSection::new(), ImportSection::new(), FunctionSection::new());
+        for signature in &self.types {
+            let parameters: Vec<_> = signature.classes().map(Class::wasm).collect();
+            types.ty().function(parameters, signature.result.map(Class::wasm));
         }
+        for (index, signature) in
+            runtime_types().chain(self.order.iter().map(|id| self.entries[id].1)).enumerate()
+        {
+            let ty = signature.nearest(&self.types) as u32;
+            if index < abi::function::RESET as usize {
+                imports.import(abi::IMPORT_MODULE, RUNTIME[index].0, EntityType::Function(ty));
+            } else {
+                functions.function(ty);
+            }
+        }
+        module.section(&types).section(&imports).section(&functions);
     }
 
     fn globals(&self, heap_base: u32) -> GlobalSection {
@@ -138,7 +165,7 @@ impl Linker<'_> {
             fixed[index as usize] = value as i32;
         }
         let mut section = GlobalSection::new();
-        let results = self.result_globals.0.iter().map(|&class| (class, 0));
+        let results = self.carriers.0.iter().map(|&class| (class, 0));
         for (class, value) in fixed.into_iter().map(|value| (Class::I32, value)).chain(results) {
             let initial = match class {
                 Class::I32 => ConstExpr::i32_const(value),
@@ -160,7 +187,7 @@ impl Linker<'_> {
     }
 
     fn names(&self) -> NameSection {
-        let fixed = ["print", "panic", "reset", "grow_heap", "fail"];
+        let fixed = RUNTIME.map(|function| function.0);
         let compiled = self.order.iter().map(|&id| match self.instances.key(id) {
             Key::Run => "run",
             Key::Drop(_) | Key::VirtualDrop(_) => "drop",

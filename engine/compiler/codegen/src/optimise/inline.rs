@@ -1,9 +1,11 @@
 //! Copies small functions into their callers.
 
+use super::Summary;
 use crate::graph::Graph;
-use crate::instances::Instances;
+use crate::instances::{Built, FunctionId, Instances};
 use crate::lir::{ENTRY, Function, Instruction, Op, Value};
 use mutarium_ir::ty::flags;
+use std::rc::Rc;
 
 /// The greatest cost at which a callee is no larger than the call.
 pub const ALWAYS: u32 = 5;
@@ -14,7 +16,34 @@ const WITH_CLOSURE: u32 = 60;
 /// A frame lasts as long as its function, so a recursive caller would hold on to what a callee needs briefly.
 const FRAME_BYTES: u64 = 256;
 
-pub fn calls(instances: &mut Instances, function: &mut Function) {
+/// Beyond this, a function's only call is left as it is, since a huge function has a huge frame.
+const ONLY_CALL: u32 = 400;
+
+/// The callee, if it is small enough to be copied into each caller.
+pub fn if_small(instances: &mut Instances, callee: FunctionId, is_in_loop: bool) -> Option<Rc<Built>> {
+    let built = instances.require(callee)?;
+    let has_closure = instances.key(callee).types().iter().any(|ty| ty.has(flags::CLOSURE));
+    let limit = if has_closure {
+        WITH_CLOSURE
+    } else if is_in_loop {
+        IN_LOOP
+    } else {
+        ALWAYS
+    };
+    let Summary { cost, has_marks, returns, .. } = built.summary;
+    (returns && !has_marks && cost <= limit && built.function.frame_bytes() <= FRAME_BYTES).then_some(built)
+}
+
+/// Whether a function with one call is better off inside its caller, whose frame has this size so far.
+pub fn is_worth_absorbing(built: &Built, frame_bytes: u64) -> bool {
+    let own_bytes = built.function.frame_bytes();
+    !built.summary.has_marks
+        && built.summary.cost <= ONLY_CALL
+        && (own_bytes == 0 || frame_bytes + own_bytes <= FRAME_BYTES)
+}
+
+/// Inlines the callees that `choose` returns. It is told whether the call is in a loop.
+pub fn calls(function: &mut Function, choose: &mut dyn FnMut(FunctionId, bool) -> Option<Rc<Built>>) {
     let has_loops = function.loop_headers().next().is_some();
     let is_in_loop = has_loops.then(|| Graph::new(function).blocks_in_loops());
     let block_count = function.blocks.len();
@@ -26,17 +55,12 @@ pub fn calls(instances: &mut Instances, function: &mut Function) {
         {
             continue;
         }
-        let limit =
-            if is_in_loop.as_ref().is_some_and(|is_in_loop| is_in_loop[block]) { IN_LOOP } else { ALWAYS };
+        let is_in_loop = is_in_loop.as_ref().is_some_and(|is_in_loop| is_in_loop[block]);
         let original = &mut function.blocks[block];
         let (targets, cases) = (std::mem::take(&mut original.targets), std::mem::take(&mut original.cases));
         for instruction in function.reopen(block) {
             if let Op::Call { callee, location } = instruction.op
-                && let Some(built) = instances.require(callee)
-                && let has_closure = instances.key(callee).types().iter().any(|ty| ty.has(flags::CLOSURE))
-                && built.summary.can_inline
-                && built.summary.cost <= if has_closure { WITH_CLOSURE } else { limit }
-                && built.function.slots.iter().map(|slot| u64::from(slot.size)).sum::<u64>() <= FRAME_BYTES
+                && let Some(built) = choose(callee, is_in_loop)
             {
                 splice(function, &instruction, &built.function, location);
             } else {
@@ -65,7 +89,7 @@ fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_l
         function.assign(Value::Register(parameter + first_register), function.values[argument]);
     }
     // The callee's entry continues the current block, which frees its number for the block after the call.
-    let is_straight = callee.blocks.len() == 1;
+    let is_straight = matches!(callee.blocks[ENTRY].exit().op, Op::Return);
     let after = function.blocks.next_idx();
     if !is_straight {
         function.blocks.resize_with(after.index() + callee.blocks.len(), Default::default);

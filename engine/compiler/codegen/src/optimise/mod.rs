@@ -9,9 +9,10 @@ mod promote;
 mod propagate;
 mod thread;
 
-use crate::instances::Instances;
+use crate::instances::{Built, FunctionId, Instances};
 use crate::lir::{Effect, Function, Op, Register, Value};
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 /// Each round can uncover work for the next, as when a reference to a reference is resolved.
 const ROUNDS: usize = 5;
@@ -21,9 +22,10 @@ const ROUNDS: usize = 5;
 pub struct Summary {
     /// Roughly the number of instructions.
     pub cost: u32,
-    /// It has no sites, guards or counters, and it returns.
-    pub can_inline: bool,
-    /// It has no calls or loops either, and is always inlined.
+    /// It has sites, guards or counters.
+    pub has_marks: bool,
+    pub returns: bool,
+    /// It has no calls or loops, and is always inlined.
     pub is_trivial: bool,
     /// It may panic at a location that its caller must set.
     pub needs_location: bool,
@@ -37,7 +39,33 @@ pub struct Counts {
 
 pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
     function.tidy();
-    inline::calls(instances, function);
+    inline::calls(function, &mut |callee, is_in_loop| inline::if_small(instances, callee, is_in_loop));
+    clean(instances, function)
+}
+
+/// Moves into a finished function those of its callees that nothing else calls. Each function costs the host
+/// time of its own, and so does its count of fuel and stack.
+pub fn absorb(instances: &mut Instances, caller: FunctionId, is_called_once: impl Fn(FunctionId) -> bool) {
+    let Some(built) = instances.built(caller).filter(|built| !built.summary.has_marks) else { return };
+    let mut frame_bytes = built.function.frame_bytes();
+    let mut chosen = FxHashMap::default();
+    for callee in built.function.callees().filter(|&callee| is_called_once(callee)) {
+        if let Some(built) =
+            instances.built(callee).filter(|built| inline::is_worth_absorbing(built, frame_bytes))
+        {
+            frame_bytes += built.function.frame_bytes();
+            chosen.insert(callee, built.clone());
+        }
+    }
+    if !chosen.is_empty() {
+        let mut function = instances.take(caller);
+        inline::calls(&mut function, &mut |callee, _| chosen.remove(&callee));
+        let summary = clean(instances, &mut function);
+        instances.finish(caller, Built { function, summary });
+    }
+}
+
+fn clean(instances: &mut Instances, function: &mut Function) -> Summary {
     promote::slots(function);
     for _ in 0..ROUNDS {
         let has_folded_exits = propagate::values(function, &mut instances.data);
@@ -110,8 +138,11 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
     }
     cost += function.blocks.iter().map(|block| block.cases.len() as u32).sum::<u32>();
     cost += if function.slots.is_empty() { 0 } else { 2 };
-    let can_inline = returns && !has_marks;
-    let is_trivial =
-        can_inline && !has_calls && cost <= inline::ALWAYS && function.loop_headers().next().is_none();
-    Summary { cost, can_inline, is_trivial, needs_location }
+
+    let is_trivial = returns
+        && !has_marks
+        && !has_calls
+        && cost <= inline::ALWAYS
+        && function.loop_headers().next().is_none();
+    Summary { cost, has_marks, returns, is_trivial, needs_location }
 }

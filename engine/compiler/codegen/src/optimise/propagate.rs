@@ -14,11 +14,18 @@ use mutarium_abi::{BinaryOp, Scalar};
 /// An addition beyond this may be meant to wrap, which the offset of a load does not.
 const LARGEST_OFFSET: i64 = 1 << 16;
 
-/// A register is `value + addend`.
+/// How a register follows from a value.
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    Same,
+    Plus(u32),
+    Extended,
+}
+
 #[derive(Clone, Copy)]
 struct Fact {
     value: Value,
-    addend: u32,
+    relation: Relation,
     /// That of the value, if it is a register.
     version: u32,
 }
@@ -92,12 +99,9 @@ impl Propagator<'_> {
         holds.then_some(fact)
     }
 
-    fn learn(&mut self, register: Register, equals: Option<(Value, u32)>) {
-        let fact = equals.map(|(value, addend)| Fact {
-            value,
-            addend,
-            version: value.register().map_or(0, |source| self.known[source].version),
-        });
+    fn learn(&mut self, register: Register, follows: Option<(Value, Relation)>) {
+        let version = |value: Value| value.register().map_or(0, |source| self.known[source].version);
+        let fact = follows.map(|(value, relation)| Fact { value, relation, version: version(value) });
         self.known[register] =
             Known { fact, version: self.known[register].version + 1, block: self.function.current };
     }
@@ -106,20 +110,10 @@ impl Propagator<'_> {
         if self.assign_directly(&instruction) {
             return;
         }
-        for position in instruction.arguments() {
-            if let Some(Fact { value, addend: 0, .. }) = self.fact(self.function.values[position]) {
-                self.function.values[position] = value;
-            }
-        }
-        let address = instruction.arguments().start;
-        while let Op::Load { offset, .. } | Op::Store { offset, .. } = &mut instruction.op
-            && let Some(fact) = self.fact(self.function.values[address])
-        {
-            *offset += fact.addend;
-            self.function.values[address] = fact.value;
-        }
+        self.substitute(&mut instruction);
         let arguments = self.function.arguments(&instruction);
-        let equals = match (instruction.op, arguments) {
+        let follows = match (instruction.op, arguments) {
+            (Op::Move, &[value]) => Some((value, Relation::Same)),
             (Op::Store { .. }, &[Value::Constant(..), Value::Undefined(_)]) => return,
             (
                 Op::Store { ty, offset, is_final: true },
@@ -130,10 +124,11 @@ impl Propagator<'_> {
             (
                 Op::Binary(Scalar::U32, BinaryOp::Add),
                 &[base @ Value::Register(_), Value::Constant(_, addend @ 1..LARGEST_OFFSET)],
-            ) => Some((base, addend as u32)),
-            (op, _) => fold(op, arguments).map(|value| (value, 0)),
+            ) => Some((base, Relation::Plus(addend as u32))),
+            (Op::Extend { .. }, &[value @ Value::Register(_)]) => Some((value, Relation::Extended)),
+            (op, _) => fold(op, arguments).map(|value| (value, Relation::Same)),
         };
-        if let Some((value, 0)) = equals {
+        if let Some((value, Relation::Same)) = follows {
             let result = self.function.results(&instruction)[0];
             if result == value {
                 return;
@@ -143,10 +138,36 @@ impl Propagator<'_> {
         }
         for position in instruction.results() {
             if let Value::Register(register) = self.function.values[position] {
-                self.learn(register, equals);
+                self.learn(register, follows);
             }
         }
         self.function.append(instruction);
+    }
+
+    /// Rewrites the arguments in terms of the values that they follow from.
+    fn substitute(&mut self, instruction: &mut Instruction) {
+        for position in instruction.arguments() {
+            let is_first = position == instruction.arguments().start;
+            while let Some(Fact { value, relation, .. }) = self.fact(self.function.values[position]) {
+                let values = &mut self.function.values;
+                match (relation, &mut instruction.op) {
+                    (Relation::Same, _) => {}
+                    (Relation::Plus(addend), Op::Load { offset, .. } | Op::Store { offset, .. })
+                        if is_first =>
+                    {
+                        *offset += addend
+                    }
+                    (Relation::Extended, op @ Op::Wrap) => *op = Op::Move,
+                    (Relation::Extended, Op::Binary(ty, BinaryOp::Eq | BinaryOp::Ne))
+                        if is_first && values[position + 1] == Value::long(0) =>
+                    {
+                        (*ty, values[position + 1]) = (Scalar::U32, Value::word(0));
+                    }
+                    _ => break,
+                }
+                values[position] = value;
+            }
+        }
     }
 
     /// Where a temporary is computed only to be moved into a variable, computes it there instead.
