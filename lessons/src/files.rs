@@ -20,6 +20,8 @@ pub struct LoadError {
 struct Manifest {
     title: String,
     part: String,
+    #[serde(default)]
+    workshop: bool,
     task: String,
     hints: Vec<String>,
     recap: String,
@@ -77,6 +79,7 @@ fn load_lesson(folder: &Path, slug: String) -> Result<Lesson, LoadError> {
         slug,
         title: manifest.title,
         part: manifest.part,
+        workshop: manifest.workshop,
         prose: render(&read(&folder.join("lesson.md"))?),
         task: render(&manifest.task),
         hints: manifest.hints.iter().map(|hint| render(hint)).collect(),

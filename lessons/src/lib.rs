@@ -7,6 +7,8 @@ mod check;
 #[cfg(feature = "files")]
 mod files;
 mod goal;
+#[cfg(feature = "files")]
+mod template;
 
 use mutarium_report::{LineIndex, Mutant, Options, Report, Status};
 use serde::{Deserialize, Serialize};
@@ -16,6 +18,8 @@ pub use check::check;
 #[cfg(feature = "files")]
 pub use files::{LoadError, load};
 pub use goal::{Condition, Goal, Trial};
+#[cfg(feature = "files")]
+pub use template::start_course;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Course {
@@ -34,6 +38,8 @@ pub struct Lesson {
     pub slug: String,
     pub title: String,
     pub part: String,
+    /// Whether it is on the short path through the course.
+    pub workshop: bool,
     pub prose: Html,
     pub task: Html,
     /// From the gentlest to the plainest.

@@ -46,6 +46,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         "learn/reading-a-test": ".trouble",
         "learn/divide": ".question",
         "learn/in-practice": ".triumph",
+        "present/learn/party": ".gauge",
         glossary: ".glossary",
         "share/1/x": ".lead",
       })) {

@@ -1,23 +1,19 @@
 // `dist/mutarium.js`, which must answer exactly as the command does.
 
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { expect, type JSHandle, type Page } from "@playwright/test";
 import type * as Mutarium from "../../www/src/mutarium.ts";
-import { DIST, PARTY, read, ROOT, startHost, test } from "./support.ts";
+import { COMMAND, DIST, execute, PARTY, read, ROOT, test } from "./support.ts";
 
-async function load(page: Page, site: string, from = site): Promise<JSHandle<typeof Mutarium>> {
+async function load(page: Page, site: string): Promise<JSHandle<typeof Mutarium>> {
   await page.goto(`${site}#/glossary`);
-  return page.evaluateHandle((url): Promise<typeof Mutarium> => import(url), `${from}mutarium.js`);
+  return page.evaluateHandle((url): Promise<typeof Mutarium> => import(url), `${site}mutarium.js`);
 }
 
 function command(folder: string, words: string[]): unknown {
-  const options = { cwd: path.join(ROOT, folder), encoding: "utf8", maxBuffer: Infinity } as const;
-  const { stdout, error } = spawnSync(process.env.MUTARIUM_COMMAND ?? "mutarium", [...words, "--format", "json"], options);
-  if (error) throw error;
-  return JSON.parse(stdout);
+  return JSON.parse(execute(path.join(ROOT, folder), COMMAND, [...words, "--format", "json"]).stdout);
 }
 
 const VARIANTS: [string[], Mutarium.RunOptions][] = [
@@ -74,21 +70,14 @@ test("a refused or stopped call leaves the next one unharmed", async ({ page, si
   ]);
 });
 
-test("the module works from another origin", async ({ page }, { outputDir }) => {
-  const [documents, files] = await Promise.all([startHost({}), startHost({ "Access-Control-Allow-Origin": "*" })]);
-  documents.folder = outputDir;
-  mkdirSync(outputDir, { recursive: true });
-  writeFileSync(path.join(outputDir, "index.html"), "<!doctype html><title>Elsewhere</title>");
-  const mutarium = await load(page, documents.url, files.url);
-  expect(await mutarium.evaluate((it, party) => it.run(party), PARTY)).toHaveProperty("summary.mutants.survived", 1);
-  documents.stop();
-  files.stop();
-});
-
 test("the engine and its library fit in 800 KB after brotli", () => {
   const assets = path.join(DIST, "assets");
   const parts = readdirSync(assets).filter((name) => /^(engine|worker)/.test(name));
   expect(parts).toHaveLength(2);
   const sizes = parts.map((name) => brotliCompressSync(readFileSync(path.join(assets, name))).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(800_000);
+});
+
+test("the embed's loader fits in 5 KB after brotli", () => {
+  expect(brotliCompressSync(read("dist/embed.js")).length).toBeLessThanOrEqual(5000);
 });

@@ -16,7 +16,7 @@ test("an error shows in the editor, and the last results stay dimmed", async ({ 
 });
 
 test("bad input gets its cause named, and the page stays usable", async ({ page }) => {
-  const results = page.getByRole("region", { name: "Results" });
+  const results = page.getByRole("group", { name: "Results" });
   for (const [source, message] of [
     ["fn broken( {", "does not compile"],
     [" ", "Nothing to mutate"],

@@ -1,7 +1,8 @@
 // What the browser tests share: a static host for the built site, and a visitor's gestures.
 
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
@@ -17,6 +18,30 @@ const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-
 
 export function read(file: string): string {
   return readFileSync(path.join(ROOT, file), "utf8");
+}
+
+/** Writes files, given by their paths, into a folder. */
+export function put(folder: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), text);
+  }
+}
+
+export const COMMAND = process.env.MUTARIUM_COMMAND ?? "mutarium";
+export const ENVIRONMENT = {
+  ...process.env,
+  MUTARIUM_SITE: DIST,
+  PATH: [path.dirname(COMMAND), process.env.PATH].join(path.delimiter),
+};
+
+/** Runs a program that must end with the given status, and gives all that it printed. */
+export function execute(cwd: string, program: string, words: string[], expected = 0): { stdout: string; all: string } {
+  mkdirSync(cwd, { recursive: true });
+  const { status, stdout, stderr, error } = spawnSync(program, words, { cwd, env: ENVIRONMENT, encoding: "utf8", maxBuffer: Infinity });
+  if (error) throw error;
+  expect(status, `${program} ${words.join(" ")}\n${stderr}${stdout.slice(0, 2000)}`).toBe(expected);
+  return { stdout, all: stdout + stderr };
 }
 
 export interface Host {
@@ -44,37 +69,60 @@ export async function startHost(headers: Record<string, string> = { "Content-Sec
   return host;
 }
 
-/** Besides their own assertions, all tests demand that the page throws nothing and asks no other origin. */
-export const test = base.extend<{ site: Host }>({
-  site: async ({ context }, use) => {
-    const site = await startHost();
+interface Fixtures {
+  /** The origins that a page may ask. Tests that use it also demand that no page throws. */
+  origins: Set<string>;
+  site: Host;
+  /** Somebody's own pages, in a new folder, and the site's files on a second origin. */
+  pages: Host & { embedScript: string };
+}
+
+export const test = base.extend<Fixtures>({
+  origins: async ({ context }, use) => {
+    const origins = new Set<string>();
     const faults: string[] = [];
     context.on("weberror", (event) => faults.push(event.error().message));
     context.on("console", (message) => {
       if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
     });
     context.on("request", (request) => {
-      if (new URL(request.url()).origin !== new URL(site.url).origin) faults.push(`asked for ${request.url()}`);
+      const { protocol, origin } = new URL(request.url());
+      if (protocol.startsWith("http") && !origins.has(origin)) faults.push(`asked for ${request.url()}`);
     });
+    await use(origins);
+    expect(faults).toEqual([]);
+  },
+  site: async ({ origins }, use) => {
+    const site = await startHost();
+    origins.add(new URL(site.url).origin);
     await use(site);
     site.stop();
-    expect(faults).toEqual([]);
+  },
+  pages: async ({ origins }, use, { outputDir }) => {
+    const hosts = await Promise.all([startHost({}), startHost({ "Access-Control-Allow-Origin": "*" })]);
+    for (const { url } of hosts) origins.add(new URL(url).origin);
+    const [own, files] = hosts;
+    await use(Object.assign(own, { folder: outputDir, embedScript: `${files.url}embed.js` }));
+    for (const host of hosts) host.stop();
   },
 });
 
-export function editor(page: Page): Locator {
+/** A page, or one snippet in it. */
+type Scope = Page | Locator;
+
+export function editor(page: Scope): Locator {
   return page.getByRole("textbox", { name: "Rust code and tests" });
 }
 
-export function score(page: Page): Locator {
+export function score(page: Scope): Locator {
   return page.locator(".gauge.score strong");
 }
 
-export function button(page: Page, name: string | RegExp): Locator {
+export function button(page: Scope, name: string | RegExp): Locator {
   return page.getByRole("button", { name, exact: true });
 }
 
-export function survivors(page: Page): Locator {
+export function survivors(page: Scope): Locator {
   return page.locator(".mutant > button", { hasText: "survived" });
 }
 
@@ -84,9 +132,8 @@ export async function visit(page: Page, url: string): Promise<void> {
   await expect(score(page)).toBeVisible();
 }
 
-export async function write(page: Page, source: string): Promise<void> {
-  await editor(page).focus();
-  await page.keyboard.press("ControlOrMeta+a");
+export async function write(page: Scope, source: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+a");
   await editor(page).evaluate((content, text) => {
     const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, clipboardData: new DataTransfer() });
     event.clipboardData?.setData("text/plain", text);

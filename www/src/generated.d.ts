@@ -8,21 +8,22 @@ declare module "@generated/engine.js" {
 
 declare module "@generated/page.js" {
   export default function load(options: { module_or_path: URL }): Promise<unknown>;
-  export function start(content: string): void;
+  export function start(course: string, examples: string): void;
+  export class Embed {
+    constructor(parent: HTMLElement, setup: string, announce: (detail: unknown) => void);
+    source(): string;
+    free(): void;
+  }
 }
 
-declare module "@generated/content.txt" {
-  /** The course and the examples, as JSON. */
-  const content: string;
-  export default content;
+/** The gallery as JSON, and the embed's style sheet. */
+declare module "@generated/*.txt" {
+  const text: string;
+  export default text;
 }
 
-// Each of these gives the address of its file, relative to the bundle.
-declare module "*.wasm" {
-  const path: string;
-  export default path;
-}
-declare module "*.asset.js" {
-  const path: string;
-  export default path;
-}
+/**
+ * The addresses of the site's files, relative to the bundle. The build writes them in as literals, where a
+ * user's own bundler finds them too.
+ */
+declare const ASSET: Record<"course" | "engine" | "page" | "snippet" | "viewer" | "worker", string>;

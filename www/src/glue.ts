@@ -1,6 +1,6 @@
 // All that the page's Rust imports; playground/page/src/glue.rs declares the same.
 
-import viewerPath from "@generated/viewer.asset.js";
+import { fetchText } from "./files.ts";
 import { run, type RunOptions } from "./mutarium.ts";
 
 export { Editor } from "./editor/editor.ts";
@@ -72,11 +72,7 @@ export function saveFile(name: string, text: string): void {
 
 /** The script of the HTML report's viewer. */
 export function fetchViewer(hear: Hear<"text" | "failed">): void {
-  const script = fetch(new URL(viewerPath, import.meta.url)).then((response) => {
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return response.text();
-  });
-  deliver(script, hear);
+  deliver(fetchText(new URL(ASSET.viewer, import.meta.url)), hear);
 }
 
 /** Copies a field's text. Outside a secure context there is no clipboard, and it is left selected. */

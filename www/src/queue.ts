@@ -1,28 +1,41 @@
 // Gives requests to one worker in turn, and replaces the worker whenever it cannot be trusted or waited for.
+//
+// Work in a worker cannot be paused. So that a long job does not hold up the others, one that outlasts its turn
+// while a newer one waits is ended, and starts again at the back of the line with a longer turn.
 
-import enginePath from "@generated/engine_bg.wasm";
-import workerPath from "@generated/worker.asset.js";
-import type { Order, Reply, Request } from "./protocol.ts";
+import type { Reply, Request } from "./protocol.ts";
 
-/** Work that nobody wants any more usually ends sooner than a new worker could start. */
-const GRACE_MS = 100;
+const FIRST_TURN_MS = 1500;
+const TURN_GROWTH = 8;
+/** How often the running job is reviewed. One that nobody wants any more usually ends sooner by itself. */
+const REVIEW_MS = 100;
 
+interface Job {
+  request: Request;
+  signal: AbortSignal | undefined;
+  hear: ((json: string) => void) | undefined;
+  resolve: (json: string) => void;
+  reject: (reason: unknown) => void;
+  turn: number;
+}
+
+const line: Job[] = [];
+let isWorking = false;
 let engine: Promise<WebAssembly.Module> | undefined;
 let worker: Worker | undefined;
-let lastInLine: Promise<unknown> = Promise.resolve();
 
-export function submit(request: Request, signal?: AbortSignal, hear?: (json: string) => void): Promise<string> {
-  const answer = lastInLine.then(async () => {
-    const order = { ...request, engine: await loadEngine() };
-    signal?.throwIfAborted();
-    return perform(order, signal, hear);
-  });
-  lastInLine = answer.catch(() => undefined);
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    void answer.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
+export async function submit(request: Request, signal?: AbortSignal, hear?: Job["hear"]): Promise<string> {
+  signal?.throwIfAborted();
+  const settled = new AbortController();
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
+      line.push({ request, signal, hear, resolve, reject, turn: FIRST_TURN_MS });
+      if (!isWorking) void work();
+    });
+  } finally {
+    settled.abort();
+  }
 }
 
 export function loadEngine(): Promise<WebAssembly.Module> {
@@ -34,7 +47,7 @@ export function loadEngine(): Promise<WebAssembly.Module> {
 }
 
 async function compileEngine(): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL(enginePath, import.meta.url));
+  const response = await fetch(new URL(ASSET.engine, import.meta.url));
   // Not every static host knows the media type, and streaming insists on it.
   return response.headers.get("Content-Type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
@@ -42,34 +55,57 @@ async function compileEngine(): Promise<WebAssembly.Module> {
 }
 
 function startWorker(): Worker {
-  const address = new URL(workerPath, import.meta.url);
-  if (address.origin === location.origin) return new Worker(address);
+  const address = new URL(ASSET.worker, import.meta.url);
+  if (address.origin === location.origin && address.protocol !== "data:") return new Worker(address);
   // A worker must come from the page's own origin, but may import from another.
   const loader = new Blob([`importScripts(${JSON.stringify(address.href)})`], { type: "text/javascript" });
   return new Worker(URL.createObjectURL(loader));
 }
 
-async function perform(order: Order, signal?: AbortSignal, hear?: (json: string) => void): Promise<string> {
-  const current = (worker ??= startWorker());
-  const finished = new AbortController();
-  const untilFinished = { signal: finished.signal };
+async function work(): Promise<void> {
+  isWorking = true;
+  for (let job = line.shift(); job; job = line.shift()) {
+    try {
+      const module = await loadEngine();
+      if (job.signal?.aborted) continue;
+      const answer = await takeTurn(job, module, (worker ??= startWorker()));
+      if (answer !== undefined) {
+        job.resolve(answer);
+        continue;
+      }
+      line.push({ ...job, turn: job.turn * TURN_GROWTH });
+    } catch (error) {
+      job.reject(error);
+    }
+    worker?.terminate();
+    worker = undefined;
+  }
+  isWorking = false;
+}
+
+/** The job's answer, or none if it has to make way. */
+async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): Promise<string | undefined> {
+  const over = new AbortController();
+  const { signal } = over;
+  const end = performance.now() + job.turn;
+  const isHoldingUp = () => performance.now() > end && line.some((next) => next.turn === FIRST_TURN_MS && !next.signal?.aborted);
+  let review: ReturnType<typeof setInterval> | undefined;
   try {
-    return await new Promise<string>((resolve, reject) => {
+    return await new Promise((resolve, reject) => {
       const receive = ({ data }: MessageEvent<Reply>) => {
         if (data.kind === "done") resolve(data.text);
         else if (data.kind === "failed") reject(new Error(data.text));
-        else hear?.(data.text);
+        else job.hear?.(data.text);
       };
-      current.addEventListener("message", receive, untilFinished);
-      current.addEventListener("error", () => reject(new Error("The engine could not be started.")), untilFinished);
-      signal?.addEventListener("abort", () => setTimeout(reject, GRACE_MS), untilFinished);
-      current.postMessage(order, []);
+      current.addEventListener("message", receive, { signal });
+      current.addEventListener("error", () => reject(new Error("The engine could not be started.")), { signal });
+      review = setInterval(() => {
+        if (job.signal?.aborted || isHoldingUp()) resolve(undefined);
+      }, REVIEW_MS);
+      current.postMessage({ ...job.request, engine: module }, []);
     });
-  } catch (error) {
-    current.terminate();
-    worker = undefined;
-    throw error;
   } finally {
-    finished.abort();
+    clearInterval(review);
+    over.abort();
   }
 }

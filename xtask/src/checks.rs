@@ -11,7 +11,7 @@ use crate::site;
 
 pub fn all(shell: &Shell) -> Result<()> {
     setup::rust_linters(shell)?;
-    let npx = setup::npx()?;
+    let npx = setup::npx(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "{npx} oxlint --type-aware --deny-warnings").run()?;
     for project in [".", "www/src/workers", "tests/browser"] {
@@ -29,14 +29,18 @@ pub fn all(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo test --workspace {native...} --exclude xtask").run()?;
     let mutarium = command_path(shell);
     cmd!(shell, "{mutarium} lessons check lessons").run()?;
-    site::build(shell, false)?;
+    let pages =
+        shell.read_dir("docs")?.into_iter().filter(|page| page.extension().is_some_and(|end| end == "md"));
+    cmd!(shell, "{mutarium} check README.md").args(pages).run()?;
+    crate::site_and_manual(shell, false)?;
     in_browsers(shell, &[])
 }
 
 pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
-    let npx = setup::npx()?;
+    let npx = setup::npx(shell)?;
     let mut playwright = cmd!(shell, "{npx} playwright test --config tests/browser {arguments...}")
-        .env(COMMAND_VARIABLE, command_path(shell));
+        .env(COMMAND_VARIABLE, command_path(shell))
+        .env("MUTARIUM_MDBOOK", setup::mdbook(shell)?);
     for browser in BROWSERS {
         playwright = playwright.env(browser.variable, browser.install(shell)?);
     }

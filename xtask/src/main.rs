@@ -1,15 +1,19 @@
 //! The repository's chores. Each one installs what it needs, so a fresh clone takes no step by hand.
 
 mod checks;
-mod content;
+mod gallery;
+mod manual;
+mod package;
 mod setup;
 mod site;
 
+use std::net::Ipv4Addr;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::{io, process};
 
-use anyhow::{Context, Result, ensure};
-use xshell::{Shell, cmd};
+use anyhow::{Context, Result};
+use mutarium_publish::{Server, book};
+use xshell::Shell;
 
 use flags::XtaskCmd;
 
@@ -23,10 +27,16 @@ mod flags {
                 /// Build the page without optimisation, and keep the engine of the last build.
                 optional --quick
             }
-            /// Build the static site into dist/.
+            /// Build the static site and the manual into dist/.
             cmd site {
                 /// Build the page without optimisation, and keep the engine of the last build.
                 optional --quick
+            }
+            /// Build the command with the site inside, the site as an archive, and the npm package.
+            cmd package {}
+            /// The manual's preprocessor, which mdBook calls.
+            cmd mdbook {
+                repeated question: String
             }
             /// Run the format check, the linters, the type checks and every test.
             cmd test {}
@@ -43,27 +53,26 @@ fn main() -> Result<()> {
     let task = flags::Xtask::from_env_or_exit().subcommand;
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask has no parent folder")?);
-    setup::npm_packages(&shell)?;
     match task {
         XtaskCmd::Serve(serve) => {
-            site::build(&shell, serve.quick)?;
-            serve_site(&shell, serve.port)
+            let (site, lessons) =
+                (site::build(&shell, serve.quick)?, shell.current_dir().join(site::LESSONS));
+            let server = Server::bind(site, Some(&lessons), Ipv4Addr::LOCALHOST.into(), serve.port)?;
+            print!("{}", server.invitation()?);
+            server.run(|mistake| eprintln!("{mistake}"))
         }
-        XtaskCmd::Site(site) => site::build(&shell, site.quick),
+        XtaskCmd::Site(site) => site_and_manual(&shell, site.quick),
+        XtaskCmd::Package(_) => site_and_manual(&shell, false).and_then(|()| package::all(&shell)),
+        XtaskCmd::Mdbook(mdbook) => match mdbook.question.last() {
+            Some(renderer) => process::exit((!book::supports(renderer)).into()),
+            None => book::preprocess(io::stdin().lock()).map(|book| print!("{book}")),
+        },
         XtaskCmd::Test(_) => checks::all(&shell),
         XtaskCmd::Browser(browser) => checks::in_browsers(&shell, &browser.arguments),
     }
 }
 
-fn serve_site(shell: &Shell, port: Option<u16>) -> Result<()> {
-    let port = port.map(|port| port.to_string()).unwrap_or_default();
-    let (npx, site) = (setup::npx()?, site::FOLDER);
-    let mut server = Command::from(cmd!(shell, "{npx} esbuild --servedir={site} --serve=127.0.0.1:{port}"))
-        .stdin(Stdio::piped())
-        .stderr(std::io::stdout())
-        .spawn()?;
-    // The server runs until its input closes, so it ends with this process, however that ends.
-    let _input = server.stdin.take();
-    ensure!(server.wait()?.success(), "the server has stopped");
-    Ok(())
+fn site_and_manual(shell: &Shell, quick: bool) -> Result<()> {
+    site::build(shell, quick)?;
+    manual::build(shell)
 }

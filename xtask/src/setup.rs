@@ -9,6 +9,7 @@ use xshell::{Cmd, Shell, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
+const MDBOOK: &str = "0.5.2";
 const TOOLS: &str = "target/tools";
 
 /// conda-forge has no wasm32 library for the workspace's own version of Rust.
@@ -29,15 +30,11 @@ impl WasmToolchain {
             return Ok(Self { private_programs: None });
         }
         let private = shell.current_dir().join(TOOLS).join(format!("rust-{CONDA_RUST}"));
-        if !private.join("lib/rustlib").join(WASM_TARGET).exists() {
-            let Ok(micromamba) = which("micromamba") else {
-                cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
-                return Ok(Self { private_programs: None });
-            };
-            shell.remove_path(&private)?;
-            let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")];
-            cmd!(shell, "{micromamba} create --yes --quiet --prefix {private} -c conda-forge {packages...}")
-                .run()?;
+        let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")];
+        if !private.join("lib/rustlib").join(WASM_TARGET).exists() && !from_conda(shell, &private, &packages)?
+        {
+            cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
+            return Ok(Self { private_programs: None });
         }
         Ok(Self { private_programs: Some(private.join("bin")) })
     }
@@ -61,19 +58,38 @@ fn node_program(name: &str) -> Result<PathBuf> {
     which(name).with_context(|| format!("`{name}` is not on PATH: install Node.js 20.19 or later"))
 }
 
-pub fn npx() -> Result<PathBuf> {
-    node_program("npx")
+pub fn npm() -> Result<PathBuf> {
+    node_program("npm")
 }
 
-pub fn npm_packages(shell: &Shell) -> Result<()> {
+/// The program that runs the tools of `package.json`, once they are installed.
+pub fn npx(shell: &Shell) -> Result<PathBuf> {
     const INSTALLED: &str = "node_modules/.installed-lock.json";
     let wanted = shell.read_file("package-lock.json")?;
     if shell.read_file(INSTALLED).ok().as_ref() != Some(&wanted) {
-        let npm = node_program("npm")?;
+        let npm = npm()?;
         cmd!(shell, "{npm} ci --ignore-scripts --no-audit --no-fund").run()?;
         shell.write_file(INSTALLED, wanted)?;
     }
-    Ok(())
+    node_program("npx")
+}
+
+/// A private copy, since its protocol for preprocessors changes between versions.
+pub fn mdbook(shell: &Shell) -> Result<PathBuf> {
+    let private = shell.current_dir().join(TOOLS).join(format!("mdbook-{MDBOOK}"));
+    let find = || which::which_in("mdbook", Some(private.join("bin")), &private);
+    if find().is_err() && !from_conda(shell, &private, &[format!("mdbook={MDBOOK}")])? {
+        cmd!(shell, "cargo install mdbook --locked --debug --version {MDBOOK} --root {private}").run()?;
+    }
+    Ok(find()?)
+}
+
+/// Installs packages of conda-forge in a folder of their own, and says whether micromamba was there to do it.
+fn from_conda(shell: &Shell, folder: &Path, packages: &[String]) -> Result<bool> {
+    let Ok(micromamba) = which("micromamba") else { return Ok(false) };
+    shell.remove_path(folder)?;
+    cmd!(shell, "{micromamba} create --yes --quiet --prefix {folder} -c conda-forge {packages...}").run()?;
+    Ok(true)
 }
 
 /// Adds rustfmt and clippy to a toolchain that was installed without them.
@@ -125,7 +141,7 @@ impl Browser {
         if let Some(program) = self.find() {
             return Ok(program);
         }
-        let (npx, download, folder) = (npx()?, self.download, shell.current_dir().join(TOOLS));
+        let (npx, download, folder) = (npx(shell)?, self.download, shell.current_dir().join(TOOLS));
         let install = cmd!(shell, "{npx} browsers install {download} --path {folder}");
         let printed = install.args(["--format", "{{path}}"]).read()?;
         Ok(printed.lines().last().context("the download named no program")?.into())

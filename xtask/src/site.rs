@@ -1,16 +1,15 @@
-//! Builds the static site. Every file under `assets/` has its content's hash in its name, so that a
-//! cached file can never meet one of another release.
+//! Builds the static site.
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
+use mutarium_publish::Site;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::content;
+use crate::gallery;
 use crate::setup::{self, WasmToolchain};
 
 pub const FOLDER: &str = "dist";
+pub const LESSONS: &str = "lessons";
 pub const PROFILE: &str = "web";
 const QUICK_PROFILE: &str = "web-quick";
 
@@ -18,6 +17,8 @@ const QUICK_PROFILE: &str = "web-quick";
 const GENERATED: &str = "target/web/generated";
 
 const REPORT_VIEWER: &str = "node_modules/mutation-testing-elements/dist/mutation-test-elements.js";
+
+type Assets = Vec<(&'static str, String)>;
 
 pub struct WasmCrate {
     pub package: &'static str,
@@ -27,7 +28,7 @@ pub struct WasmCrate {
 pub const PAGE: WasmCrate = WasmCrate { package: "mutarium-playground", name: "page" };
 pub const ENGINE: WasmCrate = WasmCrate { package: "mutarium-worker", name: "engine" };
 
-pub fn build(shell: &Shell, quick: bool) -> Result<()> {
+pub fn build(shell: &Shell, quick: bool) -> Result<Site> {
     let toolchain = WasmToolchain::install(shell)?;
     if !quick {
         compile(shell, &toolchain, PROFILE, &[ENGINE, PAGE])?;
@@ -37,10 +38,11 @@ pub fn build(shell: &Shell, quick: bool) -> Result<()> {
         }
         compile(shell, &toolchain, QUICK_PROFILE, &[PAGE])?;
     }
-    shell.write_file(format!("{GENERATED}/content.txt"), content::json(shell)?)?;
-    bundle(shell)?;
+    let site = assemble(shell)?;
+    shell.remove_path(FOLDER)?;
+    site.export(&shell.current_dir().join(FOLDER))?;
     eprintln!("The site is in {FOLDER}/.");
-    Ok(())
+    Ok(site)
 }
 
 /// Builds the crates, each to a wasm file and the JavaScript that binds it.
@@ -63,59 +65,79 @@ fn compile(shell: &Shell, toolchain: &WasmToolchain, profile: &str, crates: &[Wa
     Ok(())
 }
 
-fn bundle(shell: &Shell) -> Result<()> {
-    shell.remove_path(FOLDER)?;
-    let assets = &format!("{FOLDER}/assets");
-    let npx = setup::npx()?;
-    let esbuild = |entries: &[&str]| {
-        cmd!(shell, "{npx} esbuild {entries...} --bundle --minify --target=es2022 --log-level=warning")
-            .args(["--loader:.wasm=file", "--loader:.svg=file", "--loader:.asset.js=file"])
-            .arg("--alias:@glue=./www/src/glue.ts")
-            // wasm-bindgen lists a module once for each function that is imported from it.
-            .arg("--log-override:duplicate-object-key=silent")
-            .arg(format!("--alias:@generated=./{GENERATED}"))
-            .quiet()
+fn assemble(shell: &Shell) -> Result<Site> {
+    let (mut site, npx) = (Site::default(), setup::npx(shell)?);
+    // The addresses that the sources know as `ASSET.engine` and the like. Each part names only earlier ones.
+    let mut assets = Assets::new();
+    let icon = site.add_asset("icon.svg", shell.read_binary_file("www/icon.svg")?);
+    assets.push(("course", site.add_course(&mutarium_lessons::load(&shell.current_dir().join(LESSONS))?)?));
+    assets.push(("viewer", site.add_asset("viewer.js", shell.read_binary_file(REPORT_VIEWER)?)));
+    for WasmCrate { name, .. } in [ENGINE, PAGE] {
+        let wasm = shell.read_binary_file(format!("{GENERATED}/{name}_bg.wasm"))?;
+        assets.push((name, site.add_asset(&format!("{name}.wasm"), wasm)));
+    }
+
+    let bundle = |entry: &str, options: &[String]| {
+        cmd!(
+            shell,
+            "{npx} esbuild www/{entry} --bundle --minify --target=es2022 --log-level=warning {options...}"
+        )
+        .args([
+            &format!("--alias:@generated=./{GENERATED}"),
+            "--alias:@glue=./www/src/glue.ts",
+            "--external:*.svg",
+        ])
+        // wasm-bindgen lists a module once for each function that is imported from it.
+        .arg("--log-override:duplicate-object-key=silent")
+        .read()
     };
+    let module = |entry: &str, folder: &str, assets: &Assets| {
+        let defines = assets.iter().map(|(key, name)| format!("--define:ASSET.{key}=\"{folder}{name}\""));
+        let options: Vec<_> =
+            defines.chain(["--format=esm".into(), "--external:./assets/*".into()]).collect();
+        bundle(entry, &options).map(Vec::from)
+    };
+    shell.write_file(format!("{GENERATED}/examples.txt"), gallery::examples(shell)?)?;
+    shell.write_file(format!("{GENERATED}/embed-styles.txt"), bundle("styles/embed.css", &[])?)?;
+    let worker = bundle("src/workers/engine.ts", &["--define:import.meta.url=location.href".into()])?;
+    assets.push(("worker", site.add_asset("worker.js", worker.into())));
+    let main = site.add_asset("main.js", module("src/main.ts", "./", &assets)?);
+    let styles = bundle("styles/site.css", &[])?.replace("../icon.svg", &format!("./{icon}"));
+    let styles = site.add_asset("site.css", styles.into());
 
-    // These two scripts are loaded by address, so to the bundles below they are files like the wasm.
-    shell.copy_file(REPORT_VIEWER, format!("{GENERATED}/viewer.asset.js"))?;
-    let worker = format!("--outfile={GENERATED}/worker.asset.js");
-    esbuild(&["www/src/workers/engine.ts"])
-        .args(["--format=iife", "--define:import.meta.url=location.href", &worker])
-        .run()?;
-    let hashed = ["--entry-names=[name]-[hash]", "--asset-names=[name]-[hash]"];
-    esbuild(&["www/src/main.ts", "www/styles/site.css"])
-        .args(["--format=esm", &format!("--outdir={assets}")])
-        .args(hashed)
-        .run()?;
-    esbuild(&["www/src/mutarium.ts"])
-        .args(["--format=esm", &format!("--outdir={FOLDER}"), "--asset-names=assets/[name]-[hash]"])
-        .run()?;
-    cmd!(shell, "{npx} tsc --noEmit false --declaration --emitDeclarationOnly --rootDir www/src")
-        .args(["--outDir", GENERATED])
-        .quiet()
-        .run()?;
-    for declarations in ["mutarium.d.ts", "report.d.ts"] {
-        shell.copy_file(format!("{GENERATED}/{declarations}"), FOLDER)?;
-    }
-
-    let files = shell.read_dir(assets)?;
-    let names: Vec<String> = files.iter().filter_map(|file| address_of(file)).collect();
     let mut page = shell.read_file("www/index.html")?;
-    for stem in ["main", "site", "icon"] {
-        let prefix = format!("assets/{stem}-");
-        let name = names.iter().find(|name| name.starts_with(&prefix));
-        page = page.replace(&format!("{{{stem}}}"), name.with_context(|| format!("no {prefix}* was built"))?);
+    for (blank, name) in [("{main}", main), ("{styles}", styles), ("{icon}", icon)] {
+        page = page.replace(blank, &format!("assets/{name}"));
     }
-    shell.write_file(format!("{FOLDER}/index.html"), page)?;
+    site.add("index.html", page.into());
+    let kept: Vec<_> = site.assets().map(|name| format!("assets/{name}")).collect();
+    let kept = format!("--define:ASSETS={}", serde_json::to_string(&kept)?);
+    site.add("offline.js", bundle("src/workers/offline.ts", &[kept])?.into());
 
-    esbuild(&["www/src/workers/offline.ts"])
-        .arg(format!("--define:ASSETS={}", serde_json::to_string(&names)?))
-        .arg(format!("--outfile={FOLDER}/offline.js"))
-        .run()?;
-    Ok(())
+    assets.push(("snippet", site.add_asset("snippet.js", module("src/embed/snippet.ts", "./", &assets)?)));
+    site.add("mutarium.js", module("src/mutarium.ts", "./assets/", &assets)?);
+    // Wrapped, it leaves no global name behind where it is loaded as a classic script.
+    site.add("embed.js", [b"(()=>{", &*module("src/embed.ts", "./assets/", &assets)?, b"})();"].concat());
+    add_package_files(shell, &mut site)?;
+    Ok(site)
 }
 
-fn address_of(asset: &Path) -> Option<String> {
-    Some(format!("assets/{}", asset.file_name()?.to_str()?))
+/// With these, the site is also an npm package.
+fn add_package_files(shell: &Shell, site: &mut Site) -> Result<()> {
+    let npx = setup::npx(shell)?;
+    cmd!(
+        shell,
+        "{npx} tsc --noEmit false --declaration --emitDeclarationOnly --rootDir www/src --outDir {GENERATED}"
+    )
+    .quiet()
+    .run()?;
+    for declarations in ["mutarium.d.ts", "embed.d.ts", "report.d.ts"] {
+        site.add(declarations, shell.read_binary_file(format!("{GENERATED}/{declarations}"))?);
+    }
+    for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+        site.add(licence, shell.read_binary_file(licence)?);
+    }
+    let manifest = shell.read_file("www/npm-package.json")?.replace("{version}", env!("CARGO_PKG_VERSION"));
+    site.add("package.json", manifest.into());
+    Ok(())
 }

@@ -2,6 +2,7 @@
 //! draft of its own, so opening one never touches another.
 
 use leptos::prelude::*;
+use mutarium_lessons::Lesson;
 use mutarium_report::{Edition, Options};
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,12 @@ impl Work {
     pub fn new(source: &str) -> Self {
         let Options { operators, fuel, edition, .. } = Options::default();
         Self { source: source.to_owned(), settings: Settings { operators, fuel, edition } }
+    }
+
+    pub fn starter_of(lesson: &Lesson) -> Self {
+        let mut work = Self::new(&lesson.starter);
+        work.settings.operators.clone_from(&lesson.operators);
+        work
     }
 }
 

@@ -9,7 +9,7 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, text: &str, edited: JsValue, picked: JsValue) -> Editor;
+    pub fn new(parent: &Element, text: &str, is_read_only: bool, edited: JsValue, picked: JsValue) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setMarks)]

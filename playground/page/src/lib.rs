@@ -1,12 +1,14 @@
 //! The playground's page: a Leptos app that shows what the engine, in its worker, finds.
 //!
 //! `bench` holds the editor and the views of its results, and knows nothing of addresses or storage.
-//! `screens` arranges those views into the playground and the course.
+//! `screens` arranges those views into the playground and the course, and `embed` into a part of another page.
 
 mod bench;
 mod draft;
+pub mod embed;
 mod engine;
 mod glue;
+mod goal;
 mod notice;
 mod route;
 mod screens;
@@ -20,7 +22,6 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 /// What the site's build gathers from `lessons/` and `www/examples/`.
-#[derive(Deserialize)]
 struct Content {
     course: Course,
     /// The first is what a new visitor's playground holds.
@@ -35,10 +36,16 @@ struct Example {
     source: String,
 }
 
-#[wasm_bindgen]
-pub fn start(content: &str) -> Result<(), JsError> {
+#[wasm_bindgen(start)]
+fn log_panics() {
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
-    let content: &'static Content = Box::leak(serde_json::from_str(content)?);
+}
+
+#[wasm_bindgen]
+pub fn start(course: &str, examples: &str) -> Result<(), JsError> {
+    let content =
+        Content { course: serde_json::from_str(course)?, examples: serde_json::from_str(examples)? };
+    let content: &'static Content = Box::leak(Box::new(content));
     leptos::mount::mount_to_body(move || shell::shell(content));
     Ok(())
 }

@@ -9,23 +9,44 @@ pub enum Route {
     Example(String),
     /// The part of a share link that `share` reads.
     Shared(String),
-    Course,
-    Lesson(String),
+    /// The same, for the inside of an `<iframe>`.
+    Framed(String),
+    Course(Track),
+    Lesson(Track, String),
     Glossary,
+    /// The snippet at another address, shown to a room.
+    Presented(Box<Route>),
     Unknown,
+}
+
+/// A way through the course.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Track {
+    Whole,
+    Workshop,
 }
 
 impl Route {
     pub fn current() -> Self {
         let fragment = location().hash().unwrap_or_default();
         let path = fragment.trim_matches(['#', '/']);
+        match path.strip_prefix("present") {
+            Some(subject) => Self::Presented(Box::new(Self::parse(subject.trim_start_matches('/')))),
+            None => Self::parse(path),
+        }
+    }
+
+    fn parse(path: &str) -> Self {
         match path.split_once('/').unwrap_or((path, "")) {
             ("", _) => Self::Playground,
             ("examples", "") => Self::Examples,
             ("examples", slug) => Self::Example(slug.to_owned()),
             ("share", payload) => Self::Shared(payload.to_owned()),
-            ("learn", "") => Self::Course,
-            ("learn", slug) => Self::Lesson(slug.to_owned()),
+            ("embed", payload) => Self::Framed(payload.to_owned()),
+            ("learn", "") => Self::Course(Track::Whole),
+            ("learn", slug) => Self::Lesson(Track::Whole, slug.to_owned()),
+            ("workshop", "") => Self::Course(Track::Workshop),
+            ("workshop", slug) => Self::Lesson(Track::Workshop, slug.to_owned()),
             ("glossary", "") => Self::Glossary,
             _ => Self::Unknown,
         }
@@ -37,19 +58,33 @@ impl Route {
             Self::Examples => "#/examples".to_owned(),
             Self::Example(slug) => format!("#/examples/{slug}"),
             Self::Shared(payload) => format!("#/share/{payload}"),
-            Self::Course => "#/learn".to_owned(),
-            Self::Lesson(slug) => format!("#/learn/{slug}"),
+            Self::Framed(payload) => format!("#/embed/{payload}"),
+            Self::Course(Track::Whole) => "#/learn".to_owned(),
+            Self::Course(Track::Workshop) => "#/workshop".to_owned(),
+            Self::Lesson(track, slug) => format!("{}/{slug}", Self::Course(*track).href()),
             Self::Glossary => "#/glossary".to_owned(),
+            Self::Presented(subject) => subject.href().replacen('#', "#/present", 1),
         }
     }
 
-    /// The entry of the site's menu that this address belongs under.
-    pub fn section(&self) -> Self {
+    pub fn visit(&self) {
+        // Only a malformed address is refused.
+        _ = location().set_hash(&self.href());
+    }
+
+    /// The entry of the site's menu that this address belongs under, or none for a screen without the menu.
+    pub fn section(&self) -> Option<Self> {
         match self {
-            Self::Playground | Self::Shared(_) => Self::Playground,
-            Self::Examples | Self::Example(_) => Self::Examples,
-            Self::Course | Self::Lesson(_) => Self::Course,
-            Self::Glossary | Self::Unknown => self.clone(),
+            Self::Playground | Self::Shared(_) => Some(Self::Playground),
+            Self::Examples | Self::Example(_) => Some(Self::Examples),
+            Self::Course(_) | Self::Lesson(..) => Some(Self::Course(Track::Whole)),
+            Self::Glossary | Self::Unknown => Some(self.clone()),
+            Self::Framed(_) | Self::Presented(_) => None,
         }
     }
+}
+
+/// The address of this page, without its fragment.
+pub fn home() -> String {
+    location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }

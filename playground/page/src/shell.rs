@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use crate::notice::Notices;
-use crate::route::Route;
+use crate::route::{Route, Track};
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon};
 use crate::{Content, screens};
@@ -23,16 +23,16 @@ pub fn shell(content: &'static Content) -> impl IntoView {
     let menu = [
         (Route::Playground, "Playground"),
         (Route::Examples, "Examples"),
-        (Route::Course, "Course"),
+        (Route::Course(Track::Whole), "Course"),
         (Route::Glossary, "Glossary"),
     ];
     let entry = move |(section, label): (Route, &'static str)| {
         let href = section.href();
-        let current = move || (route.read().section() == section).then_some("page");
+        let current = move || (route.read().section().as_ref() == Some(&section)).then_some("page");
         view! { <a href=href aria-current=current>{label}</a> }
     };
     view! {
-        <header class="masthead">
+        <header class="masthead" hidden=move || route.read().section().is_none()>
             <a class="brand" href="#/">"mutarium"</a>
             <nav aria-label="Site">{menu.map(entry)}</nav>
             {theme_switch(storage)}
@@ -50,7 +50,7 @@ fn storage_warning() -> impl IntoView {
     view! {
         <p class="banner warning">
             "This browser's storage is full or blocked, so your work lasts only while this tab is open. "
-            "To keep it, save the file or "<a href=Route::Course.href()>"export your progress"</a>"."
+            "To keep it, save the file or "<a href=Route::Course(Track::Whole).href()>"export your progress"</a>"."
         </p>
     }
 }

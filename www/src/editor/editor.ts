@@ -5,7 +5,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { rust } from "@codemirror/lang-rust";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import type { ChangeSpec } from "@codemirror/state";
+import { type ChangeSpec, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Location } from "../report.ts";
 import { type Marks, marking, showMarks, showSelected } from "./marks.ts";
@@ -21,7 +21,7 @@ interface Problem {
 export class Editor {
   readonly #view: EditorView;
 
-  constructor(parent: Element, text: string, edited: (text: string) => void, picked: (id: string) => void) {
+  constructor(parent: Element, text: string, isReadOnly: boolean, edited: (text: string) => void, picked: (id: string) => void) {
     this.#view = new EditorView({
       parent,
       doc: text,
@@ -31,6 +31,7 @@ export class Editor {
         highlightActiveLineGutter(),
         highlightSpecialChars(),
         EditorView.lineWrapping,
+        EditorState.readOnly.of(isReadOnly),
         history(),
         rust(),
         syntaxHighlighting(highlighter),

@@ -81,29 +81,33 @@ fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
     let request = (findings.source().to_owned(), options);
     let outcome = engine::outcome_of(move || Some(request.clone()));
+    // A test can be appended only where the editor holds the whole snippet.
+    let can_add =
+        !bench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
     let answer = move || match outcome.get() {
         None => view! { <p class="aside">"Running it beside the original…"</p> }.into_any(),
         Some(Ok(Outcome::Mutated(report))) => {
-            report.mutants().next().map(|(_, mutant)| help(bench, mutant)).into_any()
+            report.mutants().next().map(|(_, mutant)| help(bench, mutant, can_add)).into_any()
         }
         Some(Ok(Outcome::Stopped(_))) => ().into_any(),
         Some(Err(reason)) => view! { <p class="aside">{reason}</p> }.into_any(),
     };
     let title = if mutant.status == Status::Survived { "Why it survived" } else { "Why it escaped" };
-    let mutant = mutant.clone();
-    view! {
-        <div class="why">
-            <h4>{title}</h4>
-            <div aria-live="polite">{answer}</div>
-            <button class="link" disabled=move || !bench.is_current() on:click=move |_| bench.mark_equivalent(&mutant)>
+    let editable_line =
+        findings.snippet.visible_line(mutant.location.start.line).filter(|_| !bench.is_read_only);
+    let marking = editable_line.map(|line| {
+        let mutant = mutant.clone();
+        view! {
+            <button class="link" disabled=move || !bench.is_current() on:click=move |_| bench.mark_equivalent(&mutant, line)>
                 "Mark as equivalent"
             </button>
-        </div>
-    }
-    .into_any()
+        }
+    });
+    view! { <div class="why"><h4>{title}</h4><div aria-live="polite">{answer}</div>{marking}</div> }
+        .into_any()
 }
 
-fn help(bench: Bench, mutant: &Mutant) -> AnyView {
+fn help(bench: Bench, mutant: &Mutant, can_add: bool) -> AnyView {
     let reason = match mutant.survival {
         _ if mutant.proved_equivalent => {
             "It is equivalent: every possible input was tried, and none tells it from the original."
@@ -140,7 +144,7 @@ fn help(bench: Bench, mutant: &Mutant) -> AnyView {
     // One button leads through the steps and then adds the test, so the keyboard's focus stays put.
     let (mut labels, views): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
     let (test, step_count) = (mutant.killing_test.clone(), views.len());
-    labels.extend(test.as_ref().map(|_| "Add this test"));
+    labels.extend(test.as_ref().filter(|_| can_add).map(|_| "Add this test"));
     let revealed = RwSignal::new(0);
     let next = Memo::new(move |_| labels.get(revealed.get()).copied());
     let is_at_end = move || revealed.get() == step_count;

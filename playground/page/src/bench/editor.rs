@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::{Bench, change};
 use crate::glue::{self, Editor};
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Marks<'a> {
     mutants: Vec<Mark<'a>>,
-    lines: &'a [LineCoverage],
+    lines: Vec<LineCoverage>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +51,13 @@ pub fn editor(bench: Bench) -> AnyView {
                 bench.select(mutant);
             }
         });
-        mounted.set(Some(Mounted(Editor::new(&parent, &bench.source.get_untracked(), edited, picked))));
+        mounted.set(Some(Mounted(Editor::new(
+            &parent,
+            &bench.source.get_untracked(),
+            bench.is_read_only,
+            edited,
+            picked,
+        ))));
     });
     let follow = move |update: fn(Bench, &Editor)| {
         Effect::new(move || {
@@ -73,28 +79,39 @@ fn show_text(bench: Bench, editor: &Editor) {
 }
 
 fn show_marks(bench: Bench, editor: &Editor) {
-    if bench.is_veiled.get() {
-        return editor.set_marks(glue::plain_data(&Marks::default()));
-    }
+    let is_veiled = bench.is_veiled.get();
     // Where the text has changed since, the editor has moved the older marks along by itself.
     let Some(findings) = bench.findings.get().filter(|_| untrack(|| bench.is_current())) else { return };
-    let lines = LineIndex::new(findings.source());
-    let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected());
-    let mutants = escaped.map(|mutant| Mark {
-        id: &mutant.id,
-        location: mutant.location,
-        kind: change::class_of(mutant.status),
-        label: format!("{}: {}", mutant.status.label(), change::in_brief(mutant, &lines)),
+    let (snippet, lines) = (&findings.snippet, LineIndex::new(findings.source()));
+    let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected() && !is_veiled);
+    let mutants = escaped.filter_map(|mutant| {
+        Some(Mark {
+            id: &mutant.id,
+            location: snippet.visible_place(mutant.location)?,
+            kind: change::class_of(mutant.status),
+            label: format!("{}: {}", mutant.status.label(), change::in_brief(mutant, &lines)),
+        })
     });
-    let coverage = findings.file().map_or(&[][..], |file| &file.coverage);
-    editor.set_marks(glue::plain_data(&Marks { mutants: mutants.collect(), lines: coverage }));
+    let coverage = findings.file().into_iter().flat_map(|file| &file.coverage);
+    let coverage =
+        coverage.filter_map(|line| Some(LineCoverage { line: snippet.visible_line(line.line)?, ..*line }));
+    editor.set_marks(glue::plain_data(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
 }
 
 fn show_problems(bench: Bench, editor: &Editor) {
-    let problems = match bench.finished.get().as_deref().map(|finished| &finished.outcome) {
-        None => Vec::new(),
-        Some(Outcome::Mutated(report)) => report.diagnostics.iter().map(problem).collect(),
-        Some(Outcome::Stopped(run)) => {
+    let problems = bench.finished.get().map(|finished| {
+        let visible = |problem: Problem| {
+            Some(Problem { location: finished.snippet.visible_place(problem.location)?, ..problem })
+        };
+        problems_of(&finished.outcome).into_iter().filter_map(visible).collect::<Vec<_>>()
+    });
+    editor.set_problems(glue::plain_data(&problems.unwrap_or_default()));
+}
+
+fn problems_of(outcome: &Outcome) -> Vec<Problem> {
+    match outcome {
+        Outcome::Mutated(report) => report.diagnostics.iter().map(problem).collect(),
+        Outcome::Stopped(run) => {
             let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| Problem {
                 location: test.panic.as_ref().map_or(test.location, |panic| panic.location),
                 severity: "error",
@@ -102,8 +119,7 @@ fn show_problems(bench: Bench, editor: &Editor) {
             });
             run.diagnostics.iter().map(problem).chain(failures).collect()
         }
-    };
-    editor.set_problems(glue::plain_data(&problems));
+    }
 }
 
 fn problem(diagnostic: &Diagnostic) -> Problem {
@@ -116,8 +132,8 @@ fn problem(diagnostic: &Diagnostic) -> Problem {
 }
 
 fn show_selected(bench: Bench, editor: &Editor) {
-    let location = bench.selected.get().map(|(location, _)| location);
-    editor.outline(glue::plain_data(&location));
+    let visible = |(location, _)| bench.findings.get_untracked()?.snippet.visible_place(location);
+    editor.outline(glue::plain_data(&bench.selected.get().and_then(visible)));
 }
 
 fn move_cursor(bench: Bench, editor: &Editor) {

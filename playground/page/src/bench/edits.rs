@@ -24,16 +24,25 @@ impl Bench {
         self.edit(format!("{before}{test}\n"), start..start + highlight.len());
     }
 
-    /// Writes the comment that ignores a mutant of the current text, with the reason selected for typing over.
-    pub(super) fn mark_equivalent(self, mutant: &Mutant) {
+    /// Writes the comment that ignores a mutant on a line of the editor, with the reason selected for typing over.
+    pub(super) fn mark_equivalent(self, mutant: &Mutant, line: u32) {
         const REASON: &str = "no input can tell the difference";
         let source = self.source.get_untracked();
-        let line = LineIndex::new(&source).line_range(mutant.location.start.line);
+        let line = LineIndex::new(&source).line_range(line);
         let (above, rest) = source.split_at(line.start);
         let indentation = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
         let before = format!("{above}{indentation}{}", mutant.ignore_comment(REASON));
-        self.selected.set(None);
+        self.deselect();
         self.edit(format!("{before}\n{rest}"), before.len() - REASON.len()..before.len());
+    }
+
+    /// Replaces the text, and selects it from the first line that differs.
+    pub fn show_change(self, source: String) {
+        let before = self.source.get_untracked();
+        let pairs = before.split_inclusive('\n').zip(source.split_inclusive('\n'));
+        let same = pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+        let changed = same..source.len();
+        self.edit(source, changed);
     }
 
     fn edit(self, source: String, selection: Range<usize>) {

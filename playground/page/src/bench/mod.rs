@@ -15,12 +15,15 @@ mod trouble;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use mutarium_example::Snippet;
 use mutarium_lessons::View;
 use mutarium_report::{FileReport, Location, Mutant, Options, Outcome, Report};
 
 pub use change::{diff, verdict};
 pub use editor::editor;
-pub use results::results;
+pub use results::{brief_results, results};
+pub use summary::{coverage, summary};
+pub use trouble::trouble;
 
 use crate::engine::{News, Run};
 
@@ -37,6 +40,7 @@ pub struct Bench {
     /// Keeps verdicts out of the editor, while a learner guesses them.
     pub is_veiled: RwSignal<bool>,
     pub shades_coverage: RwSignal<bool>,
+    pub is_read_only: bool,
     options: Memo<Options>,
     view: RwSignal<View>,
     phase: RwSignal<Phase>,
@@ -48,13 +52,14 @@ pub struct Bench {
 }
 
 pub struct Finished {
-    pub source: String,
+    pub snippet: Snippet,
     pub outcome: Outcome,
 }
 
 /// A report on the one file of a snippet, whole or still being filled.
 pub struct Findings {
     pub report: Report,
+    snippet: Snippet,
     options: Options,
 }
 
@@ -73,6 +78,16 @@ impl Bench {
         options: impl Fn() -> Options + Send + Sync + 'static,
         view: View,
     ) -> Self {
+        Self::around(source, Snippet::verbatim, options, view)
+    }
+
+    /// `complete` makes a snippet of the editor's text, which may be only a part of one.
+    pub fn around(
+        source: RwSignal<String>,
+        complete: impl Fn(&str) -> Snippet + 'static,
+        options: impl Fn() -> Options + Send + Sync + 'static,
+        view: View,
+    ) -> Self {
         let view = RwSignal::new(view);
         let bench = Self {
             source,
@@ -80,6 +95,7 @@ impl Bench {
             findings: RwSignal::new(None),
             is_veiled: RwSignal::new(false),
             shades_coverage: RwSignal::new(false),
+            is_read_only: false,
             options: Memo::new(move |_| Options { matrix: view.get() == View::Matrix, ..options() }),
             view,
             phase: RwSignal::new(Phase::Running),
@@ -98,14 +114,21 @@ impl Bench {
             }
             bench.phase.set(Phase::Running);
             let delay = if earlier.is_some() { TYPING_PAUSE_MS } else { 0 };
-            let asked = (source.clone(), options.clone());
-            Some(Run::start(&source, &options, delay, move |news| bench.hear(news, &asked.0, &asked.1)))
+            let snippet = complete(&source);
+            let (text, asked) = (snippet.text.clone(), options.clone());
+            Some(Run::start(&text, &options, delay, move |news| bench.hear(news, &snippet, &asked)))
         });
         bench
     }
 
-    fn hear(self, news: News, source: &str, options: &Options) {
-        let show = |report| self.findings.set(Some(Arc::new(Findings { report, options: options.clone() })));
+    fn hear(self, news: News, snippet: &Snippet, options: &Options) {
+        let show = |report| {
+            self.findings.set(Some(Arc::new(Findings {
+                report,
+                snippet: snippet.clone(),
+                options: options.clone(),
+            })))
+        };
         match news {
             News::Slow => self.phase.set(Phase::Slow),
             News::Partial(report) => {
@@ -116,7 +139,7 @@ impl Bench {
                 if let Outcome::Mutated(report) = &outcome {
                     show(Report::clone(report));
                 }
-                self.finished.set(Some(Arc::new(Finished { source: source.to_owned(), outcome })));
+                self.finished.set(Some(Arc::new(Finished { snippet: snippet.clone(), outcome })));
                 self.phase.set(Phase::Done);
             }
             News::Failed(reason) => {
@@ -128,7 +151,7 @@ impl Bench {
 
     /// Whether the findings are of the text that is in the editor now.
     pub fn is_current(self) -> bool {
-        self.findings.read().as_ref().is_some_and(|findings| findings.source() == *self.source.read())
+        self.findings.read().as_ref().is_some_and(|findings| findings.snippet.visible == *self.source.read())
     }
 
     fn is_selected(self, mutant: &Mutant) -> bool {
@@ -138,7 +161,11 @@ impl Bench {
             .is_some_and(|(place, text)| *place == mutant.location && *text == mutant.replacement)
     }
 
-    fn select(self, mutant: &Mutant) {
+    pub fn deselect(self) {
+        self.selected.set(None);
+    }
+
+    pub fn select(self, mutant: &Mutant) {
         self.selected.set(Some((mutant.location, mutant.replacement.clone())));
         if self.view.get_untracked() != View::Mutants {
             self.view.set(View::Mutants);
@@ -152,7 +179,7 @@ impl Findings {
     }
 
     fn source(&self) -> &str {
-        self.file().map_or("", |file| &file.source)
+        &self.snippet.text
     }
 
     fn mutants(&self) -> &[Mutant] {

@@ -97,10 +97,14 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
         let lines = LineIndex::new(findings.source());
         let extra = extra_line.get().and_then(|line| groups.get_key_value(&line));
         let group = |(&line, indices): (&u32, &Vec<usize>)| {
+            let number = match findings.snippet.visible_line(line) {
+                Some(line) => view! { <span class="unseen">"Line "</span>{line} }.into_any(),
+                None => "not shown".into_any(),
+            };
             view! {
                 <li>
                     <h3>
-                        <span class="line-number"><span class="unseen">"Line "</span>{line}</span>
+                        <span class="line-number">{number}</span>
                         <code>{lines.line(line).trim().to_owned()}</code>
                     </h3>
                     <ul>{indices.iter().map(|&index| row(bench, &findings, index, &lines)).collect_view()}</ul>
@@ -125,7 +129,7 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) 
     let is_open = Memo::new(move |_| bench.is_selected(&findings.read_value().mutants()[index]));
     let toggle = move |_| {
         if is_open.get_untracked() {
-            bench.selected.set(None);
+            bench.deselect();
         } else {
             bench.select(&findings.read_value().mutants()[index]);
         }
@@ -151,8 +155,9 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) 
 }
 
 fn bring_into_view(row: &web_sys::Element) {
-    // In the narrow layout the list is below the editor, and scrolling to it would pull the text away.
-    if window().match_media("(width > 860px)").ok().flatten().is_some_and(|query| query.matches()) {
+    // In an embed or a narrow window the list is below the editor, and scrolling to it would pull the text away.
+    let is_wide = window().match_media("(width > 860px)").ok().flatten().is_some_and(|query| query.matches());
+    if is_wide && matches!(row.closest(".workspace"), Ok(Some(_))) {
         let options = ScrollIntoViewOptions::new();
         options.set_block(ScrollLogicalPosition::Nearest);
         row.scroll_into_view_with_scroll_into_view_options(&options);

@@ -9,28 +9,29 @@ use mutarium_report::Outcome;
 use super::{Bench, Findings, Phase, figures, matrix, mutants, summary, tests, trouble};
 
 pub fn results(bench: Bench) -> AnyView {
+    framed(bench, |bench| view! { {summary::summary(bench)}{view_switch(bench)}{panel(bench)} }.into_any())
+}
+
+/// The score and the mutants alone, for a snippet inside another page.
+pub fn brief_results(bench: Bench) -> AnyView {
+    framed(bench, |bench| view! { {summary::summary(bench)}{mutants::mutants(bench)} }.into_any())
+}
+
+fn framed(bench: Bench, content: fn(Bench) -> AnyView) -> AnyView {
     let is_stale = Memo::new(move |_| {
         matches!(*bench.phase.read(), Phase::Failed(_))
             || bench.finished.read().as_ref().is_some_and(|run| matches!(run.outcome, Outcome::Stopped(_)))
     });
     let has_findings = Memo::new(move |_| bench.findings.read().is_some());
-    let findings = move || {
-        view! {
-            <div class="findings" inert=is_stale>
-                {summary::summary(bench)}
-                {view_switch(bench)}
-                {panel(bench)}
-            </div>
-        }
-    };
+    let findings = move || view! { <div class="findings" inert=is_stale>{content(bench)}</div> };
     let is_busy = move || matches!(*bench.phase.read(), Phase::Running | Phase::Slow);
     view! {
         <p class="unseen" role="status">{summary::announcement(bench)}</p>
-        <section class="results" aria-label="Results" aria-busy=move || is_busy().to_string()>
+        <div class="results" role="group" aria-label="Results" aria-busy=move || is_busy().to_string()>
             {trouble::progress(bench)}
             {trouble::trouble(bench)}
             {move || has_findings.get().then(findings)}
-        </section>
+        </div>
     }
     .into_any()
 }

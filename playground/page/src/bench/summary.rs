@@ -7,13 +7,15 @@ use super::change::labelled_verdict;
 use super::{Bench, Findings, Phase, trouble};
 use crate::widgets::counted;
 
+pub fn coverage(bench: Bench) -> AnyView {
+    let lines = |findings: &Findings| findings.report.summary.lines;
+    let lines = Memo::new(move |_| bench.findings.read().as_deref().map(lines).unwrap_or_default());
+    gauge("coverage", "Line coverage", lines, "line", "run")
+}
+
 pub fn summary(bench: Bench) -> AnyView {
-    let figure = move |of: fn(&Findings) -> Ratio| {
-        Memo::new(move |_| bench.findings.read().as_deref().map(of).unwrap_or_default())
-    };
     let counts = Memo::new(move |_| bench.findings.read().as_deref().map(counts_of).unwrap_or_default());
-    let lines = figure(|findings| findings.report.summary.lines);
-    let score = figure(|findings| counts_of(findings).score());
+    let score = Memo::new(move |_| counts.get().score());
     let verdicts = move || {
         let shown = by_status(counts.get())
             .map(|(count, status)| labelled_verdict(status, format!("{count} {}", status.label())));
@@ -27,7 +29,7 @@ pub fn summary(bench: Bench) -> AnyView {
     };
     view! {
         <div class="summary">
-            {gauge("coverage", "Line coverage", lines, "line", "run")}
+            {coverage(bench)}
             {gauge("score", "Mutation score", score, "mutant", "caught")}
             <div class="tally">
                 {verdicts}

@@ -90,10 +90,15 @@ pub fn trouble(bench: Bench) -> AnyView {
     content.into_any()
 }
 
-/// A button that takes the cursor to a place.
+/// A button that takes the cursor to a place, if the editor shows it.
 pub fn place(bench: Bench, location: Location) -> AnyView {
     let caret = Location { end: location.start, ..location };
-    let label = format!("line {}", location.start.line);
+    let Some(caret) =
+        bench.finished.get_untracked().and_then(|finished| finished.snippet.visible_place(caret))
+    else {
+        return ().into_any();
+    };
+    let label = format!("line {}", caret.start.line);
     view! { <button class="link" on:click=move |_| bench.cursor.set(Some(caret))>{label}</button> }.into_any()
 }
 

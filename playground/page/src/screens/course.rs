@@ -5,7 +5,7 @@ use mutarium_lessons::{Course, Lesson};
 
 use super::title;
 use crate::notice::Notices;
-use crate::route::Route;
+use crate::route::{Route, Track};
 use crate::storage::{self, Storage};
 use crate::widgets::{Icon, icon, prose, tool};
 use crate::{draft, glue};
@@ -25,23 +25,59 @@ pub fn record_solved(storage: Storage, lesson: &Lesson) {
     storage.set(&entry_name(lesson), &true);
 }
 
-pub fn href(lesson: &Lesson) -> String {
-    Route::Lesson(lesson.slug.clone()).href()
+/// The lessons of a track.
+#[derive(Clone)]
+pub struct Path {
+    pub track: Track,
+    pub lessons: Vec<&'static Lesson>,
 }
 
-pub fn overview(course: &'static Course) -> AnyView {
+impl Path {
+    pub fn new(course: &'static Course, track: Track) -> Self {
+        Self {
+            track,
+            lessons: course
+                .lessons
+                .iter()
+                .filter(|lesson| lesson.workshop || track == Track::Whole)
+                .collect(),
+        }
+    }
+
+    pub fn position(&self, slug: &str) -> Option<usize> {
+        self.lessons.iter().position(|lesson| lesson.slug == slug)
+    }
+
+    pub fn route(&self, lesson: &Lesson) -> Route {
+        Route::Lesson(self.track, lesson.slug.clone())
+    }
+}
+
+pub fn overview(course: &'static Course, track: Track) -> AnyView {
     let storage = expect_context::<Storage>();
-    let lessons = &course.lessons;
-    let solved = move || lessons.iter().filter(|lesson| is_solved(storage, lesson)).count();
+    let path = Path::new(course, track);
+    let (lessons, stored) = (&path.lessons, StoredValue::new(path.clone()));
+    let total = lessons.len();
+    let solved =
+        move || stored.read_value().lessons.iter().filter(|lesson| is_solved(storage, lesson)).count();
     let onward = move || {
-        let next = lessons.iter().find(|lesson| !is_solved(storage, lesson))?;
+        let path = stored.read_value();
+        let next = path.lessons.iter().find(|lesson| !is_solved(storage, lesson))?;
         let label =
             if solved() == 0 { "Start the course".to_owned() } else { format!("Continue: {}", next.title) };
-        Some(view! { <a class="button primary" href=href(next)>{label}</a> })
+        Some(view! { <a class="button primary" href=path.route(next).href()>{label}</a> })
     };
+    let (heading, other, invitation) = match track {
+        Track::Whole => ("Learn mutation testing", Track::Workshop, "Short of time? Take the workshop path."),
+        Track::Workshop => ("The workshop path", Track::Whole, "See the whole course."),
+    };
+    let has_workshop = course.lessons.iter().any(|lesson| lesson.workshop);
     let mut numbers = 1..;
     let parts = lessons.chunk_by(|lesson, next| lesson.part == next.part).enumerate().map(|(index, part)| {
-        let entries = part.iter().zip(&mut numbers).map(|(lesson, number)| entry(storage, lesson, number));
+        let entries = part
+            .iter()
+            .zip(&mut numbers)
+            .map(|(lesson, number)| entry(storage, lesson, &path.route(lesson), number));
         view! {
             <section class="card">
                 <h2><span class="eyebrow">{format!("Part {}", index + 1)}</span>" "{&*part[0].part}</h2>
@@ -51,11 +87,14 @@ pub fn overview(course: &'static Course) -> AnyView {
     });
     view! {
         <main class="sheet wide">
-            {title("Learn mutation testing")}
-            <div class="lead">{prose(&course.introduction)}</div>
+            {title(heading)}
+            <div class="lead">
+                {prose(&course.introduction)}
+                <a href=Route::Course(other).href() hidden=!has_workshop>{invitation}</a>
+            </div>
             <div class="onward">
                 {onward}
-                <p>{move || format!("{} of {} lessons done", solved(), lessons.len())}</p>
+                <p>{move || format!("{} of {} lessons done", solved(), total)}</p>
                 <span class="spacer"></span>
                 {tool(Icon::Save, "Export progress", move || glue::save_file("mutarium-progress.json", &storage.export()))}
                 {import(storage)}
@@ -66,13 +105,13 @@ pub fn overview(course: &'static Course) -> AnyView {
     .into_any()
 }
 
-fn entry(storage: Storage, lesson: &'static Lesson, number: u32) -> AnyView {
+fn entry(storage: Storage, lesson: &'static Lesson, route: &Route, number: u32) -> AnyView {
     let is_solved = Memo::new(move |_| is_solved(storage, lesson));
     let token = move || match is_solved.get() {
         true => view! { {icon(Icon::Check)}<span class="unseen">"Done:"</span> }.into_any(),
         false => number.into_any(),
     };
-    view! { <li><a href=href(lesson)><span class="token" class:met=is_solved>{token}</span>" "{&*lesson.title}</a></li> }
+    view! { <li><a href=route.href()><span class="token" class:met=is_solved>{token}</span>" "{&*lesson.title}</a></li> }
         .into_any()
 }
 

@@ -1,47 +1,44 @@
 //! One lesson: its prose, its goal as a checklist, and a workbench.
 
 use leptos::prelude::*;
-use mutarium_lessons::{Condition, Course, Html, Lesson};
-use mutarium_report::Outcome;
+use mutarium_lessons::{Html, Lesson};
 
-use super::course::{href, is_solved, record_solved};
+use super::course::{Path, is_solved, record_solved};
 use super::{predictions, title, tools};
 use crate::bench::{Bench, editor, results};
 use crate::draft::{Draft, Work};
-use crate::engine;
+use crate::goal::Judge;
 use crate::route::Route;
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon, prose};
 
-pub fn lesson(course: &'static Course, position: usize) -> AnyView {
-    let (lesson, storage) = (&course.lessons[position], expect_context::<Storage>());
-    let mut starter = Work::new(&lesson.starter);
-    starter.settings.operators.clone_from(&lesson.operators);
-    let draft = Draft::open(&format!("lesson/{}", lesson.slug), starter);
+pub fn lesson(path: &Path, position: usize) -> AnyView {
+    let (lesson, storage) = (path.lessons[position], expect_context::<Storage>());
+    let draft = Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson));
     let bench = Bench::new(draft.source, || lesson.options(), lesson.view);
     bench.is_veiled.set(untrack(|| {
         !lesson.predictions.is_empty() && draft.is_original() && !is_solved(storage, lesson)
     }));
 
-    let (conditions, is_judging) = (RwSignal::new(Vec::<Condition>::new()), RwSignal::new(true));
-    judge(lesson, bench, conditions, is_judging);
-    let is_met = Memo::new(move |_| {
-        !conditions.read().is_empty() && conditions.read().iter().all(|condition| condition.met)
-    });
+    let judge = Judge::new(lesson, bench);
     Effect::new(move || {
-        if is_met.get() {
+        if judge.is_met.get() {
             record_solved(storage, lesson);
             bench.is_veiled.set(false);
         }
     });
 
-    let next = course.lessons.get(position + 1);
+    let (onward, label) = match path.lessons.get(position + 1) {
+        Some(next) => (path.route(next), format!("Next: {}", next.title)),
+        None => (Route::Playground, "Try your own code".to_owned()),
+    };
+    let onward = move || view! { <a class="button primary" href=onward.href()>{label.clone()}</a> };
     let outcome =
         move || if bench.is_veiled.get() { predictions::predictions(lesson, bench) } else { results(bench) };
     view! {
         <main class="workspace lesson">
             <article class="reading">
-                <p class="eyebrow">{format!("Lesson {} of {} · {}", position + 1, course.lessons.len(), lesson.part)}</p>
+                <p class="eyebrow">{format!("Lesson {} of {} · {}", position + 1, path.lessons.len(), lesson.part)}</p>
                 {title(&lesson.title)}
                 {prose(&lesson.prose)}
                 <section class="task" aria-label="Your task">
@@ -49,76 +46,23 @@ pub fn lesson(course: &'static Course, position: usize) -> AnyView {
                     {prose(&lesson.task)}
                     {hints(lesson, draft)}
                 </section>
-                {pager(position.checked_sub(1).map(|previous| &course.lessons[previous]), next)}
+                {pager(path, position)}
             </article>
             <section class="source" aria-label="Snippet">
                 <div class="toolbar">
                     {tools::add_test(bench)}
                     {tools::reset(draft)}
                     <span class="spacer"></span>
+                    {tools::present()}
                     {tools::share(draft)}
                 </div>
                 {editor(bench)}
             </section>
             <div class="outcome">
-                <section class="goal" class:met=is_met aria-label="Goal" aria-busy=move || is_judging.get().to_string() hidden=bench.is_veiled>
-                    <div role="status">{move || is_met.get().then(|| success(lesson, next))}</div>
-                    <ul hidden=is_met>{move || conditions.get().into_iter().map(condition).collect_view()}</ul>
-                </section>
+                {judge.view(lesson, onward.into())}
                 {outcome}
             </div>
         </main>
-    }
-    .into_any()
-}
-
-/// Judges each finished run. The conditions stay as they were until its trial has run too.
-fn judge(
-    lesson: &'static Lesson,
-    bench: Bench,
-    conditions: RwSignal<Vec<Condition>>,
-    is_judging: RwSignal<bool>,
-) {
-    Effect::new(move |_: Option<Option<engine::Run>>| {
-        let finished = bench.finished.get()?;
-        let trial = lesson.trial(&finished.source);
-        is_judging.set(true);
-        let conclude = move |trial: Option<Outcome>| {
-            conditions.set(lesson.judge(&finished.source, &finished.outcome, trial.as_ref()));
-            is_judging.set(false);
-        };
-        let Some(trial) = trial else {
-            conclude(None);
-            return None;
-        };
-        Some(engine::Run::start(&trial.source, &trial.options, 0, move |news| match news {
-            engine::News::Slow | engine::News::Partial(_) => {}
-            engine::News::Done(outcome) => conclude(Some(outcome)),
-            engine::News::Failed(_) => conclude(None),
-        }))
-    });
-}
-
-fn condition(Condition { text, met }: Condition) -> AnyView {
-    view! {
-        <li>
-            <span class="token" class:met=met>{met.then(|| icon(Icon::Check))}</span>
-            <span class="unseen">{if met { "Met: " } else { "Not yet: " }}</span>
-            {text}
-        </li>
-    }
-    .into_any()
-}
-
-fn success(lesson: &Lesson, next: Option<&Lesson>) -> AnyView {
-    let (target, label) = match next {
-        Some(next) => (href(next), format!("Next: {}", next.title)),
-        None => (Route::Playground.href(), "Try your own code".to_owned()),
-    };
-    view! {
-        <h2>{icon(Icon::Check)}"Lesson complete"</h2>
-        {prose(&lesson.recap)}
-        <a class="button primary" href=target>{label}</a>
     }
     .into_any()
 }
@@ -146,12 +90,16 @@ fn hints(lesson: &'static Lesson, draft: Draft) -> AnyView {
     .into_any()
 }
 
-fn pager(previous: Option<&Lesson>, next: Option<&Lesson>) -> AnyView {
+fn pager(path: &Path, position: usize) -> AnyView {
+    let link = |position: Option<usize>, label: &'static str| {
+        let lesson = path.lessons.get(position?)?;
+        Some(view! { <a href=path.route(lesson).href()>{label}</a> })
+    };
     view! {
         <nav class="pager" aria-label="Lessons">
-            <span>{previous.map(|lesson| view! { <a href=href(lesson)>"← Previous"</a> })}</span>
-            <a href=Route::Course.href()>"All lessons"</a>
-            <span>{next.map(|lesson| view! { <a href=href(lesson)>"Next →"</a> })}</span>
+            <span>{link(position.checked_sub(1), "← Previous")}</span>
+            <a href=Route::Course(path.track).href()>"All lessons"</a>
+            <span>{link(Some(position + 1), "Next →")}</span>
         </nav>
     }
     .into_any()

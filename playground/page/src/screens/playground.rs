@@ -5,10 +5,10 @@ use mutarium_lessons::View;
 
 use super::{settings, title, tools};
 use crate::bench::{Bench, editor, results};
-use crate::draft::{Draft, Work};
-use crate::route::Route;
+use crate::draft::Draft;
+use crate::route::{Route, Track};
 
-pub fn own(first_source: &str) -> AnyView {
+pub fn own(draft: Draft) -> AnyView {
     let introduction = view! {
         <div class="intro">
             <div>
@@ -19,21 +19,21 @@ pub fn own(first_source: &str) -> AnyView {
                     <b class="error">"survived"</b>", and shows you a test that is missing."
                 </p>
             </div>
-            <a class="button primary" href=Route::Course.href()>"Take the course"</a>
+            <a class="button primary" href=Route::Course(Track::Whole).href()>"Take the course"</a>
         </div>
     };
-    playground(Draft::open("playground", Work::new(first_source)), introduction.into_any())
+    playground(draft, introduction.into_any())
 }
 
 /// An example or a shared snippet, with a draft of its own.
-pub fn visiting(name: &str, work: Work, heading: &str, summary: &str) -> AnyView {
+pub fn visiting(draft: Draft, heading: &str, summary: &str) -> AnyView {
     let introduction = view! {
         <div class="intro">
             <div>{title(heading)}<p>{summary.to_owned()}</p></div>
             <a class="button" href=Route::Playground.href()>"Back to your playground"</a>
         </div>
     };
-    playground(Draft::open(name, work), introduction.into_any())
+    playground(draft, introduction.into_any())
 }
 
 fn playground(draft: Draft, introduction: AnyView) -> AnyView {
@@ -50,6 +50,7 @@ fn playground(draft: Draft, introduction: AnyView) -> AnyView {
                     {tools::open(draft)}
                     {tools::save(draft)}
                     {tools::report(bench)}
+                    {tools::present()}
                     {tools::share(draft)}
                 </div>
                 {editor(bench)}

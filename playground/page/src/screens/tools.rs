@@ -7,7 +7,7 @@ use mutarium_report::Outcome;
 use crate::bench::Bench;
 use crate::draft::{Draft, MAX_SOURCE_BYTES};
 use crate::notice::Notices;
-use crate::route::Route;
+use crate::route::{self, Route};
 use crate::widgets::{Icon, dialog_tool, tool};
 use crate::{glue, share};
 
@@ -55,29 +55,42 @@ pub fn report(bench: Bench) -> AnyView {
     })
 }
 
+pub fn present() -> AnyView {
+    tool(Icon::Present, "Present", || Route::Presented(Box::new(Route::current())).visit())
+}
+
 pub fn share(draft: Draft) -> AnyView {
     dialog_tool(Icon::Share, "Share", "Share this snippet", move || {
-        let address = location().href().unwrap_or_default();
-        let page = address.split('#').next().unwrap_or_default();
-        let link = format!("{page}{}", Route::Shared(share::encode(&draft.work())).href());
-        let (field, status) = (NodeRef::<html::Input>::new(), RwSignal::new(""));
-        let copied = move |result: Result<_, _>| {
-            status.set(if result.is_ok() {
-                "Copied."
-            } else {
-                "The link is selected: copy it with the keyboard."
-            });
-        };
-        let copy =
-            move |_| field.get().iter().for_each(|field| glue::copy_field(field, glue::on_result(copied)));
+        let (home, payload, status) = (route::home(), share::encode(&draft.work()), RwSignal::new(""));
+        let link = format!("{home}{}", Route::Shared(payload.clone()).href());
+        let framed = format!("{home}{}", Route::Framed(payload).href());
+        let frame =
+            format!(r#"<iframe src="{framed}" title="A live snippet" width="100%" height="560"></iframe>"#);
         view! {
             <p>"The code and its settings are in the link itself. Nothing is sent to a server."</p>
-            <div class="row">
-                <input node_ref=field readonly aria-label="Link" value=link />
-                <button class="primary" on:click=copy>"Copy"</button>
-            </div>
+            {copyable("Link", link, status)}
+            {copyable("HTML for your page", frame, status)}
             <p class="aside" role="status">{status}</p>
         }
         .into_any()
     })
+}
+
+fn copyable(label: &'static str, text: String, status: RwSignal<&'static str>) -> AnyView {
+    let field = NodeRef::<html::Input>::new();
+    let copied = move |result: Result<_, _>| {
+        status.set(if result.is_ok() {
+            "Copied."
+        } else {
+            "The text is selected: copy it with the keyboard."
+        });
+    };
+    let copy = move |_| field.get().iter().for_each(|field| glue::copy_field(field, glue::on_result(copied)));
+    view! {
+        <div class="copyable">
+            <label>{label}<input node_ref=field readonly value=text /></label>
+            <button on:click=copy>"Copy"</button>
+        </div>
+    }
+    .into_any()
 }

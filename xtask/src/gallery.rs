@@ -1,12 +1,11 @@
-//! Gathers what the playground shows beside the engine's results: the course and the examples.
+//! Gathers the gallery's examples.
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 use xshell::Shell;
 
-/// The `Content` of the page, as JSON.
-pub fn json(shell: &Shell) -> Result<String> {
-    let course = mutarium_lessons::load(&shell.current_dir().join("lessons"))?;
+/// The page's `Example`s, as JSON.
+pub fn examples(shell: &Shell) -> Result<String> {
     let mut examples = Vec::new();
     for path in shell.read_dir("www/examples")? {
         let text = shell.read_file(&path)?.replace("\r\n", "\n");
@@ -20,5 +19,5 @@ pub fn json(shell: &Shell) -> Result<String> {
             "is to be named like `01-name.rs`, and to open with `//! Title: summary` and an empty line";
         examples.push(parts().with_context(|| format!("{} {form}", path.display()))?);
     }
-    Ok(json!({ "course": course, "examples": examples }).to_string())
+    Ok(Value::from(examples).to_string())
 }

@@ -1,0 +1,129 @@
+//! A snippet shown to a room, one step for each press of a clicker: its coverage, each mutant and then its
+//! verdict, the score, and the fix.
+
+use leptos::prelude::*;
+use mutarium_lessons::View;
+use mutarium_report::{Mutant, Options, Outcome, Status};
+
+use super::title;
+use crate::bench::{self, Bench};
+use crate::draft::Work;
+use crate::engine;
+use crate::route::Route;
+
+pub struct Talk {
+    pub title: &'static str,
+    pub work: Work,
+    /// The snippet once it is fixed. Without one, the tests that the engine offers are added.
+    pub fix: Option<&'static str>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Step {
+    Coverage,
+    Guess(Box<Mutant>),
+    Verdict(Box<Mutant>),
+    Score,
+    Fix(String),
+}
+
+pub fn presenter(talk: Talk, exit: Route) -> AnyView {
+    let (original, options) = (StoredValue::new(talk.work.source.clone()), talk.work.settings.options());
+    let explained = Options { explain: talk.fix.is_none(), ..options.clone() };
+    let outcome = engine::outcome_of(move || Some((original.get_value(), explained.clone())));
+    let steps = Memo::new(move |_| match &*outcome.read() {
+        Some(Ok(outcome)) => steps(outcome, &original.read_value(), talk.fix),
+        _ => vec![Step::Coverage],
+    });
+    let position = RwSignal::new(0);
+    let step = Memo::new(move |_| steps.read()[position.get()].clone());
+
+    let mut bench = Bench::new(RwSignal::new(original.get_value()), move || options.clone(), View::Mutants);
+    bench.is_read_only = true;
+    bench.is_veiled.set(true);
+    Effect::new(move || stage(bench, &step.read(), original.get_value()));
+
+    let go =
+        move |by: isize| position.set(position.get().saturating_add_signed(by).min(steps.read().len() - 1));
+    let exit_href = exit.href();
+    let keys = window_event_listener(leptos::ev::keydown, move |event| {
+        match event.key().as_str() {
+            _ if event.alt_key() || event.meta_key() || event.ctrl_key() => return,
+            "PageDown" | "ArrowRight" => go(1),
+            "PageUp" | "ArrowLeft" => go(-1),
+            "Home" => go(isize::MIN),
+            "End" => go(isize::MAX),
+            "Escape" => exit.visit(),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+    on_cleanup(move || keys.remove());
+
+    view! {
+        <main class="workspace presenter">
+            <div class="intro">
+                {title(talk.title)}
+                <nav class="row" aria-label="Steps">
+                    <button on:click=move |_| go(-1)>"Back"</button>
+                    <span class="aside">{move || format!("{} / {}", position.get() + 1, steps.read().len())}</span>
+                    <button on:click=move |_| go(1)>"Next"</button>
+                    <a href=exit_href>"Leave"</a>
+                </nav>
+            </div>
+            <section class="source" aria-label="Snippet">{bench::editor(bench)}</section>
+            <section class="outcome" aria-label="Step" aria-live="polite">
+                {bench::trouble(bench)}
+                {move || slide(bench, &step.read(), &original.read_value())}
+            </section>
+        </main>
+    }
+    .into_any()
+}
+
+fn steps(outcome: &Outcome, source: &str, prepared_fix: Option<&str>) -> Vec<Step> {
+    let (mut steps, mut offered) = (vec![Step::Coverage], Vec::new());
+    if let Outcome::Mutated(report) = outcome {
+        for (_, mutant) in report.mutants().filter(|(_, mutant)| mutant.status != Status::Ignored) {
+            steps.extend([Step::Guess, Step::Verdict].map(|step| step(Box::new(mutant.clone()))));
+            offered
+                .extend(mutant.killing_test.as_deref().map(str::trim).filter(|test| !offered.contains(test)));
+        }
+        steps.push(Step::Score);
+    }
+    let with_offered =
+        || (!offered.is_empty()).then(|| format!("{}\n\n{}\n", source.trim_end(), offered.join("\n\n")));
+    steps.extend(prepared_fix.map(str::to_owned).or_else(with_offered).map(Step::Fix));
+    steps
+}
+
+/// Sets the editor up for a step.
+fn stage(bench: Bench, step: &Step, original: String) {
+    bench.is_veiled.set(!matches!(step, Step::Score | Step::Fix(_)));
+    bench.shades_coverage.set(*step == Step::Coverage);
+    bench.deselect();
+    match step {
+        Step::Fix(fixed) => return bench.show_change(fixed.clone()),
+        Step::Guess(mutant) | Step::Verdict(mutant) => bench.select(mutant),
+        Step::Coverage | Step::Score => {}
+    }
+    bench.source.set(original);
+}
+
+fn slide(bench: Bench, step: &Step, source: &str) -> AnyView {
+    let change = |mutant: &Mutant, answer: AnyView| {
+        view! {
+            <h2>{format!("A mutant in line {}", mutant.location.start.line)}</h2>
+            {bench::diff(mutant, source)}
+            <p class="answer">{answer}</p>
+        }
+        .into_any()
+    };
+    match step {
+        Step::Coverage => (move || bench.is_current().then(|| bench::coverage(bench))).into_any(),
+        Step::Guess(mutant) => change(mutant, "Will a test notice?".into_any()),
+        Step::Verdict(mutant) => change(mutant, bench::verdict(mutant.status)),
+        Step::Score => bench::summary(bench),
+        Step::Fix(_) => view! { <h2>"After the change"</h2>{bench::summary(bench)} }.into_any(),
+    }
+}

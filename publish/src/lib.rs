@@ -1,0 +1,12 @@
+//! Brings the site to an audience: served to a room, exported as files, or inside a book whose examples are
+//! checked. Nothing here links the engine.
+
+pub mod book;
+pub mod check;
+mod export;
+mod fences;
+mod server;
+mod site;
+
+pub use server::Server;
+pub use site::Site;

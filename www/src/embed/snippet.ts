@@ -1,0 +1,49 @@
+// Brings a <mutarium-snippet> to life, in a shadow root. Its code block stays, for printing.
+
+import styles from "@generated/embed-styles.txt";
+import load, { Embed } from "@generated/page.js";
+import type { Live } from "./contract.ts";
+import { setupOf } from "./setup.ts";
+import { followTheme } from "./theme.ts";
+
+const loaded = load({ module_or_path: new URL(ASSET.page, import.meta.url) });
+
+// A rem would follow the host page's root, which many sites shrink.
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(styles.replaceAll(/([\d.]+)rem\b/g, (_, size: string) => `${Number(size) * 16}px`));
+
+export async function prepare(element: HTMLElement): Promise<Live> {
+  await loaded;
+  const inside = Object.assign(document.createElement("div"), { className: "embed" });
+  const root = element.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  root.append(inside, document.createElement("slot"));
+  for (const type of ["keydown", "keyup", "keypress"]) inside.addEventListener(type, (event) => event.stopPropagation());
+
+  const refuse = (error: unknown) => {
+    inside.textContent = `This snippet cannot be made live: ${error instanceof Error ? error.message : String(error)}`;
+  };
+  const announce = (detail: unknown) =>
+    element.dispatchEvent(new CustomEvent("mutarium-result", { detail, bubbles: true, composed: true }));
+  const setup = await setupOf(element).catch(refuse);
+
+  let awake: { embed: Embed; unfollow: () => void } | undefined;
+  let edited: string | undefined;
+  return {
+    wake() {
+      if (awake || !setup) return;
+      try {
+        const embed = new Embed(inside, JSON.stringify({ ...setup, edited }), announce);
+        awake = { embed, unfollow: followTheme(element, inside) };
+      } catch (error) {
+        refuse(error);
+      }
+    },
+    sleep() {
+      edited = awake?.embed.source() ?? edited;
+      awake?.embed.free();
+      awake?.unfollow();
+      awake = undefined;
+    },
+  };
+}
