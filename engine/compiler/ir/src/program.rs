@@ -266,6 +266,13 @@ impl Program {
         member.unwrap_or_else(|| panic!("the library lacks `{}::{name}`", item.path()))
     }
 
+    /// An impl's version of a trait's item. A type and a function may share a name.
+    pub fn counterpart(&self, of_impl: DefId, item: DefId) -> Option<DefId> {
+        let is_type = |def| matches!(self.def(def).kind, DefKind::AssocType);
+        let named = self.def(of_impl).items().iter().filter(|(name, _)| *name == self.def(item).name);
+        named.map(|&(_, own)| own).find(|&own| is_type(own) == is_type(item))
+    }
+
     /// Whether `owner` has an item `name` in the real `std` that the library leaves out.
     pub fn library_lacks(&self, owner: &str, name: &str) -> bool {
         let lines = self.library.iter().flat_map(|library| library.0.missing.lines());

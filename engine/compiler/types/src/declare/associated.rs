@@ -51,7 +51,8 @@ pub fn trait_family(program: &Program, def: DefId) -> Vec<DefId> {
 }
 
 fn own_type(program: &Program, def: DefId, name: &str) -> Option<DefId> {
-    program.def(def).item(name).filter(|&item| matches!(program.def(item).kind, DefKind::AssocType))
+    let named = program.def(def).items().iter().filter(|(own, _)| own == name);
+    named.map(|&(_, item)| item).find(|&item| matches!(program.def(item).kind, DefKind::AssocType))
 }
 
 fn leads_to(program: &Program, def: DefId, name: &str) -> bool {

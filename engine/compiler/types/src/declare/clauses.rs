@@ -1,11 +1,12 @@
 //! Converts written bounds into predicates, and into `dyn` types.
 
+use super::associated::trait_family;
 use super::paths::Omitted;
 use super::{Converter, lifetimes};
 use mutarium_ir::hir::{self, Bound, Resolution, TypeKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{DynShape, without_lifetimes};
-use mutarium_ir::{DefId, DefKind, Region, Span, Ty, TyKind};
+use mutarium_ir::{DefId, DefKind, Name, Region, Span, Ty, TyKind};
 use std::rc::Rc;
 
 /// The bounds that an item writes on one parameter.
@@ -133,14 +134,26 @@ impl Converter<'_, '_> {
         ))
     }
 
-    /// An associated type of the trait itself that the object leaves open. A supertrait's may be fixed by a bound.
+    /// An associated type that neither the object nor a bound on a supertrait fixes.
     fn unspecified_type(&self, principal: DefId, bindings: &[(DefId, Ty)]) -> Option<&str> {
         let program = self.program;
-        let is_open = |item: DefId| {
-            matches!(program.def(item).kind, DefKind::AssocType)
-                && bindings.iter().all(|(bound, _)| *bound != item)
-                && program.hir.items.get(&item).is_none_or(|item| item.predicates.is_empty())
+        let family = trait_family(program, principal);
+        let is_fixed_by = |member: DefId, name: &str| {
+            match program.hir.items.get(&member) {
+            Some(item) => written_bounds(item, 0).any(|bound| matches!(bound, Bound::Trait(path) if path.args.bindings.iter().any(|binding| binding.name == name))),
+            None => program.bounds(member).required.iter().any(|clause| matches!(clause, Predicate::Projection { item, .. } if program.def(*item).name == name)),
+        }
         };
-        program.def(principal).items().iter().find(|(_, item)| is_open(*item)).map(|(name, _)| name.as_str())
+        let is_open = |(name, item): &&(Name, DefId)| {
+            matches!(program.def(*item).kind, DefKind::AssocType)
+                && bindings.iter().all(|(bound, _)| bound != item)
+                && program.hir.items.get(item).is_none_or(|item| item.predicates.is_empty())
+                && !family.iter().any(|&member| is_fixed_by(member, name))
+        };
+        family
+            .iter()
+            .flat_map(|&member| program.def(member).items())
+            .find(is_open)
+            .map(|(name, _)| name.as_str())
     }
 }

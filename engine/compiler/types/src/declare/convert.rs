@@ -109,7 +109,7 @@ impl<'s, 'p> Converter<'s, 'p> {
                     "mismatched types: expected an integer, `bool` or `char`".into(),
                 );
             }
-            TypeKind::AnonConst(def) => return self.constant_value(*def, ty.span),
+            TypeKind::AnonConst(def) => return self.constant_value(*def, &Tys::default(), ty.span),
             TypeKind::Error => TyKind::Error,
         })
     }
@@ -149,9 +149,9 @@ impl<'s, 'p> Converter<'s, 'p> {
     }
 
     /// The value of a constant, widened to 64 bits by its sign.
-    pub(super) fn constant_value(&self, def: DefId, span: Span) -> Ty {
+    pub(super) fn constant_value(&self, def: DefId, args: &Tys, span: Span) -> Ty {
         let program = self.program;
-        let Some(Value::Scalar(bits)) = program.value(def, &Tys::default(), span) else { return Ty::error() };
+        let Some(Value::Scalar(bits)) = program.value(def, args, span) else { return Ty::error() };
         let ty = program.typed(def).map_or_else(|| program.signature(def).ty(), |body| body.output.clone());
         Ty::new(TyKind::Const(if let TyKind::Int(int) = ty.kind() {
             int.extend(bits) as u64

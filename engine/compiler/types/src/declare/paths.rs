@@ -4,7 +4,8 @@ use super::Converter;
 use super::lifetimes;
 use mutarium_ir::hir::{self, Primitive, Resolution, TypeKind};
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Region, Span, Ty, TyKind};
+use mutarium_ir::ty::{flags, substitute_all};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Region, Span, Ty, TyKind, Tys};
 
 /// What it means when a path gives no generic arguments at all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +91,10 @@ impl Converter<'_, '_> {
                         self.args(*def, trait_args, &path.args, Omitted::Default, path.span).into(),
                     ))
                 }
-                DefKind::Const { .. } => self.constant_value(*def, path.span),
+                DefKind::Const { .. } if program.def(*def).generics.count() == 0 => {
+                    self.constant_value(*def, &Tys::default(), path.span)
+                }
+                DefKind::Const { .. } => self.trait_constant(*def, path),
                 DefKind::Trait { .. } => {
                     let name = &program.def(*def).name;
                     let bare = Diagnostic::error("E0782", path.span, "expected a type, found a trait");
@@ -105,6 +109,28 @@ impl Converter<'_, '_> {
                 ),
             },
         }
+    }
+
+    /// The value of `<Type as Trait>::CONSTANT`.
+    fn trait_constant(&mut self, def: DefId, path: &hir::Path) -> Ty {
+        let Some(self_type) = &path.self_type else {
+            return self.error(
+                "E0790",
+                path.span,
+                "cannot refer to a trait's constant without naming a type".into(),
+            );
+        };
+        let self_ty = vec![self.ty(self_type)];
+        let args =
+            self.args(self.program.parent(def), self_ty, &path.parent_args, Omitted::Default, path.span);
+        if args.iter().any(|arg| arg.has(flags::PARAM | flags::INFER | flags::ERROR)) {
+            self.program.report(Diagnostic::unnumbered(
+                path.span,
+                "generic parameters may not be used in const operations",
+            ));
+            return Ty::error();
+        }
+        self.constant_value(def, &substitute_all(&args, &[]), path.span)
     }
 
     /// Nothing if the path is not a trait, which has been reported.

@@ -109,7 +109,9 @@ impl Inference<'_> {
             _ => elaborate(self.program, self.bounds_on(&ty)),
         };
         let mut expected = Expected::default();
-        for bound in bounds {
+        // A signature in terms of the closure's own type is no guide to it.
+        let is_circular = |part: &Ty| self.solver.resolve(part).any(&mut |inner| *inner == ty);
+        for bound in bounds.into_iter().filter(|bound| !bound.args()[1..].iter().any(is_circular)) {
             match &bound {
                 Predicate::Trait(bound) => match self.solver.call_trait_kind(bound.def) {
                     Some(kind) => expected.kind = Some(expected.kind.map_or(kind, |other| other.min(kind))),

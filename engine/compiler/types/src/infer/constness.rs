@@ -1,6 +1,7 @@
 //! What constants, statics and `const fn` may not do.
 
 use super::Inference;
+use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind};
 use mutarium_ir::{DefKind, Diagnostic, TyKind};
 
@@ -13,10 +14,19 @@ impl Inference<'_> {
             DefKind::Static { .. } => "statics",
             _ => "constants",
         };
+        let is_in_type = matches!(program.def(self.owner).kind, DefKind::AnonConst(_));
         let mut stack = vec![value];
         while let Some(id) = stack.pop() {
             let expr = &self.exprs[id];
             expr.kind.for_each_child(|child| stack.push(child));
+            let args = if let ExprKind::Const(_, args) = &expr.kind { &args[..] } else { &[] };
+            if is_in_type && args.iter().chain([&expr.ty]).any(|ty| ty.has(flags::PARAM)) {
+                self.report(Diagnostic::unnumbered(
+                    expr.span,
+                    "a constant in a type may not depend on a generic `Self`",
+                ));
+                return;
+            }
             let ExprKind::Call { callee, .. } = expr.kind else { continue };
             let what = match self.exprs[callee].ty.kind() {
                 TyKind::FnDef(def, _)

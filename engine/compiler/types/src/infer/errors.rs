@@ -556,12 +556,14 @@ impl Inference<'_> {
     /// Points to a trait that is not in scope, or to a similar name.
     fn suggest_member(&mut self, missing: Diagnostic, types: &[Ty], name: &str) -> Diagnostic {
         let program = self.program;
-        for owner in program.own_defs().chain(self.library_traits()) {
+        let own = program.own_defs().map(|def| (program.parent(def), def));
+        for (module, owner) in own.chain(self.library_exports()) {
             if let (DefKind::Trait { .. }, Some(item)) =
                 (&program.def(owner).kind, program.def(owner).item(name))
                 && types.iter().any(|ty| Member::of_trait(item).applies(&mut self.solver, Fit::Owner(ty)))
             {
-                let mut path = program.path(owner);
+                let mut path = program.path(module);
+                path.push(&program.def(owner).name);
                 path[0] = if program.is_own(owner) { "crate" } else { "std" };
                 return missing.help(format!(
                     "it comes from a trait that is not in scope: add `use {};`",
@@ -584,8 +586,8 @@ impl Inference<'_> {
         }
     }
 
-    /// What the library's top modules export.
-    fn library_traits(&self) -> Vec<DefId> {
+    /// What the library's top modules export, each with its module.
+    fn library_exports(&self) -> Vec<(DefId, DefId)> {
         let program = self.program;
         let exports = |module| match &program.def(module).kind {
             DefKind::Module(module) => module
@@ -596,7 +598,9 @@ impl Inference<'_> {
                 .collect(),
             _ => Vec::new(),
         };
-        let mut all: Vec<DefId> = exports(program.library_root()).into_iter().flat_map(exports).collect();
+        let modules = exports(program.library_root()).into_iter();
+        let mut all: Vec<_> =
+            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
         all.sort();
         all
     }

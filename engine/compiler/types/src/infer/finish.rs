@@ -123,15 +123,17 @@ impl Inference<'_> {
         let exprs = self.exprs.iter().map(|expr| (&expr.ty, expr.span));
         let goals = self.undecided().flat_map(|(goal, span)| goal.args().iter().map(move |arg| (arg, *span)));
         let Some((ty, span)) = patterns.chain(exprs).chain(goals).find(is_open) else { return };
-        let causes = self.undecided().filter(|(goal, _)| self.solver.is_unknown(&goal.args()[0])).filter_map(
-            |(goal, at)| match goal {
+        let causes = self
+            .undecided()
+            .filter(|(goal, _)| goal.args().iter().any(|arg| self.solver.is_unknown(arg)))
+            .filter_map(|(goal, at)| match goal {
                 Predicate::Trait(bound) if self.solver.is_lang(bound.def, Lang::Sized) => None,
-                Predicate::Trait(_) if self.is_bare_trait_call(*at) => Some(("E0790", *at)),
-                Predicate::Trait(_) => Some(("E0283", span)),
-                Predicate::Projection { .. } => Some(("E0284", span)),
-            },
-        );
-        let (code, span) = causes.min_by_key(|(code, _)| *code != "E0284").unwrap_or(("E0282", span));
+                Predicate::Trait(_) if self.is_bare_trait_call(*at) => Some((at.start, "E0790", *at)),
+                Predicate::Trait(_) => Some((at.start, "E0283", span)),
+                Predicate::Projection { .. } => Some((at.start, "E0284", span)),
+            });
+        let (_, code, span) =
+            causes.min_by_key(|&(at, code, _)| (at, code != "E0284")).unwrap_or((0, "E0282", span));
         self.report_unknown(code, &ty.clone(), span);
     }
 

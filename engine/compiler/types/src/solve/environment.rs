@@ -26,7 +26,7 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
         if is_trait(program, def) {
             assumptions.push(Predicate::Trait(TraitRef::new(def, program.identity_args(def))));
         }
-        // A clause without parameters would only hide the impl that proves it.
+        // A clause without parameters or lifetimes would only hide the impl that proves it.
         let generic = program
             .bounds(def)
             .required
@@ -66,8 +66,7 @@ pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate
     let mut queue = std::collections::VecDeque::from(predicates);
     while let Some(predicate) = queue.pop_front() {
         // Supertraits that form a circle are reported elsewhere, but could grow for ever here.
-        if all.contains(&predicate) || predicate.args().iter().any(|arg| arg.size() > limits::TRAIT_DEPTH * 8)
-        {
+        if all.contains(&predicate) || all.len() > limits::TRAIT_DEPTH as usize * 8 {
             continue;
         }
         if let Predicate::Trait(trait_ref) = &predicate {

@@ -226,11 +226,10 @@ impl<'p> Solver<'p> {
         result
     }
 
-    /// A proof about an open closure may bind variables in its signature, which a rollback would undo.
-    fn may_remember(&self, args: &[Ty]) -> bool {
-        let may_be_undone = self.open_snapshots > 0 && !self.closures.is_empty();
-        let fleeting = if may_be_undone { flags::INFER | flags::CLOSURE } else { flags::INFER };
-        !args.iter().any(|arg| arg.has(fleeting))
+    /// A proof may bind variables, in its types or in an open closure's signature, which a rollback would undo.
+    fn may_remember(&self, types: &[Ty]) -> bool {
+        let fleeting = if self.closures.is_empty() { flags::INFER } else { flags::INFER | flags::CLOSURE };
+        self.open_snapshots == 0 || !types.iter().any(|ty| ty.has(fleeting))
     }
 }
 

@@ -87,8 +87,7 @@ impl Solver<'_> {
         let value = value.map(|value| self.resolve(&value));
         if let Some(value) = &value
             && stalled.len() == stalled_before
-            && !value.has(flags::INFER)
-            && self.may_remember(args)
+            && self.may_remember(&[projection.clone(), value.clone()])
         {
             self.projected.insert(projection, value.clone());
         }
@@ -128,8 +127,7 @@ impl Solver<'_> {
             Some(Candidate::Impl(def)) => {
                 let impl_args = self.impl_args(def, &goal, stalled)?;
                 let value = program
-                    .def(def)
-                    .item(&program.def(item).name)
+                    .counterpart(def, item)
                     .map_or_else(Ty::error, |value| program.signature(value).ty());
                 Some(self.normalize(&value.substitute(&[&impl_args, own_args].concat()), stalled)?)
             }
@@ -194,7 +192,7 @@ impl Solver<'_> {
         stalled: &mut Vec<Predicate>,
     ) -> Solved<Option<(DefId, Tys)>> {
         let program = self.program;
-        let Some(own) = program.def(def).item(&program.def(item).name) else { return Ok(None) };
+        let Some(own) = program.counterpart(def, item) else { return Ok(None) };
         let owner = program.parent(item);
         let (trait_args, own_args) = args.split_at(program.def(owner).generics.count());
         let impl_args = self.impl_args(def, &TraitRef::new(owner, trait_args), stalled)?;

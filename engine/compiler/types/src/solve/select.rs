@@ -151,8 +151,8 @@ impl Solver<'_> {
     pub fn impl_args(&mut self, def: DefId, goal: &TraitRef, stalled: &mut Vec<Predicate>) -> Solved<Tys> {
         let mut nested = Vec::new();
         let args = self.match_impl(def, goal, &mut nested).ok_or_else(|| Failure::Unproved(goal.clone()))?;
-        let args = self.resolve_all(&args);
-        if args.iter().any(|arg| arg.has(flags::INFER)) {
+        // Solving the clauses without need would double the work at each link of an iterator chain.
+        if args.iter().any(|arg| self.shallow(arg) == arg) {
             let clauses = self.program.bounds(def).required.iter();
             nested.extend(
                 clauses
