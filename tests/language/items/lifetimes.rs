@@ -53,3 +53,24 @@ impl<'a> std::str::FromStr for Text<'a> {
         Ok(Text(text))
     }
 }
+
+trait Stream {
+    type Item<'a>; //~ error
+    fn next(&mut self) -> Self::Item<'_>;
+}
+
+trait Lender {
+    type Loan<'a>
+    where
+        Self: 'a;
+    fn keep<T>(&self, _value: T) {}
+}
+
+impl Lender for Text<'_> {
+    type Loan<'a> = u8; //~ E0477
+}
+
+impl Lender for u8 {
+    type Loan<'a> = &'a u8;
+    fn keep<T: 'static>(&self, _value: T) {} //~ E0276
+}

@@ -1,4 +1,4 @@
-//! An impl may hold nothing that its trait does not declare.
+//! An impl may hold nothing that its trait does not declare, nor hide a lifetime in its header.
 
 trait Named {
     fn name(&self) {}
@@ -9,3 +9,7 @@ impl Named for u8 {
     type Text = String; //~ E0437
     const LIMIT: u8 = 1; //~ E0438
 }
+
+struct Text<'a>(&'a str);
+
+impl Text {} //~ E0726

@@ -50,3 +50,9 @@ struct Stricter<T>(T);
 impl<T: Debug> Drop for Stricter<T> { //~ E0367
     fn drop(&mut self) {}
 }
+
+#[derive(PartialEq, Eq)]
+struct Measure {
+    count: u8,
+    length: f64, //~ E0277
+}

@@ -1,11 +1,11 @@
 //! An impl as a whole: its header, the items that its trait asks for, and the rules of `Copy` and `Drop`.
 
 use super::coherence::header;
-use super::{ItemCheck, failure_of, requires_sized_self};
-use crate::solve::{Solver, requirements, supertraits};
-use mutarium_ir::hir::ItemKind;
+use super::{ItemCheck, explain, failure_of, requires_sized_self};
+use crate::solve::{Failure, Solver, requirements, supertraits};
+use mutarium_ir::hir::{self, ItemKind, TypeKind};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
-use mutarium_ir::signature::TraitRef;
+use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Region, Span, Ty, TyKind};
 
@@ -19,6 +19,8 @@ impl ItemCheck<'_> {
         {
             return;
         }
+        self.check_type_shows_lifetimes(self_type);
+        trait_path.iter().for_each(|path| self.check_lifetimes_are_shown(path));
         let is_sound = !self.item.span.is_written()
             || (self.check_header_settles_parameters(&header)
                 && header.iter().all(|ty| self.check_type(ty, self_type.span)));
@@ -38,6 +40,12 @@ impl ItemCheck<'_> {
                 self.check_copy(&header[0], self_type.span);
             } else if trait_ref.def == program.lang(Lang::Drop) {
                 self.check_drop(&header[0], self_type.span);
+            } else if !self.item.span.is_written()
+                // A derived `Eq` has no method in which a field that lacks it would show.
+                && program.def(trait_ref.def).name == "Eq"
+                && let Some((failure, field)) = self.field_lacking(trait_ref.def, &header[0])
+            {
+                program.report(explain(program, self.def, &failure, field));
             }
         }
         self.check_complete(trait_ref);
@@ -104,8 +112,8 @@ impl ItemCheck<'_> {
 
     fn check_copy(&mut self, ty: &Ty, span: Span) {
         let program = self.program;
-        let (adt, args) = match ty.kind() {
-            TyKind::Adt(adt, args) => (*adt, substitute_all(args, &[])),
+        let adt = match ty.kind() {
+            TyKind::Adt(adt, _) => *adt,
             TyKind::Projection(..) => return,
             _ => return self.error("E0206", span, "`Copy` can only be implemented for a struct or an enum"),
         };
@@ -119,23 +127,47 @@ impl ItemCheck<'_> {
                 "the trait `Copy` cannot be implemented for a type that has a destructor",
             );
         }
-        for &variant in &program.adt(adt).variants {
-            let Some(ItemKind::Variant { fields }) = program.hir.items.get(&variant).map(|item| &item.kind)
-            else {
-                continue;
-            };
-            for (field, written) in program.signature(variant).inputs().iter().zip(fields) {
-                let goal = self.goal(Lang::Copy, &field.substitute(&args));
-                if !field.is_scalar() && failure_of(self.solver(), [goal]).is_some() {
-                    let refused = Diagnostic::error(
-                        "E0204",
-                        self.span_of_type(adt, span),
-                        "the trait `Copy` cannot be implemented for this type",
-                    );
-                    return program
-                        .report(refused.label(written.span, "this field does not implement `Copy`"));
-                }
+        if let Some((_, field)) = self.field_lacking(program.lang(Lang::Copy), ty) {
+            let message = "the trait `Copy` cannot be implemented for this type";
+            let refused = Diagnostic::error("E0204", self.span_of_type(adt, span), message);
+            program.report(refused.label(field, "this field does not implement `Copy`"));
+        }
+    }
+
+    /// The first field of a struct or enum that does not implement the trait: why not, and where it is.
+    fn field_lacking(&mut self, trait_def: DefId, ty: &Ty) -> Option<(Failure, Span)> {
+        let program = self.program;
+        let TyKind::Adt(adt, args) = ty.kind() else { return None };
+        let args = substitute_all(args, &[]);
+        program.adt(*adt).variants.iter().find_map(|&variant| {
+            let ItemKind::Variant { fields } = &program.hir.items.get(&variant)?.kind else { return None };
+            program.signature(variant).inputs().iter().zip(fields).find_map(|(field, written)| {
+                let goal = Predicate::Trait(TraitRef::new(trait_def, [field.substitute(&args)]));
+                Some((failure_of(self.solver(), [goal])?, written.span))
+            })
+        })
+    }
+
+    /// A header must show its lifetimes, if only as `'_`.
+    fn check_lifetimes_are_shown(&self, path: &hir::Path) {
+        if let hir::Resolution::Def(def) = path.resolution
+            && !self.program.def(def).generics.lifetimes.is_empty()
+            && path.args.lifetimes.is_empty()
+        {
+            let hidden = Diagnostic::error("E0726", path.span, "implicit elided lifetime not allowed here");
+            self.program.report(hidden.help(format!("write `{}<'_>`", self.program.def(def).name)));
+        }
+        path.args.types.iter().for_each(|arg| self.check_type_shows_lifetimes(arg));
+    }
+
+    fn check_type_shows_lifetimes(&self, ty: &hir::Type) {
+        match &ty.kind {
+            TypeKind::Path(path) => self.check_lifetimes_are_shown(path),
+            TypeKind::Ref(_, _, inner) | TypeKind::Slice(inner) | TypeKind::Array(inner, _) => {
+                self.check_type_shows_lifetimes(inner)
             }
+            TypeKind::Tuple(fields) => fields.iter().for_each(|field| self.check_type_shows_lifetimes(field)),
+            _ => {}
         }
     }
 

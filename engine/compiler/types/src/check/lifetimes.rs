@@ -4,13 +4,13 @@
 //! graph of which must outlive which, and each path between fixed lifetimes must be a known fact. Where variance
 //! or implied bounds are not plain to see, the method gets the benefit of the doubt.
 
-use super::ItemCheck;
 use super::coherence::header;
+use super::{ItemCheck, types_of};
 use crate::declare::substitute_keeping_lifetimes;
-use crate::solve::same_constructor;
-use mutarium_ir::signature::TraitRef;
+use crate::solve::{elaborate, same_constructor, supertraits};
+use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
-use mutarium_ir::{DefId, Program, Region, Ty, TyKind};
+use mutarium_ir::{DefId, Diagnostic, Program, Region, Span, Ty, TyKind};
 
 /// Pairs of a lifetime and one that it outlives.
 type Outlives = Vec<(Region, Region)>;
@@ -145,6 +145,109 @@ impl ItemCheck<'_> {
             let help =
                 "it must accept every borrow that the trait's method does, and lend its result for as long";
             program.report(self.against(declared, "E0308", self.span(), message).help(help));
+        }
+    }
+
+    /// A method may not ask `T: 'static` of a parameter that the trait's leaves free.
+    pub(super) fn check_no_added_static(&self, declared: DefId) {
+        let program = self.program;
+        let [own, expected] = [self.def, declared].map(|def| program.def(def).generics.inherited);
+        for (subject, region) in &program.bounds(self.def).outlives {
+            let (TyKind::Param(index), Region::Static) = (subject.kind(), region) else { continue };
+            let Some(position) = index.checked_sub(own) else { continue };
+            let (param, bounds) = (Ty::param(expected + position), program.bounds(declared));
+            let implied = elaborate(
+                program,
+                bounds.required.iter().filter(|clause| clause.args()[0] == param).cloned().collect(),
+            );
+            let may_outlive = |clause: &Predicate| matches!(clause, Predicate::Trait(bound) if !program.bounds(bound.def).outlives.is_empty());
+            let is_borrowed_for_ever = |input: &Ty| {
+                input.any(&mut |part| *part == param) && lifetimes_in(input).contains(&Region::Static)
+            };
+            if !bounds.outlives.iter().any(|(subject, _)| subject.any(&mut |part| *part == param))
+                && !implied.iter().any(may_outlive)
+                && !program.signature(declared).inputs().iter().any(is_borrowed_for_ever)
+            {
+                let message = format!(
+                    "the impl has stricter requirements than the trait: it also asks for `{}: 'static`",
+                    self.show(subject)
+                );
+                program.report(self.against(declared, "E0276", self.span(), message));
+            }
+        }
+    }
+
+    /// An associated type that every method borrows from `self` must say `where Self: 'a`.
+    pub(super) fn check_lending_bound_is_declared(&self) {
+        let program = self.program;
+        let def = program.def(self.def);
+        let [lifetime] = &def.generics.lifetimes[..] else { return };
+        let mut uses = Vec::new();
+        for &(_, item) in program.def(program.parent(self.def)).items() {
+            let signature = program.signature(item);
+            let lender = signature.inputs().first().and_then(|receiver| match receiver.kind() {
+                TyKind::Ref(region, _, target) if *target == Ty::param(0) => Some(*region),
+                _ => None,
+            });
+            let output = signature.ty();
+            let promised =
+                program.bounds(item).promised.iter().filter(|_| item != self.def).flat_map(types_of);
+            for ty in signature.inputs().iter().chain([&output]).chain(promised) {
+                ty.any(&mut |part| {
+                    if let TyKind::Projection(item, args) = part.kind()
+                        && *item == self.def
+                    {
+                        uses.push(
+                            args[0] == Ty::param(0)
+                                && lender.is_some_and(|lender| {
+                                    lender != Region::Static && lifetimes_in(part).last() == Some(&lender)
+                                }),
+                        );
+                    }
+                    false
+                });
+            }
+        }
+        let has_bounds = |def| !program.bounds(def).outlives.is_empty();
+        let parent = program.parent(self.def);
+        let traits = supertraits(program, &TraitRef::new(parent, program.identity_args(parent)));
+        if !uses.is_empty()
+            && !uses.contains(&false)
+            && !has_bounds(self.def)
+            && !traits.iter().any(|implied| has_bounds(implied.def))
+        {
+            let missing =
+                Diagnostic::unnumbered(def.span, format!("missing required bound on `{}`", def.name));
+            program.report(missing.help(format!("add `where Self: {lifetime}`")));
+        }
+    }
+
+    /// An impl for a type that may borrow must repeat the trait's `where Self: 'a`.
+    pub(super) fn check_lending_bound_is_repeated(&self, declared: DefId, self_ty: &Ty, span: Span) {
+        let program = self.program;
+        let owner = program.parent(self.def);
+        let is_asked = program.bounds(declared).outlives.iter().any(|(subject, _)| *subject == Ty::param(0));
+        let has_types = program.def(owner).generics.params.iter().any(|param| !param.is_const);
+        // Any bound that could make the type `'static` gets the benefit of the doubt.
+        let is_unbounded = |def| {
+            program
+                .hir
+                .items
+                .get(&def)
+                .is_some_and(|item| item.predicates.is_empty() && item.outlives.is_empty())
+        };
+        let code = if lifetimes_in(self_ty).iter().any(|region| matches!(region, Region::Param { .. })) {
+            "E0477"
+        } else if has_types && self_ty.has(flags::PARAM) {
+            "E0309"
+        } else {
+            return;
+        };
+        if is_asked && is_unbounded(self.def) && is_unbounded(owner) {
+            let message = format!("the type `{}` may not live long enough", self.show(&self_ty.erased()));
+            program.report(
+                self.against(declared, code, span, message).help("copy the `where` clause from the trait"),
+            );
         }
     }
 

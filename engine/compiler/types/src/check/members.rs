@@ -1,7 +1,7 @@
 //! An item of a trait impl must be one that the trait declares, and must keep that declaration's promises.
 
 use super::{ItemCheck, explain, failure_of, has_lifetime, normal, types_of};
-use crate::solve::{Failure, Solver};
+use crate::solve::{Failure, Solver, elaborate};
 use mutarium_ir::def::Visibility;
 use mutarium_ir::hir::ItemKind;
 use mutarium_ir::signature::{Predicate, TraitRef};
@@ -156,10 +156,13 @@ impl ItemCheck<'_> {
                 }
             }
         }
-        if let DefKind::Function(_) = def.kind {
+        if let DefKind::AssocType = def.kind {
+            self.check_lending_bound_is_repeated(declared, &header.args[0], value.span);
+        } else {
             self.compare_lifetimes(declared, header);
+            self.check_no_added_static(declared);
         }
-        if let Some(failure) = failure_of(&mut solver, promised) {
+        if let Some(failure) = failure_of(&mut solver, elaborate(program, promised)) {
             program.report(explain(program, self.def, &failure, value.span));
         } else if let Some(Failure::Unproved(bound)) = failure_of(&mut solver, stricter) {
             let extra = format!("`{}: {}`", self.show(&bound.args[0]), program.show(self.def).bound(&bound));

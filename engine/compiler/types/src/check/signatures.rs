@@ -157,7 +157,7 @@ impl ItemCheck<'_> {
 
     /// A constant, a static, or an associated type in an impl.
     pub(super) fn check_declared_type(&mut self) {
-        let ItemKind::Type(written) = &self.item.kind else { return };
+        let ItemKind::Type(written) = &self.item.kind else { return self.check_lending_bound_is_declared() };
         let (kind, ty) = (&self.program.def(self.def).kind, self.program.signature(self.def).ty());
         let holds_value = matches!(kind, DefKind::Const { has_value: true } | DefKind::Static { .. });
         if self.check_value_type(&ty, written.span, holds_value)

@@ -52,13 +52,16 @@ pub fn requirements(program: &Program, def: DefId, args: &[Ty]) -> Vec<Predicate
     required
 }
 
-/// The type that a chain of associated types starts from.
-fn root(mut ty: &Ty) -> &Ty {
-    while let TyKind::Projection(_, args) = ty.kind() {
-        ty = &args[0];
-    }
-    ty
+/// A chain of associated types, down to the type that it starts from.
+fn chain(ty: &Ty) -> impl Iterator<Item = &Ty> {
+    std::iter::successors(Some(ty), |ty| match ty.kind() {
+        TyKind::Projection(_, args) => args.first(),
+        _ => None,
+    })
 }
+
+/// A trait that bounds its own associated type by itself implies chains of any length.
+const LONGEST_IMPLIED_CHAIN: usize = 4;
 
 /// The predicates, followed by all that their supertraits add, each once.
 pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate> {
@@ -70,7 +73,11 @@ pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate
             continue;
         }
         if let Predicate::Trait(trait_ref) = &predicate {
-            let about_self = |clause: &&Predicate| matches!(root(&clause.args()[0]).kind(), TyKind::Param(0));
+            let is_long = chain(&trait_ref.args[0]).count() >= LONGEST_IMPLIED_CHAIN;
+            let about_self = |clause: &&Predicate| {
+                let mut subjects = chain(&clause.args()[0]).take(if is_long { 1 } else { usize::MAX });
+                subjects.any(|subject| *subject.kind() == TyKind::Param(0))
+            };
             let implied = program.bounds(trait_ref.def).required.iter().filter(about_self);
             queue.extend(implied.map(|clause| clause.substitute(&trait_ref.args)));
         }
