@@ -4,10 +4,12 @@ use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{BlockId, Body, Place, Projection, Statement, StatementKind};
 use mutarium_ir::typed::{self, Closure};
 use mutarium_ir::{DefId, Program, Span, Ty};
+use mutarium_lower::array_length;
 use mutarium_lower::graph::reverse_postorder;
 use mutarium_types::Oracle;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// Points are numbered in reverse postorder. Unreachable code has none.
 pub type Point = usize;
@@ -134,12 +136,22 @@ pub fn may_overlap(first: &Place, second: &Place) -> bool {
             (ConstantIndex { offset, from_end }, ConstantIndex { offset: other, from_end: other_end }) => {
                 from_end == other_end && offset == other
             }
-            (&ConstantIndex { offset, from_end }, Subslice { skip_start, skip_end, ty })
-            | (Subslice { skip_start, skip_end, ty }, &ConstantIndex { offset, from_end }) => {
-                let past = mutarium_lower::array_length(ty)
-                    .map_or(u64::MAX, |length| length + u64::from(*skip_start));
-                if from_end { offset > *skip_end } else { offset >= *skip_start && u64::from(offset) < past }
+            (&ConstantIndex { offset, from_end: true }, Subslice { skip_end, .. })
+            | (Subslice { skip_end, .. }, &ConstantIndex { offset, from_end: true }) => offset > *skip_end,
+            (first, second) if let Some((first, second)) = elements(first).zip(elements(second)) => {
+                first.start < second.end && second.start < first.end
             }
             _ => true,
         })
+}
+
+/// The positions that a step of a pattern takes from the start of an array or slice.
+fn elements(step: &Projection) -> Option<Range<u64>> {
+    match *step {
+        Projection::ConstantIndex { offset, from_end: false } => Some(offset.into()..u64::from(offset) + 1),
+        Projection::Subslice { skip_start, ref ty, .. } => Some(
+            skip_start.into()..array_length(ty).map_or(u64::MAX, |length| length + u64::from(skip_start)),
+        ),
+        _ => None,
+    }
 }

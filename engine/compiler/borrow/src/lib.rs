@@ -5,12 +5,14 @@
 
 mod conflicts;
 mod function;
+mod guards;
 mod lifetimes;
 mod liveness;
 mod loans;
 mod moves;
 mod mutability;
 mod names;
+mod panics;
 mod regions;
 
 use function::Function;
@@ -21,6 +23,7 @@ use regions::Summaries;
 
 /// Reports the errors in a body and in its closures.
 pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
+    guards::check(program, typed);
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
     let mut order: Vec<_> = bodies.iter().collect();
@@ -28,8 +31,9 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     let mut summaries = Summaries::default();
     for (&def, body) in order {
         let function = Function::new(program, &oracle, typed, def, body);
-        moves::check(&function);
-        mutability::check(&function);
+        let unset = moves::check(&function);
+        mutability::check(&function, &unset);
+        panics::check(&function);
         let regions = regions::infer(&function, &summaries);
         loans::check(&function, &regions);
         lifetimes::check(&function, &regions);

@@ -13,7 +13,8 @@ use rustc_hash::FxHashSet;
 /// Past this many errors of one kind in a function, the rest are not worth their search.
 const ENOUGH: usize = 20;
 
-pub fn check(function: &Function) {
+/// Returns the points that use what was never set.
+pub fn check(function: &Function) -> Vec<Point> {
     let body = function.body;
     let is_named = |local: Local| {
         body.locals[local].variable.is_some() || (1..=body.argument_count).contains(&local.raw())
@@ -28,13 +29,14 @@ pub fn check(function: &Function) {
         |_, _, _| {},
     );
     let mut reported = FxHashSet::default();
-    let mut errors = 0;
+    let (mut errors, mut unset) = (0, Vec::new());
     for (point, statement) in function.statements() {
         let Some(state) = &mut states[function.block(point)] else { continue };
         visit::places(statement, |place, access| {
             if errors < ENOUGH && lacks_value(&paths, state, place, access) {
                 errors += 1;
                 let moved = last_move(function, point, place);
+                unset.extend(moved.is_none().then_some(point));
                 if reported.insert((place.local, moved.map(|(point, _)| point))) {
                     function.program.report(match moved {
                         Some(moved) => use_after_move(function, point, place, access, moved),
@@ -50,6 +52,7 @@ pub fn check(function: &Function) {
         });
         state.apply(&paths, statement);
     }
+    unset
 }
 
 fn lacks_value(paths: &MovePaths, state: &Initialised, place: &Place, access: Access) -> bool {

@@ -13,9 +13,9 @@ enum Obstacle {
     FnClosure,
 }
 
-pub fn check(function: &Function) {
+pub fn check(function: &Function, unset: &[Point]) {
     let mut assignments = None;
-    for (point, statement) in function.statements() {
+    for (point, statement) in function.statements().filter(|(point, _)| !unset.contains(point)) {
         let StatementKind::Assign(target, rvalue) = statement else { continue };
         if let Rvalue::Borrow { mutability: Mutability::Mutable, place, .. } = rvalue
             && let Some(obstacle) = obstacle(function, place)

@@ -29,7 +29,10 @@ pub fn check(program: &Program) {
             program.mir(def);
         }
     }
-    for def in program.own_defs().take_while(|_| program.error_count() == 0 && !program.is_library()) {
+    if program.error_count() > 0 || program.is_library() {
+        return;
+    }
+    for def in program.own_defs() {
         let definition = program.def(def);
         if matches!(definition.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })
             && definition.generics.count() == 0

@@ -23,6 +23,8 @@ pub const CONSTANT_DEPTH: usize = 128;
 pub const PATTERN_STEPS: usize = 2_000_000;
 /// Combinations of or-pattern alternatives in one function.
 pub const PATTERN_ALTERNATIVES: usize = 50_000;
+/// Elements that `name @ ..` moves out of an array.
+pub const MOVED_ELEMENTS: u64 = 10_000;
 /// Brackets inside each other. Generics, closures and prefix operators count too, as the parser recurses on them.
 pub const NESTING: u32 = 128;
 /// Levels of expressions, patterns and types, macros expanded. Each link of `a + b + c` or `a.b().c()` is one.

@@ -112,23 +112,44 @@ impl Planner<'_> {
                 actions.extend(self.if_full(path, vec![Action::Free(place)]));
                 actions
             }
-            TyKind::Array(..) => (0..array_length(ty).unwrap_or(0) as u32)
-                .flat_map(|offset| {
-                    self.part(
-                        path,
-                        Step::Element(offset),
-                        &place,
-                        Projection::ConstantIndex { offset, from_end: false },
-                        ty,
-                    )
-                })
-                .collect(),
+            TyKind::Array(element, _) => {
+                self.elements(path, &place, element, array_length(ty).unwrap_or(0) as u32)
+            }
             TyKind::Adt(def, _) if self.program.adt(*def).variants.len() > 1 => {
                 let actions = self.variants(path, place, ty, self.program.adt(*def).variants.len() as u32);
                 self.if_full(path, actions)
             }
             _ => self.fields(path, &place, ty, 0),
         }
+    }
+
+    /// As in rustc, the runs between the moved elements are dropped from the last to the first.
+    fn elements(&mut self, path: PathId, place: &Place, element: &Ty, length: u32) -> Vec<Action> {
+        let offset_of = |&(step, child): &(Step, PathId)| match step {
+            Step::Element(offset) => Some((offset, child)),
+            Step::Deref | Step::Field { .. } => None,
+        };
+        let moved: BTreeSet<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).collect();
+        let (mut actions, mut end) = (Vec::new(), length);
+        for moved in moved.into_iter().rev().map(Some).chain([None]) {
+            let start = moved.map_or(0, |(offset, _)| offset + 1);
+            if start < end {
+                let ty =
+                    Ty::new(TyKind::Array(element.clone(), Ty::new(TyKind::Const((end - start).into()))));
+                let run =
+                    project(place, Projection::Subslice { skip_start: start, skip_end: length - end, ty });
+                actions.extend(self.if_full(path, vec![Action::Drop(run)]));
+            }
+            if let Some((offset, child)) = moved {
+                actions.extend(self.plan(
+                    child,
+                    project(place, Projection::ConstantIndex { offset, from_end: false }),
+                    element,
+                ));
+                end = offset;
+            }
+        }
+        actions
     }
 
     fn variants(&mut self, path: PathId, place: Place, ty: &Ty, count: u32) -> Vec<Action> {

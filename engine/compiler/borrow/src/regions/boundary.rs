@@ -75,6 +75,10 @@ impl Inference<'_, '_> {
         }
         let declared = self.instantiate(&signature.ty(), &mut own);
         self.assume_well_formed(&declared, 0);
+        // Resolving an associated type goes through new variables, which stand for the declared ones.
+        for (longer, edges) in self.regions.outlives.iter().enumerate() {
+            self.regions.assumed.extend(edges.iter().map(|&(shorter, _)| (longer, shorter)));
+        }
         let found = self.regions.locals[RETURN].clone();
         self.regions.locals[RETURN] = self.reveal(&signature.ty(), &found, &mut own);
     }

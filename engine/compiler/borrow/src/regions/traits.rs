@@ -111,10 +111,20 @@ impl Inference<'_, '_> {
         }
     }
 
-    fn prove(&mut self, trait_def: DefId, args: &Node) {
+    /// Whether only types without borrows implement the trait.
+    pub fn is_static_trait(&self, trait_def: DefId) -> bool {
+        let Function { program, oracle, .. } = *self.function;
         let is_static =
             |(subject, region): &(Ty, Region)| *subject == Ty::param(0) && *region == Region::Static;
-        if args.has_lifetimes && self.function.program.bounds(trait_def).outlives.iter().any(is_static) {
+        let implied = oracle.supertraits(&TraitRef::new(trait_def, program.identity_args(trait_def)));
+        implied.iter().any(|implied| program.bounds(implied.def).outlives.iter().any(is_static))
+    }
+
+    fn prove(&mut self, trait_def: DefId, args: &Node) {
+        if args.parts[0].has_lifetimes
+            && !self.function.program.bounds(trait_def).outlives.is_empty()
+            && self.is_static_trait(trait_def)
+        {
             self.outlive(&args.parts[0], STATIC);
         }
         if args.has_lifetimes && args.parts.len() + args.lifetimes.len() > 1 {

@@ -172,6 +172,11 @@ impl Inference<'_, '_> {
             }
             TyKind::Closure(..) | TyKind::Param(_) => return fresh,
             TyKind::Ref(region, ..) => vec![*region],
+            TyKind::Dyn(shape, _)
+                if shape.principal.is_some_and(|principal| self.is_static_trait(principal)) =>
+            {
+                vec![Region::Static]
+            }
             TyKind::Dyn(_, args) => {
                 lifetimes_among(args).last().filter(|_| !environment.infers_objects).into_iter().collect()
             }
@@ -185,7 +190,17 @@ impl Inference<'_, '_> {
         };
         regions.resize(fresh.lifetimes.len(), Region::Erased);
         let lifetimes = regions.into_iter().map(|region| self.lifetime(region, environment)).collect();
-        let parts = self.parts_of(ty).iter().map(|part| self.instantiate(part, environment)).collect();
+        // What a `dyn` defaults to beside an ADT's lifetime depends on the ADT's bounds, so it is left open.
+        let is_open = |part: &Ty| {
+            matches!((ty.kind(), part.kind()), (TyKind::Adt(..), TyKind::Dyn(..)))
+                && !fresh.lifetimes.is_empty()
+        };
+        let parts = self.parts_of(ty).iter().zip(&fresh.parts);
+        let parts = parts
+            .map(
+                |(part, open)| if is_open(part) { open.clone() } else { self.instantiate(part, environment) },
+            )
+            .collect();
         Node::new(erased, lifetimes, parts)
     }
 

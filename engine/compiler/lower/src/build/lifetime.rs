@@ -3,13 +3,15 @@
 use super::Builder;
 use super::scope::Lifetime;
 use crate::literal::{self, array_length};
-use mutarium_ir::hir::MatchSource;
+
 use mutarium_ir::mir::Constant;
 use mutarium_ir::typed::{Body, CallOrigin, Conversion, ExprId, ExprKind, PatternId, PatternKind};
 use mutarium_ir::{BinaryOp, DefId, DefKind, Lang, Mutability, Ty, TyKind};
 
 /// How far the value of a constant is followed through other constants and through fields.
 const DEPTH: u32 = 16;
+/// The library's functions whose calls are promoted outside constants too.
+const ALWAYS_PROMOTED: [&str; 6] = ["size_of", "align_of", "min_value", "max_value", "null", "null_mut"];
 
 /// The expression as the snippet wrote it, without what was added for mutants.
 pub(super) fn unmutated(body: &Body, mut expr: ExprId) -> ExprId {
@@ -45,10 +47,6 @@ impl Builder<'_> {
             ExprKind::Adt { fields, .. } => fields.iter().for_each(|&(_, field)| extend(field)),
             ExprKind::Block(block) => block.tail.into_iter().for_each(extend),
             ExprKind::If { then, otherwise, .. } => otherwise.iter().chain([then]).copied().for_each(extend),
-            ExprKind::Match { scrutinee, arms, source: MatchSource::FormatArgs } => {
-                extend(*scrutinee);
-                arms.iter().for_each(|arm| typed.exprs[arm.body].kind.for_each_child(&mut extend));
-            }
             ExprKind::Match { arms, .. } => arms.iter().for_each(|arm| extend(arm.body)),
             kind @ (ExprKind::Tuple(_)
             | ExprKind::Array(_)
@@ -80,13 +78,14 @@ impl Builder<'_> {
 
     /// Gives a borrowed constant expression static memory.
     pub(super) fn promote(&mut self, mutability: Mutability, place: ExprId) {
-        if self.is_promotable_borrow(mutability, place) {
-            let mut root = place;
-            while let ExprKind::Field(base, _) | ExprKind::Index { base, .. } | ExprKind::Counted(_, base) =
-                self.expr(root).kind
-            {
-                root = base;
-            }
+        let mut root = place;
+        while let ExprKind::Field(base, _) | ExprKind::Index { base, .. } | ExprKind::Counted(_, base) =
+            self.expr(root).kind
+        {
+            root = base;
+        }
+        if !matches!(self.expr(root).kind, ExprKind::Deref(_)) && self.is_promotable_borrow(mutability, root)
+        {
             self.extended.insert(root, Lifetime::Static);
         }
     }
@@ -127,8 +126,7 @@ impl Builder<'_> {
                 .zip(array_length(&self.expr(*base).ty))
                 .is_some_and(|(index, length)| index < length.into()),
             ExprKind::Call { callee, .. } => {
-                self.is_constant
-                    && matches!(self.expr(*callee).ty.kind(), TyKind::FnDef(def, _) if self.is_const_fn(*def))
+                matches!(self.expr(*callee).ty.kind(), TyKind::FnDef(def, _) if self.is_promotable_call(*def))
             }
             ExprKind::Closure(def) => self.typed.closures[def].captures.is_empty(),
             ExprKind::Block(block) => block.statements.is_empty(),
@@ -152,8 +150,15 @@ impl Builder<'_> {
         all
     }
 
-    fn is_const_fn(&self, def: DefId) -> bool {
-        matches!(&self.program.def(def).kind, DefKind::Function(function) if function.is_const)
+    fn is_promotable_call(&self, def: DefId) -> bool {
+        let function = self.program.def(def);
+        if !matches!(&function.kind, DefKind::Function(function) if function.is_const) {
+            return false;
+        }
+        let is_range = || matches!(self.program.signature(def).ty().kind(), TyKind::Adt(adt, _) if *adt == self.program.lang(Lang::RangeInclusive));
+        self.is_constant
+            || !self.program.is_own(def)
+                && (ALWAYS_PROMOTED.contains(&function.name.as_str()) || function.name == "new" && is_range())
     }
 
     /// Whether the value has neither a destructor nor a cell, even if others of its type have.
@@ -169,18 +174,22 @@ impl Builder<'_> {
             ExprKind::Const(def, _) => {
                 let is_known = depth < DEPTH
                     && !self.program.is_inferring(*def)
-                    && self.program.def(*def).generics.count() == 0;
+                    && !matches!(self.program.def(self.program.parent(*def)).kind, DefKind::Trait { .. });
                 let value = is_known.then(|| self.program.typed(*def)).flatten();
                 return value
                     .is_some_and(|body| !body.has_errors && self.is_inert(body, body.value, depth + 1));
             }
             ExprKind::Adt { .. } => !self.is_cell(&expr.ty) && self.oracle.drop_method(&expr.ty).is_none(),
-            ExprKind::Block(block) => block.statements.is_empty(),
+            // A variable holds what its `let` gave it, and that is looked at too.
+            ExprKind::Local(variable) => !body.locals[*variable].is_mutable,
             ExprKind::Tuple(_)
             | ExprKind::Array(_)
             | ExprKind::Repeat(_)
             | ExprKind::Field(..)
             | ExprKind::Index { .. }
+            | ExprKind::Block(_)
+            | ExprKind::If { .. }
+            | ExprKind::Match { .. }
             | ExprKind::ConstBlock(_) => true,
             _ => false,
         };

@@ -10,7 +10,7 @@ use crate::literal::array_length;
 use crate::pattern::{Pattern, Shape, bits_of_rank, limits};
 use crate::visit::project;
 use mutarium_ir::hir::{LocalId, MatchSource};
-use mutarium_ir::limits::PATTERN_ALTERNATIVES;
+use mutarium_ir::limits::{MOVED_ELEMENTS, PATTERN_ALTERNATIVES};
 use mutarium_ir::mir::{
     BlockId, Constant, Local, Operand, Place, Projection, Rvalue, StatementKind, Terminator,
 };
@@ -425,6 +425,16 @@ impl Builder<'_> {
             },
             None => Rvalue::Use(self.consume(place, &self.typed.locals[variable].ty)),
         };
+        // Each element that is moved is tracked on its own.
+        if let Rvalue::Use(Operand::Move(place)) = &rvalue
+            && let Some(Projection::Subslice { ty, .. }) = place.projection.last()
+            && array_length(ty) > Some(MOVED_ELEMENTS)
+        {
+            return self.program.report(Diagnostic::unsupported(
+                span,
+                format!("a pattern cannot move more than {MOVED_ELEMENTS} elements out of an array"),
+            ));
+        }
         let local = self.variable(variable);
         self.assign(local, rvalue, span);
     }

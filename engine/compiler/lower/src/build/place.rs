@@ -106,7 +106,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn held_operand(&mut self, id: ExprId) -> Operand {
-        let operand = self.operand(id);
+        let expr = self.expr(id);
+        let operand = match expr.kind {
+            ExprKind::Const(..) if self.oracle.needs_drop(&expr.ty) => Operand::Move(self.fresh(id).into()),
+            _ => self.operand(id),
+        };
         self.hold(&operand);
         operand
     }

@@ -132,8 +132,18 @@ impl Pointer {
         .map_err(|_| BY_BYTES)
     }
 
+    /// The integer that this points into, and the first bit of its byte there.
+    fn byte(&self) -> Option<(Pointer, usize)> {
+        let (&index, outer) =
+            self.path.split_last().filter(|(index, _)| **index < 16 && self.target().is_err())?;
+        Some((Pointer { root: self.root.clone(), path: outer.to_vec(), length: None }, 8 * index))
+    }
+
     pub fn read(&self) -> Outcome {
         match self.length {
+            None if let Some((number, shift)) = self.byte() => {
+                Ok(Data::Scalar(number.read()?.bits()? >> shift & 0xff))
+            }
             None => Ok(self.target()?.clone()),
             Some(length) => {
                 Ok(Data::list((0..length).map(|i| self.clone().part(i).read()).collect::<Outcome<Vec<_>>>()?))
@@ -145,6 +155,9 @@ impl Pointer {
         match (self.length, data) {
             (Some(_), Data::Aggregate { fields, .. }) => {
                 (0..).zip(fields).try_for_each(|(i, item)| self.clone().part(i).write(item))
+            }
+            (None, Data::Scalar(byte)) if let Some((number, shift)) = self.byte() => {
+                number.write(Data::Scalar(number.read()?.bits()? & !(0xff << shift) | byte << shift))
             }
             (_, data) => self.target().map(|mut target| *target = data),
         }
@@ -159,6 +172,7 @@ impl Pointer {
                 self.into_slice()?
             }
             (Some(old), _) if old == *to => self.part(0),
+            _ if matches!((from.kind(), to.kind()), (TyKind::Int(_), TyKind::Int(IntTy::U8))) => self.part(0),
             _ => return Ok(Data::Opaque),
         }))
     }

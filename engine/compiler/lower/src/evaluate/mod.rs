@@ -326,8 +326,9 @@ impl<'p> Machine<'p> {
     fn discriminant(&self, ty: &Ty, variant: u32, to: &Ty) -> Data {
         match (ty.kind(), to.kind()) {
             (TyKind::Adt(def, _), TyKind::Int(int)) if self.program.adt(*def).is_enum => {
-                let declared = self.oracle.discriminants(*def).get(variant as usize).copied();
-                declared.map_or(Data::Opaque, |declared| Data::Scalar(int.truncate(declared as u128)))
+                Data::Scalar(int.truncate(
+                    self.oracle.discriminant(self.program.adt(*def).variants[variant as usize]) as u128,
+                ))
             }
             _ => Data::Scalar(0),
         }
