@@ -12,17 +12,38 @@ macro_rules! ascii_methods {
             pub const fn is_ascii_lowercase(&self) -> bool { matches!(*self as char, 'a'..='z') }
             pub const fn is_ascii_alphabetic(&self) -> bool { matches!(*self as char, 'a'..='z' | 'A'..='Z') }
             pub const fn is_ascii_digit(&self) -> bool { matches!(*self as char, '0'..='9') }
-            pub const fn is_ascii_alphanumeric(&self) -> bool { matches!(*self as char, 'a'..='z' | 'A'..='Z' | '0'..='9') }
+
+            pub const fn is_ascii_alphanumeric(&self) -> bool {
+                matches!(*self as char, 'a'..='z' | 'A'..='Z' | '0'..='9')
+            }
+
             pub const fn is_ascii_hexdigit(&self) -> bool { matches!(*self as char, '0'..='9' | 'a'..='f' | 'A'..='F') }
             pub const fn is_ascii_graphic(&self) -> bool { matches!(*self as char, '!'..='~') }
-            pub const fn is_ascii_punctuation(&self) -> bool { self.is_ascii_graphic() && !self.is_ascii_alphanumeric() }
-            pub const fn is_ascii_whitespace(&self) -> bool { matches!(*self as char, ' ' | '\t' | '\n' | '\x0c' | '\r') }
+
+            pub const fn is_ascii_punctuation(&self) -> bool {
+                self.is_ascii_graphic() && !self.is_ascii_alphanumeric()
+            }
+
+            pub const fn is_ascii_whitespace(&self) -> bool {
+                matches!(*self as char, ' ' | '\t' | '\n' | '\x0c' | '\r')
+            }
+
             pub const fn is_ascii_control(&self) -> bool { matches!(*self as char, '\0'..='\x1f' | '\x7f') }
-            pub const fn to_ascii_uppercase(&self) -> $type { if self.is_ascii_lowercase() { (*self as u8 ^ 0x20) as $type } else { *self } }
-            pub const fn to_ascii_lowercase(&self) -> $type { if self.is_ascii_uppercase() { (*self as u8 ^ 0x20) as $type } else { *self } }
+
+            pub const fn to_ascii_uppercase(&self) -> $type {
+                if self.is_ascii_lowercase() { (*self as u8 ^ 0x20) as $type } else { *self }
+            }
+
+            pub const fn to_ascii_lowercase(&self) -> $type {
+                if self.is_ascii_uppercase() { (*self as u8 ^ 0x20) as $type } else { *self }
+            }
+
             pub const fn make_ascii_uppercase(&mut self) { *self = self.to_ascii_uppercase() }
             pub const fn make_ascii_lowercase(&mut self) { *self = self.to_ascii_lowercase() }
-            pub const fn eq_ignore_ascii_case(&self, other: &$type) -> bool { self.to_ascii_lowercase() == other.to_ascii_lowercase() }
+
+            pub const fn eq_ignore_ascii_case(&self, other: &$type) -> bool {
+                self.to_ascii_lowercase() == other.to_ascii_lowercase()
+            }
         }
     )*};
 }

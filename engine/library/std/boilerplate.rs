@@ -37,7 +37,9 @@ macro_rules! act_as_target {
         format_as_target!($pointer<T>);
 
         impl<T: ?Sized> crate::fmt::Pointer for $pointer<T> {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { crate::fmt::Pointer::fmt(&self.0, f) }
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result {
+                crate::fmt::Pointer::fmt(&self.0, f)
+            }
         }
 
         impl<T: ?Sized + PartialEq> PartialEq for $pointer<T> {
@@ -81,7 +83,9 @@ macro_rules! act_as_target {
 macro_rules! downcasts {
     ($object:ty, $trait:ident, $type_id:ident) => {
         impl $object {
-            pub fn is<T: $trait + 'static>(&self) -> bool { <Self as $trait>::$type_id(self) == crate::any::TypeId::of::<T>() }
+            pub fn is<T: $trait + 'static>(&self) -> bool {
+                <Self as $trait>::$type_id(self) == crate::any::TypeId::of::<T>()
+            }
 
             pub fn downcast_ref<T: $trait + 'static>(&self) -> Option<&T> {
                 if self.is::<T>() { Some(&*(self as *const Self as *const T)) } else { None }

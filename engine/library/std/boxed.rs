@@ -29,7 +29,9 @@ impl<T: ?Sized> Box<T> {
 }
 
 impl<T: ?Sized> Drop for Box<T> {
-    fn drop(&mut self) { heap::free(self.0 as *mut u8, intrinsics::size_of_val(self.0), intrinsics::align_of_val(self.0)) }
+    fn drop(&mut self) {
+        heap::free(self.0 as *mut u8, intrinsics::size_of_val(self.0), intrinsics::align_of_val(self.0))
+    }
 }
 
 impl<T: ?Sized + Send> Send for Box<T> {}

@@ -1,6 +1,7 @@
 //! Equality and ordering.
 
 use self::Ordering::{Equal, Greater, Less};
+use crate::fmt::Debug;
 use crate::intrinsics;
 
 pub trait PartialEq<Rhs: ?Sized = Self> {
@@ -127,10 +128,18 @@ built_in_comparisons!(f64, |left, right| compare_floats(*left, *right));
 built_in_comparisons!(f32, |left, right| compare_floats(*left as f64, *right as f64));
 
 fn compare_floats(left: f64, right: f64) -> Option<Ordering> {
-    if left < right { Some(Less) } else if left > right { Some(Greater) } else if left == right { Some(Equal) } else { None }
+    if left < right {
+        Some(Less)
+    } else if left > right {
+        Some(Greater)
+    } else if left == right {
+        Some(Equal)
+    } else {
+        None
+    }
 }
 
-pub(crate) const fn clamp_number<T: Copy + PartialOrd + crate::fmt::Debug>(value: T, min: T, max: T, complaint: &str) -> T {
+pub(crate) const fn clamp_number<T: Copy + PartialOrd + Debug>(value: T, min: T, max: T, complaint: &str) -> T {
     if !(min <= max) {
         panic!("{complaint}. min = {min:?}, max = {max:?}")
     }

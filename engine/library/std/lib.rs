@@ -41,7 +41,10 @@ pub mod mem;
 pub mod num;
 pub mod ops;
 pub mod option;
+/// Empty, since a panic ends the test. Without it, `use std::panic` would name only the macro.
+pub mod panic {}
 pub mod prelude;
+pub mod primitive;
 pub mod process;
 pub mod ptr;
 pub mod rc;

@@ -48,7 +48,9 @@ impl<T> DerefMut for ManuallyDrop<T> {
 
 pub struct Discriminant<T>(isize, PhantomData<fn() -> T>);
 
-pub const fn discriminant<T>(value: &T) -> Discriminant<T> { Discriminant(intrinsics::discriminant(value), PhantomData) }
+pub const fn discriminant<T>(value: &T) -> Discriminant<T> {
+    Discriminant(intrinsics::discriminant(value), PhantomData)
+}
 
 impl<T> Copy for Discriminant<T> {}
 impl<T> Eq for Discriminant<T> {}

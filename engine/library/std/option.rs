@@ -25,29 +25,51 @@ impl<T: PartialEq> PartialEq for Option<T> {
 impl<T> Option<T> {
     pub const fn is_some(&self) -> bool { matches!(self, Some(_)) }
     pub const fn is_none(&self) -> bool { matches!(self, None) }
-    pub fn is_some_and(self, test: impl FnOnce(T) -> bool) -> bool { match self { Some(value) => test(value), None => false } }
-    pub fn is_none_or(self, test: impl FnOnce(T) -> bool) -> bool { match self { Some(value) => test(value), None => true } }
+
+    pub fn is_some_and(self, test: impl FnOnce(T) -> bool) -> bool {
+        match self { Some(value) => test(value), None => false }
+    }
+
+    pub fn is_none_or(self, test: impl FnOnce(T) -> bool) -> bool {
+        match self { Some(value) => test(value), None => true }
+    }
+
     pub const fn as_ref(&self) -> Option<&T> { match self { Some(value) => Some(value), None => None } }
     pub const fn as_mut(&mut self) -> Option<&mut T> { match self { Some(value) => Some(value), None => None } }
     pub const fn as_slice(&self) -> &[T] { match self { Some(value) => crate::slice::from_ref(value), None => &[] } }
-    pub const fn as_mut_slice(&mut self) -> &mut [T] { match self { Some(value) => crate::slice::from_mut(value), None => &mut [] } }
-    pub const fn expect(self, message: &str) -> T { match self { Some(value) => value, None => intrinsics::panic(message) } }
+
+    pub const fn as_mut_slice(&mut self) -> &mut [T] {
+        match self { Some(value) => crate::slice::from_mut(value), None => &mut [] }
+    }
+
+    pub const fn expect(self, message: &str) -> T {
+        match self { Some(value) => value, None => intrinsics::panic(message) }
+    }
 
     pub const fn unwrap(self) -> T {
         match self { Some(value) => value, None => intrinsics::panic("called `Option::unwrap()` on a `None` value") }
     }
 
     pub fn unwrap_or(self, default: T) -> T { match self { Some(value) => value, None => default } }
-    pub fn unwrap_or_else<F: FnOnce() -> T>(self, default: F) -> T { match self { Some(value) => value, None => default() } }
+
+    pub fn unwrap_or_else<F: FnOnce() -> T>(self, default: F) -> T {
+        match self { Some(value) => value, None => default() }
+    }
+
     pub fn unwrap_or_default(self) -> T where T: Default { match self { Some(value) => value, None => T::default() } }
-    pub fn map<U, F: FnOnce(T) -> U>(self, map: F) -> Option<U> { match self { Some(value) => Some(map(value)), None => None } }
+
+    pub fn map<U, F: FnOnce(T) -> U>(self, map: F) -> Option<U> {
+        match self { Some(value) => Some(map(value)), None => None }
+    }
 
     pub fn inspect<F: FnOnce(&T)>(self, look: F) -> Self {
         if let Some(value) = &self { look(value) }
         self
     }
 
-    pub fn map_or<U, F: FnOnce(T) -> U>(self, default: U, map: F) -> U { match self { Some(value) => map(value), None => default } }
+    pub fn map_or<U, F: FnOnce(T) -> U>(self, default: U, map: F) -> U {
+        match self { Some(value) => map(value), None => default }
+    }
 
     pub fn map_or_else<U, D: FnOnce() -> U, F: FnOnce(T) -> U>(self, default: D, map: F) -> U {
         match self { Some(value) => map(value), None => default() }
@@ -70,15 +92,24 @@ impl<T> Option<T> {
     pub fn iter(&self) -> Iter<'_, T> { self.into_iter() }
     pub fn iter_mut(&mut self) -> IterMut<'_, T> { self.into_iter() }
     pub fn and<U>(self, other: Option<U>) -> Option<U> { match self { Some(_) => other, None => None } }
-    pub fn and_then<U, F: FnOnce(T) -> Option<U>>(self, next: F) -> Option<U> { match self { Some(value) => next(value), None => None } }
+
+    pub fn and_then<U, F: FnOnce(T) -> Option<U>>(self, next: F) -> Option<U> {
+        match self { Some(value) => next(value), None => None }
+    }
 
     pub fn filter<P: FnOnce(&T) -> bool>(self, keep: P) -> Self {
         match self { Some(value) => if keep(&value) { Some(value) } else { None }, None => None }
     }
 
     pub fn or(self, other: Option<T>) -> Option<T> { match self { Some(_) => self, None => other } }
-    pub fn or_else<F: FnOnce() -> Option<T>>(self, other: F) -> Option<T> { match self { Some(_) => self, None => other() } }
-    pub fn xor(self, other: Option<T>) -> Option<T> { if self.is_none() { other } else if other.is_none() { self } else { None } }
+
+    pub fn or_else<F: FnOnce() -> Option<T>>(self, other: F) -> Option<T> {
+        match self { Some(_) => self, None => other() }
+    }
+
+    pub fn xor(self, other: Option<T>) -> Option<T> {
+        if self.is_none() { other } else if other.is_none() { self } else { None }
+    }
 
     pub fn insert(&mut self, value: T) -> &mut T {
         *self = None;
@@ -113,12 +144,18 @@ impl<T, U> Option<(T, U)> {
 
 impl<T> Option<&T> {
     pub const fn copied(self) -> Option<T> where T: Copy { match self { Some(value) => Some(*value), None => None } }
-    pub fn cloned(self) -> Option<T> where T: Clone { match self { Some(value) => Some(T::clone(value)), None => None } }
+
+    pub fn cloned(self) -> Option<T> where T: Clone {
+        match self { Some(value) => Some(T::clone(value)), None => None }
+    }
 }
 
 impl<T> Option<&mut T> {
     pub const fn copied(self) -> Option<T> where T: Copy { match self { Some(value) => Some(*value), None => None } }
-    pub fn cloned(self) -> Option<T> where T: Clone { match self { Some(value) => Some(T::clone(value)), None => None } }
+
+    pub fn cloned(self) -> Option<T> where T: Clone {
+        match self { Some(value) => Some(T::clone(value)), None => None }
+    }
 }
 
 impl<T, E> Option<Result<T, E>> {

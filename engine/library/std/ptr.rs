@@ -50,6 +50,10 @@ macro_rules! compared_by_address {
 
         impl<T: ?Sized> Eq for $type {}
 
+        impl<T> Default for $type {
+            fn default() -> Self { 0 as Self }
+        }
+
         impl<T: ?Sized> PartialOrd for $type {
             fn partial_cmp(&self, other: &Self) -> Option<Ordering> { Some(Ord::cmp(self, other)) }
         }
@@ -74,12 +78,22 @@ macro_rules! function_pointers {
 
         impl<R, $($argument),*> Eq for fn($($argument),*) -> R {}
 
+        impl<R, $($argument),*> PartialOrd for fn($($argument),*) -> R {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> { Some(Ord::cmp(self, other)) }
+        }
+
+        impl<R, $($argument),*> Ord for fn($($argument),*) -> R {
+            fn cmp(&self, other: &Self) -> Ordering { Ord::cmp(&(*self as usize), &(*other as usize)) }
+        }
+
         impl<R, $($argument),*> Hash for fn($($argument),*) -> R {
             fn hash<H: Hasher>(&self, state: &mut H) { state.write_usize(*self as usize) }
         }
 
         impl<R, $($argument),*> fmt::Debug for fn($($argument),*) -> R {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Pointer::fmt(&(*self as usize as *const u8), f) }
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Pointer::fmt(&(*self as usize as *const u8), f)
+            }
         }
 
         impl<R, $($argument),*> fmt::Pointer for fn($($argument),*) -> R {

@@ -19,18 +19,30 @@ fn unwrap_failed(message: &str, found: &dyn Debug) -> ! {
 impl<T, E> Result<T, E> {
     pub const fn is_ok(&self) -> bool { matches!(self, Ok(_)) }
     pub const fn is_err(&self) -> bool { matches!(self, Err(_)) }
-    pub fn is_ok_and<F: FnOnce(T) -> bool>(self, test: F) -> bool { match self { Ok(value) => test(value), Err(_) => false } }
-    pub fn is_err_and<F: FnOnce(E) -> bool>(self, test: F) -> bool { match self { Ok(_) => false, Err(error) => test(error) } }
+
+    pub fn is_ok_and<F: FnOnce(T) -> bool>(self, test: F) -> bool {
+        match self { Ok(value) => test(value), Err(_) => false }
+    }
+
+    pub fn is_err_and<F: FnOnce(E) -> bool>(self, test: F) -> bool {
+        match self { Ok(_) => false, Err(error) => test(error) }
+    }
+
     pub fn ok(self) -> Option<T> { match self { Ok(value) => Some(value), Err(_) => None } }
     pub fn err(self) -> Option<E> { match self { Ok(_) => None, Err(error) => Some(error) } }
     pub const fn as_ref(&self) -> Result<&T, &E> { match self { Ok(value) => Ok(value), Err(error) => Err(error) } }
-    pub const fn as_mut(&mut self) -> Result<&mut T, &mut E> { match self { Ok(value) => Ok(value), Err(error) => Err(error) } }
+
+    pub const fn as_mut(&mut self) -> Result<&mut T, &mut E> {
+        match self { Ok(value) => Ok(value), Err(error) => Err(error) }
+    }
 
     pub fn map<U, F: FnOnce(T) -> U>(self, map: F) -> Result<U, E> {
         match self { Ok(value) => Ok(map(value)), Err(error) => Err(error) }
     }
 
-    pub fn map_or<U, F: FnOnce(T) -> U>(self, default: U, map: F) -> U { match self { Ok(value) => map(value), Err(_) => default } }
+    pub fn map_or<U, F: FnOnce(T) -> U>(self, default: U, map: F) -> U {
+        match self { Ok(value) => map(value), Err(_) => default }
+    }
 
     pub fn map_or_else<U, D: FnOnce(E) -> U, F: FnOnce(T) -> U>(self, default: D, map: F) -> U {
         match self { Ok(value) => map(value), Err(error) => default(error) }
@@ -51,7 +63,11 @@ impl<T, E> Result<T, E> {
     }
 
     pub fn as_deref(&self) -> Result<&T::Target, &E> where T: Deref { self.as_ref().map(T::deref) }
-    pub fn as_deref_mut(&mut self) -> Result<&mut T::Target, &mut E> where T: DerefMut { self.as_mut().map(T::deref_mut) }
+
+    pub fn as_deref_mut(&mut self) -> Result<&mut T::Target, &mut E> where T: DerefMut {
+        self.as_mut().map(T::deref_mut)
+    }
+
     pub fn iter(&self) -> Iter<'_, T> { self.into_iter() }
     pub fn iter_mut(&mut self) -> IterMut<'_, T> { self.into_iter() }
 
@@ -64,12 +80,19 @@ impl<T, E> Result<T, E> {
     }
 
     pub fn unwrap(self) -> T where E: Debug {
-        match self { Ok(value) => value, Err(error) => unwrap_failed("called `Result::unwrap()` on an `Err` value", &error) }
+        match self {
+            Ok(value) => value,
+            Err(error) => unwrap_failed("called `Result::unwrap()` on an `Err` value", &error),
+        }
     }
 
     pub fn unwrap_err(self) -> E where T: Debug { self.expect_err("called `Result::unwrap_err()` on an `Ok` value") }
     pub fn unwrap_or(self, default: T) -> T { match self { Ok(value) => value, Err(_) => default } }
-    pub fn unwrap_or_else<F: FnOnce(E) -> T>(self, default: F) -> T { match self { Ok(value) => value, Err(error) => default(error) } }
+
+    pub fn unwrap_or_else<F: FnOnce(E) -> T>(self, default: F) -> T {
+        match self { Ok(value) => value, Err(error) => default(error) }
+    }
+
     pub fn unwrap_or_default(self) -> T where T: Default { match self { Ok(value) => value, Err(_) => T::default() } }
     pub fn and<U>(self, other: Result<U, E>) -> Result<U, E> { match self { Ok(_) => other, Err(error) => Err(error) } }
 

@@ -83,7 +83,10 @@ pub fn comparison_failed(equal: bool, left: &dyn Debug, right: &dyn Debug) -> ! 
 
 pub fn comparison_failed_with(equal: bool, left: &dyn Debug, right: &dyn Debug, message: &Arguments<'_>) -> ! {
     let operator = if equal { "==" } else { "!=" };
-    assertion_failed(format_args!("assertion `left {operator} right` failed: {}\n  left: {left:?}\n right: {right:?}", *message))
+    let message = *message;
+    assertion_failed(format_args!(
+        "assertion `left {operator} right` failed: {message}\n  left: {left:?}\n right: {right:?}"
+    ))
 }
 
 struct Output;
@@ -97,7 +100,7 @@ impl Sink for Output {
 
 pub fn print(arguments: Arguments<'_>) {
     if let Err(_) = arguments.write_to(&mut Output) {
-        intrinsics::panic("a formatting trait implementation returned an error when the underlying stream did not")
+        intrinsics::panic(fmt::SPURIOUS_ERROR)
     }
 }
 

@@ -103,7 +103,13 @@ macro_rules! counted_pointer {
             }
 
             pub fn get_mut(this: &mut Self) -> Option<&mut T> {
-                if let Counts { strong: 1, weak: 1 } = Self::counts(this) { Some(&mut *(this.0 as *mut T)) } else { None }
+                if let Counts {
+                    strong: 1, weak: 1
+                } = Self::counts(this) {
+                    Some(&mut *(this.0 as *mut T))
+                } else {
+                    None
+                }
             }
         }
 
@@ -177,6 +183,18 @@ macro_rules! counted_pointer {
             fn from(items: [T; N]) -> Self { $pointer::<[T; N]>::new(items) }
         }
 
+        impl<T, const N: usize> TryFrom<$pointer<[T]>> for $pointer<[T; N]> {
+            type Error = $pointer<[T]>;
+
+            fn try_from(items: $pointer<[T]>) -> Result<Self, $pointer<[T]>> {
+                if items.len() == N {
+                    Ok($pointer(crate::mem::ManuallyDrop::new(items).0 as *const [T; N]))
+                } else {
+                    Err(items)
+                }
+            }
+        }
+
         impl<T> FromIterator<T> for $pointer<[T]> {
             fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self { Self::from(Vec::<T>::from_iter(items)) }
         }
@@ -201,7 +219,10 @@ macro_rules! counted_pointer {
             pub fn as_ptr(&self) -> *const T { self.0 }
             pub fn ptr_eq(&self, other: &Self) -> bool { crate::ptr::addr_eq(self.0, other.0) }
             pub fn strong_count(&self) -> usize { match self.counts() { Some(counts) => counts.strong, None => 0 } }
-            pub fn weak_count(&self) -> usize { match self.counts() { Some(counts) if counts.strong != 0 => counts.weak - 1, _ => 0 } }
+
+            pub fn weak_count(&self) -> usize {
+                match self.counts() { Some(counts) if counts.strong != 0 => counts.weak - 1, _ => 0 }
+            }
 
             pub fn upgrade(&self) -> Option<$pointer<T>> {
                 if self.strong_count() == 0 {
@@ -238,7 +259,11 @@ macro_rules! counted_pointer {
 
         impl $pointer<$any> {
             pub fn downcast<T: crate::any::Any>(self) -> Result<$pointer<T>, Self> {
-                if (*self.0).is::<T>() { Ok($pointer(crate::mem::ManuallyDrop::new(self).0 as *const T)) } else { Err(self) }
+                if (*self.0).is::<T>() {
+                    Ok($pointer(crate::mem::ManuallyDrop::new(self).0 as *const T))
+                } else {
+                    Err(self)
+                }
             }
         }
     };

@@ -28,7 +28,11 @@ impl<T: 'static> LocalKey<Cell<T>> {
 
 impl<T: 'static> LocalKey<RefCell<T>> {
     pub fn with_borrow<F: FnOnce(&T) -> R, R>(&'static self, action: F) -> R { action(&*self.value().borrow()) }
-    pub fn with_borrow_mut<F: FnOnce(&mut T) -> R, R>(&'static self, action: F) -> R { action(&mut *self.value().borrow_mut()) }
+
+    pub fn with_borrow_mut<F: FnOnce(&mut T) -> R, R>(&'static self, action: F) -> R {
+        action(&mut *self.value().borrow_mut())
+    }
+
     pub fn take(&'static self) -> T where T: Default { self.value().take() }
     pub fn replace(&'static self, value: T) -> T { self.value().replace(value) }
 

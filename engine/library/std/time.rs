@@ -40,16 +40,35 @@ impl Duration {
     pub const MAX: Duration = Duration { secs: u64::MAX, nanos: NANOS_PER_SECOND - 1 };
 
     const fn checked_new(secs: Option<u64>, nanos: u64) -> Option<Duration> {
-        Some(Duration { secs: secs?.checked_add(nanos / NANOS_PER_SECOND as u64)?, nanos: (nanos % NANOS_PER_SECOND as u64) as u32 })
+        let secs = secs?.checked_add(nanos / NANOS_PER_SECOND as u64)?;
+        Some(Duration { secs, nanos: (nanos % NANOS_PER_SECOND as u64) as u32 })
     }
 
-    pub const fn new(secs: u64, nanos: u32) -> Duration { Duration::checked_new(Some(secs), nanos as u64).expect("overflow in Duration::new") }
+    pub const fn new(secs: u64, nanos: u32) -> Duration {
+        Duration::checked_new(Some(secs), nanos as u64).expect("overflow in Duration::new")
+    }
+
     pub const fn from_secs(secs: u64) -> Duration { Duration { secs, nanos: 0 } }
-    pub const fn from_millis(millis: u64) -> Duration { Duration { secs: millis / 1000, nanos: (millis % 1000) as u32 * 1_000_000 } }
-    pub const fn from_micros(micros: u64) -> Duration { Duration { secs: micros / 1_000_000, nanos: (micros % 1_000_000) as u32 * 1000 } }
-    pub const fn from_nanos(nanos: u64) -> Duration { Duration { secs: nanos / 1_000_000_000, nanos: (nanos % 1_000_000_000) as u32 } }
-    pub const fn from_mins(mins: u64) -> Duration { Duration::from_secs(mins.checked_mul(60).expect("overflow in Duration::from_mins")) }
-    pub const fn from_hours(hours: u64) -> Duration { Duration::from_secs(hours.checked_mul(3600).expect("overflow in Duration::from_hours")) }
+
+    pub const fn from_millis(millis: u64) -> Duration {
+        Duration { secs: millis / 1000, nanos: (millis % 1000) as u32 * 1_000_000 }
+    }
+
+    pub const fn from_micros(micros: u64) -> Duration {
+        Duration { secs: micros / 1_000_000, nanos: (micros % 1_000_000) as u32 * 1000 }
+    }
+
+    pub const fn from_nanos(nanos: u64) -> Duration {
+        Duration { secs: nanos / 1_000_000_000, nanos: (nanos % 1_000_000_000) as u32 }
+    }
+
+    pub const fn from_mins(mins: u64) -> Duration {
+        Duration::from_secs(mins.checked_mul(60).expect("overflow in Duration::from_mins"))
+    }
+
+    pub const fn from_hours(hours: u64) -> Duration {
+        Duration::from_secs(hours.checked_mul(3600).expect("overflow in Duration::from_hours"))
+    }
 
     pub const fn from_nanos_u128(nanos: u128) -> Duration {
         if nanos > Duration::MAX.as_nanos() {
@@ -85,13 +104,17 @@ impl Duration {
 
     pub const fn checked_div(self, rhs: u32) -> Option<Duration> {
         let secs = self.secs.checked_div(rhs as u64)?;
-        Some(Duration { secs, nanos: ((self.secs % rhs as u64 * 1_000_000_000 + self.nanos as u64) / rhs as u64) as u32 })
+        let rest = self.secs % rhs as u64 * NANOS_PER_SECOND as u64 + self.nanos as u64;
+        Some(Duration { secs, nanos: (rest / rhs as u64) as u32 })
     }
 
     pub const fn saturating_add(self, rhs: Duration) -> Duration { self.checked_add(rhs).unwrap_or(Duration::MAX) }
     pub const fn saturating_sub(self, rhs: Duration) -> Duration { self.checked_sub(rhs).unwrap_or(Duration::ZERO) }
     pub const fn saturating_mul(self, rhs: u32) -> Duration { self.checked_mul(rhs).unwrap_or(Duration::MAX) }
-    pub const fn abs_diff(self, other: Duration) -> Duration { self.checked_sub(other).unwrap_or(other.saturating_sub(self)) }
+
+    pub const fn abs_diff(self, other: Duration) -> Duration {
+        self.checked_sub(other).unwrap_or(other.saturating_sub(self))
+    }
 
     pub fn try_from_secs_f64(secs: f64) -> Result<Duration, TryFromFloatSecsError> {
         if secs < 0.0 {
@@ -110,18 +133,28 @@ impl Duration {
         match Duration::try_from_secs_f64(secs) { Ok(duration) => duration, Err(error) => panic!("{error}") }
     }
 
-    pub fn try_from_secs_f32(secs: f32) -> Result<Duration, TryFromFloatSecsError> { Duration::try_from_secs_f64(secs as f64) }
+    pub fn try_from_secs_f32(secs: f32) -> Result<Duration, TryFromFloatSecsError> {
+        Duration::try_from_secs_f64(secs as f64)
+    }
+
     pub fn from_secs_f32(secs: f32) -> Duration { Duration::from_secs_f64(secs as f64) }
     pub fn mul_f64(self, rhs: f64) -> Duration { Duration::from_secs_f64(rhs * self.as_secs_f64()) }
     pub fn mul_f32(self, rhs: f32) -> Duration { Duration::from_secs_f32(rhs * self.as_secs_f32()) }
     pub fn div_f64(self, rhs: f64) -> Duration { Duration::from_secs_f64(self.as_secs_f64() / rhs) }
     pub fn div_f32(self, rhs: f32) -> Duration { Duration::from_secs_f32(self.as_secs_f32() / rhs) }
-    pub const fn div_duration_f64(self, rhs: Duration) -> f64 { (self.secs as f64 * 1e9 + self.nanos as f64) / (rhs.secs as f64 * 1e9 + rhs.nanos as f64) }
-    pub const fn div_duration_f32(self, rhs: Duration) -> f32 { (self.secs as f32 * 1e9 + self.nanos as f32) / (rhs.secs as f32 * 1e9 + rhs.nanos as f32) }
+
+    pub const fn div_duration_f64(self, rhs: Duration) -> f64 {
+        (self.secs as f64 * 1e9 + self.nanos as f64) / (rhs.secs as f64 * 1e9 + rhs.nanos as f64)
+    }
+
+    pub const fn div_duration_f32(self, rhs: Duration) -> f32 {
+        (self.secs as f32 * 1e9 + self.nanos as f32) / (rhs.secs as f32 * 1e9 + rhs.nanos as f32)
+    }
 }
 
 macro_rules! operators {
-    ($($trait:ident $method:ident $assign:ident $assign_method:ident $rhs:ident $checked:ident $message:literal,)*) => {$(
+    ($($trait:ident $method:ident $assign:ident $assign_method:ident
+        $rhs:ident $checked:ident $message:literal,)*) => {$(
         impl $trait<$rhs> for Duration {
             type Output = Duration;
             fn $method(self, rhs: $rhs) -> Duration { self.$checked(rhs).expect($message) }

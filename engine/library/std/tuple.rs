@@ -42,7 +42,9 @@ macro_rules! tuples {
         }
 
         impl<$($field: Debug),*> Debug for ($($field,)*) {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { crate::rt::debug_tuple(f, "", &[$(&self.$index),*]) }
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                crate::rt::debug_tuple(f, "", &[$(&self.$index),*])
+            }
         }
     )*};
 }

@@ -33,3 +33,15 @@ fn errors_say_what_ran_out() {
     assert_eq!((&mut [0u8; 1][..]).write_all(b"ab").unwrap_err().to_string(), "failed to write whole buffer");
     assert_eq!(format!("{:?}", io::Error::other("no")), "Custom { kind: Other, error: \"no\" }");
 }
+
+#[test]
+fn buffers_keep_their_place() -> io::Result<()> {
+    let mut writer = BufWriter::new(std::collections::VecDeque::new());
+    writer.write_all(b"ab\ncd")?;
+    let lines = writer.into_inner()?.chain(&b"ef"[..]).take(6).lines();
+    assert_eq!(lines.collect::<io::Result<Vec<_>>>()?, ["ab", "cde"]);
+    let mut reader = BufReader::new(Cursor::new("abc"));
+    reader.read_exact(&mut [0])?;
+    assert_eq!(reader.stream_position()?, 1);
+    Ok(())
+}

@@ -107,3 +107,24 @@ fn a_power_overflows() {
 fn clamp_checks_its_bounds() {
     let _ = 1i32.clamp(3, 2);
 }
+
+#[test]
+fn wide_quotients_multiply_back() {
+    let mut state = 0x1234_5678_9abc_def1_u128;
+    let mut random = |shift: u32| {
+        state = state.wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645).wrapping_add(1);
+        // Runs of ones reach the rare corrections of long division.
+        (if state >> 125 == 0 { u128::MAX - (state >> 70) } else { state }) >> shift
+    };
+    for round in 0..4096 {
+        let (dividend, divisor) = (random(round / 128 * 3), random(round % 128).max(1));
+        let (quotient, remainder) = (dividend / divisor, dividend % divisor);
+        assert!(remainder < divisor && quotient * divisor + remainder == dividend, "{dividend} / {divisor}");
+    }
+}
+
+#[test]
+fn non_zero_numbers_widen() {
+    let wide: NonZero<std::primitive::i64> = NonZeroU8::MAX.into();
+    assert_eq!(wide.get(), 255);
+}

@@ -134,3 +134,10 @@ fn the_default_hasher_is_siphash() {
     Box::new((1u32, "ab")).hash(&mut hasher);
     assert_eq!(hasher.finish(), 13674343481139062043);
 }
+
+#[test]
+fn a_counted_slice_becomes_an_array_of_its_length() {
+    let items: Rc<[u8]> = Rc::from(&mut [1, 2][..]);
+    assert!(Rc::<[u8; 3]>::try_from(items.clone()).is_err());
+    assert_eq!(Rc::<[u8; 2]>::try_from(items).as_deref(), Ok(&[1, 2]));
+}

@@ -62,10 +62,13 @@ macro_rules! once_types {
         }
 
         impl<T, F: FnOnce() -> T> $lazy<T, F> {
-            pub const fn new(make: F) -> Self { $lazy { value: $once::new(), make: crate::cell::Cell::new(Some(make)) } }
+            pub const fn new(make: F) -> Self {
+                $lazy { value: $once::new(), make: crate::cell::Cell::new(Some(make)) }
+            }
 
             pub fn force(this: &Self) -> &T {
-                this.value.get_or_init(|| this.make.replace(None).expect(concat!($lazy_name, " instance has previously been poisoned"))())
+                let complaint = concat!($lazy_name, " instance has previously been poisoned");
+                this.value.get_or_init(|| this.make.replace(None).expect(complaint)())
             }
 
             pub fn force_mut(this: &mut Self) -> &mut T { &mut *(Self::force(this) as *const T as *mut T) }

@@ -85,7 +85,9 @@ impl<T: ?Sized> RefCell<T> {
         RefMut { value: &mut *self.value.get(), loan: Loan::start(&self.borrows, -1) }
     }
 
-    pub fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> { if self.borrows.get() < 0 { Err(BorrowError) } else { Ok(self.borrow()) } }
+    pub fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> {
+        if self.borrows.get() < 0 { Err(BorrowError) } else { Ok(self.borrow()) }
+    }
 
     pub fn try_borrow_mut(&self) -> Result<RefMut<'_, T>, BorrowMutError> {
         if self.borrows.get() != 0 { Err(BorrowMutError) } else { Ok(self.borrow_mut()) }
@@ -102,7 +104,8 @@ impl<'a, T: ?Sized> Ref<'a, T> {
 macro_rules! projections {
     ($guard:ident $($mutability:tt)?) => {
         impl<'a, T: ?Sized> $guard<'a, T> {
-            pub fn map<U: ?Sized, F: FnOnce(&$($mutability)? T) -> &$($mutability)? U>(this: Self, project: F) -> $guard<'a, U> {
+            pub fn map<U: ?Sized, F>(this: Self, project: F) -> $guard<'a, U>
+            where F: FnOnce(&$($mutability)? T) -> &$($mutability)? U {
                 $guard { value: project(this.value), loan: this.loan }
             }
 

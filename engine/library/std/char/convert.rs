@@ -28,7 +28,11 @@ macro_rules! narrowing {
             type Error = TryFromCharError;
 
             fn try_from(character: char) -> Result<$type, TryFromCharError> {
-                if character as $type as u32 == character as u32 { Ok(character as $type) } else { Err(TryFromCharError(())) }
+                if character as $type as u32 == character as u32 {
+                    Ok(character as $type)
+                } else {
+                    Err(TryFromCharError(()))
+                }
             }
         }
     )*};
@@ -82,7 +86,9 @@ pub struct DecodeUtf16Error {
     code: u16,
 }
 
-pub fn decode_utf16<I: IntoIterator<Item = u16>>(units: I) -> DecodeUtf16<I::IntoIter> { DecodeUtf16 { iter: units.into_iter(), buf: None } }
+pub fn decode_utf16<I: IntoIterator<Item = u16>>(units: I) -> DecodeUtf16<I::IntoIter> {
+    DecodeUtf16 { iter: units.into_iter(), buf: None }
+}
 
 impl<I: Iterator<Item = u16>> Iterator for DecodeUtf16<I> {
     type Item = Result<char, DecodeUtf16Error>;

@@ -4,7 +4,8 @@ mod convert;
 pub(crate) mod short_text;
 mod unicode;
 
-pub use self::convert::{CharTryFromError, DecodeUtf16, DecodeUtf16Error, ParseCharError, TryFromCharError, decode_utf16};
+pub use self::convert::{CharTryFromError, ParseCharError, TryFromCharError};
+pub use self::convert::{DecodeUtf16, DecodeUtf16Error, decode_utf16};
 pub use self::short_text::{EscapeDebug, EscapeDefault, EscapeUnicode, ToLowercase, ToUppercase};
 
 use self::short_text::ShortText;
@@ -69,7 +70,13 @@ impl char {
             return (code, 1);
         }
         let spread = code >> 18 | code >> 4 & 0x3f00 | code << 10 & 0x3f_0000 | code << 24 & 0x3f00_0000;
-        if code < 0x800 { (spread >> 16 | 0x80c0, 2) } else if code < 0x10000 { (spread >> 8 | 0x80_80e0, 3) } else { (spread | 0x8080_80f0, 4) }
+        if code < 0x800 {
+            (spread >> 16 | 0x80c0, 2)
+        } else if code < 0x10000 {
+            (spread >> 8 | 0x80_80e0, 3)
+        } else {
+            (spread | 0x8080_80f0, 4)
+        }
     }
 
     /// The character that starts at the address in valid UTF-8, and its length.
@@ -109,24 +116,47 @@ impl char {
         buffer.split_at_mut(len).0
     }
 
-    pub fn is_alphabetic(self) -> bool { if self < '\u{80}' { matches!(self, 'a'..='z' | 'A'..='Z') } else { contains(tables::ALPHABETIC, self) } }
-    pub const fn is_lowercase(self) -> bool { if self < '\u{80}' { matches!(self, 'a'..='z') } else { contains(tables::LOWERCASE, self) } }
-    pub const fn is_uppercase(self) -> bool { if self < '\u{80}' { matches!(self, 'A'..='Z') } else { contains(tables::UPPERCASE, self) } }
-    pub const fn is_whitespace(self) -> bool { if self < '\u{80}' { matches!(self, ' ' | '\t'..='\r') } else { contains(tables::WHITESPACE, self) } }
-    pub fn is_numeric(self) -> bool { if self < '\u{80}' { matches!(self, '0'..='9') } else { contains(tables::NUMERIC, self) } }
+    pub fn is_alphabetic(self) -> bool {
+        if self < '\u{80}' { matches!(self, 'a'..='z' | 'A'..='Z') } else { contains(tables::ALPHABETIC, self) }
+    }
+
+    pub const fn is_lowercase(self) -> bool {
+        if self < '\u{80}' { matches!(self, 'a'..='z') } else { contains(tables::LOWERCASE, self) }
+    }
+
+    pub const fn is_uppercase(self) -> bool {
+        if self < '\u{80}' { matches!(self, 'A'..='Z') } else { contains(tables::UPPERCASE, self) }
+    }
+
+    pub const fn is_whitespace(self) -> bool {
+        if self < '\u{80}' { matches!(self, ' ' | '\t'..='\r') } else { contains(tables::WHITESPACE, self) }
+    }
+
+    pub fn is_numeric(self) -> bool {
+        if self < '\u{80}' { matches!(self, '0'..='9') } else { contains(tables::NUMERIC, self) }
+    }
+
     pub fn is_alphanumeric(self) -> bool { self.is_alphabetic() || self.is_numeric() }
     pub fn is_control(self) -> bool { matches!(self, '\0'..='\x1f' | '\x7f'..='\u{9f}') }
     pub(crate) fn is_case_ignorable(self) -> bool { contains(tables::CASE_IGNORABLE, self) }
 
     /// The last test finds the title-case letters.
-    pub(crate) fn is_cased(self) -> bool { self.is_lowercase() || self.is_uppercase() || self.to_lowercase().next() != Some(self) }
+    pub(crate) fn is_cased(self) -> bool {
+        self.is_lowercase() || self.is_uppercase() || self.to_lowercase().next() != Some(self)
+    }
 
     pub fn to_lowercase(self) -> ToLowercase {
-        ToLowercase(if self.is_ascii() { ShortText::of(self.to_ascii_lowercase()) } else { map_case(tables::LOWER_RUNS, tables::LOWER_EXPANSIONS, self) })
+        if self.is_ascii() {
+            return ToLowercase(ShortText::of(self.to_ascii_lowercase()));
+        }
+        ToLowercase(map_case(tables::LOWER_RUNS, tables::LOWER_EXPANSIONS, self))
     }
 
     pub fn to_uppercase(self) -> ToUppercase {
-        ToUppercase(if self.is_ascii() { ShortText::of(self.to_ascii_uppercase()) } else { map_case(tables::UPPER_RUNS, tables::UPPER_EXPANSIONS, self) })
+        if self.is_ascii() {
+            return ToUppercase(ShortText::of(self.to_ascii_uppercase()));
+        }
+        ToUppercase(map_case(tables::UPPER_RUNS, tables::UPPER_EXPANSIONS, self))
     }
 
     pub fn escape_unicode(self) -> EscapeUnicode { EscapeUnicode(self.unicode_escape()) }
@@ -140,8 +170,9 @@ impl char {
         })
     }
 
-    pub(crate) fn escape_debug_with(self, grapheme_extended: bool, single_quote: bool, double_quote: bool) -> EscapeDebug {
-        let is_kept = !self.needs_debug_escape(single_quote, double_quote) || !grapheme_extended && contains(tables::GRAPHEME_EXTEND, self);
+    pub(crate) fn escape_debug_with(self, marks: bool, single_quote: bool, double_quote: bool) -> EscapeDebug {
+        let is_spared = !marks && contains(tables::GRAPHEME_EXTEND, self);
+        let is_kept = is_spared || !self.needs_debug_escape(single_quote, double_quote);
         EscapeDebug(if is_kept { ShortText::of(self) } else { self.escaped() })
     }
 

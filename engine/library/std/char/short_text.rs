@@ -22,7 +22,10 @@ impl ShortText {
     }
 
     fn at(&self, index: usize) -> *mut u8 { intrinsics::offset(&self.bytes as *const [u8; 16] as *const u8, index) }
-    pub(crate) fn as_str(&self) -> &str { &*(intrinsics::slice_from_parts::<u8>(self.at(self.start), self.end - self.start) as *const str) }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &*(intrinsics::slice_from_parts::<u8>(self.at(self.start), self.end - self.start) as *const str)
+    }
 
     pub(crate) fn push(&mut self, character: char) {
         let (word, len) = character.utf8_word();

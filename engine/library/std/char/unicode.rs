@@ -5,7 +5,10 @@ use super::short_text::ShortText;
 const RUN_SIZE: usize = 8;
 const EXPANSION_SIZE: usize = 9;
 
-fn code_point(table: &[u8], at: usize) -> u32 { table[at] as u32 | (table[at + 1] as u32) << 8 | (table[at + 2] as u32) << 16 }
+fn code_point(table: &[u8], at: usize) -> u32 {
+    table[at] as u32 | (table[at + 1] as u32) << 8 | (table[at + 2] as u32) << 16
+}
+
 fn character(code: u32) -> char { crate::intrinsics::transmute::<u32, char>(code) }
 
 pub(super) const fn contains(set: &[u8], character: char) -> bool {

@@ -19,7 +19,8 @@ macro_rules! constructors {
     ($($name:ident $trait:ident,)*) => {$(
         pub const fn $name<T: $trait>(value: &'a T) -> Argument<'a> {
             let format: fn(&T, &mut Formatter<'_>) -> Result = <T as $trait>::fmt;
-            Argument { value: value as *const T as *const u8, format: intrinsics::transmute(format), borrow: PhantomData }
+            let value = value as *const T as *const u8;
+            Argument { value, format: intrinsics::transmute(format), borrow: PhantomData }
         }
     )*};
 }
@@ -59,11 +60,16 @@ impl<'a> Arguments<'a> {
 
     #[internal]
     pub const fn literal(text: &'static str) -> Arguments<'a> {
-        Arguments { template: &*(text as *const str as *const [u8]), arguments: 0 as *const Argument<'a>, ends_line: false }
+        let template = &*(text as *const str as *const [u8]);
+        Arguments { template, arguments: 0 as *const Argument<'a>, ends_line: false }
     }
 
     pub const fn as_str(&self) -> Option<&'static str> {
-        if self.arguments as usize == 0 && !self.ends_line { Some(&*(self.template as *const [u8] as *const str)) } else { None }
+        if self.arguments as usize == 0 && !self.ends_line {
+            Some(&*(self.template as *const [u8] as *const str))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn write_to(&self, sink: &mut dyn Sink) -> Result {

@@ -105,7 +105,10 @@ impl<'b> Formatter<'b> {
     pub fn debug_struct<'a>(&'a mut self, name: &str) -> DebugStruct<'a, 'b> { DebugStruct(Entries::new(self, name)) }
     pub fn debug_list<'a>(&'a mut self) -> DebugList<'a, 'b> { DebugList(Entries::new(self, "[")) }
     pub fn debug_set<'a>(&'a mut self) -> DebugSet<'a, 'b> { DebugSet(Entries::new(self, "{")) }
-    pub fn debug_map<'a>(&'a mut self) -> DebugMap<'a, 'b> { DebugMap { entries: Entries::new(self, "{"), has_key: false } }
+
+    pub fn debug_map<'a>(&'a mut self) -> DebugMap<'a, 'b> {
+        DebugMap { entries: Entries::new(self, "{"), has_key: false }
+    }
 
     pub fn debug_tuple<'a>(&'a mut self, name: &str) -> DebugTuple<'a, 'b> {
         DebugTuple { entries: Entries::new(self, name), is_nameless: name.len() == 0 }
@@ -121,7 +124,9 @@ impl<'a, 'b: 'a> DebugStruct<'a, 'b> {
         self
     }
 
-    pub fn finish(&mut self) -> Result { self.0.close(if self.0.count == 0 { "" } else if self.0.pretty { "}" } else { " }" }) }
+    pub fn finish(&mut self) -> Result {
+        self.0.close(if self.0.count == 0 { "" } else if self.0.pretty { "}" } else { " }" })
+    }
 
     pub fn finish_non_exhaustive(&mut self) -> Result {
         self.0.close_with_ellipsis(" { ", " {\n", if self.0.pretty && self.0.count != 0 { "}" } else { " }" })

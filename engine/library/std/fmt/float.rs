@@ -51,7 +51,8 @@ impl Digits {
         let (mantissa, exponent) = format.split(value);
         let margin = matches!(cutoff, Cutoff::Shortest) as u64;
         let (mut rest, mut unit) = (Big::new(mantissa << 2), Big::new(4));
-        let (mut below, mut above) = (Big::new(margin << (mantissa != 1 << format.fraction_bits) as u32), Big::new(margin << 1));
+        let is_power_of_two = mantissa == 1 << format.fraction_bits;
+        let (mut below, mut above) = (Big::new(margin << !is_power_of_two as u32), Big::new(margin << 1));
         let inclusive = (mantissa & margin == 0) as i64;
         digits.point = (magnitude_exponent(value) * 78913 >> 18) + 1;
         let multiply = |rest: &mut Big, below: &mut Big, above: &mut Big, base: u32, exponent: i32| {
@@ -191,4 +192,9 @@ macro_rules! styles {
     )*};
 }
 
-styles!(Display Style::Display, Debug Style::Debug, LowerExp Style::Exponential('e'), UpperExp Style::Exponential('E'),);
+styles! {
+    Display Style::Display,
+    Debug Style::Debug,
+    LowerExp Style::Exponential('e'),
+    UpperExp Style::Exponential('E'),
+}

@@ -40,8 +40,15 @@ impl<'a> Formatter<'a> {
     pub fn write_fmt(&mut self, arguments: Arguments<'_>) -> Result { arguments.write_to(self.sink) }
     pub fn fill(&self) -> char { self.options.fill }
     pub fn align(&self) -> Option<Alignment> { self.options.align }
-    pub fn width(&self) -> Option<usize> { match self.options.width { Some(width) => Some(width as usize), None => None } }
-    pub fn precision(&self) -> Option<usize> { match self.options.precision { Some(digits) => Some(digits as usize), None => None } }
+
+    pub fn width(&self) -> Option<usize> {
+        match self.options.width { Some(width) => Some(width as usize), None => None }
+    }
+
+    pub fn precision(&self) -> Option<usize> {
+        match self.options.precision { Some(digits) => Some(digits as usize), None => None }
+    }
+
     pub fn sign_plus(&self) -> bool { self.options.flags & PLUS != 0 }
     pub fn sign_minus(&self) -> bool { self.options.flags & MINUS != 0 }
     pub fn alternate(&self) -> bool { self.options.flags & ALTERNATE != 0 }
@@ -115,7 +122,9 @@ impl<'a> Formatter<'a> {
         Ok(())
     }
 
-    fn write_unless_empty(&mut self, text: &str) -> Result { if text.len() == 0 { Ok(()) } else { self.sink.put(text) } }
+    fn write_unless_empty(&mut self, text: &str) -> Result {
+        if text.len() == 0 { Ok(()) } else { self.sink.put(text) }
+    }
 
     /// Writes bytes that are known to be UTF-8.
     pub(super) fn write_raw(&mut self, start: *const u8, len: usize) -> Result {

@@ -49,7 +49,8 @@ macro_rules! writer {
                 let digit = (value % radix as $wide) as u8;
                 value = value / radix as $wide;
                 start = intrinsics::offset::<u8>(start, !0);
-                *start = intrinsics::wrapping_add(digit, if digit < 10 { b'0' } else { intrinsics::wrapping_sub(ten, 10) });
+                let zero = if digit < 10 { b'0' } else { intrinsics::wrapping_sub(ten, 10) };
+                *start = intrinsics::wrapping_add(zero, digit);
                 len = intrinsics::wrapping_add(len, 1usize);
             }
             f.pad_integral(!is_negative, prefix, &*(intrinsics::slice_from_parts::<u8>(start, len) as *const str))
@@ -80,14 +81,19 @@ macro_rules! styles {
 
 macro_rules! formats {
     ($writer:ident $wide:ident: $($type:ident)*) => {$(
-        styles!($type $writer $wide: Display Decimal Debug Debug Binary Binary Octal Octal LowerHex LowerHex UpperHex UpperHex);
+        styles!($type $writer $wide: Display Decimal Debug Debug Binary Binary Octal Octal);
+        styles!($type $writer $wide: LowerHex LowerHex UpperHex UpperHex);
 
         impl LowerExp for $type {
-            fn fmt(&self, f: &mut Formatter<'_>) -> Result { write_integer_exponential(*self as u128, *self < 0, 'e', f) }
+            fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+                write_integer_exponential(*self as u128, *self < 0, 'e', f)
+            }
         }
 
         impl UpperExp for $type {
-            fn fmt(&self, f: &mut Formatter<'_>) -> Result { write_integer_exponential(*self as u128, *self < 0, 'E', f) }
+            fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+                write_integer_exponential(*self as u128, *self < 0, 'E', f)
+            }
         }
     )*};
 }

@@ -27,6 +27,9 @@ pub struct Error;
 
 error_text!(Error, "an error occurred when formatting an argument");
 
+pub(crate) const SPURIOUS_ERROR: &str =
+    "a formatting trait implementation returned an error when the underlying stream did not";
+
 pub type Result = crate::result::Result<(), Error>;
 
 macro_rules! formatting_traits {
@@ -79,7 +82,9 @@ pub fn write(output: &mut dyn Write, arguments: Arguments<'_>) -> Result { argum
 pub fn format(arguments: Arguments<'_>) -> String {
     let mut text = String::new();
     if let Err(_) = arguments.write_to(&mut WriteSink(&mut text)) {
-        crate::intrinsics::panic("a formatting trait implementation returned an error when the underlying stream did not: Error")
+        crate::intrinsics::panic(
+            "a formatting trait implementation returned an error when the underlying stream did not: Error",
+        )
     }
     text
 }

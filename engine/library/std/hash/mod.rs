@@ -100,8 +100,10 @@ macro_rules! scalars {
 }
 
 scalars! {
-    u8 write_u8 u8, u16 write_u16 u16, u32 write_u32 u32, u64 write_u64 u64, u128 write_u128 u128, usize write_usize usize,
-    i8 write_i8 i8, i16 write_i16 i16, i32 write_i32 i32, i64 write_i64 i64, i128 write_i128 i128, isize write_isize isize,
+    u8 write_u8 u8, u16 write_u16 u16, u32 write_u32 u32,
+    u64 write_u64 u64, u128 write_u128 u128, usize write_usize usize,
+    i8 write_i8 i8, i16 write_i16 i16, i32 write_i32 i32,
+    i64 write_i64 i64, i128 write_i128 i128, isize write_isize isize,
     bool write_u8 u8, char write_u32 u32,
 }
 

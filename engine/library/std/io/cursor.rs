@@ -21,6 +21,10 @@ impl<S: ?Sized + Seek> Seek for &mut S {
     fn seek(&mut self, position: SeekFrom) -> Result<u64> { S::seek(&mut **self, position) }
 }
 
+impl<S: ?Sized + Seek> Seek for Box<S> {
+    fn seek(&mut self, position: SeekFrom) -> Result<u64> { S::seek(&mut **self, position) }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cursor<T> {
     inner: T,
@@ -43,7 +47,8 @@ impl<T: AsRef<[u8]>> Seek for Cursor<T> {
             SeekFrom::End(offset) => (T::as_ref(&self.inner).len() as u64).checked_add_signed(offset),
             SeekFrom::Current(offset) => self.pos.checked_add_signed(offset),
         };
-        self.pos = target.ok_or(Error::with_message(ErrorKind::InvalidInput, "invalid seek to a negative or overflowing position"))?;
+        let complaint = "invalid seek to a negative or overflowing position";
+        self.pos = target.ok_or(Error::with_message(ErrorKind::InvalidInput, complaint))?;
         Ok(self.pos)
     }
 }

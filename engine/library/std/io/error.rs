@@ -2,6 +2,7 @@
 
 use crate::error;
 use crate::fmt;
+use crate::rt::debug_struct;
 
 type Cause = Box<dyn error::Error + Send + Sync>;
 
@@ -12,7 +13,9 @@ macro_rules! kinds {
         pub enum ErrorKind { $($kind,)* }
 
         impl fmt::Display for ErrorKind {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str(match self { $(ErrorKind::$kind => $text,)* }) }
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(ErrorKind::$kind => $text,)* })
+            }
         }
     };
 }
@@ -71,9 +74,16 @@ enum Detail {
 }
 
 impl Error {
-    pub fn new<E: Into<Cause>>(kind: ErrorKind, error: E) -> Error { Error { kind, detail: Detail::Custom(error.into()) } }
+    pub fn new<E: Into<Cause>>(kind: ErrorKind, error: E) -> Error {
+        Error { kind, detail: Detail::Custom(error.into()) }
+    }
+
     pub fn other<E: Into<Cause>>(error: E) -> Error { Error::new(ErrorKind::Other, error) }
-    pub(super) fn with_message(kind: ErrorKind, message: &'static str) -> Error { Error { kind, detail: Detail::Message(message) } }
+
+    pub(super) fn with_message(kind: ErrorKind, message: &'static str) -> Error {
+        Error { kind, detail: Detail::Message(message) }
+    }
+
     pub fn kind(&self) -> ErrorKind { self.kind }
     pub(super) fn is_interrupted(&self) -> bool { matches!(self.kind, ErrorKind::Interrupted) }
     pub fn raw_os_error(&self) -> Option<i32> { None }
@@ -96,8 +106,8 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.detail {
             Detail::None => f.debug_tuple("Kind").field(&self.kind).finish(),
-            Detail::Message(message) => f.debug_struct("Error").field("kind", &self.kind).field("message", message).finish(),
-            Detail::Custom(error) => f.debug_struct("Custom").field("kind", &self.kind).field("error", error).finish(),
+            Detail::Message(message) => debug_struct(f, "Error", &["kind", "message"], &[&self.kind, message]),
+            Detail::Custom(error) => debug_struct(f, "Custom", &["kind", "error"], &[&self.kind, error]),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The `Read` and `BufRead` traits, and their adaptors.
 
 use super::{Error, ErrorKind, Result, Write};
+use crate::collections::VecDeque;
 
 const CHUNK: usize = 1024;
 
@@ -33,7 +34,11 @@ pub trait Read {
     fn read_to_end(&mut self, bytes: &mut Vec<u8>) -> Result<usize> { Ok(copy(self, bytes)? as usize) }
     fn by_ref(&mut self) -> &mut Self where Self: Sized { self }
     fn bytes(self) -> Bytes<Self> where Self: Sized { Bytes { inner: self } }
-    fn chain<R: Read>(self, next: R) -> Chain<Self, R> where Self: Sized { Chain { first: self, second: next, done_first: false } }
+
+    fn chain<R: Read>(self, next: R) -> Chain<Self, R> where Self: Sized {
+        Chain { first: self, second: next, done_first: false }
+    }
+
     fn take(self, limit: u64) -> Take<Self> where Self: Sized { Take { inner: self, limit } }
 
     fn read_to_string(&mut self, text: &mut String) -> Result<usize> {
@@ -133,6 +138,15 @@ impl BufRead for &[u8] {
     fn consume(&mut self, amount: usize) { *self = &self[amount..] }
 }
 
+impl Read for VecDeque<u8> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize> { read_buffered(self, buffer) }
+}
+
+impl BufRead for VecDeque<u8> {
+    fn fill_buf(&mut self) -> Result<&[u8]> { Ok(self.as_slices().0) }
+    fn consume(&mut self, amount: usize) { self.drain(..amount); }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Empty;
 
@@ -185,6 +199,22 @@ impl<T: Read, U: Read> Read for Chain<T, U> {
     }
 }
 
+impl<T: BufRead, U: BufRead> BufRead for Chain<T, U> {
+    fn fill_buf(&mut self) -> Result<&[u8]> {
+        if !self.done_first {
+            match self.first.fill_buf()? {
+                [] => self.done_first = true,
+                available => return Ok(available),
+            }
+        }
+        self.second.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        if self.done_first { self.second.consume(amount) } else { self.first.consume(amount) }
+    }
+}
+
 #[derive(Debug)]
 pub struct Take<T> { inner: T, limit: u64 }
 
@@ -202,6 +232,19 @@ impl<T: Read> Read for Take<T> {
         let count = self.inner.read(&mut buffer[..room])?;
         self.limit -= count as u64;
         Ok(count)
+    }
+}
+
+impl<T: BufRead> BufRead for Take<T> {
+    fn fill_buf(&mut self) -> Result<&[u8]> {
+        let available: &[u8] = if self.limit == 0 { b"" } else { self.inner.fill_buf()? };
+        Ok(&available[..available.len().min(self.limit as usize)])
+    }
+
+    fn consume(&mut self, amount: usize) {
+        let count = amount.min(self.limit as usize);
+        self.limit -= count as u64;
+        self.inner.consume(count)
     }
 }
 

@@ -23,7 +23,7 @@ pub trait Write {
     fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> Result<()> {
         let mut sink = TextSink { writer: self, result: Ok(()) };
         if arguments.write_to(&mut sink).is_err() && sink.result.is_ok() {
-            crate::intrinsics::panic("a formatting trait implementation returned an error when the underlying stream did not")
+            crate::intrinsics::panic(fmt::SPURIOUS_ERROR)
         }
         sink.result
     }
@@ -56,6 +56,15 @@ writers_behind!(&mut W, Box<W>);
 impl Write for Vec<u8> {
     fn write(&mut self, bytes: &[u8]) -> Result<usize> {
         self.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> Result<()> { Ok(()) }
+}
+
+impl Write for crate::collections::VecDeque<u8> {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize> {
+        self.extend(bytes);
         Ok(bytes.len())
     }
 
@@ -102,4 +111,4 @@ macro_rules! discarding {
     )*};
 }
 
-discarding!(Sink, Stdout, Stderr, StdoutLock<'_>);
+discarding!(super::Empty, Sink, Stdout, &Stdout, Stderr, &Stderr, StdoutLock<'_>);

@@ -16,7 +16,11 @@ impl Big {
     }
 
     pub(crate) fn is_zero(&self) -> bool { self.len == 0 }
-    pub(crate) fn bit_len(&self) -> i32 { 32 * self.len as i32 - intrinsics::leading_zeros(self.limbs[self.len - 1]) as i32 }
+
+    pub(crate) fn bit_len(&self) -> i32 {
+        32 * self.len as i32 - intrinsics::leading_zeros(self.limbs[self.len - 1]) as i32
+    }
+
     fn limb(&self, index: usize) -> i64 { if index < self.len { self.limbs[index] as i64 } else { 0 } }
 
     fn push_carry(&mut self, mut carry: u64) {

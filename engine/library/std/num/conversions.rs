@@ -1,5 +1,7 @@
 //! `From` and `TryFrom` between numbers.
 
+use super::NonZero;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TryFromIntError(pub(super) ());
 
@@ -7,6 +9,17 @@ error_text!(TryFromIntError, "out of range integral type conversion attempted");
 
 impl From<crate::convert::Infallible> for TryFromIntError {
     fn from(never: crate::convert::Infallible) -> Self { match never {} }
+}
+
+/// `From` between the `NonZero` forms too.
+macro_rules! widening {
+    ($($source:ident: $($target:ident)*;)*) => {$(
+        lossless!($source: $($target)*;);
+
+        $(impl From<NonZero<$source>> for NonZero<$target> {
+            fn from(value: NonZero<$source>) -> Self { NonZero(value.0 as $target) }
+        })*
+    )*};
 }
 
 macro_rules! lossless {
@@ -17,15 +30,24 @@ macro_rules! lossless {
     )*)*};
 }
 
-lossless! {
-    i8: i16 i32 i64 i128 isize f32 f64;
-    i16: i32 i64 i128 isize f32 f64;
-    i32: i64 i128 f64;
+widening! {
+    i8: i16 i32 i64 i128 isize;
+    i16: i32 i64 i128 isize;
+    i32: i64 i128;
     i64: i128;
-    u8: i16 i32 i64 i128 u16 u32 u64 u128 isize usize f32 f64;
-    u16: i32 i64 i128 u32 u64 u128 usize f32 f64;
-    u32: i64 i128 u64 u128 f64;
+    u8: i16 i32 i64 i128 u16 u32 u64 u128 isize usize;
+    u16: i32 i64 i128 u32 u64 u128 usize;
+    u32: i64 i128 u64 u128;
     u64: i128 u128;
+}
+
+lossless! {
+    i8: f32 f64;
+    u8: f32 f64;
+    i16: f32 f64;
+    u16: f32 f64;
+    i32: f64;
+    u32: f64;
     f32: f64;
     bool: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize;
     char: u32 u64 u128;
@@ -39,7 +61,9 @@ impl From<bool> for f64 {
     fn from(value: bool) -> f64 { value as u8 as f64 }
 }
 
-fn converted<T>(value: T, fits: bool) -> Result<T, TryFromIntError> { if fits { Ok(value) } else { Err(TryFromIntError(())) } }
+fn converted<T>(value: T, fits: bool) -> Result<T, TryFromIntError> {
+    if fits { Ok(value) } else { Err(TryFromIntError(())) }
+}
 
 macro_rules! fallible {
     ($($source:ident: $($target:ident)*;)*) => {$($(

@@ -52,6 +52,10 @@ impl Double {
 
     pub(super) fn sqrt(self) -> Double {
         let root = exact(crate::intrinsics::sqrt(self.high));
-        if root.high == 0.0 { root } else { normalized(root.high, self.minus(root.times(root)).high / (2.0 * root.high)) }
+        if root.high == 0.0 {
+            root
+        } else {
+            normalized(root.high, self.minus(root.times(root)).high / (2.0 * root.high))
+        }
     }
 }

@@ -126,7 +126,11 @@ fn whole_power(base: Double, exponent: u32) -> Double {
 }
 
 pub(super) fn cbrt(x: f64) -> f64 {
-    if x == 0.0 || !x.is_finite() { x } else { copysign(exp_of_product(1.0, precise_ln(exact(float_abs(x))).over(exact(3.0)), 0), x) }
+    if x == 0.0 || !x.is_finite() {
+        x
+    } else {
+        copysign(exp_of_product(1.0, precise_ln(exact(float_abs(x))).over(exact(3.0)), 0), x)
+    }
 }
 
 pub(super) fn hypot(x: f64, y: f64) -> f64 {
@@ -145,7 +149,8 @@ pub(super) fn sinh(x: f64) -> f64 {
         return copysign(cosh(x), x);
     }
     let grown = exp_m1(float_abs(x));
-    copysign(0.5, x) * if float_abs(x) < 1.0 { 2.0 * grown - grown * grown / (grown + 1.0) } else { grown + grown / (grown + 1.0) }
+    let power = grown + 1.0;
+    copysign(0.5, x) * if float_abs(x) < 1.0 { 2.0 * grown - grown * grown / power } else { grown + grown / power }
 }
 
 pub(super) fn cosh(x: f64) -> f64 {

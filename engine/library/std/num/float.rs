@@ -56,11 +56,19 @@ macro_rules! floats {
             pub const NEG_INFINITY: Self = -1.0 / 0.0;
             pub const NAN: Self = Self::from_bits($quiet_nan);
 
-            pub const fn from_bits(bits: $bits) -> Self { transmute::<$bits, Self>(if bits & !$sign == $quiet_nan { bits | 1 } else { bits }) }
+            pub const fn from_bits(bits: $bits) -> Self {
+                transmute::<$bits, Self>(if bits & !$sign == $quiet_nan { bits | 1 } else { bits })
+            }
 
             pub const fn to_bits(self) -> $bits {
                 let bits = transmute::<Self, $bits>(self);
-                if bits & !$sign == $quiet_nan { $quiet_nan } else if bits & !$sign == $quiet_nan | 1 { bits ^ 1 } else { bits }
+                if bits & !$sign == $quiet_nan {
+                    $quiet_nan
+                } else if bits & !$sign == $quiet_nan | 1 {
+                    bits ^ 1
+                } else {
+                    bits
+                }
             }
 
             pub const fn to_be_bytes(self) -> [u8; $bytes] { self.to_bits().to_be_bytes() }
@@ -96,7 +104,11 @@ macro_rules! floats {
             pub const fn ceil(self) -> Self { intrinsics::ceil(self) }
             pub const fn trunc(self) -> Self { intrinsics::trunc(self) }
             pub const fn round_ties_even(self) -> Self { intrinsics::round_ties_even(self) }
-            pub const fn round(self) -> Self { intrinsics::trunc(self + intrinsics::copysign(0.5 - Self::EPSILON / 4.0, self)) }
+
+            pub const fn round(self) -> Self {
+                intrinsics::trunc(self + intrinsics::copysign(0.5 - Self::EPSILON / 4.0, self))
+            }
+
             pub const fn fract(self) -> Self { self - intrinsics::trunc(self) }
             pub const fn abs(self) -> Self { intrinsics::float_abs(self) }
             pub const fn signum(self) -> Self { if self != self { Self::NAN } else { intrinsics::copysign(1.0, self) } }
@@ -104,9 +116,19 @@ macro_rules! floats {
             pub const fn to_radians(self) -> Self { self * (crate::$type::consts::PI / 180.0) }
             pub const fn max(self, other: Self) -> Self { if self < other || self != self { other } else { self } }
             pub const fn min(self, other: Self) -> Self { if other < self || self != self { other } else { self } }
-            pub const fn clamp(self, min: Self, max: Self) -> Self { crate::cmp::clamp_number(self, min, max, "min > max, or either was NaN") }
-            pub const fn copysign(self, sign: Self) -> Self { Self::from_bits(self.to_bits() & !$sign | sign.to_bits() & $sign) }
-            pub const fn mul_add(self, factor: Self, addend: Self) -> Self { $format.mul_add(self as f64, factor as f64, addend as f64) as Self }
+
+            pub const fn clamp(self, min: Self, max: Self) -> Self {
+                crate::cmp::clamp_number(self, min, max, "min > max, or either was NaN")
+            }
+
+            pub const fn copysign(self, sign: Self) -> Self {
+                Self::from_bits(self.to_bits() & !$sign | sign.to_bits() & $sign)
+            }
+
+            pub const fn mul_add(self, factor: Self, addend: Self) -> Self {
+                $format.mul_add(self as f64, factor as f64, addend as f64) as Self
+            }
+
             pub const fn next_down(self) -> Self { -(-self).next_up() }
             pub fn abs_sub(self, other: Self) -> Self { if self <= other { 0.0 } else { self - other } }
             pub fn total_cmp(&self, other: &Self) -> Ordering { Ord::cmp(&self.rank(), &other.rank()) }
@@ -160,7 +182,11 @@ macro_rules! floats {
             pub fn atan(self) -> Self { self.atan2(1.0) }
             pub fn atan2(self, other: Self) -> Self { trigonometry::atan2(self as f64, other as f64) as Self }
             pub fn sin_cos(self) -> (Self, Self) { (self.sin(), self.cos()) }
-            pub fn acosh(self) -> Self { if self < 1.0 { Self::NAN } else { (self + (self - 1.0).sqrt() * (self + 1.0).sqrt()).ln() } }
+
+            pub fn acosh(self) -> Self {
+                if self < 1.0 { Self::NAN } else { (self + (self - 1.0).sqrt() * (self + 1.0).sqrt()).ln() }
+            }
+
             pub fn atanh(self) -> Self { 0.5 * (2.0 * self / (1.0 - self)).ln_1p() }
 
             pub fn asinh(self) -> Self {

@@ -50,13 +50,15 @@ impl Format {
             return addend;
         }
         let (first, second, third) = (F64.split(left), F64.split(right), F64.split(addend));
-        let mut large = Term::new(first.0 as u128 * second.0 as u128, first.1 + second.1, (left < 0.0) != (right < 0.0));
+        let product = first.0 as u128 * second.0 as u128;
+        let mut large = Term::new(product, first.1 + second.1, (left < 0.0) != (right < 0.0));
         let mut small = Term::new(third.0 as u128, if addend == 0.0 { -9999 } else { third.1 }, addend < 0.0);
         if small.exponent > large.exponent || small.exponent == large.exponent && small.mantissa > large.mantissa {
             crate::mem::swap(&mut large, &mut small);
         }
         let aligned = sticky_shift(small.mantissa, (large.exponent - small.exponent) as u32);
-        let sum = if large.is_negative == small.is_negative { large.mantissa + aligned } else { large.mantissa - aligned };
+        let signs_agree = large.is_negative == small.is_negative;
+        let sum = if signs_agree { large.mantissa + aligned } else { large.mantissa - aligned };
         let (top, shift) = narrow(sum);
         let magnitude = self.round(top, large.exponent + shift);
         if large.is_negative && sum != 0 { -magnitude } else { magnitude }

@@ -20,7 +20,10 @@ const MULTIPLY: &str = "attempt to multiply with overflow";
 const NEGATE: &str = "attempt to negate with overflow";
 
 const fn checked<T: Copy>(outcome: (T, bool)) -> Option<T> { if outcome.1 { None } else { Some(outcome.0) } }
-const fn strict<T: Copy>(outcome: (T, bool), message: &str) -> T { if outcome.1 { intrinsics::panic(message) } else { outcome.0 } }
+
+const fn strict<T: Copy>(outcome: (T, bool), message: &str) -> T {
+    if outcome.1 { intrinsics::panic(message) } else { outcome.0 }
+}
 
 const fn saturated<T: Integer>(outcome: (T, bool), downwards: bool) -> T {
     if !outcome.1 { outcome.0 } else if downwards { T::LEAST } else { T::GREATEST }
@@ -115,7 +118,11 @@ macro_rules! common_methods {
             pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self) }
             pub const fn leading_ones(self) -> u32 { intrinsics::leading_zeros(!self) }
             pub const fn trailing_ones(self) -> u32 { intrinsics::trailing_zeros(!self) }
-            pub const fn rotate_left(self, n: u32) -> Self { wrapping_shl(self, n) | wrapping_shr(self as $unsigned, wrapping_sub(0, n)) as Self }
+
+            pub const fn rotate_left(self, n: u32) -> Self {
+                wrapping_shl(self, n) | wrapping_shr(self as $unsigned, wrapping_sub(0, n)) as Self
+            }
+
             pub const fn rotate_right(self, n: u32) -> Self { self.rotate_left(wrapping_sub(0, n)) }
             pub const fn swap_bytes(self) -> Self { reversed(self, false) }
             pub const fn reverse_bits(self) -> Self { reversed(self, true) }
@@ -140,11 +147,26 @@ macro_rules! common_methods {
                 (difference, (difference > self) != (rhs < 0))
             }
 
-            pub const fn overflowing_mul(self, rhs: Self) -> (Self, bool) { (wrapping_mul(self, rhs), mul_overflows(self, rhs)) }
-            pub const fn overflowing_div(self, rhs: Self) -> (Self, bool) { (self.wrapping_div(rhs), self.quotient_overflows(rhs)) }
-            pub const fn overflowing_rem(self, rhs: Self) -> (Self, bool) { (self.wrapping_rem(rhs), self.quotient_overflows(rhs)) }
-            pub const fn overflowing_div_euclid(self, rhs: Self) -> (Self, bool) { (self.wrapping_div_euclid(rhs), self.quotient_overflows(rhs)) }
-            pub const fn overflowing_rem_euclid(self, rhs: Self) -> (Self, bool) { (self.wrapping_rem_euclid(rhs), self.quotient_overflows(rhs)) }
+            pub const fn overflowing_mul(self, rhs: Self) -> (Self, bool) {
+                (wrapping_mul(self, rhs), mul_overflows(self, rhs))
+            }
+
+            pub const fn overflowing_div(self, rhs: Self) -> (Self, bool) {
+                (self.wrapping_div(rhs), self.quotient_overflows(rhs))
+            }
+
+            pub const fn overflowing_rem(self, rhs: Self) -> (Self, bool) {
+                (self.wrapping_rem(rhs), self.quotient_overflows(rhs))
+            }
+
+            pub const fn overflowing_div_euclid(self, rhs: Self) -> (Self, bool) {
+                (self.wrapping_div_euclid(rhs), self.quotient_overflows(rhs))
+            }
+
+            pub const fn overflowing_rem_euclid(self, rhs: Self) -> (Self, bool) {
+                (self.wrapping_rem_euclid(rhs), self.quotient_overflows(rhs))
+            }
+
             pub const fn overflowing_neg(self) -> (Self, bool) { Self::overflowing_sub(0, self) }
             pub const fn overflowing_shl(self, rhs: u32) -> (Self, bool) { (wrapping_shl(self, rhs), rhs >= $bits) }
             pub const fn overflowing_shr(self, rhs: u32) -> (Self, bool) { (wrapping_shr(self, rhs), rhs >= $bits) }
@@ -165,10 +187,23 @@ macro_rules! common_methods {
             pub const fn checked_add(self, rhs: Self) -> Option<Self> { checked(self.overflowing_add(rhs)) }
             pub const fn checked_sub(self, rhs: Self) -> Option<Self> { checked(self.overflowing_sub(rhs)) }
             pub const fn checked_mul(self, rhs: Self) -> Option<Self> { checked(self.overflowing_mul(rhs)) }
-            pub const fn checked_div(self, rhs: Self) -> Option<Self> { if self.divides_by(rhs) { Some(self / rhs) } else { None } }
-            pub const fn checked_rem(self, rhs: Self) -> Option<Self> { if self.divides_by(rhs) { Some(self % rhs) } else { None } }
-            pub const fn checked_div_euclid(self, rhs: Self) -> Option<Self> { if self.divides_by(rhs) { Some(self.div_euclid(rhs)) } else { None } }
-            pub const fn checked_rem_euclid(self, rhs: Self) -> Option<Self> { if self.divides_by(rhs) { Some(self.rem_euclid(rhs)) } else { None } }
+
+            pub const fn checked_div(self, rhs: Self) -> Option<Self> {
+                if self.divides_by(rhs) { Some(self / rhs) } else { None }
+            }
+
+            pub const fn checked_rem(self, rhs: Self) -> Option<Self> {
+                if self.divides_by(rhs) { Some(self % rhs) } else { None }
+            }
+
+            pub const fn checked_div_euclid(self, rhs: Self) -> Option<Self> {
+                if self.divides_by(rhs) { Some(self.div_euclid(rhs)) } else { None }
+            }
+
+            pub const fn checked_rem_euclid(self, rhs: Self) -> Option<Self> {
+                if self.divides_by(rhs) { Some(self.rem_euclid(rhs)) } else { None }
+            }
+
             pub const fn checked_neg(self) -> Option<Self> { checked(self.overflowing_neg()) }
             pub const fn checked_shl(self, rhs: u32) -> Option<Self> { checked(self.overflowing_shl(rhs)) }
             pub const fn checked_shr(self, rhs: u32) -> Option<Self> { checked(self.overflowing_shr(rhs)) }
@@ -188,17 +223,35 @@ macro_rules! common_methods {
 
             pub const fn saturating_add(self, rhs: Self) -> Self { saturated(self.overflowing_add(rhs), rhs < 0) }
             pub const fn saturating_sub(self, rhs: Self) -> Self { saturated(self.overflowing_sub(rhs), rhs > 0) }
-            pub const fn saturating_mul(self, rhs: Self) -> Self { saturated(self.overflowing_mul(rhs), (self ^ rhs) < 0) }
+
+            pub const fn saturating_mul(self, rhs: Self) -> Self {
+                saturated(self.overflowing_mul(rhs), (self ^ rhs) < 0)
+            }
+
             pub const fn saturating_div(self, rhs: Self) -> Self { saturated(self.overflowing_div(rhs), false) }
-            pub const fn saturating_pow(self, exponent: u32) -> Self { saturated(power(self, exponent, 1), self < 0 && exponent & 1 == 1) }
+
+            pub const fn saturating_pow(self, exponent: u32) -> Self {
+                saturated(power(self, exponent, 1), self < 0 && exponent & 1 == 1)
+            }
 
             pub const fn unbounded_shl(self, rhs: u32) -> Self { if rhs < $bits { self << rhs } else { 0 } }
-            pub const fn unbounded_shr(self, rhs: u32) -> Self { if rhs < $bits { self >> rhs } else if self < 0 { !0 } else { 0 } }
+
+            pub const fn unbounded_shr(self, rhs: u32) -> Self {
+                if rhs < $bits { self >> rhs } else if self < 0 { !0 } else { 0 }
+            }
+
             pub const fn pow(self, exponent: u32) -> Self { strict(power(self, exponent, 1), MULTIPLY) }
-            pub const fn abs_diff(self, other: Self) -> $unsigned { (if self < other { wrapping_sub(other, self) } else { wrapping_sub(self, other) }) as $unsigned }
+
+            pub const fn abs_diff(self, other: Self) -> $unsigned {
+                (if self < other { wrapping_sub(other, self) } else { wrapping_sub(self, other) }) as $unsigned
+            }
 
             pub const fn checked_ilog(self, base: Self) -> Option<u32> { logarithm(self, base) }
-            pub const fn checked_ilog2(self) -> Option<u32> { if self > 0 { Some($bits - 1 - self.leading_zeros()) } else { None } }
+
+            pub const fn checked_ilog2(self) -> Option<u32> {
+                if self > 0 { Some($bits - 1 - self.leading_zeros()) } else { None }
+            }
+
             pub const fn checked_ilog10(self) -> Option<u32> { logarithm(self, 10) }
             pub const fn ilog(self, base: Self) -> u32 { expect_logarithm(logarithm(self, base), base > 1) }
             pub const fn ilog2(self) -> u32 { expect_logarithm(self.checked_ilog2(), true) }
@@ -213,7 +266,8 @@ macro_rules! common_methods {
 
 /// Addition and subtraction of the type with the other signedness.
 macro_rules! mixed_methods {
-    ($other:ident: $($plain:ident $overflowing:ident $wrapping:ident $checked:ident $strict:ident $saturating:ident $message:ident $down:tt,)*) => {$(
+    ($other:ident: $($plain:ident $overflowing:ident $wrapping:ident $checked:ident
+        $strict:ident $saturating:ident $message:ident $down:tt,)*) => {$(
         pub const fn $overflowing(self, rhs: $other) -> (Self, bool) {
             let (result, overflowed) = self.$plain(rhs as Self);
             (result, overflowed != (rhs < 0 || (rhs as Self) < 0))
@@ -227,15 +281,18 @@ macro_rules! mixed_methods {
 }
 
 macro_rules! integer_pairs {
-    ($($signed:ident $unsigned:ident $bits:literal $bytes:literal $min:literal, $signed_max:literal $unsigned_max:literal;)*) => {$(
+    ($($signed:ident $unsigned:ident $bits:literal $bytes:literal $min:literal,
+        $signed_max:literal $unsigned_max:literal;)*) => {$(
         common_methods!($signed $unsigned $bits $bytes $min $signed_max);
         common_methods!($unsigned $unsigned $bits $bytes 0 $unsigned_max);
 
         impl $signed {
             mixed_methods! {
                 $unsigned:
-                overflowing_add overflowing_add_unsigned wrapping_add_unsigned checked_add_unsigned strict_add_unsigned saturating_add_unsigned ADD <,
-                overflowing_sub overflowing_sub_unsigned wrapping_sub_unsigned checked_sub_unsigned strict_sub_unsigned saturating_sub_unsigned SUBTRACT >,
+                overflowing_add overflowing_add_unsigned wrapping_add_unsigned
+                    checked_add_unsigned strict_add_unsigned saturating_add_unsigned ADD <,
+                overflowing_sub overflowing_sub_unsigned wrapping_sub_unsigned
+                    checked_sub_unsigned strict_sub_unsigned saturating_sub_unsigned SUBTRACT >,
             }
 
             pub const fn cast_unsigned(self) -> $unsigned { self as $unsigned }
@@ -250,9 +307,18 @@ macro_rules! integer_pairs {
             pub const fn signum(self) -> Self { (self > 0) as Self - (self < 0) as Self }
             pub const fn is_positive(self) -> bool { self > 0 }
             pub const fn is_negative(self) -> bool { self < 0 }
-            pub const fn checked_isqrt(self) -> Option<Self> { if self < 0 { None } else { Some(square_root(self, $bits)) } }
-            pub const fn isqrt(self) -> Self { self.checked_isqrt().expect("argument of integer square root cannot be negative") }
-            pub const fn div_euclid(self, rhs: Self) -> Self { self / rhs - if self % rhs < 0 { rhs.signum() } else { 0 } }
+
+            pub const fn checked_isqrt(self) -> Option<Self> {
+                if self < 0 { None } else { Some(square_root(self, $bits)) }
+            }
+
+            pub const fn isqrt(self) -> Self {
+                self.checked_isqrt().expect("argument of integer square root cannot be negative")
+            }
+
+            pub const fn div_euclid(self, rhs: Self) -> Self {
+                self / rhs - if self % rhs < 0 { rhs.signum() } else { 0 }
+            }
 
             pub const fn rem_euclid(self, rhs: Self) -> Self {
                 let remainder = self % rhs;
@@ -268,8 +334,10 @@ macro_rules! integer_pairs {
         impl $unsigned {
             mixed_methods! {
                 $signed:
-                overflowing_add overflowing_add_signed wrapping_add_signed checked_add_signed strict_add_signed saturating_add_signed ADD <,
-                overflowing_sub overflowing_sub_signed wrapping_sub_signed checked_sub_signed strict_sub_signed saturating_sub_signed SUBTRACT >,
+                overflowing_add overflowing_add_signed wrapping_add_signed
+                    checked_add_signed strict_add_signed saturating_add_signed ADD <,
+                overflowing_sub overflowing_sub_signed wrapping_sub_signed
+                    checked_sub_signed strict_sub_signed saturating_sub_signed SUBTRACT >,
             }
 
             pub const fn cast_signed(self) -> $signed { self as $signed }
@@ -280,10 +348,17 @@ macro_rules! integer_pairs {
             pub const fn midpoint(self, rhs: Self) -> Self { (self & rhs) + ((self ^ rhs) >> 1) }
             pub const fn is_multiple_of(self, rhs: Self) -> bool { if rhs == 0 { self == 0 } else { self % rhs == 0 } }
             pub const fn next_multiple_of(self, rhs: Self) -> Self { self + (rhs - self % rhs) % rhs }
-            pub const fn checked_next_multiple_of(self, rhs: Self) -> Option<Self> { if rhs == 0 { None } else { self.checked_add((rhs - self % rhs) % rhs) } }
+
+            pub const fn checked_next_multiple_of(self, rhs: Self) -> Option<Self> {
+                if rhs == 0 { None } else { self.checked_add((rhs - self % rhs) % rhs) }
+            }
+
             pub const fn is_power_of_two(self) -> bool { intrinsics::count_ones(self) == 1 }
             pub const fn next_power_of_two(self) -> Self { self.checked_next_power_of_two().expect(ADD) }
-            pub const fn checked_next_power_of_two(self) -> Option<Self> { Self::checked_shl(1, $bits - self.saturating_sub(1).leading_zeros()) }
+
+            pub const fn checked_next_power_of_two(self) -> Option<Self> {
+                Self::checked_shl(1, $bits - self.saturating_sub(1).leading_zeros())
+            }
 
             pub const fn checked_signed_diff(self, rhs: Self) -> Option<$signed> {
                 let difference = wrapping_sub(self, rhs) as $signed;
@@ -299,7 +374,9 @@ macro_rules! integer_pairs {
                 (wrapping_sub(wrapping_sub(self, rhs), borrow as Self), self < rhs || borrow && self == rhs)
             }
 
-            pub const fn carrying_mul(self, rhs: Self, carry: Self) -> (Self, Self) { self.carrying_mul_add(rhs, carry, 0) }
+            pub const fn carrying_mul(self, rhs: Self, carry: Self) -> (Self, Self) {
+                self.carrying_mul_add(rhs, carry, 0)
+            }
 
             pub const fn carrying_mul_add(self, rhs: Self, carry: Self, addend: Self) -> (Self, Self) {
                 let (low, high) = super::wide::full_product(self as u128, rhs as u128, carry as u128, addend as u128);

@@ -9,7 +9,7 @@ use crate::str::FromStr;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_null]
-pub struct NonZero<T>(T);
+pub struct NonZero<T>(pub(super) T);
 
 format_as_field!(NonZero: Debug Display Binary Octal LowerHex UpperHex LowerExp UpperExp);
 
@@ -21,7 +21,10 @@ impl<T: Integer> NonZero<T> {
     pub const fn leading_zeros(self) -> u32 { intrinsics::leading_zeros(self.0) }
     pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self.0) }
     pub const fn count_ones(self) -> NonZero<u32> { NonZero(intrinsics::count_ones(self.0)) }
-    const fn wrap(value: Option<T>) -> Option<Self> { match value { Some(value) => Some(NonZero(value)), None => None } }
+
+    const fn wrap(value: Option<T>) -> Option<Self> {
+        match value { Some(value) => Some(NonZero(value)), None => None }
+    }
 }
 
 impl<T: Integer + FromStr<Err = ParseIntError>> FromStr for NonZero<T> {
@@ -60,7 +63,9 @@ macro_rules! common {
 
         impl TryFrom<$type> for NonZero<$type> {
             type Error = TryFromIntError;
-            fn try_from(value: $type) -> Result<Self, TryFromIntError> { NonZero::new(value).ok_or(TryFromIntError(())) }
+            fn try_from(value: $type) -> Result<Self, TryFromIntError> {
+                NonZero::new(value).ok_or(TryFromIntError(()))
+            }
         }
     };
 }

@@ -53,7 +53,8 @@ const fn parse<T: Integer>(text: &str, radix: u32) -> Result<T, ParseIntError> {
         let (shifted, digit) = (wrapping_mul(value, base), T::small(digit as u8));
         let next = if is_negative { wrapping_sub(shifted, digit) } else { wrapping_add(shifted, digit) };
         if mul_overflows(value, base) || if is_negative { shifted < next } else { next < shifted } {
-            return Err(ParseIntError { kind: if is_negative { IntErrorKind::NegOverflow } else { IntErrorKind::PosOverflow } });
+            let kind = if is_negative { IntErrorKind::NegOverflow } else { IntErrorKind::PosOverflow };
+            return Err(ParseIntError { kind });
         }
         value = next;
         digits = rest;
@@ -71,7 +72,9 @@ const fn valid_radix(radix: u32) -> u32 {
 macro_rules! parsing {
     ($($type:ty),*) => {$(
         impl $type {
-            pub const fn from_str_radix(text: &str, radix: u32) -> Result<Self, ParseIntError> { parse(text, valid_radix(radix)) }
+            pub const fn from_str_radix(text: &str, radix: u32) -> Result<Self, ParseIntError> {
+                parse(text, valid_radix(radix))
+            }
         }
 
         impl FromStr for $type {

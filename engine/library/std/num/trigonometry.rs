@@ -99,7 +99,9 @@ fn first_quadrant_angle(y: Double, x: Double) -> Double {
 }
 
 /// The angle, or that of its mirror image on the left.
-fn mirrored(angle: Double, is_left: bool) -> f64 { if is_left { HALF_PI.scaled(2.0).minus(angle).high } else { angle.high } }
+fn mirrored(angle: Double, is_left: bool) -> f64 {
+    if is_left { HALF_PI.scaled(2.0).minus(angle).high } else { angle.high }
+}
 
 pub(super) fn atan2(y: f64, x: f64) -> f64 {
     if x != x || y != y {
@@ -125,7 +127,13 @@ pub(super) fn atan2(y: f64, x: f64) -> f64 {
 fn other_leg(leg: f64) -> Double { exact(1.0).offset(leg).times(exact(1.0).offset(-leg)).sqrt() }
 
 pub(super) fn asin(value: f64) -> f64 {
-    if float_abs(value) < TINY { value } else { copysign(first_quadrant_angle(exact(float_abs(value)), other_leg(value)).high, value) }
+    if float_abs(value) < TINY {
+        value
+    } else {
+        copysign(first_quadrant_angle(exact(float_abs(value)), other_leg(value)).high, value)
+    }
 }
 
-pub(super) fn acos(value: f64) -> f64 { mirrored(first_quadrant_angle(other_leg(value), exact(float_abs(value))), value < 0.0) }
+pub(super) fn acos(value: f64) -> f64 {
+    mirrored(first_quadrant_angle(other_leg(value), exact(float_abs(value))), value < 0.0)
+}

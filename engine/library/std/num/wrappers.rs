@@ -33,9 +33,17 @@ fn saturating_mul<T: Integer>(left: T, right: T) -> T {
     if mul_overflows(left, right) { limit(is_negative(left) != is_negative(right)) } else { wrapping_mul(left, right) }
 }
 
-fn saturating_div<T: Integer>(left: T, right: T) -> T { if quotient_overflows(left, right) { T::GREATEST } else { left / right } }
-fn wrapping_div<T: Integer>(left: T, right: T) -> T { if quotient_overflows(left, right) { left } else { left / right } }
-fn wrapping_rem<T: Integer>(left: T, right: T) -> T { if quotient_overflows(left, right) { T::small(0) } else { left % right } }
+fn saturating_div<T: Integer>(left: T, right: T) -> T {
+    if quotient_overflows(left, right) { T::GREATEST } else { left / right }
+}
+
+fn wrapping_div<T: Integer>(left: T, right: T) -> T {
+    if quotient_overflows(left, right) { left } else { left / right }
+}
+
+fn wrapping_rem<T: Integer>(left: T, right: T) -> T {
+    if quotient_overflows(left, right) { T::small(0) } else { left % right }
+}
 
 macro_rules! operators {
     ($wrapper:ident: $($trait:ident $method:ident $assign:ident $assign_method:ident $operation:path,)*) => {$(

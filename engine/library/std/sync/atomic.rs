@@ -16,6 +16,9 @@ pub enum Ordering {
     SeqCst,
 }
 
+pub fn fence(_: Ordering) {}
+pub fn compiler_fence(_: Ordering) {}
+
 #[internal]
 pub struct Atomic<T>(Cell<T>);
 

@@ -43,11 +43,17 @@ impl<T: ?Sized> RwLock<T> {
     pub fn write(&self) -> LockResult<RwLockWriteGuard<'_, T>> { wait_for(self.try_write()) }
 
     pub fn try_read(&self) -> TryLockResult<RwLockReadGuard<'_, T>> {
-        match self.0.try_borrow() { Ok(value) => Ok(RwLockReadGuard { value }), Err(_) => Err(TryLockError::WouldBlock) }
+        match self.0.try_borrow() {
+            Ok(value) => Ok(RwLockReadGuard { value }),
+            Err(_) => Err(TryLockError::WouldBlock),
+        }
     }
 
     pub fn try_write(&self) -> TryLockResult<RwLockWriteGuard<'_, T>> {
-        match self.0.try_borrow_mut() { Ok(value) => Ok(RwLockWriteGuard { value }), Err(_) => Err(TryLockError::WouldBlock) }
+        match self.0.try_borrow_mut() {
+            Ok(value) => Ok(RwLockWriteGuard { value }),
+            Err(_) => Err(TryLockError::WouldBlock),
+        }
     }
 }
 
@@ -111,7 +117,7 @@ impl<T> From<PoisonError<T>> for TryLockError<T> {
 
 impl<T> fmt::Debug for TryLockError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self { TryLockError::Poisoned(_) => "\"Poisoned(..)\"", TryLockError::WouldBlock => "\"WouldBlock\"" })
+        f.write_str(if let TryLockError::Poisoned(_) = self { "\"Poisoned(..)\"" } else { "\"WouldBlock\"" })
     }
 }
 
