@@ -10,6 +10,18 @@ use crate::{setup, site};
 
 const BOOK: &str = "target/web/manual";
 
+const SETTINGS: &str = r#"
+[book]
+title = "mutarium"
+
+# Its run button would send code to another origin.
+[output.html.playground]
+runnable = false
+
+[preprocessor.mutarium]
+script = "../embed.js"
+"#;
+
 pub fn build(shell: &Shell) -> Result<()> {
     shell.remove_path(BOOK)?;
     let readme = shell.read_file("README.md")?;
@@ -34,10 +46,7 @@ pub fn build(shell: &Shell) -> Result<()> {
 
     // xtask stands in for the command, which would take minutes to build.
     let preprocessor = json!(format!("'{}' mdbook", env::current_exe()?.display()));
-    shell.write_file(
-        format!("{BOOK}/book.toml"),
-        format!("[book]\ntitle = \"mutarium\"\n\n[preprocessor.mutarium]\ncommand = {preprocessor}\nscript = \"../embed.js\"\n"),
-    )?;
+    shell.write_file(format!("{BOOK}/book.toml"), format!("{SETTINGS}command = {preprocessor}\n"))?;
     let (mdbook, target) = (setup::mdbook(shell)?, shell.current_dir().join(site::FOLDER).join("manual"));
     Ok(cmd!(shell, "{mdbook} build {BOOK} --dest-dir {target}").run()?)
 }
