@@ -53,14 +53,56 @@ pub mod unsigned {
     }
 
     pub fn div(left: u128, right: u128) -> u128 {
-        if right == 0 { panic("attempt to divide by zero") } else { wide::div_u128(left, right) }
+        if right == 0 { panic("attempt to divide by zero") } else { divide(left, right).0 }
     }
 
     pub fn rem(left: u128, right: u128) -> u128 {
         if right == 0 {
             panic("attempt to calculate the remainder with a divisor of zero")
         }
-        wide::rem_u128(left, right)
+        divide(left, right).1
+    }
+
+    /// The quotient and the remainder, by Knuth's algorithm D (The Art of Computer Programming, 4.3.1).
+    fn divide(dividend: u128, divisor: u128) -> (u128, u128) {
+        let ((low, high), (divisor_low, divisor_high)) = (split(dividend), split(divisor));
+        if divisor_high == 0 {
+            if high == 0 {
+                return (join(low / divisor_low, 0), join(low % divisor_low, 0));
+            }
+            let (top, carried) = if high < divisor_low { (0, high) } else { (high / divisor_low, high % divisor_low) };
+            let (bottom, remainder) = divide_by_half(join(low, carried), divisor_low);
+            return (join(bottom, top), join(remainder, 0));
+        }
+        // Dividing by the divisor's top 64 bits is right or one too much. Halving keeps the quotient in range.
+        let zeros = intrinsics::leading_zeros(divisor_high);
+        let estimate = divide_by_half(wrapping_shr(dividend, 1), split(wrapping_shl(divisor, zeros)).1).0 >> (63 - zeros);
+        let quotient = if estimate == 0 { 0 } else { estimate - 1 };
+        let remainder = wrapping_sub(dividend, wrapping_mul(join(quotient, 0), divisor));
+        if lt(remainder, divisor) { (join(quotient, 0), remainder) } else { (join(quotient + 1, 0), wrapping_sub(remainder, divisor)) }
+    }
+
+    /// The quotient must fit in 64 bits.
+    fn divide_by_half(dividend: u128, divisor: u64) -> (u64, u64) {
+        use intrinsics::{wrapping_shl as shl, wrapping_shr as shr};
+        let zeros = intrinsics::leading_zeros(divisor);
+        let ((low, high), divisor) = (split(wrapping_shl(dividend, zeros)), shl(divisor, zeros));
+        let (first, carried) = next_digit(high, low >> 32, divisor);
+        let (second, remainder) = next_digit(carried, low & 0xffff_ffff, divisor);
+        (first << 32 | second, shr(remainder, zeros))
+    }
+
+    /// Divides `carried` followed by a digit of 32 bits. The divisor's top bit is set, so the guess is close.
+    fn next_digit(carried: u64, digit: u64, divisor: u64) -> (u64, u64) {
+        use intrinsics::{wrapping_add as add, wrapping_mul as mul, wrapping_sub as sub};
+        let top = divisor >> 32;
+        let mut guess = carried / top;
+        let mut rest = sub(carried, mul(guess, top));
+        while rest >> 32 == 0 && (guess >> 32 != 0 || mul(guess, divisor & 0xffff_ffff) > rest << 32 | digit) {
+            guess = sub(guess, 1);
+            rest = add(rest, top);
+        }
+        (guess, sub(carried << 32 | digit, mul(guess, divisor)))
     }
 
     pub fn wrapping_add(left: u128, right: u128) -> u128 {
@@ -94,8 +136,11 @@ pub mod unsigned {
 
     pub fn mul_overflows(left: u128, right: u128) -> bool {
         let (short, long) = if split(left).1 == 0 { (split(left), split(right)) } else { (split(right), split(left)) };
+        if long.1 == 0 {
+            return false;
+        }
         let across = intrinsics::wrapping_mul(short.0, long.1);
-        long.1 != 0 && (short.1 != 0 || mul_high(short.0, long.1) != 0 || across > !mul_high(short.0, long.0))
+        short.1 != 0 || mul_high(short.0, long.1) != 0 || across > !mul_high(short.0, long.0)
     }
 
     // A shift of one half takes its amount modulo 64.

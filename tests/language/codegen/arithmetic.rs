@@ -117,6 +117,18 @@ fn wide_integers() {
 }
 
 #[test]
+fn wide_division_leaves_less_than_the_divisor() {
+    let seeds = [u128::MAX, 1 << 127, (1 << 127) + 1, u128::MAX << 32, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c834];
+    let values: Vec<u128> = (0..128).step_by(3).flat_map(|shift| seeds.map(|seed| seed >> shift)).collect();
+    for &dividend in &values {
+        for &divisor in &values {
+            let (quotient, remainder) = (dividend / divisor, dividend % divisor);
+            assert!(remainder < divisor && quotient * divisor + remainder == dividend, "{dividend} / {divisor}");
+        }
+    }
+}
+
+#[test]
 fn casts_between_integers() {
     let value = black_box(-200i32);
     assert_eq!((value as u8, value as i8, value as u16, value as u64), (56, 56, 65336, u64::MAX - 199));

@@ -1,47 +1,9 @@
-//! The 128-bit operations that the compiler leaves to the library.
+//! Conversions and long products of 128-bit integers.
 
 use super::float_bits::power_of_two;
-use crate::intrinsics::{leading_zeros, wrapping_mul, wrapping_sub};
+use crate::intrinsics::leading_zeros;
 
 const TWO_TO_64: f64 = 18446744073709551616.0;
-
-/// One 32-bit digit of long division, and what remains (Knuth's algorithm D). The divisor's top bit is set.
-const fn divide_digit(remainder: u64, next: u64, divisor: u64) -> (u64, u64) {
-    let (upper, lower) = (divisor >> 32, divisor & 0xffff_ffff);
-    let (mut digit, mut spare) = (remainder / upper, remainder % upper);
-    while spare >> 32 == 0 && (digit >> 32 != 0 || wrapping_mul(digit, lower) > spare << 32 | next) {
-        digit -= 1;
-        spare += upper;
-    }
-    (digit, wrapping_sub(remainder << 32 | next, wrapping_mul(digit, divisor)))
-}
-
-/// The quotient of `high * 2^64 + low`, where `high` is less than the divisor.
-const fn divide_words(high: u64, low: u64, divisor: u64) -> u64 {
-    let shift = leading_zeros(divisor);
-    let (high, low, divisor) = (high << shift | low >> 1 >> (63 - shift), low << shift, divisor << shift);
-    let (first, remainder) = divide_digit(high, low >> 32, divisor);
-    first << 32 | divide_digit(remainder, low & 0xffff_ffff, divisor).0
-}
-
-pub const fn div_u128(dividend: u128, divisor: u128) -> u128 {
-    let (high, low, small) = ((dividend >> 64) as u64, dividend as u64, divisor as u64);
-    if divisor >> 64 == 0 {
-        if high == 0 {
-            return (low / small) as u128;
-        }
-        return ((high / small) as u128) << 64 | divide_words(high % small, low, small) as u128;
-    }
-    // Dividing by the divisor's top 64 bits gives the quotient, or one more.
-    let dropped = 63 - leading_zeros((divisor >> 64) as u64);
-    let estimate = divide_words(high >> 1, high << 63 | low >> 1, (divisor >> 1 >> dropped) as u64) >> dropped;
-    let quotient = estimate.saturating_sub(1) as u128;
-    quotient + (dividend - wrapping_mul(quotient, divisor) >= divisor) as u128
-}
-
-pub const fn rem_u128(dividend: u128, divisor: u128) -> u128 {
-    wrapping_sub(dividend, wrapping_mul(div_u128(dividend, divisor), divisor))
-}
 
 /// Shifts right, and sets the lowest bit if any that were lost was set, so that later rounding is right.
 pub(super) const fn sticky_shift(value: u128, amount: u32) -> u128 {
