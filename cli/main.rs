@@ -1,1 +1,40 @@
-fn main() {}
+//! The `mutarium` command.
+
+mod arguments;
+mod baseline;
+mod changes;
+mod choice;
+mod commands;
+mod input;
+mod manifest;
+mod output;
+mod progress;
+mod publishing;
+mod render;
+mod settings;
+mod status;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Command;
+use crate::status::Status;
+
+/// The compiler recurses over syntax trees. Only the pages that it touches are ever backed by memory.
+const STACK_BYTES: usize = 256 << 20;
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    std::panic::set_hook(Box::new(|panic| {
+        output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
+    }));
+    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || commands::execute(command));
+    let status = match work.map(|thread| thread.join()) {
+        Ok(Ok(result)) => status::or_usage(result),
+        Ok(Err(_panic)) => Status::Bug,
+        Err(error) => status::or_usage(Err(anyhow::Error::new(error).context("cannot start a thread"))),
+    };
+    ExitCode::from(status as u8)
+}

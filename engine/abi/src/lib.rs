@@ -7,6 +7,7 @@ pub mod arithmetic;
 pub mod description;
 pub mod module;
 pub mod operator;
+pub mod probe;
 pub mod scalar;
 pub mod site;
 

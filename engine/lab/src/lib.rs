@@ -1,1 +1,43 @@
-//! Runs tests and mutants, and builds the report.
+//! The engine's front door: compiles a snippet, runs its tests and mutants, and builds the report.
+//!
+//! Nothing here reads a file or a clock, so the same input gives the same report on every host.
+
+mod assemble;
+mod baseline;
+mod constants;
+mod explain;
+mod jobs;
+mod lab;
+mod limits;
+mod matrix;
+mod places;
+mod snippet;
+mod subject;
+mod verdict;
+
+use mutarium_report::Location;
+
+pub use lab::{Lab, Shown};
+pub use mutarium_compiler::Library;
+pub use mutarium_ir::limits::SOURCE_BYTES;
+pub use snippet::{Snippet, SourceFile};
+pub use subject::Subject;
+
+/// Narrows a run to some of its mutants and tests. The others are left out of the report.
+pub trait Choice {
+    fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool;
+    fn has_test(&self, name: &str) -> bool;
+}
+
+/// The choice of all mutants and tests.
+pub struct Everything;
+
+impl Choice for Everything {
+    fn has_mutant(&self, _file: &str, _function: &str, _location: Location) -> bool {
+        true
+    }
+
+    fn has_test(&self, _name: &str) -> bool {
+        true
+    }
+}

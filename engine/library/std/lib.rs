@@ -5,6 +5,7 @@ mod macros;
 #[macro_use]
 mod boilerplate;
 
+#[internal] pub mod harness;
 #[internal] pub mod intrinsics;
 #[internal] pub mod rt;
 

@@ -161,15 +161,7 @@ impl Cause {
 
 impl Mutant {
     pub fn change<'a>(&'a self, lines: &LineIndex<'a>) -> Change<'a> {
-        let (text, replaced) = (lines.text(), lines.range(self.location));
-        let start = lines.line_range(self.location.start.line).start.min(replaced.start);
-        let end = lines.line_range(self.location.end.line).end.max(replaced.end);
-        Change {
-            prefix: &text[start..replaced.start],
-            suffix: text[replaced.end..end].trim_end_matches('\r'),
-            original: &text[replaced],
-            replacement: &self.replacement,
-        }
+        Change::new(lines, self.location, &self.replacement)
     }
 
     /// The comment that ignores this mutant's operator, at the end of its first line or alone above it.
@@ -178,7 +170,19 @@ impl Mutant {
     }
 }
 
-impl Change<'_> {
+impl<'a> Change<'a> {
+    pub fn new(lines: &LineIndex<'a>, location: Location, replacement: &'a str) -> Self {
+        let (text, replaced) = (lines.text(), lines.range(location));
+        let start = lines.line_range(location.start.line).start.min(replaced.start);
+        let end = lines.line_range(location.end.line).end.max(replaced.end);
+        Self {
+            prefix: &text[start..replaced.start],
+            suffix: text[replaced.end..end].trim_end_matches('\r'),
+            original: &text[replaced],
+            replacement,
+        }
+    }
+
     pub fn before(&self) -> String {
         [self.prefix, self.original, self.suffix].concat()
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod library;
+mod probes;
 
 pub use library::prepare_library;
 pub use mutarium_ir::source::SourceFile;
@@ -25,10 +26,20 @@ pub struct Compiled {
 }
 
 pub fn compile(library: &Library, sources: &Sources, options: &Options) -> Compiled {
+    compile_with_probes(library, sources, options, &[])
+}
+
+/// Adds probes to the sites with these indices, given in order, and to their functions.
+pub fn compile_with_probes(
+    library: &Library,
+    sources: &Sources,
+    options: &Options,
+    probes: &[u32],
+) -> Compiled {
     let program = analyse(library, sources, options.edition);
     check::check(&program);
     let is_valid = program.error_count() == 0;
-    let wasm = is_valid.then(|| generate(&program, sources, options)).flatten();
+    let wasm = is_valid.then(|| generate(&program, sources, options, probes)).flatten();
     let mut diagnostics = program.take_diagnostics();
     if diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Unsupported) {
         // What looks like an error may only follow from the part that we could not read.
@@ -44,8 +55,10 @@ pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Progra
     check::read(Some(library.clone()), sources, edition)
 }
 
-fn generate(program: &Program, _sources: &Sources, _options: &Options) -> Option<Vec<u8>> {
-    mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default())
+fn generate(program: &Program, _sources: &Sources, _options: &Options, probes: &[u32]) -> Option<Vec<u8>> {
+    let (mut bodies, table) = (Bodies::default(), SiteTable::default());
+    probes::add(program, &mut bodies, &table, probes);
+    mutarium_codegen::generate(program, &bodies, table)
 }
 
 fn suggest_older_edition(library: &Library, sources: &Sources, diagnostics: &mut [Diagnostic]) {

@@ -80,6 +80,7 @@ lang_items! {
     ManuallyDrop = "mem::ManuallyDrop",
     Termination = "process::Termination",
     FinishTest = "rt::finish_test",
+    Observe = "harness::observe",
     PanicBounds = "rt::panic_bounds",
     StrEq = "rt::str_eq",
     FloatRem = "rt::float_rem",

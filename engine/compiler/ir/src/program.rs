@@ -42,6 +42,8 @@ pub struct Program {
     pub lang_items: Vec<DefId>,
     /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
     pub evaluated: RefCell<FxHashSet<DefId>>,
+    /// The paths at which a `mod name;` found no file among the sources.
+    pub missing_files: Vec<String>,
     library: Option<Library>,
     first: u32,
     own: Vec<Facts>,
@@ -92,6 +94,7 @@ impl Program {
             impls: ImplIndex::default(),
             lang_items: library.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
             evaluated: RefCell::default(),
+            missing_files: Vec::new(),
             first: library.as_ref().map_or(0, |library| library.0.defs.count()),
             library,
             own: Vec::new(),

@@ -10,6 +10,11 @@ use crate::intrinsics::{self, wrapping_add, wrapping_mul};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// Only the search for killing inputs changes it, to notice results that depend on the order.
+static mut SEED: u64 = 0;
+
+pub(crate) fn reseed(seed: u64) { SEED = seed }
+
 #[derive(Clone)]
 pub struct RandomState(());
 
@@ -27,7 +32,7 @@ impl fmt::Debug for RandomState {
 
 impl BuildHasher for RandomState {
     type Hasher = DefaultHasher;
-    fn build_hasher(&self) -> DefaultHasher { DefaultHasher { sip: None, pending: GOLDEN_RATIO } }
+    fn build_hasher(&self) -> DefaultHasher { DefaultHasher { sip: None, pending: GOLDEN_RATIO ^ SEED } }
 }
 
 #[derive(Clone)]

@@ -126,6 +126,7 @@ impl<'a> Front<'a> {
             [index] if !self.collector.loaded_files.contains(&index) => return Some(index),
             [_] => self.unsupported(header.span, "one file as two modules"),
             [] => {
+                self.program.missing_files.extend(candidates);
                 let error =
                     Diagnostic::error("E0583", header.span, format!("file not found for module `{name}`"));
                 self.report(error.help(format!("write the module in place, as `mod {name} {{ … }}`")));

@@ -1,0 +1,98 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::publishing::Publishing;
+use crate::settings::{Basics, Settings};
+
+/// Mutation testing for Rust snippets, in milliseconds.
+#[derive(Parser)]
+#[command(name = "mutarium", version, after_help = EXIT_STATUSES)]
+pub enum Command {
+    /// Compile snippets and run their tests once
+    Test {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        basics: Basics,
+        #[arg(long, value_enum, default_value_t)]
+        format: TextOrJson,
+    },
+    /// Find the mutants that the tests miss
+    Run {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        settings: Box<Settings>,
+        /// Show the mutants without running them
+        #[arg(long)]
+        list: bool,
+    },
+    /// Print the WAT of a mutant's function, with the change marked
+    Show {
+        /// A snippet, or the folder of a Cargo crate
+        file: PathBuf,
+        /// The mutant's id, as `run` prints it
+        mutant: String,
+        /// The operators of the run that gave that id
+        #[arg(long, value_name = "SET")]
+        operators: Option<String>,
+        #[command(flatten)]
+        basics: Basics,
+    },
+    /// List the mutation operators and their presets
+    Operators {
+        #[arg(long, value_enum, default_value_t)]
+        format: TextOrJson,
+    },
+    /// Work on a course of lessons
+    #[command(subcommand)]
+    Lessons(Lessons),
+    #[command(flatten)]
+    Publishing(Publishing),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Lessons {
+    /// Start a course of your own
+    New {
+        /// A new or empty folder
+        course: PathBuf,
+    },
+    /// Check that each starter misses its goal and each solution meets it
+    Check {
+        /// The folder that holds a folder for each lesson
+        course: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Snippets (.rs or .wat), folders of them, Cargo crates, or - for standard input [default: the crate here]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Run again whenever a source file changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+const EXIT_STATUSES: &str = "\
+Exit status:
+  0   Done; survivors alone are not a failure
+  1   test: a test did not pass; run: the score is under --min-score
+  2   Wrong usage, or input that cannot be read
+  3   The snippet does not compile
+  4   run: a test does not pass before any mutation
+  5   The snippet uses something unsupported, or is past a limit
+  70  A bug in mutarium";

@@ -1,0 +1,63 @@
+//! Compares a run's survivors with an earlier report's, although lines have moved.
+
+use std::collections::{HashMap, VecDeque};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use mutarium_report::{Comparison, LineIndex, Mutant, Report};
+
+pub fn read(path: &Path) -> Result<Report> {
+    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    serde_json::from_str(&text)
+        .with_context(|| format!("{} is no JSON report of `mutarium run`", path.display()))
+}
+
+/// What identifies a mutant without its position: file, function, operator and replacement, then its line.
+struct Described<'a> {
+    mutant: &'a Mutant,
+    change: [&'a str; 4],
+    line: &'a str,
+}
+
+fn describe(report: &Report) -> Vec<Described<'_>> {
+    let described = report.files.iter().flat_map(|(name, file)| {
+        let lines = LineIndex::new(&file.source);
+        // A lone snippet stays the same one when it is named by another path.
+        let name = if report.files.len() == 1 { "" } else { name.as_str() };
+        file.mutants.iter().map(move |mutant| Described {
+            mutant,
+            change: [name, &mutant.function, &mutant.operator, &mutant.replacement],
+            line: lines.line(mutant.location.start.line).trim(),
+        })
+    });
+    described.collect()
+}
+
+/// Pairs mutants on unchanged lines first, and then the rest of each function in order.
+pub fn compare(old: &Report, new: &Report) -> Comparison {
+    let (mut unpaired, new) = (describe(old), describe(new));
+    let mut earlier: Vec<Option<&Mutant>> = vec![None; new.len()];
+    for same_line in [true, false] {
+        let mut candidates: HashMap<_, VecDeque<_>> = HashMap::new();
+        for old in unpaired {
+            candidates.entry((old.change, same_line.then_some(old.line))).or_default().push_back(old);
+        }
+        for (new, earlier) in new.iter().zip(&mut earlier).filter(|(_, earlier)| earlier.is_none()) {
+            let alike = candidates.get_mut(&(new.change, same_line.then_some(new.line)));
+            *earlier = alike.and_then(VecDeque::pop_front).map(|old| old.mutant);
+        }
+        unpaired = candidates.into_values().flatten().collect();
+        unpaired.sort_by_key(|old| old.mutant.location);
+    }
+
+    let mut comparison = Comparison::default();
+    for (new, earlier) in new.iter().zip(earlier) {
+        let survived_before = earlier.is_some_and(|old| old.status.is_undetected());
+        if new.mutant.status.is_undetected() && !survived_before {
+            comparison.new_survivors.push(new.mutant.id.clone());
+        } else if new.mutant.status.is_detected() && survived_before {
+            comparison.fixed.push(new.mutant.id.clone());
+        }
+    }
+    comparison
+}

@@ -1,0 +1,14 @@
+//! Builds the viewer for HTML reports into the command, where `npm install` has fetched it.
+
+use std::path::Path;
+
+const VIEWER: &str = "node_modules/mutation-testing-elements/dist/mutation-test-elements.js";
+
+fn main() -> std::io::Result<()> {
+    // Cargo reruns a script on every build while a watched path is missing, so an absent viewer is not watched.
+    let viewer = std::fs::read_to_string(VIEWER).ok();
+    println!("cargo::rerun-if-changed={}", if viewer.is_some() { VIEWER } else { "cli/build.rs" });
+    println!("cargo::rustc-env=VIEWER_PATH={VIEWER}");
+    let folder = std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
+    std::fs::write(Path::new(&folder).join("viewer.js"), viewer.unwrap_or_default())
+}

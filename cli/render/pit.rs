@@ -1,0 +1,65 @@
+//! The report as PIT's `mutations.xml`, which CI plug-ins and SonarQube read.
+
+use std::io;
+
+use mutarium_report::{Cause, Mutant, Report, Status};
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::printable;
+use super::wording::Indexed;
+
+type Xml = Writer<Vec<u8>>;
+
+pub fn render(report: &Report) -> anyhow::Result<String> {
+    let indexed = Indexed::new(report);
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    xml.create_element("mutations").with_attribute(("partial", "false")).write_inner_content(|xml| {
+        report.mutants().try_for_each(|(file, mutant)| mutation(xml, &indexed, file, mutant))
+    })?;
+    Ok(String::from_utf8(xml.into_inner())? + "\n")
+}
+
+fn mutation(xml: &mut Xml, indexed: &Indexed, file: &str, mutant: &Mutant) -> io::Result<()> {
+    let status = match mutant.status {
+        Status::Killed if mutant.cause == Some(Cause::Memory) => "MEMORY_ERROR",
+        Status::Killed => "KILLED",
+        Status::Timeout => "TIMED_OUT",
+        Status::Survived => "SURVIVED",
+        Status::NoCoverage => "NO_COVERAGE",
+        Status::Pending => "NOT_STARTED",
+        // PIT does not report the mutants that it filters out.
+        Status::Ignored => return Ok(()),
+    };
+    let (detected, runs) = (mutant.status.is_detected().to_string(), mutant.tests_completed.to_string());
+    let attributes =
+        [("detected", detected.as_str()), ("status", status), ("numberOfTestsRun", runs.as_str())];
+    let stem = std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    let (class, method) = mutant.function.rsplit_once("::").unwrap_or((&stem, &mutant.function));
+    xml.create_element("mutation").with_attributes(attributes).write_inner_content(|xml| {
+        element(xml, "sourceFile", file)?;
+        element(xml, "mutatedClass", class)?;
+        element(xml, "mutatedMethod", method)?;
+        element(xml, "methodDescription", "()")?;
+        element(xml, "lineNumber", &mutant.location.start.line.to_string())?;
+        element(xml, "mutator", &mutant.operator)?;
+        let column = mutant.location.start.column.to_string();
+        xml.create_element("indexes").write_inner_content(|xml| element(xml, "index", &column))?;
+        xml.create_element("blocks").write_inner_content(|xml| element(xml, "block", "0"))?;
+        let killers = indexed.test_names(&mutant.killed_by).join("|");
+        if indexed.report.matrix.is_some() {
+            let passing = mutant.covered_by.iter().filter(|id| !mutant.killed_by.contains(id));
+            element(xml, "killingTests", &killers)?;
+            element(xml, "succeedingTests", &indexed.test_names(passing).join("|"))?;
+        } else {
+            element(xml, "killingTest", &killers)?;
+        }
+        element(xml, "description", &mutant.description)
+    })?;
+    Ok(())
+}
+
+fn element(xml: &mut Xml, name: &str, text: &str) -> io::Result<()> {
+    xml.create_element(name).write_text_content(BytesText::new(&printable(text))).map(drop)
+}

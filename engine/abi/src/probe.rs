@@ -1,0 +1,32 @@
+//! How the host talks to the search's harness and to the probes that explain a survivor.
+//!
+//! They use the lowest bytes of the shadow stack, and so need no import. The library's `harness` module is
+//! the other side.
+
+/// Two `u32`s: the subjects whose probes print.
+pub const WATCHED_ADDRESS: u32 = 64;
+/// The harness's input: a seed for hash maps, then a call and its arguments.
+pub const INPUT_ADDRESS: u32 = 128;
+pub const INPUT_BYTES: usize = 4096;
+/// The harness's output: its length in bytes as a `u64`, then that many bytes.
+pub const OUTPUT_ADDRESS: u32 = INPUT_ADDRESS + INPUT_BYTES as u32;
+pub const OUTPUT_BYTES: usize = 16384;
+
+/// A probe prints `START`, its label, `VALUE` and the value's `Debug` text if it has one, and `END`.
+pub const RECORD_START: char = '\u{1}';
+pub const RECORD_VALUE: char = '\u{2}';
+pub const RECORD_END: char = '\u{3}';
+
+/// The label of a binary site's left operand. That of its right operand is the operator's symbol.
+pub const LEFT: &str = "left";
+/// The label of what a site computes.
+pub const COMPUTED: &str = "computed";
+/// The label of what a function returns.
+pub const RETURNED: &str = "returned";
+/// The label of what a mutable reference among a function's arguments points to when it returns.
+pub const CHANGED: &str = "changed";
+
+/// The subject of a function's probes. That of a site's is its index.
+pub fn function_subject(function: u32) -> u32 {
+    function | 1 << 30
+}

@@ -1,0 +1,186 @@
+//! Builds the report from the module's description and the baseline.
+
+use std::collections::BTreeMap;
+
+use mutarium_report::{
+    Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
+    TestFile, TestOutcome,
+};
+
+use crate::baseline::Baseline;
+use crate::subject::{Stop, Subject};
+
+/// Where a mutant is in the report.
+pub struct Slot<'a> {
+    file: &'a str,
+    position: usize,
+    function: Option<u32>,
+}
+
+impl Slot<'_> {
+    pub fn in_report<'r>(&self, report: &'r mut Report) -> &'r mut Mutant {
+        &mut file_report(report, self.file).mutants[self.position]
+    }
+}
+
+fn file_report<'r>(report: &'r mut Report, name: &str) -> &'r mut FileReport {
+    report.files.get_mut(name).expect("the report has every file of the snippet")
+}
+
+/// The id of the mutant or test with this index in the module.
+pub fn id(index: usize) -> String {
+    (index + 1).to_string()
+}
+
+/// The index of the mutant or test to which [`id`] gave this id.
+pub fn index(id: &str) -> u32 {
+    id.parse::<u32>().expect("the lab made the id") - 1
+}
+
+/// The report before any mutant has run, and a slot for each of `chosen`. A mere list has no baseline.
+pub fn plan<'a>(
+    subject: &Subject<'a>,
+    baseline: Option<&Baseline>,
+    chosen: &[u32],
+) -> Result<(Report, Vec<Slot<'a>>), Stop> {
+    let diagnostics =
+        baseline.map_or_else(|| subject.warnings.clone(), |baseline| baseline.warnings(subject));
+    let mut report = Report { diagnostics, ..Report::default() };
+    let language = if subject.snippet.is_wat() { "wasm" } else { "rust" };
+    for file in &subject.snippet.files {
+        let (mutants, functions, coverage) = Default::default();
+        let empty =
+            FileReport { language: language.into(), source: file.text.clone(), mutants, functions, coverage };
+        report.files.insert(file.name.clone(), empty);
+    }
+    let mut instructions = subject.instructions()?;
+    let mut slots = Vec::with_capacity(chosen.len());
+    for &index in chosen {
+        let (before, after) = std::mem::take(&mut instructions[index as usize]);
+        let (file, mutant) = unjudged(subject, baseline, index, Instructions { before, after });
+        let mutants = &mut file_report(&mut report, file).mutants;
+        slots.push(Slot { file, position: mutants.len(), function: subject.site(index).function });
+        mutants.push(mutant);
+    }
+    if let Some(baseline) = baseline {
+        add_tests(subject, baseline, &mut report);
+        add_coverage(subject, baseline, &mut report);
+    }
+    finish(subject, &mut report, &slots);
+    Ok((report, slots))
+}
+
+fn unjudged<'a>(
+    subject: &Subject<'a>,
+    baseline: Option<&Baseline>,
+    index: u32,
+    wat: Instructions,
+) -> (&'a str, Mutant) {
+    let mutant = &subject.description.sites.mutants[index as usize];
+    let (file, location) = subject.places.locate(&mutant.range);
+    let covered_by: Option<Vec<String>> = baseline.map(|baseline| {
+        let tests = baseline.reaching[mutant.site as usize].iter();
+        tests.map(|&test| id(baseline.tests[test as usize].entry as usize)).collect()
+    });
+    let status = match &covered_by {
+        _ if mutant.ignored.is_some() => Status::Ignored,
+        Some(tests) if tests.is_empty() => Status::NoCoverage,
+        _ => Status::Pending,
+    };
+    let mutant = Mutant {
+        id: id(index as usize),
+        operator: mutant.operator.name().into(),
+        description: mutant.description.clone(),
+        location,
+        replacement: mutant.replacement.clone(),
+        function: subject.function_name(index).into(),
+        status,
+        status_reason: mutant.ignored.clone(),
+        cause: None,
+        covered_by: covered_by.unwrap_or_default(),
+        killed_by: Vec::new(),
+        tests_completed: 0,
+        fuel: None,
+        wat,
+        survival: None,
+        explanation: None,
+        killing_input: None,
+        killing_test: None,
+        proved_equivalent: false,
+    };
+    (file, mutant)
+}
+
+fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
+    for tested in &baseline.tests {
+        let test = &tested.result;
+        let file = report.test_files.entry(test.file.clone());
+        let file = file.or_insert_with(|| TestFile {
+            source: report.files[&test.file].source.clone(),
+            tests: Vec::new(),
+        });
+        file.tests.push(TestCase {
+            id: id(tested.entry as usize),
+            name: test.name.clone(),
+            location: test.location,
+            ignored: test.outcome == TestOutcome::Ignored,
+            output: test.output.clone(),
+            fuel: test.fuel,
+        });
+    }
+    // A module of nothing but tests has no place among the mutated files.
+    let root = &subject.snippet.files[0].name;
+    let table = &subject.description.sites;
+    let with_code: Vec<&str> =
+        table.functions.iter().map(|function| subject.places.locate(&function.range).0).collect();
+    report.files.retain(|name, file| {
+        name == root
+            || !file.mutants.is_empty()
+            || !report.test_files.contains_key(name)
+            || with_code.contains(&name.as_str())
+    });
+}
+
+fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
+    let mut lines = BTreeMap::new();
+    for (counter, &is_reached) in subject.description.sites.counters.iter().zip(&baseline.counted) {
+        let key = |offset| (subject.places.file_index(offset), subject.places.line(offset));
+        for &offset in &counter.lines {
+            lines.entry(key(offset)).or_insert((false, Ratio::default())).0 |= is_reached;
+        }
+        if let Some(offset) = counter.branch {
+            let (covered, branches) = lines.entry(key(offset)).or_default();
+            *covered |= is_reached;
+            branches.record(is_reached);
+        }
+    }
+    for ((file, line), (covered, branches)) in lines {
+        if let Some(file) = report.files.get_mut(&subject.snippet.files[file].name) {
+            file.coverage.push(LineCoverage { line, covered, branches });
+        }
+    }
+}
+
+/// Brings the figures up to date with the verdicts.
+pub fn finish(subject: &Subject, report: &mut Report, slots: &[Slot]) {
+    let functions = &subject.description.sites.functions;
+    let mut counts = vec![Counts::default(); functions.len()];
+    for slot in slots {
+        if let Some(function) = slot.function {
+            counts[function as usize].record(slot.in_report(report).status);
+        }
+    }
+    report.files.values_mut().for_each(|file| file.functions.clear());
+    for (function, mutants) in functions.iter().zip(counts) {
+        if let Some(complexity) = function.complexity {
+            let (file, location) = subject.places.locate(&function.range);
+            file_report(report, file).functions.push(FunctionReport {
+                name: function.name.clone(),
+                location,
+                complexity,
+                mutants,
+            });
+        }
+    }
+    report.summarise();
+}

@@ -1,0 +1,173 @@
+//! Runs the tests on the original code, and notes what each costs and reaches.
+
+use mutarium_abi::module::MEMORY_BYTES;
+use mutarium_abi::{EndingKind, Test};
+use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
+use mutarium_sandbox::{End, Request, Run, Sandbox};
+
+use crate::Choice;
+use crate::limits::{self, FuelLimits};
+use crate::subject::{Stop, Subject};
+
+pub struct Baseline {
+    /// The chosen tests, in the module's order.
+    pub tests: Vec<Tested>,
+    /// For each site, the positions in `tests` of those that reach it, cheapest first.
+    pub reaching: Vec<Vec<u32>>,
+    /// For each counter, whether any test reaches it.
+    pub counted: Vec<bool>,
+}
+
+pub struct Tested {
+    pub entry: u32,
+    pub result: TestResult,
+}
+
+impl Baseline {
+    pub fn run(
+        subject: &Subject,
+        sandbox: &mut Sandbox,
+        fuel: FuelLimits,
+        choice: &dyn Choice,
+    ) -> Result<Self, Stop> {
+        let table = &subject.description.sites;
+        let mut baseline = Self {
+            tests: Vec::new(),
+            reaching: vec![Vec::new(); table.sites.len()],
+            counted: vec![false; table.counters.len()],
+        };
+        let mut spent = 0u64;
+        for (test, entry) in
+            subject.description.tests.iter().zip(0..).filter(|(test, _)| choice.has_test(&test.name))
+        {
+            let request = Request {
+                entry,
+                fuel: fuel.test(spent),
+                output_limit: Some(limits::OUTPUT_BYTES),
+                ..Request::default()
+            };
+            subject.clear_marks(sandbox)?;
+            let run = if test.ignored { None } else { Some(sandbox.run(request)?) };
+            let result = result(subject, test, run)?;
+            spent = spent.saturating_add(result.fuel);
+            baseline.note(&subject.marks(sandbox)?);
+            baseline.tests.push(Tested { entry, result });
+        }
+        for tests in &mut baseline.reaching {
+            tests.sort_by_key(|&position| baseline.tests[position as usize].result.fuel);
+        }
+        Ok(baseline)
+    }
+
+    /// Records what the test that is about to be added has reached.
+    fn note(&mut self, marks: &[u8]) {
+        let (sites, counters) = marks.split_at(self.reaching.len());
+        let position = self.tests.len() as u32;
+        self.reaching
+            .iter_mut()
+            .zip(sites)
+            .filter(|(_, mark)| **mark != 0)
+            .for_each(|(tests, _)| tests.push(position));
+        self.counted.iter_mut().zip(counters).for_each(|(counted, mark)| *counted |= *mark != 0);
+    }
+
+    pub fn test_report(&self, subject: &Subject) -> TestReport {
+        TestReport {
+            diagnostics: self.warnings(subject),
+            tests: self.tests.iter().map(|test| test.result.clone()).collect(),
+        }
+    }
+
+    pub fn warnings(&self, subject: &Subject) -> Vec<Diagnostic> {
+        let warning = |message: &str| subject.places.general(Level::Warning, message);
+        let idle = match &subject.description.tests[..] {
+            [] if subject.snippet.files[0].text.trim().is_empty() => Some(warning("the snippet is empty")),
+            [] if subject.snippet.is_wat() => Some(
+                warning("the module has no tests")
+                    .with_help("export a function whose name starts with `test_`"),
+            ),
+            [] => Some(
+                warning("the snippet has no tests").with_help("a test is a function with `#[test]` above it"),
+            ),
+            _ if self.tests.is_empty() => Some(warning("the patterns leave out every test")),
+            _ => None,
+        };
+        subject.warnings.iter().cloned().chain(idle).collect()
+    }
+}
+
+/// Why a test that ended so has not passed, if it has not.
+pub fn failure(test: &Test, end: &End) -> Option<Cause> {
+    match end {
+        End::Returned => test.should_panic.then_some(Cause::MissingPanic),
+        End::Panicked(panic) => match panic.ending.kind() {
+            EndingKind::OutOfMemory => Some(Cause::Memory),
+            EndingKind::ReturnedError => Some(Cause::Error),
+            EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
+                let is_expected =
+                    test.expected_panic.as_ref().is_none_or(|text| panic.message.contains(text));
+                (!is_expected).then_some(Cause::MissingPanic)
+            }
+            EndingKind::Panic => Some(Cause::Panic),
+            EndingKind::Assertion => Some(Cause::Assertion),
+        },
+        End::OutOfFuel => Some(Cause::Fuel),
+        End::OutOfStack => Some(Cause::Stack),
+        End::TooMuchOutput => Some(Cause::Output),
+        End::Trapped => Some(Cause::Trap),
+    }
+}
+
+/// An ignored test has no run.
+fn result(subject: &Subject, test: &Test, run: Option<Run>) -> Result<TestResult, Stop> {
+    let (file, location) = subject.places.locate(&test.range);
+    let mut result = TestResult {
+        name: test.name.clone(),
+        outcome: TestOutcome::Ignored,
+        output: String::new(),
+        message: String::new(),
+        file: file.to_owned(),
+        location,
+        panic: None,
+        fuel: 0,
+    };
+    let Some(run) = run else { return Ok(result) };
+    result.output = String::from_utf8_lossy(&run.output).into_owned();
+    result.fuel = run.fuel_used;
+    let mut said = String::new();
+    if let End::Panicked(panic) = &run.end {
+        said.clone_from(&panic.message);
+        if matches!(panic.ending.kind(), EndingKind::Panic | EndingKind::Assertion) {
+            let label =
+                subject.places.label(&(panic.source_offset..panic.source_offset), panic.message.clone());
+            let start = label.location.start;
+            said = format!("panicked at {}:{}:{}:\n{said}", label.file, start.line, start.column);
+            result.panic = Some(label);
+        }
+    }
+    let (failed, exhausted) = (TestOutcome::Failed, TestOutcome::Exhausted);
+    (result.outcome, result.message) = match failure(test, &run.end) {
+        None => (TestOutcome::Passed, String::new()),
+        Some(Cause::Assertion | Cause::Panic | Cause::Error) => (failed, said),
+        Some(Cause::MissingPanic) => match (&run.end, &test.expected_panic) {
+            (End::Panicked(_), Some(expected)) => {
+                (failed, format!("{said}\nthe panic did not contain the expected {expected:?}"))
+            }
+            _ => (failed, "the test did not panic as expected".into()),
+        },
+        Some(Cause::Trap) if subject.snippet.is_wat() => (failed, "the test trapped".into()),
+        Some(Cause::Trap) => return Err(Stop::Fault(format!("the compiled test `{}` trapped", test.name))),
+        Some(Cause::Stack) => {
+            (exhausted, "out of stack: calls nest too deeply, or their variables are too large".into())
+        }
+        Some(Cause::Memory) => (exhausted, format!("out of memory: a test has {} MiB", MEMORY_BYTES >> 20)),
+        Some(Cause::Output) => (
+            exhausted,
+            format!("out of room for output: a test may print {} MiB", limits::OUTPUT_BYTES >> 20),
+        ),
+        Some(Cause::Fuel) => {
+            (exhausted, "out of fuel: the test loops for ever, or needs the fuel to be raised".into())
+        }
+    };
+    Ok(result)
+}

@@ -1,0 +1,100 @@
+//! Runs the tests on the original and on a survivor side by side, with probes on its site and its function.
+
+use std::collections::HashMap;
+
+use mutarium_abi::probe;
+use mutarium_report::Mutant;
+use mutarium_sandbox::{End, HostError, Request, Sandbox};
+
+use super::Inquiry;
+use crate::assemble;
+use crate::lab::Build;
+use crate::subject::Stop;
+
+/// Probes are slow. Past these bounds on one run, a survivor's explanation says less.
+const TRACE_FUEL: u64 = 30_000_000;
+const TRACE_BYTES: usize = 1 << 18;
+
+/// One value that a probe saw. A type without `Debug` has no text.
+#[derive(Clone, PartialEq)]
+pub struct Record {
+    pub label: String,
+    pub text: Option<String>,
+}
+
+/// What the probes saw in each test that reaches a survivor.
+#[derive(Default)]
+pub struct Comparison {
+    pub tests: Vec<Compared>,
+    /// Some test was too long to follow to its end.
+    pub is_partial: bool,
+}
+
+pub struct Compared {
+    pub entry: u32,
+    pub original: Vec<Record>,
+    pub mutated: Vec<Record>,
+}
+
+type Trace = (Vec<Record>, bool);
+
+impl Inquiry<'_> {
+    /// A comparison for each of `survivors`, where the snippet can have probes.
+    pub(super) fn trace(&self, survivors: &[&Mutant]) -> Result<Vec<Option<Comparison>>, Stop> {
+        let indices: Vec<u32> = survivors.iter().map(|mutant| assemble::index(&mutant.id)).collect();
+        let mut sites: Vec<u32> = indices
+            .iter()
+            .map(|&index| self.subject.description.sites.mutants[index as usize].site)
+            .collect();
+        sites.sort_unstable();
+        let build = Build { probes: &sites, ..Build::mutants(self.options, self.operators) };
+        let probed = (!survivors.is_empty() && !self.subject.snippet.is_wat())
+            .then(|| self.lab.compile(self.subject.snippet, build));
+        let Some(Ok(probed)) = probed else { return Ok(Vec::new()) };
+        let module = probed.instrument(&indices)?;
+        let mut sandbox = module.sandbox()?;
+        let mut originals = HashMap::new();
+        let mut comparisons = Vec::new();
+        for (survivor, index) in survivors.iter().zip(indices) {
+            let site = probed.description.sites.mutants[index as usize].site;
+            let watched = [site, probed.site(index).function.map_or(site, probe::function_subject)];
+            let mut comparison = Comparison::default();
+            for entry in survivor.covered_by.iter().map(|test| assemble::index(test)) {
+                let (original, is_whole) = match originals.remove(&(site, entry)) {
+                    Some(known) => known,
+                    None => follow(&mut sandbox, entry, None, watched)?,
+                };
+                let (mutated, is_also_whole) = follow(&mut sandbox, entry, Some(index), watched)?;
+                comparison.tests.push(Compared { entry, original: Vec::clone(&original), mutated });
+                originals.insert((site, entry), (original, is_whole));
+                comparison.is_partial = !(is_whole && is_also_whole);
+                if comparison.is_partial {
+                    break;
+                }
+            }
+            comparisons.push(Some(comparison));
+        }
+        Ok(comparisons)
+    }
+}
+
+fn follow(
+    sandbox: &mut Sandbox,
+    entry: u32,
+    mutant: Option<u32>,
+    watched: [u32; 2],
+) -> Result<Trace, HostError> {
+    let watched = watched.map(u32::to_le_bytes);
+    let input = Some((probe::WATCHED_ADDRESS, watched.as_flattened()));
+    let run =
+        sandbox.run(Request { entry, mutant, fuel: TRACE_FUEL, output_limit: Some(TRACE_BYTES), input })?;
+    let output = String::from_utf8_lossy(&run.output);
+    let records = output.split(probe::RECORD_START).skip(1).filter_map(|rest| {
+        let (record, _) = rest.split_once(probe::RECORD_END)?;
+        let (label, text) = record
+            .split_once(probe::RECORD_VALUE)
+            .map_or((record, None), |(label, text)| (label, Some(text)));
+        Some(Record { label: label.to_owned(), text: text.map(String::from) })
+    });
+    Ok((records.collect(), matches!(run.end, End::Returned | End::Panicked(_))))
+}

@@ -1,0 +1,174 @@
+//! Puts what the probes saw and what the search found into sentences.
+
+use mutarium_abi::operator::Operator;
+use mutarium_abi::probe;
+use mutarium_abi::site::SiteKind;
+use mutarium_report::Survival;
+
+use super::hunt::Finding;
+use super::trace::{Compared, Comparison, Record};
+use crate::Subject;
+
+const MOST_EXAMPLES: usize = 4;
+const LONGEST_VALUE: usize = 80;
+
+/// The first place where the mutant's records with certain labels depart from the original's.
+struct Departure<'a> {
+    test: &'a Compared,
+    /// The position among all the original's records.
+    position: usize,
+    original: &'a Record,
+    mutated: &'a Record,
+}
+
+pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) -> (Survival, String) {
+    let Some(comparison) = comparison else {
+        return (Survival::Unobserved, "The tests reach it, and pass all the same.".into());
+    };
+    let function = subject.function_name(mutant);
+    let records = |label| {
+        comparison.tests.iter().flat_map(|test| &test.original).filter(move |record| record.label == label)
+    };
+    let test_name = |departure: &Departure| &subject.description.tests[departure.test.entry as usize].name;
+
+    let results = departure(&comparison, &[probe::RETURNED, probe::CHANGED]);
+    let values = departure(&comparison, &[probe::COMPUTED]);
+    let has_values = records(probe::COMPUTED).next().is_some();
+    if has_values && values.is_none() && !comparison.is_partial {
+        return (Survival::SameValue, same_value(subject, mutant, &comparison));
+    }
+    if let Some(found) = results {
+        let (verb, original, mutated) = match found.original.label.as_str() {
+            probe::RETURNED => ("returned", shown(found.original), shown(found.mutated)),
+            _ => ("left", shown(found.original), shown(found.mutated)),
+        };
+        let seen = format!("In `{}`, `{function}` {verb} {mutated} instead of {original}", test_name(&found));
+        return (Survival::Unchecked, format!("{seen}, but no assertion looks at that difference."));
+    }
+    let differed = values.as_ref().map(|found| {
+        let operation =
+            operations(&found.test.original[..found.position]).pop().unwrap_or_else(|| "it".into());
+        format!(
+            "In `{}`, {operation} gave {} instead of {}",
+            test_name(found),
+            shown(found.mutated),
+            shown(found.original)
+        )
+    });
+    let mut results = records(probe::RETURNED).chain(records(probe::CHANGED)).peekable();
+    let is_observed =
+        results.peek().is_some() && results.all(|record| record.text.is_some()) && !comparison.is_partial;
+    let returned = || examples(records(probe::RETURNED).map(shown));
+    match (differed, is_observed) {
+        (Some(differed), true) => {
+            (Survival::SameResult, format!("{differed}, but the result of `{function}` stayed the same."))
+        }
+        (Some(differed), false) => (Survival::Unobserved, format!("{differed}, but no assertion noticed.")),
+        (None, true) if subject.site(mutant).kind == SiteKind::Return => (
+            Survival::SameValue,
+            format!(
+                "It never computed another value: in the tests `{function}` only returns {}.",
+                returned()
+            ),
+        ),
+        (None, true) => (
+            Survival::SameResult,
+            format!("The tests reach it, but it never changed the result of `{function}`."),
+        ),
+        (None, false) => survival(subject, mutant, None),
+    }
+}
+
+fn departure<'a>(comparison: &'a Comparison, labels: &[&str]) -> Option<Departure<'a>> {
+    comparison.tests.iter().find_map(|test| {
+        let labelled = |records: &'a [Record]| {
+            records.iter().enumerate().filter(|(_, record)| labels.contains(&record.label.as_str()))
+        };
+        let mut pairs = labelled(&test.original).zip(labelled(&test.mutated));
+        let ((position, original), (_, mutated)) = pairs.find(|((_, one), (_, other))| one != other)?;
+        Some(Departure { test, position, original, mutated })
+    })
+}
+
+fn same_value(subject: &Subject, mutant: u32, comparison: &Comparison) -> String {
+    let seen = examples(comparison.tests.iter().flat_map(|test| operations(&test.original)));
+    let mut text = "The tests reach it, but it never computed another value than the original".to_owned();
+    text += &if seen.is_empty() { ".".to_owned() } else { format!(": they only try {seen}.") };
+    if subject.description.sites.mutants[mutant as usize].operator == Operator::Boundary {
+        let pairs: Vec<_> = comparison.tests.iter().flat_map(|test| operands(&test.original)).collect();
+        let source = subject.places.text(&subject.site(mutant).range);
+        let constant = |side: usize| {
+            let value = pairs.first()?[side].text.as_deref()?;
+            let is_fixed = pairs.iter().all(|pair| pair[side].text.as_deref() == Some(value));
+            let is_written =
+                source.split([' ', '(', ')', '<', '>', '=']).any(|word| word.replace('_', "") == value);
+            is_fixed.then_some((is_written, value))
+        };
+        text += &match (constant(0), constant(1)) {
+            (Some((true, value)), _)
+            | (_, Some((true, value)))
+            | (Some((_, value)), None)
+            | (None, Some((_, value))) => {
+                format!(
+                    " The two differ only when both sides are equal, and no test tries the value {value}."
+                )
+            }
+            _ => " The two differ only when both sides are equal, which no test tries.".to_owned(),
+        };
+    }
+    text
+}
+
+/// The left and right operand of each binary operation.
+fn operands(records: &[Record]) -> impl Iterator<Item = &[Record]> {
+    records.windows(2).filter(|pair| pair[0].label == probe::LEFT)
+}
+
+fn operations(records: &[Record]) -> Vec<String> {
+    let text = |record: &Record| record.text.clone().unwrap_or_default();
+    operands(records)
+        .map(|pair| format!("`{} {} {}`", text(&pair[0]), pair[1].label, text(&pair[1])))
+        .collect()
+}
+
+fn shown(record: &Record) -> String {
+    match record.text.as_deref() {
+        Some(text) if text.len() <= LONGEST_VALUE => format!("`{text}`"),
+        Some(text) => format!("`{}…`", &text[..text.floor_char_boundary(LONGEST_VALUE)]),
+        None => "a value".into(),
+    }
+}
+
+/// The first few different ones, with commas.
+fn examples(all: impl Iterator<Item = String>) -> String {
+    let mut distinct: Vec<String> = Vec::new();
+    for example in all {
+        if !distinct.contains(&example) {
+            if distinct.len() == MOST_EXAMPLES {
+                return distinct.join(", ") + " and others";
+            }
+            distinct.push(example);
+        }
+    }
+    distinct.join(", ")
+}
+
+pub fn finding(finding: &Finding, function: &str) -> String {
+    match finding {
+        Finding::Test { .. } | Finding::NoSearch => String::new(),
+        Finding::Equivalent { inputs: 1 } => {
+            format!("It is proved equivalent: `{function}` has one possible input, and does the same on it.")
+        }
+        Finding::Equivalent { inputs } => {
+            format!("It is proved equivalent: `{function}` does the same on all {inputs} possible inputs.")
+        }
+        Finding::Nothing { inputs: 0 } => {
+            "The search for a killing input found no call that reaches it.".into()
+        }
+        Finding::Nothing { inputs } => {
+            format!(
+                "The search found no killing input among the {inputs} that it tried, which does not prove that there is none."
+            )
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Turns the compiler's offsets into files, lines and columns.
+
+use std::ops::Range;
+
+use mutarium_ir::{Sources, Span};
+use mutarium_report::{Diagnostic, Label, Level, LineIndex, Location};
+
+use crate::Snippet;
+
+pub struct Places<'a> {
+    files: Vec<File<'a>>,
+}
+
+struct File<'a> {
+    name: &'a str,
+    start: u32,
+    lines: LineIndex<'a>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(snippet: &'a Snippet, sources: &Sources) -> Self {
+        let files = snippet.files.iter().zip(sources.files());
+        let files = files.map(|(file, placed)| File {
+            name: &file.name,
+            start: placed.start,
+            lines: LineIndex::new(&file.text),
+        });
+        Self { files: files.collect() }
+    }
+
+    /// The position of the file among the snippet's.
+    pub fn file_index(&self, offset: u32) -> usize {
+        self.files.partition_point(|file| file.start <= offset) - 1
+    }
+
+    pub fn locate(&self, range: &Range<u32>) -> (&'a str, Location) {
+        let file = &self.files[self.file_index(range.start)];
+        let within = |offset: u32| offset.saturating_sub(file.start) as usize;
+        (file.name, file.lines.location(within(range.start)..within(range.end.max(range.start))))
+    }
+
+    pub fn text(&self, range: &Range<u32>) -> &'a str {
+        let file = &self.files[self.file_index(range.start)];
+        file.lines
+            .text()
+            .get((range.start - file.start) as usize..(range.end - file.start) as usize)
+            .unwrap_or_default()
+    }
+
+    pub fn line(&self, offset: u32) -> u32 {
+        self.locate(&(offset..offset)).1.start.line
+    }
+
+    pub fn label(&self, range: &Range<u32>, message: String) -> Label {
+        let (file, location) = self.locate(range);
+        Label { file: file.to_owned(), location, message }
+    }
+
+    pub fn diagnostic(&self, level: Level, range: &Range<u32>, message: impl Into<String>) -> Diagnostic {
+        let (file, location) = self.locate(range);
+        Diagnostic::new(level, message, file, location)
+    }
+
+    /// A diagnostic about the snippet as a whole.
+    pub fn general(&self, level: Level, message: impl Into<String>) -> Diagnostic {
+        self.diagnostic(level, &(0..0), message)
+    }
+
+    pub fn translate(&self, found: mutarium_ir::Diagnostic) -> Diagnostic {
+        let range = |span: Span| span.start..span.end;
+        let level = match found.level {
+            mutarium_ir::Level::Error => Level::Error,
+            mutarium_ir::Level::Unsupported => Level::Unsupported,
+            mutarium_ir::Level::Warning => Level::Warning,
+        };
+        let mut diagnostic = self.diagnostic(level, &range(found.span), found.message);
+        diagnostic.code = found.code.map(String::from);
+        diagnostic.help.extend(found.help);
+        for (span, message) in found.labels {
+            if range(span) == range(found.span) && diagnostic.label.is_none() {
+                diagnostic.label = Some(message);
+            } else {
+                diagnostic.related.push(self.label(&range(span), message));
+            }
+        }
+        diagnostic
+    }
+}

@@ -1,0 +1,221 @@
+//! A compiled snippet, and what can be done with it without the compiler.
+
+use mutarium_abi::Description;
+use mutarium_report::{
+    Change, Diagnostic, Level, LineIndex, Options, Outcome, Progress, Standing, TestReport,
+};
+use mutarium_sandbox::{Module, Sandbox};
+
+use crate::baseline::Baseline;
+use crate::limits::{self, FuelLimits};
+use crate::places::Places;
+use crate::verdict::Judge;
+use crate::{Choice, Snippet, assemble, constants, matrix};
+
+/// Why work on a snippet cannot go on.
+pub(crate) enum Stop {
+    Refused(Box<Diagnostic>),
+    /// A fault in mutarium or its host.
+    Fault(String),
+}
+
+impl<E: std::error::Error> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Self::Fault(error.to_string())
+    }
+}
+
+impl Stop {
+    pub fn refused(diagnostic: Diagnostic) -> Self {
+        Self::Refused(Box::new(diagnostic))
+    }
+}
+
+/// A snippet with its module, which describes its own tests, mutants and counters.
+pub struct Subject<'a> {
+    pub(crate) snippet: &'a Snippet,
+    pub(crate) places: Places<'a>,
+    pub(crate) wasm: Vec<u8>,
+    pub(crate) description: Description,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl<'a> Subject<'a> {
+    /// `wasm` is what the compiler made of `snippet`.
+    pub fn new(snippet: &'a Snippet, wasm: Vec<u8>) -> Result<Self, TestReport> {
+        Self::placed(snippet, Places::new(snippet, &snippet.sources("")), wasm, Vec::new())
+    }
+
+    pub(crate) fn placed(
+        snippet: &'a Snippet,
+        places: Places<'a>,
+        wasm: Vec<u8>,
+        warnings: Vec<Diagnostic>,
+    ) -> Result<Self, TestReport> {
+        let description = wasmparser::Parser::new(0).parse_all(&wasm).find_map(|payload| match payload {
+            Ok(wasmparser::Payload::CustomSection(section)) if section.name() == Description::SECTION => {
+                Description::decode(section.data())
+            }
+            _ => None,
+        });
+        match description {
+            Some(description) => Ok(Self { snippet, places, wasm, description, warnings }),
+            None => Err(TestReport::refusal(vec![
+                places.general(Level::Bug, "the module does not describe itself"),
+            ])),
+        }
+    }
+
+    pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
+        let test = || {
+            let module = self.instrument(&[])?;
+            let (mut sandbox, fuel) = (module.sandbox()?, FuelLimits::new(options));
+            constants::evaluate(self, &mut sandbox, fuel)?;
+            Ok(Baseline::run(self, &mut sandbox, fuel, choice)?.test_report(self))
+        };
+        test().unwrap_or_else(|stop| self.stopped(stop))
+    }
+
+    pub fn run(&self, options: &Options, choice: &dyn Choice, progress: &mut dyn FnMut(Progress)) -> Outcome {
+        self.try_run(options, choice, progress).unwrap_or_else(|stop| Outcome::Stopped(self.stopped(stop)))
+    }
+
+    fn try_run(
+        &self,
+        options: &Options,
+        choice: &dyn Choice,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Outcome, Stop> {
+        let fuel = FuelLimits::new(options);
+        let mut chosen = self.choose(options, choice)?;
+        let module = self.instrument(&chosen)?;
+        let mut sandbox = module.sandbox()?;
+        let constant_fuel = fuel.mutant(constants::evaluate(self, &mut sandbox, fuel)?);
+        let baseline = match options.list {
+            true => None,
+            false => Some(Baseline::run(self, &mut sandbox, fuel, choice)?),
+        };
+        let tests = baseline.as_ref().map(|baseline| baseline.test_report(self));
+        if let Some(failing) = tests.filter(|tests| tests.standing() != Standing::Passing) {
+            return Ok(Outcome::Stopped(failing));
+        }
+        self.keep_compilable(&mut chosen, &mut sandbox, constant_fuel)?;
+
+        let (mut report, slots) = assemble::plan(self, baseline.as_ref(), &chosen)?;
+        progress(Progress::Planned(&report));
+        if let Some(baseline) = &baseline {
+            let judge = Judge::new(self, baseline, fuel, options.matrix);
+            judge.judge_all(&module, sandbox, options.jobs, &chosen, &mut |position, verdict| {
+                let mutant = slots[position].in_report(&mut report);
+                verdict.record(baseline, mutant);
+                progress(Progress::Judged(mutant));
+            })?;
+            assemble::finish(self, &mut report, &slots);
+            report.matrix = options.matrix.then(|| matrix::analyse(&report));
+        }
+        Ok(Outcome::Mutated(Box::new(report)))
+    }
+
+    /// The indices of the mutants to report, in order.
+    fn choose(&self, options: &Options, choice: &dyn Choice) -> Result<Vec<u32>, Stop> {
+        let is_chosen = |&index: &u32| {
+            let mutant = &self.description.sites.mutants[index as usize];
+            let (file, location) = self.places.locate(&mutant.range);
+            options.only.as_ref().is_none_or(|only| *only == assemble::id(index as usize))
+                && choice.has_mutant(file, self.function_name(index), location)
+        };
+        let chosen: Vec<u32> = (0..self.description.sites.mutants.len() as u32).filter(is_chosen).collect();
+        if chosen.len() > limits::MUTANTS {
+            let message =
+                format!("the snippet has {} mutants, and the limit is {}", chosen.len(), limits::MUTANTS);
+            let refusal = self.places.general(Level::Unsupported, message);
+            return Err(Stop::refused(refusal.with_help("choose fewer operators, files or functions")));
+        }
+        Ok(chosen)
+    }
+
+    /// Drops the mutants with which a constant cannot be evaluated, since rustc would refuse them.
+    fn keep_compilable(&self, chosen: &mut Vec<u32>, sandbox: &mut Sandbox, fuel: u64) -> Result<(), Stop> {
+        let mut kept = Vec::with_capacity(chosen.len());
+        for &index in chosen.iter() {
+            let is_doubtful = self.site(index).is_constant && self.is_runnable(index);
+            if !is_doubtful || constants::hold_with(self, sandbox, index, fuel)? {
+                kept.push(index);
+            }
+        }
+        *chosen = kept;
+        Ok(())
+    }
+
+    /// The module with counters, in which each of `mutants`, given in order, can be switched on.
+    pub(crate) fn instrument(&self, mutants: &[u32]) -> Result<Module, Stop> {
+        let is_active = |index: u32| mutants.binary_search(&index).is_ok() && self.is_runnable(index);
+        Ok(Module::new(mutarium_mutate::instrument(&self.wasm, &self.description, is_active)?)?)
+    }
+
+    /// The WAT before and after each mutant. That of a `.wat` snippet is its own text.
+    pub(crate) fn instructions(&self) -> Result<Vec<(String, String)>, Stop> {
+        if !self.snippet.is_wat() {
+            return Ok(mutarium_mutate::instructions(&self.wasm, &self.description)?);
+        }
+        let mutants = self.description.sites.mutants.iter();
+        Ok(mutants
+            .map(|mutant| (self.places.text(&mutant.range).to_owned(), mutant.replacement.clone()))
+            .collect())
+    }
+
+    /// The WAT of a mutant's function, with `-` and `+` before the lines that change.
+    pub(crate) fn function_wat(&self, index: u32) -> Result<String, Stop> {
+        let table = &self.description.sites;
+        let Some(function) = self.site(index).function.filter(|_| self.snippet.is_wat()) else {
+            return Ok(mutarium_mutate::function_wat(&self.wasm, &self.description, index)?);
+        };
+        let (mutant, lines) = (&table.mutants[index as usize], LineIndex::new(&self.snippet.files[0].text));
+        let (whole, changed) = (
+            self.places.locate(&table.functions[function as usize].range).1,
+            self.places.locate(&mutant.range).1,
+        );
+        let marked = |line: u32| match line == changed.start.line {
+            true => {
+                let change = Change::new(&lines, changed, &mutant.replacement);
+                format!("-{}\n+{}\n", change.before(), change.after())
+            }
+            false => format!(" {}\n", lines.line(line)),
+        };
+        Ok((whole.start.line..=whole.end.line).map(marked).collect())
+    }
+
+    pub(crate) fn is_runnable(&self, mutant: u32) -> bool {
+        self.description.sites.mutants[mutant as usize].ignored.is_none()
+    }
+
+    pub(crate) fn site(&self, mutant: u32) -> &mutarium_abi::site::Site {
+        let table = &self.description.sites;
+        &table.sites[table.mutants[mutant as usize].site as usize]
+    }
+
+    pub(crate) fn function_name(&self, mutant: u32) -> &str {
+        let function =
+            self.site(mutant).function.map(|index| &self.description.sites.functions[index as usize]);
+        function.map_or("a macro", |function| &function.name)
+    }
+
+    /// Which sites and counters the runs since [`Self::clear_marks`] have reached.
+    pub(crate) fn marks(&self, sandbox: &mut Sandbox) -> Result<Vec<u8>, Stop> {
+        let mut marks = vec![0; self.description.sites.mark_count()];
+        sandbox.read(self.description.marks, &mut marks)?;
+        Ok(marks)
+    }
+
+    pub(crate) fn clear_marks(&self, sandbox: &mut Sandbox) -> Result<(), Stop> {
+        Ok(sandbox.write(self.description.marks, &vec![0; self.description.sites.mark_count()])?)
+    }
+
+    pub(crate) fn stopped(&self, stop: Stop) -> TestReport {
+        let last = match stop {
+            Stop::Refused(diagnostic) => *diagnostic,
+            Stop::Fault(message) => self.places.general(Level::Bug, message),
+        };
+        TestReport::refusal(self.warnings.iter().cloned().chain([last]).collect())
+    }
+}

@@ -1,0 +1,141 @@
+//! Runs the tests that reach a mutant, cheapest first, until one of them kills it.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use mutarium_report::{Cause, Fuel, Level, Mutant, Status};
+use mutarium_sandbox::{End, HostError, Module, Request, Sandbox};
+
+use crate::baseline::{self, Baseline};
+use crate::limits::FuelLimits;
+use crate::subject::{Stop, Subject};
+use crate::{assemble, jobs};
+
+/// The start of a panic's message is enough for a verdict's reason.
+const REASON_BYTES: usize = 200;
+
+pub struct Judge<'a> {
+    subject: &'a Subject<'a>,
+    baseline: &'a Baseline,
+    fuel: FuelLimits,
+    runs_every_test: bool,
+    spent: AtomicU64,
+}
+
+/// The runs of the tests on one mutant, in order. There is at least one.
+pub struct Verdict(Vec<Trial>);
+
+struct Trial {
+    /// The position in the baseline.
+    test: u32,
+    failure: Option<Cause>,
+    message: Option<String>,
+    fuel: Fuel,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        subject: &'a Subject,
+        baseline: &'a Baseline,
+        fuel: FuelLimits,
+        runs_every_test: bool,
+    ) -> Self {
+        Self { subject, baseline, fuel, runs_every_test, spent: AtomicU64::new(0) }
+    }
+
+    /// Hands `record` the verdict of each mutant that has tests to run, with its position in `mutants`.
+    pub fn judge_all(
+        &self,
+        module: &Module,
+        sandbox: Sandbox,
+        threads: usize,
+        mutants: &[u32],
+        record: &mut dyn FnMut(usize, Verdict),
+    ) -> Result<(), Stop> {
+        let has_tests =
+            |(_, mutant): &(usize, u32)| self.subject.is_runnable(*mutant) && !self.tests(*mutant).is_empty();
+        let work: Vec<(usize, u32)> = mutants.iter().copied().enumerate().filter(has_tests).collect();
+        let judge = |sandbox: &mut Sandbox, &(position, mutant): &(usize, u32)| {
+            Ok((!self.is_past_limit())
+                .then(|| self.judge(sandbox, mutant))
+                .transpose()?
+                .map(|verdict| (position, verdict)))
+        };
+        jobs::share(module, sandbox, threads, &work, &judge, &mut |judged| {
+            if let Some((position, verdict)) = judged {
+                record(position, verdict);
+            }
+        })?;
+        // Whether the sum passes the limit does not depend on the order in which the threads added to it.
+        if self.is_past_limit() {
+            let refusal =
+                self.subject.places.general(Level::Unsupported, "the mutants need more fuel than a run has");
+            return Err(Stop::refused(refusal.with_help("raise the fuel, or leave out the heaviest tests")));
+        }
+        Ok(())
+    }
+
+    fn is_past_limit(&self) -> bool {
+        self.spent.load(Ordering::Relaxed) > self.fuel.run()
+    }
+
+    fn tests(&self, mutant: u32) -> &[u32] {
+        &self.baseline.reaching[self.subject.description.sites.mutants[mutant as usize].site as usize]
+    }
+
+    fn judge(&self, sandbox: &mut Sandbox, mutant: u32) -> Result<Verdict, HostError> {
+        let (mut trials, mut spent) = (Vec::new(), 0);
+        for &test in self.tests(mutant) {
+            let tested = &self.baseline.tests[test as usize];
+            let budget = self.fuel.mutant(tested.result.fuel);
+            let run = sandbox.run(Request {
+                entry: tested.entry,
+                mutant: Some(mutant),
+                fuel: budget,
+                ..Request::default()
+            })?;
+            let failure = baseline::failure(&self.subject.description.tests[tested.entry as usize], &run.end);
+            let message = match run.end {
+                End::Panicked(panic) if !panic.message.is_empty() => Some(panic.message),
+                _ => None,
+            };
+            spent += run.fuel_used;
+            trials.push(Trial { test, failure, message, fuel: Fuel { used: run.fuel_used, budget } });
+            // A time-out does not end the search, since a failing test outranks it.
+            if failure.is_some_and(|cause| cause != Cause::Fuel) && !self.runs_every_test {
+                // The tests that timed out on the way do not count as killers.
+                let killer = trials.len() - 1;
+                trials[..killer].iter_mut().for_each(|trial| trial.failure = None);
+                break;
+            }
+        }
+        self.spent.fetch_add(spent, Ordering::Relaxed);
+        Ok(Verdict(trials))
+    }
+}
+
+impl Verdict {
+    pub fn record(self, baseline: &Baseline, mutant: &mut Mutant) {
+        let failing = || self.0.iter().filter(|trial| trial.failure.is_some());
+        let tested = |trial: &Trial| &baseline.tests[trial.test as usize];
+        mutant.tests_completed = self.0.len() as u32;
+        mutant.killed_by = failing().map(|trial| assemble::id(tested(trial).entry as usize)).collect();
+        let decisive = failing().find(|trial| trial.failure != Some(Cause::Fuel)).or(failing().next());
+        mutant.fuel = decisive.or(self.0.iter().max_by_key(|trial| trial.fuel.used)).map(|trial| trial.fuel);
+        mutant.cause = decisive.and_then(|trial| trial.failure);
+        mutant.status = match mutant.cause {
+            None => Status::Survived,
+            Some(Cause::Fuel) => Status::Timeout,
+            Some(_) => Status::Killed,
+        };
+        mutant.status_reason = decisive.zip(mutant.cause).map(|(trial, cause)| {
+            let reason = format!("{} in {}", cause.label(), tested(trial).result.name);
+            match &trial.message {
+                Some(message) if message.len() <= REASON_BYTES => format!("{reason}: {message}"),
+                Some(message) => {
+                    format!("{reason}: {}…", &message[..message.floor_char_boundary(REASON_BYTES)])
+                }
+                None => reason,
+            }
+        });
+    }
+}

@@ -1,0 +1,20 @@
+//! Searches for inputs that tell a mutant from the original, and writes them as tests.
+//!
+//! [`survey`] lists what a test could call and with what. A [`Harness`] in Rust, compiled beside the snippet,
+//! makes those calls for arguments that it reads from memory, so nothing here knows a layout. [`search`] makes
+//! up the arguments, and runs them through a [`Bench`] that the caller provides.
+
+mod catalogue;
+mod enumerate;
+mod generate;
+pub mod harness;
+mod search;
+mod shrink;
+mod survey;
+mod value;
+mod write;
+
+pub use catalogue::Catalogue;
+pub use harness::Harness;
+pub use search::{Bench, Conclusion, Ending, Kill, Target, Trial, search};
+pub use survey::survey;

@@ -1,0 +1,173 @@
+//! Fills the catalogue from the compiler's view of a snippet.
+
+mod functions;
+mod inputs;
+mod names;
+mod views;
+
+use std::ops::Range;
+
+use mutarium_ir::hir::{ExprKind, Literal};
+use mutarium_ir::signature::TraitRef;
+use mutarium_ir::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
+use mutarium_types::Oracle;
+use rustc_hash::FxHashMap;
+
+use crate::catalogue::{Call, Catalogue, InputId, ViewId};
+use crate::value::Value;
+use functions::Function;
+use names::Names;
+
+/// Beside the functions that hold a survivor, the harness calls at most this many others.
+const MOST_OTHER_CALLS: usize = 60;
+/// Types past these bounds are left alone, so that one which nests itself ever deeper cannot go on for ever.
+const LARGEST_TYPE: u32 = 24;
+const MOST_TYPES: usize = 400;
+
+/// The last digits of these differ between maths libraries.
+const INEXACT_FUNCTIONS: &str = "sin cos tan sin_cos asin acos atan atan2 sinh cosh tanh exp exp2 exp_m1 ln ln_1p log log2 log10 powf powi cbrt hypot";
+
+struct Surveyor<'p> {
+    program: &'p Program,
+    oracle: Oracle<'p>,
+    names: Names<'p>,
+    functions: Vec<Function>,
+    has_inexact_floats: bool,
+    catalogue: Catalogue,
+    inputs: FxHashMap<Ty, Option<InputId>>,
+    views: FxHashMap<Ty, Option<ViewId>>,
+}
+
+/// `wanted` holds the ranges of the functions that matter most.
+pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
+    let (oracle, names) = (Oracle::monomorphic(program), Names::new(program));
+    let used = functions::used_types(program);
+    let is_inexact = |def: &DefId| INEXACT_FUNCTIONS.split(' ').any(|name| program.def(*def).name == name);
+    let is_hashed = |ty: &Ty| matches!(ty.kind(), TyKind::Adt(def, _) if matches!(&*program.def(*def).name, "HashMap" | "HashSet"));
+    let mut surveyor = Surveyor {
+        functions: functions::callable(&oracle, &names, &used),
+        has_inexact_floats: used
+            .iter()
+            .any(|ty| matches!(ty.kind(), TyKind::FnDef(def, _) if is_inexact(def))),
+        catalogue: Catalogue {
+            literals: literals(program),
+            has_hash_order: used.iter().any(is_hashed),
+            ..Catalogue::default()
+        },
+        inputs: FxHashMap::default(),
+        views: FxHashMap::default(),
+        program,
+        oracle,
+        names,
+    };
+    let written = surveyor.functions.iter().filter(|function| function.name_span.is_written()).cloned();
+    let (first, others): (Vec<_>, Vec<_>) =
+        written.partition(|function| wanted.iter().any(|range| range.contains(&function.name_span.start)));
+    let is_stateless = !program.own_defs().any(|def| matches!(program.def(def).kind, DefKind::Static { .. }));
+    for function in first.into_iter().chain(others.into_iter().take(MOST_OTHER_CALLS)) {
+        let call = surveyor.call(function, is_stateless);
+        surveyor.catalogue.calls.extend(call);
+    }
+    inputs::settle(&mut surveyor.catalogue);
+    views::settle(&mut surveyor.catalogue);
+    surveyor.catalogue
+}
+
+impl Surveyor<'_> {
+    fn call(&mut self, function: Function, is_stateless: bool) -> Option<Call> {
+        let arguments = self.all_inputs(&function.inputs)?;
+        let mut is_transparent = is_stateless && !function.is_sample;
+        let mut changed = Vec::new();
+        for (index, input) in function.inputs.iter().enumerate() {
+            let view = match input.kind() {
+                TyKind::Ref(_, Mutability::Mutable, target) => self.view(target),
+                _ => None,
+            };
+            let is_mutable = |ty: &Ty| matches!(ty.kind(), TyKind::Ref(_, Mutability::Mutable, _));
+            is_transparent &= view.is_some() || !self.holds_any(input, &is_mutable, 0);
+            changed.extend(view.map(|view| (index, view)));
+        }
+        let seen = (!function.is_opaque).then(|| self.view(&function.output)).flatten();
+        is_transparent &= seen.is_some();
+        let (template, result) = match (seen, self.items_of(&function)) {
+            (Some(view), _) => (function.template, view),
+            (None, Some(items)) => (function.template + ".take(20).collect::<Vec<_>>()", items),
+            (None, None) => (function.template, self.blind_view()),
+        };
+        let name_span = function.name_span.start..function.name_span.end;
+        Some(Call { name_span, template, arguments, result, changed, is_transparent })
+    }
+
+    /// The view of the first items, if the function returns an iterator.
+    fn items_of(&mut self, function: &Function) -> Option<ViewId> {
+        let item = TyKind::Projection(
+            self.program.lang_member(Lang::Iterator, "Item"),
+            [function.output.clone()].into(),
+        );
+        let item = self
+            .implements(&function.output, Lang::Iterator)
+            .then(|| self.oracle.instantiate(&Ty::new(item), &[]))?;
+        self.view(&self.vec_of(item))
+    }
+
+    fn implements(&self, ty: &Ty, library_trait: Lang) -> bool {
+        self.oracle.holds(&self.bound(ty, library_trait))
+    }
+
+    /// The trait with `ty` for each of its parameters, as `PartialEq` has it by default.
+    fn bound(&self, ty: &Ty, library_trait: Lang) -> TraitRef {
+        let def = self.program.lang(library_trait);
+        TraitRef::new(def, vec![ty.clone(); self.program.def(def).generics.count()])
+    }
+
+    fn applied(&self, library_type: Lang, arguments: impl Into<mutarium_ir::Tys>) -> Ty {
+        Ty::new(TyKind::Adt(self.program.lang(library_type), arguments.into()))
+    }
+
+    fn vec_of(&self, element: Ty) -> Ty {
+        self.applied(Lang::Vec, [element])
+    }
+
+    /// The name of a library type, or nothing for one of the snippet's.
+    fn library_name(&self, def: DefId) -> &str {
+        if self.program.is_own(def) { "" } else { &self.program.def(def).name }
+    }
+
+    /// Whether a test can spell out the variants: the library's own fields need not be those of the real one.
+    fn is_spelt_out(&self, adt: DefId) -> bool {
+        matches!(self.library_name(adt), "" | "Option" | "Result" | "Ordering" | "ControlFlow" | "Bound")
+    }
+
+    /// Whether the type, its arguments or the fields of the snippet's types in it pass the test.
+    fn holds_any(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool, depth: u32) -> bool {
+        const DEEPEST: u32 = 4;
+        ty.any(&mut |part| match part.kind() {
+            TyKind::Adt(def, _) if self.program.is_own(*def) && depth < DEEPEST => {
+                let variants = 0..self.program.adt(*def).variants.len() as u32;
+                let mut fields = variants.flat_map(|variant| self.oracle.fields(part, variant));
+                fields.any(|field| field != *part && self.holds_any(&field, test, depth + 1))
+            }
+            _ => test(part),
+        })
+    }
+}
+
+fn literals(program: &Program) -> Vec<Value> {
+    let expressions =
+        program.own_defs().filter_map(|def| program.hir.bodies.get(&def)).flat_map(|body| &body.exprs);
+    let mut found: Vec<(u32, Value)> = Vec::new();
+    for expression in expressions.filter(|expression| expression.span.is_written()) {
+        let ExprKind::Literal(literal) = &expression.kind else { continue };
+        let value = match literal {
+            Literal::Bool(flag) => Value::Bool(*flag),
+            Literal::Char(character) => Value::Char(*character),
+            Literal::Int(number, _) => Value::Int((*number).min(i128::MAX as u128) as i128),
+            Literal::Float(digits, _) => Value::Float(digits.parse().map_or(0, f64::to_bits)),
+            Literal::Str(text) => Value::Text(text.to_string()),
+            Literal::ByteStr(bytes) => Value::Text(String::from_utf8_lossy(bytes).into_owned()),
+        };
+        found.push((expression.span.start, value));
+    }
+    found.sort_by_key(|(start, _)| *start);
+    found.into_iter().map(|(_, value)| value).collect()
+}

@@ -1,0 +1,267 @@
+//! Builds the module around the snippet's own: the imports, exports, functions and globals that the ABI fixes.
+//!
+//! The snippet's functions and globals move up to make room. Its memory starts behind a few pages of ours,
+//! which hold the coverage marks, so that an access past its end still traps.
+
+use std::convert::Infallible;
+
+use mutarium_abi::module::{self as abi, PAGE_BYTES, function, global};
+use mutarium_abi::operator::OperatorSet;
+use mutarium_abi::{Description, Test};
+use mutarium_ir::{Diagnostic, Span};
+use wasm_encoder::ValType::{I32, I64};
+use wasm_encoder::reencode::{self, Reencode};
+use wasm_encoder::{
+    BlockType, CodeSection, ConstExpr, CustomSection, DataCountSection, DataSection, ElementSection, Encode,
+    EntityType, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType,
+    ImportSection, InstructionSink, MemArg, MemorySection, MemoryType, Module, TableSection, TypeSection,
+};
+use wasmparser::{DataKind, Payload};
+
+use crate::body::Copier;
+use crate::read::Parts;
+use crate::{error, unsupported};
+
+type Reencoded<T> = Result<T, reencode::Error>;
+
+/// Where the snippet's own things are in the module.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    function_count: u32,
+    pub pages: u32,
+    memory_start: u32,
+}
+
+/// The snippet's sections but for its code, and the code that sets up its state.
+#[derive(Default)]
+struct Sections {
+    function_types: Vec<u32>,
+    tables: TableSection,
+    globals: GlobalSection,
+    elements: ElementSection,
+    data: DataSection,
+    reset_globals: Vec<u8>,
+    load_data: Vec<u8>,
+    start: Option<u32>,
+}
+
+impl Layout {
+    pub const FIRST_FUNCTION: u32 = function::FIRST_COMPILED;
+
+    /// The stand-ins for `memory.fill` and `memory.copy`, which move the addresses.
+    pub fn fill(self) -> u32 {
+        Self::FIRST_FUNCTION + self.function_count
+    }
+
+    pub fn copy(self) -> u32 {
+        self.fill() + 1
+    }
+
+    /// Pushes the address that is in a local, or traps if it is past the end and could wrap around.
+    fn address(self, code: &mut InstructionSink, local: u32) {
+        code.local_get(local)
+            .i32_const((self.pages * PAGE_BYTES) as i32)
+            .i32_gt_u()
+            .if_(BlockType::Empty)
+            .unreachable()
+            .end();
+        code.local_get(local).i32_const(self.memory_start as i32).i32_add();
+    }
+}
+
+impl Reencode for Layout {
+    type Error = Infallible;
+
+    fn function_index(&mut self, function: u32) -> Reencoded<u32> {
+        Ok(function + Self::FIRST_FUNCTION)
+    }
+
+    fn global_index(&mut self, index: u32) -> Reencoded<u32> {
+        Ok(index + global::HIGH_HALF + 1)
+    }
+
+    fn mem_arg(&mut self, access: wasmparser::MemArg) -> Reencoded<MemArg> {
+        let offset = (access.offset + u64::from(self.memory_start)).min(u32::MAX.into());
+        Ok(MemArg { offset, align: access.align.into(), memory_index: 0 })
+    }
+}
+
+pub fn wrap(text: &str, parts: &Parts, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagnostic>> {
+    // An instruction has at most a site and a counter, and takes at least two bytes of text.
+    let memory_start = (text.len() as u32 + 1).next_multiple_of(PAGE_BYTES);
+    let layout = Layout { function_count: parts.functions.len() as u32, pages: parts.pages, memory_start };
+    let mut copier =
+        Copier { text, operators, layout, types: TypeSection::new(), description: Description::default() };
+    let sections =
+        copy_sections(parts, layout, &mut copier.types).map_err(|found| error(Span::default(), found))?;
+    let (mut bodies, mut tests) = (Vec::new(), Vec::new());
+    for (function, index) in parts.functions.iter().zip(Layout::FIRST_FUNCTION..) {
+        bodies.push(copier.copy(function, index)?);
+        let types = parts.types.as_ref();
+        let signature = types[types.core_function_at(index - Layout::FIRST_FUNCTION)].unwrap_func();
+        for name in function.test_names() {
+            let span = function.written.span;
+            if !signature.params().is_empty() || !signature.results().is_empty() {
+                return Err(unsupported(span, "a test with parameters or results"));
+            }
+            let (name, range) = (name.to_owned(), span.start..span.end);
+            copier.description.tests.push(Test {
+                name,
+                range,
+                ignored: false,
+                should_panic: false,
+                expected_panic: None,
+            });
+            tests.push(index);
+        }
+    }
+    copier.description.first_unreached = layout.copy() + 1;
+    Ok(assemble(copier, &sections, bodies, &tests))
+}
+
+fn copy_sections(parts: &Parts, mut layout: Layout, types: &mut TypeSection) -> Reencoded<Sections> {
+    let mut sections = Sections::default();
+    for _ in 0..global::HIGH_HALF {
+        sections
+            .globals
+            .global(GlobalType { val_type: I32, mutable: true, shared: false }, &ConstExpr::i32_const(0));
+    }
+    sections
+        .globals
+        .global(GlobalType { val_type: I64, mutable: true, shared: false }, &ConstExpr::i64_const(0));
+    // Without imports, a constant expression is one instruction.
+    let constant =
+        |mut layout: Layout, expression: &wasmparser::ConstExpr, code: &mut Vec<u8>| -> Reencoded<()> {
+            layout
+                .parse_instruction(&mut expression.get_operators_reader())
+                .map(|instruction| instruction.encode(code))
+        };
+    for payload in &parts.payloads {
+        match payload {
+            Payload::TypeSection(section) => layout.parse_type_section(types, section.clone())?,
+            Payload::FunctionSection(section) => {
+                sections.function_types = section.clone().into_iter().collect::<Result<_, _>>()?
+            }
+            Payload::TableSection(section) => {
+                layout.parse_table_section(&mut sections.tables, section.clone())?
+            }
+            Payload::ElementSection(section) => {
+                layout.parse_element_section(&mut sections.elements, section.clone())?
+            }
+            Payload::StartSection { func, .. } => sections.start = Some(layout.function_index(*func)?),
+            Payload::GlobalSection(section) => {
+                for declared in section.clone() {
+                    let declared = declared?;
+                    if declared.ty.mutable {
+                        constant(layout, &declared.init_expr, &mut sections.reset_globals)?;
+                        InstructionSink::new(&mut sections.reset_globals).global_set(sections.globals.len());
+                    }
+                    layout.parse_global(&mut sections.globals, declared)?;
+                }
+            }
+            Payload::DataSection(section) => {
+                for segment in section.clone() {
+                    let segment = segment?;
+                    let DataKind::Active { offset_expr, .. } = &segment.kind else { continue };
+                    constant(layout, offset_expr, &mut sections.load_data)?;
+                    let mut code = InstructionSink::new(&mut sections.load_data);
+                    layout.address(code.local_set(1), 1);
+                    code.i32_const(0)
+                        .i32_const(segment.data.len() as i32)
+                        .memory_init(0, sections.data.len());
+                    sections.data.passive(segment.data.iter().copied());
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(sections)
+}
+
+fn function_of(locals: u32, prologue: &[u8], write: impl FnOnce(&mut InstructionSink)) -> Function {
+    let mut function = Function::new([(locals, I32)]);
+    write(&mut function.raw(prologue.iter().copied()).instructions());
+    function.instructions().end();
+    function
+}
+
+fn assemble(copier: Copier, sections: &Sections, bodies: Vec<Function>, tests: &[u32]) -> Vec<u8> {
+    let Copier { layout, mut types, description, .. } = copier;
+    let mut declare = |parameters: &[_], results: &[_]| {
+        types.ty().function(parameters.iter().copied(), results.iter().copied());
+        types.len() - 1
+    };
+    let mut imports = ImportSection::new();
+    imports.import(abi::IMPORT_MODULE, abi::PRINT_IMPORT, EntityType::Function(declare(&[I32; 2], &[])));
+    imports.import(abi::IMPORT_MODULE, abi::PANIC_IMPORT, EntityType::Function(declare(&[I32; 4], &[])));
+
+    let reset = function_of(0, &sections.reset_globals, |code| {
+        code.i32_const(layout.memory_start as i32)
+            .i32_const(0)
+            .i32_const((layout.pages * PAGE_BYTES) as i32)
+            .memory_fill(0);
+    });
+    let unused = || function_of(0, &[], |code| _ = code.unreachable());
+    // The entry after the tests evaluates constants, of which there are none.
+    let mut unless_constants = Vec::new();
+    InstructionSink::new(&mut unless_constants)
+        .local_get(0)
+        .i32_const(tests.len() as i32)
+        .i32_ge_u()
+        .br_if(0);
+    let run = function_of(1, &[unless_constants, sections.load_data.clone()].concat(), |code| {
+        sections.start.into_iter().for_each(|start| _ = code.call(start));
+        for (test, entry) in tests.iter().zip(0..) {
+            code.local_get(0).i32_const(entry).i32_eq().if_(BlockType::Empty).call(*test).end();
+        }
+    });
+    let fill = function_of(0, &[], |code| {
+        layout.address(code, 0);
+        code.local_get(1).local_get(2).memory_fill(0);
+    });
+    let copy = function_of(0, &[], |code| {
+        (0..2).for_each(|local| layout.address(code, local));
+        code.local_get(2).memory_copy(0, 0);
+    });
+    let fixed = [
+        (declare(&[], &[]), reset),
+        (declare(&[I64], &[I32]), unused()),
+        (declare(&[I32; 2], &[]), unused()),
+        (declare(&[I32], &[]), run),
+    ];
+    let bulk = [fill, copy].map(|body| (declare(&[I32; 3], &[]), body));
+    let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
+    for (ty, body) in fixed.into_iter().chain(sections.function_types.iter().copied().zip(bodies)).chain(bulk)
+    {
+        functions.function(ty);
+        code.function(&body);
+    }
+
+    let pages = u64::from(layout.memory_start / PAGE_BYTES + layout.pages);
+    let mut memories = MemorySection::new();
+    memories.memory(MemoryType {
+        minimum: pages,
+        maximum: Some(pages),
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    });
+    let mut exports = ExportSection::new();
+    exports.export(abi::MEMORY_EXPORT, ExportKind::Memory, 0).export(
+        abi::STACK_POINTER_EXPORT,
+        ExportKind::Global,
+        global::STACK_POINTER,
+    );
+    exports.export(abi::RESET_EXPORT, ExportKind::Func, function::RESET).export(
+        abi::RUN_EXPORT,
+        ExportKind::Func,
+        function::RUN,
+    );
+
+    let mut module = Module::new();
+    module.section(&types).section(&imports).section(&functions).section(&sections.tables).section(&memories);
+    module.section(&sections.globals).section(&exports).section(&sections.elements);
+    module.section(&DataCountSection { count: sections.data.len() }).section(&code).section(&sections.data);
+    module.section(&CustomSection { name: Description::SECTION.into(), data: description.encode().into() });
+    module.finish()
+}

@@ -1,0 +1,107 @@
+//! The formats, where they go, the baseline, and the smaller subcommands.
+
+use mutarium_report::Report;
+use quick_xml::events::Event;
+
+use crate::{Folder, PARTY, finish, mutant, on, run};
+
+const HOSTILE: &str = r#"
+    fn tag(n: u8) -> bool { n < 3 /* </script><b>&amp; ``` %0A */ }
+    #[test] fn low() { println!("\x1b[2J"); assert!(tag(1)); }
+"#;
+
+#[test]
+fn text_shows_a_diff_for_each_survivor() {
+    let ran =
+        on(PARTY, "run").exits(0).says("snippet.rs:2:").says("- if 10 <= beers {").says("+ if 10 < beers {");
+    assert!(!ran.says("Mutation score").stdout.contains('\x1b'));
+}
+
+#[test]
+fn colour_can_be_forced_and_forbidden() {
+    let folder = Folder::with(&[("party.rs", PARTY)]);
+    let is_coloured = |variables: &[(&str, &str)]| {
+        let mut command = folder.mutarium_command("run party.rs");
+        command.env_remove("NO_COLOR").envs(variables.iter().copied());
+        finish(command, "").stdout.contains('\x1b')
+    };
+    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn one_run_writes_several_reports_in_which_source_stays_text() {
+    let folder = Folder::with(&[
+        ("snippet.rs", HOSTILE),
+        ("node_modules/mutation-testing-elements/dist/mutation-test-elements.js", ""),
+    ]);
+    let ran = folder
+        .mutarium("run snippet.rs -o out/r.json -o r.html -o mutations.xml -o r.md --format github")
+        .exits(0);
+    let report: Report = serde_json::from_str(&folder.read("out/r.json")).unwrap();
+
+    assert!(ran.stdout.lines().all(|line| line.starts_with("::")));
+    ran.says("::warning file=snippet.rs,line=2,").says("%250A");
+    assert!(!folder.read("r.html").contains("</script><b>"));
+    assert!(folder.read("r.md").contains("\n````diff\n"));
+
+    let xml = folder.read("mutations.xml");
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    let events =
+        std::iter::from_fn(|| Some(reader.read_event().unwrap()).filter(|event| *event != Event::Eof));
+    let mutations = events.filter(|event| matches!(event, Event::Start(tag) if tag.starts_with("mutation ")));
+    assert_eq!(mutations.count() as u32, report.summary.mutants.total());
+    assert!(xml.contains("status=\"SURVIVED\"") && xml.contains("<killingTest>low</killingTest>"));
+}
+
+#[test]
+fn a_failing_test_cannot_steer_the_terminal() {
+    on(&HOSTILE.replace("tag(1)", "tag(5)"), "test").exits(1).says("\\u{1b}[2J");
+}
+
+#[test]
+fn a_report_that_cannot_be_placed_is_refused() {
+    on(PARTY, "run --format json,markdown").exits(2).says("only one report");
+    on(PARTY, "run --output snippet.rs").exits(2).says("must not replace");
+    on(PARTY, "run --output snippet.rs/report.json").exits(2).says("cannot write");
+}
+
+#[test]
+fn a_baseline_shows_new_and_fixed_survivors_although_lines_moved() {
+    let kept = "fn is_low(n: u8) -> bool { n < 3 }\n#[test] fn low() { assert!(is_low(1) && !is_low(9)); }\n";
+    let folder = Folder::with(&[("snippet.rs", &format!("{PARTY}{kept}"))]);
+    folder.mutarium("run snippet.rs -o old.json").exits(0);
+    let new =
+        "fn is_high(n: u8) -> bool { n > 7 }\n#[test] fn high() { assert!(is_high(9) && !is_high(1)); }\n";
+    folder.write("snippet.rs", format!("{new}\n\n{}{kept}", PARTY.replace("(11)", "(10)")));
+
+    let report = folder.mutarium("run snippet.rs --baseline old.json --format json").exits(0).report();
+    let comparison = report.comparison.as_ref().unwrap();
+    assert_eq!(comparison.new_survivors, [mutant(&report, "n >= 7").id.clone()]);
+    assert_eq!(comparison.fixed, [mutant(&report, "10 < beers").id.clone()]);
+    folder
+        .mutarium("run snippet.rs --baseline old.json")
+        .says("survived (new)")
+        .says("1 new survivor, 1 fixed");
+    folder.mutarium("run snippet.rs --baseline snippet.rs").exits(2).says("no JSON report");
+}
+
+#[test]
+fn show_marks_the_change_in_the_function() {
+    let folder = Folder::with(&[("party.rs", PARTY)]);
+    let shown =
+        folder.mutarium(&format!("show party.rs {}", mutant(&run(PARTY, ""), "10 < beers").id)).exits(0);
+    let marked = |mark, instruction| {
+        shown.stdout.lines().any(|line| line.starts_with(mark) && line.contains(instruction))
+    };
+    assert!(marked('-', "i32.le_s") && marked('+', "i32.lt_s"), "{}", shown.stdout);
+    folder.mutarium("show party.rs 999").exits(2).says("no mutant 999");
+}
+
+#[test]
+fn operators_and_completions_are_listed() {
+    let folder = Folder::with(&[]);
+    folder.mutarium("operators").exits(0).says("boundary").says("pit");
+    folder.mutarium("operators --format json").exits(0).says("\"name\":\"boundary\"");
+    folder.mutarium("completions bash").exits(0).says("--min-score");
+}

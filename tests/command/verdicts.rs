@@ -1,0 +1,185 @@
+//! Test outcomes, verdicts, figures and exit statuses.
+
+use mutarium_report::{Cause, Level, Ratio, Status, TestOutcome};
+
+use crate::{DIVIDE, PARTY, mutant, on, run};
+
+#[test]
+fn the_party_checker_has_one_survivor() {
+    let report = run(PARTY, "");
+    let survivor = mutant(&report, "10 < beers");
+    assert_eq!(report.survivors(), [("snippet.rs", survivor)]);
+    assert_eq!((survivor.covered_by.len(), survivor.tests_completed), (2, 2));
+    assert!(survivor.wat.before.contains("i32.le_s") && survivor.wat.after.contains("i32.lt_s"));
+    assert_eq!(report.summary.lines.percent(), Some(100.0));
+    assert_eq!(run(include_str!("../cases/classic/party_solved.rs"), "").summary.score, Some(100.0));
+}
+
+#[test]
+fn four_by_two_cannot_tell_division_from_subtraction() {
+    let report = run(DIVIDE, "");
+    assert_eq!(mutant(&report, "x - y").status, Status::Survived);
+    let killed = mutant(&report, "x + y");
+    assert_eq!((killed.status, killed.cause), (Status::Killed, Some(Cause::Assertion)));
+    assert_eq!(killed.killed_by, [report.tests().next().unwrap().id.clone()]);
+}
+
+const COUNTDOWN: &str = "
+    fn countdown(mut n: u32) -> u32 {
+        while n > 0 {
+            n /= 2;
+        }
+        n
+    }
+    #[test]
+    fn from_one() { assert_eq!(countdown(1), 0); }
+";
+
+#[test]
+fn an_endless_mutant_times_out_on_its_whole_budget() {
+    let report = run(COUNTDOWN, "");
+    let endless = mutant(&report, "n >= 0");
+    assert_eq!((endless.status, endless.cause), (Status::Timeout, Some(Cause::Fuel)));
+    assert_eq!(endless.fuel.map(|fuel| fuel.used), endless.fuel.map(|fuel| fuel.budget));
+}
+
+#[test]
+fn a_failing_test_outranks_an_earlier_time_out() {
+    let source = "
+        fn spin(n: u8, limit: u8) -> u8 { if n < limit { return n; } while limit == 1 {} 0 }
+        #[test]
+        fn spins() { spin(0, 1); }
+        #[test]
+        fn checks() { (0..100).for_each(|_| drop(String::from(\"x\"))); assert_eq!(spin(1, 2), 1); }
+    ";
+    let report = run(source, "");
+    let both = mutant(&report, "n >= limit");
+    assert_eq!((both.status, both.tests_completed, both.killed_by.len()), (Status::Killed, 2, 1));
+    assert!(both.status_reason.as_ref().unwrap().starts_with("failed assertion in checks"));
+}
+
+#[test]
+fn runaway_recursion_kills_but_does_not_satisfy_should_panic() {
+    let source = "
+        fn dive(n: u64) -> u64 { if n == 0 { panic!(\"bottom\") } dive(n - 1) }
+        #[test]
+        #[should_panic]
+        fn hits_the_bottom() { dive(3); }
+    ";
+    assert_eq!(mutant(&run(source, ""), "n + 1").cause, Some(Cause::Stack));
+}
+
+#[test]
+fn code_that_no_test_reaches_is_not_covered() {
+    let report = run(
+        &format!("{DIVIDE}\nfn unused(a: i32) -> bool {{\n    if a > 1 {{ true }} else {{ false }}\n}}\n"),
+        "",
+    );
+    assert_eq!(mutant(&report, "a >= 1").status, Status::NoCoverage);
+    assert_eq!(report.summary.branches, Ratio { part: 0, whole: 2 });
+    let functions = &report.files["snippet.rs"].functions;
+    let figures: Vec<_> =
+        functions.iter().map(|function| (function.name.as_str(), function.complexity)).collect();
+    assert_eq!(figures, [("divide", 1), ("unused", 2)]);
+}
+
+#[test]
+fn each_test_has_its_outcome_and_output() {
+    let source = r#"
+        #[test] fn prints() { print!("a"); eprintln!("b"); }
+        #[test] fn fails() { assert_eq!(1 + 1, 3); }
+        #[test] #[ignore] fn skipped() { panic!() }
+        #[test] #[should_panic(expected = "this")] fn other_panic() { panic!("that") }
+        #[test] #[should_panic] fn no_panic() {}
+        #[test] fn errs() -> Result<(), u8> { Err(7) }
+    "#;
+    let report = on(source, "test --format json").exits(1).tests();
+    let test = |name: &str| report.tests.iter().find(|test| test.name == name).unwrap();
+    assert_eq!((test("prints").outcome, test("prints").output.as_str()), (TestOutcome::Passed, "ab\n"));
+    assert!(
+        test("fails").message.starts_with("panicked at snippet.rs:3:30:\nassertion `left == right` failed")
+    );
+    assert_eq!(test("skipped").outcome, TestOutcome::Ignored);
+    for name in ["fails", "other_panic", "no_panic", "errs"] {
+        assert_eq!(test(name).outcome, TestOutcome::Failed, "{name}");
+    }
+    assert_eq!(on(source, "run --format json").exits(4).tests().tests.len(), 6);
+}
+
+#[test]
+fn a_runaway_test_is_exhausted_and_says_of_what() {
+    let source = r#"
+        fn deeper(n: u64) -> u64 { deeper(n + 1) + 1 }
+        #[test] fn fuel() { loop {} }
+        #[test] fn stack() { deeper(0); }
+        #[test] fn memory() { let _ = vec![1u8; 1 << 33]; }
+        #[test] fn output() { let line = "x".repeat(1 << 16); loop { println!("{line}"); } }
+    "#;
+    for test in on(source, "test --format json").exits(1).tests().tests {
+        assert_eq!(test.outcome, TestOutcome::Exhausted);
+        assert!(test.message.split(':').next().unwrap().ends_with(&test.name), "{}", test.message);
+    }
+}
+
+#[test]
+fn an_ordinary_function_recurses_1500_deep() {
+    let source =
+        "fn sum(n: u64) -> u64 { if n == 0 { 0 } else { n + sum(n - 1) } } #[test] fn deep() { sum(1500); }";
+    on(source, "test").exits(0);
+}
+
+#[test]
+fn more_fuel_lets_a_slow_mutant_finish() {
+    let source = "
+        fn nap(long: bool) { let mut left: u32 = if !long { 1 } else { 1_000_000 }; while left > 0 { left -= 1; } }
+        #[test] fn short() { nap(false); }
+    ";
+    let status = |options| mutant(&run(source, options), "if long").status;
+    assert_eq!([status(""), status("--fuel 1000")], [Status::Timeout, Status::Survived]);
+}
+
+#[test]
+fn a_constant_that_panics_does_not_compile_and_neither_does_such_a_mutant() {
+    let error = on("const HALF: u8 = half(0);\nconst fn half(n: u8) -> u8 { 8 / n }", "test --format json")
+        .exits(3)
+        .tests();
+    assert_eq!(
+        (error.diagnostics[0].level, error.diagnostics[0].code.as_deref()),
+        (Level::Error, Some("E0080"))
+    );
+    let report = run("const SUM: u8 = 2 + 3;\n#[test] fn five() { assert_eq!(SUM, 5); }", "");
+    assert_eq!(mutant(&report, "2 * 3").status, Status::Killed);
+    assert!(report.mutants().all(|(_, mutant)| !mutant.replacement.contains('-')));
+}
+
+#[test]
+fn the_minimum_is_held_against_the_exact_score() {
+    let score = run(PARTY, "").summary.score.unwrap();
+    on(PARTY, &format!("run --min-score {score}")).exits(0);
+    on(PARTY, &format!("run --min-score {}", score + 0.001)).exits(1).says("under the minimum");
+    on("#[test] fn alone() {}", "run --min-score 100").exits(0).says("no score");
+    on(PARTY, "run --min-score 101").exits(2);
+}
+
+#[test]
+fn the_report_does_not_depend_on_the_jobs() {
+    let source = include_str!("../cases/basic/rover_moves.rs");
+    assert_eq!(run(source, "--operators all --jobs 1"), run(source, "--operators all --jobs 3"));
+}
+
+#[test]
+fn the_matrix_finds_idle_and_redundant_tests() {
+    let extra = "#[test] fn idle() { party_checker(1); }\n#[test] fn one_beer() { assert_eq!(party_checker(1), party_checker(2)); }";
+    let source = format!(
+        "{PARTY}{extra}\n#[test] fn twelve() {{ assert_eq!(party_checker(12), \"We got a party!\"); }}"
+    );
+    let report = run(&source, "--matrix");
+    let names = |ids: &[String]| {
+        report.tests().filter(|test| ids.contains(&test.id)).map(|test| &*test.name).collect::<Vec<_>>()
+    };
+    let matrix = report.matrix.as_ref().unwrap();
+    assert_eq!(names(&matrix.kill_nothing), ["idle", "one_beer"]);
+    assert_eq!((matrix.sufficient.len(), matrix.redundant.len()), (1, 2));
+    assert_eq!(names(&mutant(&report, "10 > beers").killed_by), ["eleven_beers", "twelve", "two_beers"]);
+    on(&source, "run --matrix").says("Tests that kill nothing: idle, one_beer");
+}
