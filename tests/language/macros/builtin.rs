@@ -14,11 +14,12 @@ macro_rules! text {
 
 #[test]
 fn stringify_keeps_spacing() {
-    assert_eq!(stringify!(a + b * c), "a+b * c");
+    assert_eq!(stringify!(a+b  *  c), "a+b * c");
     assert_eq!(stringify!(Vec<&'a mut [u8; 2]>), "Vec<&'a mut [u8; 2]>");
-    assert_eq!(stringify!(if a { b } else { c }), "if a { b } else {c}");
-    assert_eq!(stringify!(f(a, b)), "f(a, b)");
-    assert_eq!(text!(list.iter().any(|x| *x > 1)), "list.iter().any(|x| *x > 1)");
+    assert_eq!(stringify!(if a { b } else {c}), "if a { b } else {c}");
+    assert_eq!(stringify!(f ( a , b )), "f(a, b)");
+    assert_eq!(text!(list.iter()
+        .any(|x| *x > 1)), "list.iter().any(|x| *x > 1)");
 }
 
 #[test]
@@ -39,7 +40,7 @@ mod inner {
 
 #[test]
 fn places_are_those_of_the_outermost_call() {
-    assert_eq!((line!(), column!(), line_of_call!()), (39, 26, 39));
+    assert_eq!((line!(), column!(), line_of_call!()), (43, 26, 43));
     assert!(inner::PATH.ends_with("::inner") && file!().ends_with("builtin.rs"));
 }
 

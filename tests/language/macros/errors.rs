@@ -1,17 +1,17 @@
 // Mistakes in macro definitions, macro calls and format strings.
 
 macro_rules! bad_follower {
-    ($e:expr + $f:expr) => {};
-} //~ error
+    ($e:expr + $f:expr) => {}; //~ error
+}
 macro_rules! bad_kind {
-    ($e:expression) => {};
-} //~ error
+    ($e:expression) => {}; //~ error
+}
 macro_rules! same_name {
-    ($a:tt $a:tt) => {};
-} //~ error
+    ($a:tt $a:tt) => {}; //~ error
+}
 macro_rules! no_operator {
-    ($($a:tt)) => {};
-} //~ error
+    ($($a:tt)) => {}; //~ error
+}
 macro_rules! one {
     ($a:ident) => {
         1
@@ -20,9 +20,9 @@ macro_rules! one {
 macro_rules! uneven { ([$($a:tt)*] [$($b:tt)*]) => { [$(($a, $b)),*] }; } //~ error
 macro_rules! too_shallow {
     ($($a:tt)*) => {
-        $a
+        $a //~ error
     };
-} //~ error
+}
 
 #[derive(Default)] //~ E0665
 enum NoDefault {

@@ -23,12 +23,12 @@ struct Twice;
 struct Twice; //~ E0428
 enum Repeats {
     A,
-    A,
-} //~ E0428
+    A, //~ E0428
+}
 struct Fields {
     a: u8,
-    a: u8,
-} //~ E0124
+    a: u8, //~ E0124
+}
 fn generics<T, T>() {} //~ E0403
 fn lifetimes<'a, 'a>() {} //~ E0403
 fn parameters(a: u8, a: u8) {} //~ E0415
@@ -44,15 +44,15 @@ struct Holder<'a>(&'a u8);
 impl<'a> Holder<'a> {
     fn shadows<'a>() {} //~ E0496
     fn no_receiver() -> u8 {
-        self.0
-    } //~ E0424
+        self.0 //~ E0424
+    }
 }
 
 fn outer<T>(value: T, length: usize) {
     fn uses_type(inner: T) {} //~ E0401
     fn uses_local() -> usize {
-        length
-    } //~ E0434
+        length //~ E0434
+    }
     let list = [0; length]; //~ E0435
     let this: Self; //~ E0411
 }
@@ -75,26 +75,26 @@ fn patterns(size: Size, pair: (u8, u8)) {
     let (a, a) = pair; //~ E0416
     let TOTAL = 1; //~ E0530
     match pair {
-        (a, 0) | (0, _) => {}
+        (a, 0) | (0, _) => {} //~ E0408
         _ => {}
-    } //~ E0408
+    }
     match size {
-        Size::Custom => {}
+        Size::Custom => {} //~ E0532
         _ => {}
-    } //~ E0532
+    }
     match size {
-        Tiny(_) => {}
+        Tiny(_) => {} //~ E0531
         _ => {}
-    } //~ E0531
+    }
 }
 
 fn labels() {
     loop {
-        break 'missing;
-    } //~ E0426
+        break 'missing; //~ E0426
+    }
     'outer: loop {
         || {
-            break 'outer;
+            break 'outer; //~ E0767
         };
-    } //~ E0767
+    }
 }

@@ -6,19 +6,19 @@ fn jumps() {
     break; //~ E0268
     loop {
         || {
-            continue;
+            continue; //~ E0267
         };
-    } //~ E0267
+    }
     for _ in 0..1 {
-        break 1;
-    } //~ E0571
+        break 1; //~ E0571
+    }
     while break {} //~ E0590
     loop {
         'block: {
-            break;
+            break; //~ E0695
         }
-    } //~ E0695
+    }
     'block: {
-        continue 'block;
-    } //~ E0696
+        continue 'block; //~ E0696
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::fs::File; //~ unsupported
 async fn later() {} //~ unsupported
-union Bits {
+union Bits { //~ unsupported
     whole: u32,
-} //~ unsupported
-unsafe extern "C" {
+}
+unsafe extern "C" { //~ unsupported
     fn abs(value: i32) -> i32;
-} //~ unsupported
+}
 static mut COUNT: u8 = 0; //~ unsupported
 fn pointer(address: *const u8) {} //~ unsupported
 
