@@ -1,6 +1,7 @@
 // A failed import is reported once, and not again where its name is used.
-use nowhere::*;
-use std::collections::Hashmap; //~ E0432 //~ E0432
+
+use std::collections::Hashmap; //~ E0432
+
 use nowhere::*; //~ E0432
 
 fn user() -> Hashmap {
