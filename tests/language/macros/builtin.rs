@@ -114,3 +114,27 @@ fn long_text_is_split_between_characters() {
     let text = format!("ééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééé{}", 1);
     assert_eq!(text.chars().count(), 70);
 }
+
+cfg_select! {
+    windows => { const SYSTEM: &str = "windows"; }
+    _ => { const SYSTEM: &str = "other"; }
+}
+
+#[test]
+fn the_first_condition_that_holds_is_selected() {
+    assert_eq!((SYSTEM, cfg_select! { not(test) => 1, test => 2, _ => 3 }), ("other", 2));
+}
+
+#[test]
+#[should_panic(expected = "assertion `left != right` failed: round 1\n  left: 2\n right: 2")]
+fn a_comparison_takes_a_message() {
+    let round = 1;
+    assert_ne!(2, 1 + 1, "round {round}",);
+}
+
+#[test]
+fn a_message_is_evaluated_only_on_failure() {
+    assert!(true, "{}", None::<u8>.unwrap());
+    assert_eq!(1, 1, "{}", None::<u8>.unwrap());
+    const { assert!(1 < 2, "never") }
+}

@@ -101,3 +101,15 @@ fn bounds_are_those_of_rustc() {
     let tail: &Tail<[u8]> = &Tail(1, [2, 3]);
     assert_eq!(format!("{tail:?} {}", tail == tail), "Tail(1, [2, 3]) true");
 }
+
+#[derive(PartialEq, PartialOrd, Hash)]
+#[repr(u64)]
+enum Wide {
+    Small = 1,
+    Huge = u64::MAX,
+}
+
+#[test]
+fn discriminants_have_the_type_of_the_representation() {
+    assert!(Wide::Small < Wide::Huge);
+}

@@ -164,3 +164,26 @@ mod unusual_names {
         assert_eq!(vec![Plain(1)].clone().len(), format!("{}", 1).len());
     }
 }
+
+#[test]
+fn a_fragment_in_an_inner_macro_keeps_its_scope() {
+    macro_rules! define {
+        ($value:expr) => {
+            macro_rules! read { () => { $value }; }
+        };
+    }
+    let x = 1;
+    define!(x);
+    let x = 2;
+    assert_eq!((read!(), x), (1, 2));
+}
+
+#[test]
+fn a_statement_may_call_a_macro_that_is_imported_later() {
+    later::declare!(x);
+    mod later {
+        macro_rules! declare { ($name:ident) => { let $name = 1; }; }
+        pub(crate) use declare;
+    }
+    assert_eq!(x, 1);
+}

@@ -91,3 +91,23 @@ fn names_are_compared_in_normal_form() {
     let café = 1;
     assert_eq!(café, 1);
 }
+
+enum Only {
+    One(u8),
+}
+type Alias = Only;
+
+macro_rules! same {
+    ($length:expr) => { $length };
+}
+
+fn filled<const N: usize>() -> [u8; same!(N)] {
+    let mut value = 0;
+    Alias::One(value) = Alias::One(7);
+    [value; _]
+}
+
+#[test]
+fn a_macro_or_an_alias_may_stand_in_between() {
+    assert_eq!(filled::<2>(), [7, 7]);
+}
