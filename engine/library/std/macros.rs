@@ -1,6 +1,10 @@
 //! The macros at the root of `std`.
 
+#[macro_export] #[builtin] macro_rules! assert {}
+#[macro_export] #[builtin] macro_rules! assert_eq {}
+#[macro_export] #[builtin] macro_rules! assert_ne {}
 #[macro_export] #[builtin] macro_rules! cfg {}
+#[macro_export] #[builtin] macro_rules! cfg_select {}
 #[macro_export] #[builtin] macro_rules! column {}
 #[macro_export] #[builtin] macro_rules! compile_error {}
 #[macro_export] #[builtin] macro_rules! concat {}
@@ -34,56 +38,6 @@ macro_rules! unreachable {
     () => { $crate::intrinsics::panic("internal error: entered unreachable code") };
     ($($format:tt)+) => {
         $crate::rt::panic_after("internal error: entered unreachable code: ", $crate::format_args!($($format)+))
-    };
-}
-
-#[macro_export]
-macro_rules! assert {
-    ($condition:expr $(,)?) => {
-        if !$condition {
-            $crate::intrinsics::assertion_failed($crate::concat!("assertion failed: ", $crate::stringify!($condition)))
-        }
-    };
-    ($condition:expr, $($format:tt)+) => {
-        if !$condition {
-            $crate::rt::assertion_failed($crate::format_args!($($format)+))
-        }
-    };
-}
-
-#[macro_export]
-macro_rules! assert_eq {
-    ($left:expr, $right:expr $(,)?) => {
-        match (&$left, &$right) {
-            (left_value, right_value) => if !(*left_value == *right_value) {
-                $crate::rt::comparison_failed(true, &left_value, &right_value)
-            }
-        }
-    };
-    ($left:expr, $right:expr, $($format:tt)+) => {
-        match (&$left, &$right) {
-            (left_value, right_value) => if !(*left_value == *right_value) {
-                $crate::rt::comparison_failed_with(true, &left_value, &right_value, &$crate::format_args!($($format)+))
-            }
-        }
-    };
-}
-
-#[macro_export]
-macro_rules! assert_ne {
-    ($left:expr, $right:expr $(,)?) => {
-        match (&$left, &$right) {
-            (left_value, right_value) => if *left_value == *right_value {
-                $crate::rt::comparison_failed(false, &left_value, &right_value)
-            }
-        }
-    };
-    ($left:expr, $right:expr, $($format:tt)+) => {
-        match (&$left, &$right) {
-            (left_value, right_value) => if *left_value == *right_value {
-                $crate::rt::comparison_failed_with(false, &left_value, &right_value, &$crate::format_args!($($format)+))
-            }
-        }
     };
 }
 

@@ -207,7 +207,7 @@ impl<'a> Front<'a> {
             ("doc", _) => return,
             ("test", _) => Flag::Test,
             ("ignore", _) => Flag::Ignore,
-            ("macro_use", _) => Flag::MacroUse,
+            ("macro_use" | "macro_escape", _) => Flag::MacroUse,
             ("macro_export", _) => Flag::MacroExport,
             ("non_exhaustive", _) => Flag::NonExhaustive,
             ("default", _) => Flag::Default,
@@ -261,7 +261,8 @@ impl<'a> Front<'a> {
     fn representation(&mut self, list: &syn::MetaList, span: Span, found: &mut Attributes<'a>) {
         for hint in flattened(list.tokens.clone()) {
             let TokenTree::Ident(hint) = hint else { continue };
-            match (IntTy::ALL.into_iter().find(|int| hint == int.name()), hint.to_string().as_str()) {
+            let hint = tokens::name(&hint);
+            match (IntTy::ALL.into_iter().find(|int| hint == int.name()), hint.as_str()) {
                 (Some(int), _) => {
                     if found.repr_int.replace((int, span)).is_some_and(|(other, _)| other != int) {
                         self.error("E0566", span, "conflicting representation hints");

@@ -69,11 +69,14 @@ impl<'a> Front<'a> {
         let message = error.to_string();
         let message =
             message.trim_start_matches("unexpected end of input, ").trim_start_matches("unexpected token, ");
+        if message == "expected range upper bound" {
+            return Diagnostic::error("E0586", span, "inclusive range with no end");
+        }
         let message = match message {
             _ if message.starts_with("expected one of: `fn`, `extern`") => {
                 "expected an item, such as `fn` or `struct`"
             }
-            _ if message.starts_with("expected one of: `for`, parentheses, `fn`") => "expected a type",
+            _ if message.starts_with("expected one of: `for`, parentheses") => "expected a type",
             _ if message.starts_with("expected one of: identifier, `::`, `<`, `_`, literal") => {
                 "expected a pattern"
             }
@@ -106,10 +109,13 @@ impl<'a> Front<'a> {
                 Diagnostic::error("E0585", self.span_of(line, span), "this doc comment documents nothing")
                     .help("use `//` for a comment")
             }
-            Some(line) if message.starts_with("expected `;`") && !line.contains("//") => {
+            Some(line)
+                if ["expected `;`", "expected `,`"].iter().any(|start| message.starts_with(start))
+                    && !line.contains("//") =>
+            {
                 let end = self.span_of(line, span).end;
-                Diagnostic::unnumbered(Span { start: end, end, ..span }, message)
-                    .help("add `;` at the end of this line")
+                let help = format!("add {} at the end of this line", &message["expected ".len()..][..3]);
+                Diagnostic::unnumbered(Span { start: end, end, ..span }, message).help(help)
             }
             _ => Diagnostic::unnumbered(span, message),
         }

@@ -195,6 +195,8 @@ pub struct GenericArgs {
     pub types: Vec<Type>,
     pub bindings: Vec<AssocBinding>,
     pub is_sugar: bool,
+    /// In `<Type>::name`, omitted arguments take their defaults and are not inferred.
+    pub is_complete: bool,
 }
 
 #[derive(Clone, Debug)]

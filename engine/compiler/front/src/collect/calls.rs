@@ -26,6 +26,8 @@ pub enum Step<'a> {
     /// A call that is lowered as an expression.
     Call(Call<'a>, Option<Handle>),
     MacroDefinition(DefId),
+    /// A call of a macro that the rest of the block may still declare.
+    Waiting(&'a syn::Macro, Option<Handle>),
     Error(Place),
 }
 
@@ -34,6 +36,7 @@ struct Flattener<'a> {
     steps: Vec<(Step<'a>, Scope)>,
     batch: Batch<'a>,
     outer_module: DefId,
+    may_wait: bool,
     span: Span,
 }
 
@@ -98,8 +101,25 @@ impl<'a> Front<'a> {
         span: Span,
     ) -> (Vec<(Step<'a>, Scope)>, Vec<Pending<'a>>) {
         let steps = Vec::with_capacity(statements.len());
-        let mut block = Flattener { steps, batch: Batch::default(), outer_module: self.scope.module, span };
+        let mut block = Flattener {
+            steps,
+            batch: Batch::default(),
+            outer_module: self.scope.module,
+            span,
+            may_wait: true,
+        };
         self.flatten(statements, &mut block);
+        if block.steps.iter().any(|(step, _)| matches!(step, Step::Waiting(..))) {
+            block.may_wait = false;
+            for (step, scope) in std::mem::take(&mut block.steps) {
+                self.scope = Scope { module: self.scope.module, ..scope };
+                let step = match step {
+                    Step::Waiting(call, semicolon) => self.flatten_call(call, semicolon, &mut block),
+                    other => Some(other),
+                };
+                block.steps.extend(step.map(|step| (step, self.scope)));
+            }
+        }
         (block.steps, self.finish_collecting(block.batch))
     }
 
@@ -140,8 +160,13 @@ impl<'a> Front<'a> {
         semicolon: Option<Handle>,
         block: &mut Flattener<'a>,
     ) -> Option<Step<'a>> {
+        if block.may_wait && self.find_macro(&syntax.path).is_err() {
+            return Some(Step::Waiting(syntax, semicolon));
+        }
         let call = self.resolve_call(syntax);
-        if let Some(call) = call.filter(|call| self.builtin_name(call.def).is_some()) {
+        if let Some(call) =
+            call.filter(|call| self.builtin_name(call.def).is_some_and(|name| name != "cfg_select"))
+        {
             return Some(Step::Call(call, semicolon));
         }
         let place = self.tokens.between(extent::of_macro(syntax));
@@ -161,7 +186,7 @@ impl<'a> Front<'a> {
                 *call = is_whole.then_some(place);
                 *own = if is_whole { semicolon.or(*own) } else { own.or(semicolon) };
             }
-            Some((Step::Call(_, own), _)) => *own = semicolon.or(*own),
+            Some((Step::Call(_, own) | Step::Waiting(_, own), _)) => *own = semicolon.or(*own),
             _ => {}
         }
         None

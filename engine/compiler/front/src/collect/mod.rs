@@ -337,7 +337,9 @@ impl<'a> Front<'a> {
                 return self.modules.mark_incomplete(header.parent);
             }
         };
-        self.modules.has_alloc |= name == "alloc";
+        if header.parent == self.program.root() {
+            self.modules.crates.insert(name.clone(), def);
+        }
         self.declare_item(
             header.parent,
             Namespace::Type,

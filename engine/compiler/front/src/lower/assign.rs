@@ -30,8 +30,12 @@ impl<'a> Front<'a> {
     }
 
     fn names_constructor(&mut self, path: &syn::ExprPath) -> bool {
-        match self.follow(&self.route(&path.path), Namespace::Value) {
-            Ok((_, used)) if used < path.path.segments.len() => false,
+        let route = self.route(&path.path);
+        match self.follow(&route, Namespace::Value) {
+            // Only a variant can be meant by `Self::Name`, unless it is a constant, which is refused later.
+            Ok((_, used)) if used < route.words.len() => {
+                route.words[used].name.starts_with(char::is_uppercase)
+            }
             Ok((Resolution::Def(def), _)) => matches!(self.program.def(def).kind, DefKind::Variant(_)),
             Ok((Resolution::SelfType(_), _)) => true,
             _ => false,
@@ -84,6 +88,10 @@ impl<'a> Front<'a> {
                     PatternKind::TupleStruct { path, fields, rest },
                     (extent::of_path(None, &written.path).0, call.paren_token.span.join()),
                 )
+            }
+            Expr::Path(written) if written.path.segments.len() == 1 && self.names_constructor(written) => {
+                let path = self.lower_path(written.qself.as_ref(), &written.path, Expected::UnitPattern);
+                (PatternKind::Path(Box::new(path)), extent::of_path(None, &written.path))
             }
             Expr::Struct(literal) => {
                 let path = Box::new(self.lower_path(literal.qself.as_ref(), &literal.path, Expected::Struct));

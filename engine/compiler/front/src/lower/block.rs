@@ -56,6 +56,7 @@ impl<'a> Front<'a> {
                 )
             }
             Step::Call(call, semicolon) => (self.lower_call_of_macro(call), semicolon, &[][..]),
+            Step::Waiting(call, semicolon) => (self.lower_macro(call), semicolon, &[][..]),
             Step::Error(place) => (self.add_expr(ExprKind::Error, place), None, &[][..]),
         };
         let place = semicolon.map_or(self.place_of(expr), |semicolon| self.up_to(expr, semicolon));
@@ -79,11 +80,13 @@ impl<'a> Front<'a> {
     /// What `let name = format_args!(…)` borrows lives as long as the name, so it goes into statements before it.
     fn lower_initialiser(&mut self, value: &'a syn::Expr, before: &mut Vec<Statement>) -> ExprId {
         if let syn::Expr::Macro(written) = value
-            && self.find_macro(&written.mac.path).is_ok_and(|def| self.is_format_args(def))
+            && self
+                .find_macro(&written.mac.path)
+                .is_ok_and(|def| self.builtin_name(def).as_deref() == Some("format_args"))
             && let Some(call) = self.resolve_call(&written.mac)
         {
-            let lowered = self.lower_format(call, Some(before));
-            return self.stands_at(lowered, call.place);
+            let lowered = self.lower_format_args(call, Some(before));
+            return self.macro_result(lowered, call);
         }
         self.lower_expr(value)
     }
@@ -155,7 +158,7 @@ impl<'a> Front<'a> {
             front.declare_bindings(bindings);
             let output = match &closure.output {
                 syn::ReturnType::Default => None,
-                syn::ReturnType::Type(_, ty) => Some(front.lower_type(ty)),
+                syn::ReturnType::Type(_, ty) => Some(front.lower_return_type(ty)),
             };
             Box::new(Closure {
                 def,

@@ -4,7 +4,7 @@ use super::{path_type, plain_path};
 use crate::collect::{Batch, PendingVariant};
 use crate::macros::Expansion;
 use crate::macros::derive::{self, Subject, Variant};
-use crate::resolve::{Found, Meaning, Namespace};
+use crate::resolve::Meaning;
 use crate::syntax::many;
 use crate::tokens::Mark;
 use crate::{Front, extent};
@@ -70,6 +70,7 @@ impl<'a> Front<'a> {
         };
         let subject = Subject {
             is_enum: self.program.adt(adt).is_enum,
+            repr: self.program.adt(adt).repr_int,
             variants: variants.iter().map(describe).collect(),
             is_plain_copy: derived("Copy").is_some()
                 && self.program.def(adt).generics.params.iter().all(|param| param.is_const),
@@ -121,11 +122,7 @@ impl<'a> Front<'a> {
         (mark, span): (Mark, Span),
     ) -> Option<()> {
         let (module, code) = derive::methods(name, subject)?;
-        let mut derived = self.program.library_root();
-        for step in [&Name::new_static(module), name] {
-            let Found::Binding(binding) = self.find_in(derived, step, Namespace::Type) else { return None };
-            derived = binding.def;
-        }
+        let derived = self.library_item([module, name], span)?;
         let def = self.define_impl(true, false, span);
         self.set_trait_of(def, Some(derived));
         if !code.text.is_empty() {

@@ -9,7 +9,7 @@ use mutarium_ir::def::ConstRole;
 use mutarium_ir::hir::{ExprId, ExprKind, MethodCall, NamedField, Resolution};
 use mutarium_ir::{BinaryOp, Diagnostic, Lang, LogicalOp, Name, Span, UnaryOp};
 use smol_str::ToSmolStr;
-use syn::parse::Parse;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{BinOp, Expr, UnOp};
 
@@ -55,6 +55,16 @@ fn landmark(expr: &Expr) -> Option<Handle> {
         Expr::Path(path) => extent::of_path(None, &path.path).0,
         _ => return None,
     })
+}
+
+fn macro_expression(input: ParseStream) -> syn::Result<Expr> {
+    let expr = input.parse()?;
+    if input.peek(syn::Token![;]) {
+        return Err(
+            input.error("this macro is used as a value, so its body must be one expression, without a `;`")
+        );
+    }
+    Ok(expr)
 }
 
 impl<'a> Front<'a> {
@@ -385,7 +395,7 @@ impl<'a> Front<'a> {
         self.desugared(ExprKind::Struct { path, fields, base: None }, place)
     }
 
-    fn lower_macro(&mut self, syntax: &'a syn::Macro) -> ExprId {
+    pub(super) fn lower_macro(&mut self, syntax: &'a syn::Macro) -> ExprId {
         match self.resolve_call(syntax) {
             Some(call) => self.lower_call_of_macro(call),
             None => self.add_expr(ExprKind::Error, self.tokens.between(extent::of_macro(syntax))),
@@ -393,13 +403,20 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn lower_call_of_macro(&mut self, call: Call<'a>) -> ExprId {
-        let lowered = if self.is_format_args(call.def) {
-            self.lower_format(call, None)
-        } else if let Some(expansion) = self.expand(call, Expr::parse) {
-            self.in_expansion(|front| front.lower_expr(expansion))
-        } else {
-            self.generate(ExprKind::Error, call.place.span)
+        let lowered = match self.builtin_name(call.def).as_deref() {
+            Some("format_args") => self.lower_format_args(call, None),
+            Some("assert") => self.lower_assert(call),
+            Some("assert_eq") => self.lower_comparison(call, true),
+            Some("assert_ne") => self.lower_comparison(call, false),
+            _ => self
+                .expand(call, macro_expression)
+                .map(|expr| self.in_expansion(|front| front.lower_expr(expr))),
         };
+        self.macro_result(lowered, call)
+    }
+
+    pub(super) fn macro_result(&mut self, lowered: Option<ExprId>, call: Call) -> ExprId {
+        let lowered = lowered.unwrap_or_else(|| self.generate(ExprKind::Error, call.place.span));
         self.stands_at(lowered, call.place)
     }
 }

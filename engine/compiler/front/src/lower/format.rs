@@ -3,14 +3,13 @@
 use crate::Front;
 use crate::macros::Call;
 use crate::macros::format_string::{self, Argument, Count, Piece, Placeholder};
-use crate::resolve::{Expected, Found, Namespace, Route};
+use crate::resolve::{Expected, Namespace, Route};
 use crate::tokens::{self, Token, Word};
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, Resolution, Statement, StatementKind};
-use mutarium_ir::{DefId, Diagnostic, Mutability, Name, Span};
+use mutarium_ir::{Diagnostic, Mutability, Name, Span};
 use smol_str::ToSmolStr;
 use std::ops::Range;
 use syn::Expr;
-use syn::punctuated::Punctuated;
 
 const LONGEST_TEXT: usize = 127;
 const PLAIN_PLACEHOLDER: u8 = 128;
@@ -105,33 +104,29 @@ fn template(format: &Format, pieces: &[Piece]) -> Vec<u8> {
 }
 
 impl<'a> Front<'a> {
-    pub(super) fn is_format_args(&self, def: DefId) -> bool {
-        self.builtin_name(def).is_some_and(|name| name == "format_args")
+    pub(super) fn lower_format_args(
+        &mut self,
+        call: Call<'a>,
+        statements: Option<&mut Vec<Statement>>,
+    ) -> Option<ExprId> {
+        let arguments = self.arguments_of(call, 1, "a format string")?;
+        self.lower_format(&arguments, statements, call.place.span)
     }
 
     /// With `statements`, what the result borrows is kept in locals that are declared there.
-    pub(super) fn lower_format(&mut self, call: Call<'a>, statements: Option<&mut Vec<Statement>>) -> ExprId {
-        self.try_format(call, statements).unwrap_or_else(|| self.generate(ExprKind::Error, call.place.span))
-    }
-
-    fn try_format(&mut self, call: Call<'a>, statements: Option<&mut Vec<Statement>>) -> Option<ExprId> {
-        let span = call.place.span;
-        let written = self.parse_stream(
-            &call.syntax.tokens,
-            span,
-            Punctuated::<Expr, syn::Token![,]>::parse_terminated,
-        )?;
-        let Some(first) = written.first() else {
-            self.unnumbered(span, "this needs at least a format string");
-            return None;
-        };
+    pub(super) fn lower_format(
+        &mut self,
+        written: &[&'a Expr],
+        statements: Option<&mut Vec<Statement>>,
+        span: Span,
+    ) -> Option<ExprId> {
         let complaint = "the format argument must be a string literal, as in `\"{}\", value`";
-        let evaluated = self.evaluate(first, span, complaint)?;
+        let evaluated = self.evaluate(written[0], span, complaint)?;
         let Literal::Str(text) = evaluated.literal else {
             self.unnumbered(span, complaint);
             return None;
         };
-        let mut format = self.format_values(written.iter().skip(1), evaluated.token, &text, span);
+        let mut format = self.format_values(&written[1..], evaluated.token, &text, span);
         let pieces = format_string::parse(&text).map_err(|malformed| {
             let span = format.span_of(malformed.offset..text.ceil_char_boundary(malformed.offset + 1));
             self.unnumbered(span, format!("invalid format string: {}", malformed.message));
@@ -141,7 +136,7 @@ impl<'a> Front<'a> {
         if format.has_errors {
             return None;
         }
-        let arguments = self.runtime_type("Arguments", span)?;
+        let arguments = self.library_item(["rt", "Arguments"], span)?;
         if format.slots.is_empty() {
             let text: String = pieces
                 .iter()
@@ -159,21 +154,9 @@ impl<'a> Front<'a> {
         Some(self.generate(ExprKind::Call { callee, args }, span))
     }
 
-    fn runtime_type(&mut self, name: &'static str, span: Span) -> Option<DefId> {
-        let mut def = self.program.library_root();
-        for step in ["rt", name] {
-            let Found::Binding(binding) = self.find_in(def, &Name::new_static(step), Namespace::Type) else {
-                self.unnumbered(span, format!("the library lacks `rt::{name}`"));
-                return None;
-            };
-            def = binding.def;
-        }
-        Some(def)
-    }
-
     fn format_values(
         &mut self,
-        written: impl Iterator<Item = &'a Expr>,
+        written: &[&'a Expr],
         literal: Option<Token>,
         text: &str,
         call: Span,
@@ -193,7 +176,7 @@ impl<'a> Front<'a> {
             slots: Vec::new(),
             has_errors: false,
         };
-        for argument in written {
+        for &argument in written {
             let (name, value) = match argument {
                 Expr::Assign(syn::ExprAssign { left, right, .. }) => match &**left {
                     Expr::Path(path) if path.path.get_ident().is_some() => {
@@ -281,7 +264,7 @@ impl<'a> Front<'a> {
         statements: Option<&mut Vec<Statement>>,
         span: Span,
     ) -> Option<ExprId> {
-        let argument = self.runtime_type("Argument", span)?;
+        let argument = self.library_item(["rt", "Argument"], span)?;
         let spans: Vec<Span> = format.values.iter().map(|&(_, value)| self.body.exprs[value].span).collect();
         let borrows = format.values.iter().zip(&spans);
         let borrows: Vec<ExprId> = borrows

@@ -221,7 +221,7 @@ impl<'a> Front<'a> {
     pub(super) fn lower_output(&mut self, output: &'a syn::ReturnType, at: Span) -> Type {
         match output {
             syn::ReturnType::Default => unit_type(at),
-            syn::ReturnType::Type(_, ty) => self.lower_type(ty),
+            syn::ReturnType::Type(_, ty) => self.lower_return_type(ty),
         }
     }
 

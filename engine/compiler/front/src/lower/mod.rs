@@ -1,5 +1,6 @@
 //! Turns syntax into HIR, resolving names and desugaring on the way.
 
+mod assertion;
 mod assign;
 mod block;
 mod control;

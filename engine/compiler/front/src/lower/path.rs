@@ -27,7 +27,12 @@ impl<'a> Front<'a> {
         let segments: Vec<&syn::PathSegment> = written.segments.iter().collect();
         let self_type = qself.map(|qself| self.boxed_type(&qself.ty));
         let (mut base, used) = match (qself.map(|qself| qself.position), self_type) {
-            (Some(0), Some(self_type)) => (*self_type, 0),
+            (Some(0), Some(mut self_type)) => {
+                if let TypeKind::Path(path) = &mut self_type.kind {
+                    path.args.is_complete = true;
+                }
+                (*self_type, 0)
+            }
             (position, self_type) => {
                 let Some((resolution, used)) = self.path_start(&route, position, expected) else {
                     // The arguments may have errors of their own.
@@ -166,11 +171,21 @@ impl<'a> Front<'a> {
             },
             _ => false,
         };
+        let is_trait = matches!(resolution, Resolution::Def(def) if matches!(self.program.def(def).kind, DefKind::Trait { .. }));
         let mut path = plain_path(resolution, span);
         for (distance, segment) in
             segments.iter().rev().enumerate().filter(|(_, segment)| !segment.arguments.is_none())
         {
             match distance {
+                0 if !is_trait && matches!(segment.arguments, PathArguments::Parenthesized(_)) => {
+                    let error = Diagnostic::error(
+                        "E0214",
+                        span,
+                        "only the `Fn` traits take their arguments in parentheses",
+                    );
+                    self.report(error.help("use angle brackets, as in `Vec<i32>`"));
+                    path.resolution = Resolution::Error;
+                }
                 0 => path.args = self.lower_arguments(&segment.arguments),
                 1 if is_member => path.parent_args = self.lower_arguments(&segment.arguments),
                 _ => self.error(
@@ -179,6 +194,11 @@ impl<'a> Front<'a> {
                     "generic arguments are not allowed on a module",
                 ),
             }
+        }
+        if let Some(binding) =
+            path.parent_args.bindings.first().or(path.args.bindings.first().filter(|_| !is_trait))
+        {
+            self.error("E0229", binding.span, "associated item constraints are not allowed here");
         }
         path
     }
@@ -198,7 +218,13 @@ impl<'a> Front<'a> {
                     bounds: Vec::new(),
                 };
                 let types = vec![Type { kind: TypeKind::Tuple(inputs), span }];
-                GenericArgs { lifetimes: Vec::new(), types, bindings: vec![binding], is_sugar: true }
+                GenericArgs {
+                    lifetimes: Vec::new(),
+                    types,
+                    bindings: vec![binding],
+                    is_sugar: true,
+                    is_complete: false,
+                }
             }),
         }
     }
@@ -244,8 +270,9 @@ impl<'a> Front<'a> {
                 }
             };
             let word = self.tokens.word(ident);
-            if generics.is_some() {
-                self.unsupported(word.span, "bindings of generic associated types");
+            let is_lifetime = |argument: &GenericArgument| matches!(argument, GenericArgument::Lifetime(_));
+            if generics.as_ref().is_some_and(|generics| !generics.args.iter().all(is_lifetime)) {
+                self.unsupported(word.span, "bindings of associated types that have type parameters");
             }
             arguments.bindings.push(AssocBinding { name: word.name, ty, bounds, span: word.span });
         }

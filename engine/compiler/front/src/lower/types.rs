@@ -23,6 +23,9 @@ pub fn pointer_mutability(keyword: &syn::PointerMutability) -> Mutability {
 fn unwrapped(expr: &syn::Expr) -> &syn::Expr {
     match expr {
         syn::Expr::Group(group) => unwrapped(&group.expr),
+        syn::Expr::Paren(inner) => {
+            Some(unwrapped(&inner.expr)).filter(|inner| matches!(inner, syn::Expr::Infer(_))).unwrap_or(expr)
+        }
         syn::Expr::Block(syn::ExprBlock { label: None, block, .. }) => match &block.stmts[..] {
             [syn::Stmt::Expr(inner, None)] => unwrapped(inner),
             _ => expr,
@@ -46,6 +49,16 @@ impl<'a> Front<'a> {
         lowered
     }
 
+    pub(super) fn lower_return_type(&mut self, ty: &'a syn::Type) -> Type {
+        match ty {
+            syn::Type::Never(never) => {
+                Type { kind: TypeKind::Never, span: self.tokens.span(never.bang_token.span) }
+            }
+            syn::Type::Group(group) => self.lower_return_type(&group.elem),
+            _ => self.lower_type(ty),
+        }
+    }
+
     pub(super) fn boxed_type(&mut self, ty: &'a syn::Type) -> Box<Type> {
         Box::new(self.lower_type(ty))
     }
@@ -64,7 +77,12 @@ impl<'a> Front<'a> {
                     self.resolve_call(&call.mac).and_then(|call| self.expand(call, syn::Type::parse));
                 expansion.map_or(TypeKind::Error, |ty| self.in_expansion(|front| front.lower_type(ty).kind))
             }
-            syn::Type::Never(_) => TypeKind::Never,
+            syn::Type::Never(_) => {
+                if !self.program.is_library() {
+                    self.unstable(span, "uses of `!` other than as a return type");
+                }
+                TypeKind::Never
+            }
             syn::Type::Path(path) => {
                 let path = self.lower_path(path.qself.as_ref(), &path.path, Expected::Type);
                 if matches!(path.resolution, Resolution::Error) {
@@ -91,6 +109,9 @@ impl<'a> Front<'a> {
             }
             syn::Type::TraitObject(object) => {
                 let bounds = self.lower_bounds(&object.bounds);
+                if bounds.iter().filter(|bound| matches!(bound, Bound::Lifetime(_))).count() > 1 {
+                    self.error("E0226", span, "a trait object can have only one lifetime bound");
+                }
                 let has_failed = |bound: &Bound| matches!(bound, Bound::Trait(path) if matches!(path.resolution, Resolution::Error));
                 if bounds.iter().any(has_failed) { TypeKind::Error } else { TypeKind::Dyn(bounds) }
             }
@@ -127,6 +148,14 @@ impl<'a> Front<'a> {
 
     fn impl_trait(&mut self, written: &'a syn::TypeImplTrait, span: Span) -> TypeKind {
         let name = Name::new(if span.is_written() { self.sources.text(span) } else { "impl Trait" });
+        let nests_directly = |bound: &syn::TypeParamBound| {
+            let syn::TypeParamBound::Trait(bound) = bound else { return false };
+            matches!(bound.path.segments.last().map(|segment| &segment.arguments), Some(syn::PathArguments::AngleBracketed(arguments))
+                if arguments.args.iter().any(|argument| matches!(argument, syn::GenericArgument::Type(syn::Type::ImplTrait(_)))))
+        };
+        if written.bounds.iter().any(nests_directly) {
+            self.error("E0666", span, "nested `impl Trait` is not allowed");
+        }
         match self.item.impl_trait {
             ImplTrait::Parameter => {
                 let index = self.add_param(GenericParam { name, is_const: false, is_synthetic: true }, span);
@@ -163,6 +192,19 @@ impl<'a> Front<'a> {
         match unwrapped(written) {
             syn::Expr::Infer(infer) => {
                 return Type { kind: TypeKind::Infer, span: self.tokens.span(infer.underscore_token.span) };
+            }
+            // The macro may stand for a const parameter.
+            syn::Expr::Macro(call)
+                if self.find_macro(&call.mac.path).is_ok_and(|def| self.program.is_own(def)) =>
+            {
+                return match self.resolve_call(&call.mac).and_then(|call| self.expand(call, syn::Expr::parse))
+                {
+                    Some(expansion) => self.in_expansion(|front| front.lower_constant(expansion, role)),
+                    None => Type {
+                        kind: TypeKind::Error,
+                        span: self.tokens.between(extent::of_macro(&call.mac)).span,
+                    },
+                };
             }
             syn::Expr::Lit(literal) => {
                 let span = self.tokens.span(literal.lit.span());

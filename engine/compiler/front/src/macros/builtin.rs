@@ -5,7 +5,7 @@ use crate::Front;
 use crate::tokens::{self, Mark, Token};
 use mutarium_ir::Span;
 use mutarium_ir::hir::Literal;
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::parse::Parse;
 use syn::punctuated::Punctuated;
 
@@ -46,8 +46,9 @@ impl<'a> Front<'a> {
                 self.unnumbered(span, message);
                 return None;
             }
-            "format_args" => {
-                self.unnumbered(span, "`format_args!` can only stand as an expression");
+            "cfg_select" => return self.select(call),
+            "format_args" | "assert" | "assert_eq" | "assert_ne" => {
+                self.unnumbered(span, format!("`{name}!` can only stand inside a function or an expression"));
                 return None;
             }
             _ => {
@@ -57,6 +58,33 @@ impl<'a> Front<'a> {
         };
         tree.set_span(self.tokens.add(Token::new(call.place.generated(), Mark::default())));
         Some(vec![tree])
+    }
+
+    /// The body of the first arm of a `cfg_select!` whose condition holds.
+    fn select(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
+        let trees = tokens::trees(call.syntax.tokens.clone());
+        let is_comma = |tree: &TokenTree| tokens::is_punct(Some(tree), ',');
+        let mut rest = &trees[..];
+        while let Some(arrow) = rest.iter().position(tokens::is_joint) {
+            let (condition, after) = (&rest[..arrow], rest.get(arrow + 2..).unwrap_or_default());
+            let (body, length) = match after {
+                [TokenTree::Group(body), ..] if body.delimiter() == Delimiter::Brace => {
+                    (tokens::trees(body.stream()), 1)
+                }
+                _ => {
+                    let length = after.iter().position(is_comma).unwrap_or(after.len());
+                    (after[..length].to_vec(), length)
+                }
+            };
+            if matches!(condition, [TokenTree::Ident(word)] if word == "_")
+                || self.condition(condition.iter().cloned().collect(), call.place.span)
+            {
+                return Some(body);
+            }
+            rest = &after[length + usize::from(after.get(length).is_some_and(is_comma))..];
+        }
+        self.unnumbered(call.place.span, "none of the conditions of this `cfg_select!` holds");
+        None
     }
 
     fn concatenate(&mut self, call: Call<'a>) -> Option<String> {

@@ -1,11 +1,12 @@
 //! The methods of the built-in derives, as source text. `crate` there is the library, as `$crate` would be.
 
 use mutarium_ir::def::Shape;
-use mutarium_ir::{Name, Span};
+use mutarium_ir::{IntTy, Name, Span};
 use std::ops::Range;
 
 pub struct Subject {
     pub is_enum: bool,
+    pub repr: Option<IntTy>,
     pub variants: Vec<Variant>,
     /// It derives `Copy` and has no type parameters.
     pub is_plain_copy: bool,
@@ -100,6 +101,11 @@ enum Arms<'a> {
     Pairs(&'a str),
 }
 
+fn discriminant(subject: &Subject, value: &str) -> String {
+    let cast = subject.repr.map_or(String::new(), |int| format!("as {}", int.name()));
+    format!("(crate::rt::discriminant({value}) {cast})")
+}
+
 fn member(name: &str) -> String {
     if name.starts_with(|first: char| first.is_ascii_digit()) { name.into() } else { format!("r#{name}") }
 }
@@ -186,7 +192,7 @@ fn debug(code: &mut Code, subject: &Subject) -> &'static str {
 fn hash(code: &mut Code, subject: &Subject) -> &'static str {
     code.push("fn hash<__H: crate::hash::Hasher>(&self, __state: &mut __H) {");
     if subject.variants.len() > 1 {
-        code.push("crate::hash::Hash::hash(&crate::rt::discriminant(self), __state);");
+        code.push(&format!("crate::hash::Hash::hash(&{}, __state);", discriminant(subject, "self")));
     }
     code.cases(subject, Arms::WithFields("()"), |code, variant| {
         code.each_field(subject, variant, "crate::hash::Hash::hash(&%left%, __state);");
@@ -223,7 +229,8 @@ fn order(code: &mut Code, subject: &Subject, is_partial: bool) -> &'static str {
         )
     };
     code.push(signature);
-    let by_variant = format!("{compare}(&crate::rt::discriminant(self), &crate::rt::discriminant(__other))");
+    let by_variant =
+        format!("{compare}(&{}, &{})", discriminant(subject, "self"), discriminant(subject, "__other"));
     let by_field =
         format!("match {compare}(&%left%, &%right%) {{ {equal} => {{}} __order => return __order }}");
     code.cases(subject, Arms::Pairs(&by_variant), |code, variant| {

@@ -79,6 +79,17 @@ impl Reader<'_> {
         let mut rest = &trees[..];
         let mut pieces = Vec::new();
         while let [first, after @ ..] = rest {
+            // The tokens of a doc comment share its span. A pattern ignores it.
+            if let [comment @ TokenTree::Group(_), after @ ..]
+            | [_, comment @ TokenTree::Group(_), after @ ..] = after
+                && self.in_pattern
+                && is_punct(Some(first), '#')
+                && self.tokens.span(first.span()).is_written()
+                && self.tokens.span(first.span()) == self.tokens.span(comment.span())
+            {
+                rest = after;
+                continue;
+            }
             let is_dollar = is_punct(Some(first), '$');
             let (piece, used) = match (first, after) {
                 (_, [TokenTree::Ident(name), ..]) if is_dollar && name == "crate" => {
@@ -94,7 +105,7 @@ impl Reader<'_> {
                     let used = repetition.separator.len() + 2;
                     (Piece::Repetition(repetition), used)
                 }
-                (TokenTree::Group(group), _) if group.delimiter() != Delimiter::None => {
+                (TokenTree::Group(group), _) if group.delimiter() != Delimiter::None || !self.in_pattern => {
                     (Piece::Group(group.delimiter(), group.span(), self.pieces(group)?), 0)
                 }
                 _ => (Piece::Token(first.clone()), 0),

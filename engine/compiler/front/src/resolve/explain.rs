@@ -13,8 +13,7 @@ use std::collections::VecDeque;
 const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
     libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
     serde_json test_case thiserror tokio unicode_segmentation";
-const MISSING_MACROS: &str =
-    "env option_env include include_bytes include_str cfg_select is_x86_feature_detected try";
+const MISSING_MACROS: &str = "env option_env include include_bytes include_str is_x86_feature_detected try";
 const TYPES_ELSEWHERE: [(&str, &str); 8] = [
     ("int", "i32"),
     ("long", "i64"),
@@ -224,7 +223,7 @@ impl Front<'_> {
     }
 
     fn unsupported_name(
-        &self,
+        &mut self,
         route: &Route,
         index: usize,
         container: Option<DefId>,
@@ -232,21 +231,24 @@ impl Front<'_> {
     ) -> Option<String> {
         let name = route.words[index].name.as_str();
         let is_last = index + 1 == route.words.len();
+        let globs: Vec<DefId> =
+            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).collect();
         let lacks = |owner: &str| self.program.library_lacks(owner, name);
+        let module_lacks = |def: DefId| {
+            let own_name = &self.program.def(def).name;
+            !self.program.is_own(def)
+                && (lacks(&self.module_path(def)) || lacks(&format!("std::{own_name}")) || lacks(own_name))
+        };
         let is_macro = is_last && matches!(expected, Expected::Macro(_));
         let is_lacking = match container {
             None if (!is_last || expected == Expected::Import) && is_listed(KNOWN_CRATES, name) => {
                 return Some(format!("other crates, such as `{name}`"));
             }
             None if is_macro => is_listed(MISSING_MACROS, name),
-            None => lacks("std::prelude::v1"),
-            Some(def) if self.program.is_own(def) => false,
+            None => lacks("std::prelude::v1") || globs.iter().any(|&module| module_lacks(module)),
             Some(def) => {
-                let own_name = &self.program.def(def).name;
-                lacks(&self.module_path(def))
-                    || lacks(&format!("std::{own_name}"))
-                    || lacks(own_name)
-                    || (is_macro && is_listed(MISSING_MACROS, name))
+                module_lacks(def)
+                    || (is_macro && !self.program.is_own(def) && is_listed(MISSING_MACROS, name))
             }
         };
         is_lacking.then(|| {
@@ -256,6 +258,12 @@ impl Front<'_> {
                 if is_macro { "!" } else { "" }
             )
         })
+    }
+
+    /// The block modules around here, and the module that holds them.
+    fn enclosing_modules(&self) -> Vec<DefId> {
+        std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer))
+            .collect()
     }
 
     /// Reports a name that exists, but as another kind of thing.
@@ -316,8 +324,7 @@ impl Front<'_> {
         {
             return error.help(format!("did you mean `{rust}`?"));
         }
-        let blocks =
-            std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer));
+        let blocks = self.enclosing_modules().into_iter();
         let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
         for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
             names.extend(self.candidate_names(module, namespace));

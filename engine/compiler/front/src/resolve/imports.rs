@@ -43,6 +43,16 @@ impl Front<'_> {
         let (last, name) = match tree {
             UseTree::Path(step) => {
                 route.words.push(self.tokens.word(&step.ident));
+                if let UseTree::Name(syn::UseName { ident }) | UseTree::Rename(syn::UseRename { ident, .. }) =
+                    &*step.tree
+                    && ident == "self"
+                {
+                    self.error(
+                        "E0429",
+                        self.tokens.span(ident.span()),
+                        "`self` imports are only allowed within a `{ }` list",
+                    );
+                }
                 return self.add_imports(&step.tree, &route, visibility, added);
             }
             UseTree::Group(group) => {
@@ -99,7 +109,7 @@ impl Front<'_> {
             Target::Resolved(binding) => return Some(binding),
             Target::Resolving | Target::Failed => return None,
             Target::FailedIn(query) if query == self.modules.query => return None,
-            _ if import.is_module_only && namespace != Namespace::Type => return None,
+            _ if self.has_given_up || (import.is_module_only && namespace != Namespace::Type) => return None,
             Target::Untried | Target::FailedIn(_) => {}
         }
         let (visibility, is_glob) = (import.visibility, import.name.is_none());
@@ -213,7 +223,7 @@ impl Front<'_> {
         }
         for &id in imports {
             let module = self.modules.imports[id].scope.module;
-            self.modules.extras(module).pending.clear();
+            self.modules.extras(module).pending = Default::default();
         }
     }
 

@@ -127,6 +127,12 @@ impl Front<'_> {
                     .help(format!("`{name}` would have to be a `const`"))
             }
             _ if time < item => return self.report_outer_parameter(declaration, word),
+            Meaning::SelfType(def) if time < anonymous && self.program.def(def).generics.count() > 0 => {
+                Diagnostic::unnumbered(
+                    word.span,
+                    "a generic `Self` is not permitted in an array length or a const argument",
+                )
+            }
             Meaning::SelfType(def) => return Resolution::SelfType(def),
             Meaning::Param(_) if time < anonymous => {
                 Diagnostic::unnumbered(word.span, "generic parameters may not be used in const operations")

@@ -121,7 +121,10 @@ impl Front<'_> {
     ) -> Result<Option<Resolution>, Failure> {
         let word = &route.words[0];
         let def = match (word.name.as_str(), namespace) {
-            _ if route.is_global => self.external_crate(&word.name).ok_or(Failure::Missing(0, None))?,
+            _ if route.is_global => self
+                .external_crate(&word.name)
+                .filter(|_| namespace == Namespace::Type)
+                .ok_or(Failure::Missing(0, None))?,
             ("crate", Namespace::Type) if self.is_library_mark(word.mark) => self.program.library_root(),
             ("crate", Namespace::Type) => self.program.root(),
             ("self", Namespace::Type) => self.named_module(self.scope.module),
@@ -151,9 +154,11 @@ impl Front<'_> {
     }
 
     fn external_crate(&self, name: &str) -> Option<DefId> {
-        let has_alloc = self.modules.has_alloc || self.program.is_library();
-        (name == "std" || name == "core" || (name == "alloc" && has_alloc))
-            .then(|| self.program.library_root())
+        match name {
+            "std" | "core" => Some(self.program.library_root()),
+            "alloc" if self.program.is_library() => Some(self.program.root()),
+            _ => self.modules.crates.get(name).copied(),
+        }
     }
 
     /// Looks through the blocks that were opened after the time `declared`, then the module, then the prelude.

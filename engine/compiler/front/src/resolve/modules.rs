@@ -16,8 +16,8 @@ pub struct Modules {
     pub(super) query: u32,
     pub(super) import_depth: u32,
     declared_at: FxHashMap<(DefId, Namespace, Name), Span>,
-    /// Whether the crate says `extern crate alloc`.
-    pub has_alloc: bool,
+    /// The names that `extern crate` gives at the root, which every module sees.
+    pub crates: FxHashMap<Name, DefId>,
 }
 
 /// What one of the crate's modules has besides the bindings in its definition.

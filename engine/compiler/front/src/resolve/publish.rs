@@ -2,7 +2,7 @@
 
 use super::{Found, Namespace};
 use crate::Front;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Name, Span};
+use mutarium_ir::{DefId, DefKind, Lang, Name, Span};
 use std::rc::Rc;
 
 impl Front<'_> {
@@ -26,21 +26,29 @@ impl Front<'_> {
         }
         let mut items = Vec::new();
         for item in Lang::ALL {
-            let found = item.path().split("::").try_fold(self.program.root(), |module, name| {
-                Namespace::OF_ITEMS
-                    .into_iter()
-                    .find_map(|namespace| Some(self.declared_in(module, name, namespace)?.def))
-            });
-            match found {
-                Some(def) => items.push(def),
-                None => self.report(Diagnostic::unnumbered(
-                    Span::default(),
-                    format!("the library lacks `{}`", item.path()),
-                )),
-            }
+            items.extend(self.library_item(item.path().split("::"), Span::default()));
         }
         self.program.lang_items = items;
         self.program.lang_items.len() == Lang::ALL.len()
+    }
+
+    /// Something that the compiler needs of the library, by its path from the root.
+    pub(crate) fn library_item<'p>(
+        &mut self,
+        path: impl IntoIterator<Item = &'p str>,
+        span: Span,
+    ) -> Option<DefId> {
+        let mut def = self.program.library_root();
+        for name in path {
+            let found =
+                Namespace::OF_ITEMS.into_iter().find_map(|namespace| self.declared_in(def, name, namespace));
+            let Some(binding) = found else {
+                self.unnumbered(span, format!("the library lacks `{}::{name}`", self.module_path(def)));
+                return None;
+            };
+            def = binding.def;
+        }
+        Some(def)
     }
 
     fn traits_named_in(&mut self, module: DefId) -> Vec<DefId> {

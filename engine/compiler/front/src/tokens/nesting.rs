@@ -36,9 +36,12 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
     let mut angles: Vec<u32> = Vec::new();
     let mut in_parameters = false;
     let mut in_use = false;
+    // An `else` continues a chain from the last `if`, whatever its condition held.
+    let mut at_last_if = None;
     for (index, tree) in trees.iter().enumerate() {
         let previous = index.checked_sub(1).map(|previous| &trees[previous]);
-        let follows_operand = previous.is_some_and(is_operand);
+        let follows_lifetime = is_punct(trees.get(index.wrapping_sub(2)), '\'');
+        let follows_operand = previous.is_some_and(is_operand) && !follows_lifetime;
         let continues_operator = previous.is_some_and(is_joint);
         if matches!(previous, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace)
             && starts_afresh(tree)
@@ -69,10 +72,22 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
                     cost += PREFIX;
                 } else if ident == "as" {
                     cost += LINK;
+                } else if let Some(before) = at_last_if.filter(|_| ident == "else") {
+                    cost = before + LINK;
+                    angles.retain(|&angle| angle < before);
+                }
+                if ident == "if" {
+                    at_last_if = Some(cost);
                 }
             }
             TokenTree::Punct(punct) => match punct.as_char() {
-                ';' => (cost, angles, in_parameters, in_use) = (base, Vec::new(), false, false),
+                ';' => {
+                    (cost, angles, in_parameters, in_use, at_last_if) = (base, Vec::new(), false, false, None)
+                }
+                // No generics are open at `&&` or `||`.
+                '&' | '|' if follows_operand && is_joint(tree) => {
+                    cost = angles.drain(..).next().unwrap_or(cost) + LINK
+                }
                 '>' if continues_operator && is_punct(previous, '=') => (cost, angles) = (base, Vec::new()),
                 '>' if continues_operator && is_punct(previous, '-') => cost += PREFIX,
                 ',' if in_parameters => {}
@@ -87,9 +102,10 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
                     in_parameters = true;
                     cost += PREFIX;
                 }
-                '#' | '\'' => cost = cost.saturating_sub(LINK).max(base),
+                // Attributes follow each other, and their brackets are no link.
+                '#' => cost = cost.saturating_sub(LINK).max(base),
                 ':' if in_use => cost += PREFIX,
-                ':' => {}
+                ':' | '\'' => {}
                 '@' => cost += PREFIX,
                 '=' if !is_joint(tree) && !is_comparison_end(&trees[..index]) => cost += PREFIX,
                 '-' | '!' | '*' | '&' | '.'

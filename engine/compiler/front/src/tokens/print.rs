@@ -38,6 +38,11 @@ impl Tokens {
 
     fn touch(&self, left: &TokenTree, right: &TokenTree) -> bool {
         let (left_place, right_place) = (self.place(left.span()), self.place(right.span()));
+        let is_substituted =
+            self.get(right.span()).fragment.is_some() || self.span(right.span()) != right_place.span;
+        if is_substituted && is_punct(Some(left), ',') {
+            return false;
+        }
         is_joint(left) || (left_place.span.is_written() && left_place.span.end == right_place.span.start)
     }
 }

@@ -39,7 +39,7 @@ impl Converter<'_, '_> {
     pub fn base_type(&mut self, ty: &hir::Type) -> Ty {
         match &ty.kind {
             // `<HashSet<_>>::new` has arguments, and so takes the defaults for the rest.
-            TypeKind::Path(path) => self.path_type(path, Omitted::Inferred),
+            TypeKind::Path(path) if !path.args.is_complete => self.path_type(path, Omitted::Inferred),
             _ => self.ty(ty),
         }
     }

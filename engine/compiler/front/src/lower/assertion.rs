@@ -1,0 +1,100 @@
+//! `assert!`, `assert_eq!` and `assert_ne!`.
+//!
+//! They make up most of a typical snippet's macro calls. Lowering them directly parses their arguments once, and
+//! no expansion at all.
+
+use crate::Front;
+use crate::macros::Call;
+use crate::tokens;
+use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, PatternKind, Resolution};
+use mutarium_ir::{BinaryOp, Mutability, Span, UnaryOp};
+use syn::Expr;
+
+impl<'a> Front<'a> {
+    /// `if !condition { fail(message) }`
+    pub(super) fn lower_assert(&mut self, call: Call<'a>) -> Option<ExprId> {
+        let (span, arguments) = (call.place.span, self.arguments_of(call, 1, "a condition")?);
+        let condition = self.lower_expr(arguments[0]);
+        let failure = if arguments.len() > 1 {
+            let message = self.lower_format(&arguments[1..], None, span)?;
+            self.generate_library_call(["rt", "assertion_failed"], vec![message], span)?
+        } else {
+            let trees = tokens::trees(call.syntax.tokens.clone());
+            let text =
+                self.tokens.print(&trees[..trees.len() - usize::from(tokens::is_punct(trees.last(), ','))]);
+            let message = self
+                .generate(ExprKind::Literal(Literal::Str(format!("assertion failed: {text}").into())), span);
+            self.generate_library_call(["intrinsics", "assertion_failed"], vec![message], span)?
+        };
+        let has_failed = self.generate_not(condition, span);
+        Some(self.generate_if(has_failed, failure, span))
+    }
+
+    /// `match (&a, &b) { (left, right) => if !(*left == *right) { fail(true, &left, &right) } }`
+    pub(super) fn lower_comparison(&mut self, call: Call<'a>, expects_equal: bool) -> Option<ExprId> {
+        let (span, arguments) = (call.place.span, self.arguments_of(call, 2, "two values to compare")?);
+        let borrow =
+            |front: &mut Self, value| front.generate(ExprKind::Borrow(Mutability::Shared, value), span);
+        let values = [arguments[0], arguments[1]].map(|argument| {
+            let value = self.lower_expr(argument);
+            borrow(self, value)
+        });
+        let scrutinee = self.generate(ExprKind::Tuple(values.into()), span);
+        let sides = ["left_value", "right_value"].map(|name| self.generate_local(name, false, span));
+        let read =
+            |front: &mut Self| sides.map(|(_, local)| front.generate_path(Resolution::Local(local), span));
+        let [left, right] = read(self).map(|side| self.generate(ExprKind::Deref(side), span));
+        let are_equal = self
+            .generate(ExprKind::Binary { op: BinaryOp::Eq, op_span: span.generated(), left, right }, span);
+        let has_failed = if expects_equal { self.generate_not(are_equal, span) } else { are_equal };
+        let mut args = vec![self.generate(ExprKind::Literal(Literal::Bool(expects_equal)), span)];
+        args.extend(read(self).map(|side| borrow(self, side)));
+        let mut function = "comparison_failed";
+        if arguments.len() > 2 {
+            let message = self.lower_format(&arguments[2..], None, span)?;
+            args.push(borrow(self, message));
+            function = "comparison_failed_with";
+        }
+        let failure = self.generate_library_call(["rt", function], args, span)?;
+        let fields = sides.map(|(binding, _)| binding).into();
+        let pattern = self.generate_pattern(PatternKind::Tuple { fields, rest: None }, span);
+        let arms = vec![Arm {
+            pattern,
+            guard: None,
+            body: self.generate_if(has_failed, failure, span),
+            span: span.generated(),
+        }];
+        Some(self.generate(ExprKind::Match { scrutinee, arms, source: MatchSource::Match }, span))
+    }
+
+    /// The arguments of a built-in macro, of which there must be at least `needed`.
+    pub(super) fn arguments_of(
+        &mut self,
+        call: Call<'a>,
+        needed: usize,
+        what: &str,
+    ) -> Option<Vec<&'a Expr>> {
+        let end = self.tokens.span(call.syntax.delimiter.span().close());
+        let arguments = self.parse_stream(&call.syntax.tokens, end, super::expr::Exprs::parse_terminated)?;
+        if arguments.len() < needed {
+            self.unnumbered(call.place.span, format!("this macro needs {what}"));
+            return None;
+        }
+        Some(arguments.iter().collect())
+    }
+
+    fn generate_not(&mut self, operand: ExprId, span: Span) -> ExprId {
+        self.generate(ExprKind::Unary { op: UnaryOp::Not, op_span: span.generated(), operand }, span)
+    }
+
+    fn generate_if(&mut self, condition: ExprId, action: ExprId, span: Span) -> ExprId {
+        let then = self.generate_block(Vec::new(), Some(action), span);
+        self.generate(ExprKind::If { condition, then, otherwise: None }, span)
+    }
+
+    fn generate_library_call(&mut self, path: [&str; 2], args: Vec<ExprId>, span: Span) -> Option<ExprId> {
+        let function = self.library_item(path, span)?;
+        let callee = self.generate_path(Resolution::Def(function), span);
+        Some(self.generate(ExprKind::Call { callee, args }, span))
+    }
+}
