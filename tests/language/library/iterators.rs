@@ -116,3 +116,12 @@ fn boxed_iterators_and_sources() {
         "Map { iter: Enumerate { iter: Iter([1]), count: 0 } }"
     );
 }
+
+#[test]
+fn zip_maps_no_further_than_an_indexed_partner_reaches() {
+    let mut pairs = Vec::new();
+    for pair in [2u8, 1, 0].iter().map(|n| n - 1).zip(&['a', 'b']) {
+        pairs.push(pair);
+    }
+    assert_eq!(pairs, [(1, &'a'), (0, &'b')]);
+}

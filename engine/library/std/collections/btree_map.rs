@@ -79,6 +79,17 @@ impl<K: Ord, V> BTreeMap<K, V> {
     fn push_last(&mut self, key: K, value: V) {
         self.table.insert(self.table.store.edge(RIGHT), key, value);
     }
+    /// Unlike `insert`, this keeps the last of several equal keys as well as its value.
+    pub(crate) fn from_sorted(entries: Vec<(K, V)>) -> Self {
+        let mut map = Self::new();
+        let mut entries = entries.into_iter();
+        while let Some((key, value)) = entries.next() {
+            if !matches!(entries.as_slice(), [(next, _), ..] if key == *next) {
+                map.push_last(key, value);
+            }
+        }
+        map
+    }
     pub fn append(&mut self, other: &mut Self) {
         <Self as Extend<(K, V)>>::extend(self, crate::mem::take(other))
     }
@@ -93,18 +104,10 @@ impl<K: Ord, V> BTreeMap<K, V> {
 }
 
 impl<K: Ord, V> FromIterator<(K, V)> for BTreeMap<K, V> {
-    /// Unlike `insert`, this keeps the last of several equal keys as well as its value.
     fn from_iter<I: IntoIterator<Item = (K, V)>>(iter: I) -> Self {
         let mut entries = Vec::<(K, V)>::from_iter(iter);
         entries.sort_by(|left, right| K::cmp(&left.0, &right.0));
-        let mut map = Self::new();
-        let mut entries = entries.into_iter();
-        while let Some((key, value)) = entries.next() {
-            if !matches!(entries.as_slice(), [(next, _), ..] if key == *next) {
-                map.push_last(key, value);
-            }
-        }
-        map
+        Self::from_sorted(entries)
     }
 }
 

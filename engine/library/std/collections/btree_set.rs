@@ -51,7 +51,10 @@ impl<T: Ord> BTreeSet<T> {
 
 impl<T: Ord> FromIterator<T> for BTreeSet<T> {
     fn from_iter<I: IntoIterator<Item = T>>(iter: I) -> Self {
-        BTreeSet { map: BTreeMap::from_iter(iter.into_iter().map(|value| (value, ()))) }
+        let mut entries = Vec::<(T, ())>::from_iter(iter.into_iter().map(|value| (value, ())));
+        // Rust sorts a set's values with `<`, but a map's keys with `cmp`.
+        crate::slice::sort::sort(&mut entries, |left: &(T, ()), right: &(T, ())| left.0 < right.0);
+        BTreeSet { map: BTreeMap::from_sorted(entries) }
     }
 }
 

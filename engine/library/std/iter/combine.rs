@@ -1,7 +1,7 @@
 //! Adaptors that draw on several iterators.
 
 use super::filter::{hint_or_empty, next_back_or_clear, next_or_clear};
-use super::{Fuse, FusedIterator, Map};
+use super::{Fuse, FusedIterator, Indexing, Map};
 use crate::fmt::Debug;
 use crate::impls::{debug_fields, default_to, wrap_iterator};
 
@@ -82,6 +82,12 @@ pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::
 impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     type Item = (A::Item, B::Item);
     fn next(&mut self) -> Option<(A::Item, B::Item)> {
+        if let Indexing::WithEffects = A::indexing()
+            && let Indexing::Pure | Indexing::WithEffects = B::indexing()
+            && self.b.size_hint().0 == 0
+        {
+            return None;
+        }
         let Some(left) = self.a.next() else { return None };
         let Some(right) = self.b.next() else { return None };
         Some((left, right))

@@ -9,6 +9,20 @@ use crate::cmp::Ordering;
 use crate::intrinsics::{panic, wrapping_add, wrapping_sub};
 use crate::ops::Try;
 
+/// Whether Rust would reach an iterator's items by their index, and so know its end without asking for more.
+#[derive(Clone, Copy)]
+pub enum Indexing {
+    Impossible,
+    Pure,
+    WithEffects,
+}
+
+impl Indexing {
+    pub(crate) fn with_effects(self) -> Indexing {
+        if let Indexing::Impossible = self { self } else { Indexing::WithEffects }
+    }
+}
+
 pub trait Iterator {
     type Item;
 
@@ -16,6 +30,11 @@ pub trait Iterator {
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         (0, None)
+    }
+    /// Not in Rust's trait. It stands in for the specialisation that changes how far `zip` looks ahead.
+    #[internal]
+    fn indexing() -> Indexing where Self: Sized {
+        Indexing::Impossible
     }
     fn count(mut self) -> usize where Self: Sized {
         let mut count = 0usize;

@@ -1,6 +1,6 @@
 //! Adaptors that yield one item for each item of their source.
 
-use super::FusedIterator;
+use super::{FusedIterator, Indexing};
 use crate::fmt::Debug;
 use crate::impls::{debug_fields, default_to};
 use crate::intrinsics::wrapping_add;
@@ -15,6 +15,7 @@ debug_fields!([I: Debug, F] Map<I, F>: iter);
 
 impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
     type Item = B;
+    fn indexing() -> Indexing { I::indexing().with_effects() }
     fn next(&mut self) -> Option<B> {
         match self.iter.next() { Some(item) => Some((self.f)(item)), None => None }
     }
@@ -71,6 +72,7 @@ pub struct Copied<I> {
 
 impl<'a, I: Iterator<Item = &'a T>, T: Copy + 'a> Iterator for Copied<I> {
     type Item = T;
+    fn indexing() -> Indexing { I::indexing() }
     fn next(&mut self) -> Option<T> {
         match self.it.next() { Some(item) => Some(*item), None => None }
     }
@@ -107,6 +109,7 @@ pub struct Cloned<I> {
 
 impl<'a, I: Iterator<Item = &'a T>, T: Clone + 'a> Iterator for Cloned<I> {
     type Item = T;
+    fn indexing() -> Indexing { I::indexing().with_effects() }
     fn next(&mut self) -> Option<T> {
         match self.it.next() { Some(item) => Some(T::clone(item)), None => None }
     }
@@ -132,6 +135,7 @@ pub struct Enumerate<I> {
 
 impl<I: Iterator> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
+    fn indexing() -> Indexing { I::indexing() }
     fn next(&mut self) -> Option<(usize, I::Item)> {
         let Some(item) = self.iter.next() else { return None };
         let index = self.count;

@@ -14,6 +14,7 @@ mod traits;
 pub use self::collect::{Extend, FromIterator, Product, Sum};
 pub use self::combine::{Chain, Cycle, FlatMap, Flatten, Zip, chain, zip};
 pub use self::filter::{Filter, FilterMap, Fuse, MapWhile, Peekable, Scan, SkipWhile, TakeWhile};
+pub(crate) use self::iterator::Indexing;
 pub use self::iterator::Iterator;
 pub use self::map::{Cloned, Copied, Enumerate, Inspect, Map, Rev};
 pub use self::position::{Skip, StepBy, Take};

@@ -1,6 +1,6 @@
 //! Adaptors that choose items by their position.
 
-use super::FusedIterator;
+use super::{FusedIterator, Indexing};
 use crate::intrinsics::wrapping_sub;
 use crate::mem::replace;
 
@@ -12,6 +12,7 @@ pub struct Skip<I> {
 
 impl<I: Iterator> Iterator for Skip<I> {
     type Item = I::Item;
+    fn indexing() -> Indexing { I::indexing() }
     fn next(&mut self) -> Option<I::Item> {
         if self.n == 0 { self.iter.next() } else { self.iter.nth(replace(&mut self.n, 0)) }
     }

@@ -1,6 +1,6 @@
 //! Ranges as iterators.
 
-use super::FusedIterator;
+use super::{FusedIterator, Indexing};
 use crate::intrinsics::{panic, wrapping_add, wrapping_sub};
 use crate::ops::{Range, RangeFrom, RangeInclusive};
 
@@ -84,6 +84,7 @@ impl<A: Step> Range<A> {
 
 impl<A: Step> Iterator for Range<A> {
     type Item = A;
+    fn indexing() -> Indexing { Indexing::Pure }
     fn next(&mut self) -> Option<A> {
         let item = self.start;
         if !item.precedes(self.end) {

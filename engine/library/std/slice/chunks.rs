@@ -3,7 +3,7 @@
 use super::{array_at, part, unshare};
 use crate::impls::wrap_iterator;
 use crate::intrinsics::panic;
-use crate::iter::FusedIterator;
+use crate::iter::{FusedIterator, Indexing};
 use crate::marker::PhantomData;
 
 pub(crate) const fn chunk_size(size: usize) -> usize {
@@ -40,6 +40,7 @@ macro_rules! chunks {
 
         impl<'a, T> Iterator for $name<'a, T> {
             type Item = &'a [T];
+            fn indexing() -> Indexing { Indexing::Pure }
             fn next(&mut self) -> Option<&'a [T]> {
                 $near(&mut self.v, self.chunk_size)
             }
@@ -117,6 +118,7 @@ impl<T> Clone for Windows<'_, T> {
 
 impl<'a, T> Iterator for Windows<'a, T> {
     type Item = &'a [T];
+    fn indexing() -> Indexing { Indexing::Pure }
     fn next(&mut self) -> Option<&'a [T]> {
         let whole = self.v;
         if whole.len() < self.size {

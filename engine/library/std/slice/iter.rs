@@ -4,7 +4,7 @@ use super::part;
 use crate::fmt::{self, Debug, Formatter};
 use crate::impls::into_iterator;
 use crate::intrinsics::{offset, slice_from_parts, slice_len, wrapping_sub};
-use crate::iter::FusedIterator;
+use crate::iter::{FusedIterator, Indexing};
 
 pub struct Iter<'a, T: 'a> {
     pub(crate) rest: &'a [T],
@@ -18,6 +18,7 @@ macro_rules! slice_iterator {
     ($name:ident, $item:ty) => {
         impl<'a, T> Iterator for $name<'a, T> {
             type Item = $item;
+            fn indexing() -> Indexing { Indexing::Pure }
             fn next(&mut self) -> Option<$item> {
                 let rest = &*self.rest as *const [T];
                 if slice_len(rest) == 0 {

@@ -6,7 +6,7 @@ mod compare;
 pub(crate) mod index;
 mod iter;
 mod owned;
-mod sort;
+pub(crate) mod sort;
 mod split;
 
 pub use self::bytes::EscapeAscii;

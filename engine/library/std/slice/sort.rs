@@ -7,7 +7,7 @@ use crate::intrinsics::{copy, offset, read, wrapping_add, wrapping_sub, write};
 /// Up to this length Rust's sorts are insertion sorts too, so the comparisons come in the same order.
 const INSERTION_LIMIT: usize = 20;
 
-fn sort<T, F: FnMut(&T, &T) -> bool>(slice: &mut [T], mut is_less: F) {
+pub(crate) fn sort<T, F: FnMut(&T, &T) -> bool>(slice: &mut [T], mut is_less: F) {
     let scratch = Vec::<T>::with_capacity(if slice.len() > INSERTION_LIMIT { slice.len() / 2 } else { 0 });
     merge_sort(slice.as_mut_ptr(), slice.len(), scratch.as_ptr() as *mut T, &mut is_less);
 }

@@ -3,7 +3,7 @@
 use crate::fmt::{self, Debug, Display, Formatter};
 use crate::impls::{debug_opaque, wrap_iterator};
 use crate::intrinsics::{transmute, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
-use crate::iter::{Copied, FlatMap, FusedIterator};
+use crate::iter::{Copied, FlatMap, FusedIterator, Indexing};
 
 /// The character that starts at a boundary, and the offset after it.
 pub(crate) fn decode(text: &str, start: usize) -> (char, usize) {
@@ -50,6 +50,9 @@ impl Iterator for Chars<'_> {
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         (wrapping_add(self.rest.len(), 3) / 4, Some(self.rest.len()))
+    }
+    fn count(self) -> usize {
+        self.rest.bytes().filter(|byte| *byte & 0xC0 != 0x80).count()
     }
     fn last(mut self) -> Option<char> { self.next_back() }
 }
@@ -112,6 +115,7 @@ pub struct Bytes<'a>(Copied<crate::slice::Iter<'a, u8>>);
 
 impl Iterator for Bytes<'_> {
     type Item = u8;
+    fn indexing() -> Indexing { Indexing::Pure }
     fn next(&mut self) -> Option<u8> { self.0.next() }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
     fn nth(&mut self, n: usize) -> Option<u8> { self.0.nth(n) }

@@ -317,6 +317,12 @@ impl<T, I: SliceIndex<[T]>> IndexMut<I> for Vec<T> {
 
 impl<T: Clone> Clone for Vec<T> {
     fn clone(&self) -> Self { self.as_slice().to_vec() }
+    fn clone_from(&mut self, source: &Self) {
+        self.truncate(source.len);
+        let (reused, added) = source.split_at(self.len);
+        self.clone_from_slice(reused);
+        self.extend_from_slice(added);
+    }
 }
 
 impl<T> Default for Vec<T> {
