@@ -136,3 +136,13 @@ fn set_once_on_each_path() {
     for _ in 0..2 { let moved = text; text = moved + "b" }
     assert_eq!((total, text.as_str()), (4, "abb"));
 }
+
+#[test]
+fn closures_return_what_outlives_their_argument() {
+    let mut words = vec!["bb", "a"];
+    let mut seen = vec![];
+    words.sort_by_key(|word| *word);
+    words.retain(|word| { seen.push(*word); true });
+    let inner = |pair: &(&'static str, u8)| pair.0;
+    assert_eq!((words.iter().max_by_key(|word| **word), seen, inner(&("c", 0))), (Some(&"bb"), vec!["a", "bb"], "c"));
+}

@@ -45,3 +45,5 @@ fn dropped_too_late() { let _n; let x = 1; _n = Noisy(&x) } //~ E0597
 fn not_static() { let x = 1; let _r: &'static u8 = &x; } //~ E0597
 fn temporary() { let s = String::new().as_str(); s.len(); } //~ E0716
 fn not_promoted() { let _r: &'static usize = &"a".len(); } //~ E0716
+fn coerced(c: RefCell<(&mut u8,)>) { let r: &u8 = c.borrow().0; drop(*r) } //~ E0716
+fn unsized_store(mut x: u8) { let mut all = [&0]; all.fill(&x); x = 1; drop(*all[0]) } //~ E0506

@@ -29,3 +29,10 @@ fn object(s: &str) -> Box<dyn Display> { Box::new(s) } //~ error
 fn escapes(s: &str) { keep(s) } //~ E0521
 fn parameter<T: Display>(t: T) -> Box<dyn Display> { Box::new(t) } //~ E0310
 fn lent(mut v: Vec<u8>) { let mut c = || &mut v; c(); } //~ error
+fn named<'a, T: Display>(t: T, _: &'a u8) -> Box<dyn Display + 'a> { Box::new(t) } //~ E0309
+fn never_returns() { let x = String::new(); keep(&x); loop {} } //~ E0597
+fn sort_key(v: &mut [(String, u8)]) { v.sort_by_key(|pair| &pair.0) } //~ error
+fn best(v: &[u8]) { v.iter().enumerate().max_by_key(|(_, n)| n); } //~ error
+fn trimmer() { let _trim = |s: &str| s.trim(); } //~ error
+fn kept(v: &mut Vec<u8>) { let mut seen = vec![]; v.retain(|n| { seen.push(n); true }) } //~ E0521
+fn collector() { let mut all = vec![]; let mut add = |s: &str| all.push(s); add("") } //~ E0521

@@ -12,6 +12,7 @@ fn ends(items: &[bool]) { match items { [] | [true, ..] | [.., false] => {} } } 
 fn text(text: &str) { match text { "a" => {} } } //~ E0004
 fn nothing(number: u8) { match number {} } //~ E0004
 fn behind_reference(result: &Result<u8, Void>) { match result { Ok(_) => {} } } //~ E0004
+fn namesake(light: Light) { match light { Red => {} } } //~ E0170
 fn binding(option: Option<u8>) { let Some(_) = option; } //~ E0005
 fn argument((1, _): (u8, u8)) {} //~ E0005
 fn looped(items: Vec<Option<u8>>) { for Some(_) in items {} } //~ E0005

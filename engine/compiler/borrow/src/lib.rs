@@ -3,6 +3,7 @@
 //! Borrows follow the rules of non-lexical lifetimes (Rust RFC 2094). The checker must never refuse what rustc
 //! accepts, so wherever it cannot tell whether rustc relates two lifetimes, it leaves them unrelated.
 
+mod closures;
 mod conflicts;
 mod function;
 mod guards;
@@ -15,11 +16,11 @@ mod names;
 mod panics;
 mod regions;
 
+use closures::Summaries;
 use function::Function;
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{Program, typed};
 use mutarium_types::Oracle;
-use regions::Summaries;
 
 /// Reports the errors in a body and in its closures.
 pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
@@ -37,8 +38,11 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
         let regions = regions::infer(&function, &summaries);
         loans::check(&function, &regions);
         lifetimes::check(&function, &regions);
+        closures::check_bounds(&function, &regions);
         if function.closure.is_some() {
-            summaries.insert(def, regions.summary());
+            let requirements = closures::summarise(&function, &regions);
+            closures::check_annotated(&function, def, &regions, &requirements);
+            summaries.insert(def, requirements);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::regions::{Regions, STATIC, Universal, Variable};
 use mutarium_ir::mir::{Local, RETURN, Rvalue, StatementKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::ClosureKind;
-use mutarium_ir::{DefKind, Diagnostic, Name, Region, Ty};
+use mutarium_ir::{DefKind, Diagnostic, Name, Region, Ty, TyKind};
 
 pub fn check(function: &Function, regions: &Regions) {
     let mut universals: Vec<(Variable, Universal)> =
@@ -28,18 +28,30 @@ pub fn check(function: &Function, regions: &Regions) {
         }
     }
     for &(param, lifetime, point) in &regions.bounded_params {
-        if regions.reach(lifetime).variables.contains(&STATIC) && !may_be_static(function, param) {
-            let (span, name) = (function.whole_span(point), function.show(&Ty::param(param)));
-            function.program.report(
-                Diagnostic::error(
-                    "E0310",
+        let reached = regions.reach(lifetime).variables;
+        let declared = reached
+            .iter()
+            .filter_map(|variable| regions.universals.get(variable))
+            .find(|kind| matches!(kind, Universal::Declared(_)));
+        let Some(&needed) = declared.filter(|&&needed| !may_outlive(function, param, needed)) else {
+            continue;
+        };
+        let (span, name) = (function.whole_span(point), function.show(&Ty::param(param)));
+        let (code, help) = match declared_name(function, needed) {
+            _ if needed == Universal::Declared(Region::Static) => {
+                ("E0310", format!("add the bound `{name}: 'static`"))
+            }
+            Some(lifetime) => ("E0309", format!("add the bound `{name}: {lifetime}`")),
+            None => ("E0311", format!("name the lifetime `'a`, and add the bound `{name}: 'a`")),
+        };
+        function.program.report(
+            Diagnostic::error(code, span, format!("the parameter type `{name}` may not live long enough"))
+                .label(
                     span,
-                    format!("the parameter type `{name}` may not live long enough"),
+                    format!("this requires `{name}` to be valid for {}", show_lifetime(function, needed)),
                 )
-                .label(span, format!("this requires that `{name}` holds no borrows"))
-                .help(format!("add the bound `{name}: 'static`")),
-            );
-        }
+                .help(help),
+        );
     }
 }
 
@@ -57,12 +69,24 @@ fn is_assumed(regions: &Regions, longer: Variable, shorter: Variable) -> bool {
     outlived.contains(&shorter) || outlived.contains(&STATIC)
 }
 
-/// Whether any bound, or the mere mention of `'static` in the signature, could make a parameter outlive it.
-fn may_be_static(function: &Function, param: u32) -> bool {
+/// Whether any bound, or any borrow of it in the signature, could make a parameter outlive the lifetime.
+fn may_outlive(function: &Function, param: u32, needed: Universal) -> bool {
     let (program, owner) = (function.program, function.typed.owner);
     let param = Ty::param(param);
     let mentions = |ty: &Ty| ty.any(&mut |inner| *inner == param);
-    let is_static_reference = |ty: &Ty| matches!(ty.kind(), mutarium_ir::TyKind::Ref(Region::Static, _, target) if mentions(target));
+    let could_do = |region: Region| region == Region::Static || needed != Universal::Declared(Region::Static);
+    let implies_bound = |ty: &Ty| {
+        mentions(ty)
+            && match ty.kind() {
+                TyKind::Ref(region, ..) => could_do(*region),
+                TyKind::Projection(..) => true,
+                kind => {
+                    kind.children()
+                        .any(|arg| matches!(arg.kind(), TyKind::Lifetime(region) if could_do(*region)))
+                        && matches!(kind, TyKind::Adt(..))
+                }
+            }
+    };
     [owner, program.parent(owner)]
         .into_iter()
         .filter(|&def| !matches!(program.def(def).kind, DefKind::Module(_)))
@@ -81,7 +105,8 @@ fn may_be_static(function: &Function, param: u32) -> bool {
                     .inputs()
                     .iter()
                     .chain([&signature.ty()])
-                    .any(|ty| ty.any(&mut |inner| is_static_reference(inner)))
+                    .chain(signature.trait_ref().into_iter().flat_map(|header| header.args.iter()))
+                    .any(|ty| ty.any(&mut |inner| implies_bound(inner)))
         })
 }
 

@@ -69,6 +69,7 @@ impl<'f> Checker<'f, '_> {
             }
         }
         let mut pending = vec![(loan.point + 1, loan.reserved_in)];
+        let mut is_refused = false;
         while let Some((point, mut reserved_in)) = pending.pop() {
             if !(escapes || self.live[point] == mark)
                 || std::mem::replace(&mut self.visited[point], mark) == mark
@@ -77,6 +78,7 @@ impl<'f> Checker<'f, '_> {
             }
             if let Some(statement) = function.statement(point) {
                 if let Some(conflict) = self.conflict(loan, point, statement, &mut reserved_in) {
+                    is_refused = true;
                     let culprit = match conflict.violation {
                         Violation::End => loan.point,
                         _ => conflict.origin,
@@ -91,6 +93,13 @@ impl<'f> Checker<'f, '_> {
                 }
             }
             function.for_each_neighbour(point, Direction::Forward, |next| pending.push((next, reserved_in)));
+        }
+        // Even where the function never returns, a panic would end its locals.
+        if escapes && !is_refused && !visit::is_indirect(loan.place) {
+            let point = function.point_count() - 1;
+            let conflict =
+                Conflict { loan, place: loan.place, violation: Violation::End, point, origin: point };
+            function.program.report(conflict.describe(function, self.keeper(&reach, point)));
         }
     }
 

@@ -11,6 +11,7 @@ mod types;
 
 pub use types::Shape;
 
+use crate::closures::{Requirement, Summaries};
 use crate::function::{Function, Point};
 use index_vec::IndexVec;
 use mutarium_ir::mir::{Local, Place};
@@ -24,10 +25,6 @@ use types::Environment;
 pub type Variable = usize;
 
 pub const STATIC: Variable = 0;
-
-/// What each closure needs of the lifetimes in its captures, inputs and output, by their position in that
-/// order after `'static`: the first of a pair outlives the second.
-pub type Summaries = FxHashMap<DefId, Vec<(usize, usize)>>;
 
 /// A lifetime that the caller chooses, and that so lasts through the whole body.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +47,13 @@ pub struct Loan<'a> {
     pub lifetime: Variable,
 }
 
+/// A lifetime that a bound on a closure introduces.
+pub struct Lent {
+    pub lifetime: Variable,
+    /// The variables before this one were there before the bound.
+    pub first_inside: Variable,
+}
+
 #[derive(Default)]
 pub struct Regions<'a> {
     /// For each variable, those that it must outlive, and the statement that says so.
@@ -64,7 +68,10 @@ pub struct Regions<'a> {
     /// Type parameters that must outlive a variable.
     pub bounded_params: Vec<(u32, Variable, Point)>,
     /// The variables that a closure's summary speaks of.
-    interface: Vec<Variable>,
+    pub interface: Vec<Variable>,
+    pub lent: Vec<Lent>,
+    /// The constraints that came from the summaries of closures.
+    pub applied: Vec<(Variable, Variable, Requirement)>,
 }
 
 struct Inference<'f, 'a> {
@@ -126,6 +133,11 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// The variables from one back to the start.
+    pub fn way_to(&self, end: Variable) -> impl Iterator<Item = Variable> {
+        std::iter::successors(Some(end), |variable| Some(self.came_from.get(variable)?.0))
+    }
+
     /// The statements that lead to a variable, last first.
     pub fn path_to(&self, end: Variable) -> impl Iterator<Item = Point> + Clone {
         std::iter::successors(self.came_from.get(&end), |(previous, _)| self.came_from.get(previous))
@@ -155,16 +167,5 @@ impl Regions<'_> {
             }
         }
         reach
-    }
-
-    pub fn summary(&self) -> Vec<(usize, usize)> {
-        let positions: FxHashMap<Variable, usize> = self.interface.iter().copied().zip(0..).collect();
-        let mut pairs = Vec::new();
-        for (longer, &variable) in self.interface.iter().enumerate() {
-            let reached = self.reach(variable).variables;
-            pairs
-                .extend(reached[1..].iter().filter_map(|variable| Some((longer, *positions.get(variable)?))));
-        }
-        pairs
     }
 }

@@ -142,6 +142,13 @@ impl<'a> Inference<'_, 'a> {
         match (from.ty.kind(), to.ty.kind()) {
             _ if from.ty == to.ty => self.flow(from, to),
             (TyKind::Dyn(..), TyKind::Dyn(..)) => self.require(from.lifetimes[0], to.lifetimes[0]),
+            (TyKind::Ref(_, Mutability::Mutable, target), _)
+                if matches!(target.kind(), TyKind::Array(..))
+                    && matches!(to.parts[0].ty.kind(), TyKind::Slice(_)) =>
+            {
+                self.require(from.lifetimes[0], to.lifetimes[0]);
+                self.equate(&from.parts[0].parts[0], &to.parts[0].parts[0]);
+            }
             (_, TyKind::Dyn(..)) => self.bound(from, to.lifetimes[0]),
             _ => {
                 from.lifetimes

@@ -2,7 +2,7 @@
 
 use super::relate::Variance;
 use super::types::{Environment, Node, Shape};
-use super::{Inference, STATIC};
+use super::{Inference, Lent, STATIC};
 use crate::function::Function;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::without_lifetimes;
@@ -67,8 +67,10 @@ impl Inference<'_, '_> {
         let shapes = closure.parts.iter().chain(&inputs).chain([&output]);
         let interface: Vec<_> =
             [STATIC].into_iter().chain(shapes.flat_map(|shape| shape.variables())).collect();
-        for &(longer, shorter) in self.summaries.get(&def)? {
-            self.require(*interface.get(longer)?, *interface.get(shorter)?);
+        for &needed in self.summaries.get(&def)? {
+            let (longer, shorter) = (*interface.get(needed.longer)?, *interface.get(needed.shorter)?);
+            self.require(longer, shorter);
+            self.regions.applied.push((longer, shorter, needed));
         }
         Some(output)
     }
@@ -101,13 +103,22 @@ impl Inference<'_, '_> {
                 }
                 Predicate::Trait(_) => {}
                 Predicate::Projection { item, args, ty } => {
-                    let expected = self.instantiate(ty, environment);
-                    if expected.has_lifetimes || program.parent(*item) == program.lang(Lang::FnOnce) {
-                        let args = self.arguments(args, environment);
-                        self.project(*item, &args).inspect(|found| self.equate(found, &expected));
-                    }
+                    self.meet_projection(*item, args, ty, environment)
                 }
             }
+        }
+    }
+
+    fn meet_projection(&mut self, item: DefId, args: &[Ty], ty: &Ty, environment: &mut Environment) {
+        let program = self.function.program;
+        environment.lifetimes.retain(|region, _| !matches!(region, Region::Bound(_)));
+        let first_inside = self.regions.variable_count();
+        let expected = self.instantiate(ty, environment);
+        if expected.has_lifetimes || program.parent(item) == program.lang(Lang::FnOnce) {
+            let args = self.arguments(args, environment);
+            let bound = environment.lifetimes.iter().filter(|(region, _)| matches!(region, Region::Bound(_)));
+            self.regions.lent.extend(bound.map(|(_, &lifetime)| Lent { lifetime, first_inside }));
+            self.project(item, &args).inspect(|found| self.equate(found, &expected));
         }
     }
 

@@ -22,6 +22,21 @@ pub(super) fn unmutated(body: &Body, mut expr: ExprId) -> ExprId {
     expr
 }
 
+/// The written expression under the implicit dereferences of a coercion, if the place is one.
+fn coerced(body: &Body, place: ExprId) -> Option<ExprId> {
+    let is_implicit = |expr: ExprId| !body.exprs[expr].span.is_written();
+    let mut expr = Some(place)
+        .filter(|&place| is_implicit(place) && matches!(body.exprs[place].kind, ExprKind::Deref(_)))?;
+    while is_implicit(expr) {
+        expr = match &body.exprs[expr].kind {
+            ExprKind::Deref(inner) | ExprKind::Borrow { place: inner, .. } => *inner,
+            ExprKind::Call { args, origin: CallOrigin::Deref, .. } => args[0],
+            _ => return None,
+        };
+    }
+    Some(expr).filter(|&expr| body.exprs[expr].span.generated() == body.exprs[place].span)
+}
+
 impl Builder<'_> {
     /// Whether the pattern has a written `ref`, which keeps the matched temporary alive.
     pub(super) fn borrows_value(&self, pattern: PatternId) -> bool {
@@ -41,6 +56,7 @@ impl Builder<'_> {
         let typed = self.typed;
         let mut extend = |expr| self.extend_temporaries(expr, lifetime);
         match &typed.exprs[expr].kind {
+            ExprKind::Borrow { place, .. } if let Some(coerced) = coerced(typed, *place) => extend(coerced),
             ExprKind::Borrow { place, .. } | ExprKind::RawBorrow(_, place) => {
                 self.extend_place(*place, lifetime)
             }

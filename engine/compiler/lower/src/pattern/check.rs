@@ -2,14 +2,16 @@
 
 use super::missing::{TooComplex, missing_cases};
 use super::{Pattern, Reader};
+use mutarium_ir::def::Shape;
 use mutarium_ir::hir::MatchSource;
-use mutarium_ir::typed::{Arm, Body, ExprId, ExprKind, PatternId, PatternKind, StatementKind};
-use mutarium_ir::{Diagnostic, Program, Span, Ty};
+use mutarium_ir::typed::{self, Arm, Body, ExprId, ExprKind, PatternId, PatternKind, StatementKind};
+use mutarium_ir::{DefId, Diagnostic, Program, Span, Ty, TyKind};
 use mutarium_types::Oracle;
 
 pub fn check_patterns(program: &Program, body: &Body) {
     let reader = Reader { program, oracle: &Oracle::within(program, body.owner), body };
     body.params.iter().for_each(|&param| reader.check_binding(param, None, "function argument"));
+    body.patterns.iter().for_each(|pattern| reader.check_name(pattern));
     let mut pending = vec![body.value];
     while let Some(id) = pending.pop() {
         let kind = &body.exprs[id].kind;
@@ -51,6 +53,35 @@ pub fn is_exhaustive(program: &Program, body: &Body, scrutinee_ty: &Ty, patterns
 const LET: &str = "local binding";
 
 impl Reader<'_> {
+    /// A variant that is not in scope reads as a new variable, which matches everything.
+    fn check_name(self, pattern: &typed::Pattern) {
+        let PatternKind::Binding { local, subpattern: None, .. } = pattern.kind else { return };
+        let (program, local) = (self.program, &self.body.locals[local]);
+        let mut ty = &pattern.ty;
+        while let TyKind::Ref(_, _, target) = ty.kind() {
+            ty = target;
+        }
+        let TyKind::Adt(def, _) = *ty.kind() else { return };
+        let is_namesake = |&variant: &DefId| {
+            program.def(variant).name == local.name && program.variant(variant).shape == Shape::Unit
+        };
+        if !local.is_mutable
+            && program.adt(def).is_enum
+            && program.adt(def).variants.iter().any(is_namesake)
+            && !program.hir.allows("bindings_with_variant_name", pattern.span)
+        {
+            let (name, owner) = (&local.name, &program.def(def).name);
+            let message = format!(
+                "pattern binding `{name}` is named the same as one of the variants of the type `{owner}`"
+            );
+            program.report(
+                Diagnostic::error("E0170", pattern.span, message)
+                    .label(pattern.span, "this is a new variable, which matches every value")
+                    .help(format!("write `{owner}::{name}` to match the variant")),
+            );
+        }
+    }
+
     fn check_match(self, scrutinee: ExprId, arms: &[Arm], source: MatchSource) {
         match source {
             MatchSource::Match => {}

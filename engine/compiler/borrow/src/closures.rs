@@ -1,0 +1,108 @@
+//! Reports a closure that keeps or returns a borrow which is only lent to it for one call.
+
+use crate::function::Function;
+use crate::lifetimes::blame;
+use crate::regions::{Regions, Variable};
+use mutarium_ir::hir::{self, TypeKind};
+use mutarium_ir::mir::{Local, RETURN};
+use mutarium_ir::typed::{ExprKind, StatementKind};
+use mutarium_ir::{DefId, Diagnostic, Region, Span};
+use rustc_hash::FxHashMap;
+
+/// One lifetime of a closure's captures, inputs and output must outlive another. Each is given by its position
+/// in that order, after `'static`.
+#[derive(Clone, Copy)]
+pub struct Requirement {
+    pub longer: usize,
+    pub shorter: usize,
+    /// Whether the shorter one belongs to the output.
+    pub is_returned: bool,
+    pub span: Span,
+}
+
+pub type Summaries = FxHashMap<DefId, Vec<Requirement>>;
+
+pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {
+    let positions: FxHashMap<Variable, usize> = regions.interface.iter().copied().zip(0..).collect();
+    let output = regions.locals[RETURN].variables();
+    let mut requirements = Vec::new();
+    for (longer, &variable) in regions.interface.iter().enumerate() {
+        let reach = regions.reach(variable);
+        for reached in &reach.variables[1..] {
+            let Some(&shorter) = positions.get(reached) else { continue };
+            let span = blame(function, reach.path_to(*reached))
+                .map_or(function.body.span, |point| function.span(point));
+            requirements.push(Requirement { longer, shorter, is_returned: output.contains(reached), span });
+        }
+    }
+    requirements
+}
+
+/// In `let f = |x: &T| …`, the caller chooses the lifetime anew for each call, and nothing else can name it.
+pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requirements: &[Requirement]) {
+    let captured = regions.locals[Local::new(1)].variables();
+    let first_input = 1 + captured.iter().filter(|variable| regions.interface.contains(variable)).count();
+    let mut leaks = requirements
+        .iter()
+        .filter(|needed| needed.longer >= first_input && (needed.is_returned || needed.shorter < first_input))
+        .peekable();
+    if leaks.peek().is_none() || !is_bound_by_let(function, def) {
+        return;
+    }
+    let written =
+        function.program.hir.bodies[&function.typed.owner].exprs.iter().find_map(|expr| match &expr.kind {
+            hir::ExprKind::Closure(closure) if closure.def == def => Some(&closure.params),
+            _ => None,
+        });
+    let is_elided = |ty: &hir::Type| matches!(ty.kind, TypeKind::Ref(Region::Erased, ..));
+    let lent: Vec<Variable> = written
+        .into_iter()
+        .flatten()
+        .zip(&regions.locals.raw[2..])
+        .filter(|((_, ty), _)| ty.as_ref().is_some_and(is_elided))
+        .filter_map(|(_, shape)| shape.lifetimes.first().copied())
+        .collect();
+    if let Some(leak) = leaks.find(|needed| lent.contains(&regions.interface[needed.longer])) {
+        function.program.report(describe(leak));
+    }
+}
+
+fn is_bound_by_let(function: &Function, def: DefId) -> bool {
+    let exprs = &function.typed.exprs;
+    let blocks = exprs
+        .iter()
+        .filter_map(|expr| if let ExprKind::Block(block) = &expr.kind { Some(block) } else { None });
+    blocks.flat_map(|block| &block.statements).any(|statement| {
+        matches!(statement.kind, StatementKind::Let { annotation: None, value: Some(value), .. }
+            if matches!(exprs[value].kind, ExprKind::Closure(closure) if closure == def))
+    })
+}
+
+/// A bound such as `F: Fn(&T) -> K` lends for a lifetime that nothing outside the call can name.
+pub fn check_bounds(function: &Function, regions: &Regions) {
+    for lent in &regions.lent {
+        let reach = regions.reach(lent.lifetime);
+        let Some(&outside) = reach.variables.iter().find(|&&variable| variable < lent.first_inside) else {
+            continue;
+        };
+        let way: Vec<Variable> = reach.way_to(outside).collect();
+        let taken = |(longer, shorter, _): &&(Variable, Variable, Requirement)| {
+            way.windows(2).any(|step| step == [*shorter, *longer])
+        };
+        if let Some((.., leak)) = regions.applied.iter().find(taken) {
+            function.program.report(describe(leak));
+        }
+    }
+}
+
+fn describe(leak: &Requirement) -> Diagnostic {
+    if leak.is_returned {
+        Diagnostic::unnumbered(leak.span, "lifetime may not live long enough")
+            .label(leak.span, "this borrows from an argument that the closure only has for one call")
+            .help("return a copy or a clone, or write a `fn`, whose result may borrow from its argument")
+    } else {
+        Diagnostic::error("E0521", leak.span, "borrowed data escapes outside of closure")
+            .label(leak.span, "this keeps an argument that the closure only has for one call")
+            .help("keep a copy or a clone instead")
+    }
+}
