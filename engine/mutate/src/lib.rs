@@ -1,102 +1,77 @@
 //! Rewrites a module to hold every mutant, with fuel, stack and coverage counters.
+//!
+//! Function bodies are copied as bytes, with a few splices each. All that is new comes after the module's own
+//! types, functions and globals, so no index moves.
+
+mod additions;
+mod costs;
+mod input;
+mod listing;
+mod meters;
+mod switches;
+
+pub use listing::{function_wat, instructions};
+
+use additions::Additions;
+use input::Input;
 use mutarium_abi::Description;
-use wasm_encoder::{
-    reencode::{self, Reencode, utils},
-    *,
-};
-pub type Error = reencode::Error;
-type R<T> = Result<T, Error>;
-#[derive(Default)]
-struct T {
-    types: u32,
-    funcs: u32,
-    globals: u32,
+use std::fmt;
+use std::ops::Range;
+
+/// The module is malformed, or does not fit its description.
+#[derive(Debug)]
+pub struct Error(String);
+
+/// New code for a range of a function's instructions.
+struct Splice {
+    range: Range<usize>,
+    code: Vec<u8>,
 }
-impl Reencode for T {
-    type Error = std::convert::Infallible;
-    fn parse_type_section(&mut self, s: &mut TypeSection, r: wasmparser::TypeSectionReader<'_>) -> R<()> {
-        utils::parse_type_section(self, s, r)?;
-        self.types = s.len();
-        s.ty().function([ValType::I32, ValType::I64], []);
-        Ok(())
+
+/// Adds the counters, and a switch for each mutant that `is_active`. With none switched on the module behaves
+/// as before, and its use of fuel and stack does not depend on which mutants it holds.
+pub fn instrument(
+    module: &[u8],
+    description: &Description,
+    is_active: impl Fn(u32) -> bool,
+) -> Result<Vec<u8>, Error> {
+    let mut input = Input::parse(module)?;
+    if input.is_compiled {
+        input.bodies.truncate(description.first_unreached.saturating_sub(input.imported_functions) as usize);
     }
-    fn parse_function_section(
-        &mut self,
-        s: &mut FunctionSection,
-        r: wasmparser::FunctionSectionReader<'_>,
-    ) -> R<()> {
-        utils::parse_function_section(self, s, r)?;
-        self.funcs = s.len() + 2;
-        s.function(self.types);
-        Ok(())
-    }
-    fn parse_global_section(
-        &mut self,
-        s: &mut GlobalSection,
-        r: wasmparser::GlobalSectionReader<'_>,
-    ) -> R<()> {
-        utils::parse_global_section(self, s, r)?;
-        self.globals = s.len();
-        s.global(
-            GlobalType { val_type: ValType::I64, mutable: true, shared: false },
-            &ConstExpr::i64_const(0),
-        );
-        s.global(
-            GlobalType { val_type: ValType::I32, mutable: true, shared: false },
-            &ConstExpr::i32_const(0),
-        );
-        Ok(())
-    }
-    fn parse_export_section(
-        &mut self,
-        s: &mut ExportSection,
-        r: wasmparser::ExportSectionReader<'_>,
-    ) -> R<()> {
-        utils::parse_export_section(self, s, r)?;
-        s.export("arm", ExportKind::Func, self.funcs)
-            .export("fuel", ExportKind::Global, self.globals)
-            .export("stack", ExportKind::Global, self.globals + 1);
-        Ok(())
-    }
-    fn parse_code_section(&mut self, s: &mut CodeSection, r: wasmparser::CodeSectionReader<'_>) -> R<()> {
-        let g = self.globals;
-        for (i, b) in r.into_iter().enumerate() {
-            let b = b?;
-            let mut f = self.new_function_with_parsed_locals(&b)?;
-            let mut o = b.get_operators_reader()?;
-            while !o.eof() {
-                let x = self.parse_instruction(&mut o)?;
-                f.instruction(&x);
-                if i > 3 && matches!(x, Instruction::Loop(_)) {
-                    f.instructions()
-                        .global_get(g)
-                        .i64_const(20)
-                        .i64_sub()
-                        .global_set(g)
-                        .global_get(g)
-                        .i64_const(0)
-                        .i64_lt_s()
-                        .if_(BlockType::Empty)
-                        .unreachable()
-                        .end();
-                }
-            }
-            s.function(&f);
+    let costs = costs::estimate(&input)?;
+    let mut additions = Additions::new(&input);
+    let mut placements = description.placements.iter().peekable();
+    let mut bodies = Vec::with_capacity(input.bodies.len());
+    for ((body, cost), function) in input.bodies.iter().zip(&costs).zip(input.imported_functions..) {
+        let mut splices = meters::splices(body, cost, &mut additions);
+        while let Some(placement) = placements.next_if(|placement| placement.function == function) {
+            splices.push(switches::splice(body, placement, description, &is_active, &mut additions)?);
         }
-        let mut f = Function::new([]);
-        f.instructions().local_get(1).global_set(g).end();
-        s.function(&f);
-        Ok(())
+        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        let mut bytes = body.locals.to_vec();
+        let mut copied = 0;
+        for Splice { range, code } in splices {
+            bytes.extend(body.part(copied..range.start)?);
+            bytes.extend(code);
+            copied = range.end;
+        }
+        bytes.extend(body.part(copied..body.code.len())?);
+        bodies.push(bytes);
+    }
+    Ok(additions.assemble(&input, bodies))
+}
+
+impl From<wasmparser::BinaryReaderError> for Error {
+    fn from(error: wasmparser::BinaryReaderError) -> Error {
+        Error(error.to_string())
     }
 }
-pub fn instrument(m: &[u8], _: &Description, _: impl Fn(u32) -> bool) -> R<Vec<u8>> {
-    let mut o = Module::new();
-    T::default().parse_core_module(&mut o, wasmparser::Parser::new(0), m)?;
-    Ok(o.finish())
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }
-pub fn instructions(_: &[u8], d: &Description) -> R<Vec<(String, String)>> {
-    Ok(vec![Default::default(); d.sites.mutants.len()])
-}
-pub fn function_wat(_: &[u8], _: &Description, _: u32) -> R<String> {
-    todo!()
-}
+
+impl std::error::Error for Error {}

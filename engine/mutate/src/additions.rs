@@ -1,0 +1,133 @@
+//! The types, functions, globals and exports that a module gains, and how it is put together again.
+
+use crate::input::Input;
+use crate::meters::STACK_BUDGET_BYTES;
+use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_EXPORT};
+use wasm_encoder::{
+    BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
+};
+
+/// For a start function, which runs before anything can be armed.
+const INITIAL_FUEL: i64 = 1_000_000;
+const FUNCTION_TYPE_TAG: u8 = 0x60;
+
+#[derive(Clone, Copy)]
+pub struct Globals {
+    pub mutant: u32,
+    pub fuel: u32,
+    pub stack: u32,
+}
+
+pub struct Additions {
+    pub globals: Globals,
+    first_type: u32,
+    types: Vec<Vec<u8>>,
+    first_function: u32,
+    functions: Vec<(u32, Vec<u8>)>,
+}
+
+impl Additions {
+    pub fn new(input: &Input) -> Additions {
+        let first = input.global_count;
+        Additions {
+            globals: Globals { mutant: first, fuel: first + 1, stack: first + 2 },
+            first_type: input.type_count,
+            types: Vec::new(),
+            first_function: input.imported_functions + input.bodies.len() as u32,
+            functions: Vec::new(),
+        }
+    }
+
+    pub fn block_type(&mut self, params: &[ValType], results: &[ValType]) -> BlockType {
+        match (params, results) {
+            ([], []) => BlockType::Empty,
+            ([], [result]) => BlockType::Result(*result),
+            _ => BlockType::FunctionType(self.function_type(params, results)),
+        }
+    }
+
+    /// Equal functions are added once.
+    pub fn function(&mut self, params: &[ValType], results: &[ValType], body: Function) -> u32 {
+        let function = (self.function_type(params, results), body.into_raw_body());
+        self.first_function + position_or_push(&mut self.functions, function)
+    }
+
+    fn function_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
+        let mut encoded = vec![FUNCTION_TYPE_TAG];
+        params.encode(&mut encoded);
+        results.encode(&mut encoded);
+        self.first_type + position_or_push(&mut self.types, encoded)
+    }
+
+    /// The input with these bodies for its functions, and without its custom sections.
+    pub fn assemble(mut self, input: &Input, bodies: Vec<Vec<u8>>) -> Vec<u8> {
+        use SectionId::*;
+        let exports = self.exports();
+        let function_types = input.bodies.iter().map(|body| body.type_index);
+        let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).collect();
+        let mut module = Module::new();
+        for id in [
+            Type, Import, Function, Table, Memory, Tag, Global, Export, Start, Element, DataCount, Code, Data,
+        ] {
+            let data = match id {
+                Type => list(input.entries(id), &self.types, |ty, data| data.extend(ty)),
+                Function => list((0, &[]), &functions, |(ty, _), data| ty.encode(data)),
+                Global => list(input.entries(id), &initial_globals(), |(val_type, value), data| {
+                    GlobalType { val_type: *val_type, mutable: true, shared: false }.encode(data);
+                    value.encode(data);
+                }),
+                Export => list(input.entries(id), &exports, |(name, kind, index), data| {
+                    name.encode(data);
+                    kind.encode(data);
+                    index.encode(data);
+                }),
+                Code => list((0, &[]), &functions, |(_, body), data| body.encode(data)),
+                _ => match input.section(id) {
+                    Some(section) => section.to_vec(),
+                    None => continue,
+                },
+            };
+            module.section(&RawSection { id: id as u8, data: &data });
+        }
+        module.finish()
+    }
+
+    fn exports(&mut self) -> [(&'static str, ExportKind, u32); 3] {
+        let Globals { mutant, fuel, stack } = self.globals;
+        let mut arm = Function::new([]);
+        let mut sink = arm.instructions();
+        sink.local_get(0).global_set(mutant).local_get(1).global_set(fuel);
+        sink.i32_const(STACK_BUDGET_BYTES as i32).global_set(stack).end();
+        [
+            (ARM_EXPORT, ExportKind::Func, self.function(&[ValType::I32, ValType::I64], &[], arm)),
+            (FUEL_EXPORT, ExportKind::Global, fuel),
+            (STACK_EXPORT, ExportKind::Global, stack),
+        ]
+    }
+}
+
+/// In the order of [`Globals`].
+fn initial_globals() -> [(ValType, ConstExpr); 3] {
+    [
+        (ValType::I32, ConstExpr::i32_const(-1)),
+        (ValType::I64, ConstExpr::i64_const(INITIAL_FUEL)),
+        (ValType::I32, ConstExpr::i32_const(STACK_BUDGET_BYTES as i32)),
+    ]
+}
+
+/// A section's content: the entries that it has, and then more.
+fn list<T>((count, entries): (u32, &[u8]), more: &[T], encode: impl Fn(&T, &mut Vec<u8>)) -> Vec<u8> {
+    let mut data = Vec::new();
+    (count + more.len() as u32).encode(&mut data);
+    data.extend(entries);
+    more.iter().for_each(|entry| encode(entry, &mut data));
+    data
+}
+
+/// The lists are short: there are only so many operators and scalar types.
+fn position_or_push<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
+    items.iter().position(|known| *known == item).unwrap_or_else(|| {
+        items.push(item);
+        items.len() - 1
+    }) as u32
+}
