@@ -74,3 +74,13 @@ impl Lender for u8 {
     type Loan<'a> = &'a u8;
     fn keep<T: 'static>(&self, _value: T) {} //~ E0276
 }
+
+trait Listing {
+    fn list(&self) -> Box<dyn Iterator<Item = u8>>;
+}
+
+impl Listing for Vec<u8> {
+    fn list(&self) -> Box<dyn Iterator<Item = u8> + '_> { //~ error
+        Box::new(self.iter().copied())
+    }
+}

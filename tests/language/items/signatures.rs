@@ -26,3 +26,5 @@ impl Quiet {
 fn returns_a_number() -> u8 { //~ E0277
     0
 }
+
+struct Callbacks(Vec<dyn Fn(&str)>); //~ E0277

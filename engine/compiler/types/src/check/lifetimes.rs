@@ -10,7 +10,7 @@ use crate::declare::substitute_keeping_lifetimes;
 use crate::solve::{elaborate, same_constructor, supertraits};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
-use mutarium_ir::{DefId, Diagnostic, Program, Region, Span, Ty, TyKind};
+use mutarium_ir::{DefId, Diagnostic, Lang, Program, Region, Span, Ty, TyKind};
 
 /// Pairs of a lifetime and one that it outlives.
 type Outlives = Vec<(Region, Region)>;
@@ -75,6 +75,17 @@ fn add_flow(program: &Program, source: &Ty, target: &Ty, needs: &mut Outlives) {
         (TyKind::Lifetime(longer), TyKind::Lifetime(shorter))
         | (TyKind::Ref(longer, ..), TyKind::Ref(shorter, ..)) => {
             needs.push((*longer, *shorter));
+        }
+        (TyKind::Adt(adt, from), TyKind::Adt(other, to))
+            if adt == other && *adt == program.lang(Lang::Box) =>
+        {
+            // Only here is it certain which lifetime a `dyn` has when it names none.
+            if let (TyKind::Dyn(_, from), TyKind::Dyn(_, to)) = (from[0].kind(), to[0].kind()) {
+                from.last()
+                    .zip(to.last())
+                    .into_iter()
+                    .for_each(|(from, to)| add_flow(program, from, to, needs));
+            }
         }
         (TyKind::Adt(adt, _), other)
             if same_constructor(source.kind(), other) && is_never_contravariant(program, *adt) => {}

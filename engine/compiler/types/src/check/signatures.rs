@@ -15,8 +15,6 @@ impl ItemCheck<'_> {
         }
         let program = self.program;
         let goals = match ty.kind() {
-            // rustc puts off what depends on a `for<…>` lifetime until the type is used.
-            _ if is_higher_ranked(ty) => Vec::new(),
             TyKind::Adt(def, args) | TyKind::Projection(def, args) => {
                 requirements(program, *def, &substitute_all(args, &[]))
             }
@@ -31,7 +29,10 @@ impl ItemCheck<'_> {
             }
             _ => Vec::new(),
         };
-        ty.kind().children().all(|child| self.check_type(child, span)) && self.require(goals, span)
+        // rustc puts off what depends on a `for<…>` lifetime until the type is used.
+        let binds = matches!(ty.kind(), TyKind::FnPtr(_) | TyKind::Dyn(..));
+        ty.kind().children().all(|child| (binds && is_higher_ranked(child)) || self.check_type(child, span))
+            && self.require(goals, span)
     }
 
     fn sized_goals<'t>(&self, types: impl IntoIterator<Item = &'t Ty>) -> Vec<Predicate> {
