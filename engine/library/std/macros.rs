@@ -131,6 +131,18 @@ macro_rules! matches {
 }
 
 #[macro_export]
+macro_rules! r#try {
+    ($result:expr $(,)?) => {
+        match $result {
+            $crate::result::Result::Ok(value) => value,
+            $crate::result::Result::Err(error) => {
+                return $crate::result::Result::Err($crate::convert::From::from(error));
+            }
+        }
+    };
+}
+
+#[macro_export]
 macro_rules! thread_local {
     () => {};
     ($(#[$attribute:meta])* $visibility:vis static $name:ident: $type:ty = const $value:block $(; $($rest:tt)*)?) => {

@@ -92,3 +92,11 @@ fn todo_takes_a_format() {
 fn fails_by_returning_an_error() -> Result<(), fmt::Error> {
     Err(fmt::Error)
 }
+
+#[test]
+#[allow(deprecated)]
+fn the_old_try_macro_converts_its_error() {
+    let parse = |text: &str| -> Result<u8, Box<dyn std::error::Error>> { Ok(r#try!(text.parse::<u8>()) + 1) };
+    assert_eq!(parse("1").ok(), Some(2));
+    assert_eq!(parse("").unwrap_err().to_string(), "cannot parse integer from empty string");
+}
