@@ -39,6 +39,7 @@ pub mod io;
 pub mod iter;
 pub mod marker;
 pub mod mem;
+mod mutants;
 pub mod num;
 pub mod ops;
 pub mod option;

@@ -11,6 +11,7 @@ pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sour
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::program::Bodies;
+use mutarium_sites::Planted;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -55,8 +56,13 @@ pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Progra
     check::read(Some(library.clone()), sources, edition)
 }
 
-fn generate(program: &Program, _sources: &Sources, _options: &Options, probes: &[u32]) -> Option<Vec<u8>> {
-    let (mut bodies, table) = (Bodies::default(), SiteTable::default());
+fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u32]) -> Option<Vec<u8>> {
+    let Some(operators) = &options.operators else {
+        return mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default());
+    };
+    let Planted { bodies, table } = mutarium_sites::plant(program, sources, operators);
+    let lower = |body| check::elaborated(program, body, mutarium_lower::build(program, body));
+    let mut bodies = bodies.iter().flat_map(lower).collect();
     probes::add(program, &mut bodies, &table, probes);
     mutarium_codegen::generate(program, &bodies, table)
 }

@@ -25,6 +25,8 @@ lang_items! {
     PhantomData = "marker::PhantomData",
     Clone = "clone::Clone",
     Default = "default::Default",
+    From = "convert::From",
+    Identity = "convert::identity",
     Debug = "fmt::Debug",
     Display = "fmt::Display",
     Drop = "ops::Drop",
@@ -83,6 +85,8 @@ lang_items! {
     Observe = "harness::observe",
     PanicBounds = "rt::panic_bounds",
     StrEq = "rt::str_eq",
+    RangeWithEnd = "mutants::range_with_end",
+    RangeWithoutEnd = "mutants::range_without_end",
     FloatRem = "rt::float_rem",
     Wide = "wide",
 }

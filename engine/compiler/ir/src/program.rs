@@ -329,6 +329,14 @@ impl Program {
         self.diagnostics.borrow_mut().push(diagnostic);
     }
 
+    /// Whether a check finds no error. What it reports is thrown away.
+    pub fn passes_quietly(&self, check: impl FnOnce()) -> bool {
+        let (reported, errors) = (self.diagnostics.take(), self.errors.replace(0));
+        check();
+        self.diagnostics.replace(reported);
+        self.errors.replace(errors) == 0
+    }
+
     /// How many diagnostics so far keep the crate from running.
     pub fn error_count(&self) -> usize {
         self.errors.get()

@@ -129,11 +129,20 @@ impl Show<'_> {
     }
 
     fn name(self, def: DefId) -> String {
-        if self.full_paths {
-            self.program.path(def).join("::")
-        } else {
-            self.program.def(def).name.to_string()
+        if !self.full_paths {
+            return self.program.def(def).name.to_string();
         }
+        let mut path = self.program.path(def);
+        // Rust's `std` only re-exports most of its types, and `type_name` gives the crate that defines them.
+        if !self.program.is_own(def) {
+            path[0] = match path[1..] {
+                ["collections", "hash_map" | "hash_set", ..] | ["io" | "process" | "thread", ..] => "std",
+                ["string" | "vec" | "boxed" | "rc" | "borrow" | "collections", ..]
+                | ["sync", .., "Arc" | "Weak"] => "alloc",
+                _ => "core",
+            };
+        }
+        path.join("::")
     }
 
     fn arrow(self, output: &Ty) -> String {

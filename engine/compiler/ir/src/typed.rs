@@ -6,7 +6,7 @@
 use crate::hir::{LabelId, Literal, LocalId, LoopSource, MatchSource};
 use crate::{BinaryOp, DefId, LogicalOp, Mutability, Name, Span, Ty, Tys, UnaryOp};
 use index_vec::{IndexVec, define_index_type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 define_index_type! { pub struct ExprId = u32; }
@@ -37,6 +37,8 @@ pub struct Body {
     pub closures: FxHashMap<DefId, Closure>,
     /// What each `impl Trait` in the return type stands for.
     pub hidden_types: Vec<(DefId, Ty)>,
+    /// Uses of variables whose types were not yet fully known there, and so may have helped to decide them.
+    pub informing_uses: FxHashSet<ExprId>,
     /// An error has been reported for this body, so later stages must leave it alone.
     pub has_errors: bool,
 }

@@ -7,7 +7,7 @@ mod iterator;
 mod map;
 pub(crate) mod optional;
 mod position;
-mod range;
+pub(crate) mod range;
 mod sources;
 mod traits;
 

@@ -323,7 +323,9 @@ impl Uses<'_, '_> {
             PatternKind::Tuple(fields) => {
                 fields.iter().for_each(|&(index, field)| step(self, CaptureStep::Field(index), field))
             }
-            PatternKind::Variant { variant, fields } if !program.adt(program.parent(*variant)).is_enum => {
+            PatternKind::Variant { variant, fields }
+                if program.adt(program.parent(*variant)).variants.len() == 1 =>
+            {
                 fields.iter().for_each(|&(index, field)| step(self, CaptureStep::Field(index), field));
             }
             PatternKind::Or(alternatives) => {
@@ -333,7 +335,11 @@ impl Uses<'_, '_> {
             | PatternKind::Slice { .. }
             | PatternKind::Constant(_)
             | PatternKind::Range { .. }) => {
-                self.record(Some(place.clone()), Need::Shared, span);
+                if !matches!(pattern.ty.kind(), TyKind::Array(..))
+                    || matches!(tested, PatternKind::Constant(_))
+                {
+                    self.record(Some(place.clone()), Need::Shared, span);
+                }
                 tested.for_each_child(|inner| self.pattern(inner, place.clone().finalised(), span));
             }
         }

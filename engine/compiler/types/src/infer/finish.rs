@@ -60,6 +60,7 @@ impl Inference<'_> {
             locals,
             closures,
             hidden_types,
+            informing_uses: self.informing_uses,
             has_errors: self.has_errors,
         }
     }

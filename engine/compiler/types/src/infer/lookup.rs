@@ -94,7 +94,12 @@ impl Inference<'_> {
         }
         let in_scope =
             program.hir.traits_in_scope.get(&scope).into_iter().flat_map(|traits| traits.iter().copied());
-        members.groups[1] = in_scope.filter_map(value_of).map(Member::of_trait).collect();
+        // Inside an impl, its trait needs no `use`.
+        let implemented = match program.def(program.parent(self.owner)).kind {
+            DefKind::Impl { of_trait, .. } => of_trait,
+            _ => None,
+        };
+        members.groups[1] = in_scope.chain(implemented).filter_map(value_of).map(Member::of_trait).collect();
         members
     }
 

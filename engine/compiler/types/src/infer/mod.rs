@@ -58,6 +58,7 @@ struct Inference<'p> {
     /// Variables that `!` was coerced to, which become `!` unless something else decides them.
     never_variables: Vec<Ty>,
     casts: Vec<ExprId>,
+    informing_uses: FxHashSet<ExprId>,
     closure_calls: FxHashMap<DefId, Vec<ExprId>>,
     /// Where a bound has been reported as unmet.
     failed_bounds: FxHashSet<u32>,
@@ -100,6 +101,7 @@ pub fn infer(program: &Program, owner: DefId) -> typed::Body {
         diverges: false,
         never_variables: Vec::new(),
         casts: Vec::new(),
+        informing_uses: FxHashSet::default(),
         closure_calls: FxHashMap::default(),
         failed_bounds: FxHashSet::default(),
         has_errors: false,

@@ -5,6 +5,7 @@ use super::{BoundLocal, Inference};
 use crate::declare::Omitted;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{self, Resolution};
+use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Span, Ty, TyKind, Tys};
 
@@ -13,7 +14,7 @@ impl Inference<'_> {
         let program = self.program;
         match path.resolution {
             Resolution::Local(local) => match &self.locals[local] {
-                Some(BoundLocal { ty, .. }) => self.add(ExprKind::Local(local), ty.clone(), span),
+                Some(BoundLocal { ty, .. }) => self.use_local(local, ty.clone(), span),
                 None => self.failed(span),
             },
             Resolution::Param(index) => {
@@ -32,6 +33,17 @@ impl Inference<'_> {
                 None => self.failed(span),
             },
         }
+    }
+
+    fn use_local(&mut self, local: hir::LocalId, ty: Ty, span: Span) -> ExprId {
+        let ty = self.solver.resolve(&ty);
+        // A closure's type does not show what is still open in its signature.
+        let is_open = ty.has(flags::INFER | flags::CLOSURE);
+        let expr = self.add(ExprKind::Local(local), ty, span);
+        if is_open {
+            self.informing_uses.insert(expr);
+        }
+        expr
     }
 
     pub(super) fn item_value(&mut self, def: DefId, args: Tys, span: Span) -> ExprId {

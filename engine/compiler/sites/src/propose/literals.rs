@@ -1,0 +1,82 @@
+//! Changes booleans, numbers and strings.
+
+use super::Proposer;
+use super::values::FILLER;
+use crate::proposal::{Action, Change, Node};
+use mutarium_abi::operator::Operator;
+use mutarium_abi::site::SiteKind;
+use mutarium_ir::hir::Literal;
+use mutarium_ir::typed::ExprId;
+use mutarium_ir::{FloatTy, IntTy, TyKind};
+
+impl Proposer<'_> {
+    pub(super) fn literal(&mut self, expr: ExprId, literal: &Literal) {
+        let (tree, span) = (self.tree, self.tree.span(expr));
+        let operator = match literal {
+            Literal::Bool(_) => Operator::Boolean,
+            Literal::Int(..) => Operator::Integer,
+            Literal::Float(..) => Operator::Float,
+            Literal::Str(_) => Operator::String,
+            Literal::Char(_) | Literal::ByteStr(_) => return,
+        };
+        // The snippet's own macros may also match on a literal, or use it in a type or a pattern.
+        if !self.wants(operator) || tree.snippet.macro_calls.hold(span) {
+            return;
+        }
+        self.propose(SiteKind::Literal, span, span, |this| {
+            let change = |(text, other): (String, Literal)| {
+                let description = format!("replace `{}` with `{text}`", tree.text(span));
+                Change::new(
+                    operator,
+                    this.edit(span, text),
+                    description,
+                    expr,
+                    Action::Replace(Node::literal(other, tree.ty(expr))),
+                )
+            };
+            others(literal, tree.ty(expr).kind(), tree.text(span)).into_iter().map(change).collect()
+        });
+    }
+}
+
+fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal)> {
+    match (literal, ty) {
+        (Literal::Bool(value), _) => vec![((!value).to_string(), Literal::Bool(!value))],
+        (Literal::Str(text), _) => {
+            let other = if text.is_empty() { FILLER } else { "" };
+            vec![(format!("{other:?}"), Literal::Str(other.into()))]
+        }
+        // A value past the type's largest is the digits of its smallest, and has no neighbours to offer.
+        (&Literal::Int(value, suffix), TyKind::Int(int))
+            if value <= int.max() && !written.starts_with('b') =>
+        {
+            let values = [
+                value.checked_add(1).filter(|&next| next <= int.max()),
+                value.checked_sub(1),
+                (value > 1).then_some(0),
+            ];
+            values
+                .into_iter()
+                .flatten()
+                .map(|other| {
+                    (format!("{other}{}", suffix.map_or("", IntTy::name)), Literal::Int(other, suffix))
+                })
+                .collect()
+        }
+        (Literal::Float(digits, suffix), _) => {
+            let value: f64 = digits.parse().unwrap_or(f64::INFINITY);
+            let values = [value + 1.0, 0.0]
+                .into_iter()
+                .filter(|&other| other.is_finite() && other as f32 != value as f32);
+            values
+                .map(|other| {
+                    (
+                        format!("{other:?}{}", suffix.map_or("", FloatTy::name)),
+                        Literal::Float(format!("{other:?}").into(), *suffix),
+                    )
+                })
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,127 @@
+//! The plain values of a type, such as `0`, `""` and `None`, as text and as nodes.
+
+use super::Proposer;
+use crate::proposal::{Node, NodeKind};
+use mutarium_ir::hir::Literal;
+use mutarium_ir::signature::TraitRef;
+use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind};
+
+/// What a string is filled with.
+pub const FILLER: &str = "mutant";
+
+pub struct Value {
+    pub text: String,
+    pub node: Node,
+}
+
+impl Proposer<'_> {
+    /// A name of the prelude, or its full path if the snippet has one like it.
+    fn prelude_name(&self, path: &str) -> String {
+        let name = path.rsplit("::").next().unwrap_or(path);
+        if self.tree.snippet.names.contains(name) { format!("::std::{path}") } else { name.to_owned() }
+    }
+
+    /// The plainest comes first.
+    pub(super) fn plain_values(&self, ty: &Ty) -> Vec<Value> {
+        let program = self.tree.program();
+        let value = |text: String, kind| Value { text, node: Node { kind, ty: ty.clone() } };
+        let literal = |text: &str, literal| value(text.to_owned(), NodeKind::Literal(literal));
+        let default = |text| {
+            value(
+                text,
+                NodeKind::Call(
+                    program.lang_member(Lang::Default, "default"),
+                    [ty.clone()].into(),
+                    Vec::new(),
+                ),
+            )
+        };
+        let variant = |owner: Lang, name: &str, inner: Option<Value>| {
+            let path = self.prelude_name(&format!("{}::{name}", owner.path()));
+            let text = inner.as_ref().map_or(path.clone(), |inner| format!("{path}({})", inner.text));
+            value(
+                text,
+                NodeKind::Variant(
+                    program.lang_member(owner, name),
+                    Vec::from_iter(inner.map(|inner| inner.node)),
+                ),
+            )
+        };
+        let is = |def, item| def == program.lang(item);
+        match ty.kind() {
+            TyKind::Bool => {
+                vec![literal("false", Literal::Bool(false)), literal("true", Literal::Bool(true))]
+            }
+            TyKind::Char => vec![literal("'?'", Literal::Char('?'))],
+            TyKind::Int(_) => vec![literal("0", Literal::Int(0, None)), literal("1", Literal::Int(1, None))],
+            TyKind::Float(_) => {
+                ["0.0", "1.0"].map(|text| literal(text, Literal::Float(Name::new_static(text), None))).into()
+            }
+            TyKind::Ref(_, Mutability::Shared, pointee) => match pointee.kind() {
+                TyKind::Str => {
+                    ["", FILLER].map(|text| literal(&format!("{text:?}"), Literal::Str(text.into()))).into()
+                }
+                TyKind::Slice(_) => vec![default("&[]".to_owned())],
+                _ => Vec::new(),
+            },
+            TyKind::Tuple(fields) => {
+                let Some(fields) = fields
+                    .iter()
+                    .map(|field| self.plain_values(field).into_iter().next())
+                    .collect::<Option<Vec<_>>>()
+                else {
+                    return Vec::new();
+                };
+                let (texts, nodes): (Vec<_>, Vec<_>) =
+                    fields.into_iter().map(|field| (field.text, field.node)).unzip();
+                vec![value(
+                    format!("({}{})", texts.join(", "), if texts.len() == 1 { "," } else { "" }),
+                    NodeKind::Tuple(nodes),
+                )]
+            }
+            TyKind::Adt(def, args) if is(*def, Lang::Option) => {
+                let some = self
+                    .plain_values(&args[0])
+                    .into_iter()
+                    .take(1)
+                    .map(|inner| variant(Lang::Option, "Some", Some(inner)));
+                [variant(Lang::Option, "None", None)].into_iter().chain(some).collect()
+            }
+            TyKind::Adt(def, args) if is(*def, Lang::Result) => self
+                .plain_values(&args[0])
+                .into_iter()
+                .map(|inner| variant(Lang::Result, "Ok", Some(inner)))
+                .collect(),
+            TyKind::Adt(def, _) if is(*def, Lang::Ordering) => {
+                vec![value(
+                    "std::cmp::Ordering::Equal".to_owned(),
+                    NodeKind::Variant(program.lang_member(Lang::Ordering, "Equal"), Vec::new()),
+                )]
+            }
+            TyKind::Adt(def, _) if is(*def, Lang::Vec) => {
+                vec![default(format!("{}::new()", self.prelude_name("vec::Vec")))]
+            }
+            TyKind::Adt(def, _) if is(*def, Lang::String) => {
+                let (name, text) = (
+                    self.prelude_name("string::String"),
+                    Ty::reference(Mutability::Shared, Ty::new(TyKind::Str)),
+                );
+                let filler = Node::literal(Literal::Str(FILLER.into()), &text);
+                let from = NodeKind::Call(
+                    program.lang_member(Lang::From, "from"),
+                    [ty.clone(), text].into(),
+                    vec![filler],
+                );
+                let filled =
+                    (!self.tree.is_constant()).then(|| value(format!("{name}::from({FILLER:?})"), from));
+                [default(format!("{name}::new()"))].into_iter().chain(filled).collect()
+            }
+            _ if !self.tree.is_constant()
+                && self.tree.oracle().holds(&TraitRef::new(program.lang(Lang::Default), [ty.clone()])) =>
+            {
+                vec![default(format!("{}::default()", self.prelude_name("default::Default")))]
+            }
+            _ => Vec::new(),
+        }
+    }
+}

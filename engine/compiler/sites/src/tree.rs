@@ -1,0 +1,226 @@
+//! A typed body seen as the text that the user wrote: which nodes are written, where, and inside what.
+
+use index_vec::IndexVec;
+use mutarium_abi::operator::OperatorSet;
+use mutarium_ir::typed::{Body, CallOrigin, ExprId, ExprKind};
+use mutarium_ir::{DefKind, Program, Sources, Span, Ty};
+use mutarium_types::Oracle;
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, OnceCell};
+
+pub struct Snippet<'p> {
+    pub program: &'p Program,
+    pub sources: &'p Sources,
+    pub operators: OperatorSet,
+    pub tests: Regions,
+    pub skipped: Regions,
+    pub macro_calls: Regions,
+    /// Calls of macros that also turn their arguments into text, which a mutant could not follow.
+    pub quoting_calls: Regions,
+    macro_definitions: Regions,
+    /// The names that the snippet defines, which may hide those of the prelude.
+    pub names: FxHashSet<&'p str>,
+}
+
+/// Stretches of source, sorted, with those inside others left out.
+pub struct Regions(Vec<Span>);
+
+impl Regions {
+    fn new(spans: impl IntoIterator<Item = Span>) -> Regions {
+        let mut spans: Vec<Span> = spans.into_iter().collect();
+        spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+        spans.dedup_by(|inner, outer| outer.contains(*inner));
+        Regions(spans)
+    }
+
+    pub fn hold(&self, span: Span) -> bool {
+        let after = self.0.partition_point(|region| region.start <= span.start);
+        after > 0 && self.0[after - 1].contains(span)
+    }
+}
+
+impl<'p> Snippet<'p> {
+    pub fn new(program: &'p Program, sources: &'p Sources, operators: OperatorSet) -> Snippet<'p> {
+        let hir = &program.hir;
+        let name = |span| {
+            let text = sources.text(span).trim_start_matches("macro_rules").trim_start_matches(['!', ' ']);
+            text.split(['!', '{', '(', '[', ' ', '\n']).next().and_then(|path| path.rsplit("::").next())
+        };
+        let quoting = hir.macro_definitions.iter().filter(|&&span| sources.text(span).contains("stringify!"));
+        let quoting: FxHashSet<_> = quoting.map(|&span| name(span)).collect();
+        let is_item = |kind: &DefKind| !matches!(kind, DefKind::Impl { .. } | DefKind::Closure);
+        Snippet {
+            program,
+            sources,
+            operators,
+            tests: Regions::new(hir.test_code.iter().copied()),
+            skipped: Regions::new(hir.skipped_code.iter().copied()),
+            macro_calls: Regions::new(hir.macro_calls.iter().copied()),
+            quoting_calls: Regions::new(
+                hir.macro_calls.iter().copied().filter(|&call| quoting.contains(&name(call))),
+            ),
+            macro_definitions: Regions::new(hir.macro_definitions.iter().copied()),
+            names: program
+                .own_defs()
+                .map(|def| program.def(def))
+                .filter(|def| is_item(&def.kind))
+                .map(|def| def.name.as_str())
+                .collect(),
+        }
+    }
+
+    /// Whether the text is the user's, and under test.
+    pub fn is_subject(&self, span: Span) -> bool {
+        span.is_written() && !self.tests.hold(span)
+    }
+}
+
+pub struct Tree<'s> {
+    pub snippet: &'s Snippet<'s>,
+    pub body: &'s Body,
+    /// The nodes that the body reaches, each before those inside it.
+    pub nodes: Vec<ExprId>,
+    /// How many more nodes may be borrow-checked for the sake of this body's mutants.
+    pub trial_budget: Cell<usize>,
+    parents: IndexVec<ExprId, Option<ExprId>>,
+    oracle: OnceCell<Oracle<'s>>,
+}
+
+/// It keeps the time for a huge function in proportion, at the price of a few of its mutants.
+const TRIAL_BUDGET: usize = 200_000;
+
+impl<'s> Tree<'s> {
+    /// Nothing for a body that holds no text under test, such as a test or a derived method.
+    pub fn new(snippet: &'s Snippet<'s>, body: &'s Body) -> Option<Tree<'s>> {
+        let is_in_test = snippet.tests.hold(snippet.program.def(body.owner).span);
+        let is_subject =
+            |span| snippet.is_subject(span) && (!is_in_test || snippet.macro_definitions.hold(span));
+        if is_in_test && snippet.macro_definitions.0.is_empty()
+            || !body.exprs.iter().any(|expr| is_subject(expr.span))
+        {
+            return None;
+        }
+        let mut parents: IndexVec<ExprId, _> = body.exprs.iter().map(|_| None).collect();
+        let (mut nodes, mut stack) = (Vec::new(), vec![body.value]);
+        while let Some(node) = stack.pop() {
+            nodes.push(node);
+            for child in children(body, node).into_iter().rev() {
+                parents[child] = Some(node);
+                stack.push(child);
+            }
+        }
+        Some(Tree {
+            snippet,
+            body,
+            nodes,
+            trial_budget: Cell::new(TRIAL_BUDGET),
+            parents,
+            oracle: OnceCell::new(),
+        })
+    }
+
+    pub fn program(&self) -> &'s Program {
+        self.snippet.program
+    }
+
+    pub fn oracle(&self) -> &Oracle<'s> {
+        self.oracle.get_or_init(|| Oracle::within(self.program(), self.body.owner))
+    }
+
+    pub fn kind(&self, expr: ExprId) -> &'s ExprKind {
+        &self.body.exprs[expr].kind
+    }
+
+    pub fn ty(&self, expr: ExprId) -> &'s Ty {
+        &self.body.exprs[expr].ty
+    }
+
+    pub fn span(&self, expr: ExprId) -> Span {
+        self.body.exprs[expr].span
+    }
+
+    pub fn text(&self, span: Span) -> &'s str {
+        self.snippet.sources.text(span)
+    }
+
+    /// Whether the body may run while rustc compiles the snippet.
+    pub fn is_constant(&self) -> bool {
+        !matches!(self.program().def(self.body.owner).kind, DefKind::Function(function) if !function.is_const)
+    }
+
+    /// The operand, if the node is a step that inference added around it.
+    fn implicit_operand(&self, expr: ExprId) -> Option<ExprId> {
+        let node = &self.body.exprs[expr];
+        match node.kind {
+            _ if node.span.is_written() || node.outer.is_some() => None,
+            ExprKind::Borrow { place: inner, .. }
+            | ExprKind::Deref(inner)
+            | ExprKind::Convert(_, inner)
+            | ExprKind::NeverToAny(inner) => Some(inner),
+            ExprKind::Call { ref args, origin: CallOrigin::Deref, .. } => Some(args[0]),
+            _ => None,
+        }
+    }
+
+    /// The node without the steps that inference added around it.
+    pub fn bare(&self, expr: ExprId) -> ExprId {
+        self.implicit_operand(expr).map_or(expr, |inner| self.bare(inner))
+    }
+
+    /// The text that stands for the expression among its neighbours, parentheses included.
+    pub fn extent(&self, expr: ExprId) -> Option<Span> {
+        let node = &self.body.exprs[self.bare(expr)];
+        Some(node.outer.unwrap_or(node.span)).filter(|span| span.is_written())
+    }
+
+    /// The node, if it is written and nothing such as parentheses shields it from the operators around it.
+    pub fn exposed(&self, expr: ExprId) -> Option<ExprId> {
+        Some(self.bare(expr)).filter(|&bare| self.body.exprs[bare].outer.is_none())
+    }
+
+    pub fn parent(&self, expr: ExprId) -> Option<ExprId> {
+        self.parents[expr]
+    }
+
+    /// The nearest enclosing node that inference did not add.
+    pub fn written_parent(&self, expr: ExprId) -> Option<ExprId> {
+        self.ancestors(expr).find(|&parent| self.implicit_operand(parent).is_none())
+    }
+
+    pub fn ancestors(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(self.parents[expr], |&parent| self.parents[parent])
+    }
+
+    pub fn is_in_closure(&self, expr: ExprId) -> bool {
+        self.ancestors(expr).any(|parent| matches!(self.kind(parent), ExprKind::Closure(_)))
+    }
+
+    /// Whether the node or any inside it passes the test.
+    pub fn any(&self, expr: ExprId, test: &impl Fn(ExprId) -> bool) -> bool {
+        test(expr) || children(self.body, expr).into_iter().any(|child| self.any(child, test))
+    }
+
+    /// Whether the rest of the body might be typed otherwise if this text were gone.
+    pub fn informs_inference(&self, expr: ExprId) -> bool {
+        // What a closure mentions decides what it captures, and so when that is dropped.
+        self.is_in_closure(expr) || self.any(expr, &|inner| self.body.informing_uses.contains(&inner))
+    }
+
+    /// Whether the expression can be evaluated at a second place: it binds nothing and holds no closure or loop.
+    pub fn can_be_repeated(&self, expr: ExprId) -> bool {
+        use ExprKind::{Block, Closure, Let, Loop, Match};
+        !self.any(expr, &|inner| {
+            matches!(self.kind(inner), Block(_) | Closure(_) | Let { .. } | Loop { .. } | Match { .. })
+        })
+    }
+}
+
+/// The nodes directly inside one, a closure's body included.
+pub fn children(body: &Body, expr: ExprId) -> Vec<ExprId> {
+    let mut children = Vec::new();
+    match &body.exprs[expr].kind {
+        ExprKind::Closure(def) => children.push(body.closures[def].body),
+        kind => kind.for_each_child(|child| children.push(child)),
+    }
+    children
+}
