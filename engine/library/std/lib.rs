@@ -12,6 +12,7 @@ mod boilerplate;
 mod boolean;
 mod heap;
 mod impls;
+mod non_null;
 #[macro_use]
 mod shared;
 mod tuple;

@@ -128,3 +128,8 @@ fn non_zero_numbers_widen() {
     let wide: NonZero<std::primitive::i64> = NonZeroU8::MAX.into();
     assert_eq!(wide.get(), 255);
 }
+
+#[test]
+fn non_zero_roots_and_quotients_stay_non_zero() {
+    assert_eq!((NonZeroU8::MAX.isqrt().get(), NonZeroU8::MIN.div_ceil(NonZeroU8::MAX).get()), (15, 1));
+}

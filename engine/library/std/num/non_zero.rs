@@ -87,6 +87,8 @@ macro_rules! pairs {
             pub const fn saturating_add(self, rhs: $unsigned) -> Self { NonZero(self.0.saturating_add(rhs)) }
             pub const fn ilog2(self) -> u32 { self.0.ilog2() }
             pub const fn ilog10(self) -> u32 { self.0.ilog10() }
+            pub const fn isqrt(self) -> Self { NonZero(self.0.isqrt()) }
+            pub const fn div_ceil(self, rhs: Self) -> Self { NonZero(self.0.div_ceil(rhs.0)) }
             pub const fn is_power_of_two(self) -> bool { self.0.is_power_of_two() }
         }
 
