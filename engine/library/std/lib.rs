@@ -12,7 +12,6 @@ mod boilerplate;
 mod boolean;
 mod heap;
 mod impls;
-mod non_null;
 #[macro_use]
 mod shared;
 mod tuple;
