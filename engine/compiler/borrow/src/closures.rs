@@ -5,7 +5,7 @@ use crate::lifetimes::blame;
 use crate::regions::{Regions, Variable};
 use mutarium_ir::hir::{self, TypeKind};
 use mutarium_ir::mir::{Local, RETURN};
-use mutarium_ir::typed::{ExprKind, StatementKind};
+
 use mutarium_ir::{DefId, Diagnostic, Region, Span};
 use rustc_hash::FxHashMap;
 
@@ -46,7 +46,7 @@ pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requi
         .iter()
         .filter(|needed| needed.longer >= first_input && (needed.is_returned || needed.shorter < first_input))
         .peekable();
-    if leaks.peek().is_none() || !is_bound_by_let(function, def) {
+    if leaks.peek().is_none() || !function.syntax.named_closures.contains(&def) {
         return;
     }
     let written =
@@ -65,17 +65,6 @@ pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requi
     if let Some(leak) = leaks.find(|needed| lent.contains(&regions.interface[needed.longer])) {
         function.program.report(describe(leak));
     }
-}
-
-fn is_bound_by_let(function: &Function, def: DefId) -> bool {
-    let exprs = &function.typed.exprs;
-    let blocks = exprs
-        .iter()
-        .filter_map(|expr| if let ExprKind::Block(block) = &expr.kind { Some(block) } else { None });
-    blocks.flat_map(|block| &block.statements).any(|statement| {
-        matches!(statement.kind, StatementKind::Let { annotation: None, value: Some(value), .. }
-            if matches!(exprs[value].kind, ExprKind::Closure(closure) if closure == def))
-    })
 }
 
 /// A bound such as `F: Fn(&T) -> K` lends for a lifetime that nothing outside the call can name.

@@ -120,6 +120,7 @@ impl Conflict<'_> {
         let is_unique = |point, place, mutability| {
             mutability == Mutability::Mutable
                 && function.capture_at(point, place).is_some()
+                && function.variable(place).is_some_and(|variable| !variable.is_mutable)
                 && function.written(place).steps().any(|(ty, _)| matches!(ty.kind(), TyKind::Ref(..)))
         };
         let (code, message) = match (

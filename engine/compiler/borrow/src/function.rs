@@ -1,5 +1,6 @@
 //! One body under check, as a graph of points: each is a statement, or the end of a block.
 
+use crate::syntax::Syntax;
 use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{BlockId, Body, Place, Projection, Statement, StatementKind};
 use mutarium_ir::typed::{self, Closure};
@@ -18,6 +19,7 @@ pub struct Function<'a> {
     pub program: &'a Program,
     pub oracle: &'a Oracle<'a>,
     pub typed: &'a typed::Body,
+    pub syntax: &'a Syntax,
     pub body: &'a Body,
     pub closure: Option<&'a Closure>,
     points: Vec<(BlockId, Option<&'a Statement>)>,
@@ -44,6 +46,7 @@ impl<'a> Function<'a> {
         program: &'a Program,
         oracle: &'a Oracle<'a>,
         typed: &'a typed::Body,
+        syntax: &'a Syntax,
         def: DefId,
         body: &'a Body,
     ) -> Self {
@@ -57,7 +60,17 @@ impl<'a> Function<'a> {
             block.terminator.successors().for_each(|next| entries[next].push(points.len()));
             points.push((id, None));
         }
-        Function { program, oracle, typed, body, closure: typed.closures.get(&def), points, starts, entries }
+        Function {
+            program,
+            oracle,
+            typed,
+            syntax,
+            body,
+            closure: typed.closures.get(&def),
+            points,
+            starts,
+            entries,
+        }
     }
 
     pub fn point_count(&self) -> usize {

@@ -15,23 +15,26 @@ mod mutability;
 mod names;
 mod panics;
 mod regions;
+mod syntax;
 
 use closures::Summaries;
 use function::Function;
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{Program, typed};
 use mutarium_types::Oracle;
+use syntax::Syntax;
 
 /// Reports the errors in a body and in its closures.
 pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     guards::check(program, typed);
+    let syntax = Syntax::of(typed);
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
     let mut order: Vec<_> = bodies.iter().collect();
     order.sort_by_key(|&(&def, body)| (def == typed.owner, body.span.end, std::cmp::Reverse(def)));
     let mut summaries = Summaries::default();
     for (&def, body) in order {
-        let function = Function::new(program, &oracle, typed, def, body);
+        let function = Function::new(program, &oracle, typed, &syntax, def, body);
         let unset = moves::check(&function);
         mutability::check(&function, &unset);
         panics::check(&function);

@@ -22,6 +22,8 @@ struct Mentions {
     writes: Vec<Point>,
     /// Where the whole value leaves it.
     ends: Vec<Point>,
+    /// Where any part of it is moved, dropped, or assigned after its binding.
+    changes: Vec<Point>,
 }
 
 pub struct Liveness<'f, 'a> {
@@ -37,6 +39,7 @@ impl<'f, 'a> Liveness<'f, 'a> {
         for (point, statement) in function.statements() {
             if let StatementKind::StorageDead(local) = statement {
                 mentions[*local].ends.push(point);
+                mentions[*local].changes.push(point);
             }
             visit::places(statement, |place, access| {
                 let (mentions, is_whole) = (&mut mentions[place.local], place.projection.is_empty());
@@ -45,12 +48,21 @@ impl<'f, 'a> Liveness<'f, 'a> {
                     Access::Drop if is_whole => mentions.drops.push(point),
                     _ => mentions.uses.push(point),
                 }
+                let is_assigned =
+                    access == Access::Write && function.syntax.assignments.contains(&function.span(point));
+                if is_assigned || matches!(access, Access::Move | Access::Drop) {
+                    mentions.changes.push(point);
+                }
                 if is_whole && matches!(access, Access::Move | Access::Drop) {
                     mentions.ends.push(point);
                 }
             });
         }
         Liveness { function, mentions, ranges: FxHashMap::default() }
+    }
+
+    pub fn changes(&self, local: Local) -> impl Iterator<Item = Point> {
+        self.mentions[local].changes.iter().copied()
     }
 
     /// The points at which the holder needs its value.

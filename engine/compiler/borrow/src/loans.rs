@@ -3,12 +3,14 @@
 use crate::conflicts::{Conflict, Keeper, Violation};
 use crate::function::{Direction, Function, Point, Step, may_overlap};
 use crate::liveness::{Holder, Liveness};
-use crate::regions::{Loan, Reach, Regions};
+use crate::regions::{Loan, Reach, Regions, Variable};
+use mutarium_ir::limits::BORROW_STEPS;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
-use mutarium_ir::{Mutability, TyKind};
+use mutarium_ir::{Diagnostic, Mutability, TyKind};
 use mutarium_lower::moves::is_box;
 use mutarium_lower::visit::{self, Access};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 struct Checker<'f, 'a> {
     function: &'f Function<'a>,
@@ -18,9 +20,11 @@ struct Checker<'f, 'a> {
     holders: Vec<Vec<Holder>>,
     /// The two-phase borrows, by the temporary whose use activates them.
     reservations: FxHashMap<Local, &'f Loan<'f>>,
-    /// For each point, the last loan that was live there and the last that came by, by their own points.
-    live: Vec<Option<Point>>,
+    /// For each point, its latest mark from [`Self::mark_live`].
+    live: Vec<usize>,
+    /// For each point, the point of the last loan that came by.
     visited: Vec<Option<Point>>,
+    steps: usize,
 }
 
 pub fn check(function: &Function, regions: &Regions) {
@@ -46,32 +50,68 @@ pub fn check(function: &Function, regions: &Regions) {
         reservations: reservations
             .filter(|(local, _)| function.body.locals[*local].variable.is_none())
             .collect(),
-        live: vec![None; function.point_count()],
+        live: vec![0; function.point_count()],
+        steps: 0,
         visited: vec![None; function.point_count()],
     };
+    let mut by_local: BTreeMap<Local, Vec<&Loan>> = BTreeMap::new();
+    regions.loans.iter().for_each(|loan| by_local.entry(loan.place.local).or_default().push(loan));
     let mut blamed = FxHashSet::default();
-    for loan in &regions.loans {
-        checker.follow(loan, &mut blamed);
+    for (local, loans) in by_local {
+        let are_shared = loans.iter().all(|loan| loan.mutability == Mutability::Shared);
+        if are_shared && checker.is_left_alone(local, &loans) {
+            continue;
+        }
+        loans.into_iter().for_each(|loan| checker.follow(loan, &mut blamed));
+    }
+    if checker.steps > BORROW_STEPS {
+        function.program.report(Diagnostic::unsupported(
+            function.body.span,
+            "this function has too many borrows at once to check",
+        ));
     }
 }
 
 impl<'f> Checker<'f, '_> {
+    /// Whether none of these borrows is alive where the local changes, which spares following each.
+    fn is_left_alone(&mut self, local: Local, loans: &[&Loan]) -> bool {
+        let lifetimes: Vec<Variable> = loans.iter().map(|loan| loan.lifetime).collect();
+        self.steps > BORROW_STEPS
+            || self
+                .mark_live(&self.regions.reach_from(&lifetimes))
+                .is_some_and(|mark| self.liveness.changes(local).all(|point| self.live[point] != mark))
+    }
+
+    /// Gives the points at which any of these lifetimes is live a new mark. Nothing if one lasts everywhere.
+    fn mark_live(&mut self, reach: &Reach) -> Option<usize> {
+        self.steps += reach.variables.len();
+        if reach.variables.iter().any(|variable| self.regions.universals.contains_key(variable)) {
+            return None;
+        }
+        let mark = self.steps;
+        let holders: FxHashSet<Holder> =
+            reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
+        for holder in holders {
+            let range = self.liveness.range(holder);
+            range.iter().for_each(|&point| self.live[point] = mark);
+            self.steps += range.len();
+        }
+        Some(mark)
+    }
+
     fn follow(&mut self, loan: &'f Loan, blamed: &mut FxHashSet<Point>) {
+        if self.steps > BORROW_STEPS {
+            return;
+        }
         let function = self.function;
         let reach = self.regions.reach(loan.lifetime);
-        let escapes = reach.variables.iter().any(|variable| self.regions.universals.contains_key(variable));
+        let live = self.mark_live(&reach);
         let mark = Some(loan.point);
-        if !escapes {
-            let holders: FxHashSet<Holder> =
-                reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
-            for holder in holders {
-                self.liveness.range(holder).iter().for_each(|&point| self.live[point] = mark);
-            }
-        }
         let mut pending = vec![(loan.point + 1, loan.reserved_in)];
         let mut is_refused = false;
         while let Some((point, mut reserved_in)) = pending.pop() {
-            if !(escapes || self.live[point] == mark)
+            self.steps += 1;
+            if live.is_some_and(|live| self.live[point] != live)
                 || std::mem::replace(&mut self.visited[point], mark) == mark
             {
                 continue;
@@ -95,7 +135,7 @@ impl<'f> Checker<'f, '_> {
             function.for_each_neighbour(point, Direction::Forward, |next| pending.push((next, reserved_in)));
         }
         // Even where the function never returns, a panic would end its locals.
-        if escapes && !is_refused && !visit::is_indirect(loan.place) {
+        if live.is_none() && !is_refused && !visit::is_indirect(loan.place) {
             let point = function.point_count() - 1;
             let conflict =
                 Conflict { loan, place: loan.place, violation: Violation::End, point, origin: point };

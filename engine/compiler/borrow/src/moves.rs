@@ -1,14 +1,15 @@
 //! Reports the use of a value that has been moved or was never set, and moves out of places that must stay whole.
 
 use crate::function::{Direction, Function, Point, Step, may_overlap};
-use mutarium_ir::mir::{Local, Place, Projection, StatementKind};
+use index_vec::IndexVec;
+use mutarium_ir::mir::{Local, LocalDecl, Place, Projection, StatementKind};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::typed::ClosureKind;
 use mutarium_ir::{Diagnostic, Lang, Mutability, Ty, TyKind};
 use mutarium_lower::graph;
 use mutarium_lower::moves::{Found, Initialised, MovePaths, is_box};
 use mutarium_lower::visit::{self, Access};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// Past this many errors of one kind in a function, the rest are not worth their search.
 const ENOUGH: usize = 20;
@@ -16,10 +17,18 @@ const ENOUGH: usize = 20;
 /// Returns the points that use what was never set.
 pub fn check(function: &Function) -> Vec<Point> {
     let body = function.body;
-    let is_named = |local: Local| {
-        body.locals[local].variable.is_some() || (1..=body.argument_count).contains(&local.raw())
+    let is_deferred = |local: &LocalDecl| {
+        local.variable.is_some_and(|variable| function.syntax.deferred.contains(&variable))
     };
-    let paths = MovePaths::new(function.program, body, is_named, |_| true);
+    let mut may_lack: IndexVec<Local, bool> = body.locals.iter().map(is_deferred).collect();
+    for (_, statement) in function.statements() {
+        visit::places(statement, |place, access| {
+            // A temporary is moved as a whole only by its one use.
+            let is_named = body.locals[place.local].variable.is_some() || !place.projection.is_empty();
+            may_lack[place.local] |= access == Access::Move && is_named;
+        });
+    }
+    let paths = MovePaths::new(function.program, body, |local| may_lack[local], |_| true);
     let mut states = graph::solve(
         body,
         Initialised::at_entry(&paths, body),
@@ -28,7 +37,7 @@ pub fn check(function: &Function) -> Vec<Point> {
         },
         |_, _, _| {},
     );
-    let mut reported = FxHashSet::default();
+    let mut reported: FxHashMap<_, (&Place, Diagnostic)> = FxHashMap::default();
     let (mut errors, mut unset) = (0, Vec::new());
     for (point, statement) in function.statements() {
         let Some(state) = &mut states[function.block(point)] else { continue };
@@ -37,11 +46,17 @@ pub fn check(function: &Function) -> Vec<Point> {
                 errors += 1;
                 let moved = last_move(function, point, place);
                 unset.extend(moved.is_none().then_some(point));
-                if reported.insert((place.local, moved.map(|(point, _)| point))) {
-                    function.program.report(match moved {
+                // Each move is blamed once. As in rustc, a use of another part takes the place of an earlier one.
+                let cause = (place.local, moved.map(|(point, _)| point));
+                let is_covered = |(earlier, _): &(&Place, _)| {
+                    moved.is_none() || earlier.projection.starts_with(&place.projection)
+                };
+                if !reported.get(&cause).is_some_and(is_covered) {
+                    let error = match moved {
                         Some(moved) => use_after_move(function, point, place, access, moved),
                         None => use_before_set(function, point, place, access),
-                    });
+                    };
+                    reported.insert(cause, (place, error));
                 }
             }
             if access == Access::Move
@@ -52,6 +67,7 @@ pub fn check(function: &Function) -> Vec<Point> {
         });
         state.apply(&paths, statement);
     }
+    reported.into_values().for_each(|(_, error)| function.program.report(error));
     unset
 }
 

@@ -2,9 +2,8 @@
 
 use crate::function::{Direction, Function, Point, Step};
 use mutarium_ir::mir::{Constant, Operand, Place, Projection, Rvalue, StatementKind};
-use mutarium_ir::typed::{ClosureKind, ExprKind};
-use mutarium_ir::{Diagnostic, Lang, Mutability, Span, TyKind};
-use rustc_hash::FxHashSet;
+use mutarium_ir::typed::ClosureKind;
+use mutarium_ir::{Diagnostic, Lang, Mutability, TyKind};
 
 /// Why a place may not change.
 enum Obstacle {
@@ -14,7 +13,6 @@ enum Obstacle {
 }
 
 pub fn check(function: &Function, unset: &[Point]) {
-    let mut assignments = None;
     for (point, statement) in function.statements().filter(|(point, _)| !unset.contains(point)) {
         let StatementKind::Assign(target, rvalue) = statement else { continue };
         if let Rvalue::Borrow { mutability: Mutability::Mutable, place, .. } = rvalue
@@ -31,22 +29,11 @@ pub fn check(function: &Function, unset: &[Point]) {
         } else if function.body.locals[target.local]
             .variable
             .is_some_and(|id| !function.typed.locals[id].is_mutable)
-            && assignments
-                .get_or_insert_with(|| written_assignments(function))
-                .contains(&function.span(point))
+            && function.syntax.assignments.contains(&function.span(point))
         {
             check_first_assignment(function, point, target);
         }
     }
-}
-
-/// Tells `x = …` from the binding of `x`, which MIR does not.
-fn written_assignments(function: &Function) -> FxHashSet<Span> {
-    let exprs = function.typed.exprs.iter();
-    exprs
-        .filter(|expr| matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::AssignOp { .. }))
-        .map(|expr| expr.span)
-        .collect()
 }
 
 fn obstacle(function: &Function, place: &Place) -> Option<Obstacle> {

@@ -25,6 +25,8 @@ pub const PATTERN_STEPS: usize = 2_000_000;
 pub const PATTERN_ALTERNATIVES: usize = 50_000;
 /// Elements that `name @ ..` moves out of an array.
 pub const MOVED_ELEMENTS: u64 = 10_000;
+/// Steps in following the borrows of one function.
+pub const BORROW_STEPS: usize = 20_000_000;
 /// Brackets inside each other. Generics, closures and prefix operators count too, as the parser recurses on them.
 pub const NESTING: u32 = 128;
 /// Levels of expressions, patterns and types, macros expanded. Each link of `a + b + c` or `a.b().c()` is one.

@@ -22,6 +22,7 @@ use mutarium_ir::{DefId, Program, mir};
 
 /// Decides which drops run, then removes what only the borrow checker needs.
 pub fn elaborate(program: &Program, owner: DefId, body: &mut mir::Body) {
+    simplify::fold_branches(body);
     drops::elaborate(program, owner, body);
     simplify::simplify(body);
 }

@@ -3,7 +3,7 @@
 //! A move path is a local, or a part of one that is moved on its own. A path's state stands for all of it that
 //! no path below it describes.
 
-use crate::graph::Flow;
+use crate::graph::{Flow, reverse_postorder};
 use crate::literal::array_length;
 use crate::visit::{self, Access};
 use fixedbitset::FixedBitSet;
@@ -60,7 +60,8 @@ impl MovePaths {
         for local in body.locals.indices().filter(|&local| tracks_local(local)) {
             paths.roots[local] = Some(paths.children.push(Vec::new()));
         }
-        for statement in body.blocks.iter().flat_map(|block| &block.statements) {
+        for statement in reverse_postorder(body).into_iter().flat_map(|block| &body.blocks[block].statements)
+        {
             visit::places(&statement.kind, |place, access| {
                 if access == Access::Move
                     && !place.projection.is_empty()

@@ -152,15 +152,21 @@ impl Regions<'_> {
 
     /// Follows the constraints from a variable as far as the universal lifetimes.
     pub fn reach(&self, start: Variable) -> Reach {
+        self.reach_from(&[start])
+    }
+
+    /// The starts are in increasing order.
+    pub fn reach_from(&self, starts: &[Variable]) -> Reach {
+        let is_start = |variable| starts.binary_search(&variable).is_ok();
         let mut reach = Reach { variables: Vec::new(), came_from: FxHashMap::default() };
-        let mut queue = VecDeque::from([start]);
+        let mut queue = VecDeque::from_iter(starts.iter().copied());
         while let Some(variable) = queue.pop_front() {
             reach.variables.push(variable);
-            if variable != start && self.universals.contains_key(&variable) {
+            if !is_start(variable) && self.universals.contains_key(&variable) {
                 continue;
             }
             for &(next, point) in &self.outlives[variable] {
-                if next != start && !reach.came_from.contains_key(&next) {
+                if !is_start(next) && !reach.came_from.contains_key(&next) {
                     reach.came_from.insert(next, (variable, point));
                     queue.push_back(next);
                 }

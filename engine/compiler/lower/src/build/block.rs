@@ -66,19 +66,23 @@ impl Builder<'_> {
             if let Some(variable) = variable {
                 this.store(variable, value);
                 this.schedule(variable, scope);
-                // What the value borrows must at least outlast the initialiser.
-                if this.is_checked() && !this.body.locals[variable].ty.is_scalar() {
-                    this.push(
-                        mir::StatementKind::Inspect(variable.into()),
-                        this.typed.patterns[pattern].span,
-                    );
-                }
+                this.keep_alive(variable, this.typed.patterns[pattern].span);
             } else {
                 let place = this.place(value);
+                if place.projection.is_empty() && this.body.locals[place.local].variable.is_none() {
+                    this.keep_alive(place.local, this.typed.patterns[pattern].span);
+                }
                 this.ascribe(place.clone(), annotation, span);
                 this.destructure(place, pattern, otherwise, scope, this.expr(value).span);
             }
         });
+    }
+
+    /// What the value of a `let` borrows must at least outlast its initialiser.
+    fn keep_alive(&mut self, value: Local, span: Span) {
+        if self.is_checked() && !self.body.locals[value].ty.is_scalar() {
+            self.push(mir::StatementKind::Inspect(value.into()), span);
+        }
     }
 
     fn evaluate_and_drop(&mut self, expr: ExprId) {

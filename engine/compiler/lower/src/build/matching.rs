@@ -61,7 +61,9 @@ impl Builder<'_> {
         span: Span,
     ) {
         match source {
-            MatchSource::For => self.with_temporaries(span, |this| this.arms(target, scrutinee, arms)),
+            MatchSource::For => {
+                self.with_temporaries(span, |this| this.arms(target, scrutinee, arms, source))
+            }
             // The arguments outlive this match, which is only there to evaluate them once.
             MatchSource::FormatArgs => {
                 let place = self.place(scrutinee);
@@ -71,12 +73,12 @@ impl Builder<'_> {
                 }
             }
             MatchSource::Match | MatchSource::ForNext | MatchSource::Try => {
-                self.arms(target, scrutinee, arms)
+                self.arms(target, scrutinee, arms, source)
             }
         }
     }
 
-    fn arms(&mut self, target: Local, scrutinee: ExprId, arms: &[Arm]) {
+    fn arms(&mut self, target: Local, scrutinee: ExprId, arms: &[Arm], source: MatchSource) {
         let span = self.expr(scrutinee).span;
         let place = self.place(scrutinee);
         if arms.is_empty() {
@@ -85,7 +87,10 @@ impl Builder<'_> {
         let patterns: Vec<Pattern> = arms.iter().map(|arm| self.reader().read(arm.pattern)).collect();
         let is_guarded = arms.iter().map(|arm| arm.guard.is_some()).collect();
         let (impossible, end) = (self.new_block(), self.new_block());
-        let matched = self.select(&place, &patterns, is_guarded, impossible, span);
+        let mut matched = self.select(&place, &patterns, is_guarded, impossible, span);
+        if self.is_checked() && source == MatchSource::Match {
+            self.chain_arms(&mut matched, span);
+        }
         for ((arm, pattern), ways) in arms.iter().zip(&patterns).zip(matched) {
             self.with_temporaries(self.expr(arm.body).span, |this| {
                 this.declare(pattern, this.temporary_scope);
@@ -95,6 +100,21 @@ impl Builder<'_> {
             self.jump(end, end);
         }
         self.current = end;
+    }
+
+    /// As in rustc, the borrow checker must suppose that any arm can fail into the next, whatever the tests
+    /// allow. The edges that show it so are never taken.
+    fn chain_arms(&mut self, matched: &mut [Vec<Matched>], span: Span) {
+        let mut following = None;
+        for way in matched.iter_mut().flatten().rev() {
+            let Some(otherwise) = following.replace(way.block) else { continue };
+            let (guard_failed, always) = (self.new_block(), scalar(1, Ty::bool()));
+            self.current = guard_failed;
+            self.terminate(Terminator::If { condition: always.clone(), then: way.next, otherwise }, span);
+            self.current = way.block;
+            self.require(always, otherwise, span);
+            (way.block, way.next) = (self.current, guard_failed);
+        }
     }
 
     /// Binds a pattern's variables in `scope`, or takes the exit if it does not match.
@@ -111,6 +131,10 @@ impl Builder<'_> {
             Some(exit) => self.path_to(exit),
             None => self.new_block(),
         };
+        // To the borrow checker, even a pattern that matches everything may fail.
+        if otherwise.is_some() && self.is_checked() {
+            self.require(scalar(1, Ty::bool()), fails, span);
+        }
         let ways = self.select(&place, std::slice::from_ref(&pattern), vec![false], fails, span);
         self.enter(ways.into_iter().flatten().collect(), None);
         self.declare(&pattern, scope);

@@ -5,7 +5,19 @@ use crate::visit::successors_mut;
 use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{Block, BlockId, Body, Constant, ENTRY, Operand, Terminator};
 
+/// Leaves only the branch that a constant condition takes.
+pub fn fold_branches(body: &mut Body) {
+    for block in &mut body.blocks {
+        if let Terminator::If { condition: Operand::Constant(Constant::Scalar(value), _), then, otherwise } =
+            block.terminator
+        {
+            block.terminator = Terminator::Goto(if value != 0 { then } else { otherwise });
+        }
+    }
+}
+
 pub fn simplify(body: &mut Body) {
+    fold_branches(body);
     // Successors come first, so each jump has at most one empty block left to skip.
     for id in reverse_postorder(body).into_iter().rev() {
         let mut terminator = std::mem::replace(&mut body.blocks[id].terminator, Terminator::Return);
@@ -60,9 +72,6 @@ fn narrow(body: &Body, terminator: Terminator) -> Terminator {
             && matches!(body.blocks[target].terminator, Terminator::Unreachable)
     };
     match terminator {
-        Terminator::If { condition: Operand::Constant(Constant::Scalar(value), _), then, otherwise } => {
-            Terminator::Goto(if value != 0 { then } else { otherwise })
-        }
         Terminator::If { then, otherwise, .. } if then == otherwise || is_impossible(otherwise) => {
             Terminator::Goto(then)
         }

@@ -3,6 +3,8 @@
 mod blocks;
 mod copies;
 
+pub use blocks::fold_branches;
+
 use crate::visit::block_places_mut;
 use index_vec::IndexVec;
 use mutarium_ir::mir::{Body, Constant, Local, Operand, Projection, Rvalue, StatementKind};
