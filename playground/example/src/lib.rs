@@ -99,7 +99,10 @@ impl Library {
                 path.trim_end_matches(".rs").trim_end_matches("/mod").rsplit('/').next().unwrap_or_default();
             text = text.replacen(&format!("mod {name};"), &format!("mod {name} {{\n{module}\n}}"), 1);
         }
-        text.replace("#[cfg(test)]", "#[cfg(any())]").replace("#[test]", "#[cfg(any())]")
+        // Its documentation holds this very example, which the compiler would warn of as one that it does not run.
+        let is_code = |line: &&str| !["///", "//!"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let code = text.lines().filter(is_code).collect::<Vec<_>>().join("\n");
+        code.replace("#[cfg(test)]", "#[cfg(any())]").replace("#[test]", "#[cfg(any())]")
     }
 }
 
@@ -177,7 +180,7 @@ mod tests {
     #[test]
     fn a_library_is_the_root_and_loses_its_tests() {
         let files = vec![
-            ("src/lib.rs".into(), "pub mod a;".into()),
+            ("src/lib.rs".into(), "/// Docs\npub mod a;".into()),
             ("src/a/mod.rs".into(), "#[test] fn t() {}".into()),
         ];
         let example =
