@@ -22,6 +22,8 @@ use function::Function;
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{Program, typed};
 use mutarium_types::Oracle;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use syntax::Syntax;
 
 /// Reports the errors in a body and in its closures.
@@ -30,11 +32,11 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     let syntax = Syntax::of(typed);
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
-    let mut order: Vec<_> = bodies.iter().collect();
-    order.sort_by_key(|&(&def, body)| (def == typed.owner, body.span.end, std::cmp::Reverse(def)));
+    let order: BinaryHeap<_> =
+        bodies.iter().map(|(&def, body)| (def == typed.owner, body.span.end, Reverse(def))).collect();
     let mut summaries = Summaries::default();
-    for (&def, body) in order {
-        let function = Function::new(program, &oracle, typed, &syntax, def, body);
+    for (.., Reverse(def)) in order.into_sorted_vec() {
+        let function = Function::new(program, &oracle, typed, &syntax, def, &bodies[&def]);
         let unset = moves::check(&function);
         mutability::check(&function, &unset);
         panics::check(&function);

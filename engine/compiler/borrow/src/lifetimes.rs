@@ -8,12 +8,11 @@ use mutarium_ir::typed::ClosureKind;
 use mutarium_ir::{DefKind, Diagnostic, Name, Region, Ty, TyKind};
 
 pub fn check(function: &Function, regions: &Regions) {
-    let mut universals: Vec<(Variable, Universal)> =
-        regions.universals.iter().map(|(&variable, &kind)| (variable, kind)).collect();
-    universals.sort_by_key(|&(variable, _)| variable);
+    let universals = (0..regions.variable_count())
+        .filter_map(|variable| Some((variable, *regions.universals.get(&variable)?)));
     // What a closure needs of the lifetimes around it is checked where it is used.
     for (longer, kind) in
-        universals.into_iter().filter(|(_, kind)| matches!(kind, Universal::Declared(_) | Universal::Call))
+        universals.filter(|(_, kind)| matches!(kind, Universal::Declared(_) | Universal::Call))
     {
         let reach = regions.reach(longer);
         let mut needed =

@@ -4,13 +4,13 @@ use crate::conflicts::{Conflict, Keeper, Violation};
 use crate::function::{Direction, Function, Point, Step, may_overlap};
 use crate::liveness::{Holder, Liveness};
 use crate::regions::{Loan, Reach, Regions, Variable};
+use index_vec::{IndexVec, index_vec};
 use mutarium_ir::limits::BORROW_STEPS;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, TyKind};
 use mutarium_lower::moves::is_box;
 use mutarium_lower::visit::{self, Access};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 struct Checker<'f, 'a> {
     function: &'f Function<'a>,
@@ -54,10 +54,10 @@ pub fn check(function: &Function, regions: &Regions) {
         steps: 0,
         visited: vec![None; function.point_count()],
     };
-    let mut by_local: BTreeMap<Local, Vec<&Loan>> = BTreeMap::new();
-    regions.loans.iter().for_each(|loan| by_local.entry(loan.place.local).or_default().push(loan));
+    let mut by_local: IndexVec<Local, Vec<&Loan>> = index_vec![Vec::new(); function.body.locals.len()];
+    regions.loans.iter().for_each(|loan| by_local[loan.place.local].push(loan));
     let mut blamed = FxHashSet::default();
-    for (local, loans) in by_local {
+    for (local, loans) in by_local.into_iter_enumerated().filter(|(_, loans)| !loans.is_empty()) {
         let are_shared = loans.iter().all(|loan| loan.mutability == Mutability::Shared);
         if are_shared && checker.is_left_alone(local, &loans) {
             continue;

@@ -7,14 +7,14 @@ use crate::graph;
 use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};
 use crate::visit::project;
+use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{
     Block, BlockId, Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, Rvalue, Statement,
     StatementKind, Terminator,
 };
 use mutarium_ir::{DefId, IntTy, Program, Span, Ty, TyKind};
 use mutarium_types::Oracle;
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::collections::BinaryHeap;
 
 /// What one conditional drop comes to.
 enum Action {
@@ -46,8 +46,13 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
         |state, from, to| state.follow_edge(&paths, &body.blocks[from], to),
     );
 
-    let mut planner =
-        Planner { program, oracle: &oracle, paths: &paths, state: entry.clone(), flagged: BTreeSet::new() };
+    let mut planner = Planner {
+        program,
+        oracle: &oracle,
+        paths: &paths,
+        state: entry.clone(),
+        needs_flag: index_vec![false; paths.count()],
+    };
     let mut plans = Vec::new();
     for (block, state) in states.into_iter_enumerated() {
         let Some(state) = state else { continue };
@@ -55,16 +60,14 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
         plans.push((block, planner.block(body, block)));
     }
 
-    let mut writer = Writer { span: body.span, body, flags: FxHashMap::default(), current: ENTRY };
-    for &path in &planner.flagged {
-        let flag = writer.temporary(Ty::bool());
-        writer.flags.insert(path, flag);
-    }
+    let mut writer = Writer { span: body.span, body, flags: IndexVec::new(), current: ENTRY };
+    writer.flags =
+        planner.needs_flag.iter().map(|needed| needed.then(|| writer.temporary(Ty::bool()))).collect();
     for (block, plans) in plans {
         let statements = std::mem::take(&mut writer.body.blocks[block].statements);
         writer.current = block;
         if block == ENTRY {
-            planner.flagged.iter().for_each(|&path| writer.set_flag(path, entry.may_be_full(path)));
+            planner.needs_flag.indices().for_each(|path| writer.set_flag(path, entry.may_be_full(path)));
         }
         writer.rewrite(statements, plans, &paths);
     }
@@ -75,7 +78,7 @@ struct Planner<'a> {
     oracle: &'a Oracle<'a>,
     paths: &'a MovePaths,
     state: Initialised,
-    flagged: BTreeSet<PathId>,
+    needs_flag: IndexVec<PathId, bool>,
 }
 
 impl Planner<'_> {
@@ -129,9 +132,10 @@ impl Planner<'_> {
             Step::Element(offset) => Some((offset, child)),
             Step::Deref | Step::Field { .. } => None,
         };
-        let moved: BTreeSet<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).collect();
+        let mut moved: BinaryHeap<(u32, PathId)> =
+            self.paths.children(path).iter().filter_map(offset_of).collect();
         let (mut actions, mut end) = (Vec::new(), length);
-        for moved in moved.into_iter().rev().map(Some).chain([None]) {
+        for moved in std::iter::from_fn(|| moved.pop()).map(Some).chain([None]) {
             let start = moved.map_or(0, |(offset, _)| offset + 1);
             if start < end {
                 let ty =
@@ -153,15 +157,15 @@ impl Planner<'_> {
     }
 
     fn variants(&mut self, path: PathId, place: Place, ty: &Ty, count: u32) -> Vec<Action> {
-        let variant_of = |(step, _): &(Step, PathId)| match step {
-            Step::Field { variant, .. } => Some(*variant),
-            Step::Deref | Step::Element(_) => None,
+        let children = self.paths.children(path);
+        let is_opened = |&wanted: &u32| {
+            children.iter().any(|(step, _)| matches!(*step, Step::Field { variant, .. } if variant == wanted))
         };
-        let opened: BTreeSet<u32> = self.paths.children(path).iter().filter_map(variant_of).collect();
+        let (opened, others): (Vec<u32>, Vec<u32>) = (0..count).partition(is_opened);
         let cases: Vec<_> =
             opened.iter().map(|&variant| (variant, self.fields(path, &place, ty, variant))).collect();
-        let others_need_drop = (0..count)
-            .filter(|variant| !opened.contains(variant))
+        let others_need_drop = others
+            .into_iter()
             .any(|variant| self.oracle.fields(ty, variant).iter().any(|field| self.oracle.needs_drop(field)));
         if !others_need_drop && cases.iter().all(|(_, actions)| actions.is_empty()) {
             return Vec::new();
@@ -206,7 +210,7 @@ impl Planner<'_> {
         if actions.is_empty() || !self.state.may_be_full(path) {
             Vec::new()
         } else if self.state.may_be_empty(path) {
-            self.flagged.insert(path);
+            self.needs_flag[path] = true;
             vec![Action::IfFull(path, actions)]
         } else {
             actions
@@ -216,7 +220,7 @@ impl Planner<'_> {
 
 struct Writer<'a> {
     body: &'a mut Body,
-    flags: FxHashMap<PathId, Local>,
+    flags: IndexVec<PathId, Option<Local>>,
     current: BlockId,
     span: Span,
 }
@@ -233,7 +237,7 @@ impl Writer<'_> {
             self.span = span;
             match kind {
                 StatementKind::StorageDead(_) => continue,
-                _ if self.flags.is_empty() => {}
+
                 _ => paths.for_each_change(&kind, |path, is_full| changes.push((path, is_full))),
             }
             match kind {
@@ -252,8 +256,9 @@ impl Writer<'_> {
                 Action::Drop(place) => self.push(StatementKind::Drop(place)),
                 Action::Free(place) => self.push(StatementKind::FreeBox(place)),
                 Action::IfFull(path, actions) => {
+                    let Some(flag) = self.flags[path] else { continue };
                     let (from, end) = (self.current, self.new_block());
-                    let condition = Operand::Copy(self.flags[&path].into());
+                    let condition = Operand::Copy(flag.into());
                     let then = self.branch(actions, end);
                     self.body.blocks[from].terminator = Terminator::If { condition, then, otherwise: end };
                 }
@@ -284,7 +289,7 @@ impl Writer<'_> {
     }
 
     fn set_flag(&mut self, path: PathId, is_full: bool) {
-        if let Some(&flag) = self.flags.get(&path) {
+        if let Some(flag) = self.flags[path] {
             let value = Operand::Constant(Constant::Scalar(is_full.into()), Ty::bool());
             self.push(StatementKind::Assign(flag.into(), Rvalue::Use(value)));
         }

@@ -16,7 +16,8 @@ use mutarium_ir::mir::{
 };
 use mutarium_ir::typed::{Arm, ExprId, PatternId};
 use mutarium_ir::{BinaryOp, Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind};
-use std::collections::{BTreeMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 
 #[derive(Clone)]
 struct Row<'p> {
@@ -244,7 +245,12 @@ impl Builder<'_> {
         loop {
             let mut row = rows.pop_front()?;
             // Alternatives come last, as in rustc, so that the other tests are not repeated for each.
-            row.tests.sort_by_key(|(_, pattern)| matches!(pattern.shape, Shape::Or(_)));
+            if let Some(plain) =
+                row.tests.iter().position(|(_, pattern)| !matches!(pattern.shape, Shape::Or(_)))
+            {
+                let test = row.tests.remove(plain);
+                row.tests.insert(0, test);
+            }
             let Some((_, pattern @ Pattern { shape: Shape::Or(alternatives), .. })) = row.tests.first()
             else {
                 return Some(row);
@@ -305,7 +311,7 @@ impl Builder<'_> {
         fails: BlockId,
         outcomes: &mut Outcomes,
     ) {
-        let mut groups: BTreeMap<u128, VecDeque<Row>> = BTreeMap::new();
+        let (mut cases, mut groups, mut positions) = (Vec::new(), Vec::new(), FxHashMap::default());
         while let Some(mut row) = self.next_row(rows, outcomes) {
             let mut tests = row.tests.iter().enumerate().filter(|(_, (tested, _))| tested == place);
             let Some((i, case)) = tests.find_map(|(i, (_, pattern))| Some((i, switch_case(pattern)?))) else {
@@ -314,10 +320,14 @@ impl Builder<'_> {
             };
             let (place, pattern) = row.tests.remove(i);
             self.add_parts(&mut row, place, pattern);
-            groups.entry(case).or_default().push_back(row);
+            let position = *positions.entry(case).or_insert_with(|| {
+                cases.push((case, self.new_block()));
+                groups.push(VecDeque::new());
+                groups.len() - 1
+            });
+            groups[position].push_back(row);
         }
         let span = outcomes.scrutinee;
-        let cases: Vec<(u128, BlockId)> = groups.keys().map(|&case| (case, self.new_block())).collect();
         let (value, count) = match ty.kind() {
             TyKind::Adt(def, _) => (
                 self.compute(Rvalue::VariantIndex(place.clone()), Ty::int(IntTy::U32), span),
@@ -334,7 +344,7 @@ impl Builder<'_> {
             Terminator::Switch { value, cases: cases.clone(), otherwise }
         };
         self.terminate(terminator, span);
-        for ((_, block), group) in cases.into_iter().zip(groups.into_values()) {
+        for ((_, block), group) in cases.into_iter().zip(groups) {
             self.current = block;
             self.try_rows(group, fails, outcomes);
         }
@@ -408,10 +418,12 @@ impl Builder<'_> {
     /// Binds the variables and runs the guard on each way into an arm, and goes on where they meet.
     fn enter(&mut self, ways: Vec<Matched>, guard: Option<ExprId>) {
         let body = self.new_block();
-        for Matched { block, mut bindings, next } in ways {
+        for Matched { block, bindings, next } in ways {
             self.current = block;
             // In `whole @ Some(part)`, the part is copied before the whole is moved.
-            bindings.sort_by_key(|binding| binding.has_parts);
+            let (wholes, mut bindings): (Vec<_>, Vec<_>) =
+                bindings.into_iter().partition(|binding| binding.has_parts);
+            bindings.extend(wholes);
             if let Some(guard) = guard {
                 bindings.retain(|binding| self.bind_for_guard(binding));
                 self.condition(guard, Exit { block: next, depth: self.scopes.len() - 1 });
@@ -478,9 +490,8 @@ fn switch_case(pattern: &Pattern) -> Option<u128> {
 
 /// Whether a value plainly matches one alternative at most, so that a guard never runs twice.
 fn are_disjoint(alternatives: &[Pattern]) -> bool {
-    let cases: Option<Vec<u128>> = alternatives.iter().map(switch_case).collect();
-    cases.is_some_and(|mut cases| {
-        cases.sort_unstable();
-        cases.windows(2).all(|pair| pair[0] != pair[1])
+    let mut positions = FxHashMap::default();
+    alternatives.iter().enumerate().all(|(i, alternative)| {
+        switch_case(alternative).is_some_and(|case| positions.insert(case, i).is_none())
     })
 }

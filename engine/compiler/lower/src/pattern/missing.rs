@@ -6,10 +6,11 @@
 
 use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;
+use fixedbitset::FixedBitSet;
 use mutarium_ir::def::Shape as VariantShape;
 use mutarium_ir::limits::PATTERN_STEPS;
 use mutarium_ir::{DefId, Mutability, Ty, TyKind};
-use rustc_hash::FxHashSet;
+use std::collections::BinaryHeap;
 
 /// The columns from last to first. Nothing stands for a wildcard.
 type Row<'a> = Vec<Option<&'a Pattern>>;
@@ -133,15 +134,15 @@ impl Search<'_> {
             TyKind::Tuple(_) => only(Constructor::Variant(0)),
             TyKind::Adt(def, _) => {
                 let variant = |head: &&Shape| {
-                    if let Shape::Fields { variant, .. } = head { Some(*variant) } else { None }
+                    if let Shape::Fields { variant, .. } = head { Some(*variant as usize) } else { None }
                 };
-                let seen: FxHashSet<u32> = heads.iter().filter_map(variant).collect();
+                let seen: FixedBitSet = heads.iter().filter_map(variant).collect();
                 let count = self.reader.program.adt(*def).variants.len() as u32;
                 let variants = (0..count).map(Constructor::Variant);
                 let unlisted = (self.may_grow(*def) || count == 0).then_some(Constructor::Other);
                 variants
                     .chain(unlisted)
-                    .partition(|case| matches!(case, Constructor::Variant(i) if seen.contains(i)))
+                    .partition(|case| matches!(case, Constructor::Variant(i) if seen.contains(*i as usize)))
             }
             _ => (Vec::new(), vec![Constructor::Other]),
         }
@@ -320,7 +321,7 @@ fn split_ranges(ty: &Ty, heads: &[&Shape]) -> (Vec<Constructor>, Vec<Constructor
             cuts.extend((high < greatest).then(|| (high + 1, -1)));
         }
     }
-    cuts.sort_by_key(|&(rank, _)| rank);
+    let cuts = BinaryHeap::from(cuts).into_sorted_vec();
     let (mut present, mut missing, mut matching) = (Vec::new(), Vec::new(), 0);
     for (i, &(start, change)) in cuts.iter().enumerate() {
         matching += change;
