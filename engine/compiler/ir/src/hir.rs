@@ -190,10 +190,10 @@ pub enum Primitive {
 /// `Fn(A, B) -> C` is written out as `Fn<(A, B), Output = C>`, with `is_sugar` set.
 #[derive(Clone, Debug, Default)]
 pub struct GenericArgs {
-    pub lifetimes: Vec<Region>,
+    pub lifetimes: Box<[Region]>,
     /// Type and const arguments.
-    pub types: Vec<Type>,
-    pub bindings: Vec<AssocBinding>,
+    pub types: Box<[Type]>,
+    pub bindings: Box<[AssocBinding]>,
     pub is_sugar: bool,
     /// In `<Type>::name`, omitted arguments take their defaults and are not inferred.
     pub is_complete: bool,

@@ -6,7 +6,7 @@ use crate::resolve::Namespace;
 use crate::tokens::Word;
 use crate::{Front, extent};
 use mutarium_ir::def::{Adt, Binding, Field, Shape, Variant, Visibility};
-use mutarium_ir::{DefId, DefKind, Diagnostic};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smol_str::ToSmolStr;
 
@@ -82,6 +82,17 @@ impl<'a> Front<'a> {
                 continue;
             }
             let word = self.new_name(&variant.ident);
+            // syn reads a variant's visibility and drops it.
+            let before = Span { start: word.span.start.saturating_sub(5), end: word.span.start, ..word.span };
+            if word.span.is_written()
+                && self.sources.text(before).trim_start_matches([' ', '\t', '\n', '{', ',']) == "pub "
+            {
+                self.error(
+                    "E0449",
+                    word.span,
+                    "the variants of an enum are as visible as the enum; remove `pub`",
+                );
+            }
             let pending = self.collect_variant(def, variants.len() as u32, &word, &variant.fields);
             let first = *self.collector.variants.entry((def, word.name.clone())).or_insert(pending.def);
             if first != pending.def {

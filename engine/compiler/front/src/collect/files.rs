@@ -74,6 +74,12 @@ impl<'a> Front<'a> {
             return self.modules.mark_incomplete(self.scope.module);
         };
         let attributes = self.attributes(&parsed.attrs);
+        if !attributes.derives.is_empty() || attributes.has(Flag::Test) {
+            self.unnumbered(
+                span,
+                "`#![…]` applies to the whole file; remove the `!` from `derive` or `test`",
+            );
+        }
         if !attributes.has(Flag::Disabled) {
             self.record_marked_code(&attributes, Span { end: file.start + file.text.len() as u32, ..span });
             self.collect_items(&parsed.items, batch);

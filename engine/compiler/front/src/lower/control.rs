@@ -49,11 +49,8 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_match(&mut self, choice: &'a syn::ExprMatch) -> ExprId {
         let scrutinee = self.lower_expr(&choice.expr);
-        let arms = choice
-            .arms
-            .iter()
-            .filter_map(|arm| self.is_enabled(&arm.attrs).then(|| self.lower_arm(arm)))
-            .collect();
+        let arms: Vec<&syn::Arm> = choice.arms.iter().filter(|arm| self.is_enabled(&arm.attrs)).collect();
+        let arms = arms.into_iter().map(|arm| self.lower_arm(arm)).collect();
         let place = self.tokens.between((choice.match_token.span, choice.brace_token.span.join()));
         self.add_expr(ExprKind::Match { scrutinee, arms, source: MatchSource::Match }, place)
     }
@@ -81,7 +78,7 @@ impl<'a> Front<'a> {
         let id = self.new_label();
         if let Some(label) = label {
             let word = self.tokens.lifetime(&label.name);
-            if word.name == "'static" || word.name == "'_" {
+            if crate::syntax::is_keyword(&label.name.ident) {
                 self.unnumbered(word.span, format!("invalid label name `{}`", word.name));
             }
             self.lexical.declare(Namespace::Label, &word, Meaning::Label { id, is_loop });

@@ -159,10 +159,9 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn lower_exprs(&mut self, exprs: &'a Exprs) -> Vec<ExprId> {
-        exprs
-            .iter()
-            .filter_map(|expr| self.is_enabled(extent::attributes_of(expr)).then(|| self.lower_expr(expr)))
-            .collect()
+        let exprs: Vec<&Expr> =
+            exprs.iter().filter(|expr| self.is_enabled(extent::attributes_of(expr))).collect();
+        exprs.into_iter().map(|expr| self.lower_expr(expr)).collect()
     }
 
     /// An expression that is one token or one group, which a macro may have put in for a `$fragment`.

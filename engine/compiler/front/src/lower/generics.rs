@@ -124,6 +124,11 @@ impl<'a> Front<'a> {
                 self.error("E0262", word.span, "`'static` cannot be the name of a lifetime parameter")
             }
             "'_" => self.error("E0637", word.span, "`'_` cannot be the name of a lifetime parameter"),
+            name if crate::syntax::is_keyword(&name[1..])
+                && word.span.end - word.span.start == name.len() as u32 =>
+            {
+                self.unnumbered(word.span, "lifetimes cannot use keyword names");
+            }
             _ => self.check_unused(word, Namespace::Lifetime, code_if_used),
         }
         self.lexical.declare(Namespace::Lifetime, word, Meaning::Lifetime(region));
@@ -140,6 +145,9 @@ impl<'a> Front<'a> {
             syn::GenericParam::Type(param) => {
                 let subject = path_type(Resolution::Param(index), self.tokens.span(param.ident.span()));
                 let bounds = self.lower_bounds(&param.bounds);
+                if bounds.iter().filter(|bound| matches!(bound, Bound::MaybeSized)).count() > 1 {
+                    self.error("E0203", subject.span, "`?Sized` is given more than once");
+                }
                 self.item.predicates.push(Predicate { subject, bounds });
             }
             syn::GenericParam::Const(param) => {
@@ -235,12 +243,36 @@ impl<'a> Front<'a> {
         bounds.iter().filter_map(|bound| self.lower_bound(bound)).collect()
     }
 
+    /// The bounds of a trait or a trait object, where there is no `Sized` to take away.
+    pub(super) fn lower_strict_bounds(&mut self, bounds: &'a Bounds, span: Span) -> Vec<Bound> {
+        let bounds = self.lower_bounds(bounds);
+        if bounds.iter().any(|bound| matches!(bound, Bound::MaybeSized)) {
+            self.unnumbered(span, "`?Sized` is not permitted here");
+        }
+        bounds
+    }
+
     fn lower_bound(&mut self, bound: &'a TypeParamBound) -> Option<Bound> {
         match bound {
             TypeParamBound::Trait(bound) => {
                 let path = self.with_bound_lifetimes(bound.lifetimes.as_ref(), |front| {
                     front.lower_path(None, &bound.path, Expected::Trait)
                 });
+                let is_call_trait = |def| {
+                    [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| self.program.lang(item) == def)
+                };
+                if matches!(path.resolution, Resolution::Def(def) if is_call_trait(def))
+                    && !path.args.is_sugar
+                    && !self.program.is_library()
+                {
+                    let error = Diagnostic::error(
+                        "E0658",
+                        path.span,
+                        "this trait takes its arguments in parentheses",
+                    );
+                    self.report(error.help("write it as in `Fn(i32) -> bool`"));
+                    return Some(Bound::Trait(super::plain_path(Resolution::Error, path.span)));
+                }
                 if bound.maybe.is_none() {
                     return Some(Bound::Trait(path));
                 }

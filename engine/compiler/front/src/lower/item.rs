@@ -126,7 +126,7 @@ impl<'a> Front<'a> {
         self.declare_self(Meaning::Param(0));
         self.lower_generics(&item.generics);
         if !item.supertraits.is_empty() {
-            let bounds = self.lower_bounds(&item.supertraits);
+            let bounds = self.lower_strict_bounds(&item.supertraits, name_span);
             self.item
                 .predicates
                 .insert(0, Predicate { subject: path_type(Resolution::Param(0), name_span), bounds });

@@ -217,14 +217,8 @@ impl<'a> Front<'a> {
                     ty: Some(output),
                     bounds: Vec::new(),
                 };
-                let types = vec![Type { kind: TypeKind::Tuple(inputs), span }];
-                GenericArgs {
-                    lifetimes: Vec::new(),
-                    types,
-                    bindings: vec![binding],
-                    is_sugar: true,
-                    is_complete: false,
-                }
+                let types = [Type { kind: TypeKind::Tuple(inputs), span }].into();
+                GenericArgs { types, bindings: [binding].into(), is_sugar: true, ..GenericArgs::default() }
             }),
         }
     }
@@ -233,26 +227,26 @@ impl<'a> Front<'a> {
         &mut self,
         written: &'a syn::AngleBracketedGenericArguments,
     ) -> GenericArgs {
-        let mut arguments = GenericArgs::default();
+        let (mut lifetimes, mut types, mut bindings) = (Vec::new(), Vec::new(), Vec::new());
         for argument in &written.args {
             let (ident, generics, ty, bounds) = match argument {
                 GenericArgument::Lifetime(lifetime) => {
-                    if !arguments.types.is_empty() {
+                    if !types.is_empty() {
                         self.error(
                             "E0747",
                             self.tokens.lifetime(lifetime).span,
                             "lifetime arguments must come before type arguments",
                         );
                     }
-                    arguments.lifetimes.push(self.region(lifetime));
+                    lifetimes.push(self.region(lifetime));
                     continue;
                 }
                 GenericArgument::Type(ty) => {
-                    arguments.types.push(self.type_or_constant(ty));
+                    types.push(self.type_or_constant(ty));
                     continue;
                 }
                 GenericArgument::Const(value) => {
-                    arguments.types.push(self.lower_constant(value, ConstRole::GenericArgument));
+                    types.push(self.lower_constant(value, ConstRole::GenericArgument));
                     continue;
                 }
                 GenericArgument::AssocType(binding) => {
@@ -274,9 +268,14 @@ impl<'a> Front<'a> {
             if generics.as_ref().is_some_and(|generics| !generics.args.iter().all(is_lifetime)) {
                 self.unsupported(word.span, "bindings of associated types that have type parameters");
             }
-            arguments.bindings.push(AssocBinding { name: word.name, ty, bounds, span: word.span });
+            bindings.push(AssocBinding { name: word.name, ty, bounds, span: word.span });
         }
-        arguments
+        GenericArgs {
+            lifetimes: lifetimes.into(),
+            types: types.into(),
+            bindings: bindings.into(),
+            ..GenericArgs::default()
+        }
     }
 
     /// A lone name among generic arguments is a constant if it is not a type.

@@ -108,7 +108,7 @@ impl<'a> Front<'a> {
                 TypeKind::Error
             }
             syn::Type::TraitObject(object) => {
-                let bounds = self.lower_bounds(&object.bounds);
+                let bounds = self.lower_strict_bounds(&object.bounds, span);
                 if bounds.iter().filter(|bound| matches!(bound, Bound::Lifetime(_))).count() > 1 {
                     self.error("E0226", span, "a trait object can have only one lifetime bound");
                 }

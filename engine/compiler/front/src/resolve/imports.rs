@@ -1,7 +1,7 @@
 //! `use` declarations. Each is resolved when a lookup first needs it, so their order does not matter.
 
 use super::{Expected, Failure, Namespace, Route};
-use crate::tokens::Word;
+use crate::tokens::{Mark, Word};
 use crate::{Front, Scope};
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::Resolution;
@@ -54,6 +54,15 @@ impl Front<'_> {
                     );
                 }
                 return self.add_imports(&step.tree, &route, visibility, added);
+            }
+            // Even an import of nothing must name a module.
+            UseTree::Group(group) if group.items.is_empty() && !route.words.is_empty() => {
+                let word = Word {
+                    name: Name::new_static("self"),
+                    span: self.tokens.span(group.brace_token.span.join()),
+                    mark: Mark::default(),
+                };
+                (Some(word.clone()), Some(Word { name: Name::new_static("_"), ..word }))
             }
             UseTree::Group(group) => {
                 return group.items.iter().for_each(|tree| self.add_imports(tree, prefix, visibility, added));
