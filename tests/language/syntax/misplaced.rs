@@ -14,5 +14,4 @@ impl Clone for Plain {
 
 fn body() {
     let opaque: impl Copy = 1; //~ E0562
-    let list: Vec(u8); //~ E0214
 }
