@@ -177,15 +177,6 @@ impl<'a> Front<'a> {
             segments.iter().rev().enumerate().filter(|(_, segment)| !segment.arguments.is_none())
         {
             match distance {
-                0 if !is_trait && matches!(segment.arguments, PathArguments::Parenthesized(_)) => {
-                    let error = Diagnostic::error(
-                        "E0214",
-                        span,
-                        "only the `Fn` traits take their arguments in parentheses",
-                    );
-                    self.report(error.help("use angle brackets, as in `Vec<i32>`"));
-                    path.resolution = Resolution::Error;
-                }
                 0 => path.args = self.lower_arguments(&segment.arguments),
                 1 if is_member => path.parent_args = self.lower_arguments(&segment.arguments),
                 _ => self.error(
