@@ -10,7 +10,7 @@ use std::ops::Range;
 pub struct Description {
     /// A test's position is its entry for the `run` export. An ignored test has an entry that does nothing.
     pub tests: Vec<Test>,
-    /// The constants and statics that are not generic.
+    /// The constants and statics. A generic one is there for each list of types that it is used with.
     pub constants: Vec<Constant>,
     pub sites: SiteTable,
     /// Sorted by function and then by position. They never overlap.

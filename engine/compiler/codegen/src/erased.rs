@@ -108,12 +108,8 @@ impl Instances<'_> {
             Key::Virtual(method, _) => self.erased.implementors(Some(self.program.parent(*method))).len(),
             Key::VirtualDrop(ty) => self.erased.implementors(principal(ty)).len(),
             Key::Indirect(signature) => self.erased.signatures[*signature].pointees.len(),
-            Key::Run
-            | Key::Body(..)
-            | Key::Initialise(..)
-            | Key::Force(..)
-            | Key::Drop(_)
-            | Key::Pointee(_) => 0,
+            Key::Run => self.constants.len(),
+            Key::Body(..) | Key::Initialise(..) | Key::Force(..) | Key::Drop(_) | Key::Pointee(_) => 0,
         }
     }
 }

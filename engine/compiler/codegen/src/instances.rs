@@ -58,15 +58,15 @@ pub struct Instances<'p> {
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
-    /// The snippet's constants and statics that are not generic.
-    pub constants: Vec<DefId>,
+    /// What rustc evaluates of the snippet's constants and statics: the generic ones only where they are used.
+    pub constants: Vec<(DefId, Tys)>,
     /// Cleared for code that no test reaches, whose callees are not worth building.
     pub builds_callees: bool,
     pub has_failed: bool,
     mutated: &'p Bodies,
     functions: IndexVec<FunctionId, (Key, State)>,
     ids: FxHashMap<Key, FunctionId>,
-    resolved: FxHashMap<(DefId, Tys), Instance>,
+    resolved: FxHashMap<(DefId, Tys), Option<Instance>>,
     storage: FxHashMap<(DefId, Tys), u32>,
     nesting: u32,
 }
@@ -74,7 +74,7 @@ pub struct Instances<'p> {
 impl Key {
     /// Whether it chooses among functions, more of which may be found later.
     pub fn is_dispatcher(&self) -> bool {
-        matches!(self, Key::Virtual(..) | Key::VirtualDrop(_) | Key::Indirect(_))
+        matches!(self, Key::Run | Key::Virtual(..) | Key::VirtualDrop(_) | Key::Indirect(_))
     }
 
     pub fn types(&self) -> &[Ty] {
@@ -109,7 +109,7 @@ impl<'p> Instances<'p> {
             layouts: Layouts::new(Oracle::monomorphic(program)),
             data: Data::default(),
             erased: Erased::default(),
-            constants: program.own_defs().filter(is_constant).collect(),
+            constants: program.own_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),
             builds_callees: true,
             has_failed: false,
             mutated,
@@ -191,7 +191,7 @@ impl<'p> Instances<'p> {
         self.functions[id].1 = State::Building;
         self.nesting += 1;
         let mut function = build::function(self, &key);
-        self.check_sizes(key.def());
+        self.report_refusals(key.def());
         if !self.has_failed {
             let summary = optimise::function(self, &mut function);
             self.finish(id, Built { function, summary });
@@ -203,13 +203,9 @@ impl<'p> Instances<'p> {
         self.functions[id].1 = State::Built(Rc::new(built));
     }
 
-    fn check_sizes(&mut self, def: Option<DefId>) {
-        if let Some(ty) = self.layouts.too_large.take() {
-            let name = self.program.show(self.program.root()).ty(&ty);
-            self.refuse(
-                def,
-                format!("a value of type `{name}` takes more than {} MiB", limits::VALUE_BYTES >> 20),
-            );
+    fn report_refusals(&mut self, def: Option<DefId>) {
+        if let Some(message) = self.layouts.refusal.take() {
+            self.refuse(def, message);
         }
         if self.data.is_too_large {
             self.refuse(
@@ -228,16 +224,24 @@ impl<'p> Instances<'p> {
         self.mutated.contains_key(&def)
     }
 
-    pub fn resolve(&mut self, def: DefId, args: &Tys) -> Instance {
+    /// Nothing after a refusal.
+    pub fn resolve(&mut self, def: DefId, args: &Tys) -> Option<Instance> {
         if !matches!(self.program.def(self.program.parent(def)).kind, DefKind::Trait { .. }) {
-            return Instance::Item(def, args.clone());
+            return Some(Instance::Item(def, args.clone()));
         }
-        let (oracle, program) = (&self.layouts.oracle, self.program);
-        let resolve = || {
-            let missing = || panic!("no impl gives `{}` for {args:?}", program.path(def).join("::"));
-            oracle.resolve(def, args).unwrap_or_else(missing)
-        };
-        self.resolved.entry((def, args.clone())).or_insert_with(resolve).clone()
+        let oracle = &self.layouts.oracle;
+        let resolved =
+            self.resolved.entry((def, args.clone())).or_insert_with(|| oracle.resolve(def, args)).clone();
+        if resolved.is_none() {
+            let path = self.program.path(def).join("::");
+            self.refuse(Some(def), format!("no impl of `{path}` is found once generics are filled in"));
+        }
+        resolved
+    }
+
+    /// Whether it is pointless, and unsafe for want of true layouts, to build any further.
+    pub fn must_stop(&self) -> bool {
+        self.has_failed || self.layouts.refusal.is_some()
     }
 
     /// The address of the value of a constant or static.
@@ -248,6 +252,9 @@ impl<'p> Instances<'p> {
         let layout = self.layouts.instantiate(&self.body(def).locals[mir::RETURN].ty, args);
         let address = self.data.reserve(layout.size, layout.align);
         self.storage.insert((def, args.clone()), address);
+        if self.program.is_own(def) && !args.is_empty() && self.builds_callees {
+            self.constants.push((def, args.clone()));
+        }
         address
     }
 

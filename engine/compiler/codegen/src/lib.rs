@@ -44,7 +44,7 @@ pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option
     let constants = instances
         .constants
         .iter()
-        .map(|&def| Constant { name: program.def(def).name.to_string(), range: range(def) });
+        .map(|&(def, _)| Constant { name: program.def(def).name.to_string(), range: range(def) });
     let description = Description {
         tests: tests.collect(),
         constants: constants.collect(),

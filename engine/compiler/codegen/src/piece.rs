@@ -110,7 +110,7 @@ impl Function {
         if ty.bits() < 32 { self.compute(Op::Narrow(ty), Class::I32, &[value]) } else { value }
     }
 
-    pub fn float_bits(&mut self, value: Value) -> Value {
+    fn float_bits(&mut self, value: Value) -> Value {
         match self.class(value) {
             Class::F32 => self.compute(Op::Pure(|sink| sink.i32_reinterpret_f32()), Class::I32, &[value]),
             _ => self.compute(Op::Pure(|sink| sink.i64_reinterpret_f64()), Class::I64, &[value]),

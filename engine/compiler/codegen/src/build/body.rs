@@ -24,9 +24,15 @@ impl Builder<'_, '_> {
         for (id, block) in body.blocks.iter_enumerated() {
             self.function.current = first + id.index();
             for statement in &block.statements {
+                if self.instances.must_stop() {
+                    return;
+                }
                 self.location = program.is_own(def).then_some(statement.span.start);
                 self.zero_or_one = None;
                 self.statement(&statement.kind, &aliases);
+            }
+            if self.instances.must_stop() {
+                return;
             }
             self.terminator(body, &block.terminator, first, storage.is_some());
             self.zero_or_one = None;
@@ -50,8 +56,7 @@ impl Builder<'_, '_> {
                 Some(Rvalue::Use(Operand::Constant(Constant::Item(def, args), _)))
                     if is_variable && is_final && layout.pieces.is_none() =>
                 {
-                    let (def, args) = self.resolve_constant(*def, args);
-                    Some(self.instances.storage(def, &args))
+                    self.resolve_constant(*def, args).map(|(def, args)| self.instances.storage(def, &args))
                 }
                 _ => None,
             };

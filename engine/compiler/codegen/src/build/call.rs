@@ -117,7 +117,8 @@ impl Builder<'_, '_> {
 
     pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Place], result: &Place) {
         let program = self.instances.program;
-        let key = match self.instances.resolve(def, args) {
+        let Some(instance) = self.instances.resolve(def, args) else { return };
+        let key = match instance {
             Instance::Item(def, args) => match &program.def(def).kind {
                 DefKind::Variant(variant) => return self.construct(variant.index, arguments, result),
                 DefKind::Function(function) if function.is_intrinsic => {

@@ -68,19 +68,17 @@ impl Builder<'_, '_> {
         smallvec![Value::word(self.instances.data.intern(bytes)), Value::long(bytes.len() as u64)]
     }
 
-    pub fn resolve_constant(&mut self, def: DefId, args: &Tys) -> (DefId, Tys) {
+    pub fn resolve_constant(&mut self, def: DefId, args: &Tys) -> Option<(DefId, Tys)> {
         let args =
             args.iter().map(|arg| self.instances.layouts.oracle.instantiate(arg, &self.args)).collect();
-        match self.instances.resolve(def, &args) {
-            Instance::Item(def, args) => (def, args),
-            Instance::Virtual(..) | Instance::Call(..) | Instance::Clone(_) => {
-                panic!("a constant is a function")
-            }
+        match self.instances.resolve(def, &args)? {
+            Instance::Item(def, args) => Some((def, args)),
+            Instance::Virtual(..) | Instance::Call(..) | Instance::Clone(_) => None,
         }
     }
 
     fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Place {
-        let (def, args) = self.resolve_constant(def, args);
+        let Some((def, args)) = self.resolve_constant(def, args) else { return self.slot(layout) };
         if layout.pieces.is_some() && !self.instances.is_mutated(def) {
             let id = self.instances.id(Key::Body(def, args.clone()));
             if self.instances.require(id).is_some_and(|built| built.summary.is_trivial) {

@@ -47,9 +47,9 @@ impl Builder<'_, '_> {
         self.choose(entry, test_entries.chain(constant_entries).collect(), true, |builder, choice| {
             match choice {
                 Ok(test) => builder.run_test(test),
-                Err(constants) => constants.iter().for_each(|&constant| {
-                    builder.location = Some(program.def(constant).span.start);
-                    builder.forced(constant, Tys::default());
+                Err(constants) => constants.iter().for_each(|(constant, args)| {
+                    builder.location = Some(program.def(*constant).span.start);
+                    builder.forced(*constant, args.clone());
                 }),
             }
             builder.return_nothing();

@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
             }
             ("slice_from_parts", _) => values,
             ("slice_len", _) => smallvec![values[1]],
-            (_, Some(ty)) if ty.is_float() => smallvec![self.float_intrinsic(name, ty, values)],
+            (_, Some(ty)) if ty.is_float() => smallvec![self.float_intrinsic(name, ty, &values)],
             (_, Some(ty)) => self.integer_intrinsic(name, ty, &values),
             (_, None) => panic!("there is no intrinsic `{name}` for {:?}", layout.ty),
         }
@@ -162,7 +162,7 @@ impl Builder<'_, '_> {
         self.convert_integer(&[count], Scalar::U64, Scalar::U32)
     }
 
-    fn float_intrinsic(&mut self, name: &str, ty: Scalar, mut values: Values) -> Value {
+    fn float_intrinsic(&mut self, name: &str, ty: Scalar, values: &[Value]) -> Value {
         let (single, double): (Opcode, Opcode) = match name {
             "sqrt" => (|sink| sink.f32_sqrt(), |sink| sink.f64_sqrt()),
             "floor" => (|sink| sink.f32_floor(), |sink| sink.f64_floor()),
@@ -170,49 +170,20 @@ impl Builder<'_, '_> {
             "trunc" => (|sink| sink.f32_trunc(), |sink| sink.f64_trunc()),
             "round_ties_even" => (|sink| sink.f32_nearest(), |sink| sink.f64_nearest()),
             "float_abs" => (|sink| sink.f32_abs(), |sink| sink.f64_abs()),
-            "copysign" => {
-                let bits = self.canonical_bits(ty, values[1]);
-                values[1] = self.function.extract(
-                    bits,
-                    Piece::new(0, piece::unsigned(ty.bits() / 8)),
-                    Piece::new(0, ty),
-                );
-                (|sink| sink.f32_copysign(), |sink| sink.f64_copysign())
-            }
+            "copysign" => (|sink| sink.f32_copysign(), |sink| sink.f64_copysign()),
             _ => panic!("there is no intrinsic `{name}` for floats"),
         };
-        self.pure(if ty == Scalar::F32 { single } else { double }, ty, &values)
-    }
-
-    /// The bits of a float. Wasm leaves open the sign of a NaN that arithmetic makes, so that one is positive.
-    fn canonical_bits(&mut self, ty: Scalar, value: Value) -> Value {
-        let (integer, positive, negative) = match ty {
-            Scalar::F32 => (Scalar::U32, Value::word(0x7fc0 << 16), Value::word(0xffc0 << 16)),
-            _ => (Scalar::U64, Value::long(0x7ff8 << 48), Value::long(0xfff8 << 48)),
-        };
-        let bits = self.function.float_bits(value);
-        let is_open = self.function.binary(integer, BinaryOp::Eq, bits, negative);
-        self.function.select(is_open, positive, bits)
+        self.pure(if ty == Scalar::F32 { single } else { double }, ty, values)
     }
 
     fn transmute(&mut self, source: &Place, result: &Place) {
         let roomiest = if source.layout.size < result.layout.size { &result.layout } else { &source.layout };
         let bytes = self.slot(Rc::clone(roomiest));
-        let whole = Piece::new(0, piece::unsigned(source.layout.size));
-        match source.layout.shape {
-            Shape::Scalar(ty) if ty.is_float() => {
-                let value = self.read_first(source);
-                let bits = self.canonical_bits(ty, value);
-                self.write_piece(&bytes, whole, bits);
-            }
-            // The unused half of a pointer becomes visible.
-            Shape::Pointer(None) if result.layout.scalar().is_some() => {
-                let address = self.read(source);
-                let bits = self.convert_integer(&address, Scalar::U32, Scalar::U64);
-                self.write_piece(&bytes, whole, bits[0]);
-            }
-            _ => self.copy(&bytes.part(0, &source.layout), source),
+        if let (Shape::Pointer(None), Some(_)) = (&source.layout.shape, result.layout.scalar()) {
+            // The unused half of the pointer becomes visible.
+            self.write_piece(&bytes, Piece::new(4, Scalar::U32), Value::word(0));
         }
+        self.copy(&bytes.part(0, &source.layout), source);
         self.copy(result, &bytes.part(0, &result.layout));
     }
 

@@ -137,15 +137,15 @@ pub fn integer_scalar(int: IntTy) -> Scalar {
 
 pub struct Layouts<'p> {
     pub oracle: Oracle<'p>,
-    /// The first type that was past the limit on size. Its layout is a stand-in.
-    pub too_large: Option<Ty>,
+    /// What was wrong with the first type whose layout is only a stand-in.
+    pub refusal: Option<String>,
     known: FxHashMap<Ty, Rc<Layout>>,
     may_be_unsized: FxHashMap<DefId, bool>,
 }
 
 impl<'p> Layouts<'p> {
     pub fn new(oracle: Oracle<'p>) -> Layouts<'p> {
-        Layouts { oracle, too_large: None, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
+        Layouts { oracle, refusal: None, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
     }
 
     pub fn of(&mut self, ty: &Ty) -> Rc<Layout> {
@@ -199,7 +199,10 @@ impl<'p> Layouts<'p> {
             | TyKind::Const(_)
             | TyKind::Lifetime(_)
             | TyKind::Infer(_)
-            | TyKind::Error => panic!("{ty:?} has no layout"),
+            | TyKind::Error => {
+                self.refuse(ty, "cannot be worked out once generics are filled in");
+                self.record(ty, Vec::new(), 0)
+            }
         }
     }
 
@@ -231,9 +234,15 @@ impl<'p> Layouts<'p> {
         self.oracle.fields(ty, variant).iter().map(|ty| Field { offset: 0, layout: self.of(ty) }).collect()
     }
 
+    fn refuse(&mut self, ty: &Ty, reason: &str) {
+        let program = self.oracle.program;
+        self.refusal
+            .get_or_insert_with(|| format!("the type `{}` {reason}", program.show(program.root()).ty(ty)));
+    }
+
     fn checked_size(&mut self, ty: &Ty, size: u64) -> u32 {
         if size > limits::VALUE_BYTES {
-            self.too_large.get_or_insert_with(|| ty.clone());
+            self.refuse(ty, &format!("takes more than {} MiB", limits::VALUE_BYTES >> 20));
         }
         size.min(limits::VALUE_BYTES) as u32
     }

@@ -25,7 +25,7 @@ pub struct Summary {
     /// It has sites, guards or counters.
     pub has_marks: bool,
     pub returns: bool,
-    /// It has no calls or loops, and is always inlined.
+    /// It has no calls, checks or loops, and is always inlined.
     pub is_trivial: bool,
     /// It may panic at a location that its caller must set.
     pub needs_location: bool,
@@ -111,7 +111,7 @@ pub fn sweep(function: &mut Function) {
 }
 
 fn summarise(instances: &Instances, function: &Function) -> Summary {
-    let (mut cost, mut has_marks, mut has_calls, mut returns, mut needs_location) =
+    let (mut cost, mut has_marks, mut may_fail, mut returns, mut needs_location) =
         (0, false, false, false, false);
     for instruction in function.instructions() {
         let arguments = function.arguments(instruction);
@@ -124,11 +124,12 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
             Op::Move => u32::from(!matches!(arguments, [Value::Undefined(_)])),
             Op::Goto | Op::Unreachable => 0,
             Op::Call { callee, location } => {
-                has_calls = true;
+                may_fail = true;
                 needs_location |= location.is_none() && instances.needs_location(callee);
                 1 + arguments.len() as u32 / 2
             }
             Op::Checked { location, .. } | Op::Panic { location } => {
+                may_fail = true;
                 needs_location |= location.is_none();
                 4
             }
@@ -141,7 +142,7 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
 
     let is_trivial = returns
         && !has_marks
-        && !has_calls
+        && !may_fail
         && cost <= inline::ALWAYS
         && function.loop_headers().next().is_none();
     Summary { cost, has_marks, returns, is_trivial, needs_location }
