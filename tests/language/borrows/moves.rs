@@ -18,6 +18,11 @@ fn called_twice(s: String) { let c = || drop(s); c(); c() } //~ E0382
 fn out_of_box(b: Box<String>) { drop(*b); drop(b) } //~ E0382
 fn element(a: [String; 3]) { let [_first, ..] = a; let [_rest @ .., _] = a; } //~ E0382
 fn in_unreachable_arm(s: String) { match 0 { _ => {} 1 => drop((s, s)) } } //~ E0382
+fn both_branches(s: String, c: bool) {
+    drop(s);
+    if c { s.len(); }
+    else { s.len(); } //~ E0382
+}
 fn unique_reference(r: &mut u8) { let _s = r; *r = 1 } //~ E0382
 
 fn unset() { let x: u8; let _y = x; } //~ E0381

@@ -151,7 +151,12 @@ impl Conflict<'_> {
     }
 
     fn outlived(&self, function: &Function, keeper: Keeper) -> Diagnostic {
-        let (borrowed_at, end) = (function.span(self.loan.point), function.span(self.point));
+        let borrowed_at = function.span(self.loan.point);
+        let end = if self.point == self.loan.point {
+            mutarium_lower::end_of(function.body.span)
+        } else {
+            function.span(self.point)
+        };
         let name = function.name(self.loan.place);
         let capture = function.capture_at(self.loan.point, self.loan.place);
         let leaves = match keeper {

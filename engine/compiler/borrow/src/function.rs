@@ -2,11 +2,11 @@
 
 use crate::syntax::Syntax;
 use index_vec::{IndexVec, index_vec};
-use mutarium_ir::mir::{BlockId, Body, Place, Projection, Statement, StatementKind};
+use mutarium_ir::mir::{BlockId, Body, Operand, Place, Projection, Statement, StatementKind, Terminator};
 use mutarium_ir::typed::{self, Closure};
 use mutarium_ir::{DefId, Program, Span, Ty};
 use mutarium_lower::array_length;
-use mutarium_lower::graph::reverse_postorder;
+use mutarium_lower::graph::reverse_postorder_by;
 use mutarium_types::Oracle;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -53,7 +53,11 @@ impl<'a> Function<'a> {
         let mut points = Vec::new();
         let mut starts = index_vec![0; body.blocks.len()];
         let mut entries = index_vec![Vec::new(); body.blocks.len()];
-        for id in reverse_postorder(body) {
+        // Of two wrong uses, rustc reports the one in the `else`.
+        let is_if = |terminator: &Terminator| {
+            matches!(terminator, Terminator::If { condition: Operand::Move(_), .. })
+        };
+        for id in reverse_postorder_by(body, is_if) {
             let block = &body.blocks[id];
             starts[id] = points.len();
             points.extend(block.statements.iter().map(|statement| (id, Some(statement))));

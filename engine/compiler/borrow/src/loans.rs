@@ -136,7 +136,7 @@ impl<'f> Checker<'f, '_> {
         }
         // Even where the function never returns, a panic would end its locals.
         if live.is_none() && !is_refused && !visit::is_indirect(loan.place) {
-            let point = function.point_count() - 1;
+            let point = loan.point;
             let conflict =
                 Conflict { loan, place: loan.place, violation: Violation::End, point, origin: point };
             function.program.report(conflict.describe(function, self.keeper(&reach, point)));

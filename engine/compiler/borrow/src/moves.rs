@@ -123,7 +123,9 @@ fn use_after_move(
     let name = function.name_or(if is_partial { place } else { moved }, "a value");
     let how = match function.capture_at(at, moved) {
         Some(_) => "into the closure here",
-        None if at >= point => "here, in the previous iteration of the loop",
+        None if at >= point && function.span(at).end > function.span(point).start => {
+            "here, in the previous iteration of the loop"
+        }
         None => "here",
     };
     let (span, ty) = (function.span(point), function.body.place_ty(moved));

@@ -1,10 +1,15 @@
 //! Orders the blocks of a body, and solves forward dataflow problems over them.
 
 use index_vec::{IndexVec, index_vec};
-use mutarium_ir::mir::{BlockId, Body, ENTRY};
+use mutarium_ir::mir::{BlockId, Body, ENTRY, Terminator};
 
 /// The reachable blocks, each before its successors except along a loop's back edge.
 pub fn reverse_postorder(body: &Body) -> Vec<BlockId> {
+    reverse_postorder_by(body, |_| false)
+}
+
+/// The same, with the branches of the chosen terminators from last to first.
+pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -> Vec<BlockId> {
     let mut seen = vec![false; body.blocks.len()];
     let mut order = Vec::with_capacity(body.blocks.len());
     let mut stack = vec![(ENTRY, false)];
@@ -13,7 +18,11 @@ pub fn reverse_postorder(body: &Body) -> Vec<BlockId> {
             order.push(block);
         } else if !std::mem::replace(&mut seen[block.index()], true) {
             stack.push((block, true));
-            stack.extend(body.blocks[block].terminator.successors().map(|next| (next, false)));
+            let (terminator, first) = (&body.blocks[block].terminator, stack.len());
+            stack.extend(terminator.successors().map(|next| (next, false)));
+            if is_backward(terminator) {
+                stack[first..].reverse();
+            }
         }
     }
     order.reverse();

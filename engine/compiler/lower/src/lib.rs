@@ -13,7 +13,7 @@ mod pattern;
 mod simplify;
 pub mod visit;
 
-pub use build::{build, capture_path};
+pub use build::{build, capture_path, end_of};
 pub use evaluate::{arithmetic, check_constant, evaluate, scalar_constant};
 pub use literal::array_length;
 pub use pattern::{check_patterns, is_exhaustive};

@@ -10,6 +10,7 @@ mod place;
 mod scope;
 
 pub use captures::capture_path;
+pub use scope::end_of;
 
 use crate::pattern::Reader;
 use index_vec::{IndexVec, index_vec};
@@ -152,7 +153,7 @@ impl<'a> Builder<'a> {
         self.with_temporaries(span, |this| this.store(RETURN, value));
         self.pop_scope();
         self.join(self.return_block);
-        self.terminate(Terminator::Return, scope::end_of(span));
+        self.terminate(Terminator::Return, end_of(span));
     }
 
     fn reader(&self) -> Reader<'a> {

@@ -25,7 +25,7 @@ pub(super) enum Lifetime {
 }
 
 /// The last character, which is the brace or semicolon that ends a scope.
-pub(super) fn end_of(span: Span) -> Span {
+pub fn end_of(span: Span) -> Span {
     Span { start: span.end.saturating_sub(1).max(span.start), ..span }
 }
 
