@@ -104,3 +104,13 @@ fn cases_without_values_need_no_arm() {
     let Ok(number) = result;
     assert_eq!(None::<&Void>.map_or(number, |void| match *void {}), 1);
 }
+
+#[test]
+fn arms_with_a_long_common_start() {
+    let pick = |bytes: &[u8]| match bytes {
+        b"0123456789012345678901234567890123456789a" => 1,
+        b"0123456789012345678901234567890123456789b" => 2,
+        _ => 3,
+    };
+    assert_eq!(['a', 'b', 'c'].map(|end| pick(format!("{}{end}", "0123456789".repeat(4)).as_bytes())), [1, 2, 3]);
+}

@@ -21,6 +21,8 @@ pub const CONSTANT_STEPS: u64 = 2_000_000;
 pub const CONSTANT_DEPTH: usize = 128;
 /// Steps in checking that the patterns of one `match` cover every value.
 pub const PATTERN_STEPS: usize = 2_000_000;
+/// Parts of one value that such a check looks at in turn.
+pub const PATTERN_PARTS: usize = 300;
 /// Combinations of or-pattern alternatives in one function.
 pub const PATTERN_ALTERNATIVES: usize = 50_000;
 /// Elements that `name @ ..` moves out of an array.

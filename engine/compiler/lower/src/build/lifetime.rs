@@ -7,9 +7,12 @@ use crate::literal::{self, array_length};
 use mutarium_ir::mir::Constant;
 use mutarium_ir::typed::{Body, CallOrigin, Conversion, ExprId, ExprKind, PatternId, PatternKind};
 use mutarium_ir::{BinaryOp, DefId, DefKind, Lang, Mutability, Ty, TyKind};
+use rustc_hash::FxHashSet;
 
-/// How far the value of a constant is followed through other constants and through fields.
+/// How far the value of a constant is followed through other constants.
 const DEPTH: u32 = 16;
+/// A type made of more types than this is taken to hold a cell.
+const MOST_TYPES: usize = 1000;
 /// The library's functions whose calls are promoted outside constants too.
 const ALWAYS_PROMOTED: [&str; 6] = ["size_of", "align_of", "min_value", "max_value", "null", "null_mut"];
 
@@ -182,7 +185,7 @@ impl Builder<'_> {
         let expr = &body.exprs[unmutated(body, expr)];
         if !matches!(expr.kind, ExprKind::Field(..) | ExprKind::Index { .. })
             && !self.oracle.needs_drop(&expr.ty)
-            && !self.has_cell(&expr.ty, 0)
+            && !self.has_cell(&expr.ty)
         {
             return true;
         }
@@ -217,18 +220,21 @@ impl Builder<'_> {
         matches!(ty.kind(), TyKind::Adt(def, _) if *def == self.program.lang(Lang::UnsafeCell))
     }
 
-    fn has_cell(&self, ty: &Ty, depth: u32) -> bool {
-        match ty.kind() {
-            TyKind::Tuple(fields) => fields.iter().any(|field| self.has_cell(field, depth)),
-            TyKind::Array(element, _) => self.has_cell(element, depth),
-            TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) if self.oracle.is_copy(ty) => false,
-            TyKind::Adt(def, _) if depth < DEPTH && !self.is_cell(ty) => {
-                (0..self.program.adt(*def).variants.len())
-                    .flat_map(|variant| self.oracle.fields(ty, variant as u32))
-                    .any(|field| self.has_cell(&field, depth + 1))
+    fn has_cell(&self, ty: &Ty) -> bool {
+        let (mut pending, mut seen) = (vec![ty.clone()], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            match ty.kind() {
+                _ if !seen.insert(ty.clone()) || self.oracle.is_copy(&ty) => {}
+                TyKind::Tuple(fields) => pending.extend_from_slice(fields),
+                TyKind::Array(element, _) => pending.push(element.clone()),
+                TyKind::Adt(def, _) if seen.len() < MOST_TYPES && !self.is_cell(&ty) => {
+                    let variants = 0..self.program.adt(*def).variants.len() as u32;
+                    pending.extend(variants.flat_map(|variant| self.oracle.fields(&ty, variant)));
+                }
+                TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) => return true,
+                _ => {}
             }
-            TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) => true,
-            _ => false,
         }
+        false
     }
 }

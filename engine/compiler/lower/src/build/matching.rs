@@ -4,25 +4,24 @@
 //! for a variant or a number shares a switch. A row that fails falls back to the next run, so no test is
 //! emitted twice and the code stays linear in the patterns.
 
+use super::comparison::switch_case;
 use super::scope::Exit;
 use super::{Builder, scalar};
 use crate::literal::array_length;
-use crate::pattern::{Pattern, Shape, bits_of_rank, limits};
+use crate::pattern::{Pattern, Shape};
 use crate::visit::project;
 use mutarium_ir::hir::{LocalId, MatchSource};
 use mutarium_ir::limits::{MOVED_ELEMENTS, PATTERN_ALTERNATIVES};
-use mutarium_ir::mir::{
-    BlockId, Constant, Local, Operand, Place, Projection, Rvalue, StatementKind, Terminator,
-};
+use mutarium_ir::mir::{BlockId, Local, Operand, Place, Projection, Rvalue, StatementKind, Terminator};
 use mutarium_ir::typed::{Arm, ExprId, PatternId};
-use mutarium_ir::{BinaryOp, Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind};
+use mutarium_ir::{Diagnostic, Mutability, Span, Ty, TyKind};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 #[derive(Clone)]
 struct Row<'p> {
     /// A test is listed only once those of the places around it have passed.
-    tests: Vec<(Place, &'p Pattern)>,
+    tests: VecDeque<(Place, &'p Pattern)>,
     bindings: Vec<Binding>,
     arm: usize,
 }
@@ -50,7 +49,12 @@ struct Outcomes {
     /// For each arm, the ways into it.
     matched: Vec<Vec<Matched>>,
     scrutinee: Span,
+    /// How many switches the rows being tried are inside.
+    depth: u32,
 }
+
+/// Any deeper, each row is tested on its own, which needs no recursion.
+const NESTED_SWITCHES: u32 = 32;
 
 impl Builder<'_> {
     pub(super) fn match_expr(
@@ -158,14 +162,18 @@ impl Builder<'_> {
         scrutinee: Span,
     ) -> Vec<Vec<Matched>> {
         let rows = patterns.iter().enumerate().map(|(arm, pattern)| self.row(place, pattern, arm)).collect();
-        let mut outcomes =
-            Outcomes { is_guarded, matched: patterns.iter().map(|_| Vec::new()).collect(), scrutinee };
+        let mut outcomes = Outcomes {
+            is_guarded,
+            matched: patterns.iter().map(|_| Vec::new()).collect(),
+            scrutinee,
+            depth: 0,
+        };
         self.try_rows(rows, fails, &mut outcomes);
         outcomes.matched
     }
 
     fn row<'p>(&self, place: &Place, pattern: &'p Pattern, arm: usize) -> Row<'p> {
-        let mut row = Row { tests: Vec::new(), bindings: Vec::new(), arm };
+        let mut row = Row { tests: VecDeque::new(), bindings: Vec::new(), arm };
         self.add(&mut row, place.clone(), pattern);
         row
     }
@@ -179,7 +187,7 @@ impl Builder<'_> {
             (Shape::Slice { prefix, rest, suffix }, _) => rest.is_none() || prefix.len() + suffix.len() > 0,
             (Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Or(_), _) => true,
         };
-        if needs_test { row.tests.push((place, pattern)) } else { self.add_parts(row, place, pattern) }
+        if needs_test { row.tests.push_back((place, pattern)) } else { self.add_parts(row, place, pattern) }
     }
 
     fn add_parts<'p>(&self, row: &mut Row<'p>, place: Place, pattern: &'p Pattern) {
@@ -247,11 +255,11 @@ impl Builder<'_> {
             // Alternatives come last, as in rustc, so that the other tests are not repeated for each.
             if let Some(plain) =
                 row.tests.iter().position(|(_, pattern)| !matches!(pattern.shape, Shape::Or(_)))
+                && let Some(test) = row.tests.remove(plain)
             {
-                let test = row.tests.remove(plain);
-                row.tests.insert(0, test);
+                row.tests.push_front(test);
             }
-            let Some((_, pattern @ Pattern { shape: Shape::Or(alternatives), .. })) = row.tests.first()
+            let Some((_, pattern @ Pattern { shape: Shape::Or(alternatives), .. })) = row.tests.front()
             else {
                 return Some(row);
             };
@@ -272,7 +280,7 @@ impl Builder<'_> {
                 ));
                 return None;
             }
-            let (place, _) = row.tests.remove(0);
+            let (place, _) = row.tests.pop_front()?;
             for alternative in alternatives.iter().rev() {
                 let mut row = row.clone();
                 self.add(&mut row, place.clone(), alternative);
@@ -284,23 +292,36 @@ impl Builder<'_> {
     /// Emits the tests of `row`, and of the rows after it that can share its switch.
     fn try_row<'p>(
         &mut self,
-        mut row: Row<'p>,
+        row: Row<'p>,
         rows: &mut VecDeque<Row<'p>>,
         fails: BlockId,
         outcomes: &mut Outcomes,
     ) {
-        let Some((place, pattern)) = row.tests.first().cloned() else {
-            let matched = Matched { block: self.current, bindings: row.bindings, next: fails };
-            return outcomes.matched[row.arm].push(matched);
-        };
-        if switch_case(pattern).is_some() {
+        if let Some((place, pattern)) = row.tests.front().cloned()
+            && switch_case(pattern).is_some()
+            && !rows.is_empty()
+            && outcomes.depth < NESTED_SWITCHES
+        {
             rows.push_front(row);
-            return self.switch(&place, &pattern.ty, rows, fails, outcomes);
+            outcomes.depth += 1;
+            self.switch(&place, &pattern.ty, rows, fails, outcomes);
+            outcomes.depth -= 1;
+            return;
         }
-        row.tests.remove(0);
-        self.test(&place, pattern, fails, outcomes.scrutinee);
-        self.add_parts(&mut row, place, pattern);
-        self.try_rows([row].into(), fails, outcomes);
+        let mut alone = VecDeque::from([row]);
+        while let Some(mut row) = self.next_row(&mut alone, outcomes) {
+            if !alone.is_empty() {
+                alone.push_front(row);
+                return self.try_rows(alone, fails, outcomes);
+            }
+            let Some((place, pattern)) = row.tests.pop_front() else {
+                let matched = Matched { block: self.current, bindings: row.bindings, next: fails };
+                return outcomes.matched[row.arm].push(matched);
+            };
+            self.test(&place, pattern, fails, outcomes.scrutinee);
+            self.add_parts(&mut row, place, pattern);
+            alone.push_back(row);
+        }
     }
 
     fn switch(
@@ -318,8 +339,9 @@ impl Builder<'_> {
                 rows.push_front(row);
                 break;
             };
-            let (place, pattern) = row.tests.remove(i);
-            self.add_parts(&mut row, place, pattern);
+            if let Some((place, pattern)) = row.tests.remove(i) {
+                self.add_parts(&mut row, place, pattern);
+            }
             let position = *positions.entry(case).or_insert_with(|| {
                 cases.push((case, self.new_block()));
                 groups.push(VecDeque::new());
@@ -327,92 +349,23 @@ impl Builder<'_> {
             });
             groups[position].push_back(row);
         }
-        let span = outcomes.scrutinee;
-        let (value, count) = match ty.kind() {
-            TyKind::Adt(def, _) => (
-                self.compute(Rvalue::VariantIndex(place.clone()), Ty::int(IntTy::U32), span),
-                self.program.adt(*def).variants.len(),
-            ),
-            _ => (self.compute(Rvalue::Use(Operand::Copy(place.clone())), ty.clone(), span), 0),
-        };
-        let terminator = if matches!(ty.kind(), TyKind::Bool) {
-            let target =
-                |value| cases.iter().find(|(case, _)| *case == value).map_or(fails, |&(_, block)| block);
-            Terminator::If { condition: value, then: target(1), otherwise: target(0) }
-        } else {
-            let otherwise = if cases.len() == count { self.new_block() } else { fails };
-            Terminator::Switch { value, cases: cases.clone(), otherwise }
-        };
-        self.terminate(terminator, span);
+        self.dispatch(place, ty, &cases, fails, outcomes.scrutinee);
         for ((_, block), group) in cases.into_iter().zip(groups) {
             self.current = block;
             self.try_rows(group, fails, outcomes);
         }
     }
 
-    /// Emits a test that is not a switch, and goes on where it passes.
-    fn test(&mut self, place: &Place, pattern: &Pattern, fails: BlockId, span: Span) {
-        let ty = &pattern.ty;
-        let mut bound =
-            |op, bits| self.compare(op, Operand::Copy(place.clone()), scalar(bits, ty.clone()), fails, span);
-        match &pattern.shape {
-            &Shape::Range(low, high) => {
-                let (least, greatest) = limits(ty);
-                if low > least {
-                    bound(BinaryOp::Ge, bits_of_rank(low, ty));
-                }
-                if high < least {
-                    bound(BinaryOp::Lt, bits_of_rank(least, ty));
-                } else if high < greatest {
-                    bound(BinaryOp::Le, bits_of_rank(high, ty));
-                }
-            }
-            &Shape::Float { start, end, inclusive } => {
-                start.into_iter().for_each(|start| bound(BinaryOp::Ge, start));
-                end.into_iter()
-                    .for_each(|end| bound(if inclusive { BinaryOp::Le } else { BinaryOp::Lt }, end));
-            }
-            Shape::Slice { prefix, rest, suffix } => {
-                let length = self.length(place, ty, span);
-                let listed = scalar((prefix.len() + suffix.len()) as u128, Ty::usize());
-                self.compare(
-                    if rest.is_some() { BinaryOp::Ge } else { BinaryOp::Eq },
-                    length,
-                    listed,
-                    fails,
-                    span,
-                );
-            }
-            Shape::Str(text) => {
-                let (mutability, place) = (Mutability::Shared, place.clone());
-                let reference = Ty::reference(mutability, ty.clone());
-                let subject = self.compute(
-                    Rvalue::Borrow { mutability, two_phase: false, place },
-                    reference.clone(),
-                    span,
-                );
-                let function = Ty::new(TyKind::FnDef(self.program.lang(Lang::StrEq), [].into()));
-                let is_equal = self.temporary(Ty::bool(), span);
-                let call = StatementKind::Call {
-                    callee: Operand::Constant(Constant::ZeroSized, function),
-                    args: vec![subject, Operand::Constant(Constant::Bytes(text.clone()), reference)],
-                    result: is_equal.into(),
-                    from_call_trait: false,
-                };
-                self.push(call, span);
-                self.require(Operand::Move(is_equal.into()), fails, span);
-            }
-            Shape::Or(alternatives) => {
-                let ways = self.select(place, alternatives, vec![false; alternatives.len()], fails, span);
-                self.enter(ways.into_iter().flatten().collect(), None);
-            }
-            Shape::Wild | Shape::Binding { .. } | Shape::Deref(_) | Shape::Fields { .. } => {}
-        }
-    }
-
-    fn compare(&mut self, op: BinaryOp, left: Operand, right: Operand, fails: BlockId, span: Span) {
-        let holds = self.compute(Rvalue::Binary { op, left, right, site: None }, Ty::bool(), span);
-        self.require(holds, fails, span);
+    /// Goes on if any of these patterns, which bind nothing, matches.
+    pub(super) fn test_alternatives(
+        &mut self,
+        place: &Place,
+        alternatives: &[Pattern],
+        fails: BlockId,
+        span: Span,
+    ) {
+        let ways = self.select(place, alternatives, vec![false; alternatives.len()], fails, span);
+        self.enter(ways.into_iter().flatten().collect(), None);
     }
 
     /// Binds the variables and runs the guard on each way into an arm, and goes on where they meet.
@@ -473,18 +426,6 @@ impl Builder<'_> {
         }
         let local = self.variable(variable);
         self.assign(local, rvalue, span);
-    }
-}
-
-/// The value that selects the pattern in a switch, if one does.
-fn switch_case(pattern: &Pattern) -> Option<u128> {
-    let (least, greatest) = limits(&pattern.ty);
-    match pattern.shape {
-        Shape::Fields { variant, .. } => Some(variant.into()),
-        Shape::Range(low, high) if low == high && (least..=greatest).contains(&low) => {
-            Some(bits_of_rank(low, &pattern.ty))
-        }
-        _ => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod block;
 mod captures;
+mod comparison;
 mod control;
 mod expr;
 mod lifetime;

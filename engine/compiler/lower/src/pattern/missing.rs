@@ -8,8 +8,10 @@ use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;
 use fixedbitset::FixedBitSet;
 use mutarium_ir::def::Shape as VariantShape;
-use mutarium_ir::limits::PATTERN_STEPS;
+use mutarium_ir::limits::{PATTERN_PARTS, PATTERN_STEPS};
 use mutarium_ir::{DefId, Mutability, Ty, TyKind};
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
 use std::collections::BinaryHeap;
 
 /// The columns from last to first. Nothing stands for a wildcard.
@@ -45,7 +47,7 @@ pub fn missing_cases(
     is_by_value: bool,
     patterns: &[Pattern],
 ) -> Result<Vec<String>, TooComplex> {
-    let mut search = Search { reader, steps: 0 };
+    let mut search = Search { reader, steps: 0, depth: 0, inhabited: RefCell::default() };
     if patterns.is_empty() && search.has_no_constructors(ty) {
         return Ok(Vec::new());
     }
@@ -56,19 +58,29 @@ pub fn missing_cases(
 struct Search<'a> {
     reader: Reader<'a>,
     steps: usize,
+    depth: usize,
+    /// The types that have values, or whose fields are being looked at.
+    inhabited: RefCell<FxHashSet<Ty>>,
 }
 
 /// Past this many, further cases are not looked for.
 const ENOUGH: usize = 16;
 /// Types nested deeper than this are taken to have values.
-const EMPTINESS_DEPTH: u32 = 6;
+const EMPTINESS_DEPTH: u32 = 32;
 
 impl Search<'_> {
     fn witnesses(&mut self, rows: Vec<Row>, columns: &[Column]) -> Result<Vec<Witness>, TooComplex> {
         self.steps += rows.len() + columns.len();
-        if self.steps > PATTERN_STEPS {
+        if self.steps > PATTERN_STEPS || self.depth > PATTERN_PARTS {
             return Err(TooComplex);
         }
+        self.depth += 1;
+        let found = self.split_first_column(rows, columns);
+        self.depth -= 1;
+        found
+    }
+
+    fn split_first_column(&mut self, rows: Vec<Row>, columns: &[Column]) -> Result<Vec<Witness>, TooComplex> {
         if rows.iter().any(|row| row.iter().all(|&cell| refutable_part(cell).is_none())) {
             return Ok(Vec::new());
         }
@@ -86,7 +98,7 @@ impl Search<'_> {
         let mut found = Vec::new();
         if !missing.is_empty() {
             let rows = split.into_iter().filter(|(head, _)| head.is_none()).map(|(_, row)| row).collect();
-            if heads.is_empty() && self.steps > columns.len() {
+            if heads.is_empty() && self.depth > 1 {
                 missing = vec![Constructor::Other];
             }
             for witness in self.witnesses(rows, others)?.iter().take(ENOUGH) {
@@ -191,10 +203,11 @@ impl Search<'_> {
             _ if depth > EMPTINESS_DEPTH => false,
             TyKind::Tuple(fields) => fields.iter().any(|field| self.is_empty(field, depth + 1)),
             TyKind::Array(element, _) => array_length(ty) > Some(0) && self.is_empty(element, depth + 1),
-            TyKind::Adt(def, _) => {
+            TyKind::Adt(def, _) if self.inhabited.borrow_mut().insert(ty.clone()) => {
                 let mut variants = 0..self.reader.program.adt(*def).variants.len() as u32;
                 !self.may_grow(*def)
                     && variants.all(|i| self.is_empty_case(ty, Constructor::Variant(i), depth))
+                    && self.inhabited.borrow_mut().remove(ty)
             }
             _ => ty.is_never(),
         }
