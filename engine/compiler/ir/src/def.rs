@@ -1,11 +1,12 @@
 //! Definitions: what each item is called, where it lives and what it contains. No types yet.
 
+use crate::image::names::in_order;
 use crate::{IntTy, Name, Span};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The library's definitions come first, then the snippet's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefId(pub u32);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,8 +67,11 @@ pub enum DefKind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Module {
     pub is_block: bool,
+    #[serde(serialize_with = "in_order")]
     pub types: FxHashMap<Name, Binding>,
+    #[serde(serialize_with = "in_order")]
     pub values: FxHashMap<Name, Binding>,
+    #[serde(serialize_with = "in_order")]
     pub macros: FxHashMap<Name, Binding>,
 }
 

@@ -95,7 +95,7 @@ impl Program {
             lang_items: library.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
             evaluated: RefCell::default(),
             missing_files: Vec::new(),
-            first: library.as_ref().map_or(0, |library| library.0.defs.count()),
+            first: library.as_ref().map_or(0, |library| library.def_count()),
             library,
             own: Vec::new(),
             stages,
@@ -153,7 +153,7 @@ impl Program {
     }
 
     pub fn def(&self, def: DefId) -> &Def {
-        self.home(def).map_or_else(|library| library.0.defs.get(def.0), |facts| &facts.def)
+        self.home(def).map_or_else(|library| library.def(def), |facts| &facts.def)
     }
 
     pub fn signature(&self, def: DefId) -> &Signature {
@@ -161,7 +161,7 @@ impl Program {
             Ok(facts) => self
                 .acyclic(def, facts.signature.get(|| (self.stages.signature)(self, def)))
                 .unwrap_or(&self.unknown.0),
-            Err(library) => library.0.signatures.get(def.0),
+            Err(library) => library.signature(def),
         }
     }
 
@@ -170,7 +170,7 @@ impl Program {
             Ok(facts) => self
                 .acyclic(def, facts.bounds.get(|| (self.stages.bounds)(self, def)))
                 .unwrap_or(&self.unknown.1),
-            Err(library) => library.0.bounds.get(def.0),
+            Err(library) => library.bounds(def),
         }
     }
 
@@ -188,7 +188,7 @@ impl Program {
     pub(crate) fn inferred(&self, def: DefId) -> Option<&Inferred> {
         let facts = match self.home(def) {
             Ok(facts) => facts,
-            Err(library) => return library.0.inferred.get(def.0).as_ref(),
+            Err(library) => return library.inferred(def),
         };
         let body = self.typed(facts.def.parent?)?;
         let closure = || body.closures.get(&def).map(|closure| Inferred::Closure(closure.ty.clone()));
@@ -219,7 +219,7 @@ impl Program {
     /// The body of a function, closure, constant or static, with drops elaborated and without sites.
     pub fn mir(&self, def: DefId) -> Option<&mir::Body> {
         if let Err(library) = self.home(def) {
-            return library.0.bodies.get(def.0).as_ref();
+            return library.body(self, def);
         }
         let owner = if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def };
         let typed = self.typed(owner).filter(|body| !body.has_errors)?;

@@ -5,7 +5,7 @@
 
 use crate::DefId;
 use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
@@ -90,7 +90,7 @@ pub enum Mutability {
     Mutable,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IntTy {
     I8,
     I16,
@@ -351,17 +351,5 @@ impl Hash for Ty {
 impl std::fmt::Debug for Ty {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.kind().fmt(formatter)
-    }
-}
-
-impl Serialize for Ty {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.kind().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Ty {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Ty, D::Error> {
-        TyKind::deserialize(deserializer).map(Ty::new)
     }
 }

@@ -1,0 +1,91 @@
+//! A list of records, any of which can be decoded without the others.
+//!
+//! A list of lengths would cost nearly a byte a record after compression, so only pages have lengths. Within a
+//! page each record ends with [`END`], which compresses to almost nothing.
+
+use std::cell::OnceCell;
+
+const PAGE: usize = 64;
+const END: u8 = 0xFF;
+/// Stands for itself before a 0, and for [`END`] before a 1.
+const ESCAPE: u8 = 0xFE;
+
+#[derive(Default)]
+pub struct Pages {
+    pub lengths: Vec<u32>,
+    pub bytes: Vec<u8>,
+}
+
+impl Pages {
+    pub fn of(records: impl Iterator<Item = Vec<u8>>) -> Pages {
+        let mut pages = Pages::default();
+        for page in records.collect::<Vec<_>>().chunks(PAGE) {
+            let start = pages.bytes.len();
+            for record in page {
+                for &byte in record {
+                    pages.bytes.push(byte.min(ESCAPE));
+                    pages.bytes.extend(byte.checked_sub(ESCAPE));
+                }
+                pages.bytes.push(END);
+            }
+            pages.lengths.push((pages.bytes.len() - start) as u32);
+        }
+        pages
+    }
+}
+
+pub struct Column<T> {
+    pages: Vec<Page<T>>,
+}
+
+/// It is split into records on first use, so that opening the library touches little memory.
+struct Page<T> {
+    bytes: &'static [u8],
+    records: OnceCell<Vec<Record<T>>>,
+}
+
+struct Record<T> {
+    bytes: &'static [u8],
+    decoded: OnceCell<Box<T>>,
+}
+
+impl<T> Column<T> {
+    pub fn open((lengths, mut rest): (Vec<u32>, &'static [u8])) -> Column<T> {
+        let pages = lengths.into_iter().filter_map(|length| rest.split_off(..length as usize));
+        Column { pages: pages.map(|bytes| Page { bytes, records: OnceCell::new() }).collect() }
+    }
+
+    pub fn get(&self, index: u32, decode: impl FnOnce(&[u8]) -> T) -> &T {
+        let page = &self.pages[index as usize / PAGE];
+        let records = page.records.get_or_init(|| {
+            let records = page.bytes.split(|&byte| byte == END);
+            records.map(|bytes| Record { bytes, decoded: OnceCell::new() }).collect()
+        });
+        let record = &records[index as usize % PAGE];
+        record.decoded.get_or_init(|| Box::new(decode(&unescaped(record.bytes))))
+    }
+}
+
+fn unescaped(record: &[u8]) -> Vec<u8> {
+    let mut bytes = record.iter().copied();
+    let mut plain = Vec::with_capacity(record.len());
+    while let Some(byte) = bytes.next() {
+        plain.push(if byte == ESCAPE { ESCAPE + bytes.next().unwrap_or(0) } else { byte });
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_record_comes_back_whatever_its_bytes() {
+        let record = |index: u8| (0..index % 5).map(|step| index.wrapping_add(step)).collect::<Vec<u8>>();
+        let pages = Pages::of((0..=u8::MAX).map(record));
+        let column = Column::open((pages.lengths, pages.bytes.leak()));
+        for index in (0..=u8::MAX).rev() {
+            assert_eq!(*column.get(index.into(), <[u8]>::to_vec), record(index));
+        }
+    }
+}
