@@ -7,6 +7,8 @@ use mutarium_ir::hir::{self, Literal, TypeKind};
 use mutarium_ir::value::Value;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Region, Span, Ty, TyKind, Tys};
 
+const NOT_A_SCALAR: &str = "mismatched types: expected an integer, `bool` or `char`";
+
 pub struct Converter<'s, 'p> {
     pub(super) program: &'p Program,
     /// Whose generic parameters and bounds are in scope.
@@ -103,11 +105,7 @@ impl<'s, 'p> Converter<'s, 'p> {
             TypeKind::ConstLiteral(Literal::Bool(value)) => TyKind::Const(u64::from(*value)),
             TypeKind::ConstLiteral(Literal::Char(value)) => TyKind::Const(u64::from(*value)),
             TypeKind::ConstLiteral(Literal::Float(..) | Literal::Str(_) | Literal::ByteStr(_)) => {
-                return self.error(
-                    "E0308",
-                    ty.span,
-                    "mismatched types: expected an integer, `bool` or `char`".into(),
-                );
+                return self.error("E0308", ty.span, NOT_A_SCALAR.into());
             }
             TypeKind::AnonConst(def) => return self.constant_value(*def, &Tys::default(), ty.span),
             TypeKind::Error => TyKind::Error,
@@ -151,7 +149,13 @@ impl<'s, 'p> Converter<'s, 'p> {
     /// The value of a constant, widened to 64 bits by its sign.
     pub(super) fn constant_value(&self, def: DefId, args: &Tys, span: Span) -> Ty {
         let program = self.program;
-        let Some(Value::Scalar(bits)) = program.value(def, args, span) else { return Ty::error() };
+        let bits = match program.value(def, args, span) {
+            Some(Value::Scalar(bits)) => bits,
+            Some(Value::Str(_) | Value::Aggregate { .. }) => {
+                return self.error("E0308", span, NOT_A_SCALAR.into());
+            }
+            None => return Ty::error(),
+        };
         let ty = program.typed(def).map_or_else(|| program.signature(def).ty(), |body| body.output.clone());
         Ty::new(TyKind::Const(if let TyKind::Int(int) = ty.kind() {
             int.extend(bits) as u64
