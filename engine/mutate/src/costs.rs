@@ -153,3 +153,50 @@ fn callees_first(scans: &[Scan]) -> (Vec<usize>, Vec<bool>) {
     }
     (order, closes_cycle)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use wasm_encoder::{
+        BlockType, CodeSection, Function, FunctionSection, InstructionSink, Module, TypeSection,
+    };
+
+    fn costs(functions: &[&dyn Fn(&mut InstructionSink)]) -> Vec<Cost> {
+        let (mut types, mut declared, mut code) =
+            (TypeSection::new(), FunctionSection::new(), CodeSection::new());
+        types.ty().function([], []);
+        for write in functions {
+            let mut function = Function::new([]);
+            write(&mut function.instructions());
+            function.instructions().end();
+            declared.function(0);
+            code.function(&function);
+        }
+        let mut module = Module::new();
+        module.section(&types).section(&declared).section(&code);
+        estimate(&Input::parse(module.as_slice()).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_loop_pays_for_the_small_function_that_it_calls() {
+        let costs =
+            costs(&[&|sink| _ = sink.loop_(BlockType::Empty).call(1).end(), &|sink| _ = sink.nop().nop()]);
+        assert_eq!(costs[0].fuel, [(2, 2 + 3)]);
+        assert_eq!(costs[1].fuel, []);
+        assert!(costs.iter().all(|cost| cost.stack_bytes.is_none()));
+    }
+
+    #[test]
+    fn one_function_of_a_cycle_pays_for_all_its_frames() {
+        let costs = costs(&[&|sink| _ = sink.call(1), &|sink| _ = sink.call(2).call(0), &|_| {}]);
+        let stacks: Vec<_> = costs.iter().map(|cost| cost.stack_bytes).collect();
+        assert_eq!(stacks, [Some(2 * FRAME_OVERHEAD_BYTES), None, None]);
+        assert_eq!(costs[0].fuel, [(0, 2 + 3 + 1)]);
+    }
+
+    #[test]
+    fn only_a_copy_of_unknown_size_is_charged_while_it_runs() {
+        let costs = costs(&[&|sink| _ = sink.i32_const(64).memory_copy(0, 0).local_get(0).memory_copy(0, 0)]);
+        assert_eq!(costs[0].sized, [9]);
+    }
+}

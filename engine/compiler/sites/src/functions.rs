@@ -3,7 +3,7 @@
 use crate::tree::Tree;
 use mutarium_abi::site::Function;
 use mutarium_ir::hir::{LoopSource, MatchSource};
-use mutarium_ir::typed::{ExprId, ExprKind};
+use mutarium_ir::typed::{ExprId, ExprKind, StatementKind};
 use mutarium_ir::{DefId, DefKind, Program, TyKind};
 
 pub fn list(trees: &[Tree]) -> Vec<Function> {
@@ -32,6 +32,10 @@ fn decisions(tree: &Tree, expr: ExprId) -> u32 {
         ExprKind::If { .. } | ExprKind::Logical { .. } => u32::from(is_written),
         ExprKind::Loop { source: LoopSource::While | LoopSource::For, .. }
         | ExprKind::Match { source: MatchSource::Try, .. } => 1,
+        ExprKind::Block(block) => {
+            let kinds = block.statements.iter().map(|statement| &statement.kind);
+            kinds.filter(|kind| matches!(kind, StatementKind::Let { otherwise: Some(_), .. })).count() as u32
+        }
         ExprKind::Match { arms, .. } if is_written => {
             (arms.len().saturating_sub(1) + arms.iter().filter(|arm| arm.guard.is_some()).count()) as u32
         }

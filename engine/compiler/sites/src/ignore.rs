@@ -1,6 +1,7 @@
 //! Comments that ignore mutants: `// mutarium: ignore OPERATORS: reason`, at the end of a line or alone above it.
 
-use crate::tree::{Snippet, Tree};
+use crate::snippet::Snippet;
+use crate::tree::Tree;
 use mutarium_abi::operator::{Operator, OperatorSet};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::ExprKind;

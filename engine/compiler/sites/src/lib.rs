@@ -7,9 +7,12 @@
 mod coverage;
 mod functions;
 mod ignore;
+#[cfg(test)]
+mod manual;
 mod proposal;
 mod propose;
 mod rewrite;
+mod snippet;
 mod table;
 mod tree;
 
@@ -27,7 +30,7 @@ pub struct Planted {
 
 /// The program must have been checked, without errors.
 pub fn plant(program: &Program, sources: &Sources, operators: &OperatorSet) -> Planted {
-    let snippet = tree::Snippet::new(program, sources, *operators);
+    let snippet = snippet::Snippet::new(program, sources, *operators);
     let bodies = program.own_defs().filter_map(|def| program.typed(def));
     let trees: Vec<Tree> = bodies.filter_map(|body| Tree::new(&snippet, body)).collect();
     let proposals: Vec<_> = trees.iter().map(propose::all).collect();

@@ -2,7 +2,8 @@
 
 use crate::ignore::IgnoreComments;
 use crate::proposal::{Action, Change, Edit, Proposal, SiteKey};
-use crate::tree::{Snippet, Tree};
+use crate::snippet::Snippet;
+use crate::tree::Tree;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::{Mutant, Site, SiteTable, Switch};
 use mutarium_ir::{Sources, Span};
@@ -68,10 +69,15 @@ pub fn fill(
             ));
             let skipped =
                 snippet.skipped.hold(proposal.anchor).then(|| "skipped by `#[mutants::skip]`".to_owned());
-            let commented = comments.reason(change.operator, [proposal.anchor, change.edit.span]);
+            // A comment may name any of the operators that make this mutant.
+            let mut makers = proposal.changes.iter().filter(|maker| maker.edit == change.edit);
+            let commented =
+                makers.find_map(|maker| comments.reason(maker.operator, [proposal.anchor, change.edit.span]));
             let equivalence = change
                 .equivalence
-                .filter(|_| place.occurrences.len() == 1)
+                .filter(|_| {
+                    place.twins(change).all(|twin| twin.is_some_and(|twin| twin.equivalence.is_some()))
+                })
                 .map(|reason| format!("equivalent: {reason}"));
             table.mutants.push(Mutant {
                 site,
@@ -117,14 +123,17 @@ fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> BTreeMap<SiteKey
 impl<'p> Place<'p> {
     /// The changes that every occurrence offers, switched on in the same way.
     fn agreed(&self) -> impl Iterator<Item = &'p Change> {
-        self.occurrences[0].changes.iter().filter(|change| {
-            let is_same = |other: &Change| {
-                other.operator == change.operator
-                    && other.edit == change.edit
-                    && switch(&other.action) == switch(&change.action)
-            };
-            self.occurrences[1..].iter().all(|occurrence| occurrence.changes.iter().any(is_same))
-        })
+        self.occurrences[0].changes.iter().filter(|change| self.twins(change).all(|twin| twin.is_some()))
+    }
+
+    /// The same change in each occurrence, where there is one.
+    fn twins(&self, change: &Change) -> impl Iterator<Item = Option<&'p Change>> {
+        let is_same = |other: &&Change| {
+            other.operator == change.operator
+                && other.edit == change.edit
+                && switch(&other.action) == switch(&change.action)
+        };
+        self.occurrences.iter().map(move |occurrence| occurrence.changes.iter().find(is_same))
     }
 }
 

@@ -1,79 +1,12 @@
 //! A typed body seen as the text that the user wrote: which nodes are written, where, and inside what.
 
+use crate::snippet::Snippet;
 use index_vec::IndexVec;
-use mutarium_abi::operator::OperatorSet;
 use mutarium_ir::typed::{Body, CallOrigin, ExprId, ExprKind};
-use mutarium_ir::{DefKind, Program, Sources, Span, Ty};
+use mutarium_ir::{DefKind, Program, Span, Ty};
 use mutarium_types::Oracle;
-use rustc_hash::FxHashSet;
+
 use std::cell::{Cell, OnceCell};
-
-pub struct Snippet<'p> {
-    pub program: &'p Program,
-    pub sources: &'p Sources,
-    pub operators: OperatorSet,
-    pub tests: Regions,
-    pub skipped: Regions,
-    pub macro_calls: Regions,
-    /// Calls of macros that also turn their arguments into text, which a mutant could not follow.
-    pub quoting_calls: Regions,
-    macro_definitions: Regions,
-    /// The names that the snippet defines, which may hide those of the prelude.
-    pub names: FxHashSet<&'p str>,
-}
-
-/// Stretches of source, sorted, with those inside others left out.
-pub struct Regions(Vec<Span>);
-
-impl Regions {
-    fn new(spans: impl IntoIterator<Item = Span>) -> Regions {
-        let mut spans: Vec<Span> = spans.into_iter().collect();
-        spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
-        spans.dedup_by(|inner, outer| outer.contains(*inner));
-        Regions(spans)
-    }
-
-    pub fn hold(&self, span: Span) -> bool {
-        let after = self.0.partition_point(|region| region.start <= span.start);
-        after > 0 && self.0[after - 1].contains(span)
-    }
-}
-
-impl<'p> Snippet<'p> {
-    pub fn new(program: &'p Program, sources: &'p Sources, operators: OperatorSet) -> Snippet<'p> {
-        let hir = &program.hir;
-        let name = |span| {
-            let text = sources.text(span).trim_start_matches("macro_rules").trim_start_matches(['!', ' ']);
-            text.split(['!', '{', '(', '[', ' ', '\n']).next().and_then(|path| path.rsplit("::").next())
-        };
-        let quoting = hir.macro_definitions.iter().filter(|&&span| sources.text(span).contains("stringify!"));
-        let quoting: FxHashSet<_> = quoting.map(|&span| name(span)).collect();
-        let is_item = |kind: &DefKind| !matches!(kind, DefKind::Impl { .. } | DefKind::Closure);
-        Snippet {
-            program,
-            sources,
-            operators,
-            tests: Regions::new(hir.test_code.iter().copied()),
-            skipped: Regions::new(hir.skipped_code.iter().copied()),
-            macro_calls: Regions::new(hir.macro_calls.iter().copied()),
-            quoting_calls: Regions::new(
-                hir.macro_calls.iter().copied().filter(|&call| quoting.contains(&name(call))),
-            ),
-            macro_definitions: Regions::new(hir.macro_definitions.iter().copied()),
-            names: program
-                .own_defs()
-                .map(|def| program.def(def))
-                .filter(|def| is_item(&def.kind))
-                .map(|def| def.name.as_str())
-                .collect(),
-        }
-    }
-
-    /// Whether the text is the user's, and under test.
-    pub fn is_subject(&self, span: Span) -> bool {
-        span.is_written() && !self.tests.hold(span)
-    }
-}
 
 pub struct Tree<'s> {
     pub snippet: &'s Snippet<'s>,
@@ -95,7 +28,7 @@ impl<'s> Tree<'s> {
         let is_in_test = snippet.tests.hold(snippet.program.def(body.owner).span);
         let is_subject =
             |span| snippet.is_subject(span) && (!is_in_test || snippet.macro_definitions.hold(span));
-        if is_in_test && snippet.macro_definitions.0.is_empty()
+        if is_in_test && snippet.macro_definitions.is_empty()
             || !body.exprs.iter().any(|expr| is_subject(expr.span))
         {
             return None;
@@ -193,6 +126,22 @@ impl<'s> Tree<'s> {
 
     pub fn is_in_closure(&self, expr: ExprId) -> bool {
         self.ancestors(expr).any(|parent| matches!(self.kind(parent), ExprKind::Closure(_)))
+    }
+
+    /// Whether the node is part of a constant expression that is borrowed. That may have to outlive the function,
+    /// which rustc allows only while each divisor in it is a literal other than zero.
+    pub fn may_be_promoted(&self, expr: ExprId) -> bool {
+        use ExprKind::{Block, Borrow, Call, Closure, If, Local, Match};
+        let varies = |expr| {
+            matches!(
+                self.kind(expr),
+                Local(_) | Call { .. } | Block(_) | If { .. } | Match { .. } | Closure(_)
+            )
+        };
+        // Macros and comparisons borrow scalars, but only for a moment.
+        let is_lasting = |&outer: &ExprId| matches!(*self.kind(outer), Borrow { place, .. } if self.span(outer).is_written() || !self.ty(place).is_scalar());
+        let borrow = self.ancestors(expr).take_while(|&outer| !varies(outer)).find(is_lasting);
+        borrow.is_some_and(|borrow| !self.any(borrow, &varies))
     }
 
     /// Whether the node or any inside it passes the test.

@@ -54,6 +54,7 @@ impl Proposer<'_> {
 
     pub(super) fn arms(&mut self, expr: ExprId, scrutinee: ExprId, arms: &[Arm]) {
         for (position, arm) in arms.iter().enumerate() {
+            self.arm_body(arm);
             match arm.guard {
                 Some(guard) => self.force(Operator::MatchGuard, guard, &[true, false]),
                 None if self.wants(Operator::RemoveArm) => {

@@ -6,8 +6,8 @@ use crate::proposal::{Action, Change, Node};
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::Literal;
-use mutarium_ir::typed::ExprId;
-use mutarium_ir::{FloatTy, IntTy, TyKind};
+use mutarium_ir::typed::{ExprId, ExprKind};
+use mutarium_ir::{BinaryOp, FloatTy, IntTy, TyKind};
 
 impl Proposer<'_> {
     pub(super) fn literal(&mut self, expr: ExprId, literal: &Literal) {
@@ -34,7 +34,14 @@ impl Proposer<'_> {
                     Action::Replace(Node::literal(other, tree.ty(expr))),
                 )
             };
-            others(literal, tree.ty(expr).kind(), tree.text(span)).into_iter().map(change).collect()
+            let is_divisor = tree.parent(expr).is_some_and(|parent| {
+                matches!(*tree.kind(parent), ExprKind::Binary { op: BinaryOp::Div | BinaryOp::Rem, right, .. } if right == expr)
+            });
+            let mut others = others(literal, tree.ty(expr).kind(), tree.text(span));
+            if is_divisor && tree.may_be_promoted(expr) {
+                others.retain(|(_, other)| !matches!(other, Literal::Int(0, _)));
+            }
+            others.into_iter().map(change).collect()
         });
     }
 }
@@ -59,7 +66,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .into_iter()
                 .flatten()
                 .map(|other| {
-                    (format!("{other}{}", suffix.map_or("", IntTy::name)), Literal::Int(other, suffix))
+                    (spelt_like(written, other) + suffix.map_or("", IntTy::name), Literal::Int(other, suffix))
                 })
                 .collect()
         }
@@ -78,5 +85,16 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .collect()
         }
         _ => Vec::new(),
+    }
+}
+
+/// The digits of a value in the radix of a written literal.
+fn spelt_like(written: &str, value: u128) -> String {
+    match written.get(..2) {
+        Some("0x") if written.contains(char::is_uppercase) => format!("{value:#X}"),
+        Some("0x") => format!("{value:#x}"),
+        Some("0o") => format!("{value:#o}"),
+        Some("0b") => format!("{value:#b}"),
+        _ => value.to_string(),
     }
 }

@@ -7,7 +7,7 @@ use mutarium_abi::site::SiteKind;
 use mutarium_ir::typed::ExprId;
 use mutarium_ir::{Span, Ty, TyKind};
 
-const PAIRS: &[[&str; 2]] = &[
+pub const PAIRS: &[[&str; 2]] = &[
     ["min", "max"],
     ["min_by", "max_by"],
     ["min_by_key", "max_by_key"],
@@ -34,6 +34,8 @@ const PAIRS: &[[&str; 2]] = &[
     ["is_lowercase", "is_uppercase"],
     ["is_ascii_lowercase", "is_ascii_uppercase"],
     ["floor", "ceil"],
+    ["sin", "cos"],
+    ["checked_mul", "checked_div"],
     ["is_positive", "is_negative"],
     ["checked_add", "checked_sub"],
     ["saturating_add", "saturating_sub"],
@@ -61,11 +63,11 @@ impl Proposer<'_> {
             PAIRS.iter().find_map(|&[a, b]| if name == a { Some(b) } else { (name == b).then_some(a) })?;
         let other =
             program.def(program.parent(*method)).item(other_name).filter(|&other| !program.is_own(other))?;
-        let is_legal = program.def(other).generics.count() == args.len()
+        let is_legal = !tree.is_constant() && program.def(other).generics.count() == args.len()
             && tree.oracle().requirements_hold(other, args)
             && tree.oracle().call_signature(&Ty::new(TyKind::FnDef(other, args.clone()))) == tree.oracle().call_signature(tree.ty(callee))
             // A trait of the snippet might answer to the new name first.
-            && !tree.snippet.names.contains(other_name);
+            && !tree.snippet.method_names.contains(other_name);
         let description = format!("replace `{name}` with `{other_name}`");
         is_legal.then(|| {
             Change::new(

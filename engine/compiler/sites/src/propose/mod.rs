@@ -1,9 +1,10 @@
 //! Walks a body, and asks each family of operators what it would change at each node.
 
 mod branches;
+mod equivalence;
 mod literals;
-mod methods;
-mod operators;
+pub(crate) mod methods;
+pub(crate) mod operators;
 mod precedence;
 mod ranges;
 mod returns;
@@ -17,6 +18,7 @@ use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::Span;
 use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind, PatternKind};
+use rustc_hash::FxHashSet;
 
 struct Proposer<'t> {
     tree: &'t Tree<'t>,
@@ -26,13 +28,22 @@ struct Proposer<'t> {
 pub fn all<'t>(tree: &'t Tree<'t>) -> Vec<Proposal> {
     let mut proposer = Proposer { tree, proposals: Vec::new() };
     proposer.function_result();
-    tree.nodes.iter().for_each(|&expr| proposer.node(expr));
-    proposer.veto_patterns();
-    let mut proposals = proposer.proposals;
-    if tree.program().evaluated.borrow().contains(&tree.body.owner) {
-        proposals.iter_mut().for_each(|proposal| proposal.changes.clear());
+    let mut in_const_blocks = FxHashSet::default();
+    for &expr in &tree.nodes {
+        let first = proposer.proposals.len();
+        proposer.node(expr);
+        let is_fixed =
+            |outer| matches!(tree.kind(outer), ExprKind::ConstBlock(_)) || in_const_blocks.contains(&outer);
+        if tree.parent(expr).is_some_and(is_fixed) {
+            in_const_blocks.insert(expr);
+            proposer.veto_from(first);
+        }
     }
-    proposals
+    proposer.veto_patterns();
+    if tree.snippet.fixed_bodies.contains(&tree.body.owner) {
+        proposer.veto_from(0);
+    }
+    proposer.proposals
 }
 
 impl Proposer<'_> {
@@ -41,12 +52,14 @@ impl Proposer<'_> {
             &ExprKind::Binary { op, op_span, left, right, .. } => {
                 self.binary(expr, op, op_span, [left, right])
             }
-            &ExprKind::AssignOp { op, op_span, value, .. } => self.assignment(expr, op, op_span, value),
+            &ExprKind::AssignOp { op, op_span, place, value, .. } => {
+                self.assignment(expr, op, op_span, [place, value])
+            }
             &ExprKind::Logical { op, op_span, left, right } => self.logical(expr, op, op_span, [left, right]),
             &ExprKind::Unary { op, op_span, operand, .. } => self.unary(expr, op, op_span, operand),
             ExprKind::Call { callee, args, origin } => match *origin {
                 CallOrigin::Binary(op, op_span) => self.binary(expr, op, op_span, [args[0], args[1]]),
-                CallOrigin::AssignOp(op, op_span) => self.assignment(expr, op, op_span, args[1]),
+                CallOrigin::AssignOp(op, op_span) => self.assignment(expr, op, op_span, [args[0], args[1]]),
                 CallOrigin::Unary(op, op_span) => self.unary(expr, op, op_span, args[0]),
                 CallOrigin::Method { name_span } => self.method(expr, *callee, name_span),
                 CallOrigin::Call => self.range(expr),
@@ -90,6 +103,10 @@ impl Proposer<'_> {
         }
     }
 
+    fn veto_from(&mut self, first: usize) {
+        self.proposals[first..].iter_mut().for_each(|proposal| proposal.changes.clear());
+    }
+
     /// A macro may use one argument both as an expression and as a pattern, where it cannot be mutated.
     fn veto_patterns(&mut self) {
         for pattern in &self.tree.body.patterns {
@@ -114,7 +131,7 @@ impl Proposer<'_> {
         changes: impl FnOnce(&Self) -> Vec<Change>,
     ) {
         let snippet = self.tree.snippet;
-        if snippet.is_subject(anchor) && !snippet.quoting_calls.hold(anchor) {
+        if snippet.is_subject(anchor) && !snippet.inspecting_calls.hold(anchor) {
             let mut changes = changes(self);
             changes.retain(|change| self.wants(change.operator));
             self.proposals.push(Proposal {

@@ -7,11 +7,11 @@ use mutarium_abi::site::SiteKind;
 use mutarium_ir::BinaryOp::{self, *};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::typed::{ExprId, ExprKind};
+use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternKind};
 use mutarium_ir::{Lang, LogicalOp, Mutability, Span, Ty, TyKind, UnaryOp};
 
 /// Every operator that may stand in for `op`, each under the mutation operator that makes the swap.
-fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
+pub fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
     use Operator::{Arithmetic, ArithmeticAll, Bitwise, BitwiseAll, Boundary, NegateCondition, Relational};
     let likeliest: &[(Operator, BinaryOp)] = match op {
         Add => &[(Arithmetic, Sub), (Arithmetic, Mul)],
@@ -49,26 +49,37 @@ fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
 }
 
 impl Proposer<'_> {
-    pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, op_span: Span, [_, right]: [ExprId; 2]) {
+    pub(super) fn binary(&mut self, expr: ExprId, op: BinaryOp, op_span: Span, [left, right]: [ExprId; 2]) {
         self.propose(SiteKind::Binary, op_span, self.tree.span(expr), |this| {
+            let loses_promotion = |other| {
+                matches!(other, Div | Rem)
+                    && this.tree.may_be_promoted(expr)
+                    && this.whole_literal(right).is_none_or(|divisor| divisor == 0)
+            };
             let change = |(operator, other): (Operator, BinaryOp)| {
                 let action = this.operator_action(expr, other, other.method())?;
                 let edit = this.infix_edit(expr, op_span, other.symbol(), other.into())?;
                 let description = format!("replace `{}` with `{}`", op.symbol(), other.symbol());
                 Some(Change {
-                    equivalence: this.equivalence(expr, [op, other], right),
+                    equivalence: this.equivalence([op, other], [left, right]),
                     ..Change::new(operator, edit, description, expr, action)
                 })
             };
             replacements(op)
                 .into_iter()
-                .filter(|&(operator, _)| this.wants(operator))
+                .filter(|&(operator, other)| this.wants(operator) && !loses_promotion(other))
                 .filter_map(change)
                 .collect()
         });
     }
 
-    pub(super) fn assignment(&mut self, expr: ExprId, op: BinaryOp, op_span: Span, value: ExprId) {
+    pub(super) fn assignment(
+        &mut self,
+        expr: ExprId,
+        op: BinaryOp,
+        op_span: Span,
+        [place, value]: [ExprId; 2],
+    ) {
         self.propose(SiteKind::Binary, op_span, self.tree.span(expr), |this| {
             let is_counter =
                 matches!((op, this.tree.kind(value)), (Add | Sub, ExprKind::Literal(Literal::Int(..))));
@@ -82,7 +93,7 @@ impl Proposer<'_> {
                 let edit = this.edit(op_span, format!("{}=", other.symbol()));
                 let description = format!("replace `{}=` with `{}=`", op.symbol(), other.symbol());
                 Some(Change {
-                    equivalence: this.equivalence(expr, [op, other], value),
+                    equivalence: this.equivalence([op, other], [place, value]),
                     ..Change::new(operator, edit, description, expr, action)
                 })
             };
@@ -104,28 +115,6 @@ impl Proposer<'_> {
         let is_legal = tree.oracle().holds(&TraitRef::new(program.lang(item), args.clone()))
             && tree.oracle().instantiate(&program.signature(method).ty(), args) == *tree.ty(expr);
         is_legal.then(|| Action::Call(method, args.clone()))
-    }
-
-    /// Only built-in operators on integers obey these laws.
-    fn equivalence(&self, expr: ExprId, ops: [BinaryOp; 2], right: ExprId) -> Option<&'static str> {
-        let tree = self.tree;
-        let (ExprKind::Literal(Literal::Int(value, _)), TyKind::Int(int)) =
-            (tree.kind(right), tree.ty(right).kind())
-        else {
-            return None;
-        };
-        let are = |a, b| ops == [a, b] || ops == [b, a];
-        match value {
-            _ if matches!(tree.kind(expr), ExprKind::Call { .. }) || !tree.span(expr).is_written() => None,
-            1 if are(Mul, Div) => Some("multiplying and dividing by one both change nothing"),
-            0 if are(Add, Sub) => Some("adding and subtracting zero both change nothing"),
-            0 if are(Shl, Shr) => Some("a shift by zero changes nothing in either direction"),
-            0 if are(BitOr, BitXor) => Some("`|` and `^` with zero both change nothing"),
-            0 if !int.is_signed() && (are(Gt, Ne) || are(Le, Eq)) => {
-                Some("an unsigned number is never below zero")
-            }
-            _ => None,
-        }
     }
 
     pub(super) fn logical(&mut self, expr: ExprId, op: LogicalOp, op_span: Span, [_, right]: [ExprId; 2]) {
@@ -160,16 +149,30 @@ impl Proposer<'_> {
         });
     }
 
+    /// Whether a value is borrowed, by `&` or by a `ref` pattern, for longer than a macro or a comparison needs.
+    fn may_stay_borrowed(&self, expr: ExprId) -> bool {
+        let tree = self.tree;
+        let binds_by_ref = |pattern: &Pattern| {
+            pattern.ty == *tree.ty(expr)
+                && matches!(pattern.kind, PatternKind::Binding { by_ref: Some(_), .. })
+        };
+        tree.parent(expr).is_some_and(|parent| match *tree.kind(parent) {
+            ExprKind::Borrow { mutability, .. } => {
+                mutability == Mutability::Mutable || tree.span(parent).is_written()
+            }
+            ExprKind::Match { scrutinee: value, .. } | ExprKind::Let { value, .. } if value == expr => {
+                tree.body.patterns.iter().any(binds_by_ref)
+            }
+            ExprKind::Block(ref block) if block.tail != Some(expr) => {
+                tree.body.patterns.iter().any(binds_by_ref)
+            }
+            _ => false,
+        })
+    }
+
     fn remove_unary(&self, expr: ExprId, op: UnaryOp, op_span: Span, operand: ExprId) -> Option<Change> {
         let (tree, program) = (self.tree, self.tree.program());
         let ty = tree.ty(expr);
-        // Without the operator, a mutable borrow would be of the variable and not of a copy.
-        if matches!(
-            tree.parent(expr).map(|parent| tree.kind(parent)),
-            Some(ExprKind::Borrow { mutability: Mutability::Mutable, .. })
-        ) {
-            return None;
-        }
         let (prefix, action) = match (tree.kind(expr), tree.kind(operand)) {
             // A negative literal is one constant, and has no instruction to leave out.
             (ExprKind::Unary { .. }, ExprKind::Literal(_)) => {
@@ -185,19 +188,31 @@ impl Proposer<'_> {
             _ => return None,
         };
         let whole = tree.span(expr);
-        let edit =
-            match tree.extent(operand).filter(|&inner| whole.is_written() && whole.contains(inner)) {
-                // At the start of a statement, a block would end the expression.
-                Some(inner)
-                    if tree.text(inner).split([' ', '\n']).next().is_some_and(|word| {
-                        word.starts_with('{') || ["if", "match", "loop"].contains(&word)
-                    }) =>
-                {
-                    self.edit(whole, format!("{prefix}({})", tree.text(inner)))
-                }
-                Some(inner) => self.edit(whole, format!("{prefix}{}", tree.text(inner))),
-                None => self.edit(op_span, prefix),
-            };
+        let is_place = matches!(
+            tree.kind(tree.bare(operand)),
+            ExprKind::Local(_)
+                | ExprKind::Static(_)
+                | ExprKind::Field(..)
+                | ExprKind::Index { .. }
+                | ExprKind::Deref(_)
+        );
+        // Without the operator, a borrow would be of the variable and not of a copy.
+        let needs_copy = (is_place || !prefix.is_empty()) && self.may_stay_borrowed(expr);
+        let edit = match tree.extent(operand).filter(|&inner| whole.is_written() && whole.contains(inner)) {
+            Some(inner) => {
+                let text = format!("{prefix}{}", tree.text(inner));
+                self.edit(
+                    whole,
+                    match () {
+                        () if needs_copy => format!("({{ {text} }})"),
+                        () if starts_like_a_block(&text) => format!("({text})"),
+                        () => text,
+                    },
+                )
+            }
+            None if needs_copy => return None,
+            None => self.edit(op_span, prefix),
+        };
         let operator = if op == UnaryOp::Neg { Operator::RemoveMinus } else { Operator::RemoveNot };
         let is_zero =
             op == UnaryOp::Neg && matches!(tree.kind(operand), ExprKind::Literal(Literal::Int(0, _)));
@@ -207,4 +222,10 @@ impl Proposer<'_> {
             ..Change::new(operator, edit, format!("remove `{}`", op.symbol()), expr, action)
         })
     }
+}
+
+/// At the start of a statement, such an expression would end at its closing brace.
+fn starts_like_a_block(text: &str) -> bool {
+    let word = text.split(|character: char| !character.is_alphanumeric() && character != '_').next();
+    text.starts_with(['{', '\'']) || matches!(word, Some("if" | "match" | "loop" | "const"))
 }

@@ -63,7 +63,7 @@ impl Proposer<'_> {
                     let values = if is_block_like || *tree.ty(expr) != tree.body.output {
                         Vec::new()
                     } else {
-                        this.plain_values(tree.ty(expr))
+                        this.result_values()
                     };
                     let is_needed = !values.is_empty() && tree.informs_inference(expr);
                     let change = |value: Value| {

@@ -6,7 +6,7 @@ use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::Span;
 use mutarium_ir::hir::{LabelId, LocalId, LoopSource, MatchSource};
-use mutarium_ir::typed::{Block, CallOrigin, ExprId, ExprKind, StatementKind};
+use mutarium_ir::typed::{Arm, Block, CallOrigin, ExprId, ExprKind, StatementKind};
 
 impl Proposer<'_> {
     pub(super) fn statements(&mut self, block: &Block) {
@@ -34,6 +34,18 @@ impl Proposer<'_> {
                     Vec::from_iter(this.swap(first, second))
                 });
             }
+        }
+    }
+
+    /// An arm that gives `()` is as good as a statement.
+    pub(super) fn arm_body(&mut self, arm: &Arm) {
+        let tree = self.tree;
+        if let Some(span) =
+            tree.extent(arm.body).filter(|&span| arm.span.is_written() && arm.span.contains(span))
+            && tree.ty(arm.body).is_unit()
+            && !matches!(tree.kind(arm.body), ExprKind::Tuple(_))
+        {
+            self.propose(SiteKind::Statement, span, span, |this| Vec::from_iter(this.skip(arm.body, span)));
         }
     }
 

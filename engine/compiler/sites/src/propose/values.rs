@@ -2,12 +2,16 @@
 
 use super::Proposer;
 use crate::proposal::{Node, NodeKind};
-use mutarium_ir::hir::Literal;
+use mutarium_ir::def::Shape;
+use mutarium_ir::hir::{ItemKind, Literal};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind};
 
 /// What a string is filled with.
 pub const FILLER: &str = "mutant";
+
+/// Enough that one of them differs from whatever a test expects.
+const VARIANTS_TRIED: usize = 2;
 
 pub struct Value {
     pub text: String,
@@ -21,8 +25,41 @@ impl Proposer<'_> {
         if self.tree.snippet.names.contains(name) { format!("::std::{path}") } else { name.to_owned() }
     }
 
+    /// What the function might return instead.
+    pub(super) fn result_values(&self) -> Vec<Value> {
+        let ty = &self.tree.body.output;
+        self.unit_variants(ty)
+            .filter(|variants| !variants.is_empty())
+            .unwrap_or_else(|| self.plain_values(ty))
+    }
+
+    /// The first variants without fields of the snippet's own enum, named as the function's signature names it.
+    fn unit_variants(&self, ty: &Ty) -> Option<Vec<Value>> {
+        let (tree, program) = (self.tree, self.tree.program());
+        let (&TyKind::Adt(def, _), ItemKind::Function { output, .. }) =
+            (ty.kind(), &program.hir.items.get(&tree.body.owner)?.kind)
+        else {
+            return None;
+        };
+        let name = tree.text(output.span);
+        let is_path = name.chars().all(|character| character.is_alphanumeric() || "_:".contains(character));
+        let names_enum = name == "Self"
+            || name.rsplit("::").next() == Some(&program.def(def).name) && !name.starts_with("Self");
+        let variants = program
+            .adt(def)
+            .variants
+            .iter()
+            .filter(|&&variant| program.variant(variant).shape == Shape::Unit);
+        let value = |&variant| Value {
+            text: format!("{name}::{}", program.def(variant).name),
+            node: Node { kind: NodeKind::Variant(variant, Vec::new()), ty: ty.clone() },
+        };
+        (is_path && names_enum && program.is_own(def) && program.adt(def).is_enum)
+            .then(|| variants.take(VARIANTS_TRIED).map(value).collect())
+    }
+
     /// The plainest comes first.
-    pub(super) fn plain_values(&self, ty: &Ty) -> Vec<Value> {
+    fn plain_values(&self, ty: &Ty) -> Vec<Value> {
         let program = self.tree.program();
         let value = |text: String, kind| Value { text, node: Node { kind, ty: ty.clone() } };
         let literal = |text: &str, literal| value(text.to_owned(), NodeKind::Literal(literal));
