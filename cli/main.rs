@@ -30,7 +30,11 @@ fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
     }));
+    let runs_snippets = matches!(command, Command::Test { .. } | Command::Run { .. });
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || commands::execute(command));
+    if runs_snippets {
+        mutarium_lab::warm_up();
+    }
     let status = match work.map(|thread| thread.join()) {
         Ok(Ok(result)) => status::or_usage(result),
         Ok(Err(_panic)) => Status::Bug,

@@ -130,3 +130,13 @@ fn what_a_test_cannot_assert_is_still_no_proof() {
         assert!(!mutant(&run(source, "--explain"), "n >= 7").proved_equivalent, "{source}");
     }
 }
+
+#[test]
+fn only_the_outermost_result_of_a_recursion_counts() {
+    let source = "fn parity(n: u8) -> u8 { if n == 0 { 0 } else { parity(n - 1) ^ 1 } }\n\
+                  #[test] fn even() { assert_eq!(parity(2), 0); }";
+    let report = run(source, "--explain");
+    let constant =
+        report.survivors().into_iter().find(|(_, mutant)| mutant.operator == "return-value").unwrap().1;
+    assert!(constant.explanation.as_ref().unwrap().contains("only returns `0`."), "{constant:?}");
+}

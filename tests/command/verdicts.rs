@@ -179,7 +179,7 @@ fn the_matrix_finds_idle_and_redundant_tests() {
     };
     let matrix = report.matrix.as_ref().unwrap();
     assert_eq!(names(&matrix.kill_nothing), ["idle", "one_beer"]);
-    assert_eq!((matrix.sufficient.len(), matrix.redundant.len()), (1, 2));
-    assert_eq!(names(&mutant(&report, "10 > beers").killed_by), ["eleven_beers", "twelve", "two_beers"]);
+    assert_eq!((matrix.sufficient.len(), matrix.redundant.len()), (2, 1));
+    assert_eq!(names(&mutant(&report, "10 > beers").killed_by), ["eleven_beers", "two_beers", "twelve"]);
     on(&source, "run --matrix").says("Tests that kill nothing: idle, one_beer");
 }

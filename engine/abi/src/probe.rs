@@ -21,6 +21,9 @@ pub const RECORD_END: char = '\u{3}';
 pub const LEFT: &str = "left";
 /// The label of what a site computes.
 pub const COMPUTED: &str = "computed";
+/// The labels of a function's start and end, between which its results and its recursive calls lie.
+pub const ENTERED: &str = "entered";
+pub const EXITED: &str = "exited";
 /// The label of what a function returns.
 pub const RETURNED: &str = "returned";
 /// The label of what a mutable reference among a function's arguments points to when it returns.

@@ -84,6 +84,15 @@ impl fmt::Display for HostError {
 
 impl std::error::Error for HostError {}
 
+/// Starts the host, which the first module would otherwise wait for. It is worth a thread that would be idle.
+pub fn warm_up() {
+    /// A module with two empty functions, which is enough to start the threads that compile.
+    const TINY: &[u8] =
+        b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x07\x02\x02\0\x0b\x02\0\x0b";
+    // A host that fails here fails again with the real module, and says why then.
+    drop(host::Module::quick(TINY));
+}
+
 impl Module {
     pub fn new(wasm: Vec<u8>) -> Result<Self, HostError> {
         let quick = host::Module::quick(&wasm)?;

@@ -110,6 +110,9 @@ impl<'a> Generator<'a> {
                 Some((twin, _)) => varied.at(twin).clone(),
                 None => self.nearby(*input, varied.at(path), path.len()),
             };
+            if matches!(part, Value::Int(_) | Value::Float(_)) && self.one_in(8) {
+                varied = twins.iter().fold(varied, |whole, (twin, _)| whole.with(twin, part.clone()));
+            }
             varied = varied.with(path, part);
             if !self.one_in(3) {
                 return varied;
@@ -244,6 +247,12 @@ impl<'a> Generator<'a> {
                     *float,
                     [number + 1.0, number - 1.0, number * 2.0, number / 2.0, 0.0 - number][self.below(5)],
                 )
+            }
+            (Form::Text, Value::Text(text)) if text.contains(' ') && self.one_in(3) => {
+                let mut words: Vec<String> = text.split(' ').map(String::from).collect();
+                let word = self.below(words.len());
+                words[word] = self.piece();
+                Value::Text(words.join(" ").chars().take(LONGEST_TEXT).collect())
             }
             (Form::Text, Value::Text(text)) => {
                 let mut characters: Vec<char> = text.chars().collect();

@@ -18,8 +18,8 @@ use crate::write::Seen;
 /// What a run costs beside its instructions, in fuel.
 const RUN_COST: u64 = 8_000;
 /// The effort for all runs of the original, and for the runs of each mutant.
-const ORIGINAL_EFFORT: u64 = 250_000_000;
-const MUTANT_EFFORT: u64 = 40_000_000;
+const ORIGINAL_EFFORT: u64 = 400_000_000;
+const MUTANT_EFFORT: u64 = 60_000_000;
 /// The effort for trying every input of the functions that have few.
 const PROOF_EFFORT: u64 = 1_000_000_000;
 const MOST_ENUMERATED: u32 = 1 << 16;
@@ -30,7 +30,7 @@ const ENDLESS_FUEL: u64 = 8_000_000;
 /// Each round tries this many arguments on each call. The first rounds call only the mutants' own functions.
 const TRIES_PER_ROUND: usize = 50;
 const OWN_ROUNDS: usize = 12;
-const ROUNDS: usize = 120;
+const ROUNDS: usize = 240;
 const BISECTIONS_PER_EDGE: u32 = 3;
 /// The tape starts with a seed for hash maps. A difference is tried again with this many other seeds.
 const SEED_BYTES: usize = 8;
@@ -194,6 +194,18 @@ fn tape(arguments: &Value) -> Option<Vec<u8>> {
     (tape.len() <= INPUT_BYTES).then_some(tape)
 }
 
+/// A hash of what was reached and of how the run ended. It is the same on 32-bit and 64-bit hosts.
+fn path(trial: &Trial) -> Path {
+    // A returned `bool` or variant was decided somewhere, although perhaps not by a branch.
+    let ending = match &trial.ending {
+        Ending::Returned(output) => output.first_chunk().map_or(0, |word| u64::from_le_bytes(*word).min(2)),
+        Ending::Panicked(_) | Ending::Exhausted => 3,
+    };
+    let mix =
+        |hash: u64, mark: &u8| (hash.rotate_left(5) ^ u64::from(*mark)).wrapping_mul(0x517c_c1b7_2722_0a95);
+    trial.marks.iter().fold(ending, mix)
+}
+
 fn call_of(arguments: &Value) -> usize {
     let Value::Made(call, _) = arguments else { unreachable!("arguments are made by their call") };
     *call
@@ -264,13 +276,7 @@ impl Searcher<'_> {
         if original.ending == Ending::Exhausted {
             return None;
         }
-        // The hash only groups paths. Taken over words, it is the same on 32-bit and 64-bit hosts.
-        let path = original
-            .marks
-            .iter()
-            .fold(u64::from(matches!(original.ending, Ending::Panicked(_))), |hash, mark| {
-                (hash.rotate_left(5) ^ u64::from(*mark)).wrapping_mul(0x517c_c1b7_2722_0a95)
-            });
+        let path = path(&original);
         if self.novelties.insert((call, path, (original.fuel.max(1).pow(2)).ilog2())) {
             self.kept[call].push((arguments.clone(), path));
         }

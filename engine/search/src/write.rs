@@ -81,6 +81,7 @@ impl Catalogue {
     fn describe(&self, view: ViewId, value: &Value) -> String {
         match &self.views[view].sight {
             Sight::Scalar(_) => self.expression(view, value),
+            _ if value.has_nan() && self.views[view].is_comparable => self.expression(view, value),
             _ => self.literal(view, value).unwrap_or_else(|| "a value".to_owned()),
         }
     }
@@ -208,11 +209,13 @@ impl Writer<'_> {
         let catalogue = self.catalogue;
         let values = [Some(expected), other].map(|value| value.map(|value| catalogue.describe(view, value)));
         if let Some(literal) = catalogue.literal(view, expected) {
+            let is_wrapped = place.starts_with("(*") && place[1..].find(['(', ')']) == Some(place.len() - 2);
+            let place = if is_wrapped { &place[1..place.len() - 1] } else { &place };
             let assertion = match expected {
                 Value::Bool(holds) => format!("assert!({}{place});", if *holds { "" } else { "!" }),
                 _ => format!("assert_eq!({place}, {literal});"),
             };
-            return Some(self.finish(assertion, &place, values));
+            return Some(self.finish(assertion, place, values));
         }
         let other = other?;
         let differing = expected.parts().iter().zip(other.parts()).position(|(one, other)| one != other);

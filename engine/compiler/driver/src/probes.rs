@@ -50,7 +50,8 @@ fn owner(program: &Program, def: DefId) -> DefId {
 impl Prober<'_> {
     fn probe(mut self, sites: &[u32], function: Option<u32>) {
         let mut results = vec![(probe::RETURNED, Place::from(RETURN))];
-        if function.is_some() {
+        if let Some(function) = function {
+            self.signal(function, probe::ENTERED);
             results.extend(self.keep_mutable_arguments().into_iter().map(|target| (probe::CHANGED, target)));
         }
         self.body.blocks[ENTRY].statements.splice(..0, self.statements.drain(..));
@@ -62,6 +63,7 @@ impl Prober<'_> {
                 for (label, place) in &results {
                     self.observe_parts(probe::function_subject(function), label, place.clone(), 0);
                 }
+                self.signal(function, probe::EXITED);
             }
             self.body.blocks[block].statements = std::mem::take(&mut self.statements);
         }
@@ -103,6 +105,12 @@ impl Prober<'_> {
         }
         self.statements.push(statement);
         self.observe(site, probe::COMPUTED, place);
+    }
+
+    fn signal(&mut self, function: u32, label: &str) {
+        let nothing =
+            self.assign(Ty::bool(), Rvalue::Use(Operand::Constant(Constant::Scalar(0), Ty::bool())));
+        self.observe(probe::function_subject(function), label, nothing.into());
     }
 
     fn observe_parts(&mut self, subject: u32, label: &str, place: Place, depth: u32) {

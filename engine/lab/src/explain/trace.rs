@@ -96,5 +96,15 @@ fn follow(
             .map_or((record, None), |(label, text)| (label, Some(text)));
         Some(Record { label: label.to_owned(), text: text.map(String::from) })
     });
+    // A mutant can change how a function recurses, so only the results of the outermost calls pair up.
+    let mut depth = 0;
+    let records = records.filter(|record| match record.label.as_str() {
+        signal @ (probe::ENTERED | probe::EXITED) => {
+            depth += if signal == probe::ENTERED { 1 } else { -1 };
+            false
+        }
+        probe::RETURNED | probe::CHANGED => depth == 1,
+        _ => true,
+    });
     Ok((records.collect(), matches!(run.end, End::Returned | End::Panicked(_))))
 }

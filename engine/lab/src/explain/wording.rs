@@ -34,30 +34,26 @@ pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) 
     let results = departure(&comparison, &[probe::RETURNED, probe::CHANGED]);
     let values = departure(&comparison, &[probe::COMPUTED]);
     let has_values = records(probe::COMPUTED).next().is_some();
-    if has_values && values.is_none() && !comparison.is_partial {
+    let is_whole = !comparison.is_partial
+        && comparison.tests.iter().all(|test| test.original.len() == test.mutated.len());
+    if has_values && values.is_none() && is_whole {
         return (Survival::SameValue, same_value(subject, mutant, &comparison));
     }
     if let Some(found) = results {
-        let (verb, original, mutated) = match found.original.label.as_str() {
-            probe::RETURNED => ("returned", shown(found.original), shown(found.mutated)),
-            _ => ("left", shown(found.original), shown(found.mutated)),
-        };
-        let seen = format!("In `{}`, `{function}` {verb} {mutated} instead of {original}", test_name(&found));
+        let verb = if found.original.label == probe::RETURNED { "returned" } else { "left behind" };
+        let seen = format!("In `{}`, `{function}` {verb} {}", test_name(&found), found.contrast());
         return (Survival::Unchecked, format!("{seen}, but no assertion looks at that difference."));
     }
     let differed = values.as_ref().map(|found| {
         let operation =
             operations(&found.test.original[..found.position]).pop().unwrap_or_else(|| "it".into());
-        format!(
-            "In `{}`, {operation} gave {} instead of {}",
-            test_name(found),
-            shown(found.mutated),
-            shown(found.original)
-        )
+        format!("In `{}`, {operation} gave {}", test_name(found), found.contrast())
     });
     let mut results = records(probe::RETURNED).chain(records(probe::CHANGED)).peekable();
-    let is_observed =
-        results.peek().is_some() && results.all(|record| record.text.is_some()) && !comparison.is_partial;
+    let is_observed = results.peek().is_some()
+        && results.all(|record| record.text.is_some())
+        && !comparison.is_partial
+        && comparison.tests.iter().all(has_as_many_results);
     let returned = || examples(records(probe::RETURNED).map(shown));
     match (differed, is_observed) {
         (Some(differed), true) => {
@@ -77,6 +73,27 @@ pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) 
         ),
         (None, false) => survival(subject, mutant, None),
     }
+}
+
+impl Departure<'_> {
+    /// Both values, from a little before the place where they part if they are long.
+    fn contrast(&self) -> String {
+        let [original, mutated] =
+            [self.original, self.mutated].map(|record| record.text.as_deref().unwrap_or_default());
+        let shared = original.bytes().zip(mutated.bytes()).take_while(|(one, other)| one == other).count();
+        let skipped = if shared + 20 > LONGEST_VALUE {
+            original.floor_char_boundary(shared - LONGEST_VALUE / 2)
+        } else {
+            0
+        };
+        format!("{} instead of {}", excerpt(mutated, skipped), excerpt(original, skipped))
+    }
+}
+
+/// Not so where one side panics in the function, as a `should_panic` test allows.
+fn has_as_many_results(test: &Compared) -> bool {
+    let count = |records: &[Record]| records.iter().filter(|record| record.label == probe::RETURNED).count();
+    count(&test.original) == count(&test.mutated)
 }
 
 fn departure<'a>(comparison: &'a Comparison, labels: &[&str]) -> Option<Departure<'a>> {
@@ -132,11 +149,13 @@ fn operations(records: &[Record]) -> Vec<String> {
 }
 
 fn shown(record: &Record) -> String {
-    match record.text.as_deref() {
-        Some(text) if text.len() <= LONGEST_VALUE => format!("`{text}`"),
-        Some(text) => format!("`{}…`", &text[..text.floor_char_boundary(LONGEST_VALUE)]),
-        None => "a value".into(),
-    }
+    record.text.as_deref().map_or("a value".into(), |text| excerpt(text, 0))
+}
+
+fn excerpt(text: &str, start: usize) -> String {
+    let end = text.floor_char_boundary(start + LONGEST_VALUE);
+    let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!("`{}{}{}`", ellipsis(start > 0), &text[start..end], ellipsis(end < text.len()))
 }
 
 /// The first few different ones, with commas.

@@ -175,7 +175,7 @@ fn instance(oracle: &Oracle, names: &Names, def: DefId, arguments: &[Ty]) -> Opt
     let mut is_sample = !arguments.is_empty();
     let template = match &program.def(parent).kind {
         DefKind::Impl { of_trait: None, .. } if has_self => format!("$self.{}", call(1)),
-        DefKind::Impl { of_trait: None, .. } => {
+        DefKind::Impl { of_trait, .. } if of_trait.is_none_or(|def| def == program.lang(Lang::Default)) => {
             let own_type = oracle.instantiate(&program.signature(parent).ty(), arguments);
             let TyKind::Adt(adt, arguments) = own_type.kind() else { return None };
             format!("{}::{}", names.applied(*adt, arguments, "", "::")?, call(0))
