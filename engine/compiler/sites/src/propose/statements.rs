@@ -4,9 +4,9 @@ use super::Proposer;
 use crate::proposal::{Action, Change, Node, NodeKind};
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
-use mutarium_ir::Span;
 use mutarium_ir::hir::{LabelId, LocalId, LoopSource, MatchSource};
 use mutarium_ir::typed::{Arm, Block, CallOrigin, ExprId, ExprKind, StatementKind};
+use mutarium_ir::{Span, Ty, TyKind};
 
 impl Proposer<'_> {
     pub(super) fn statements(&mut self, block: &Block) {
@@ -134,10 +134,27 @@ impl Proposer<'_> {
                             | ExprKind::Index { .. }
                     )
                 );
-                !is_only_a_path && tree.oracle().needs_drop(tree.ty(expr))
+                // Dropping a value later matters only if it borrows, or where nothing may be dropped.
+                !is_only_a_path
+                    && (tree.is_constant() || self.may_borrow(tree.ty(expr)))
+                    && tree.oracle().needs_drop(tree.ty(expr))
             }
             _ => false,
         }
+    }
+
+    fn may_borrow(&self, ty: &Ty) -> bool {
+        ty.any(&mut |part| match part.kind() {
+            TyKind::Adt(def, _) => !self.tree.program().def(*def).generics.lifetimes.is_empty(),
+            kind => matches!(
+                kind,
+                TyKind::Ref(..)
+                    | TyKind::Closure(..)
+                    | TyKind::Opaque(..)
+                    | TyKind::Dyn(..)
+                    | TyKind::Projection(..)
+            ),
+        })
     }
 
     fn swap(
