@@ -214,3 +214,50 @@ fn constants_in_types() {
     assert_eq!(grid.to_string(), "5 true 5");
     assert_eq!(Grid::<_, false>([1, 2]).to_string(), "2 false 2");
 }
+
+mod without_imports {
+    pub struct Celsius(pub f32);
+
+    impl std::fmt::Display for Celsius {
+        fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            self.0.fmt(formatter)
+        }
+    }
+}
+
+#[test]
+fn a_trait_is_in_scope_inside_its_impl() {
+    assert_eq!(format!("{:.1}", without_imports::Celsius(21.04)), "21.0");
+}
+
+trait Twins {
+    type Same;
+    #[allow(non_snake_case)]
+    fn Same() -> Self::Same;
+}
+
+impl Twins for () {
+    type Same = u8;
+    fn Same() -> u8 {
+        2
+    }
+}
+
+#[test]
+fn a_type_and_a_function_may_share_a_name() {
+    assert_eq!(<()>::Same(), 2);
+}
+
+#[test]
+fn a_long_chain_over_an_untyped_number() {
+    let odd = (0..9).filter(|n| n % 2 == 1).filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true);
+    let odd = odd.filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true);
+    let odd = odd.filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true);
+    let odd = odd.filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true).filter(|_| true);
+    assert_eq!(odd.count(), 4);
+}
+
+#[test]
+fn type_names_give_the_defining_crate() {
+    assert_eq!(std::any::type_name::<Option<String>>(), "core::option::Option<alloc::string::String>");
+}

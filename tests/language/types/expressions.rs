@@ -3,9 +3,7 @@ struct Point {
 }
 
 fn no_else(flag: bool) -> i32 {
-    let n: i32 = if flag {
-        1
-    }; //~ E0317
+    let n: i32 = if flag { 1 }; //~ E0317
     n
 }
 
@@ -63,7 +61,6 @@ fn patterns(pair: Option<(u8, u8)>, point: Point, row: [u8; 3]) {
     let [_, _] = row; //~ E0527
 }
 
-fn either(_a: &str, _b: &str) -> &str {
-    //~ E0106
+fn either(_a: &str, _b: &str) -> &str { //~ E0106
     ""
 }
