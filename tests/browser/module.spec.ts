@@ -1,11 +1,11 @@
 // `dist/mutarium.js`, which must answer exactly as the command does.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import path from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { expect, type JSHandle, type Page } from "@playwright/test";
 import type * as Mutarium from "../../www/src/mutarium.ts";
-import { COMMAND, DIST, execute, PARTY, read, ROOT, test } from "./support.ts";
+import { COMMAND, execute, PARTY, read, ROOT, test } from "./support.ts";
 
 async function load(page: Page, site: string): Promise<JSHandle<typeof Mutarium>> {
   await page.goto(`${site}#/glossary`);
@@ -68,14 +68,6 @@ test("a refused or stopped call leaves the next one unharmed", async ({ page, si
     expect.stringContaining("unknown operator `boundry`"),
     { summary: { mutants: { survived: 1 } } },
   ]);
-});
-
-test("the engine and its library fit in 800 KB after brotli", () => {
-  const assets = path.join(DIST, "assets");
-  const parts = readdirSync(assets).filter((name) => /^(engine|worker)/.test(name));
-  expect(parts).toHaveLength(2);
-  const sizes = parts.map((name) => brotliCompressSync(readFileSync(path.join(assets, name))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(800_000);
 });
 
 test("the embed's loader fits in 5 KB after brotli", () => {

@@ -131,7 +131,7 @@ test("a file can be opened and saved, and one that is not text is refused", asyn
 test("the HTML report shows the mutants with no network", async ({ page, browser }) => {
   const report = await browser.newPage({ offline: true });
   await report.setContent(await download(page, "Report"));
-  await expect(report.getByText("snippet.rs").first()).toBeVisible();
+  await expect(report.getByRole("row", { name: /snippet\.rs/ })).toContainText("83.33");
   await report.close();
 });
 
