@@ -40,6 +40,7 @@ pub fn check(program: &Program) {
             mutarium_lower::check_constant(program, def);
         }
     }
+    crate::statics::warn_if_shared(program);
 }
 
 fn lower(program: &Program, body: &typed::Body) -> Bodies {

@@ -3,6 +3,7 @@
 mod check;
 mod library;
 mod probes;
+mod statics;
 
 pub use library::prepare_library;
 pub use mutarium_ir::source::SourceFile;
