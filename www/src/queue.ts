@@ -1,12 +1,12 @@
 // Gives requests to one worker in turn, and replaces the worker whenever it cannot be trusted or waited for.
 //
 // Work in a worker cannot be paused. So that a long job does not hold up the others, one that outlasts its turn
-// while a newer one waits is ended, and starts again at the back of the line with a longer turn.
+// while a new one waits is ended, and starts again at the back of the line. It then ends no other in its turn,
+// so every job finishes once no more arrive.
 
 import type { Reply, Request } from "./protocol.ts";
 
-const FIRST_TURN_MS = 1500;
-const TURN_GROWTH = 8;
+const TURN_MS = 1500;
 /** How often the running job is reviewed. One that nobody wants any more usually ends sooner by itself. */
 const REVIEW_MS = 100;
 
@@ -16,7 +16,7 @@ interface Job {
   hear: ((json: string) => void) | undefined;
   resolve: (json: string) => void;
   reject: (reason: unknown) => void;
-  turn: number;
+  isNew: boolean;
 }
 
 const line: Job[] = [];
@@ -30,7 +30,7 @@ export async function submit(request: Request, signal?: AbortSignal, hear?: Job[
   try {
     return await new Promise((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
-      line.push({ request, signal, hear, resolve, reject, turn: FIRST_TURN_MS });
+      line.push({ request, signal, hear, resolve, reject, isNew: true });
       if (!isWorking) void work();
     });
   } finally {
@@ -73,7 +73,7 @@ async function work(): Promise<void> {
         job.resolve(answer);
         continue;
       }
-      line.push({ ...job, turn: job.turn * TURN_GROWTH });
+      line.push({ ...job, isNew: false });
     } catch (error) {
       job.reject(error);
     }
@@ -87,8 +87,8 @@ async function work(): Promise<void> {
 async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): Promise<string | undefined> {
   const over = new AbortController();
   const { signal } = over;
-  const end = performance.now() + job.turn;
-  const isHoldingUp = () => performance.now() > end && line.some((next) => next.turn === FIRST_TURN_MS && !next.signal?.aborted);
+  const end = performance.now() + TURN_MS;
+  const isHoldingUp = () => performance.now() > end && line.some((next) => next.isNew && !next.signal?.aborted);
   let review: ReturnType<typeof setInterval> | undefined;
   try {
     return await new Promise((resolve, reject) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use mutarium_report::{LineIndex, Mutant};
+use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::change::{in_context, verdict};
@@ -75,28 +75,44 @@ fn conclusion(findings: &Findings) -> AnyView {
     view! { <p class="aside">{advice}</p> }.into_any()
 }
 
+/// Each line with the positions of its mutants. Lines with a survivor come before the others.
+fn grouped(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<usize>)> {
+    let mut groups = BTreeMap::<u32, Vec<usize>>::new();
+    for (index, mutant) in mutants.iter().enumerate().filter(|(_, mutant)| belongs(mutant)) {
+        groups.entry(mutant.location.start.line).or_default().push(index);
+    }
+    let has_survivor =
+        |indices: &[usize]| indices.iter().any(|&index| mutants[index].status == Status::Survived);
+    let (first, last): (Vec<_>, Vec<_>) = groups.into_iter().partition(|(_, indices)| has_survivor(indices));
+    [first, last].concat()
+}
+
 fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
     let limit = RwSignal::new(PAGE);
     let groups = Memo::new(move |_| {
-        let mut groups = BTreeMap::<u32, Vec<usize>>::new();
-        if let Some(findings) = &*bench.findings.read() {
-            for (index, mutant) in findings.mutants().iter().enumerate().filter(|(_, mutant)| belongs(mutant))
-            {
-                groups.entry(mutant.location.start.line).or_default().push(index);
-            }
-        }
-        groups
+        bench
+            .findings
+            .read()
+            .as_ref()
+            .map(|findings| grouped(findings.mutants(), belongs))
+            .unwrap_or_default()
     });
     // A mutant that was picked in the editor shows even where its line is past the limit.
-    let extra_line = Memo::new(move |_| {
+    let extra_group = Memo::new(move |_| {
         let line = bench.selected.read().as_ref()?.0.start.line;
-        groups.read().keys().skip(limit.get()).copied().find(|&unlisted| unlisted == line)
+        groups
+            .read()
+            .iter()
+            .enumerate()
+            .skip(limit.get())
+            .find(|(_, group)| group.0 == line)
+            .map(|(at, _)| at)
     });
     let list = move || {
         let (findings, groups) = (bench.findings.get()?, groups.read());
         let lines = LineIndex::new(findings.source());
-        let extra = extra_line.get().and_then(|line| groups.get_key_value(&line));
-        let group = |(&line, indices): (&u32, &Vec<usize>)| {
+        let extra = extra_group.get().and_then(|position| groups.get(position));
+        let group = |&(line, ref indices): &(u32, Vec<usize>)| {
             let number = match findings.snippet.visible_line(line) {
                 Some(line) => view! { <span class="unseen">"Line "</span>{line} }.into_any(),
                 None => "not shown".into_any(),
