@@ -94,11 +94,13 @@ fn a_comment_ignores_a_mutant_under_any_operator_that_makes_it() {
             a += 1; // mutarium: ignore assignment: checked elsewhere
             // mutarium: ignore boundary: there is none
             a * 1
-        }";
+        }
+        #[test] fn two() { assert_eq!(step(1), 2); }";
     let report = run_source(source, "increment,assignment,arithmetic,boundary");
-    let reasons = report.mutants().map(|(_, mutant)| mutant.status_reason.as_deref().unwrap_or_default());
-    let kinds: Vec<_> = reasons.map(|reason| reason.split_once(':').map_or("", |(kind, _)| kind)).collect();
-    assert_eq!(kinds, ["ignored by a comment", "ignored by a comment", "", "equivalent"]);
+    let ignored = report.mutants().filter(|(_, mutant)| mutant.status == Status::Ignored);
+    let reasons = ignored.map(|(_, mutant)| mutant.status_reason.as_deref().unwrap());
+    let kinds: Vec<_> = reasons.map(|reason| reason.split(':').next().unwrap()).collect();
+    assert_eq!(kinds, ["ignored by a comment", "ignored by a comment", "equivalent"]);
     assert_eq!(report.diagnostics.iter().map(|warning| warning.line).collect::<Vec<_>>(), [4]);
 }
 
