@@ -1,19 +1,19 @@
-//! The limits on running a snippet. Fuel is about one unit for each wasm instruction.
+//! The limits on running a snippet. Fuel is about one unit for each wasm instruction that might run.
 
 use mutarium_report::Options;
 
 /// The fuel that the tests share when they run on the original code.
-const BASELINE_FUEL: u64 = 6_000_000_000;
+const BASELINE_FUEL: u64 = 60_000_000_000;
 /// Once a runaway test has burnt the shared fuel, each later one still gets this part of it.
 const LATE_TEST_SHARE: u64 = 500;
 /// With a mutant, a test gets this many times its own use, plus the floor. A tight budget would turn
 /// survivors into time-outs and flatter the score.
 const MUTANT_FUEL_FACTOR: u64 = 10;
-const MUTANT_FUEL_FLOOR: u64 = 1_000_000;
+const MUTANT_FUEL_FLOOR: u64 = 4_000_000;
 /// The fuel for all mutants of a snippet together.
-const RUN_FUEL: u64 = 200_000_000_000;
+const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.
-const CONSTANT_FUEL: u64 = 2_000_000_000;
+const CONSTANT_FUEL: u64 = 20_000_000_000;
 
 /// What one test may print.
 pub const OUTPUT_BYTES: usize = 4 << 20;

@@ -14,6 +14,11 @@ use wasmparser::{BinaryReader, Operator, OperatorsReader};
 pub const BYTES_PER_FUEL_LOG: u32 = 5;
 /// A function that may cost more pays for itself, so that callers pay little for calls that they skip.
 const LARGEST_PREPAID_FUEL: u64 = 60;
+/// Most code is charged for branches that it skips. So that a loop with none burns fuel about as fast, a round
+/// costs this much more, and a slow instruction as much as the time that it takes.
+const ROUND_FUEL: u64 = 16;
+const DIVISION_FUEL: u64 = 40;
+const PRINT_FUEL: u64 = 500;
 /// What a host's frame holds beside the parameters and locals.
 const FRAME_OVERHEAD_BYTES: u32 = 64;
 
@@ -88,7 +93,7 @@ fn scan(input: &Input, body: &Body, index: u32) -> Result<Scan, Error> {
     let mut constant_on_top = None;
     while !reader.eof() {
         let (instruction, offset) = reader.read_with_offset()?;
-        scan.cost.fuel[region].1 += 1;
+        scan.cost.fuel[region].1 += weight(&instruction);
         let known_bytes = constant_on_top.take();
         if let Operator::Return | Operator::ReturnCall { .. } | Operator::ReturnCallIndirect { .. } =
             instruction
@@ -100,10 +105,11 @@ fn scan(input: &Input, body: &Body, index: u32) -> Result<Scan, Error> {
             Operator::Block { .. } | Operator::If { .. } => enclosing.push(region),
             Operator::Loop { .. } => {
                 enclosing.push(std::mem::replace(&mut region, scan.cost.fuel.len()));
-                scan.cost.fuel.push((reader.original_position(), 0));
+                scan.cost.fuel.push((reader.original_position(), ROUND_FUEL));
             }
             Operator::End => region = enclosing.pop().unwrap_or(0),
             Operator::Call { function_index: function::PRINT } if input.is_compiled => {
+                scan.cost.fuel[region].1 += PRINT_FUEL;
                 scan.cost.sized.push(offset)
             }
             Operator::Call { function_index } | Operator::ReturnCall { function_index } => {
@@ -128,6 +134,15 @@ fn scan(input: &Input, body: &Body, index: u32) -> Result<Scan, Error> {
         }
     }
     Ok(scan)
+}
+
+fn weight(instruction: &Operator) -> u64 {
+    use Operator::*;
+    match instruction {
+        I32DivS | I32DivU | I32RemS | I32RemU | I64DivS | I64DivU | I64RemS | I64RemU | F32Div | F64Div
+        | F32Sqrt | F64Sqrt => DIVISION_FUEL,
+        _ => 1,
+    }
 }
 
 /// The functions in depth-first post-order, and for each whether it is called from below itself.

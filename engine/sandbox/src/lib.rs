@@ -16,7 +16,7 @@ pub use transcript::Panic;
 
 /// A host that compiles quickly and runs slowly compiles again, with care, once this much fuel has been spent
 /// for each byte of the module. By then the slow code has lost about as much time as that takes.
-const FUEL_PER_BYTE_BEFORE_OPTIMISING: u64 = 3000;
+const FUEL_PER_BYTE_BEFORE_OPTIMISING: u64 = 25_000;
 
 /// The host refused the module, or has no room for it.
 #[derive(Clone, Debug)]

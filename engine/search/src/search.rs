@@ -16,17 +16,17 @@ use crate::value::Value;
 use crate::write::Seen;
 
 /// What a run costs beside its instructions, in fuel.
-const RUN_COST: u64 = 8_000;
+const RUN_COST: u64 = 50_000;
 /// The effort for all runs of the original, and for the runs of each mutant.
-const ORIGINAL_EFFORT: u64 = 400_000_000;
-const MUTANT_EFFORT: u64 = 60_000_000;
+const ORIGINAL_EFFORT: u64 = 2_400_000_000;
+const MUTANT_EFFORT: u64 = 360_000_000;
 /// The effort for trying every input of the functions that have few.
-const PROOF_EFFORT: u64 = 1_000_000_000;
+const PROOF_EFFORT: u64 = 11_000_000_000;
 const MOST_ENUMERATED: u32 = 1 << 16;
 /// The fuel for one call of the original.
-const CALL_FUEL: u64 = 400_000;
+const CALL_FUEL: u64 = 3_000_000;
 /// A mutant that has not ended after this much is taken to loop for ever.
-const ENDLESS_FUEL: u64 = 8_000_000;
+const ENDLESS_FUEL: u64 = 60_000_000;
 /// Each round tries this many arguments on each call. The first rounds call only the mutants' own functions.
 const TRIES_PER_ROUND: usize = 50;
 const OWN_ROUNDS: usize = 12;

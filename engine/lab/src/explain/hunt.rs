@@ -16,7 +16,7 @@ use crate::{Subject, assemble, baseline};
 /// How often generated code is compiled again without the parts that were refused.
 const COMPILATIONS: usize = 4;
 const PRINTED_BYTES: usize = 1 << 16;
-const CHECK_FUEL: u64 = 20_000_000;
+const CHECK_FUEL: u64 = 200_000_000;
 
 pub enum Finding {
     Test {

@@ -12,7 +12,7 @@ use crate::lab::Build;
 use crate::subject::Stop;
 
 /// Probes are slow. Past these bounds on one run, a survivor's explanation says less.
-const TRACE_FUEL: u64 = 30_000_000;
+const TRACE_FUEL: u64 = 200_000_000;
 const TRACE_BYTES: usize = 1 << 18;
 
 /// One value that a probe saw. A type without `Debug` has no text.
