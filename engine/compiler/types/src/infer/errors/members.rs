@@ -1,0 +1,286 @@
+//! Messages about a field, method or associated item that a type does not have.
+
+use crate::infer::Inference;
+use crate::infer::lookup::{Fit, Member, Members};
+use crate::solve::VariableKind;
+use mutarium_ir::impls::{ImplGroup, TypeKey};
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::typed::ExprId;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Span, Ty, TyKind, hir};
+
+/// Adds "did you mean" if one of the names is close to the wrong one.
+pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
+    let close = names
+        .map(|name| (strsim::damerau_levenshtein(wrong, name), name))
+        .filter(|&(distance, _)| distance <= wrong.len().div_ceil(3) && distance > 0);
+    match close.min() {
+        Some((_, name)) => diagnostic.help(format!("did you mean `{name}`?")),
+        None => diagnostic,
+    }
+}
+
+impl Inference<'_> {
+    pub(in crate::infer) fn report_missing_field(
+        &mut self,
+        chain: &[Ty],
+        name: &str,
+        span: Span,
+        private_in: Option<DefId>,
+    ) -> ExprId {
+        let (program, shown) = (self.program, self.show(&chain[0]));
+        let fields = chain.iter().filter_map(|ty| match ty.kind() {
+            TyKind::Adt(def, _) if program.is_own(*def) && !program.adt(*def).is_enum => {
+                Some(&program.variant(program.adt(*def).variants[0]).fields)
+            }
+            _ => None,
+        });
+        let is_number = chain[0].is_scalar() || self.solver.variable_kind(&chain[0]).is_some();
+        let missing = if let Some(def) = private_in {
+            Diagnostic::error(
+                "E0616",
+                span,
+                format!("field `{name}` of struct `{}` is private", program.def(def).name),
+            )
+        } else if self.has_method(chain, name, span) {
+            Diagnostic::error(
+                "E0615",
+                span,
+                format!("attempted to take value of method `{name}` on type `{shown}`"),
+            )
+            .help(format!("call it: `{name}()`"))
+        } else if is_number {
+            Diagnostic::error(
+                "E0610",
+                span,
+                format!("`{shown}` is a primitive type and therefore doesn't have fields"),
+            )
+        } else {
+            let missing = Diagnostic::error("E0609", span, format!("no field `{name}` on type `{shown}`"));
+            suggest(missing, name, fields.flatten().map(|field| field.name.as_str()))
+        };
+        self.refuse(missing)
+    }
+
+    fn has_method(&mut self, chain: &[Ty], name: &str, span: Span) -> bool {
+        let program = self.program;
+        let scope = program
+            .ancestors(self.owner)
+            .find(|scope| program.hir.traits_in_scope.contains_key(scope))
+            .unwrap_or(program.root());
+        let slice = chain.last().and_then(|ty| {
+            if let TyKind::Array(element, _) = ty.kind() {
+                Some(Ty::new(TyKind::Slice(element.clone())))
+            } else {
+                None
+            }
+        });
+        let chain = [chain, slice.as_slice()].concat();
+        let members = self.members(&chain, name, span, scope);
+        members
+            .groups
+            .iter()
+            .flatten()
+            .any(|member| chain.iter().any(|ty| member.applies(&mut self.solver, Fit::Owner(ty))))
+    }
+
+    pub(in crate::infer) fn report_private(&mut self, item: DefId, span: Span) {
+        let def = self.program.def(item);
+        self.report(
+            Diagnostic::error("E0624", span, format!("`{}` is private", def.name))
+                .label(def.span, "defined here")
+                .help("mark it `pub`"),
+        );
+    }
+
+    /// Reports it if Rust's own library has this member and ours does not.
+    fn report_if_lacking(&mut self, types: &[Ty], name: &str, span: Span) -> bool {
+        let program = self.program;
+        let owners = types.iter().filter_map(|ty| match (ty.kind(), self.solver.variable_kind(ty)) {
+            (TyKind::Adt(def, _), _) if !program.is_own(*def) => Some(program.def(*def).name.as_str()),
+            (TyKind::Int(_), _) | (_, Some(VariableKind::Integer)) => Some("int"),
+            (TyKind::Float(_), _) | (_, Some(VariableKind::Float)) => Some("float"),
+            (TyKind::Bool, _) => Some("bool"),
+            (TyKind::Char, _) => Some("char"),
+            (TyKind::Str, _) => Some("str"),
+            (TyKind::Slice(_), _) => Some("slice"),
+            (TyKind::Array(..), _) => Some("array"),
+            (TyKind::Ptr(..), _) => Some("pointer"),
+            _ => None,
+        });
+        let mut lacking = owners.into_iter().find(|owner| program.library_lacks(owner, name));
+        let mut traits: Vec<DefId> = program
+            .hir
+            .traits_in_scope
+            .values()
+            .flat_map(|traits| traits.iter().copied())
+            .filter(|&def| !program.is_own(def))
+            .collect();
+        traits.sort();
+        traits.dedup();
+        for def in traits.into_iter().filter(|&def| program.library_lacks(&program.def(def).name, name)) {
+            if types.iter().any(|ty| self.may_implement(ty, def)) {
+                lacking = lacking.or(Some(&program.def(def).name));
+            }
+        }
+        lacking
+            .map(|owner| {
+                self.report(Diagnostic::unsupported(
+                    span,
+                    format!("`{owner}::{name}` is not in mutarium's standard library"),
+                ))
+            })
+            .is_some()
+    }
+
+    fn may_implement(&mut self, ty: &Ty, trait_def: DefId) -> bool {
+        let args = self.solver.fresh_args(trait_def);
+        self.solver.unify(&args[0], ty)
+            && self.solver.may_hold(Predicate::Trait(TraitRef { def: trait_def, args }))
+    }
+
+    /// The names of the inherent items and variants that the types have.
+    fn member_names(&self, types: &[Ty]) -> Vec<&str> {
+        let program = self.program;
+        let impls = types
+            .iter()
+            .filter_map(TypeKey::of)
+            .flat_map(|key| program.impls(ImplGroup::Inherent(key)))
+            .map(|entry| entry.def);
+        let owners = impls.chain(types.iter().flat_map(|ty| self.traits_promised_by(ty)));
+        let items = owners.flat_map(|owner| program.def(owner).items()).map(|&(_, item)| item);
+        let variants = types
+            .iter()
+            .flat_map(
+                |ty| if let TyKind::Adt(def, _) = ty.kind() { &program.adt(*def).variants[..] } else { &[] },
+            )
+            .copied();
+        let visible = items
+            .chain(variants)
+            .map(|def| program.def(def))
+            .filter(|def| program.is_visible(def.visibility, self.owner));
+        visible.map(|def| def.name.as_str()).collect()
+    }
+
+    pub(in crate::infer) fn report_missing_item(&mut self, ty: &Ty, name: &str, span: Span) {
+        let types = std::slice::from_ref(ty);
+        if !self.report_if_lacking(types, name, span) {
+            let missing = Diagnostic::error(
+                "E0599",
+                span,
+                format!("no variant or associated item named `{name}` found for `{}`", self.show(ty)),
+            );
+            let missing = self.suggest_member(missing, types, name);
+            self.reject(ty, missing);
+        }
+    }
+
+    /// `without_self` is an inherent item of that name, which is no method.
+    pub(in crate::infer) fn report_missing_method(
+        &mut self,
+        chain: &[Ty],
+        call: &hir::MethodCall,
+        members: &Members,
+        without_self: Option<DefId>,
+    ) {
+        let (name, span, shown) = (call.name.as_str(), call.name_span, self.show(&chain[0]));
+        if let Some(private) = members.private {
+            return self.report_private(private, span);
+        }
+        let number = match self.solver.variable_kind(&chain[chain.len() - 1]) {
+            Some(VariableKind::Integer) => Some(Ty::int(mutarium_ir::IntTy::I32)),
+            Some(VariableKind::Float) => Some(Ty::new(TyKind::Float(mutarium_ir::FloatTy::F64))),
+            Some(VariableKind::General) | None => None,
+        };
+        let missing =
+            Diagnostic::error("E0599", span, format!("no method named `{name}` found for `{shown}`"));
+        let missing = if let Some(number) =
+            number.filter(|number| self.member_names(std::slice::from_ref(number)).contains(&name))
+        {
+            let ambiguous = Diagnostic::error(
+                "E0689",
+                span,
+                format!("can't call method `{name}` on ambiguous numeric type `{shown}`"),
+            );
+            ambiguous.help(format!("give the number a type, such as `{}`", self.show(&number)))
+        } else if self.report_if_lacking(chain, name, span) {
+            return;
+        } else if let Some(member) = members.groups.iter().flatten().next() {
+            let owner = self.program.parent(member.item);
+            let mut unmet = Diagnostic::error(
+                "E0599",
+                span,
+                format!(
+                    "the method `{name}` cannot be called on `{shown}`: its trait bounds are not satisfied"
+                ),
+            );
+            unmet.help = match self.program.def(owner).kind {
+                DefKind::Trait { .. } if self.solver.is_lang(owner, Lang::Iterator) => {
+                    Some("call `.iter()` or `.into_iter()` first".to_owned())
+                }
+                DefKind::Trait { .. } => self.how_to_implement(&chain[chain.len() - 1], owner),
+                _ => None,
+            };
+            unmet
+        } else if without_self.is_some() {
+            missing.help(format!(
+                "it takes no `self`: call it as `{}::{name}(…)`",
+                self.show(&chain[chain.len() - 1])
+            ))
+        } else {
+            self.suggest_member(missing, chain, name)
+        };
+        self.reject(&chain[0], missing);
+    }
+
+    /// Points to a trait that is not in scope, or to a similar name.
+    fn suggest_member(&mut self, missing: Diagnostic, types: &[Ty], name: &str) -> Diagnostic {
+        let program = self.program;
+        let own = program.own_defs().map(|def| (program.parent(def), def));
+        for (module, owner) in own.chain(self.library_exports()) {
+            if let (DefKind::Trait { .. }, Some(item)) =
+                (&program.def(owner).kind, program.def(owner).item(name))
+                && types.iter().any(|ty| Member::of_trait(item).applies(&mut self.solver, Fit::Owner(ty)))
+            {
+                let mut path = program.path(module);
+                path.push(&program.def(owner).name);
+                path[0] = if program.is_own(owner) { "crate" } else { "std" };
+                return missing.help(format!(
+                    "it comes from a trait that is not in scope: add `use {};`",
+                    path.join("::")
+                ));
+            }
+        }
+        let familiar = [
+            ("length", "len"),
+            ("size", "len"),
+            ("add", "push"),
+            ("append", "push"),
+            ("toString", "to_string"),
+            ("includes", "contains"),
+        ];
+        let names = self.member_names(types);
+        match familiar.iter().find(|(elsewhere, here)| *elsewhere == name && names.contains(here)) {
+            Some((_, here)) => missing.help(format!("did you mean `{here}`?")),
+            None => suggest(missing, name, names.into_iter()),
+        }
+    }
+
+    /// What the library's top modules export, each with its module.
+    fn library_exports(&self) -> Vec<(DefId, DefId)> {
+        let program = self.program;
+        let exports = |module| match &program.def(module).kind {
+            DefKind::Module(module) => module
+                .types
+                .values()
+                .filter(|binding| program.is_visible(binding.visibility, program.root()))
+                .map(|binding| binding.def)
+                .collect(),
+            _ => Vec::new(),
+        };
+        let modules = exports(program.library_root()).into_iter();
+        let mut all: Vec<_> =
+            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
+        all.sort();
+        all
+    }
+}
