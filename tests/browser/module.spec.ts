@@ -12,8 +12,8 @@ async function load(page: Page, site: string): Promise<JSHandle<typeof Mutarium>
   return page.evaluateHandle((url): Promise<typeof Mutarium> => import(url), `${site}mutarium.js`);
 }
 
-function command(folder: string, words: string[]): unknown {
-  return JSON.parse(execute(path.join(ROOT, folder), COMMAND, [...words, "--format", "json"]).stdout);
+function command(folder: string, words: string[], status: number): unknown {
+  return JSON.parse(execute(path.join(ROOT, folder), COMMAND, [...words, "--format", "json"], status).stdout);
 }
 
 const VARIANTS: [string[], Mutarium.RunOptions][] = [
@@ -31,12 +31,14 @@ for (const collection of ["classic", "basic", "everyday", "semantics"]) {
     for (const file of files) {
       const source = read(`${folder}/${file}`);
       const tested = await mutarium.evaluate((it, given) => it.test(given.source, given.options), { source, options: { file } });
-      expect.soft(tested, `test ${file}`).toEqual(command(folder, ["test", file]));
+      // Some of the cases have tests that are meant to fail.
+      const isFailing = tested.tests.some(({ outcome }) => outcome === "failed");
+      expect.soft(tested, `test ${file}`).toEqual(command(folder, ["test", file], isFailing ? 1 : 0));
       for (const [flags, options] of collection === "classic" ? VARIANTS : VARIANTS.slice(0, 1)) {
         const request = { source, options: { ...options, file } };
         const report = await mutarium.evaluate((it, given) => it.run(given.source, given.options), request);
-        expect.soft(report, `run ${file}`).toHaveProperty("schemaVersion", "2");
-        expect.soft(report, `run ${file} ${flags.join(" ")}`).toEqual(command(folder, ["run", file, ...flags]));
+        const expected = command(folder, ["run", file, ...flags], isFailing ? 4 : 0);
+        expect.soft(report, `run ${file} ${flags.join(" ")}`).toEqual(expected);
       }
     }
   });

@@ -63,7 +63,11 @@ export class Editor {
 
   setProblems(problems: Problem[]): void {
     const { state } = this.#view;
-    const diagnostics = problems.map(({ location, ...problem }) => ({ ...problem, ...rangeOf(state.doc, location) }));
+    const diagnostics = problems.map(({ location, ...problem }) => {
+      const { from, to } = rangeOf(state.doc, location);
+      // A panic's place is a point, which would be hard to see.
+      return { ...problem, from, to: from < to ? to : state.doc.lineAt(from).to };
+    });
     this.#view.dispatch(setDiagnostics(state, diagnostics));
   }
 
