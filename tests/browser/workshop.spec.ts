@@ -84,6 +84,7 @@ test("outside a secure context, lessons and sharing work, and a tab outlives the
   await page.getByRole("link", { name: "Course", exact: true }).click();
   await page.getByRole("link", { name: "workshop path" }).click();
   await page.getByRole("link", { name: "Start the course" }).click();
+  await expect(page.locator(".cm-lintRange-error")).toBeVisible();
   await editor(page).getByText("11", { exact: true }).dblclick();
   await page.keyboard.type("10");
   await expect(page.getByText("Lesson complete")).toBeVisible();
