@@ -64,3 +64,7 @@ fn patterns(pair: Option<(u8, u8)>, point: Point, row: [u8; 3]) {
 fn either(_a: &str, _b: &str) -> &str { //~ E0106
     ""
 }
+
+fn vague_number_and_a_trait_out_of_scope() {
+    let _ = 2.0.neg(); //~ E0689
+}

@@ -104,7 +104,15 @@ impl<'a> Front<'a> {
         let found = self.find_macro(&syntax.path);
         let def =
             found.map_err(|(route, failure)| self.report_missing_macro(&route, failure, "macro")).ok()?;
-        Some(Call { def, syntax, place: self.tokens.between(extent::of_macro(syntax)) })
+        let place = self.tokens.between(extent::of_macro(syntax));
+        // syn still reads `try` as a name here, but it has been a keyword since edition 2018.
+        if syntax.path.is_ident("try") {
+            let help = "use the `?` operator instead";
+            self.program
+                .report(Diagnostic::unnumbered(place.span, "use of deprecated `try` macro").help(help));
+            return None;
+        }
+        Some(Call { def, syntax, place })
     }
 
     /// The name of the macro, if the compiler expands it.

@@ -193,8 +193,7 @@ impl Inference<'_> {
         };
         let missing =
             Diagnostic::error("E0599", span, format!("no method named `{name}` found for `{shown}`"));
-        let missing = if let Some(number) =
-            number.filter(|number| self.member_names(std::slice::from_ref(number)).contains(&name))
+        let missing = if let Some(number) = number.filter(|number| self.any_trait_or_impl_gives(number, name))
         {
             let ambiguous = Diagnostic::error(
                 "E0689",
@@ -232,23 +231,33 @@ impl Inference<'_> {
         self.reject(&chain[0], missing);
     }
 
+    fn any_trait_or_impl_gives(&mut self, ty: &Ty, name: &str) -> bool {
+        let types = std::slice::from_ref(ty);
+        self.member_names(types).contains(&name) || self.trait_giving(types, name).is_some()
+    }
+
+    /// A trait, in scope or not, that gives one of the types an item of this name, after the module that exports it.
+    fn trait_giving(&mut self, types: &[Ty], name: &str) -> Option<(DefId, DefId)> {
+        let program = self.program;
+        let own = program.own_defs().map(|def| (program.parent(def), def));
+        own.chain(self.library_exports()).find(|&(_, owner)| {
+            let is_trait = matches!(program.def(owner).kind, DefKind::Trait { .. });
+            let item = program.def(owner).item(name).filter(|_| is_trait);
+            item.is_some_and(|item| {
+                types.iter().any(|ty| Member::of_trait(item).applies(&mut self.solver, Fit::Owner(ty)))
+            })
+        })
+    }
+
     /// Points to a trait that is not in scope, or to a similar name.
     fn suggest_member(&mut self, missing: Diagnostic, types: &[Ty], name: &str) -> Diagnostic {
         let program = self.program;
-        let own = program.own_defs().map(|def| (program.parent(def), def));
-        for (module, owner) in own.chain(self.library_exports()) {
-            if let (DefKind::Trait { .. }, Some(item)) =
-                (&program.def(owner).kind, program.def(owner).item(name))
-                && types.iter().any(|ty| Member::of_trait(item).applies(&mut self.solver, Fit::Owner(ty)))
-            {
-                let mut path = program.path(module);
-                path.push(&program.def(owner).name);
-                path[0] = if program.is_own(owner) { "crate" } else { "std" };
-                return missing.help(format!(
-                    "it comes from a trait that is not in scope: add `use {};`",
-                    path.join("::")
-                ));
-            }
+        if let Some((module, owner)) = self.trait_giving(types, name) {
+            let mut path = program.path(module);
+            path.push(&program.def(owner).name);
+            path[0] = if program.is_own(owner) { "crate" } else { "std" };
+            return missing
+                .help(format!("it comes from a trait that is not in scope: add `use {};`", path.join("::")));
         }
         let familiar = [
             ("length", "len"),
