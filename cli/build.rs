@@ -8,6 +8,8 @@ fn main() -> std::io::Result<()> {
     // Cargo reruns a script on every build while a watched path is missing, so an absent viewer is not watched.
     let viewer = std::fs::read_to_string(VIEWER).ok();
     println!("cargo::rerun-if-changed={}", if viewer.is_some() { VIEWER } else { "cli/build.rs" });
+    // A packaged command must hold the viewer, even where an earlier build found none.
+    println!("cargo::rerun-if-env-changed=MUTARIUM_BUILT_IN_SITE");
     println!("cargo::rustc-env=VIEWER_PATH={VIEWER}");
     let folder = std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
     std::fs::write(Path::new(&folder).join("viewer.js"), viewer.unwrap_or_default())

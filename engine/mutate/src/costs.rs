@@ -18,7 +18,7 @@ const LARGEST_PREPAID_FUEL: u64 = 60;
 /// costs this much more, and a slow instruction as much as the time that it takes.
 const ROUND_FUEL: u64 = 16;
 const DIVISION_FUEL: u64 = 40;
-const PRINT_FUEL: u64 = 500;
+const PRINT_FUEL: u64 = 2000;
 /// What a host's frame holds beside the parameters and locals.
 const FRAME_OVERHEAD_BYTES: u32 = 64;
 
