@@ -34,6 +34,7 @@ impl Site {
         }
         if BUILT_IN.contains(PAGE) {
             let files = BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files));
+            let files = files.filter(|file| !address(file.path()).starts_with('.'));
             return Ok(Self {
                 files: files.map(|file| (address(file.path()), file.contents().into())).collect(),
             });

@@ -21,7 +21,7 @@ use mutarium_lessons::Course;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-/// What the site's build gathers from `lessons/` and `www/examples/`.
+/// What the site's build gathers: the course and the gallery.
 struct Content {
     course: Course,
     /// The first is what a new visitor's playground holds.
