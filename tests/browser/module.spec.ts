@@ -72,6 +72,50 @@ test("a refused or stopped call leaves the next one unharmed", async ({ page, si
   ]);
 });
 
+const inTest = (body: string, items = ""): string => `${items} #[test] fn tried() { ${body} }`;
+const nested = (depth: number, before: string, after: string): string => `${before.repeat(depth)}1${after.repeat(depth)}`;
+
+// Each with words from the message that it ends in.
+const HOSTILE: [string, string][] = [
+  [inTest(`${nested(100_000, "(", ")")};`), "nested more than"],
+  [inTest(`${nested(20_000, "", " + 1")};`), "chains too many"],
+  [inTest("twice!(a);", "macro_rules! twice { ($($t:tt)*) => { twice!($($t)* $($t)*) } }"), "macros expand"],
+  [inTest("grow(3, 1)", "fn grow<T>(n: u8, t: T) { if n > 0 { grow(n - 1, (t,)) } }"), "ever larger types"],
+  [inTest("let bytes = [0u8; 1 << 40]; assert_eq!(bytes[0], 0);"), "takes more than"],
+  [inTest("", " ".repeat(50_000_000)), "larger than 2 MB"],
+  [inTest("loop {}"), "out of fuel"],
+  [inTest("deeper(0);", "fn deeper(n: u64) -> u64 { deeper(n + 1) + 1 }"), "out of stack"],
+  [inTest("let mut all = Vec::new(); loop { all.push(Vec::<u8>::with_capacity(1 << 20)); }"), "out of memory"],
+  [inTest('loop { println!("again"); }'), "room for output"],
+];
+
+test("input past a limit is refused, and the next run is right", async ({ page, site }) => {
+  test.slow();
+  const mutarium = await load(page, site.url);
+  for (const [source, words] of HOSTILE) {
+    const { diagnostics, tests } = await mutarium.evaluate((it, given) => it.test(given), source);
+    expect([...diagnostics, ...tests].map(({ message }) => message)).toEqual([expect.stringContaining(words)]);
+    const next = await mutarium.evaluate((it, party) => it.run(party), PARTY);
+    expect(next).toMatchObject({ summary: { mutants: { survived: 1 } } });
+  }
+});
+
+test("deep code within the limits fits the worker's stack", async ({ page, site }) => {
+  const mutarium = await load(page, site.url);
+  const sources = [
+    inTest("assert_eq!(sum(1500), 1_125_750);", "fn sum(n: u64) -> u64 { if n == 0 { 0 } else { n + sum(n - 1) } }"),
+    inTest(`let _ = ${nested(110, "(", ")")};`),
+    inTest(`let _ = ${nested(110, "", " + 1")};`),
+    inTest(`let _ = ${nested(50, "Some(", ")")}.clone();`),
+    inTest(`let _ = ${nested(50, "if true { ", " } else { 0 }")};`),
+    inTest(`let _ = (0..9)${".map(|n| n + 1)".repeat(50)}.count();`),
+  ];
+  for (const source of sources) {
+    const report = await mutarium.evaluate((it, given) => it.test(given), source);
+    expect.soft(report, source.slice(0, 60)).toMatchObject({ diagnostics: [], tests: [{ outcome: "passed" }] });
+  }
+});
+
 test("the embed's loader fits in 5 KB after brotli", () => {
   expect(brotliCompressSync(read("dist/embed.js")).length).toBeLessThanOrEqual(5000);
 });

@@ -87,3 +87,13 @@ fn sizes_are_limited() {
         assert_refused(&library, &(imports + "fn f500() {}"), Level::Unsupported, "imports");
     });
 }
+
+#[test]
+fn types_cannot_grow_for_ever() {
+    with_library(|library| {
+        let growing = "fn f<T>(n: u8, t: T) { if n > 0 { f(n - 1, (t,)) } } #[test] fn t() { f(3, 1) }";
+        assert_refused(&library, growing, Level::Unsupported, "ever larger types");
+        let huge = "#[test] fn t() { let bytes = [0u8; 1 << 40]; assert_eq!(bytes[0], 0); }";
+        assert_refused(&library, huge, Level::Unsupported, "takes more than");
+    });
+}
