@@ -21,7 +21,8 @@ fn casts(n: u32, point: Point) {
 fn members(point: Point, list: Vec<u8>) {
     point.y; //~ E0609
     point.x.0; //~ E0610
-    list.len; //~ E0615
+    list.len; //~ E0616
+    list.is_empty; //~ E0615
     point.area(); //~ E0599
     point[0]; //~ E0608
     *point; //~ E0614

@@ -199,7 +199,12 @@ impl Inference<'_> {
                         Some(index) if self.can_see(fields[index].visibility, name_span) => {
                             Some((index, self.field_type(variant, index, args, span)))
                         }
-                        Some(_) if program.is_own(*def) || name == "0" => {
+                        // The library's other fields are not those of Rust's own, and so must seem not to exist.
+                        Some(_)
+                            if program.is_own(*def)
+                                || name == "0"
+                                || name == "len" && self.solver.is_lang(*def, Lang::Vec) =>
+                        {
                             private_in = private_in.or(Some(*def));
                             None
                         }

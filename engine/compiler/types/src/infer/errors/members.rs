@@ -35,19 +35,19 @@ impl Inference<'_> {
             _ => None,
         });
         let is_number = chain[0].is_scalar() || self.solver.variable_kind(&chain[0]).is_some();
-        let missing = if let Some(def) = private_in {
+        let is_method = self.has_method(chain, name, span);
+        let mut missing = if let Some(def) = private_in {
             Diagnostic::error(
                 "E0616",
                 span,
                 format!("field `{name}` of struct `{}` is private", program.def(def).name),
             )
-        } else if self.has_method(chain, name, span) {
+        } else if is_method {
             Diagnostic::error(
                 "E0615",
                 span,
                 format!("attempted to take value of method `{name}` on type `{shown}`"),
             )
-            .help(format!("call it: `{name}()`"))
         } else if is_number {
             Diagnostic::error(
                 "E0610",
@@ -58,6 +58,9 @@ impl Inference<'_> {
             let missing = Diagnostic::error("E0609", span, format!("no field `{name}` on type `{shown}`"));
             suggest(missing, name, fields.flatten().map(|field| field.name.as_str()))
         };
+        if is_method {
+            missing = missing.help(format!("call the method: `{name}()`"));
+        }
         self.refuse(missing)
     }
 
