@@ -26,7 +26,7 @@ pub fn all(shell: &Shell) -> Result<()> {
     let wasm_clippy = WasmToolchain::install(shell)?.cargo(shell, "clippy", site::PROFILE)?;
     wasm_clippy.args(browser_crates.map(|package| ["--package", package]).concat()).args(strict).run()?;
 
-    cmd!(shell, "cargo test --workspace {native...} --exclude xtask").run()?;
+    cmd!(shell, "cargo test --workspace {native...} --exclude xtask --no-fail-fast").run()?;
     let mutarium = command_path(shell);
     cmd!(shell, "{mutarium} lessons check lessons").run()?;
     let pages =

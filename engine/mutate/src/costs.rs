@@ -196,7 +196,7 @@ mod tests {
     fn a_loop_pays_for_the_small_function_that_it_calls() {
         let costs =
             costs(&[&|sink| _ = sink.loop_(BlockType::Empty).call(1).end(), &|sink| _ = sink.nop().nop()]);
-        assert_eq!(costs[0].fuel, [(2, 2 + 3)]);
+        assert_eq!(costs[0].fuel, [(2, ROUND_FUEL + 2 + 3)]);
         assert_eq!(costs[1].fuel, []);
         assert!(costs.iter().all(|cost| cost.stack_bytes.is_none()));
     }
