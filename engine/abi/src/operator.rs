@@ -122,10 +122,6 @@ impl OperatorSet {
         self == OperatorSet::NONE
     }
 
-    pub fn intersects(self, other: OperatorSet) -> bool {
-        self.0 & other.0 != 0
-    }
-
     pub fn iter(self) -> impl Iterator<Item = Operator> {
         Operator::ALL.iter().copied().filter(move |&operator| self.contains(operator))
     }

@@ -1,33 +1,7 @@
-//! Rust's operators, and the traits behind them.
+//! The traits behind Rust's operators, and the two operators that have none.
 
 use crate::Lang;
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum BinaryOp {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    BitAnd,
-    BitOr,
-    BitXor,
-    Shl,
-    Shr,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum UnaryOp {
-    Neg,
-    Not,
-}
+pub use mutarium_abi::{BinaryOp, UnaryOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LogicalOp {
@@ -35,97 +9,52 @@ pub enum LogicalOp {
     Or,
 }
 
-impl BinaryOp {
-    pub const ALL: [BinaryOp; 16] = {
-        use BinaryOp::*;
-        [Add, Sub, Mul, Div, Rem, BitAnd, BitOr, BitXor, Shl, Shr, Eq, Ne, Lt, Le, Gt, Ge]
-    };
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Sub => "-",
-            Self::Mul => "*",
-            Self::Div => "/",
-            Self::Rem => "%",
-            Self::BitAnd => "&",
-            Self::BitOr => "|",
-            Self::BitXor => "^",
-            Self::Shl => "<<",
-            Self::Shr => ">>",
-            Self::Eq => "==",
-            Self::Ne => "!=",
-            Self::Lt => "<",
-            Self::Le => "<=",
-            Self::Gt => ">",
-            Self::Ge => ">=",
-        }
-    }
-
-    pub fn is_comparison(self) -> bool {
-        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
-    }
-
-    pub fn is_shift(self) -> bool {
-        matches!(self, Self::Shl | Self::Shr)
-    }
-
-    pub fn is_bitwise(self) -> bool {
-        matches!(self, Self::BitAnd | Self::BitOr | Self::BitXor)
-    }
-
+impl Lang {
     /// The trait and method that overload the operator.
-    pub fn method(self) -> (Lang, &'static str) {
-        match self {
-            Self::Add => (Lang::Add, "add"),
-            Self::Sub => (Lang::Sub, "sub"),
-            Self::Mul => (Lang::Mul, "mul"),
-            Self::Div => (Lang::Div, "div"),
-            Self::Rem => (Lang::Rem, "rem"),
-            Self::BitAnd => (Lang::BitAnd, "bitand"),
-            Self::BitOr => (Lang::BitOr, "bitor"),
-            Self::BitXor => (Lang::BitXor, "bitxor"),
-            Self::Shl => (Lang::Shl, "shl"),
-            Self::Shr => (Lang::Shr, "shr"),
-            Self::Eq => (Lang::PartialEq, "eq"),
-            Self::Ne => (Lang::PartialEq, "ne"),
-            Self::Lt => (Lang::PartialOrd, "lt"),
-            Self::Le => (Lang::PartialOrd, "le"),
-            Self::Gt => (Lang::PartialOrd, "gt"),
-            Self::Ge => (Lang::PartialOrd, "ge"),
+    pub fn binary_method(op: BinaryOp) -> (Lang, &'static str) {
+        match op {
+            BinaryOp::Add => (Lang::Add, "add"),
+            BinaryOp::Sub => (Lang::Sub, "sub"),
+            BinaryOp::Mul => (Lang::Mul, "mul"),
+            BinaryOp::Div => (Lang::Div, "div"),
+            BinaryOp::Rem => (Lang::Rem, "rem"),
+            BinaryOp::BitAnd => (Lang::BitAnd, "bitand"),
+            BinaryOp::BitOr => (Lang::BitOr, "bitor"),
+            BinaryOp::BitXor => (Lang::BitXor, "bitxor"),
+            BinaryOp::Shl => (Lang::Shl, "shl"),
+            BinaryOp::Shr => (Lang::Shr, "shr"),
+            BinaryOp::Eq => (Lang::PartialEq, "eq"),
+            BinaryOp::Ne => (Lang::PartialEq, "ne"),
+            BinaryOp::Lt => (Lang::PartialOrd, "lt"),
+            BinaryOp::Le => (Lang::PartialOrd, "le"),
+            BinaryOp::Gt => (Lang::PartialOrd, "gt"),
+            BinaryOp::Ge => (Lang::PartialOrd, "ge"),
         }
     }
 
     /// The trait and method that overload the compound assignment, which comparisons lack.
-    pub fn assign_method(self) -> Option<(Lang, &'static str)> {
-        Some(match self {
-            Self::Add => (Lang::AddAssign, "add_assign"),
-            Self::Sub => (Lang::SubAssign, "sub_assign"),
-            Self::Mul => (Lang::MulAssign, "mul_assign"),
-            Self::Div => (Lang::DivAssign, "div_assign"),
-            Self::Rem => (Lang::RemAssign, "rem_assign"),
-            Self::BitAnd => (Lang::BitAndAssign, "bitand_assign"),
-            Self::BitOr => (Lang::BitOrAssign, "bitor_assign"),
-            Self::BitXor => (Lang::BitXorAssign, "bitxor_assign"),
-            Self::Shl => (Lang::ShlAssign, "shl_assign"),
-            Self::Shr => (Lang::ShrAssign, "shr_assign"),
-            Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge => return None,
+    pub fn assign_method(op: BinaryOp) -> Option<(Lang, &'static str)> {
+        Some(match op {
+            BinaryOp::Add => (Lang::AddAssign, "add_assign"),
+            BinaryOp::Sub => (Lang::SubAssign, "sub_assign"),
+            BinaryOp::Mul => (Lang::MulAssign, "mul_assign"),
+            BinaryOp::Div => (Lang::DivAssign, "div_assign"),
+            BinaryOp::Rem => (Lang::RemAssign, "rem_assign"),
+            BinaryOp::BitAnd => (Lang::BitAndAssign, "bitand_assign"),
+            BinaryOp::BitOr => (Lang::BitOrAssign, "bitor_assign"),
+            BinaryOp::BitXor => (Lang::BitXorAssign, "bitxor_assign"),
+            BinaryOp::Shl => (Lang::ShlAssign, "shl_assign"),
+            BinaryOp::Shr => (Lang::ShrAssign, "shr_assign"),
+            BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => {
+                return None;
+            }
         })
     }
-}
 
-impl UnaryOp {
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Neg => "-",
-            Self::Not => "!",
-        }
-    }
-
-    pub fn method(self) -> (Lang, &'static str) {
-        match self {
-            Self::Neg => (Lang::Neg, "neg"),
-            Self::Not => (Lang::Not, "not"),
+    pub fn unary_method(op: UnaryOp) -> (Lang, &'static str) {
+        match op {
+            UnaryOp::Neg => (Lang::Neg, "neg"),
+            UnaryOp::Not => (Lang::Not, "not"),
         }
     }
 }

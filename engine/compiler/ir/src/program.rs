@@ -4,7 +4,7 @@
 //! and evaluated. So they meet here, through [`Stages`].
 
 use crate::def::{Adt, Variant, Visibility};
-use crate::impls::{ImplEntry, ImplGroup, ImplIndex};
+use crate::impls::{ImplEntry, ImplGroup, ImplIndex, TypeKey};
 use crate::signature::{Bounds, Signature};
 use crate::typed::ClosureType;
 use crate::value::Value;
@@ -253,6 +253,13 @@ impl Program {
     pub fn impls(&self, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
         let library = self.library.iter().flat_map(move |library| library.impls(group));
         library.chain(self.impls.get(&group).into_iter().flatten())
+    }
+
+    /// The `Drop` impl of a struct or enum.
+    pub fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
+        let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;
+        let mut impls = self.impls(ImplGroup::OfTrait(self.lang(Lang::Drop)));
+        impls.find(|entry| entry.key == Some(key)).map(|entry| entry.def)
     }
 
     pub fn lang(&self, item: Lang) -> DefId {

@@ -54,12 +54,3 @@ fn the_page_of_operators_is_current() {
     }
     assert_eq!(page, current);
 }
-
-#[test]
-fn the_compiler_and_the_module_number_operators_alike() {
-    let names = |ops: [&dyn std::fmt::Debug; 2]| ops.map(|op| format!("{op:?}"));
-    for op in BinaryOp::ALL {
-        let [own, other] = names([&op, &mutarium_abi::BinaryOp::ALL[op as usize]]);
-        assert_eq!(own, other);
-    }
-}

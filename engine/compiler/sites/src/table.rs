@@ -164,7 +164,7 @@ fn difference(sources: &Sources, edit: &Edit) -> Option<(usize, usize, Vec<u8>)>
 
 fn switch(action: &Action) -> Switch {
     match action {
-        Action::Operation(op) => Switch::Instruction(mutarium_abi::BinaryOp::ALL[*op as usize]),
+        Action::Operation(op) => Switch::Instruction(*op),
         Action::Omit => Switch::Omit,
         Action::Call(..)
         | Action::SwapLogical

@@ -1,7 +1,6 @@
 //! Answers the later stages' questions about types that inference has finished with.
 
 use crate::solve::{self, Candidate, Certainty, Solved, Solver};
-use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::value::Value;
@@ -119,22 +118,16 @@ impl<'p> Oracle<'p> {
             _ => 1,
         };
         let needs = ty.size() > limits::TYPE_SIZE
-            || self.drop_impl(ty).is_some()
+            || self.program.drop_impl(ty).is_some()
             || (0..variants)
                 .any(|variant| self.fields(ty, variant).iter().any(|field| self.needs_drop(field)));
         self.needs_drop.borrow_mut().insert(ty.clone(), needs);
         needs
     }
 
-    fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
-        let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;
-        let mut impls = self.program.impls(ImplGroup::OfTrait(self.program.lang(Lang::Drop)));
-        impls.find(|entry| entry.key == Some(key)).map(|entry| entry.def)
-    }
-
     /// The `Drop::drop` of the type's own impl, with its arguments.
     pub fn drop_method(&self, ty: &Ty) -> Option<(DefId, Tys)> {
-        let (def, method) = (self.drop_impl(ty)?, self.program.lang_member(Lang::Drop, "drop"));
+        let (def, method) = (self.program.drop_impl(ty)?, self.program.lang_member(Lang::Drop, "drop"));
         self.ask(|solver, stalled| solver.item_of_impl(def, method, &[ty.clone()].into(), stalled))?
     }
 
@@ -210,18 +203,6 @@ impl<'p> Oracle<'p> {
     /// The principal trait of a `dyn` type, with `self_ty` as its `Self`.
     pub fn principal(&self, dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
         solve::dyn_principal(dyn_ty, self_ty)
-    }
-
-    /// The methods of a trait that can be called on a `dyn`, without those of its supertraits.
-    pub fn virtual_methods(&self, trait_def: DefId) -> Vec<DefId> {
-        let program = self.program;
-        let is_virtual = |&item: &DefId| {
-            let def = program.def(item);
-            matches!(def.kind, DefKind::Function(function) if function.has_self)
-                && def.generics.params.is_empty()
-                && !crate::check::requires_sized_self(program, item)
-        };
-        program.def(trait_def).items().iter().map(|&(_, item)| item).filter(is_virtual).collect()
     }
 
     /// The declared discriminant of each variant of an enum.

@@ -31,7 +31,7 @@ impl Builder<'_, '_> {
                 self.pointer_to(&place)
             }
             Rvalue::Unary { op, operand, site } => self.unary(*op, operand, *site),
-            Rvalue::Binary { op, left, right, site } => self.binary(binary_op(*op), left, right, *site),
+            Rvalue::Binary { op, left, right, site } => self.binary(*op, left, right, *site),
             Rvalue::VariantIndex(place) => {
                 let place = self.place(place);
                 if let (Home::Registers { first, .. }, 2) = (&target.home, place.layout.variants().len()) {
@@ -93,14 +93,10 @@ impl Builder<'_, '_> {
         self.function.push(Op::Fill, &[], &[start, byte, Value::word(target.layout.size)]);
     }
 
-    fn unary(&mut self, op: mutarium_ir::UnaryOp, operand: &Operand, site: Option<SiteId>) -> Values {
+    fn unary(&mut self, op: UnaryOp, operand: &Operand, site: Option<SiteId>) -> Values {
         let operand = self.operand(operand);
         let values = self.read(&operand);
         let Some(ty) = operand.layout.scalar() else { return Values::new() };
-        let op = match op {
-            mutarium_ir::UnaryOp::Neg => UnaryOp::Neg,
-            mutarium_ir::UnaryOp::Not => UnaryOp::Not,
-        };
         if ty == Scalar::Bool && site.is_none() {
             return smallvec![self.function.binary_with(ty, BinaryOp::Eq, values[0], 0)];
         }
@@ -166,11 +162,4 @@ pub fn member(place: &Place, variant: u32, index: usize) -> Place {
     }
     let field = &place.layout.variants()[variant as usize][index];
     place.part(field.offset, &field.layout)
-}
-
-fn binary_op(op: mutarium_ir::BinaryOp) -> BinaryOp {
-    macro_rules! same {
-        ($($name:ident)*) => { match op { $(mutarium_ir::BinaryOp::$name => BinaryOp::$name,)* } };
-    }
-    same!(Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Eq Ne Lt Le Gt Ge)
 }

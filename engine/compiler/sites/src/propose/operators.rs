@@ -57,7 +57,7 @@ impl Proposer<'_> {
                     && this.whole_literal(right).is_none_or(|divisor| divisor == 0)
             };
             let change = |(operator, other): (Operator, BinaryOp)| {
-                let action = this.operator_action(expr, other, other.method())?;
+                let action = this.operator_action(expr, other, Lang::binary_method(other))?;
                 let edit = this.infix_edit(expr, op_span, other.symbol(), other.into())?;
                 let description = format!("replace `{}` with `{}`", op.symbol(), other.symbol());
                 Some(Change {
@@ -89,7 +89,7 @@ impl Proposer<'_> {
                 _ => (operator, other),
             });
             let change = |(operator, other): (Operator, BinaryOp)| {
-                let action = this.operator_action(expr, other, other.assign_method()?)?;
+                let action = this.operator_action(expr, other, Lang::assign_method(other)?)?;
                 let edit = this.edit(op_span, format!("{}=", other.symbol()));
                 let description = format!("replace `{}=` with `{}=`", op.symbol(), other.symbol());
                 Some(Change {

@@ -4,7 +4,6 @@ use super::coherence::header;
 use super::{ItemCheck, explain, failure_of, requires_sized_self};
 use crate::solve::{Failure, Solver, requirements, supertraits};
 use mutarium_ir::hir::{self, ItemKind, TypeKind};
-use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Region, Span, Ty, TyKind};
@@ -117,10 +116,7 @@ impl ItemCheck<'_> {
             TyKind::Projection(..) => return,
             _ => return self.error("E0206", span, "`Copy` can only be implemented for a struct or an enum"),
         };
-        if program
-            .impls(ImplGroup::OfTrait(program.lang(Lang::Drop)))
-            .any(|entry| entry.key == Some(TypeKey::Adt(adt)))
-        {
+        if program.drop_impl(ty).is_some() {
             return self.error(
                 "E0184",
                 self.span_of_type(adt, span),

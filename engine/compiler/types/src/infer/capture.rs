@@ -7,7 +7,6 @@ use super::Inference;
 use super::closure::Unfinished;
 use crate::solve::Certainty;
 use mutarium_ir::hir::LocalId;
-use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::typed::{
     Capture, CaptureStep, Closure, ClosureKind, ClosureType, ExprId, ExprKind, PatternId, PatternKind,
     StatementKind,
@@ -168,7 +167,7 @@ impl Inference<'_> {
         let mut steps = 0..path.len();
         let length = if used.need == Need::Value {
             let is_copy = self.is_copy(&self.place_ty(*local, path));
-            steps.find(|&step| is_deref(step) || !is_copy && self.implements_drop(&before[step]))
+            steps.find(|&step| is_deref(step) || !is_copy && self.program.drop_impl(&before[step]).is_some())
         } else {
             let raw = steps.clone().find(|&step| matches!(before[step].kind(), TyKind::Ptr(..)));
             let last_deref = steps.rfind(|&step| is_deref(step));
@@ -181,12 +180,6 @@ impl Inference<'_> {
 
     fn is_copy(&mut self, ty: &Ty) -> bool {
         self.solver.evaluate([self.solver.lang_goal(Lang::Copy, [ty.clone()])]) == Certainty::Yes
-    }
-
-    fn implements_drop(&self, ty: &Ty) -> bool {
-        self.program
-            .impls(ImplGroup::OfTrait(self.program.lang(Lang::Drop)))
-            .any(|entry| entry.key == TypeKey::of(ty))
     }
 }
 

@@ -67,7 +67,7 @@ impl Inference<'_> {
             operand = self.coerce(operand, &Ty::bool());
         }
         let operand_ty = self.known(&self.ty(operand), self.exprs[operand].span);
-        let (item, _) = op.method();
+        let (item, _) = Lang::unary_method(op);
         let is_unsigned = matches!(operand_ty.kind(), TyKind::Int(int) if !int.is_signed());
         let ty = if self.is_builtin_unary(op, &operand_ty) && !(op == UnaryOp::Neg && is_unsigned) {
             operand_ty
@@ -90,7 +90,7 @@ impl Inference<'_> {
         span: Span,
     ) -> ExprId {
         let (left, _) = self.check_operand(left, Expect::Nothing);
-        let (right, ty) = self.check_right_operand(op, op.method().0, op_span, left, right);
+        let (right, ty) = self.check_right_operand(op, Lang::binary_method(op).0, op_span, left, right);
         self.add(ExprKind::Binary { op, op_span, left, right, site: None }, ty, span)
     }
 
@@ -102,8 +102,13 @@ impl Inference<'_> {
         span: Span,
     ) -> ExprId {
         let place = self.check(place, Expect::Nothing);
-        let (value, _) =
-            self.check_right_operand(op, op.assign_method().unwrap_or(op.method()).0, op_span, place, value);
+        let (value, _) = self.check_right_operand(
+            op,
+            Lang::assign_method(op).unwrap_or(Lang::binary_method(op)).0,
+            op_span,
+            place,
+            value,
+        );
         self.require_assignable(place, "E0067");
         self.add(ExprKind::AssignOp { op, op_span, place, value, site: None }, Ty::unit(), span)
     }
@@ -118,7 +123,7 @@ impl Inference<'_> {
         right: hir::ExprId,
     ) -> (ExprId, Ty) {
         let left_ty = self.refined(&self.ty(left));
-        let is_assignment = item != op.method().0;
+        let is_assignment = item != Lang::binary_method(op).0;
         // Arithmetic on two numbers needs no search through the impls.
         let mut checked = None;
         if let Some(scalar) = self.scalar(&left_ty) {
@@ -179,7 +184,7 @@ impl Inference<'_> {
                 if self.is_builtin_unary(op, &ty) {
                     return;
                 }
-                ((op.method(), vec![ty]), CallOrigin::Unary(op, op_span), vec![operand])
+                ((Lang::unary_method(op), vec![ty]), CallOrigin::Unary(op, op_span), vec![operand])
             }
             ExprKind::Binary { op, op_span, left, right, .. }
                 if !self.has_builtin_operands(op, left, right) =>
@@ -188,14 +193,18 @@ impl Inference<'_> {
                 let args = [left, right].map(|side| {
                     if op.is_comparison() { self.borrow(side, Mutability::Shared, false) } else { side }
                 });
-                ((op.method(), types), CallOrigin::Binary(op, op_span), args.to_vec())
+                ((Lang::binary_method(op), types), CallOrigin::Binary(op, op_span), args.to_vec())
             }
             ExprKind::AssignOp { op, op_span, place, value, .. }
                 if !self.has_builtin_operands(op, place, value) =>
             {
                 let types = vec![self.ty(place), self.ty(value)];
                 let args = vec![self.borrow(place, Mutability::Mutable, true), value];
-                ((op.assign_method().unwrap_or(op.method()), types), CallOrigin::AssignOp(op, op_span), args)
+                (
+                    (Lang::assign_method(op).unwrap_or(Lang::binary_method(op)), types),
+                    CallOrigin::AssignOp(op, op_span),
+                    args,
+                )
             }
             _ => return,
         };

@@ -101,9 +101,9 @@ impl Inference<'_> {
                 ),
             };
         }
-        let operator = BinaryOp::ALL
-            .into_iter()
-            .find(|op| is(op.method().0) || op.assign_method().is_some_and(|(item, _)| is(item)));
+        let operator = BinaryOp::ALL.into_iter().find(|&op| {
+            is(Lang::binary_method(op).0) || Lang::assign_method(op).is_some_and(|(item, _)| is(item))
+        });
         let unproved = match operator {
             Some(op) if op.is_comparison() => {
                 error(format!("can't compare `{ty}` with `{}`", self.show(&bound.args[1])))
@@ -151,7 +151,7 @@ impl Inference<'_> {
         [left, right]: [&Ty; 2],
         span: Span,
     ) -> Ty {
-        let (code, symbol) = if item == op.method().0 {
+        let (code, symbol) = if item == Lang::binary_method(op).0 {
             ("E0369", op.symbol().to_owned())
         } else {
             ("E0368", format!("{}=", op.symbol()))
