@@ -10,7 +10,9 @@ pub mod operator;
 pub mod probe;
 pub mod scalar;
 pub mod site;
+mod sort;
 
 pub use description::{Constant, Description, Mark, Placement, Test};
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};
+pub use sort::Sort;
