@@ -78,6 +78,9 @@ pub struct Inputs {
     /// Run again whenever a source file changes
     #[arg(long)]
     pub watch: bool,
+    /// Print the time of each stage to standard error
+    #[arg(long)]
+    pub timings: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

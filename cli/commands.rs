@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use mutarium_lab::{Lab, Library, Shown, Snippet};
+use mutarium_lab::{Lab, Library, Shown, Snippet, stage};
 use mutarium_report::{Options, Outcome, Report, Standing, TestReport};
 
 use crate::arguments::{Command, Inputs, Lessons, TextOrJson};
@@ -16,7 +16,7 @@ use crate::progress::Meter;
 use crate::render::{self, Texts};
 use crate::settings::Settings;
 use crate::status::Status;
-use crate::{baseline, publishing, watch};
+use crate::{baseline, publishing, timings, watch};
 
 pub fn execute(command: Command) -> Result<Status> {
     let open_lab = || Lab::new(Library::open(mutarium_library::IMAGE));
@@ -52,6 +52,7 @@ fn done(printed: Result<()>) -> Result<Status> {
 }
 
 fn once_or_watching(lab: &Lab, inputs: &Inputs, command: impl Fn() -> Result<Status>) -> Result<Status> {
+    let command = || if inputs.timings { timings::around(&command) } else { command() };
     if inputs.watch { watch::repeat(lab, &inputs.paths, command) } else { command() }
 }
 
@@ -65,6 +66,7 @@ fn test(lab: &Lab, paths: &[PathBuf], settings: &Settings, format: TextOrJson) -
         all.diagnostics.extend(report.diagnostics);
         all.tests.extend(report.tests);
     }
+    let _stage = stage::begin("render");
     match format {
         TextOrJson::Text => output::print_styled(&render::tests::render(&all, &input::texts(&inputs)))?,
         TextOrJson::Json => output::print(&render::json(&all)?)?,
@@ -88,6 +90,7 @@ fn run(lab: &Lab, paths: &[PathBuf], settings: &Settings, list: bool) -> Result<
         report.comparison = Some(baseline::compare(old, report));
     }
 
+    let _stage = stage::begin("render");
     let texts = input::texts(&inputs);
     for destination in &destinations {
         destination.write(&written(&outcome, destination.format, &texts, list)?)?;

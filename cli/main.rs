@@ -13,6 +13,7 @@ mod publishing;
 mod render;
 mod settings;
 mod status;
+mod timings;
 mod watch;
 
 use std::process::ExitCode;

@@ -105,3 +105,13 @@ fn operators_and_completions_are_listed() {
     folder.mutarium("operators --format json").exits(0).says("\"name\":\"boundary\"");
     folder.mutarium("completions bash").exits(0).says("--min-score");
 }
+
+#[test]
+fn timings_name_each_stage_once_and_leave_the_report_alone() {
+    let timed = on(PARTY, "run --format json --explain --timings").exits(0);
+    assert_eq!(timed.stdout, on(PARTY, "run --format json --explain").stdout);
+    let stages: Vec<&str> = timed.stderr.lines().map(|line| line.split_once(" ms  ").unwrap().1).collect();
+    for stage in ["parse", "types", "codegen", "tests", "mutants", "explain", "render", "other", "total"] {
+        assert_eq!(stages.iter().filter(|&&name| name == stage).count(), 1, "{stage} in {stages:?}");
+    }
+}

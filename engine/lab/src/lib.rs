@@ -20,6 +20,7 @@ use mutarium_report::Location;
 pub use lab::{Lab, Shown};
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
+pub use mutarium_ir::stage;
 pub use mutarium_sandbox::warm_up;
 pub use snippet::{Snippet, SourceFile};
 pub use subject::Subject;

@@ -10,7 +10,7 @@ use crate::baseline::Baseline;
 use crate::limits::{self, FuelLimits};
 use crate::places::Places;
 use crate::verdict::Judge;
-use crate::{Choice, Snippet, assemble, constants, matrix};
+use crate::{Choice, Snippet, assemble, constants, matrix, stage};
 
 /// Why work on a snippet cannot go on.
 pub(crate) enum Stop {
@@ -68,6 +68,7 @@ impl<'a> Subject<'a> {
 
     pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
         let test = || {
+            let _stage = stage::begin("tests");
             let module = self.instrument(&[])?;
             let (mut sandbox, fuel) = (module.sandbox()?, FuelLimits::new(options));
             constants::evaluate(self, &mut sandbox, fuel)?;
@@ -86,6 +87,7 @@ impl<'a> Subject<'a> {
         choice: &dyn Choice,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Outcome, Stop> {
+        let _stage = stage::begin("tests");
         let fuel = FuelLimits::new(options);
         let mut chosen = self.choose(options, choice)?;
         let module = self.instrument(&chosen)?;
@@ -101,15 +103,18 @@ impl<'a> Subject<'a> {
         }
         self.keep_compilable(&mut chosen, &mut sandbox, constant_fuel)?;
 
+        let _stage = stage::begin("report");
         let (mut report, slots) = assemble::plan(self, baseline.as_ref(), &chosen)?;
         progress(Progress::Planned(&report));
         if let Some(baseline) = &baseline {
+            let judging = stage::begin("mutants");
             let judge = Judge::new(self, baseline, fuel, options.matrix);
             judge.judge_all(&module, sandbox, options.jobs, &chosen, &mut |position, verdict| {
                 let mutant = slots[position].in_report(&mut report);
                 verdict.record(baseline, mutant);
                 progress(Progress::Judged(mutant));
             })?;
+            drop(judging);
             assemble::finish(self, &mut report, &slots);
             report.matrix = options.matrix.then(|| matrix::analyse(&report));
         }
@@ -150,7 +155,10 @@ impl<'a> Subject<'a> {
     /// The module with counters, in which each of `mutants`, given in order, can be switched on.
     pub(crate) fn instrument(&self, mutants: &[u32]) -> Result<Module, Stop> {
         let is_active = |index: u32| mutants.binary_search(&index).is_ok() && self.is_runnable(index);
-        Ok(Module::new(mutarium_mutate::instrument(&self.wasm, &self.description, is_active)?)?)
+        let _stage = stage::begin("instrument");
+        let wasm = mutarium_mutate::instrument(&self.wasm, &self.description, is_active)?;
+        let _stage = stage::begin("load");
+        Ok(Module::new(wasm)?)
     }
 
     /// The WAT before and after each mutant. That of a `.wat` snippet is its own text.

@@ -4,7 +4,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::Function;
-use mutarium_lab::{Lab, Library, Snippet};
+use mutarium_lab::{Lab, Library, Snippet, stage};
 use mutarium_report::Progress;
 use wasm_bindgen::prelude::*;
 
@@ -12,9 +12,17 @@ thread_local! {
     static LAB: Lab = Lab::new(Library::open(mutarium_library::IMAGE));
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// Marks the moment in a recording of the browser's profiler, and otherwise does nothing.
+    #[wasm_bindgen(js_namespace = console, js_name = timeStamp)]
+    fn time_stamp(label: &str);
+}
+
 /// Turns a panic into an exception that carries its message. The page then replaces the worker.
 #[wasm_bindgen(start)]
-fn throw_panics() {
+fn start() {
+    stage::listen(time_stamp);
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("A bug in mutarium: {panic}"))));
 }
 

@@ -1,7 +1,7 @@
 //! Finds every error in a crate, short of generating code.
 
 use mutarium_ir::program::{Bodies, Stages};
-use mutarium_ir::{DefKind, Edition, Library, Program, Sources, typed};
+use mutarium_ir::{DefKind, Edition, Library, Program, Sources, stage, typed};
 
 const STAGES: Stages = Stages {
     signature: mutarium_types::signature,
@@ -12,6 +12,7 @@ const STAGES: Stages = Stages {
 };
 
 pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Program {
+    let _stage = stage::begin("parse");
     let mut program = Program::new(library, edition, STAGES);
     mutarium_front::read(&mut program, sources);
     mutarium_types::index_impls(&mut program);
@@ -19,6 +20,7 @@ pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Pr
 }
 
 pub fn check(program: &Program) {
+    let _stage = stage::begin("types");
     if !program.is_library() {
         mutarium_types::check_items(program);
     }
@@ -44,6 +46,7 @@ pub fn check(program: &Program) {
 }
 
 fn lower(program: &Program, body: &typed::Body) -> Bodies {
+    let _stage = stage::begin("lower");
     let errors = program.error_count();
     mutarium_lower::check_patterns(program, body);
     if program.error_count() > errors {
@@ -51,6 +54,7 @@ fn lower(program: &Program, body: &typed::Body) -> Bodies {
     }
     let bodies = mutarium_lower::build(program, body);
     if !program.is_library() {
+        let _stage = stage::begin("borrow");
         mutarium_borrow::check(program, body, &bodies);
     }
     elaborated(program, body, bodies)

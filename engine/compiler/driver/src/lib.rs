@@ -12,6 +12,7 @@ pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sour
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::program::Bodies;
+use mutarium_ir::stage;
 use mutarium_sites::Planted;
 
 #[derive(Clone, Default)]
@@ -58,13 +59,16 @@ pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Progra
 }
 
 fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u32]) -> Option<Vec<u8>> {
+    let _stage = stage::begin("codegen");
     let Some(operators) = &options.operators else {
         return mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default());
     };
+    let planting = stage::begin("sites");
     let Planted { bodies, table } = mutarium_sites::plant(program, sources, operators);
     let lower = |body| check::elaborated(program, body, mutarium_lower::build(program, body));
     let mut bodies = bodies.iter().flat_map(lower).collect();
     probes::add(program, &mut bodies, &table, probes);
+    drop(planting);
     mutarium_codegen::generate(program, &bodies, table)
 }
 

@@ -16,6 +16,7 @@ pub mod program;
 pub mod show;
 pub mod signature;
 pub mod source;
+pub mod stage;
 pub mod ty;
 pub mod typed;
 pub mod value;

@@ -28,6 +28,7 @@ pub fn explain(
     operators: OperatorSet,
     report: &mut Report,
 ) -> Result<(), Stop> {
+    let _stage = crate::stage::begin("explain");
     let inquiry = Inquiry { lab, subject, options, operators };
     let all = report.files.values_mut().flat_map(|file| &mut file.mutants);
     let mut survivors: Vec<_> = all.filter(|mutant| mutant.status.is_undetected()).collect();
