@@ -11,7 +11,6 @@ pub struct Input<'m> {
     /// Each section but the custom ones, by id.
     sections: Vec<(u8, &'m [u8])>,
     pub names: Option<wasmparser::NameSectionReader<'m>>,
-    pub name_section: &'m [u8],
     /// Our compiler wrote it, so it has the functions and globals of [`mutarium_abi::module`].
     pub is_compiled: bool,
     pub type_count: u32,
@@ -64,7 +63,7 @@ impl<'m> Input<'m> {
                 }
                 Payload::CustomSection(section) => {
                     if let KnownCustom::Name(names) = section.as_known() {
-                        (input.names, input.name_section) = (Some(names), section.data());
+                        input.names = Some(names);
                     }
                 }
                 _ => {}

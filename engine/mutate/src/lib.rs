@@ -9,6 +9,7 @@ mod input;
 mod listing;
 mod meters;
 mod switches;
+mod text;
 
 pub use listing::{function_wat, instructions};
 

@@ -147,9 +147,9 @@ pub fn holes(numbers: Range<usize>) -> String {
     numbers.map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
 }
 
-impl Maker {
+impl Recipe {
     pub fn is_literal(&self) -> bool {
-        matches!(self.recipe, Recipe::Literal(_) | Recipe::Borrow { .. })
+        matches!(self, Self::Literal(_) | Self::Borrow { .. })
     }
 }
 

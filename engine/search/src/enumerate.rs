@@ -24,7 +24,7 @@ impl Catalogue {
             Form::Scalar(Scalar::Char | Scalar::Float(_)) | Form::Text => None,
             Form::List { element, length } => self.count(*element, depth + 1)?.checked_pow((*length)? as u32),
             Form::Made { is_complete: false, .. } => None,
-            Form::Made { makers, .. } => (makers.iter().filter(|maker| maker.is_literal()))
+            Form::Made { makers, .. } => (makers.iter().filter(|maker| maker.recipe.is_literal()))
                 .try_fold(0u32, |sum, maker| sum.checked_add(self.product(&maker.parts, depth + 1)?)),
         }
     }
@@ -49,7 +49,8 @@ impl Catalogue {
                 self.nth_of_all(&vec![*element; (*length)?], number).map(Value::List)
             }
             Form::Made { makers, .. } => {
-                for (index, maker) in makers.iter().enumerate().filter(|(_, maker)| maker.is_literal()) {
+                for (index, maker) in makers.iter().enumerate().filter(|(_, maker)| maker.recipe.is_literal())
+                {
                     match number.checked_sub(self.count_all(&maker.parts)?) {
                         Some(rest) => number = rest,
                         None => return Some(Value::Made(index, self.nth_of_all(&maker.parts, number)?)),

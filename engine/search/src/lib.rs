@@ -4,17 +4,21 @@
 //! makes those calls for arguments that it reads from memory, so nothing here knows a layout. [`search`] makes
 //! up the arguments, and runs them through a [`Bench`] that the caller provides.
 
+mod bench;
 mod catalogue;
 mod enumerate;
 mod generate;
 pub mod harness;
+mod kill;
 mod search;
 mod shrink;
 mod survey;
 mod value;
 mod write;
 
+pub use bench::{Bench, Ending, Trial};
 pub use catalogue::Catalogue;
 pub use harness::Harness;
-pub use search::{Bench, Conclusion, Ending, Kill, Target, Trial, search};
+pub use kill::Kill;
+pub use search::{Conclusion, Target, search};
 pub use survey::survey;

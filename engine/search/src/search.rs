@@ -6,14 +6,16 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use mutarium_abi::probe::INPUT_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::bench::{Bench, Ending, Trial};
 use crate::catalogue::Catalogue;
 use crate::generate::{Generator, halfway};
+use crate::kill::Kill;
 use crate::shrink::shrink;
 use crate::value::Value;
-use crate::write::Seen;
 
 /// What a run costs beside its instructions, in fuel.
 const RUN_COST: u64 = 50_000;
@@ -36,29 +38,6 @@ const BISECTIONS_PER_EDGE: u32 = 3;
 const SEED_BYTES: usize = 8;
 const OTHER_SEEDS: u8 = 8;
 
-/// Runs the harness.
-pub trait Bench {
-    /// `target` is a position in the list given to [`search`], or none for the original.
-    fn run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Trial;
-}
-
-pub struct Trial {
-    pub ending: Ending,
-    pub printed: Vec<u8>,
-    pub fuel: u64,
-    /// For a run of the original, a byte for each site and counter, which is zero unless it was reached.
-    pub marks: Vec<u8>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Ending {
-    /// With the tape's output.
-    Returned(Vec<u8>),
-    Panicked(String),
-    /// Out of fuel, stack or memory.
-    Exhausted,
-}
-
 /// A mutant to kill.
 pub struct Target {
     /// The position of its site in the marks.
@@ -67,45 +46,12 @@ pub struct Target {
     pub function: Option<Range<u32>>,
 }
 
-impl Kill {
-    pub fn test(&self, name: &str) -> String {
-        let attribute = match &self.should_panic {
-            None => String::new(),
-            Some(None) => "#[should_panic]\n".to_owned(),
-            Some(Some(message)) => format!("#[should_panic(expected = {message:?})]\n"),
-        };
-        let lines = |margin: &str| -> String {
-            self.statements.iter().map(|line| format!("{margin}{line}\n")).collect()
-        };
-        let body = match self.is_chancy {
-            true => format!(
-                "    // Hash order changes each time.\n    for _ in 0..50 {{\n{}    }}\n",
-                lines("        ")
-            ),
-            false => lines("    "),
-        };
-        format!("\n#[test]\n{attribute}fn {name}() {{\n{body}}}\n")
-    }
-}
-
 pub enum Conclusion {
     Killed(Kill),
     /// The mutant does what the original does on every one of this many possible inputs.
     Equivalent(u32),
     /// This many inputs reached it, and no test could be made of them.
     NotFound(u32),
-}
-
-pub struct Kill {
-    /// The test's body.
-    statements: Vec<String>,
-    /// Set if the test must panic, with the message where the mutant panics too.
-    should_panic: Option<Option<String>>,
-    /// What the mutant gives depends on hash order, so the test has to try more than once.
-    is_chancy: bool,
-    pub call: String,
-    pub original: String,
-    pub mutated: String,
 }
 
 /// The kinds of difference, the most convincing first.
@@ -126,7 +72,7 @@ struct Hunt {
     proved_on: Option<u32>,
     /// The calls that hold the mutant, and those that have reached it.
     own_calls: Vec<usize>,
-    reaching_calls: FxHashSet<usize>,
+    reaching_calls: FixedBitSet,
 }
 
 /// A stand-in for the path that a run took.
@@ -206,24 +152,19 @@ fn path(trial: &Trial) -> Path {
     trial.marks.iter().fold(ending, mix)
 }
 
-fn call_of(arguments: &Value) -> usize {
-    let Value::Made(call, _) = arguments else { unreachable!("arguments are made by their call") };
-    *call
-}
-
 impl Searcher<'_> {
     fn round(&mut self, own_only: bool) {
         let mut is_promising = vec![false; self.catalogue.calls.len()];
         for hunt in self.hunts.iter().filter(|hunt| hunt.is_open()) {
             // While nothing has reached a mutant, or nothing has been seen through its own function, any call may.
-            if !own_only && (hunt.reaching_calls.is_empty() || self.kept.iter().any(Vec::is_empty)) {
+            if !own_only && (hunt.reaching_calls.is_clear() || self.kept.iter().any(Vec::is_empty)) {
                 is_promising
                     .iter_mut()
                     .zip(&self.kept)
-                    .for_each(|(is, kept)| *is |= hunt.reaching_calls.is_empty() || kept.is_empty());
+                    .for_each(|(is, kept)| *is |= hunt.reaching_calls.is_clear() || kept.is_empty());
             }
-            let reaching = hunt.reaching_calls.iter().filter(|_| !own_only);
-            hunt.own_calls.iter().chain(reaching).for_each(|&call| is_promising[call] = true);
+            let reaching = hunt.reaching_calls.ones().filter(|_| !own_only);
+            hunt.own_calls.iter().copied().chain(reaching).for_each(|call| is_promising[call] = true);
         }
         let allowed = if own_only { ORIGINAL_EFFORT / 2 } else { ORIGINAL_EFFORT };
         for call in (0..is_promising.len()).filter(|&call| is_promising[call]) {
@@ -266,7 +207,7 @@ impl Searcher<'_> {
 
     /// Tries new arguments on the original and on the open mutants that they reach.
     fn attempt(&mut self, arguments: &Value, own_only: bool) -> Option<Path> {
-        let (call, input) = (call_of(arguments), tape(arguments)?);
+        let (call, input) = (arguments.call(), tape(arguments)?);
         self.effort += RUN_COST / 4;
         if !self.tried.insert(input.clone()) {
             return None;
@@ -283,7 +224,7 @@ impl Searcher<'_> {
         for target in 0..self.targets.len() {
             let hunt = &mut self.hunts[target];
             if original.marks[self.targets[target].mark] != 0 {
-                hunt.reaching_calls.insert(call);
+                hunt.reaching_calls.grow_and_insert(call);
                 if hunt.is_open() && (!own_only || hunt.own_calls.contains(&call)) {
                     self.compare(target, arguments, &input, &original);
                 }
@@ -335,7 +276,7 @@ impl Searcher<'_> {
         match (&original.ending, &mutated.ending) {
             (one, other) if one == other => None,
             (Ending::Returned(_), Ending::Returned(_)) => {
-                self.write(arguments, original, mutated).map(|_| Rank::Result)
+                Kill::of(self.catalogue, arguments, original, mutated).map(|_| Rank::Result)
             }
             (Ending::Returned(_), Ending::Panicked(_)) => Some(Rank::MutantPanics),
             (Ending::Returned(_), Ending::Exhausted) => Some(Rank::MutantNeverEnds),
@@ -393,10 +334,11 @@ impl Searcher<'_> {
                 let kept = self.rank(arguments, &original, &mutated).is_some_and(|found| found <= rank);
                 (kept && self.is_steady(None, &input, &original)).then(|| {
                     let is_chancy = is_patient && !self.is_steady(Some(target), &input, &mutated);
-                    self.write(arguments, &original, &mutated).map(|kill| Kill { is_chancy, ..kill })
+                    Kill::of(self.catalogue, arguments, &original, &mutated)
+                        .map(|kill| Kill { is_chancy, ..kill })
                 })
             };
-            let call = &catalogue.calls[call_of(&arguments)];
+            let call = &catalogue.calls[arguments.call()];
             let simplest =
                 shrink(catalogue, call, arguments.clone(), |candidate| both(candidate, false).is_some());
             // A short budget may have passed a slow mutant off as an endless one, or cut a slow result short.
@@ -407,36 +349,5 @@ impl Searcher<'_> {
             (None, Some(count)) => Conclusion::Equivalent(count),
             (None, None) => Conclusion::NotFound(hunt.inputs_tried),
         }
-    }
-
-    fn write(&self, arguments: &Value, original: &Trial, mutated: &Trial) -> Option<Kill> {
-        let call = &self.catalogue.calls[call_of(arguments)];
-        let seen = |trial: &Trial| -> Option<Seen> {
-            let Ending::Returned(output) = &trial.ending else { return None };
-            let mut tape = output.as_slice();
-            let views = std::iter::once(call.result).chain(call.changed.iter().map(|(_, view)| *view));
-            views.map(|view| Value::read(self.catalogue, view, &mut tape)).collect()
-        };
-        let written =
-            self.catalogue.write_test(call, arguments, seen(original).as_ref(), seen(mutated).as_ref())?;
-        let [original_value, mutated_value] = written.values;
-        let in_words = |trial: &Trial, value: Option<String>| match &trial.ending {
-            Ending::Returned(_) => value.unwrap_or_default(),
-            Ending::Panicked(message) => format!("a panic: {message}"),
-            Ending::Exhausted => "no end".to_owned(),
-        };
-        let should_panic = match (&original.ending, &mutated.ending) {
-            (Ending::Panicked(message), Ending::Panicked(_)) => Some(Some(message.clone())),
-            (Ending::Panicked(_), _) => Some(None),
-            _ => None,
-        };
-        Some(Kill {
-            statements: written.statements,
-            should_panic,
-            is_chancy: false,
-            call: written.subject,
-            original: in_words(original, original_value),
-            mutated: in_words(mutated, mutated_value),
-        })
     }
 }

@@ -37,6 +37,12 @@ impl Value {
         Self::Float(if rounded.is_nan() { f64::NAN } else { rounded }.to_bits())
     }
 
+    /// Which call these are the arguments of.
+    pub fn call(&self) -> usize {
+        let Self::Made(call, _) = self else { unreachable!("arguments are made by their call") };
+        *call
+    }
+
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::List(parts) | Self::Made(_, parts) => parts,

@@ -3,10 +3,14 @@
 //! Each step compiles the snippet again with something added: probes, a harness, or the tests found. The
 //! verdicts in the report come from the plain snippet, and nothing here changes one.
 
+mod bench;
+mod confirm;
+mod extended;
 mod hunt;
 mod trace;
 mod wording;
 
+use mutarium_abi::Sort;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_report::{Options, Report, Status, Survival};
 
@@ -32,7 +36,7 @@ pub fn explain(
     let inquiry = Inquiry { lab, subject, options, operators };
     let all = report.files.values_mut().flat_map(|file| &mut file.mutants);
     let mut survivors: Vec<_> = all.filter(|mutant| mutant.status.is_undetected()).collect();
-    survivors.sort_by_key(|mutant| crate::assemble::index(&mutant.id));
+    survivors.order_by_key(|mutant| crate::assemble::index(&mutant.id));
     let indices: Vec<u32> = survivors.iter().map(|mutant| crate::assemble::index(&mutant.id)).collect();
 
     let reached: Vec<_> =

@@ -1,10 +1,9 @@
 //! Runs the tests on the original and on a survivor side by side, with probes on its site and its function.
 
-use std::collections::HashMap;
-
-use mutarium_abi::probe;
+use mutarium_abi::{Sort, probe};
 use mutarium_report::Mutant;
 use mutarium_sandbox::{End, HostError, Request, Sandbox};
+use rustc_hash::FxHashMap;
 
 use super::Inquiry;
 use crate::assemble;
@@ -46,14 +45,14 @@ impl Inquiry<'_> {
             .iter()
             .map(|&index| self.subject.description.sites.mutants[index as usize].site)
             .collect();
-        sites.sort_unstable();
+        sites.order();
         let build = Build { probes: &sites, ..Build::mutants(self.options, self.operators) };
         let probed = (!survivors.is_empty() && !self.subject.snippet.is_wat())
             .then(|| self.lab.compile(self.subject.snippet, build));
         let Some(Ok(probed)) = probed else { return Ok(Vec::new()) };
         let module = probed.instrument(&indices)?;
         let mut sandbox = module.sandbox()?;
-        let mut originals = HashMap::new();
+        let mut originals = FxHashMap::default();
         let mut comparisons = Vec::new();
         for (survivor, index) in survivors.iter().zip(indices) {
             let site = probed.description.sites.mutants[index as usize].site;

@@ -1,6 +1,7 @@
 //! The ways to build a value of each type: literals, the library's constructors, and the snippet's own.
 
 use index_vec::IndexVec;
+use mutarium_abi::Sort;
 use mutarium_ir::impls::ImplGroup;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, IntTy, Lang, Mutability, Ty, TyKind};
@@ -81,13 +82,12 @@ impl Surveyor<'_> {
             TyKind::Adt(def, arguments) => (self.library_constructors(ty, *def, arguments)?, false),
             _ => return scalar(ty).map(Form::Scalar),
         };
-        let is_literal = |recipe: &Recipe| matches!(recipe, Recipe::Literal(_) | Recipe::Borrow { .. });
-        let mut is_complete = is_complete && plans.iter().any(|(recipe, _)| is_literal(recipe));
+        let mut is_complete = is_complete && plans.iter().any(|(recipe, _)| recipe.is_literal());
         let mut makers = Vec::new();
         for (recipe, parts) in plans {
             match self.all_inputs(&parts) {
                 Some(parts) => makers.push(Maker { recipe, parts }),
-                None => is_complete &= !is_literal(&recipe),
+                None => is_complete &= !recipe.is_literal(),
             }
         }
         Some(Form::Made { makers, is_complete })
@@ -218,9 +218,9 @@ pub fn settle(catalogue: &mut Catalogue) {
         match &mut input.form {
             Form::Made { makers, is_complete } => {
                 let can_be_built = |maker: &Maker| deepest(&depths, &maker.parts).is_some();
-                *is_complete &= makers.iter().all(|maker| can_be_built(maker) || !maker.is_literal());
+                *is_complete &= makers.iter().all(|maker| can_be_built(maker) || !maker.recipe.is_literal());
                 makers.retain(can_be_built);
-                makers.sort_by_key(|maker| deepest(&depths, &maker.parts));
+                makers.order_by_key(|maker| deepest(&depths, &maker.parts));
             }
             Form::List { element, length: None } if depths[*element].is_none() => {
                 let empty = Maker { recipe: Recipe::Expression("vec![]".into()), parts: Vec::new() };

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use mutarium_abi::Sort;
 use mutarium_ir::def::{Shape, Visibility};
 use mutarium_ir::ty::without_lifetimes;
-use mutarium_ir::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
-use rustc_hash::FxHashMap;
+use mutarium_ir::{DefId, DefKind, Lang, Mutability, Name, Program, Ty, TyKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalogue::holes;
 
@@ -22,19 +23,19 @@ impl<'p> Names<'p> {
             [(program.root(), ""), (program.lang(Lang::Prelude), ""), (program.library_root(), "std::")];
         let mut modules: VecDeque<(DefId, String)> =
             roots.map(|(module, prefix)| (module, prefix.to_owned())).into();
-        let mut taken = std::collections::BTreeSet::new();
+        let mut taken = [FxHashSet::default(), FxHashSet::default()];
         while let Some((module, prefix)) = modules.pop_front() {
             let DefKind::Module(contents) = &program.def(module).kind else { continue };
             let types = contents.types.iter().map(|(name, binding)| (name, false, binding));
             let mut bindings: Vec<_> =
                 types.chain(contents.values.iter().map(|(name, binding)| (name, true, binding))).collect();
-            bindings.sort_by_key(|(name, is_value, _)| (*name, *is_value));
+            bindings.order_by_key(|(name, is_value, _)| (*name, *is_value));
             for (name, is_value, binding) in bindings {
                 let path = format!("{prefix}{name}");
                 // The root's own names shadow the prelude's.
                 let is_usable = names.is_visible(binding.visibility)
                     && name != "_"
-                    && taken.insert((path.clone(), is_value));
+                    && taken[usize::from(is_value)].insert(Name::from(&path));
                 if is_usable && !names.paths.contains_key(&binding.def) {
                     modules.push_back((binding.def, format!("{path}::")));
                     names.paths.insert(binding.def, path);

@@ -1,0 +1,62 @@
+//! Runs the search's harness in a sandbox.
+
+use mutarium_abi::{EndingKind, probe};
+use mutarium_sandbox::{End, Request, Sandbox};
+use mutarium_search::{Bench, Ending, Trial};
+
+use crate::Subject;
+use crate::subject::Stop;
+
+const PRINTED_BYTES: usize = 1 << 16;
+
+pub struct HarnessBench<'a> {
+    pub subject: &'a Subject<'a>,
+    pub sandbox: Sandbox<'a>,
+    pub entry: u32,
+    pub mutants: &'a [u32],
+    /// The first failure of the host, after which every run counts as exhausted.
+    pub fault: Option<Stop>,
+}
+
+impl Bench for HarnessBench<'_> {
+    fn run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Trial {
+        self.try_run(target, input, fuel).unwrap_or_else(|fault| {
+            self.fault.get_or_insert(fault);
+            Trial { ending: Ending::Exhausted, printed: Vec::new(), fuel, marks: Vec::new() }
+        })
+    }
+}
+
+impl HarnessBench<'_> {
+    fn try_run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Result<Trial, Stop> {
+        if target.is_none() {
+            self.subject.clear_marks(&mut self.sandbox)?;
+        }
+        let (mutant, input) =
+            (target.map(|target| self.mutants[target]), Some((probe::INPUT_ADDRESS, input)));
+        let run = self.sandbox.run(Request {
+            entry: self.entry,
+            mutant,
+            fuel,
+            output_limit: Some(PRINTED_BYTES),
+            input,
+        })?;
+        let ending = match run.end {
+            End::Returned => {
+                let mut length = [0; 8];
+                self.sandbox.read(probe::OUTPUT_ADDRESS, &mut length)?;
+                let mut output = vec![0; (u64::from_le_bytes(length) as usize).min(probe::OUTPUT_BYTES)];
+                self.sandbox.read(probe::OUTPUT_ADDRESS + 8, &mut output)?;
+                Ending::Returned(output)
+            }
+            End::Panicked(panic) if panic.ending.kind() != EndingKind::OutOfMemory => {
+                Ending::Panicked(panic.message)
+            }
+            End::Panicked(_) | End::OutOfFuel | End::OutOfStack | End::TooMuchOutput | End::Trapped => {
+                Ending::Exhausted
+            }
+        };
+        let marks = if target.is_none() { self.subject.marks(&mut self.sandbox)? } else { Vec::new() };
+        Ok(Trial { ending, printed: run.output, fuel: run.fuel_used, marks })
+    }
+}
