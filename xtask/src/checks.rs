@@ -14,7 +14,7 @@ pub fn all(shell: &Shell) -> Result<()> {
     let npx = setup::npx(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "{npx} oxlint --type-aware --deny-warnings").run()?;
-    for project in [".", "www/src/workers", "tests/browser"] {
+    for project in [".", "www/src/workers", "tests/browser", "benches"] {
         cmd!(shell, "{npx} tsc --project {project}").run()?;
     }
 
@@ -27,7 +27,7 @@ pub fn all(shell: &Shell) -> Result<()> {
     wasm_clippy.args(browser_crates.map(|package| ["--package", package]).concat()).args(strict).run()?;
 
     cmd!(shell, "cargo test --workspace {native...} --exclude xtask --no-fail-fast").run()?;
-    let mutarium = command_path(shell);
+    let mutarium = command_path(shell, "debug");
     cmd!(shell, "{mutarium} lessons check lessons").run()?;
     let pages =
         shell.read_dir("docs")?.into_iter().filter(|page| page.extension().is_some_and(|end| end == "md"));
@@ -39,7 +39,7 @@ pub fn all(shell: &Shell) -> Result<()> {
 pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
     let npx = setup::npx(shell)?;
     let mut playwright = cmd!(shell, "{npx} playwright test --config tests/browser {arguments...}")
-        .env(COMMAND_VARIABLE, command_path(shell))
+        .env(COMMAND_VARIABLE, command_path(shell, "debug"))
         .env("MUTARIUM_MDBOOK", setup::mdbook(shell)?);
     for browser in BROWSERS {
         playwright = playwright.env(browser.variable, browser.install(shell)?);
@@ -47,13 +47,13 @@ pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
     Ok(playwright.run()?)
 }
 
-const COMMAND_VARIABLE: &str = "MUTARIUM_COMMAND";
+pub const COMMAND_VARIABLE: &str = "MUTARIUM_COMMAND";
 
-/// The command that `cargo test` has built, unless the environment names another.
-fn command_path(shell: &Shell) -> PathBuf {
+/// The command that Cargo has built in the folder `profile`, unless the environment names another.
+pub fn command_path(shell: &Shell, profile: &str) -> PathBuf {
     let built = || {
         let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from);
-        target.join("debug").join(format!("mutarium{}", env::consts::EXE_SUFFIX))
+        target.join(profile).join(format!("mutarium{}", env::consts::EXE_SUFFIX))
     };
     shell.current_dir().join(env::var_os(COMMAND_VARIABLE).map_or_else(built, PathBuf::from))
 }

@@ -1,5 +1,6 @@
 //! The repository's chores. Each one installs what it needs, so a fresh clone takes no step by hand.
 
+mod bench;
 mod checks;
 mod gallery;
 mod manual;
@@ -18,6 +19,10 @@ use xshell::Shell;
 use flags::XtaskCmd;
 
 mod flags {
+    use std::path::PathBuf;
+
+    use crate::bench::{Feature, Part};
+
     xflags::xflags! {
         cmd xtask {
             /// Build the playground and serve it on loopback.
@@ -45,6 +50,23 @@ mod flags {
                 /// Passed on to Playwright: a file's name, say.
                 repeated arguments: String
             }
+            /// Time each feature through each interface, beside rustc.
+            cmd bench {
+                /// Snippets, or folders of them, to time in place of the usual ones.
+                repeated paths: PathBuf
+                /// command, heavy, module, page, embed, typing, visit or memory. By default, all.
+                repeated -p, --part part: Part
+                /// run, test, all, explain, matrix, text, html, pit, markdown, github, errors or lesson. By default, all.
+                repeated -f, --feature feature: Feature
+                /// Pick this many snippets of each folder at random.
+                optional --sample count: usize
+                /// Each time is the median of this many; 3 by default.
+                optional --rounds count: usize
+                /// Give each snippet a row of its own.
+                optional --each
+                /// Time the command and the site as they were last built.
+                optional --no-build
+            }
         }
     }
 }
@@ -67,6 +89,7 @@ fn main() -> Result<()> {
             Some(renderer) => process::exit((!book::supports(renderer)).into()),
             None => book::preprocess(io::stdin().lock()).map(|book| print!("{book}")),
         },
+        XtaskCmd::Bench(flags) => bench::run(&shell, &flags),
         XtaskCmd::Test(_) => checks::all(&shell),
         XtaskCmd::Browser(browser) => checks::in_browsers(&shell, &browser.arguments),
     }

@@ -1,0 +1,112 @@
+//! What a visitor meets over a session: the first download, the page's thread while typing, and its memory.
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::chromium::{Chromium, EMBED_PAGE, LESSON};
+use super::inputs::Snippet;
+use super::tables::{self, megabytes};
+
+/// A fast typist, who waits for the verdicts after each line. Some lines leave code that does not compile.
+const KEY_MS: u32 = 60;
+const BURSTS: [&str; 4] = ["\nconst LIMIT: u32", " = 7;", "\nconst HALF: u32 = LIMIT / 2;", "\n// Done."];
+
+const EDITS: usize = 500;
+const EDITS_PER_READING: usize = 100;
+/// Longer snippets would make the edits take many minutes.
+const EDITED_LINES: usize = 1000;
+
+#[derive(Deserialize)]
+struct Visit {
+    ms: f64,
+    files: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Memory {
+    page: u64,
+    workers: u64,
+    processes: Vec<u32>,
+}
+
+pub fn first_visit(chromium: &mut Chromium) -> Result<()> {
+    let lesson = format!("#/learn/{LESSON}");
+    let (mut visits, mut files) = (Vec::new(), Vec::<(String, u64)>::new());
+    for (name, address) in [("The playground", ""), ("A lesson", &lesson), ("An embed", EMBED_PAGE)] {
+        let visit: Visit = chromium.ask("visit", json!([address]))?;
+        let mut total = 0;
+        for file in visit.files.into_iter().unique() {
+            let known = files.iter().find(|(name, _)| *name == file).map(|(_, bytes)| *bytes);
+            let bytes = known.map_or_else(|| chromium.ask("brotliBytes", json!([file])), Ok)?;
+            files.extend(known.is_none().then_some((file, bytes)));
+            total += bytes;
+        }
+        visits.push(vec![name.to_owned(), total.to_string(), format!("{:.0}", visit.ms)]);
+    }
+    let header = ["Visit", "Bytes after brotli", "ms on loopback"];
+    tables::print("A first visit, up to its first verdicts", &header, 1, visits);
+    let lines = files.into_iter().map(|(file, bytes)| vec![format!("/{file}"), bytes.to_string()]);
+    tables::print("Its files", &["File", header[1]], 1, lines);
+
+    let shows: bool = chromium.ask("showsWithoutEngine", json!([lesson, ".reading p"]))?;
+    println!(
+        "\nA lesson's text {} the engine arrives.",
+        if shows { "shows before" } else { "is missing until" }
+    );
+    Ok(())
+}
+
+/// Types into the longest snippet of each group.
+pub fn typing(chromium: &mut Chromium, snippets: &[Snippet]) -> Result<()> {
+    let mut lines = Vec::new();
+    for group in snippets.iter().map(|snippet| &snippet.group).unique() {
+        let members = snippets.iter().filter(|snippet| snippet.group == *group);
+        let Some(snippet) = members.max_by_key(|snippet| snippet.text.len()) else { continue };
+        let mut line = vec![snippet.name(), snippet.text.lines().count().to_string()];
+        for address in ["", EMBED_PAGE] {
+            chromium.visit(address)?;
+            chromium.paste(&snippet.text)?;
+            line.push(format!("{:.1}", chromium.ask::<f64>("type", json!([BURSTS, KEY_MS]))?));
+        }
+        lines.push(line);
+    }
+    let header = ["Snippet", "Lines", "The page", "An embed"];
+    tables::print("The longest task on the page's thread while typing, in ms", &header, 1, lines);
+    Ok(())
+}
+
+/// Each edit in the playground brings in the next snippet, with text that is new.
+pub fn memory(chromium: &mut Chromium, snippets: &[Snippet]) -> Result<()> {
+    let (short, long): (Vec<_>, Vec<_>) =
+        snippets.iter().partition(|snippet| snippet.text.lines().count() < EDITED_LINES);
+    chromium.visit("")?;
+    let mut lines = vec![reading(chromium, "The first verdicts".to_owned())?];
+    for (edit, snippet) in (1..=EDITS).zip(short.iter().cycle()) {
+        chromium.paste(&snippet.text)?;
+        if edit % EDITS_PER_READING == 0 {
+            lines.push(reading(chromium, format!("{edit} edits"))?);
+        }
+    }
+    for snippet in long {
+        chromium.paste(&snippet.text)?;
+        lines.push(reading(chromium, snippet.name())?);
+    }
+    tables::print("The browser's memory, in MB", &["After", "Page", "Workers", "Whole process"], 1, lines);
+    Ok(())
+}
+
+fn reading(chromium: &mut Chromium, moment: String) -> Result<Vec<String>> {
+    let Memory { page, workers, processes } = chromium.ask("memory", json!([]))?;
+    // The tab's process is the largest: the others are spares.
+    let process = processes.into_iter().filter_map(resident_bytes).max();
+    Ok(vec![moment, megabytes(page), megabytes(workers), process.map(megabytes).unwrap_or_default()])
+}
+
+/// Nothing, on a system without `ps`.
+fn resident_bytes(process: u32) -> Option<u64> {
+    let output =
+        std::process::Command::new("ps").args(["-o", "rss=", "-p", &process.to_string()]).output().ok()?;
+    Some(str::from_utf8(&output.stdout).ok()?.trim().parse::<u64>().ok()? * 1024)
+}
