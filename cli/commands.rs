@@ -160,7 +160,7 @@ fn written(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> Resu
         (Outcome::Mutated(report), Format::Text) if list => render::text::list(report, texts),
         (Outcome::Mutated(report), Format::Text) => render::text::render(report, texts),
         (Outcome::Mutated(report), Format::Html) => {
-            mutarium_report::html(report, &render::viewer::script()?)?
+            mutarium_report::html(&serde_json::to_string(report)?, &render::viewer::script()?)
         }
         (Outcome::Mutated(report), Format::Pit) => render::pit::render(report)?,
         (Outcome::Mutated(report), Format::Markdown) => render::markdown::render(report, texts),

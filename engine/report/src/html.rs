@@ -1,13 +1,11 @@
 //! The report as one offline HTML file.
 
-use crate::Report;
-
-/// A page that shows `report` through `viewer`, the browser bundle of `mutation-testing-elements`.
-pub fn html(report: &Report, viewer: &str) -> serde_json::Result<String> {
+/// A page that shows a report's JSON through `viewer`, the browser bundle of `mutation-testing-elements`.
+pub fn html(json: &str, viewer: &str) -> String {
     // In JSON a `<` occurs only inside strings, where this escape keeps it from ending the element.
-    let data = serde_json::to_string(report)?.replace('<', "\\u003c");
+    let data = json.replace('<', "\\u003c");
     let viewer = viewer.replace("</script", "<\\/script");
-    Ok(format!(
+    format!(
         r#"<!doctype html>
 <html lang="en">
 <head>
@@ -28,5 +26,5 @@ app.addEventListener("theme-changed", () => document.body.style.backgroundColor 
 </body>
 </html>
 "#
-    ))
+    )
 }

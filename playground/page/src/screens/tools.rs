@@ -45,9 +45,8 @@ pub fn report(bench: Bench) -> AnyView {
             return notices.say("There is no report until the tests pass and every mutant has run.");
         };
         glue::fetch_viewer(glue::on_result(move |viewer| {
-            match viewer
-                .and_then(|viewer| mutarium_report::html(&report, &viewer).map_err(|error| error.to_string()))
-            {
+            let json = serde_json::to_string(&report).map_err(|error| error.to_string());
+            match viewer.and_then(|viewer| Ok(mutarium_report::html(&json?, &viewer))) {
                 Ok(page) => glue::save_file("mutation-report.html", &page),
                 Err(reason) => notices.say(format!("The report could not be made: {reason}.")),
             }
