@@ -1,44 +1,43 @@
 //! What each subcommand does.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use mutarium_lab::{Lab, Library, Shown, Snippet, stage};
+use mutarium_lab::{Lab, Shown, stage};
 use mutarium_report::{Options, Outcome, Report, Standing, TestReport};
 
 use crate::arguments::{Command, Inputs, Lessons, TextOrJson};
 use crate::choice::Chosen;
 use crate::input::{self, Input};
 use crate::manifest::Manifest;
-use crate::output::{self, Format};
+use crate::output;
 use crate::progress::Meter;
-use crate::render::{self, Texts};
+use crate::render;
 use crate::settings::Settings;
 use crate::status::Status;
-use crate::{baseline, publishing, timings, watch};
+use crate::{baseline, checks, labs, publishing, timings, watch};
 
 pub fn execute(command: Command) -> Result<Status> {
-    let open_lab = || Lab::new(Library::open(mutarium_library::IMAGE));
     match command {
         Command::Test { inputs, basics, format } => {
-            let (lab, settings) = (open_lab(), Settings::from(basics).complete()?);
-            once_or_watching(&lab, &inputs, || test(&lab, &inputs.paths, &settings, format))
+            let (lab, settings) = (labs::open(), Settings::from(basics).complete()?);
+            once_or_watching(&lab, &inputs, || test(&lab, &inputs, &settings, format))
         }
         Command::Run { inputs, settings, list } => {
-            let (lab, settings) = (open_lab(), settings.complete()?);
-            once_or_watching(&lab, &inputs, || run(&lab, &inputs.paths, &settings, list))
+            let (lab, settings) = (labs::open(), settings.complete()?);
+            once_or_watching(&lab, &inputs, || run(&lab, &inputs, &settings, list))
         }
         Command::Show { file, mutant, operators, basics } => {
-            show(&open_lab(), &file, &mutant, &Settings { operators, ..basics.into() }.complete()?)
+            show(&labs::open(), &file, &mutant, &Settings { operators, ..basics.into() }.complete()?)
         }
         Command::Operators { format: TextOrJson::Text } => {
             done(output::print_styled(&render::operators::text()))
         }
         Command::Operators { format: TextOrJson::Json } => done(output::print(&render::operators::json()?)),
-        Command::Lessons(Lessons::Check { course }) => check_lessons(&open_lab(), &course),
+        Command::Lessons(Lessons::Check { course }) => checks::lessons(&course),
         Command::Lessons(Lessons::New { course }) => publishing::start_course(&course),
-        Command::Publishing(command) => publishing::execute(command, open_lab),
+        Command::Publishing(command) => publishing::execute(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "mutarium", &mut script);
@@ -56,15 +55,20 @@ fn once_or_watching(lab: &Lab, inputs: &Inputs, command: impl Fn() -> Result<Sta
     if inputs.watch { watch::repeat(lab, &inputs.paths, command) } else { command() }
 }
 
-fn test(lab: &Lab, paths: &[PathBuf], settings: &Settings, format: TextOrJson) -> Result<Status> {
-    let inputs = input::gather(lab, paths)?;
+/// The stages of only one thread can be timed.
+fn snippets_at_once(named: &Inputs, settings: &Settings) -> usize {
+    if named.timings { 1 } else { settings.jobs() }
+}
+
+fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> Result<Status> {
+    let inputs = input::gather(lab, &named.paths)?;
+    let reports = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
+        let (options, chosen) = (settings.options(input.edition), Chosen::new(settings, input)?);
+        anyhow::Ok(with_obstacles(input, lab.test_chosen(&input.snippet, &options, &chosen)))
+    });
     let mut all = TestReport::default();
-    for input in &inputs {
-        let report =
-            lab.test_chosen(&input.snippet, &settings.options(input.edition), &Chosen::new(settings, input)?);
-        let report = with_obstacles(input, report);
-        all.diagnostics.extend(report.diagnostics);
-        all.tests.extend(report.tests);
+    for report in reports {
+        all.append(report?);
     }
     let _stage = stage::begin("render");
     match format {
@@ -74,18 +78,19 @@ fn test(lab: &Lab, paths: &[PathBuf], settings: &Settings, format: TextOrJson) -
     Ok(Status::of(&all, Status::Failed))
 }
 
-fn run(lab: &Lab, paths: &[PathBuf], settings: &Settings, list: bool) -> Result<Status> {
+fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Status> {
     let destinations = output::destinations(&settings.format, &settings.output)?;
     let old = settings.baseline.as_deref().map(baseline::read).transpose()?;
-    let inputs = input::gather(lab, paths)?;
-    let mut outcomes = Vec::new();
-    for input in &inputs {
-        let chosen = Chosen::new(settings, input)?;
-        if !input.found || chosen.has_files_of(input) {
-            outcomes.push(mutate(lab, input, &Options { list, ..settings.options(input.edition) }, &chosen)?);
-        }
-    }
-    let (mut outcome, mut status) = combine(outcomes);
+    let inputs = input::gather(lab, &named.paths)?;
+    let outcomes = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
+        let (options, chosen) =
+            (Options { list, ..settings.options(input.edition) }, Chosen::new(settings, input)?);
+        (!input.found || chosen.has_files_of(input))
+            .then(|| mutate(lab, input, &options, &chosen))
+            .transpose()
+    });
+    let (mut outcome, mut status) =
+        combine(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?);
     if let (Outcome::Mutated(report), Some(old)) = (&mut outcome, &old) {
         report.comparison = Some(baseline::compare(old, report));
     }
@@ -93,7 +98,7 @@ fn run(lab: &Lab, paths: &[PathBuf], settings: &Settings, list: bool) -> Result<
     let _stage = stage::begin("render");
     let texts = input::texts(&inputs);
     for destination in &destinations {
-        destination.write(&written(&outcome, destination.format, &texts, list)?)?;
+        destination.write(&render::outcome(&outcome, destination.format, &texts, list)?)?;
     }
     if let (Outcome::Mutated(report), Some(minimum)) = (&outcome, settings.min_score)
         && report.summary.score.is_some_and(|score| score < minimum)
@@ -141,8 +146,7 @@ fn combine(outcomes: Vec<Outcome>) -> (Outcome, Status) {
             Outcome::Mutated(report) => reports.push(*report),
             Outcome::Stopped(report) => {
                 status = status.max(Status::of(&report, Status::FailsUnmutated));
-                stopped.diagnostics.extend(report.diagnostics);
-                stopped.tests.extend(report.tests);
+                stopped.append(report);
             }
         }
     }
@@ -152,27 +156,6 @@ fn combine(outcomes: Vec<Outcome>) -> (Outcome, Status) {
     let mut joined = Report::join(reports);
     joined.diagnostics.extend(stopped.diagnostics.iter().cloned().chain(stopped.failures()));
     (Outcome::Mutated(Box::new(joined)), status)
-}
-
-fn written(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> Result<String> {
-    Ok(match (outcome, format) {
-        (_, Format::Json) => render::json(outcome)?,
-        (Outcome::Mutated(report), Format::Text) if list => render::text::list(report, texts),
-        (Outcome::Mutated(report), Format::Text) => render::text::render(report, texts),
-        (Outcome::Mutated(report), Format::Html) => {
-            mutarium_report::html(&serde_json::to_string(report)?, &render::viewer::script()?)
-        }
-        (Outcome::Mutated(report), Format::Pit) => render::pit::render(report)?,
-        (Outcome::Mutated(report), Format::Markdown) => render::markdown::render(report, texts),
-        (Outcome::Mutated(report), Format::Github) => render::github::render(report),
-        (Outcome::Stopped(report), Format::Text) => render::tests::stopped(report, texts),
-        (Outcome::Stopped(report), Format::Markdown) => render::markdown::stopped(report, texts),
-        (Outcome::Stopped(report), Format::Github) => render::github::stopped(report),
-        // These two can only hold mutants. An empty report keeps an earlier one from passing for this run's.
-        (Outcome::Stopped(_), Format::Html | Format::Pit) => {
-            written(&Outcome::Mutated(Box::default()), format, texts, list)?
-        }
-    })
 }
 
 fn show(lab: &Lab, path: &Path, id: &str, settings: &Settings) -> Result<Status> {
@@ -190,19 +173,4 @@ fn show(lab: &Lab, path: &Path, id: &str, settings: &Settings) -> Result<Status>
             Ok(Status::of(&report, Status::FailsUnmutated))
         }
     }
-}
-
-fn check_lessons(lab: &Lab, course: &Path) -> Result<Status> {
-    let mut status = Status::Done;
-    for lesson in &mutarium_lessons::load(course)?.lessons {
-        let run = |source: &str, options: &Options| {
-            lab.run(&Snippet::single("snippet.rs", source), options, &mut |_| {})
-        };
-        let faults = mutarium_lessons::check(lesson, run);
-        output::print_styled(&render::lesson(&lesson.slug, &faults))?;
-        if !faults.is_empty() {
-            status = Status::Failed;
-        }
-    }
-    Ok(status)
 }

@@ -3,9 +3,11 @@
 mod arguments;
 mod baseline;
 mod changes;
+mod checks;
 mod choice;
 mod commands;
 mod input;
+mod labs;
 mod manifest;
 mod output;
 mod progress;

@@ -62,13 +62,14 @@ impl Manifest {
     /// Editions before 2021, which is what no `edition` key means, are read as 2021.
     pub fn edition(&self) -> Result<Edition> {
         let inherits = self.get(&["package", "edition", "workspace"]).is_some();
-        let workspace = match inherits {
-            true => Self::first_above(&self.folder, |manifest| manifest.table.contains_key("workspace"))?,
+        let is_workspace = |manifest: &Self| manifest.table.contains_key("workspace");
+        let above = match inherits && !is_workspace(self) {
+            true => Self::first_above(&self.folder, is_workspace)?,
             false => None,
         };
-        let year = match &workspace {
-            Some(workspace) => workspace.string(&["workspace", "package", "edition"]),
-            None => self.string(&["package", "edition"]),
+        let year = match inherits {
+            true => above.as_ref().unwrap_or(self).string(&["workspace", "package", "edition"]),
+            false => self.string(&["package", "edition"]),
         };
         Ok(year.and_then(|year| year.parse().ok()).unwrap_or(Edition::E2021))
     }

@@ -1,12 +1,16 @@
 //! A progress bar on the terminal, for runs long enough to need one.
 
 use std::io::IsTerminal;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use mutarium_report::Progress;
 
 const QUIET_START: Duration = Duration::from_millis(300);
+
+/// Gives a line to each of the snippets that run at once.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Clears itself when it is dropped.
 pub struct Meter<'a> {
@@ -37,7 +41,7 @@ impl<'a> Meter<'a> {
         if self.started.is_some_and(|started| started.elapsed() > QUIET_START) {
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} mutants");
-                ProgressBar::new(self.pending)
+                BARS.add(ProgressBar::new(self.pending))
                     .with_style(style.expect("the template is valid"))
                     .with_message(self.name.to_owned())
                     .with_finish(ProgressFinish::AndClear)

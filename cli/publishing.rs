@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
-use mutarium_lab::{Lab, Snippet};
-use mutarium_publish::{Server, Site, book, check};
-use mutarium_report::Options;
+use mutarium_publish::{Server, Site, book};
 
 use crate::status::Status;
-use crate::{output, render};
+use crate::{checks, output, render};
 
 #[derive(Subcommand)]
 pub enum Publishing {
@@ -61,7 +59,7 @@ pub enum BookTask {
     Supports { renderer: String },
 }
 
-pub fn execute(command: Publishing, open_lab: impl FnOnce() -> Lab) -> Result<Status> {
+pub fn execute(command: Publishing) -> Result<Status> {
     match command {
         Publishing::Serve { lessons, host, port } => {
             let server = Server::bind(Site::find()?, lessons.as_deref(), host, port)?;
@@ -80,7 +78,7 @@ pub fn execute(command: Publishing, open_lab: impl FnOnce() -> Lab) -> Result<St
             };
             output::print(&format!("Wrote {}\n", written.display()))?;
         }
-        Publishing::Check { files } => return check_files(&open_lab(), &files),
+        Publishing::Check { files } => return checks::code_blocks(&files),
         Publishing::Mdbook { task: None } => output::print(&book::preprocess(std::io::stdin().lock())?)?,
         Publishing::Mdbook { task: Some(BookTask::Install { book: folder }) } => {
             book::install(&Site::find()?, &folder)?;
@@ -98,22 +96,4 @@ pub fn start_course(folder: &Path) -> Result<Status> {
     mutarium_lessons::start_course(folder).with_context(|| format!("cannot start a course in {name}"))?;
     output::print(&format!("Started a course of two lessons. See it with `mutarium serve {name}`.\n"))?;
     Ok(Status::Done)
-}
-
-fn check_files(lab: &Lab, files: &[PathBuf]) -> Result<Status> {
-    let run = |source: &str, options: &Options| {
-        lab.run(&Snippet::single("snippet.rs", source), options, &mut |_| {})
-    };
-    let (mut blocks, mut failed) = (0, 0);
-    for path in files {
-        for block in check::file(path, run)? {
-            blocks += 1;
-            failed += usize::from(!block.is_empty());
-            for (line, fault) in &block {
-                output::print_styled(&render::error(&format!("{}:{line}: {fault}", path.display())))?;
-            }
-        }
-    }
-    output::print(&format!("Code blocks checked: {blocks}, failed: {failed}\n"))?;
-    Ok(if failed == 0 { Status::Done } else { Status::Failed })
 }

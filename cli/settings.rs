@@ -8,6 +8,7 @@ use clap::Args;
 use mutarium_report::{Edition, Options};
 use serde::Deserialize;
 
+use crate::labs;
 use crate::output::Format;
 
 const FILE_NAME: &str = "mutarium.toml";
@@ -132,6 +133,10 @@ impl Settings {
         }
     }
 
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(labs::cores, NonZeroUsize::get)
+    }
+
     /// The engine's options for a snippet whose surroundings suggest `edition`.
     pub fn options(&self, edition: Edition) -> Options {
         let defaults = Options::default();
@@ -141,10 +146,7 @@ impl Settings {
             fuel: self.basics.fuel.map_or(defaults.fuel, NonZeroU32::get),
             explain: self.explain.unwrap_or(defaults.explain),
             matrix: self.matrix.unwrap_or(defaults.matrix),
-            jobs: self
-                .jobs
-                .or_else(|| std::thread::available_parallelism().ok())
-                .map_or(1, NonZeroUsize::get),
+            jobs: self.jobs(),
             ..defaults
         }
     }

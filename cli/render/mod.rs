@@ -1,19 +1,23 @@
 //! Turns results into text, a file for each format.
 
 mod diagnostics;
-pub mod github;
-pub mod markdown;
+mod github;
+mod html;
+mod markdown;
 pub mod operators;
-pub mod pit;
+mod pit;
 pub mod tests;
-pub mod text;
-pub mod viewer;
+mod text;
 mod wording;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use mutarium_report::Outcome;
+
+use crate::output::Format;
 
 pub use diagnostics::{bug_advice, diagnostics};
 
@@ -25,6 +29,26 @@ const DIM: Style = Style::new().dimmed();
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
 const NOTABLE: Style = AnsiColor::Yellow.on_default();
+
+/// `list` says that no mutant was meant to run.
+pub fn outcome(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> Result<String> {
+    Ok(match (outcome, format) {
+        (_, Format::Json) => json(outcome)?,
+        (Outcome::Mutated(report), Format::Text) if list => text::list(report, texts),
+        (Outcome::Mutated(report), Format::Text) => text::render(report, texts),
+        (Outcome::Mutated(report), Format::Html) => html::render(report, texts)?,
+        (Outcome::Mutated(report), Format::Pit) => pit::render(report)?,
+        (Outcome::Mutated(report), Format::Markdown) => markdown::render(report, texts),
+        (Outcome::Mutated(report), Format::Github) => github::render(report),
+        (Outcome::Stopped(report), Format::Text) => tests::stopped(report, texts),
+        (Outcome::Stopped(report), Format::Markdown) => markdown::stopped(report, texts),
+        (Outcome::Stopped(report), Format::Github) => github::stopped(report),
+        // These two can only hold mutants. An empty report keeps an earlier one from passing for this run's.
+        (Outcome::Stopped(_), Format::Html | Format::Pit) => {
+            self::outcome(&Outcome::Mutated(Box::default()), format, texts, list)?
+        }
+    })
+}
 
 pub fn error(message: &str) -> String {
     format!("{}: {}\n", paint(BAD.bold(), "error"), printable(message))

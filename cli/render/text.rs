@@ -1,9 +1,14 @@
 //! The readable report: a diff for each survivor, then the figures.
 
+use std::collections::HashMap;
+
 use mutarium_report::{Mutant, Report, Status};
 
 use super::wording::{Indexed, TIMEOUT_CAVEAT, counted, place, remedy};
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, Texts, indented, paint, printable};
+
+/// Between the columns of a table.
+const GAP: &str = "  ";
 
 pub fn render(report: &Report, texts: &Texts) -> String {
     let indexed = Indexed::new(report);
@@ -66,16 +71,19 @@ fn survivor(indexed: &Indexed, file: &str, mutant: &Mutant) -> String {
 /// A row for each mutant that ran and a column for each test.
 fn matrix(indexed: &Indexed) -> String {
     let tests: Vec<_> = indexed.report.tests().filter(|test| !test.ignored).collect();
-    let numbers = (1..=tests.len()).map(|number| number.to_string());
-    let mut rows = vec![std::iter::once("Mutant".to_owned()).chain(numbers).collect::<Vec<_>>()];
+    // There can be millions of cells, so those of a row are written as one column, a number's width for each.
+    let numbers: Vec<String> = (1..=tests.len()).map(|number| number.to_string()).collect();
+    let unreached: Vec<String> = numbers.iter().map(|number| format!("{:>1$}", ".", number.len())).collect();
+    let unreached = unreached.join(GAP);
+    let ids = tests.iter().map(|test| &test.id);
+    let offsets: HashMap<&String, usize> = ids.zip(unreached.match_indices('.').map(|(at, _)| at)).collect();
+    let mut rows = vec![["Mutant".to_owned(), numbers.join(GAP)]];
     for (file, mutant) in indexed.report.mutants().filter(|(_, mutant)| mutant.tests_completed > 0) {
-        let cells = tests.iter().map(|test| match &test.id {
-            id if mutant.killed_by.contains(id) => "x",
-            id if mutant.covered_by.contains(id) => "o",
-            _ => ".",
-        });
-        let name = format!("{} {} {}", mutant.id, place(file, mutant), mutant.operator);
-        rows.push(std::iter::once(name).chain(cells.map(String::from)).collect());
+        let mut cells = unreached.clone();
+        for (ids, mark) in [(&mutant.covered_by, "o"), (&mutant.killed_by, "x")] {
+            ids.iter().filter_map(|id| offsets.get(id)).for_each(|&at| cells.replace_range(at..=at, mark));
+        }
+        rows.push([format!("{} {} {}", mutant.id, place(file, mutant), mutant.operator), cells]);
     }
     let mut text =
         table(&rows) + "x: the test detects the mutant; o: it reaches it; .: it does not reach it\n";
@@ -88,18 +96,17 @@ fn matrix(indexed: &Indexed) -> String {
 }
 
 /// Aligns the first column left and the others right. A heading alone gives nothing.
-fn table(rows: &[impl AsRef<[String]>]) -> String {
+fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let [heading, _, ..] = rows else { return String::new() };
-    let width =
-        |column: usize| rows.iter().map(|row| row.as_ref()[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..heading.as_ref().len()).map(width).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..COLUMNS).map(width).collect();
     let line = |row: &[String]| -> String {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| match column {
             0 => format!("{cell:<width$}"),
-            _ => format!("  {cell:>width$}"),
+            _ => format!("{GAP}{cell:>width$}"),
         });
         cells.collect()
     };
-    let body: String = rows[1..].iter().map(|row| line(row.as_ref()) + "\n").collect();
-    format!("{}\n{}\n", paint(BOLD, &line(heading.as_ref())), printable(&body))
+    let body: String = rows[1..].iter().map(|row| line(row) + "\n").collect();
+    format!("{}\n{}\n", paint(BOLD, &line(heading)), printable(&body))
 }

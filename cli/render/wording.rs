@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mutarium_report::{Counts, LineIndex, Mutant, Report};
+use mutarium_report::{Counts, LineIndex, Mutant, Report, Status};
 
 /// A longer side of a diff is cut short, as when a whole function body is replaced.
 const DIFF_LINES: usize = 8;
@@ -132,16 +132,9 @@ impl<'a> Indexed<'a> {
 }
 
 fn tally(counts: Counts) -> String {
-    let parts = [
-        (counts.killed, "killed"),
-        (counts.timeout, "timed out"),
-        (counts.survived, "survived"),
-        (counts.no_coverage, "not covered"),
-        (counts.ignored, "ignored"),
-        (counts.pending, "not run"),
-    ];
-    let parts: Vec<_> =
-        parts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+    use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
+    let found = counts.of([Killed, Timeout, Survived, NoCoverage, Ignored, Pending]);
+    let parts: Vec<_> = found.map(|(count, status)| format!("{count} {}", status.label())).collect();
     if parts.is_empty() {
         "none, so there is no score".into()
     } else {

@@ -31,10 +31,7 @@ fn colour_can_be_forced_and_forbidden() {
 
 #[test]
 fn one_run_writes_several_reports_in_which_source_stays_text() {
-    let folder = Folder::with(&[
-        ("snippet.rs", HOSTILE),
-        ("node_modules/mutation-testing-elements/dist/mutation-test-elements.js", ""),
-    ]);
+    let folder = Folder::with(&[("snippet.rs", HOSTILE)]);
     let ran = folder
         .mutarium("run snippet.rs -o out/r.json -o r.html -o mutations.xml -o r.md --format github")
         .exits(0);
@@ -52,6 +49,15 @@ fn one_run_writes_several_reports_in_which_source_stays_text() {
     let mutations = events.filter(|event| matches!(event, Event::Start(tag) if tag.starts_with("mutation ")));
     assert_eq!(mutations.count() as u32, report.summary.mutants.total());
     assert!(xml.contains("status=\"SURVIVED\"") && xml.contains("<killingTest>low</killingTest>"));
+}
+
+#[test]
+fn the_matrix_has_a_mark_under_each_test_number() {
+    let idle: String = (1..=9).map(|number| format!("#[test] fn idle_{number}() {{}}\n")).collect();
+    let tests = "#[test] fn reaches() { low(3); }\n#[test] fn kills() { assert!(!low(3)); }";
+    on(&format!("fn low(n: u8) -> bool {{ n < 3 }}\n{idle}{tests}"), "run --matrix --operators boundary")
+        .says("Mutant                      1  2  3  4  5  6  7  8  9  10  11\n")
+        .says("1 snippet.rs:1:27 boundary  .  .  .  .  .  .  .  .  .   o   x\n");
 }
 
 #[test]

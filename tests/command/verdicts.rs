@@ -2,7 +2,7 @@
 
 use mutarium_report::{Cause, Level, Ratio, Status, TestOutcome};
 
-use crate::{DIVIDE, PARTY, mutant, on, run};
+use crate::{DIVIDE, Folder, PARTY, mutant, on, run};
 
 #[test]
 fn the_party_checker_has_one_survivor() {
@@ -165,6 +165,16 @@ fn the_minimum_is_held_against_the_exact_score() {
 fn the_report_does_not_depend_on_the_jobs() {
     let source = include_str!("../cases/basic/rover_moves.rs");
     assert_eq!(run(source, "--operators all --jobs 1"), run(source, "--operators all --jobs 3"));
+}
+
+#[test]
+fn nor_does_that_of_several_snippets() {
+    let failing = "#[test] fn no() { assert!(false); }";
+    let files =
+        [("a.rs", PARTY), ("b.rs", "fn f() -> u8 {}"), ("c.rs", DIVIDE), ("d.rs", failing), ("e.rs", PARTY)];
+    let folder = Folder::with(&files);
+    let report = |jobs: u32| folder.mutarium(&format!("run . --format json --jobs {jobs}")).exits(4).stdout;
+    assert_eq!(report(1), report(4));
 }
 
 #[test]

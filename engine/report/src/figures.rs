@@ -92,14 +92,23 @@ impl fmt::Display for Ratio {
 
 impl Counts {
     pub fn record(&mut self, status: Status) {
-        *match status {
+        *self.slot(status) += 1;
+    }
+
+    /// The count of each of these verdicts that some mutant has.
+    pub fn of(mut self, statuses: [Status; 6]) -> impl Iterator<Item = (u32, Status)> {
+        statuses.map(|status| (*self.slot(status), status)).into_iter().filter(|(count, _)| *count > 0)
+    }
+
+    fn slot(&mut self, status: Status) -> &mut u32 {
+        match status {
             Status::Killed => &mut self.killed,
             Status::Timeout => &mut self.timeout,
             Status::Survived => &mut self.survived,
             Status::NoCoverage => &mut self.no_coverage,
             Status::Ignored => &mut self.ignored,
             Status::Pending => &mut self.pending,
-        } += 1;
+        }
     }
 
     pub fn total(self) -> u32 {

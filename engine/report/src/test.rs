@@ -61,6 +61,12 @@ impl TestReport {
         Self { diagnostics, tests: Vec::new() }
     }
 
+    /// Adds the report of another snippet.
+    pub fn append(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        self.tests.extend(other.tests);
+    }
+
     /// The tests that did not pass, as errors at their names.
     pub fn failures(&self) -> impl Iterator<Item = Diagnostic> {
         self.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| {
