@@ -7,7 +7,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, BROWSERS, WasmToolchain};
-use crate::site;
+use crate::wasm;
 
 pub fn all(shell: &Shell) -> Result<()> {
     setup::rust_linters(shell)?;
@@ -19,11 +19,11 @@ pub fn all(shell: &Shell) -> Result<()> {
     }
 
     // Each crate is checked for the targets that it runs on, and built for no other.
-    let browser_crates = [site::PAGE.package, site::ENGINE.package];
+    let browser_crates = [wasm::PAGE.package, wasm::ENGINE.package];
     let native = &browser_crates.map(|package| ["--exclude", package]).concat();
     let strict = ["--", "-D", "warnings"];
     cmd!(shell, "cargo clippy --workspace {native...} --all-targets {strict...}").run()?;
-    let wasm_clippy = WasmToolchain::install(shell)?.cargo(shell, "clippy", site::PROFILE)?;
+    let wasm_clippy = WasmToolchain::install(shell)?.cargo(shell, "clippy", wasm::PROFILE)?;
     wasm_clippy.args(browser_crates.map(|package| ["--package", package]).concat()).args(strict).run()?;
 
     cmd!(shell, "cargo test --workspace {native...} --exclude xtask --no-fail-fast").run()?;

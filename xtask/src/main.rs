@@ -7,6 +7,7 @@ mod manual;
 mod package;
 mod setup;
 mod site;
+mod wasm;
 
 use std::net::Ipv4Addr;
 use std::path::Path;

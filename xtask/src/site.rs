@@ -2,67 +2,25 @@
 
 use anyhow::Result;
 use mutarium_publish::Site;
-use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::gallery;
-use crate::setup::{self, WasmToolchain};
+use crate::wasm::{self, ENGINE, GENERATED, PAGE};
+use crate::{gallery, setup};
 
 pub const FOLDER: &str = "dist";
 pub const LESSONS: &str = "lessons";
-pub const PROFILE: &str = "web";
-const QUICK_PROFILE: &str = "web-quick";
-
-/// What the TypeScript imports as `@generated`.
-const GENERATED: &str = "target/web/generated";
 
 const REPORT_VIEWER: &str = "node_modules/mutation-testing-elements/dist/mutation-test-elements.js";
 
 type Assets = Vec<(&'static str, String)>;
 
-pub struct WasmCrate {
-    pub package: &'static str,
-    name: &'static str,
-}
-
-pub const PAGE: WasmCrate = WasmCrate { package: "mutarium-playground", name: "page" };
-pub const ENGINE: WasmCrate = WasmCrate { package: "mutarium-worker", name: "engine" };
-
 pub fn build(shell: &Shell, quick: bool) -> Result<Site> {
-    let toolchain = WasmToolchain::install(shell)?;
-    if !quick {
-        compile(shell, &toolchain, PROFILE, &[ENGINE, PAGE])?;
-    } else {
-        if !shell.path_exists(format!("{GENERATED}/{}.js", ENGINE.name)) {
-            compile(shell, &toolchain, PROFILE, &[ENGINE])?;
-        }
-        compile(shell, &toolchain, QUICK_PROFILE, &[PAGE])?;
-    }
+    wasm::build(shell, quick)?;
     let site = assemble(shell)?;
     shell.remove_path(FOLDER)?;
     site.export(&shell.current_dir().join(FOLDER))?;
     eprintln!("The site is in {FOLDER}/.");
     Ok(site)
-}
-
-/// Builds the crates, each to a wasm file and the JavaScript that binds it.
-fn compile(shell: &Shell, toolchain: &WasmToolchain, profile: &str, crates: &[WasmCrate]) -> Result<()> {
-    let packages = crates.iter().flat_map(|wasm| ["--package", wasm.package]);
-    toolchain.cargo(shell, "build", profile)?.args(packages).run()?;
-    let root = shell.current_dir();
-    for wasm in crates {
-        let built = WasmToolchain::output(profile, &format!("{}.wasm", wasm.package.replace('-', "_")));
-        Bindgen::new()
-            .input_path(root.join(built))
-            .out_name(wasm.name)
-            .web(true)?
-            .omit_default_module_path(true)
-            .demangle(false)
-            .remove_name_section(true)
-            .remove_producers_section(true)
-            .generate(root.join(GENERATED))?;
-    }
-    Ok(())
 }
 
 fn assemble(shell: &Shell) -> Result<Site> {
@@ -72,9 +30,9 @@ fn assemble(shell: &Shell) -> Result<Site> {
     let icon = site.add_asset("icon.svg", shell.read_binary_file("www/icon.svg")?);
     assets.push(("course", site.add_course(&mutarium_lessons::load(&shell.current_dir().join(LESSONS))?)?));
     assets.push(("viewer", site.add_asset("viewer.js", shell.read_binary_file(REPORT_VIEWER)?)));
-    for WasmCrate { name, .. } in [ENGINE, PAGE] {
-        let wasm = shell.read_binary_file(format!("{GENERATED}/{name}_bg.wasm"))?;
-        assets.push((name, site.add_asset(&format!("{name}.wasm"), wasm)));
+    for wasm in [ENGINE, PAGE] {
+        let bytes = shell.read_binary_file(wasm.file())?;
+        assets.push((wasm.name, site.add_asset(&format!("{}.wasm", wasm.name), bytes)));
     }
 
     let bundle = |entry: &str, options: &[String]| {

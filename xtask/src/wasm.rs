@@ -1,0 +1,86 @@
+//! Builds the site's two wasm files, and the JavaScript that binds each.
+//!
+//! What counts is their size after compression, which falls when code repeats itself. Inlining and most of
+//! wasm-opt make a file shorter and more varied, and gain nothing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, WasmToolchain};
+
+pub const PROFILE: &str = "web";
+const QUICK_PROFILE: &str = "web-quick";
+
+/// What the TypeScript imports as `@generated`.
+pub const GENERATED: &str = "target/web/generated";
+
+const LINK_FLAGS: [&str; 2] = [
+    // A function with a frame keeps it, so that offsets into frames are small and often the same.
+    "-Cllvm-args=-inline-max-stacksize=0",
+    // A copy is one instruction, and not a row of loads and stores.
+    "-Cllvm-args=-max-store-memcpy=1",
+];
+
+const WASM_OPT_PASSES: [&str; 7] = [
+    "--duplicate-function-elimination",
+    "--dae",
+    "--remove-unused-module-elements",
+    // The copies of a generic function come to lie side by side.
+    "--reorder-functions-by-name",
+    "--reorder-locals",
+    "--strip-debug",
+    "--strip-producers",
+];
+
+pub struct WasmCrate {
+    pub package: &'static str,
+    pub name: &'static str,
+}
+
+pub const PAGE: WasmCrate = WasmCrate { package: "mutarium-playground", name: "page" };
+pub const ENGINE: WasmCrate = WasmCrate { package: "mutarium-worker", name: "engine" };
+
+/// A quick build leaves the page unoptimised, and keeps the engine of the last build.
+pub fn build(shell: &Shell, is_quick: bool) -> Result<()> {
+    let toolchain = WasmToolchain::install(shell)?;
+    if !is_quick || !shell.path_exists(ENGINE.file()) {
+        ENGINE.build_small(shell, &toolchain)?;
+    }
+    if is_quick {
+        PAGE.build(shell, &toolchain, QUICK_PROFILE, &[])
+    } else {
+        PAGE.build_small(shell, &toolchain)
+    }
+}
+
+impl WasmCrate {
+    pub fn file(&self) -> PathBuf {
+        Path::new(GENERATED).join(format!("{}_bg.wasm", self.name))
+    }
+
+    fn build_small(&self, shell: &Shell, toolchain: &WasmToolchain) -> Result<()> {
+        self.build(shell, toolchain, PROFILE, &LINK_FLAGS)?;
+        let (npx, file) = (setup::npx(shell)?, self.file());
+        Ok(cmd!(shell, "{npx} wasm-opt {file} {WASM_OPT_PASSES...} --output {file}").quiet().run()?)
+    }
+
+    fn build(&self, shell: &Shell, toolchain: &WasmToolchain, profile: &str, flags: &[&str]) -> Result<()> {
+        toolchain
+            .cargo(shell, "rustc", profile)?
+            .args(["--package", self.package, "--"])
+            .args(flags)
+            .run()?;
+        let built = WasmToolchain::output(profile, &format!("{}.wasm", self.package.replace('-', "_")));
+        let root = shell.current_dir();
+        Bindgen::new()
+            .input_path(root.join(built))
+            .out_name(self.name)
+            .web(true)?
+            .omit_default_module_path(true)
+            .demangle(false)
+            .generate(root.join(GENERATED))
+    }
+}
