@@ -47,6 +47,9 @@ export function loadEngine(): Promise<WebAssembly.Module> {
 }
 
 async function compileEngine(): Promise<WebAssembly.Module> {
+  // The worker starts during the download. If it fails to, the first job starts another and hears why.
+  worker ??= startWorker();
+  worker.addEventListener("error", dropWorker);
   const response = await fetch(new URL(ASSET.engine, import.meta.url));
   // Not every static host knows the media type, and streaming insists on it.
   return response.headers.get("Content-Type") === "application/wasm"
@@ -60,6 +63,11 @@ function startWorker(): Worker {
   // A worker must come from the page's own origin, but may import from another.
   const loader = new Blob([`importScripts(${JSON.stringify(address.href)})`], { type: "text/javascript" });
   return new Worker(URL.createObjectURL(loader));
+}
+
+function dropWorker(): void {
+  worker?.terminate();
+  worker = undefined;
 }
 
 async function work(): Promise<void> {
@@ -77,8 +85,7 @@ async function work(): Promise<void> {
     } catch (error) {
       job.reject(error);
     }
-    worker?.terminate();
-    worker = undefined;
+    dropWorker();
   }
   isWorking = false;
 }

@@ -3,6 +3,8 @@
 //! A list of lengths would cost nearly a byte a record after compression, so only pages have lengths. Within a
 //! page each record ends with [`END`], which compresses to almost nothing.
 
+use memchr::{memchr, memchr_iter};
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 const PAGE: usize = 64;
@@ -38,41 +40,38 @@ pub struct Column<T> {
     pages: Vec<Page<T>>,
 }
 
-/// It is split into records on first use, so that opening the library touches little memory.
 struct Page<T> {
     bytes: &'static [u8],
-    records: OnceCell<Vec<Record<T>>>,
-}
-
-struct Record<T> {
-    bytes: &'static [u8],
-    decoded: OnceCell<Box<T>>,
+    /// Made on first use, so that opening the library touches little memory.
+    decoded: OnceCell<Box<[OnceCell<Box<T>>; PAGE]>>,
 }
 
 impl<T> Column<T> {
     pub fn open((lengths, mut rest): (Vec<u32>, &'static [u8])) -> Column<T> {
         let pages = lengths.into_iter().filter_map(|length| rest.split_off(..length as usize));
-        Column { pages: pages.map(|bytes| Page { bytes, records: OnceCell::new() }).collect() }
+        Column { pages: pages.map(|bytes| Page { bytes, decoded: OnceCell::new() }).collect() }
     }
 
     pub fn get(&self, index: u32, decode: impl FnOnce(&[u8]) -> T) -> &T {
-        let page = &self.pages[index as usize / PAGE];
-        let records = page.records.get_or_init(|| {
-            let records = page.bytes.split(|&byte| byte == END);
-            records.map(|bytes| Record { bytes, decoded: OnceCell::new() }).collect()
-        });
-        let record = &records[index as usize % PAGE];
-        record.decoded.get_or_init(|| Box::new(decode(&unescaped(record.bytes))))
+        let (page, position) = (&self.pages[index as usize / PAGE], index as usize % PAGE);
+        let decoded = page.decoded.get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]));
+        decoded[position].get_or_init(|| Box::new(decode(&record(page.bytes, position))))
     }
 }
 
-fn unescaped(record: &[u8]) -> Vec<u8> {
+fn record(page: &[u8], position: usize) -> Cow<'_, [u8]> {
+    let mut ends = memchr_iter(END, page);
+    let start = position.checked_sub(1).and_then(|before| ends.nth(before)).map_or(0, |end| end + 1);
+    let record = &page[start..ends.next().unwrap_or(start)];
+    if memchr(ESCAPE, record).is_none() {
+        return record.into();
+    }
     let mut bytes = record.iter().copied();
     let mut plain = Vec::with_capacity(record.len());
     while let Some(byte) = bytes.next() {
         plain.push(if byte == ESCAPE { ESCAPE + bytes.next().unwrap_or(0) } else { byte });
     }
-    plain
+    plain.into()
 }
 
 #[cfg(test)]
