@@ -13,6 +13,7 @@ type Mark = [stage: string, ms: number];
 declare global {
   var mutarium: typeof Module;
   var marks: Mark[] | undefined;
+  var memories: WeakRef<WebAssembly.Memory>[] | undefined;
   interface Performance {
     measureUserAgentSpecificMemory(): Promise<{ breakdown: { bytes: number; attribution: { scope: string }[] }[] }>;
   }
@@ -30,6 +31,7 @@ interface TraceEvent {
   pid: number;
   tid: number;
   dur?: number;
+  tdur?: number;
   args?: { name?: string };
 }
 
@@ -45,9 +47,9 @@ const browser = await chromium.launch({
 });
 let page = await browser.newPage();
 
-async function startAfresh(): Promise<void> {
+async function startAfresh(serviceWorkers: "allow" | "block" = "allow"): Promise<void> {
   await page.close();
-  page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  page = await browser.newPage({ viewport: { width: 1400, height: 900 }, serviceWorkers });
   page.setDefaultTimeout(PATIENCE_MS);
 }
 
@@ -88,6 +90,23 @@ async function untilShown(target: Locator, event: string, gesture: () => Promise
   return { ...timed, marks: await takeMarks() };
 }
 
+/** Runs in a page or a worker. The browser's own measure leaves wasm memories out, so each is noted when it is read. */
+function wasmBytes(): number {
+  if (!globalThis.memories) {
+    const original: object = Object.create(null, Object.getOwnPropertyDescriptors(WebAssembly.Memory.prototype));
+    const seen = new WeakSet<WebAssembly.Memory>();
+    Object.defineProperty(WebAssembly.Memory.prototype, "buffer", {
+      get(this: WebAssembly.Memory): unknown {
+        if (!seen.has(this)) globalThis.memories?.push(new WeakRef(this));
+        seen.add(this);
+        return Reflect.get(original, "buffer", this);
+      },
+    });
+  }
+  globalThis.memories = globalThis.memories?.filter((memory) => memory.deref()) ?? [];
+  return globalThis.memories.reduce((sum, memory) => sum + (memory.deref()?.buffer.byteLength ?? 0), 0);
+}
+
 const actions = {
   /** Opens an address as a first visitor, and gives the time to its first verdicts and the files asked for by then. */
   async visit(address: string): Promise<{ ms: number; files: string[] }> {
@@ -115,6 +134,16 @@ const actions = {
 
   async open(address: string): Promise<void> {
     await startAfresh();
+    await page.goto(host.url + address);
+  },
+
+  /** Opens an address so that `memory` can be asked. Each script starts by watching for wasm memories. */
+  async openWatched(address: string): Promise<void> {
+    await startAfresh("block");
+    await page.context().route("**/*.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `(${String(wasmBytes)})();${await response.text()}` });
+    });
     await page.goto(host.url + address);
   },
 
@@ -161,8 +190,9 @@ const actions = {
     await page.keyboard.press("Escape");
   },
 
-  /** Types each burst at the end of the editor, waits for its verdicts, and gives the longest task of the page's thread. */
-  async type(bursts: string[], keyMs: number): Promise<number> {
+  /** Types each burst at the end of the editor, waits for its verdicts, and gives the longest task of the page's thread:
+   * by the clock, and by the processor's time. */
+  async type(bursts: string[], keyMs: number): Promise<number[]> {
     await editor(page).press("ControlOrMeta+End");
     await browser.startTracing(page, { categories: ["toplevel"] });
     for (const burst of bursts) {
@@ -172,18 +202,21 @@ const actions = {
     const { traceEvents }: { traceEvents: TraceEvent[] } = JSON.parse(String(await browser.stopTracing()));
     const threads = traceEvents.filter(({ name, args }) => name === "thread_name" && args?.name === "CrRendererMain");
     const tasks = traceEvents.filter((event) => threads.some(({ pid, tid }) => event.pid === pid && event.tid === tid));
-    return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
+    return (["dur", "tdur"] as const).map((time) => tasks.reduce((most, task) => Math.max(most, task[time] ?? 0), 0) / 1000);
   },
 
   /** The bytes that are left after a garbage collection, and the ids of the processes that hold pages. */
-  async memory(): Promise<{ page: number; workers: number; processes: number[] }> {
+  async memory(): Promise<{ heaps: number[]; wasm: number[]; processes: number[] }> {
     const { breakdown } = await page.evaluate(() => performance.measureUserAgentSpecificMemory());
     const bytes = { page: 0, workers: 0 };
     for (const part of breakdown) {
       bytes[part.attribution.some(({ scope }) => scope.includes("Worker")) ? "workers" : "page"] += part.bytes;
     }
+    const inWorkers = await Promise.all(page.workers().map((worker) => worker.evaluate(wasmBytes)));
+    const wasm = [await page.evaluate(wasmBytes), inWorkers.reduce((sum, each) => sum + each, 0)];
     const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-    return { ...bytes, processes: processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id) };
+    const processes = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+    return { heaps: [bytes.page, bytes.workers], wasm, processes };
   },
 };
 

@@ -63,6 +63,8 @@ mod flags {
                 optional --sample count: usize
                 /// Each time is the median of this many; 3 by default.
                 optional --rounds count: usize
+                /// The edits over which memory is watched; 500 by default.
+                optional --edits count: usize
                 /// Give each snippet a row of its own.
                 optional --each
                 /// Time the command and the site as they were last built.

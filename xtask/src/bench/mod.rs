@@ -27,6 +27,7 @@ use race::Race;
 /// Generated snippets, rustc's programs, reports, and a copy of the site.
 const FOLDER: &str = "target/bench";
 const ROUNDS: usize = 3;
+const EDITS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -78,7 +79,7 @@ pub fn run(shell: &Shell, flags: &Bench) -> Result<()> {
             Part::Embed => race.through("An embed", &mut page::Embed(chromium), &snippets)?,
             Part::Typing => session::typing(chromium, &snippets)?,
             Part::Visit => session::first_visit(chromium)?,
-            Part::Memory => session::memory(chromium, &snippets)?,
+            Part::Memory => session::memory(chromium, &snippets, flags.edits.unwrap_or(EDITS))?,
         }
     }
     Ok(())

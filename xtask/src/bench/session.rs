@@ -13,8 +13,7 @@ use super::tables::{self, megabytes};
 const KEY_MS: u32 = 60;
 const BURSTS: [&str; 4] = ["\nconst LIMIT: u32", " = 7;", "\nconst HALF: u32 = LIMIT / 2;", "\n// Done."];
 
-const EDITS: usize = 500;
-const EDITS_PER_READING: usize = 100;
+const READINGS: usize = 5;
 /// Longer snippets would make the edits take many minutes.
 const EDITED_LINES: usize = 1000;
 
@@ -24,10 +23,11 @@ struct Visit {
     files: Vec<String>,
 }
 
+/// Each pair is for the page and for its workers.
 #[derive(Deserialize)]
 struct Memory {
-    page: u64,
-    workers: u64,
+    heaps: [u64; 2],
+    wasm: [u64; 2],
     processes: Vec<u32>,
 }
 
@@ -68,40 +68,42 @@ pub fn typing(chromium: &mut Chromium, snippets: &[Snippet]) -> Result<()> {
         for address in ["", EMBED_PAGE] {
             chromium.visit(address)?;
             chromium.paste(&snippet.text)?;
-            line.push(format!("{:.1}", chromium.ask::<f64>("type", json!([BURSTS, KEY_MS]))?));
+            let longest: [f64; 2] = chromium.ask("type", json!([BURSTS, KEY_MS]))?;
+            line.extend(longest.map(|ms| format!("{ms:.1}")));
         }
         lines.push(line);
     }
-    let header = ["Snippet", "Lines", "The page", "An embed"];
+    let header = ["Snippet", "Lines", "The page", "CPU only", "An embed", "CPU only"];
     tables::print("The longest task on the page's thread while typing, in ms", &header, 1, lines);
     Ok(())
 }
 
 /// Each edit in the playground brings in the next snippet, with text that is new.
-pub fn memory(chromium: &mut Chromium, snippets: &[Snippet]) -> Result<()> {
+pub fn memory(chromium: &mut Chromium, snippets: &[Snippet], edits: usize) -> Result<()> {
     let (short, long): (Vec<_>, Vec<_>) =
         snippets.iter().partition(|snippet| snippet.text.lines().count() < EDITED_LINES);
-    chromium.visit("")?;
-    let mut lines = vec![reading(chromium, "The first verdicts".to_owned())?];
-    for (edit, snippet) in (1..=EDITS).zip(short.iter().cycle()) {
+    chromium.ask::<()>("openWatched", json!([""]))?;
+    let mut lines = Vec::new();
+    for (edit, snippet) in (1..=edits).zip(short.iter().cycle()) {
         chromium.paste(&snippet.text)?;
-        if edit % EDITS_PER_READING == 0 {
-            lines.push(reading(chromium, format!("{edit} edits"))?);
+        if edit == 1 || edit % edits.div_ceil(READINGS) == 0 {
+            lines.push(reading(chromium, format!("Edit {edit}"))?);
         }
     }
     for snippet in long {
         chromium.paste(&snippet.text)?;
         lines.push(reading(chromium, snippet.name())?);
     }
-    tables::print("The browser's memory, in MB", &["After", "Page", "Workers", "Whole process"], 1, lines);
+    let header = ["After", "Page's heap", "Workers' heaps", "Page's wasm", "Workers' wasm", "Tab's process"];
+    tables::print("The browser's memory, in MB", &header, 1, lines);
     Ok(())
 }
 
 fn reading(chromium: &mut Chromium, moment: String) -> Result<Vec<String>> {
-    let Memory { page, workers, processes } = chromium.ask("memory", json!([]))?;
+    let Memory { heaps, wasm, processes } = chromium.ask("memory", json!([]))?;
     // The tab's process is the largest: the others are spares.
     let process = processes.into_iter().filter_map(resident_bytes).max();
-    Ok(vec![moment, megabytes(page), megabytes(workers), process.map(megabytes).unwrap_or_default()])
+    Ok([moment].into_iter().chain(heaps.into_iter().chain(wasm).chain(process).map(megabytes)).collect())
 }
 
 /// Nothing, on a system without `ps`.
