@@ -35,6 +35,21 @@ fn a_crate_gets_a_report_by_file() {
 }
 
 #[test]
+fn only_a_module_of_nothing_but_tests_is_left_out_of_the_files() {
+    let test = "#[test] fn runs() {}";
+    let folder = Folder::with(&[
+        ("root.rs", &format!("mod types; mod unmutated; mod constants; mod tests; {test}")),
+        ("types.rs", "pub struct Unit;"),
+        ("unmutated.rs", &format!("fn idle() {{}} {test}")),
+        ("constants.rs", &format!("const SUM: u8 = 4 + 3; {test}")),
+        ("tests.rs", test),
+    ]);
+    let report = folder.mutarium("run root.rs --format json").exits(0).report();
+    assert_eq!(Vec::from_iter(report.files.keys()), ["constants.rs", "root.rs", "types.rs", "unmutated.rs"]);
+    assert_eq!(Vec::from_iter(report.test_files.keys()), ["constants.rs", "root.rs", "tests.rs", "unmutated.rs"]);
+}
+
+#[test]
 fn a_crate_beyond_us_lists_every_obstacle() {
     let folder = shop();
     folder.write("Cargo.toml", format!("{MANIFEST}[dependencies]\nrand = \"0.9\"\nregex = \"1\"\n"));
@@ -89,6 +104,8 @@ fn unreadable_input_names_the_cause() {
 fn a_snippet_without_tests_gets_a_warning() {
     on("", "run").exits(0).says("the snippet is empty");
     on("fn one() -> u8 { 1 }", "test").exits(0).says("the snippet has no tests");
+    on(PARTY, "test --exclude-test *").exits(0).says("the patterns leave out every test");
+    Folder::with(&[("idle.wat", "(module)")]).mutarium("run idle.wat").exits(0).says("starts with `test_`");
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Tests of the `mutarium` command, run as a user runs it.
 
+mod checks;
 mod choice;
+mod constants;
 mod explain;
+mod fuel;
 mod input;
 mod reports;
 mod verdicts;
 mod wat;
+mod wording;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Test outcomes, verdicts, figures and exit statuses.
 
-use mutarium_report::{Cause, Level, Ratio, Status, TestOutcome};
+use mutarium_report::{Cause, Ratio, Status, TestOutcome};
 
 use crate::{DIVIDE, Folder, PARTY, mutant, on, run};
 
@@ -136,20 +136,6 @@ fn more_fuel_lets_a_slow_mutant_finish() {
     ";
     let status = |options| mutant(&run(source, options), "if long").status;
     assert_eq!([status(""), status("--fuel 1000")], [Status::Timeout, Status::Survived]);
-}
-
-#[test]
-fn a_constant_that_panics_does_not_compile_and_neither_does_such_a_mutant() {
-    let error = on("const HALF: u8 = half(0);\nconst fn half(n: u8) -> u8 { 8 / n }", "test --format json")
-        .exits(3)
-        .tests();
-    assert_eq!(
-        (error.diagnostics[0].level, error.diagnostics[0].code.as_deref()),
-        (Level::Error, Some("E0080"))
-    );
-    let report = run("const SUM: u8 = 2 + 3;\n#[test] fn five() { assert_eq!(SUM, 5); }", "");
-    assert_eq!(mutant(&report, "2 * 3").status, Status::Killed);
-    assert!(report.mutants().all(|(_, mutant)| !mutant.replacement.contains('-')));
 }
 
 #[test]
