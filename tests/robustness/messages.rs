@@ -70,6 +70,24 @@ fn editions_differ() {
 }
 
 #[test]
+fn an_error_that_only_edition_2024_has_names_the_older_one() {
+    let has_hint = |source| {
+        let found = diagnostics(&Sources::single("snippet.rs", source), Edition::E2024);
+        found[0].help.as_ref().is_some_and(|help| help.contains("edition 2021"))
+    };
+    assert!(has_hint("fn gen() {}"));
+    assert!(has_hint("fn f(pair: &(u8, u8)) { let (ref a, _) = pair; }"));
+    assert!(has_hint("fn f(b: Box<[u8]>) -> Option<u8> { b.into_iter().copied().next() }"));
+    assert!(has_hint("macro_rules! m { ($e:expr) => { $e }; (_) => { 0 }; } const N: u8 = m!(_);"));
+    assert!(has_hint(
+        "fn g<T: Default>() -> T { T::default() } fn f(c: bool) { if c { g() } else { return }; }"
+    ));
+    assert!(has_hint("fn g(_: &u8) -> impl Sized {} fn f() -> impl Sized { let n = 1; g(&n) }"));
+    assert!(!has_hint("fn gen() -> u8 { true }"));
+    assert!(!has_hint("fn f() -> u8 { true }"));
+}
+
+#[test]
 fn modules_are_read_from_their_files() {
     let mut sources = Sources::single(
         "src/lib.rs",

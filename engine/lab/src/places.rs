@@ -67,6 +67,7 @@ impl<'a> Places<'a> {
     }
 
     pub fn translate(&self, found: mutarium_ir::Diagnostic) -> Diagnostic {
+        let found = found.into_details();
         let range = |span: Span| span.start..span.end;
         let level = match found.level {
             mutarium_ir::Level::Error => Level::Error,

@@ -113,3 +113,8 @@ fn each_impl_is_chosen() -> Result<(), String> {
     assert_eq!(("ab".all().last(), Signed::Zero as i8), (Some('b'), 0));
     Ok(())
 }
+
+trait Holds<T> {}
+trait HoldsPair: Holds<[u8; 1 + 1]> {}
+impl Holds<[u8; 2]> for u8 {}
+impl HoldsPair for u8 {}

@@ -39,11 +39,7 @@ pub enum Keeper {
 
 impl Keeper {
     /// For a borrow that these statements carry out of the function.
-    pub fn escape(
-        function: &Function,
-        path: impl Iterator<Item = Point> + Clone,
-        universal: Universal,
-    ) -> Keeper {
+    pub fn escape(function: &Function, path: Vec<Point>, universal: Universal) -> Keeper {
         match blame(function, path) {
             Some(point) if is_return(function, point) => Keeper::Returned(point),
             Some(point) => Keeper::Outlives(point, universal),

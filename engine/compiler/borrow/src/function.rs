@@ -50,7 +50,7 @@ impl<'a> Function<'a> {
         def: DefId,
         body: &'a Body,
     ) -> Self {
-        let mut points = Vec::new();
+        let mut points = Vec::with_capacity(body.blocks.iter().map(|block| block.statements.len() + 1).sum());
         let mut starts = index_vec![0; body.blocks.len()];
         let mut entries = index_vec![Vec::new(); body.blocks.len()];
         // Of two wrong uses, rustc reports the one in the `else`.
@@ -98,7 +98,7 @@ impl<'a> Function<'a> {
         statement.map_or(self.body.blocks[block].span, |statement| statement.span)
     }
 
-    pub fn for_each_neighbour(&self, point: Point, direction: Direction, mut visit: impl FnMut(Point)) {
+    pub fn for_each_neighbour(&self, point: Point, direction: Direction, visit: &mut dyn FnMut(Point)) {
         let (block, statement) = self.points[point];
         match direction {
             Direction::Forward if statement.is_some() => visit(point + 1),
@@ -117,19 +117,38 @@ impl<'a> Function<'a> {
         direction: Direction,
         mut look: impl FnMut(Point, &'a StatementKind) -> Step<T>,
     ) -> Option<T> {
+        let mut found = None;
+        self.explore(from, direction, &mut |point, statement| match look(point, statement) {
+            Step::Found(wanted) => {
+                found = Some(wanted);
+                Step::Found(())
+            }
+            Step::Stop => Step::Stop,
+            Step::Continue => Step::Continue,
+        });
+        found
+    }
+
+    fn explore(
+        &self,
+        from: Point,
+        direction: Direction,
+        look: &mut dyn FnMut(Point, &'a StatementKind) -> Step<()>,
+    ) {
         let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::new());
-        self.for_each_neighbour(from, direction, |next| queue.push_back(next));
+        self.for_each_neighbour(from, direction, &mut |next| queue.push_back(next));
         while let Some(point) = queue.pop_front() {
             if !seen.insert(point) {
                 continue;
             }
             match self.statement(point).map_or(Step::Continue, |statement| look(point, statement)) {
-                Step::Found(found) => return Some(found),
+                Step::Found(()) => return,
                 Step::Stop => {}
-                Step::Continue => self.for_each_neighbour(point, direction, |next| queue.push_back(next)),
+                Step::Continue => {
+                    self.for_each_neighbour(point, direction, &mut |next| queue.push_back(next))
+                }
             }
         }
-        None
     }
 
     /// Each step of a place, with the type that it starts from.

@@ -19,11 +19,12 @@ mod syntax;
 
 use closures::Summaries;
 use function::Function;
+use mutarium_abi::Sort;
 use mutarium_ir::program::Bodies;
-use mutarium_ir::{Program, typed};
+use mutarium_ir::{DefId, Program, typed};
 use mutarium_types::Oracle;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+
 use syntax::Syntax;
 
 /// Reports the errors in a body and in its closures.
@@ -32,10 +33,10 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     let syntax = Syntax::of(typed);
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
-    let order: BinaryHeap<_> =
-        bodies.iter().map(|(&def, body)| (def == typed.owner, body.span.end, Reverse(def))).collect();
+    let mut order: Vec<DefId> = bodies.keys().copied().collect();
+    order.order_by_key(|&def| (def == typed.owner, bodies[&def].span.end, Reverse(def)));
     let mut summaries = Summaries::default();
-    for (.., Reverse(def)) in order.into_sorted_vec() {
+    for def in order {
         let function = Function::new(program, &oracle, typed, &syntax, def, &bodies[&def]);
         let unset = moves::check(&function);
         mutability::check(&function, &unset);

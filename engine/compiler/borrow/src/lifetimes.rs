@@ -114,7 +114,7 @@ pub fn is_return(function: &Function, point: Point) -> bool {
 }
 
 /// The statement that best explains a chain of constraints, which is given last first.
-pub fn blame(function: &Function, path: impl Iterator<Item = Point> + Clone) -> Option<Point> {
+pub fn blame(function: &Function, mut path: Vec<Point>) -> Option<Point> {
     let is_telling = |&point: &Point| match function.statement(point) {
         Some(StatementKind::Assign(target, rvalue)) => {
             !target.projection.is_empty()
@@ -124,11 +124,9 @@ pub fn blame(function: &Function, path: impl Iterator<Item = Point> + Clone) -> 
         _ => true,
     };
     // Constraints from the signature itself belong to no statement.
-    let mut path = path.filter(|&point| point < function.point_count());
-    path.clone()
-        .find(|&point| is_return(function, point))
-        .or_else(|| path.clone().find(is_telling))
-        .or_else(|| path.next())
+    path.retain(|&point| point < function.point_count());
+    let returned = path.iter().find(|&&point| is_return(function, point));
+    returned.or_else(|| path.iter().find(|point| is_telling(point))).or(path.first()).copied()
 }
 
 fn declared_name<'a>(function: &Function<'a>, universal: Universal) -> Option<&'a Name> {

@@ -5,6 +5,7 @@ use crate::function::{Direction, Function, Point, Step, may_overlap};
 use crate::liveness::{Holder, Liveness};
 use crate::regions::{Loan, Reach, Regions, Variable};
 use index_vec::{IndexVec, index_vec};
+use mutarium_abi::Sort;
 use mutarium_ir::limits::BORROW_STEPS;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, TyKind};
@@ -33,10 +34,11 @@ pub fn check(function: &Function, regions: &Regions) {
     }
     let mut holders = vec![Vec::new(); regions.variable_count()];
     for (local, shape) in regions.locals.iter_enumerated() {
-        shape
-            .variables()
-            .into_iter()
-            .for_each(|variable| holders[variable].push(Holder { local, by_drop: false }));
+        shape.for_each_node(&mut |node| {
+            node.lifetimes
+                .iter()
+                .for_each(|&variable| holders[variable].push(Holder { local, by_drop: false }))
+        });
         regions.dropped[local]
             .iter()
             .for_each(|&variable| holders[variable].push(Holder { local, by_drop: true }));
@@ -89,14 +91,21 @@ impl<'f> Checker<'f, '_> {
             return None;
         }
         let mark = self.steps;
-        let holders: FxHashSet<Holder> =
-            reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
+        let mut holders = self.holders_of(reach);
+        holders.order_by_key(|holder| (holder.local, holder.by_drop));
+        holders.dedup();
         for holder in holders {
             let range = self.liveness.range(holder);
             range.iter().for_each(|&point| self.live[point] = mark);
             self.steps += range.len();
         }
         Some(mark)
+    }
+
+    fn holders_of(&self, reach: &Reach) -> Vec<Holder> {
+        let mut holders = Vec::new();
+        reach.variables.iter().for_each(|&variable| holders.extend_from_slice(&self.holders[variable]));
+        holders
     }
 
     fn follow(&mut self, loan: &'f Loan, blamed: &mut FxHashSet<Point>) {
@@ -132,7 +141,8 @@ impl<'f> Checker<'f, '_> {
                     continue;
                 }
             }
-            function.for_each_neighbour(point, Direction::Forward, |next| pending.push((next, reserved_in)));
+            function
+                .for_each_neighbour(point, Direction::Forward, &mut |next| pending.push((next, reserved_in)));
         }
         // Even where the function never returns, a panic would end its locals.
         if live.is_none() && !is_refused && !visit::is_indirect(loan.place) {
@@ -226,12 +236,10 @@ impl<'f> Checker<'f, '_> {
         {
             return Keeper::escape(self.function, reach.path_to(variable), universal);
         }
-        let mut holders: Vec<Holder> =
-            reach.variables.iter().flat_map(|&variable| &self.holders[variable]).copied().collect();
+        let mut holders = self.holders_of(reach);
         holders.retain(|&holder| self.liveness.range(holder).contains(&point));
         let needed_at = |at: Point| {
-            let holder =
-                holders.iter().find(|&&holder| self.liveness.needs(holder).binary_search(&at).is_ok())?;
+            let holder = holders.iter().find(|&&holder| self.liveness.is_needed(holder, at))?;
             Some(Keeper::Later(at, *holder))
         };
         let later = || {

@@ -6,7 +6,7 @@ use mutarium_ir::mir::{Local, LocalDecl, Place, Projection, StatementKind};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::typed::ClosureKind;
 use mutarium_ir::{Diagnostic, Lang, Mutability, Ty, TyKind};
-use mutarium_lower::graph;
+
 use mutarium_lower::moves::{Found, Initialised, MovePaths, is_box};
 use mutarium_lower::visit::{self, Access};
 use rustc_hash::FxHashMap;
@@ -28,15 +28,11 @@ pub fn check(function: &Function) -> Vec<Point> {
             may_lack[place.local] |= access == Access::Move && is_named;
         });
     }
-    let paths = MovePaths::new(function.program, body, |local| may_lack[local], |_| true);
-    let mut states = graph::solve(
-        body,
-        Initialised::at_entry(&paths, body),
-        |state, block| {
-            body.blocks[block].statements.iter().for_each(|statement| state.apply(&paths, &statement.kind))
-        },
-        |_, _, _| {},
-    );
+    if !may_lack.raw.contains(&true) {
+        return Vec::new();
+    }
+    let paths = MovePaths::new(function.program, body, &may_lack.raw, &|_| true);
+    let mut states = Initialised::at_blocks(&paths, body, false);
     let mut reported: FxHashMap<_, (&Place, Diagnostic)> = FxHashMap::default();
     let (mut errors, mut unset) = (0, Vec::new());
     for (point, statement) in function.statements() {

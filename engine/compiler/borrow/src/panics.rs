@@ -7,7 +7,7 @@ use crate::function::Function;
 use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{Constant, ENTRY, Local, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::typed::Conversion;
-use mutarium_ir::{BinaryOp, DefKind, Diagnostic, Span, TyKind};
+use mutarium_ir::{BinaryOp, DefKind, Diagnostic, Span, TyKind, UnaryOp};
 use mutarium_lower::visit::{self, Access};
 use mutarium_lower::{arithmetic, graph, scalar_constant};
 
@@ -19,6 +19,16 @@ struct Known<'f, 'a> {
 pub fn check(function: &Function) {
     let Function { program, body, .. } = *function;
     if !matches!(program.def(function.typed.owner).kind, DefKind::Function(_)) {
+        return;
+    }
+    let may_panic = |(_, statement): (_, &StatementKind)| {
+        matches!(
+            statement,
+            StatementKind::Assign(_, Rvalue::Unary { op: UnaryOp::Neg, .. })
+                | StatementKind::BoundsCheck { .. }
+        ) || matches!(statement, StatementKind::Assign(_, Rvalue::Binary { op, .. }) if !op.is_comparison())
+    };
+    if !function.statements().any(may_panic) {
         return;
     }
     let (mut writes, mut is_borrowed) =

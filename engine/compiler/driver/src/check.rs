@@ -1,13 +1,14 @@
 //! Finds every error in a crate, short of generating code.
 
 use mutarium_ir::program::{Bodies, Stages};
-use mutarium_ir::{DefKind, Edition, Library, Program, Sources, stage, typed};
+use mutarium_ir::{DefId, DefKind, Edition, Library, Program, Sources, stage, typed};
 
 const STAGES: Stages = Stages {
     signature: mutarium_types::signature,
     bounds: mutarium_types::bounds,
     infer: mutarium_types::infer,
     lower,
+    elaborate,
     evaluate: mutarium_lower::evaluate,
 };
 
@@ -27,8 +28,8 @@ pub fn check(program: &Program) {
     // One body's mistakes do not touch another's, but lowering trusts the items around it.
     let items_are_sound = program.error_count() == 0;
     for def in program.own_defs() {
-        if program.typed(def).is_some() && items_are_sound {
-            program.mir(def);
+        if program.typed(def).is_some_and(|body| items_are_sound && needs_checks(program, body)) {
+            program.check_body(def);
         }
     }
     if program.error_count() > 0 || program.is_library() {
@@ -45,8 +46,18 @@ pub fn check(program: &Program) {
     crate::statics::warn_if_shared(program);
 }
 
+/// What a derive writes is right wherever its types are, so it is lowered only if something calls it.
+fn needs_checks(program: &Program, body: &typed::Body) -> bool {
+    program.is_library()
+        || body.exprs.iter().any(|expr| expr.span.is_written())
+        || program.def(body.owner).span.is_written()
+}
+
 fn lower(program: &Program, body: &typed::Body) -> Bodies {
     let _stage = stage::begin("lower");
+    if !needs_checks(program, body) {
+        return mutarium_lower::build(program, body);
+    }
     let errors = program.error_count();
     mutarium_lower::check_patterns(program, body);
     if program.error_count() > errors {
@@ -56,11 +67,13 @@ fn lower(program: &Program, body: &typed::Body) -> Bodies {
     if !program.is_library() {
         let _stage = stage::begin("borrow");
         mutarium_borrow::check(program, body, &bodies);
+        // The editions differ in how long temporaries live and in what `impl Trait` holds on to.
+        program.edition_mattered.update(|mattered| mattered || program.error_count() > errors);
     }
-    elaborated(program, body, bodies)
+    bodies
 }
 
-pub fn elaborated(program: &Program, source: &typed::Body, mut bodies: Bodies) -> Bodies {
-    bodies.values_mut().for_each(|body| mutarium_lower::elaborate(program, source.owner, body));
-    bodies
+pub fn elaborate(program: &Program, owner: DefId, bodies: &mut Bodies) {
+    let _stage = stage::begin("lower");
+    bodies.values_mut().for_each(|body| mutarium_lower::elaborate(program, owner, body));
 }

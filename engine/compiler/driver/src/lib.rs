@@ -47,7 +47,7 @@ pub fn compile_with_probes(
     if diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Unsupported) {
         // What looks like an error may only follow from the part that we could not read.
         diagnostics.retain(|diagnostic| diagnostic.level != Level::Error);
-    } else if !is_valid && options.edition > Edition::E2021 {
+    } else if !is_valid && options.edition > Edition::E2021 && program.edition_mattered.get() {
         suggest_older_edition(library, sources, &mut diagnostics);
     }
     Compiled { wasm: wasm.filter(|_| program.error_count() == 0), diagnostics }
@@ -65,11 +65,15 @@ fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u
     };
     let planting = stage::begin("sites");
     let Planted { bodies, table } = mutarium_sites::plant(program, sources, operators);
-    let lower = |body| check::elaborated(program, body, mutarium_lower::build(program, body));
-    let mut bodies = bodies.iter().flat_map(lower).collect();
-    probes::add(program, &mut bodies, &table, probes);
+    let mut mutated = Bodies::default();
+    for body in bodies {
+        let mut lowered = mutarium_lower::build(program, &body);
+        check::elaborate(program, body.owner, &mut lowered);
+        mutated.extend(lowered);
+    }
+    probes::add(program, &mut mutated, &table, probes);
     drop(planting);
-    mutarium_codegen::generate(program, &bodies, table)
+    mutarium_codegen::generate(program, &mutated, table)
 }
 
 fn suggest_older_edition(library: &Library, sources: &Sources, diagnostics: &mut [Diagnostic]) {

@@ -10,7 +10,7 @@ use mutarium_ir::mir::{
 };
 use mutarium_ir::program::Bodies;
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{DefId, DefKind, IntTy, Lang, Mutability, Program, Ty, TyKind};
+use mutarium_ir::{DefKind, IntTy, Lang, Mutability, Program, Ty, TyKind};
 use mutarium_types::Oracle;
 
 /// How far a struct or tuple without `Debug` is taken apart to find fields that have it.
@@ -38,13 +38,9 @@ pub fn add(program: &Program, bodies: &mut Bodies, table: &SiteTable, sites: &[u
         let innermost = (0..table.functions.len() as u32).filter(|&function| range(function).contains(&name));
         let function = innermost.min_by_key(|&function| range(function).len());
         let function = function.filter(|function| is_function && functions.contains(function));
-        Prober { oracle: Oracle::within(program, owner(program, def)), body, statements: Vec::new() }
+        Prober { oracle: Oracle::within(program, program.body_owner(def)), body, statements: Vec::new() }
             .probe(sites, function);
     }
-}
-
-fn owner(program: &Program, def: DefId) -> DefId {
-    if matches!(program.def(def).kind, DefKind::Closure) { program.parent(def) } else { def }
 }
 
 impl Prober<'_> {

@@ -2,28 +2,26 @@
 //!
 //! Here each test runs alone and finds it fresh, while under `cargo test` they would see each other's changes.
 
-use mutarium_ir::signature::SignatureKind;
 use mutarium_ir::typed::ExprKind;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Ty, TyKind};
 use mutarium_types::{Instance, Oracle};
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The library's types through which a static can change more than once.
 const CHANGING: [&str; 3] = ["Atomic", "Mutex", "RwLock"];
 
 pub fn warn_if_shared(program: &Program) {
-    let is_changing_static = |&def: &DefId| match (&program.def(def).kind, &program.signature(def).kind) {
-        (DefKind::Static { .. }, SignatureKind::Type(ty)) => can_change(program, ty, &mut BTreeSet::new()),
-        _ => false,
+    let is_changing_static = |&def: &DefId| {
+        matches!(program.def(def).kind, DefKind::Static { .. })
+            && can_change(program, &program.signature(def).ty(), &mut FxHashSet::default())
     };
-    let statics = program.own_defs().filter(|&def| matches!(program.def(def).kind, DefKind::Static { .. }));
-    let statics: Vec<DefId> = statics.filter(is_changing_static).collect();
+    let statics: Vec<DefId> = program.own_defs().filter(is_changing_static).collect();
     if statics.is_empty() {
         return;
     }
     let users = users(program);
     for def in statics {
-        let (mut reached, mut pending) = (BTreeSet::new(), vec![def]);
+        let (mut reached, mut pending) = (FxHashSet::default(), vec![def]);
         while let Some(used) = pending.pop() {
             pending.extend(users.get(&used).into_iter().flatten().filter(|&&user| reached.insert(user)));
         }
@@ -40,19 +38,19 @@ pub fn warn_if_shared(program: &Program) {
     }
 }
 
-fn can_change(program: &Program, ty: &Ty, seen: &mut BTreeSet<DefId>) -> bool {
+fn can_change(program: &Program, ty: &Ty, seen: &mut FxHashSet<DefId>) -> bool {
     match ty.kind() {
         TyKind::Adt(def, args) if program.is_own(*def) => {
-            let variants = program.adt(*def).variants.iter().filter(|&&variant| seen.insert(variant));
-            let fields = variants.flat_map(|&variant| match &program.signature(variant).kind {
-                SignatureKind::Function { inputs, .. } => &inputs[..],
-                _ => &[],
-            });
-            fields
-                .chain(args.iter())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .any(|part| can_change(program, part, seen))
+            let changes = |&variant: &DefId| {
+                seen.insert(variant)
+                    && program
+                        .signature(variant)
+                        .inputs()
+                        .iter()
+                        .any(|field| can_change(program, field, seen))
+            };
+            program.adt(*def).variants.iter().any(changes)
+                || args.iter().any(|arg| can_change(program, arg, seen))
         }
         TyKind::Adt(def, _) if CHANGING.contains(&program.def(*def).name.as_str()) => true,
         // A thread-local is fresh in each test under `cargo test` too.
@@ -68,8 +66,8 @@ fn can_change(program: &Program, ty: &Ty, seen: &mut BTreeSet<DefId>) -> bool {
 }
 
 /// For each function, constant and static, the bodies that name it.
-fn users(program: &Program) -> BTreeMap<DefId, Vec<DefId>> {
-    let mut users: BTreeMap<DefId, Vec<DefId>> = BTreeMap::new();
+fn users(program: &Program) -> FxHashMap<DefId, Vec<DefId>> {
+    let mut users: FxHashMap<DefId, Vec<DefId>> = FxHashMap::default();
     for body in program.own_defs().filter_map(|def| program.typed(def)) {
         let oracle = Oracle::within(program, body.owner);
         let used = body.exprs.iter().filter_map(|expr| match (&expr.kind, expr.ty.kind()) {

@@ -21,7 +21,7 @@ pub fn many<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
 
 impl<'a> Front<'a> {
     pub(crate) fn parse_file(&mut self, file: &SourceFile) -> Option<&'a syn::File> {
-        let trees = self.tokens.lex_file(file).map_err(|error| self.give_up_on_syntax(*error)).ok()?;
+        let trees = self.tokens.lex_file(file).map_err(|error| self.give_up_on_syntax(error)).ok()?;
         let end = file.start + file.text.trim_end().len() as u32;
         let parsed = self.parse(trees, Span { start: end, end, origin: Origin::Written }, syn::File::parse);
         self.has_given_up |= parsed.is_none() && !self.program.is_library();

@@ -1,6 +1,7 @@
 //! What the compiler has to say about a snippet.
 
 use crate::Span;
+use std::ops::{Deref, DerefMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -11,8 +12,12 @@ pub enum Level {
     Warning,
 }
 
+/// Boxed, so that each of the hundreds of places that build one passes on only a pointer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Details {
     pub level: Level,
     /// rustc's number for the error, such as `E0308`.
     pub code: Option<&'static str>,
@@ -24,8 +29,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    fn new(level: Level, code: Option<&'static str>, span: Span, message: String) -> Diagnostic {
-        Diagnostic { level, code, message, span, labels: Vec::new(), help: None }
+    pub fn new(level: Level, code: Option<&'static str>, span: Span, message: String) -> Diagnostic {
+        Diagnostic(Box::new(Details { level, code, message, span, labels: Vec::new(), help: None }))
     }
 
     pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -53,5 +58,23 @@ impl Diagnostic {
     pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
         self.help = Some(text.into());
         self
+    }
+
+    pub fn into_details(self) -> Details {
+        *self.0
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
     }
 }

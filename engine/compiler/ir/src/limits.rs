@@ -41,3 +41,36 @@ pub const MACRO_TOKENS: usize = 4_000_000;
 pub const IMPORT_DEPTH: u32 = 128;
 /// After this many errors in names and syntax, the rest of the snippet is not read.
 pub const ERRORS: usize = 100;
+
+#[cfg(test)]
+mod tests {
+    /// The value of `128`, `2_000` or `2 << 20` in this file, or of `2,000` or `2 MB` on the page.
+    fn number(text: &str) -> u64 {
+        let (digits, shift) = match text.split_once(' ') {
+            None => (text, 0),
+            Some((digits, "MB" | "<< 20")) => (digits, 20),
+            Some((digits, "GB" | "<< 30")) => (digits, 30),
+            Some(_) => panic!("cannot read `{text}`"),
+        };
+        digits.replace([',', '_'], "").parse::<u64>().unwrap() << shift
+    }
+
+    #[test]
+    fn the_page_of_limits_is_current() {
+        let constant = |line: &'static str| {
+            let (name, rest) = line.strip_prefix("pub const ")?.split_once(':')?;
+            Some((name, number(rest.split_once("= ")?.1.strip_suffix(';')?)))
+        };
+        let row = |line: &'static str| {
+            let (rest, name) = line.strip_suffix("` |")?.rsplit_once(" | `")?;
+            Some((name, number(rest.rsplit_once(" | ")?.1)))
+        };
+        let (page, _) = include_str!("../../../../docs/limits.md").split_once("## While running").unwrap();
+        let mut documented: Vec<_> = page.lines().filter_map(row).collect();
+        let mut declared: Vec<_> = include_str!("limits.rs").lines().filter_map(constant).collect();
+        documented.sort_unstable();
+        declared.sort_unstable();
+        assert!(!declared.is_empty());
+        assert_eq!(documented, declared);
+    }
+}

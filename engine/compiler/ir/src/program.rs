@@ -5,14 +5,14 @@
 
 use crate::def::{Adt, Variant, Visibility};
 use crate::impls::{ImplEntry, ImplGroup, ImplIndex, TypeKey};
-use crate::signature::{Bounds, Signature};
+use crate::signature::{Bounds, Signature, TraitRef};
 use crate::typed::ClosureType;
 use crate::value::Value;
 use crate::{Def, DefId, DefKind, Diagnostic, Edition, Lang, Level, Library, Span, Ty, Tys, hir, mir, typed};
+use mutarium_abi::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::Hash;
 
 /// The bodies of a function or constant and of the closures in it.
 pub type Bodies = FxHashMap<DefId, mir::Body>;
@@ -21,8 +21,10 @@ pub struct Stages {
     pub signature: fn(&Program, DefId) -> Signature,
     pub bounds: fn(&Program, DefId) -> Bounds,
     pub infer: fn(&Program, DefId) -> typed::Body,
-    /// Checks and lowers a body without errors, drops elaborated. Empty if that finds an error.
+    /// Checks and lowers a body without errors, short of elaborating drops. Empty if that finds an error.
     pub lower: fn(&Program, &typed::Body) -> Bodies,
+    /// Finishes the lowered bodies of a function or constant.
+    pub elaborate: fn(&Program, DefId, &mut Bodies),
     /// Evaluates a constant whose arguments are known. Reports why, where it cannot.
     pub evaluate: fn(&Program, DefId, &Tys, Span) -> Option<Value>,
 }
@@ -36,6 +38,9 @@ pub enum Inferred {
 
 pub struct Program {
     pub edition: Edition,
+    /// Whether another edition might have led to other errors.
+    pub edition_mattered: Cell<bool>,
+    pub answers: RefCell<Answers>,
     pub hir: hir::Crate,
     pub impls: ImplIndex,
     /// By [`Lang`]'s order. The front end fills it when it compiles the library itself.
@@ -54,6 +59,16 @@ pub struct Program {
     unknown: (Signature, Bounds),
 }
 
+/// What the trait solver has found out about types that mean the same in every body.
+#[derive(Default)]
+pub struct Answers {
+    pub proved: FxHashSet<TraitRef>,
+    pub projected: FxHashMap<Ty, Ty>,
+    pub is_copy: FxHashMap<Ty, bool>,
+    pub needs_drop: FxHashMap<Ty, bool>,
+    pub dyn_compatible: FxHashSet<DefId>,
+}
+
 /// Nothing while it is under way, and `Some(None)` once it has failed.
 type Evaluation = Option<Option<Value>>;
 
@@ -63,6 +78,8 @@ struct Facts {
     bounds: Lazy<Bounds>,
     typed: Lazy<typed::Body>,
     inferred: Lazy<Option<Inferred>>,
+    /// Elaboration takes them from here, which for most mutated bodies it never needs to.
+    lowered: Lazy<Cell<Bodies>>,
     bodies: Lazy<Bodies>,
 }
 
@@ -90,6 +107,8 @@ impl Program {
     pub fn new(library: Option<Library>, edition: Edition, stages: Stages) -> Program {
         Program {
             edition,
+            edition_mattered: Cell::new(false),
+            answers: RefCell::default(),
             hir: hir::Crate::default(),
             impls: ImplIndex::default(),
             lang_items: library.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
@@ -115,6 +134,7 @@ impl Program {
             bounds,
             typed: Lazy::new(),
             inferred: Lazy::new(),
+            lowered: Lazy::new(),
             bodies: Lazy::new(),
         });
         DefId(self.first + self.own.len() as u32 - 1)
@@ -122,6 +142,12 @@ impl Program {
 
     pub fn def_mut(&mut self, def: DefId) -> &mut Def {
         &mut self.own[(def.0 - self.first) as usize].def
+    }
+
+    /// Whether a rule of edition 2024 applies. Ask only where the answer changes what a name or a type is.
+    pub fn follows_2024(&self) -> bool {
+        self.edition_mattered.set(true);
+        self.edition >= Edition::E2024
     }
 
     pub fn is_library(&self) -> bool {
@@ -221,9 +247,29 @@ impl Program {
         if let Err(library) = self.home(def) {
             return library.body(self, def);
         }
-        let owner = if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def };
-        let typed = self.typed(owner).filter(|body| !body.has_errors)?;
-        self.acyclic(owner, self.home(owner).ok()?.bodies.get(|| (self.stages.lower)(self, typed)))?.get(&def)
+        let owner = self.body_owner(def);
+        let lowered = self.lowered(owner)?;
+        let elaborated = self.home(owner).ok()?.bodies.get(|| {
+            let mut bodies = lowered.take();
+            (self.stages.elaborate)(self, owner, &mut bodies);
+            bodies
+        });
+        self.acyclic(owner, elaborated)?.get(&def)
+    }
+
+    /// Reports what is wrong with the patterns, moves and borrows of a body whose types are right.
+    pub fn check_body(&self, def: DefId) {
+        self.lowered(def);
+    }
+
+    fn lowered(&self, def: DefId) -> Option<&Cell<Bodies>> {
+        let typed = self.typed(def).filter(|body| !body.has_errors)?;
+        self.acyclic(def, self.home(def).ok()?.lowered.get(|| Cell::new((self.stages.lower)(self, typed))))
+    }
+
+    /// The function or constant that holds a closure. Any other definition is its own.
+    pub fn body_owner(&self, def: DefId) -> DefId {
+        if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def }
     }
 
     /// The value of a constant, which `span` needs. Nothing if an error has been reported.
@@ -250,9 +296,10 @@ impl Program {
         computed
     }
 
+    /// The library's, then the crate's own.
     pub fn impls(&self, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
-        let library = self.library.iter().flat_map(move |library| library.impls(group));
-        library.chain(self.impls.get(&group).into_iter().flatten())
+        let library = self.library.as_ref().map_or(&[][..], |library| library.impls(group));
+        library.iter().chain(self.impls.get(&group).map_or(&[][..], Vec::as_slice))
     }
 
     /// The `Drop` impl of a struct or enum.
@@ -264,6 +311,15 @@ impl Program {
 
     pub fn lang(&self, item: Lang) -> DefId {
         self.lang_items[item as usize]
+    }
+
+    /// Whether it is `Fn`, `FnMut` or `FnOnce`.
+    pub fn is_call_trait(&self, def: DefId) -> bool {
+        def == self.lang(Lang::Fn) || def == self.lang(Lang::FnMut) || def == self.lang(Lang::FnOnce)
+    }
+
+    pub fn is_trait(&self, def: DefId) -> bool {
+        matches!(self.def(def).kind, DefKind::Trait { .. })
     }
 
     /// A method, associated type or variant of a library item that the compiler knows.
@@ -352,13 +408,9 @@ impl Program {
     /// The diagnostics in the order of the source, each once.
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics.take();
-        keep_first_by(&mut diagnostics, |diagnostic| (diagnostic.span.start, diagnostic.message.clone()));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        let mut seen = FxHashSet::default();
+        diagnostics.retain(|diagnostic| seen.insert((diagnostic.span.start, diagnostic.message.clone())));
+        diagnostics.order_by_key(|diagnostic| diagnostic.span.start);
         diagnostics
     }
-}
-
-fn keep_first_by<T, K: Eq + Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
-    let mut seen = FxHashSet::default();
-    items.retain(|item| seen.insert(key(item)));
 }

@@ -66,7 +66,9 @@ impl Show<'_> {
                 let args = without_lifetimes(args);
                 let (own, bound) = args.split_at(args.len().saturating_sub(shape.bindings.len()));
                 let principal = shape.principal.map(|def| match bound {
-                    [output] if self.is_call_trait(def) => self.trait_name(def, own) + &self.arrow(output),
+                    [output] if self.program.is_call_trait(def) => {
+                        self.trait_name(def, own) + &self.arrow(output)
+                    }
                     _ => self.trait_name(def, own),
                 });
                 let names = principal.into_iter().chain(shape.markers.iter().map(|&def| self.name(def)));
@@ -105,15 +107,11 @@ impl Show<'_> {
 
     fn trait_name(self, def: DefId, args: &[Ty]) -> String {
         match args.first().map(Ty::kind) {
-            Some(TyKind::Tuple(inputs)) if self.is_call_trait(def) => {
+            Some(TyKind::Tuple(inputs)) if self.program.is_call_trait(def) => {
                 format!("{}({})", self.name(def), self.list(inputs))
             }
             _ => self.applied(def, args, 1),
         }
-    }
-
-    fn is_call_trait(self, def: DefId) -> bool {
-        [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| self.program.lang(item) == def)
     }
 
     /// `args` start at parameter `first`. Trailing ones that equal their defaults are left out.

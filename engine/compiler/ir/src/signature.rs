@@ -1,6 +1,6 @@
 //! The types and bounds of definitions, in terms of their own generic parameters and with their lifetimes.
 
-use crate::ty::substitute_all;
+use crate::ty::{map_all, substitute_all};
 use crate::{DefId, Region, Ty, Tys};
 use serde::{Deserialize, Serialize};
 
@@ -109,8 +109,8 @@ impl Predicate {
         }
     }
 
-    pub fn map(&self, mut map: impl FnMut(&Ty) -> Ty) -> Predicate {
-        let args = self.args().iter().map(&mut map).collect();
+    pub fn map(&self, map: &mut dyn FnMut(&Ty) -> Ty) -> Predicate {
+        let args = map_all(self.args(), map);
         match self {
             Predicate::Trait(trait_ref) => Predicate::Trait(TraitRef { def: trait_ref.def, args }),
             Predicate::Projection { item, ty, .. } => {

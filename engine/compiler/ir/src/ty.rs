@@ -6,6 +6,7 @@
 use crate::DefId;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
@@ -14,6 +15,13 @@ pub struct Ty(Rc<Summarised>);
 
 /// Generic arguments: types and constants by parameter number and then, in signatures only, lifetimes.
 pub type Tys = Rc<[Ty]>;
+
+const LEAF_COUNT: usize = 256;
+
+thread_local! {
+    /// The commonest types without children, each allocated once. They are half of all that a compilation makes.
+    static LEAVES: Box<[OnceCell<Ty>]> = vec![OnceCell::new(); LEAF_COUNT].into();
+}
 
 struct Summarised {
     kind: TyKind,
@@ -80,8 +88,6 @@ pub enum Region {
     },
     /// Introduced by `for<…>`, or elided in a function pointer or `Fn(…)`. Unique within its item.
     Bound(u32),
-    /// For the borrow checker's own use.
-    Variable(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -188,6 +194,24 @@ impl TyKind {
         list.iter().chain(last)
     }
 
+    /// Its place among [`LEAVES`], if it has one.
+    fn leaf_number(&self) -> Option<usize> {
+        let number = match *self {
+            TyKind::Bool => 0,
+            TyKind::Char => 1,
+            TyKind::Str => 2,
+            TyKind::Never => 3,
+            TyKind::Error => 4,
+            TyKind::Tuple(ref fields) if fields.is_empty() => 5,
+            TyKind::Float(float) => 6 + float as usize,
+            TyKind::Int(int) => 8 + int as usize,
+            TyKind::Param(index @ ..12) => 20 + index as usize,
+            TyKind::Infer(index) => (index as usize).saturating_add(32),
+            _ => return None,
+        };
+        (number < LEAF_COUNT).then_some(number)
+    }
+
     fn own_flags(&self) -> u8 {
         match self {
             TyKind::Param(_) => flags::PARAM,
@@ -205,6 +229,13 @@ impl TyKind {
 
 impl Ty {
     pub fn new(kind: TyKind) -> Ty {
+        match kind.leaf_number() {
+            Some(number) => LEAVES.with(|leaves| leaves[number].get_or_init(|| Ty::allocate(kind)).clone()),
+            None => Ty::allocate(kind),
+        }
+    }
+
+    fn allocate(kind: TyKind) -> Ty {
         let (flags, size) = kind.children().fold((kind.own_flags(), 1u32), |(flags, size), child| {
             (flags | child.0.flags, size.saturating_add(child.0.size))
         });
@@ -212,7 +243,7 @@ impl Ty {
     }
 
     pub fn unit() -> Ty {
-        Ty::tuple([])
+        Ty::tuple(Tys::default())
     }
     pub fn bool() -> Ty {
         Ty::new(TyKind::Bool)
@@ -273,30 +304,29 @@ impl Ty {
 
     /// The same constructor around other children.
     pub fn map_children(&self, mut map: impl FnMut(&Ty) -> Ty) -> Ty {
+        self.rebuild(&mut map, self.kind().children().count())
+    }
+
+    /// Maps the first `count` children, and leaves out any arguments after those.
+    fn rebuild(&self, map: &mut dyn FnMut(&Ty) -> Ty, count: usize) -> Ty {
         use TyKind::*;
+        let mut all = |args: &Tys| map_all(&args[..count], map);
         Ty::new(match self.kind() {
             Array(element, length) => Array(map(element), map(length)),
             Slice(element) => Slice(map(element)),
             Ref(region, mutability, target) => Ref(*region, *mutability, map(target)),
             Ptr(mutability, target) => Ptr(*mutability, map(target)),
-            _ => return self.map_args(|args| args.iter().map(map).collect()),
-        })
-    }
 
-    /// The same constructor around another list of arguments, if it has one.
-    pub fn map_args(&self, map: impl FnOnce(&Tys) -> Tys) -> Ty {
-        use TyKind::*;
-        Ty::new(match self.kind() {
-            Tuple(args) => Tuple(map(args)),
-            Adt(def, args) => Adt(*def, map(args)),
-            FnDef(def, args) => FnDef(*def, map(args)),
-            FnPtr(args) => FnPtr(map(args)),
-            Closure(def, args) => Closure(*def, map(args)),
-            Dyn(shape, args) => Dyn(shape.clone(), map(args)),
-            Projection(def, args) => Projection(*def, map(args)),
-            Opaque(def, args) => Opaque(*def, map(args)),
-            Bool | Char | Int(_) | Float(_) | Str | Never | Array(..) | Slice(_) | Ref(..) | Ptr(..)
-            | Param(_) | Const(_) | Lifetime(_) | Infer(_) | Error => return self.clone(),
+            Tuple(args) => Tuple(all(args)),
+            Adt(def, args) => Adt(*def, all(args)),
+            FnDef(def, args) => FnDef(*def, all(args)),
+            FnPtr(args) => FnPtr(all(args)),
+            Closure(def, args) => Closure(*def, all(args)),
+            Dyn(shape, args) => Dyn(shape.clone(), all(args)),
+            Projection(def, args) => Projection(*def, all(args)),
+            Opaque(def, args) => Opaque(*def, all(args)),
+            Bool | Char | Int(_) | Float(_) | Str | Never | Param(_) | Const(_) | Lifetime(_) | Infer(_)
+            | Error => return self.clone(),
         })
     }
 
@@ -308,10 +338,10 @@ impl Ty {
         match self.kind() {
             TyKind::Param(index) => args.get(*index as usize).unwrap_or(self).clone(),
             TyKind::Ref(_, mutability, target) => Ty::reference(*mutability, target.substitute(args)),
-            TyKind::Array(..) | TyKind::Slice(_) | TyKind::Ptr(..) => {
-                self.map_children(|child| child.substitute(args))
+            kind => {
+                let count = kind.children().filter(|child| !child.is_lifetime()).count();
+                self.rebuild(&mut |child| child.substitute(args), count)
             }
-            _ => self.map_args(|own| substitute_all(own, args)),
         }
     }
 
@@ -320,7 +350,7 @@ impl Ty {
     }
 
     /// Whether this type or any inside it passes the test.
-    pub fn any(&self, test: &mut impl FnMut(&Ty) -> bool) -> bool {
+    pub fn any(&self, test: &mut dyn FnMut(&Ty) -> bool) -> bool {
         test(self) || self.kind().children().any(|child| child.any(test))
     }
 }
@@ -330,8 +360,13 @@ pub fn without_lifetimes(args: &[Ty]) -> &[Ty] {
     &args[..args.iter().rposition(|arg| !arg.is_lifetime()).map_or(0, |last| last + 1)]
 }
 
+/// One copy of the code that fills a list serves every caller.
+pub fn map_all(list: &[Ty], map: &mut dyn FnMut(&Ty) -> Ty) -> Tys {
+    list.iter().map(map).collect()
+}
+
 pub fn substitute_all(list: &[Ty], args: &[Ty]) -> Tys {
-    without_lifetimes(list).iter().map(|ty| ty.substitute(args)).collect()
+    map_all(without_lifetimes(list), &mut |ty| ty.substitute(args))
 }
 
 impl PartialEq for Ty {

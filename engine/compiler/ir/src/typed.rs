@@ -339,7 +339,13 @@ impl ExprKind {
     /// Visits the expressions directly inside this one, in the order written. A closure's body and the
     /// constants in patterns are not among them.
     pub fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
+        self.visit_children(&mut visit);
+    }
+
+    /// Not generic, so that its many callers share one copy.
+    fn visit_children(&self, visit: &mut dyn FnMut(ExprId)) {
         use ExprKind::*;
+        let mut all = |exprs: &[ExprId]| exprs.iter().for_each(|&expr| visit(expr));
         match self {
             Literal(_)
             | Local(_)
@@ -351,8 +357,11 @@ impl ExprKind {
             | Continue { .. }
             | Guard(_)
             | Error => {}
-            Tuple(items) | Array(items) => items.iter().copied().for_each(visit),
-            Adt { fields, base, .. } => fields.iter().map(|&(_, value)| value).chain(*base).for_each(visit),
+            Tuple(items) | Array(items) => all(items),
+            Adt { fields, base, .. } => {
+                fields.iter().for_each(|&(_, value)| all(&[value]));
+                all(base.as_slice());
+            }
             Repeat(inner)
             | Field(inner, _)
             | Deref(inner)
@@ -364,51 +373,64 @@ impl ExprKind {
             | ConstBlock(inner)
             | Let { value: inner, .. }
             | Loop { body: inner, .. }
-            | Counted(_, inner) => visit(*inner),
+            | Counted(_, inner) => all(&[*inner]),
             Index { base: first, index: second }
             | Binary { left: first, right: second, .. }
             | Logical { left: first, right: second, .. }
             | AssignOp { place: first, value: second, .. }
             | Assign { place: first, value: second }
-            | Dormant { dormant: first, original: second, .. } => {
-                [*first, *second].into_iter().for_each(visit);
+            | Dormant { dormant: first, original: second, .. } => all(&[*first, *second]),
+            Call { callee, args, .. } => {
+                all(&[*callee]);
+                all(args);
             }
-            Call { callee, args, .. } => [*callee].iter().chain(args).copied().for_each(visit),
             If { condition, then, otherwise } => {
-                [*condition, *then].into_iter().chain(*otherwise).for_each(visit)
+                all(&[*condition, *then]);
+                all(otherwise.as_slice());
             }
             Match { scrutinee, arms, .. } => {
-                visit(*scrutinee);
-                arms.iter().flat_map(|arm| arm.guard.into_iter().chain([arm.body])).for_each(visit);
+                all(&[*scrutinee]);
+                for arm in arms {
+                    all(arm.guard.as_slice());
+                    all(&[arm.body]);
+                }
             }
-            Break { value, .. } | Return(value) => value.iter().copied().for_each(visit),
+            Break { value, .. } | Return(value) => all(value.as_slice()),
             Block(block) => {
                 for statement in &block.statements {
-                    match statement.kind {
+                    match &statement.kind {
                         StatementKind::Let { value, otherwise, .. } => {
-                            value.into_iter().chain(otherwise).for_each(&mut visit)
+                            all(value.as_slice());
+                            all(otherwise.as_slice());
                         }
-                        StatementKind::Expr(expr) => visit(expr),
+                        StatementKind::Expr(expr) => all(&[*expr]),
                     }
                 }
-                block.tail.into_iter().for_each(visit);
+                all(block.tail.as_slice());
             }
         }
     }
 }
 
 impl PatternKind {
-    pub fn for_each_child(&self, visit: impl FnMut(PatternId)) {
+    pub fn for_each_child(&self, mut visit: impl FnMut(PatternId)) {
+        self.visit_children(&mut visit);
+    }
+
+    fn visit_children(&self, visit: &mut dyn FnMut(PatternId)) {
         use PatternKind::*;
+        let mut all = |patterns: &[PatternId]| patterns.iter().for_each(|&pattern| visit(pattern));
         match self {
             Wild | Constant(_) | Range { .. } => {}
-            Binding { subpattern, .. } => subpattern.iter().copied().for_each(visit),
-            Deref(inner) => [*inner].into_iter().for_each(visit),
-            Variant { fields, .. } | Tuple(fields) => fields.iter().map(|&(_, field)| field).for_each(visit),
+            Binding { subpattern, .. } => all(subpattern.as_slice()),
+            Deref(inner) => all(&[*inner]),
+            Variant { fields, .. } | Tuple(fields) => fields.iter().for_each(|&(_, field)| all(&[field])),
             Slice { prefix, rest, suffix } => {
-                prefix.iter().chain(rest).chain(suffix).copied().for_each(visit)
+                all(prefix);
+                all(rest.as_slice());
+                all(suffix);
             }
-            Or(alternatives) => alternatives.iter().copied().for_each(visit),
+            Or(alternatives) => all(alternatives),
         }
     }
 }

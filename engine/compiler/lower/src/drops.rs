@@ -3,7 +3,8 @@
 //! A drop of what is surely there stays, and one of what is surely gone goes. A partly moved value is dropped
 //! piece by piece. Only a piece that is there on some paths and gone on others gets a flag.
 
-use crate::graph;
+use mutarium_abi::Sort;
+
 use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};
 use crate::visit::project;
@@ -14,7 +15,6 @@ use mutarium_ir::mir::{
 };
 use mutarium_ir::{DefId, IntTy, Program, Span, Ty, TyKind};
 use mutarium_types::Oracle;
-use std::collections::BinaryHeap;
 
 /// What one conditional drop comes to.
 enum Action {
@@ -35,16 +35,9 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
         return;
     }
     let oracle = Oracle::within(program, owner);
-    let paths = MovePaths::new(program, body, |local| is_dropped[local.index()], |ty| oracle.needs_drop(ty));
+    let paths = MovePaths::new(program, body, &is_dropped, &|ty| oracle.needs_drop(ty));
     let entry = Initialised::at_entry(&paths, body);
-    let states = graph::solve(
-        body,
-        entry.clone(),
-        |state, block| {
-            body.blocks[block].statements.iter().for_each(|statement| state.apply(&paths, &statement.kind))
-        },
-        |state, from, to| state.follow_edge(&paths, &body.blocks[from], to),
-    );
+    let states = Initialised::at_blocks(&paths, body, true);
 
     let mut planner = Planner {
         program,
@@ -132,10 +125,10 @@ impl Planner<'_> {
             Step::Element(offset) => Some((offset, child)),
             Step::Deref | Step::Field { .. } => None,
         };
-        let mut moved: BinaryHeap<(u32, PathId)> =
-            self.paths.children(path).iter().filter_map(offset_of).collect();
+        let mut moved: Vec<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).collect();
+        moved.order();
         let (mut actions, mut end) = (Vec::new(), length);
-        for moved in std::iter::from_fn(|| moved.pop()).map(Some).chain([None]) {
+        for moved in moved.into_iter().rev().map(Some).chain([None]) {
             let start = moved.map_or(0, |(offset, _)| offset + 1);
             if start < end {
                 let ty =
@@ -238,7 +231,7 @@ impl Writer<'_> {
             match kind {
                 StatementKind::StorageDead(_) => continue,
 
-                _ => paths.for_each_change(&kind, |path, is_full| changes.push((path, is_full))),
+                _ => paths.for_each_change(&kind, &mut |path, is_full| changes.push((path, is_full))),
             }
             match kind {
                 StatementKind::Drop(_) => self.emit(plans.next().unwrap_or_default()),

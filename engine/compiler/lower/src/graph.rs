@@ -1,6 +1,5 @@
-//! Orders the blocks of a body, and solves forward dataflow problems over them.
+//! Orders the blocks of a body.
 
-use index_vec::{IndexVec, index_vec};
 use mutarium_ir::mir::{BlockId, Body, ENTRY, Terminator};
 
 /// The reachable blocks, each before its successors except along a loop's back edge.
@@ -12,7 +11,8 @@ pub fn reverse_postorder(body: &Body) -> Vec<BlockId> {
 pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -> Vec<BlockId> {
     let mut seen = vec![false; body.blocks.len()];
     let mut order = Vec::with_capacity(body.blocks.len());
-    let mut stack = vec![(ENTRY, false)];
+    let mut stack = Vec::with_capacity(body.blocks.len() + 1);
+    stack.push((ENTRY, false));
     while let Some((block, is_finished)) = stack.pop() {
         if is_finished {
             order.push(block);
@@ -27,42 +27,4 @@ pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -
     }
     order.reverse();
     order
-}
-
-/// What is known at a point of a body, on any path to it.
-pub trait Flow: Clone {
-    /// Adds what another path knows. Returns whether that changed anything.
-    fn join(&mut self, other: &Self) -> bool;
-}
-
-/// The state at the start of each reachable block.
-pub fn solve<State: Flow>(
-    body: &Body,
-    entry: State,
-    mut through_block: impl FnMut(&mut State, BlockId),
-    mut along_edge: impl FnMut(&mut State, BlockId, BlockId),
-) -> IndexVec<BlockId, Option<State>> {
-    let order = reverse_postorder(body);
-    let mut states: IndexVec<BlockId, Option<State>> = index_vec![None; body.blocks.len()];
-    let mut is_stale = vec![false; body.blocks.len()];
-    states[ENTRY] = Some(entry);
-    is_stale[ENTRY.index()] = true;
-    while is_stale.contains(&true) {
-        for &block in &order {
-            if !std::mem::take(&mut is_stale[block.index()]) {
-                continue;
-            }
-            let Some(mut state) = states[block].clone() else { continue };
-            through_block(&mut state, block);
-            for next in body.blocks[block].terminator.successors() {
-                let mut state = state.clone();
-                along_edge(&mut state, block, next);
-                is_stale[next.index()] |= match &mut states[next] {
-                    Some(known) => known.join(&state),
-                    unknown => unknown.replace(state).is_none(),
-                };
-            }
-        }
-    }
-    states
 }

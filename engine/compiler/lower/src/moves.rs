@@ -3,12 +3,14 @@
 //! A move path is a local, or a part of one that is moved on its own. A path's state stands for all of it that
 //! no path below it describes.
 
-use crate::graph::{Flow, reverse_postorder};
+use crate::graph::reverse_postorder;
 use crate::literal::array_length;
 use crate::visit::{self, Access};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, define_index_type, index_vec};
-use mutarium_ir::mir::{Block, BlockId, Body, Local, Place, Projection, Rvalue, StatementKind, Terminator};
+use mutarium_ir::mir::{
+    Block, BlockId, Body, ENTRY, Local, Place, Projection, Rvalue, StatementKind, Terminator,
+};
 use mutarium_ir::{Lang, Mutability, Program, Ty, TyKind};
 use rustc_hash::FxHashMap;
 
@@ -49,15 +51,15 @@ impl MovePaths {
     pub fn new(
         program: &Program,
         body: &Body,
-        tracks_local: impl Fn(Local) -> bool,
-        tracks_part: impl Fn(&Ty) -> bool,
+        is_tracked: &[bool],
+        tracks_part: &dyn Fn(&Ty) -> bool,
     ) -> MovePaths {
         let mut paths = MovePaths {
             roots: index_vec![None; body.locals.len()],
             children: IndexVec::new(),
             by_step: FxHashMap::default(),
         };
-        for local in body.locals.indices().filter(|&local| tracks_local(local)) {
+        for local in body.locals.indices().filter(|&local| is_tracked[local.index()]) {
             paths.roots[local] = Some(paths.children.push(Vec::new()));
         }
         for statement in reverse_postorder(body).into_iter().flat_map(|block| &body.blocks[block].statements)
@@ -160,7 +162,7 @@ impl MovePaths {
     }
 
     /// Visits each path that a statement fills or empties, with whether it holds a value afterwards.
-    pub fn for_each_change(&self, statement: &StatementKind, mut visit: impl FnMut(PathId, bool)) {
+    pub fn for_each_change(&self, statement: &StatementKind, visit: &mut dyn FnMut(PathId, bool)) {
         if let StatementKind::StorageDead(local) = statement {
             self.for_each_part_of(&(*local).into(), &mut |path| visit(path, false));
         }
@@ -195,6 +197,47 @@ impl Initialised {
         state
     }
 
+    /// The state at the start of each reachable block. With `follows_variants`, it also learns from each branch
+    /// on an enum.
+    pub fn at_blocks(
+        paths: &MovePaths,
+        body: &Body,
+        follows_variants: bool,
+    ) -> IndexVec<BlockId, Option<Initialised>> {
+        let order = reverse_postorder(body);
+        let mut states: IndexVec<BlockId, Option<Initialised>> = index_vec![None; body.blocks.len()];
+        let mut is_stale = vec![false; body.blocks.len()];
+        states[ENTRY] = Some(Initialised::at_entry(paths, body));
+        is_stale[ENTRY.index()] = true;
+        while is_stale.contains(&true) {
+            for &id in &order {
+                if !std::mem::take(&mut is_stale[id.index()]) {
+                    continue;
+                }
+                let (block, Some(mut state)) = (&body.blocks[id], states[id].clone()) else { continue };
+                block.statements.iter().for_each(|statement| state.apply(paths, &statement.kind));
+                for next in block.terminator.successors() {
+                    let mut state = state.clone();
+                    if follows_variants {
+                        state.follow_edge(paths, block, next);
+                    }
+                    is_stale[next.index()] |= match &mut states[next] {
+                        Some(known) => known.join(&state),
+                        unknown => unknown.replace(state).is_none(),
+                    };
+                }
+            }
+        }
+        states
+    }
+
+    /// Adds what another path knows. Returns whether that changed anything.
+    fn join(&mut self, other: &Initialised) -> bool {
+        let is_new = !other.0.is_subset(&self.0);
+        self.0.union_with(&other.0);
+        is_new
+    }
+
     pub fn may_be_full(&self, path: PathId) -> bool {
         self.0.contains(2 * path.index())
     }
@@ -220,11 +263,11 @@ impl Initialised {
         {
             paths.for_each_part_of(place, &mut |path| self.set(path, true));
         }
-        paths.for_each_change(statement, |path, is_full| self.set(path, is_full));
+        paths.for_each_change(statement, &mut |path, is_full| self.set(path, is_full));
     }
 
     /// Rules out the variants that the branch from one block to another shows an enum not to hold.
-    pub fn follow_edge(&mut self, paths: &MovePaths, from: &Block, to: BlockId) {
+    fn follow_edge(&mut self, paths: &MovePaths, from: &Block, to: BlockId) {
         let Terminator::Switch { cases, otherwise, .. } = &from.terminator else { return };
         let last = from.statements.last().map(|statement| &statement.kind);
         let Some(StatementKind::Assign(_, Rvalue::VariantIndex(place))) = last else { return };
@@ -236,19 +279,5 @@ impl Initialised {
                 paths.for_each_part(field, &mut |path| self.rule_out(path));
             }
         }
-    }
-}
-
-impl Flow for FixedBitSet {
-    fn join(&mut self, other: &FixedBitSet) -> bool {
-        let is_new = !other.is_subset(self);
-        self.union_with(other);
-        is_new
-    }
-}
-
-impl Flow for Initialised {
-    fn join(&mut self, other: &Initialised) -> bool {
-        self.0.join(&other.0)
     }
 }

@@ -28,7 +28,7 @@ macro_rules! walks {
         /// Visits in the order of execution, so the place that is written comes last.
         pub fn $uses<'s>(
             statement: &'s $($mutable)? StatementKind,
-            mut visit: impl FnMut(Use<&'s $($mutable)? Operand, &'s $($mutable)? Place>),
+            visit: &mut dyn FnMut(Use<&'s $($mutable)? Operand, &'s $($mutable)? Place>),
         ) {
             match statement {
                 StatementKind::Assign(target, rvalue) => {
@@ -79,7 +79,7 @@ macro_rules! walks {
             statement: &'s $($mutable)? StatementKind,
             mut visit: impl FnMut(&'s $($mutable)? Place, Access),
         ) {
-            $uses(statement, |used| match used {
+            $uses(statement, &mut |used| match used {
                 Use::Operand(Operand::Copy(place)) => visit(place, Access::Copy),
                 Use::Operand(Operand::Move(place)) => visit(place, Access::Move),
                 Use::Operand(Operand::Constant(..)) => {}

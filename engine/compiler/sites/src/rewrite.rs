@@ -7,6 +7,7 @@ use crate::coverage::Point;
 use crate::proposal::{Action, Change, Node, NodeKind, Proposal};
 use crate::table::Numbers;
 use crate::tree::Tree;
+use mutarium_abi::Sort;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::{
@@ -53,7 +54,7 @@ impl<'t> Rewriter<'t> {
         let wraps = |change: &Change| {
             matches!(change.action, Action::Replace(_) | Action::Skip | Action::RunAfter(_) | Action::MoveEnd)
         };
-        planted.sort_by_key(|&(mutant, change)| (wraps(change), std::cmp::Reverse(mutant)));
+        planted.order_by_key(|&(mutant, change)| (wraps(change), std::cmp::Reverse(mutant)));
         for (mutant, change) in planted {
             let guard = GuardId::from_raw(mutant);
             self.apply(change, SiteId::from_raw(table.mutants[mutant as usize].site), guard);

@@ -4,11 +4,11 @@ use crate::ignore::IgnoreComments;
 use crate::proposal::{Action, Change, Edit, Proposal, SiteKey};
 use crate::snippet::Snippet;
 use crate::tree::Tree;
+use mutarium_abi::Sort;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::{Mutant, Site, SiteTable, Switch};
 use mutarium_ir::{Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 /// Which mutant each change became.
 #[derive(Default)]
@@ -39,21 +39,22 @@ pub fn fill(
     proposals: &[Vec<Proposal>],
 ) -> Numbers {
     let places = group(trees, proposals);
-    let mut agreed: Vec<(SiteKey, &Change)> =
-        places.iter().flat_map(|(&key, place)| place.agreed().map(move |change| (key, change))).collect();
+    let mut agreed: Vec<(SiteKey, &Change)> = Vec::new();
+    for (&key, place) in &places {
+        agreed.extend(place.agreed().map(|change| (key, change)));
+    }
+    agreed.order_by_key(|&(key, _)| key);
+
     // Of two changes that give the same text, the one under the earlier operator stays.
     let mut order: Vec<usize> = (0..agreed.len()).collect();
-    order.sort_by_key(|&index| agreed[index].1.operator);
-    let mut seen = FxHashSet::default();
-    let kept: FxHashSet<usize> = order
-        .into_iter()
-        .filter(|&index| {
-            difference(snippet.sources, &agreed[index].1.edit)
-                .is_some_and(|difference| seen.insert(difference))
-        })
-        .collect();
-    let mut indices = 0..;
-    agreed.retain(|_| indices.next().is_some_and(|index| kept.contains(&index)));
+    order.order_by_key(|&index| agreed[index].1.operator);
+    let (mut seen, mut is_kept) = (FxHashSet::default(), vec![false; agreed.len()]);
+    for index in order {
+        is_kept[index] = difference(snippet.sources, &agreed[index].1.edit)
+            .is_some_and(|difference| seen.insert(difference));
+    }
+    let mut is_kept = is_kept.into_iter();
+    agreed.retain(|_| is_kept.next() == Some(true));
 
     let mut comments = IgnoreComments::read(snippet, trees);
     let mut numbers = Numbers::default();
@@ -101,8 +102,8 @@ pub fn fill(
     numbers
 }
 
-fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> BTreeMap<SiteKey, Place<'p>> {
-    let mut places: BTreeMap<SiteKey, Place> = BTreeMap::new();
+fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> FxHashMap<SiteKey, Place<'p>> {
+    let mut places: FxHashMap<SiteKey, Place> = FxHashMap::default();
     let mut listed = 0..;
     for (tree, proposals) in trees.iter().zip(proposals) {
         let function = if crate::functions::is_listed(tree) { listed.next() } else { None };

@@ -145,8 +145,10 @@ impl<'s> Tree<'s> {
     }
 
     /// Whether the node or any inside it passes the test.
-    pub fn any(&self, expr: ExprId, test: &impl Fn(ExprId) -> bool) -> bool {
-        test(expr) || children(self.body, expr).into_iter().any(|child| self.any(child, test))
+    pub fn any(&self, expr: ExprId, test: &dyn Fn(ExprId) -> bool) -> bool {
+        let mut found = test(expr);
+        for_each_child(self.body, expr, &mut |child| found = found || self.any(child, test));
+        found
     }
 
     /// Whether the rest of the body might be typed otherwise if this text were gone.
@@ -167,9 +169,13 @@ impl<'s> Tree<'s> {
 /// The nodes directly inside one, a closure's body included.
 pub fn children(body: &Body, expr: ExprId) -> Vec<ExprId> {
     let mut children = Vec::new();
-    match &body.exprs[expr].kind {
-        ExprKind::Closure(def) => children.push(body.closures[def].body),
-        kind => kind.for_each_child(|child| children.push(child)),
-    }
+    for_each_child(body, expr, &mut |child| children.push(child));
     children
+}
+
+fn for_each_child(body: &Body, expr: ExprId, visit: &mut dyn FnMut(ExprId)) {
+    match &body.exprs[expr].kind {
+        ExprKind::Closure(def) => visit(body.closures[def].body),
+        kind => kind.for_each_child(visit),
+    }
 }

@@ -1,18 +1,18 @@
 //! Answers the later stages' questions about types that inference has finished with.
 
 use crate::solve::{self, Candidate, Certainty, Solved, Solver};
+use mutarium_ir::program::Answers;
 use mutarium_ir::signature::{Predicate, TraitRef};
-use mutarium_ir::ty::flags;
+use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::value::Value;
-use mutarium_ir::{DefId, DefKind, IntTy, Lang, Program, Ty, TyKind, Tys, limits};
-use rustc_hash::FxHashMap;
+use mutarium_ir::{DefId, DefKind, IntTy, Lang, Mutability, Program, Ty, TyKind, Tys, limits};
 use std::cell::RefCell;
 
 /// Types given to it are erased and hold no inference variables. Answers are cached, so keep one around.
 pub struct Oracle<'p> {
     pub program: &'p Program,
     solver: RefCell<Solver<'p>>,
-    needs_drop: RefCell<FxHashMap<Ty, bool>>,
+    answers: RefCell<Answers>,
 }
 
 /// What runs when a function is called or a constant is used.
@@ -30,7 +30,7 @@ pub enum Instance {
 
 impl<'p> Oracle<'p> {
     fn new(solver: Solver<'p>) -> Oracle<'p> {
-        Oracle { program: solver.program, solver: RefCell::new(solver), needs_drop: RefCell::default() }
+        Oracle { program: solver.program, solver: RefCell::new(solver), answers: RefCell::default() }
     }
 
     /// For types inside the body of `owner`, under its where-clauses.
@@ -65,16 +65,34 @@ impl<'p> Oracle<'p> {
             .unwrap_or_else(Ty::error)
     }
 
-    fn all_hold(&self, goals: impl IntoIterator<Item = Predicate>) -> bool {
+    fn all_hold(&self, goals: &[Predicate]) -> bool {
         self.solver.borrow_mut().evaluate(goals) == Certainty::Yes
     }
 
     pub fn holds(&self, trait_ref: &TraitRef) -> bool {
-        self.all_hold([Predicate::Trait(trait_ref.clone())])
+        self.all_hold(&[Predicate::Trait(trait_ref.clone())])
     }
 
     pub fn is_copy(&self, ty: &Ty) -> bool {
-        ty.is_scalar() || self.holds(&TraitRef::new(self.program.lang(Lang::Copy), [ty.clone()]))
+        if let TyKind::Ref(_, mutability, _) = ty.kind() {
+            return *mutability == Mutability::Shared;
+        }
+        if ty.is_scalar() {
+            return true;
+        }
+        let known = self.answers_about(ty).borrow().is_copy.get(ty).copied();
+        known.unwrap_or_else(|| {
+            let is_copy = self.holds(&TraitRef::new(self.program.lang(Lang::Copy), [ty.clone()]));
+            self.answers_about(ty).borrow_mut().is_copy.insert(ty.clone(), is_copy);
+            is_copy
+        })
+    }
+
+    fn answers_about(&self, ty: &Ty) -> &RefCell<Answers> {
+        let solver = self.solver.borrow();
+        // A field may be an opaque type, which only some solvers see through.
+        let is_shared = solver.is_universal(std::slice::from_ref(ty)) && !solver.reveals_opaque_types;
+        if is_shared { &self.program.answers } else { &self.answers }
     }
 
     pub fn is_sized(&self, ty: &Ty) -> bool {
@@ -108,11 +126,12 @@ impl<'p> Oracle<'p> {
     }
 
     fn aggregate_needs_drop(&self, ty: &Ty) -> bool {
-        if let Some(&known) = self.needs_drop.borrow().get(ty) {
+        let answers = self.answers_about(ty);
+        if let Some(&known) = answers.borrow().needs_drop.get(ty) {
             return known;
         }
         // A type that holds itself has been reported, and must not be followed for ever.
-        self.needs_drop.borrow_mut().insert(ty.clone(), false);
+        answers.borrow_mut().needs_drop.insert(ty.clone(), false);
         let variants = match ty.kind() {
             TyKind::Adt(def, _) => self.program.adt(*def).variants.len() as u32,
             _ => 1,
@@ -121,7 +140,7 @@ impl<'p> Oracle<'p> {
             || self.program.drop_impl(ty).is_some()
             || (0..variants)
                 .any(|variant| self.fields(ty, variant).iter().any(|field| self.needs_drop(field)));
-        self.needs_drop.borrow_mut().insert(ty.clone(), needs);
+        answers.borrow_mut().needs_drop.insert(ty.clone(), needs);
         needs
     }
 
@@ -158,7 +177,7 @@ impl<'p> Oracle<'p> {
 
     /// Whether the requirements of a definition hold for these arguments.
     pub fn requirements_hold(&self, def: DefId, args: &[Ty]) -> bool {
-        self.all_hold(solve::requirements(self.program, def, args))
+        self.all_hold(&solve::requirements(self.program, def, args))
     }
 
     /// The impl that proves a trait, with its arguments.
@@ -171,9 +190,10 @@ impl<'p> Oracle<'p> {
     pub fn resolve(&self, def: DefId, args: &Tys) -> Option<Instance> {
         let program = self.program;
         let owner = program.parent(def);
-        let DefKind::Trait { .. } = program.def(owner).kind else {
+        // A constant in a trait's own bounds has the trait as its parent, but is none of its items.
+        if !program.is_trait(owner) || matches!(program.def(def).kind, DefKind::AnonConst(_)) {
             return Some(Instance::Item(def, args.clone()));
-        };
+        }
         let goal = TraitRef::new(owner, &args[..program.def(owner).generics.count()]);
         Some(match self.ask(|solver, _| solver.select(&goal))?? {
             Candidate::Impl(chosen) => {
@@ -195,7 +215,7 @@ impl<'p> Oracle<'p> {
     pub fn supertraits(&self, trait_ref: &TraitRef) -> Vec<TraitRef> {
         let normal = |implied: TraitRef| TraitRef {
             def: implied.def,
-            args: implied.args.iter().map(|arg| self.instantiate(arg, &[])).collect(),
+            args: map_all(&implied.args, &mut |arg| self.instantiate(arg, &[])),
         };
         solve::supertraits(self.program, trait_ref).into_iter().map(normal).collect()
     }

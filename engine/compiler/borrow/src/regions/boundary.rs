@@ -20,7 +20,8 @@ impl Inference<'_, '_> {
             Some(closure) => self.closure_boundary(closure.ty.kind),
             None => self.function_boundary(function.typed.owner),
         }
-        for shape in self.regions.locals.clone() {
+        for local in self.regions.locals.indices() {
+            let shape = self.regions.locals[local].clone();
             let mut used = Vec::new();
             self.used_by_drop(&shape, &mut FxHashSet::default(), &mut used);
             self.regions.dropped.push(used);

@@ -18,7 +18,7 @@ use mutarium_ir::mir::{Local, Place};
 use mutarium_ir::{DefId, Mutability, Region, Ty};
 use relate::Variance;
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
+
 use std::rc::Rc;
 use types::Environment;
 
@@ -139,9 +139,13 @@ impl Reach {
     }
 
     /// The statements that lead to a variable, last first.
-    pub fn path_to(&self, end: Variable) -> impl Iterator<Item = Point> + Clone {
-        std::iter::successors(self.came_from.get(&end), |(previous, _)| self.came_from.get(previous))
-            .map(|&(_, point)| point)
+    pub fn path_to(&self, mut end: Variable) -> Vec<Point> {
+        let mut path = Vec::new();
+        while let Some(&(previous, point)) = self.came_from.get(&end) {
+            path.push(point);
+            end = previous;
+        }
+        path
     }
 }
 
@@ -158,17 +162,17 @@ impl Regions<'_> {
     /// The starts are in increasing order.
     pub fn reach_from(&self, starts: &[Variable]) -> Reach {
         let is_start = |variable| starts.binary_search(&variable).is_ok();
-        let mut reach = Reach { variables: Vec::new(), came_from: FxHashMap::default() };
-        let mut queue = VecDeque::from_iter(starts.iter().copied());
-        while let Some(variable) = queue.pop_front() {
-            reach.variables.push(variable);
+        let mut reach = Reach { variables: starts.to_vec(), came_from: FxHashMap::default() };
+        let mut done = 0;
+        while let Some(&variable) = reach.variables.get(done) {
+            done += 1;
             if !is_start(variable) && self.universals.contains_key(&variable) {
                 continue;
             }
             for &(next, point) in &self.outlives[variable] {
                 if !is_start(next) && !reach.came_from.contains_key(&next) {
                     reach.came_from.insert(next, (variable, point));
-                    queue.push_back(next);
+                    reach.variables.push(next);
                 }
             }
         }

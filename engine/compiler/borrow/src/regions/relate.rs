@@ -70,7 +70,9 @@ impl Inference<'_, '_> {
 
     /// Everything that the type borrows must outlive the lifetime.
     pub fn outlive(&mut self, shape: &Node, lifetime: Variable) {
-        shape.variables().into_iter().for_each(|variable| self.require(variable, lifetime));
+        shape.for_each_node(&mut |node| {
+            node.lifetimes.iter().for_each(|&variable| self.require(variable, lifetime))
+        });
     }
 
     /// Like [`Self::outlive`], for a written bound, which type parameters must be known to meet too.

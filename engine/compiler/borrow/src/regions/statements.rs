@@ -10,18 +10,20 @@ impl<'a> Inference<'_, 'a> {
     pub fn statement(&mut self, statement: &'a StatementKind) {
         match statement {
             StatementKind::Assign(target, rvalue) => {
-                let shape = self.place(target, |_| {});
+                let shape = self.place(target, &mut |_| {});
                 self.assign(target, &shape, rvalue);
             }
+            StatementKind::Call { callee, .. } if self.is_failure(callee) => {}
             StatementKind::Call { callee, args, result, .. } => {
-                let (callee, result) = (self.operand(callee), self.place(result, |_| {}));
+                let (callee, result) = (self.operand(callee), self.place(result, &mut |_| {}));
                 let args: Vec<Shape> = args.iter().map(|arg| self.operand(arg)).collect();
                 self.invoke(&callee, &args).inspect(|output| self.flow(output, &result));
             }
             StatementKind::Ascribe(place, ty) => {
                 let mut environment = self.own.clone();
                 environment.infers_objects = true;
-                let (found, written) = (self.place(place, |_| {}), self.instantiate(ty, &mut environment));
+                let (found, written) =
+                    (self.place(place, &mut |_| {}), self.instantiate(ty, &mut environment));
                 self.flow(&found, &written);
             }
             StatementKind::Drop(_)
@@ -33,8 +35,14 @@ impl<'a> Inference<'_, 'a> {
         }
     }
 
+    /// Whether it is one of the library's ways to panic, which keep nothing. Every assertion calls one.
+    fn is_failure(&self, callee: &Operand) -> bool {
+        let program = self.function.program;
+        matches!(callee, Operand::Constant(_, ty) if matches!(ty.kind(), TyKind::FnDef(def, args) if args.is_empty() && !program.is_own(*def) && program.signature(*def).ty().is_never()))
+    }
+
     /// The type of a place. `on_deref` sees each pointer on the way to it.
-    fn place(&mut self, place: &Place, mut on_deref: impl FnMut(&Shape)) -> Shape {
+    fn place(&mut self, place: &Place, on_deref: &mut dyn FnMut(&Shape)) -> Shape {
         let mut shape = self.regions.locals[place.local].clone();
         for step in &place.projection {
             let ty = step.ty(&shape.ty);
@@ -55,7 +63,7 @@ impl<'a> Inference<'_, 'a> {
 
     fn operand(&mut self, operand: &Operand) -> Shape {
         match operand {
-            Operand::Copy(place) | Operand::Move(place) => self.place(place, |_| {}),
+            Operand::Copy(place) | Operand::Move(place) => self.place(place, &mut |_| {}),
             Operand::Constant(Constant::Static(def), ty) if matches!(ty.kind(), TyKind::Ref(..)) => {
                 let target = self
                     .instantiate(&self.function.program.signature(*def).ty(), &mut Environment::default());
@@ -120,7 +128,7 @@ impl<'a> Inference<'_, 'a> {
     /// Returns whether anything in this body could end the borrow.
     fn borrow(&mut self, place: &Place, lifetime: Variable, reference: &Node) -> bool {
         let mut pointers = Vec::new();
-        let target = self.place(place, |pointer| pointers.push(pointer.clone()));
+        let target = self.place(place, &mut |pointer| pointers.push(pointer.clone()));
         self.flow(&Node::new(reference.ty.clone(), vec![lifetime], vec![target]), reference);
         // A reborrow needs each reference that it goes through, back to the first that can be copied.
         for pointer in pointers.iter().rev() {

@@ -47,9 +47,7 @@ impl Inference<'_, '_> {
                     environment.types.iter().take(generics.count()).cloned().collect(),
                 );
                 self.prove(parent, &args);
-                if !output.has_lifetimes
-                    && [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| program.lang(item) == parent)
-                {
+                if !output.has_lifetimes && program.is_call_trait(parent) {
                     self.project(program.lang_member(Lang::FnOnce, "Output"), &args);
                 }
             }

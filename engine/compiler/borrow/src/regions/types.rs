@@ -3,7 +3,7 @@
 use super::{Inference, STATIC, Variable};
 use crate::function::Function;
 use mutarium_ir::ty::without_lifetimes;
-use mutarium_ir::{DefId, Lang, Region, Ty, TyKind};
+use mutarium_ir::{DefId, Region, Ty, TyKind};
 use mutarium_lower::moves::is_box;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -80,12 +80,15 @@ pub fn lifetimes_among(args: &[Ty]) -> impl Iterator<Item = Region> {
 impl Inference<'_, '_> {
     /// The type with a new variable for each lifetime.
     pub fn fresh(&mut self, ty: &Ty) -> Shape {
+        if let TyKind::Ref(_, _, target) = ty.kind() {
+            return Node::new(ty.clone(), vec![self.variable()], vec![self.fresh(target)]);
+        }
         if let Some(known) = self.without_lifetimes.get(ty) {
             return known.clone();
         }
         let program = self.function.program;
         let count = match ty.kind() {
-            TyKind::Ref(..) | TyKind::Dyn(..) => 1,
+            TyKind::Dyn(..) => 1,
             TyKind::Adt(def, _) => program.def(*def).generics.lifetimes.len(),
             TyKind::Opaque(def, _) => self.captured_lifetimes(*def).len(),
             _ => 0,
@@ -110,14 +113,12 @@ impl Inference<'_, '_> {
 
     fn parts_of<'t>(&self, ty: &'t Ty) -> &'t [Ty] {
         let program = self.function.program;
-        let is_call_trait =
-            |def| [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| program.lang(item) == def);
+
         match ty.kind() {
-            TyKind::Array(inner, _)
-            | TyKind::Slice(inner)
-            | TyKind::Ref(_, _, inner)
-            | TyKind::Ptr(_, inner) => std::slice::from_ref(inner),
-            TyKind::Dyn(shape, _) if shape.principal.is_some_and(is_call_trait) => &[],
+            TyKind::Array(inner, _) | TyKind::Slice(inner) | TyKind::Ptr(_, inner) => {
+                std::slice::from_ref(inner)
+            }
+            TyKind::Dyn(shape, _) if shape.principal.is_some_and(|def| program.is_call_trait(def)) => &[],
             TyKind::Opaque(def, _) if !program.bounds(*def).outlives.is_empty() => &[],
             TyKind::Tuple(args) | TyKind::Adt(_, args) | TyKind::Dyn(_, args) | TyKind::Opaque(_, args) => {
                 without_lifetimes(args)
@@ -146,7 +147,7 @@ impl Inference<'_, '_> {
     pub fn lifetime(&mut self, region: Region, environment: &mut Environment) -> Variable {
         match region {
             Region::Static => STATIC,
-            Region::Erased | Region::Variable(_) => self.variable(),
+            Region::Erased => self.variable(),
             Region::Param { .. } | Region::Bound(_) => {
                 *environment.lifetimes.entry(region).or_insert_with(|| self.variable())
             }
@@ -160,6 +161,11 @@ impl Inference<'_, '_> {
         {
             return known.clone();
         }
+        if let TyKind::Ref(region, mutability, target) = ty.kind() {
+            let (lifetime, target) =
+                (self.lifetime(*region, environment), self.instantiate(target, environment));
+            return Node::new(Ty::reference(*mutability, target.ty.clone()), vec![lifetime], vec![target]);
+        }
         let erased = self.function.oracle.instantiate(ty, &environment.erased);
         let fresh = self.fresh(&erased);
         if !fresh.has_lifetimes {
@@ -171,7 +177,7 @@ impl Inference<'_, '_> {
                 return self.project(*item, &args).filter(|shape| shape.ty == erased).unwrap_or(fresh);
             }
             TyKind::Closure(..) | TyKind::Param(_) => return fresh,
-            TyKind::Ref(region, ..) => vec![*region],
+
             TyKind::Dyn(shape, _)
                 if shape.principal.is_some_and(|principal| self.is_static_trait(principal)) =>
             {

@@ -197,8 +197,7 @@ impl<'a> Front<'a> {
     /// The identifier as the name of something new.
     pub(crate) fn new_name(&mut self, ident: &syn::Ident) -> Word {
         let word = self.tokens.word(ident);
-        if ident == "gen" && self.program.edition >= mutarium_ir::Edition::E2024 && !self.program.is_library()
-        {
+        if ident == "gen" && self.program.follows_2024() && !self.program.is_library() {
             let error = mutarium_ir::Diagnostic::unnumbered(
                 word.span,
                 "expected identifier, found reserved keyword `gen`",

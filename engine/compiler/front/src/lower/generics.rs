@@ -258,10 +258,8 @@ impl<'a> Front<'a> {
                 let path = self.with_bound_lifetimes(bound.lifetimes.as_ref(), |front| {
                     front.lower_path(None, &bound.path, Expected::Trait)
                 });
-                let is_call_trait = |def| {
-                    [Lang::Fn, Lang::FnMut, Lang::FnOnce].iter().any(|&item| self.program.lang(item) == def)
-                };
-                if matches!(path.resolution, Resolution::Def(def) if is_call_trait(def))
+
+                if matches!(path.resolution, Resolution::Def(def) if self.program.is_call_trait(def))
                     && !path.args.is_sugar
                     && !self.program.is_library()
                 {

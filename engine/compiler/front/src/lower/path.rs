@@ -104,7 +104,7 @@ impl<'a> Front<'a> {
             resolution = Resolution::Primitive(primitive);
         }
         if let (Resolution::Def(def), Expected::Type, true) = (&resolution, expected, is_whole)
-            && matches!(self.program.def(*def).kind, DefKind::Trait { .. })
+            && self.program.is_trait(*def)
         {
             let error = Diagnostic::error("E0782", route.words[0].span, "expected a type, found a trait");
             self.report(error.help("put `impl` before it, or `dyn` if it is behind `&` or in a `Box`"));
@@ -171,7 +171,7 @@ impl<'a> Front<'a> {
             },
             _ => false,
         };
-        let is_trait = matches!(resolution, Resolution::Def(def) if matches!(self.program.def(def).kind, DefKind::Trait { .. }));
+        let is_trait = matches!(resolution, Resolution::Def(def) if self.program.is_trait(def));
         let mut path = plain_path(resolution, span);
         for (distance, segment) in
             segments.iter().rev().enumerate().filter(|(_, segment)| !segment.arguments.is_none())

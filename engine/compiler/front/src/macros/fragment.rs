@@ -2,7 +2,7 @@
 
 use crate::syntax::is_keyword;
 use crate::tokens::{Tokens, first_token, is_punct};
-use mutarium_ir::Edition;
+
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::Token;
 use syn::parse::{ParseStream, Parser};
@@ -70,9 +70,9 @@ impl Fragment {
     }
 
     /// Once a fragment has started, it must parse: the macro's later rules are not tried.
-    pub fn can_start(self, tokens: &Tokens, input: &[TokenTree], edition: Edition) -> bool {
+    pub fn can_start(self, tokens: &Tokens, input: &[TokenTree], follows_2024: &dyn Fn() -> bool) -> bool {
         let Some(first) = input.first() else { return self == Self::Visibility };
-        let takes_all_expressions = self == Self::Expr && edition == Edition::E2024;
+
         match (self, first) {
             (Self::Tree | Self::Visibility | Self::Item | Self::Statement, _) => true,
             (_, TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
@@ -91,7 +91,7 @@ impl Fragment {
                 starts_with_word(
                     ident,
                     "async break continue false for if loop match move return true unsafe while",
-                ) || (takes_all_expressions && (ident == "_" || ident == "const"))
+                ) || (self == Self::Expr && (ident == "_" || ident == "const") && follows_2024())
             }
             (Self::Ident, TokenTree::Ident(ident)) => ident != "_",
             (Self::Literal, TokenTree::Ident(ident)) => ident == "true" || ident == "false",

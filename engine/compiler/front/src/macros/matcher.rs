@@ -8,7 +8,7 @@ use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Fragment};
 use crate::Front;
 use crate::tokens::{self, Handle, too_deep};
-use mutarium_ir::Edition;
+
 use proc_macro2::TokenTree;
 
 #[derive(Clone)]
@@ -158,8 +158,8 @@ impl Matcher<'_, '_> {
 
     fn fragment(&mut self, fragment: Fragment, input: &[TokenTree]) -> Result<usize, Mismatch> {
         let program = &self.front.program;
-        let edition = if program.is_own(self.call.def) { program.edition } else { Edition::E2024 };
-        if !fragment.can_start(&self.front.tokens, input, edition) {
+        let follows_2024 = || !program.is_own(self.call.def) || program.follows_2024();
+        if !fragment.can_start(&self.front.tokens, input, &follows_2024) {
             return Err(self.mismatch(input));
         }
         if let Some(length) = fragment.obvious_length(&self.front.tokens, input) {

@@ -81,7 +81,7 @@ impl<'a> Front<'a> {
     pub(crate) fn define_macro(&mut self, def: DefId, body: &syn::Macro) {
         let (name, span) = (self.program.def(def).name.clone(), self.program.def(def).span);
         let rules = rules::parse(&self.tokens, &tokens::trees(body.tokens.clone()), span);
-        let rules = rules.map_err(|error| self.report(*error)).ok();
+        let rules = rules.map_err(|error| self.report(error)).ok();
         self.macros.rules.insert(def, rules.map(Rc::from));
         self.scope.macros = Some(self.macros.links.push(Link { name, def, previous: self.scope.macros }));
     }

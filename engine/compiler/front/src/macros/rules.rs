@@ -35,10 +35,10 @@ pub struct Repetition {
     pub handle: Handle,
 }
 
-type Parsed<T> = Result<T, Box<Diagnostic>>;
+type Parsed<T> = Result<T, Diagnostic>;
 
 fn refuse<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
-    Err(Box::new(Diagnostic::unnumbered(span, message)))
+    Err(Diagnostic::unnumbered(span, message))
 }
 
 pub fn parse(tokens: &Tokens, trees: &[TokenTree], name: Span) -> Parsed<Vec<Rule>> {

@@ -4,9 +4,10 @@ use super::modules::table;
 use super::{Failure, Found, Namespace, Route};
 use crate::Front;
 use crate::tokens::Word;
+use mutarium_abi::Sort;
 use mutarium_ir::def::{Shape, Visibility};
 use mutarium_ir::hir::Resolution;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Name, Span};
 use std::collections::VecDeque;
 
 /// Crates that snippets often try to use. Any other unknown name is more likely a slip.
@@ -132,10 +133,8 @@ impl Front<'_> {
         if kind == "struct variant" && expected.namespace() == Namespace::Value {
             code = Some(if expected == Expected::TuplePattern { "E0769" } else { "E0533" });
         }
-        let mut error = Diagnostic {
-            code,
-            ..Diagnostic::unnumbered(span, format!("expected {wanted}, found {kind} `{name}`"))
-        };
+        let mut error =
+            Diagnostic::new(Level::Error, code, span, format!("expected {wanted}, found {kind} `{name}`"));
         error.help = match (kind, expected) {
             ("macro", _) => Some(format!("call it with `{name}!`")),
             ("function", Expected::Macro(_)) => Some("remove the `!`".into()),
@@ -201,8 +200,7 @@ impl Front<'_> {
             return;
         }
         let (wanted, code, _) = expected.wording();
-        let is_in_trait =
-            container.is_some_and(|def| matches!(self.program.def(def).kind, DefKind::Trait { .. }));
+        let is_in_trait = container.is_some_and(|def| self.program.is_trait(def));
         let (wanted, code) = match expected {
             Expected::Import if remaining <= 1 => {
                 (if remaining == 0 { wanted } else { "module or crate" }, code)
@@ -214,10 +212,8 @@ impl Front<'_> {
         };
         let place = container
             .map_or("this scope".into(), |def| format!("{} `{}`", self.describe(def), route.text(index)));
-        let error = Diagnostic {
-            code,
-            ..Diagnostic::unnumbered(*span, format!("cannot find {wanted} `{name}` in {place}"))
-        };
+        let error =
+            Diagnostic::new(Level::Error, code, *span, format!("cannot find {wanted} `{name}` in {place}"));
         let error = self.with_help(error, name, container, route.namespace_at(index, expected.namespace()));
         self.report(error);
     }
@@ -270,7 +266,7 @@ impl Front<'_> {
     fn report_other_meaning(&mut self, route: &Route, container: Option<DefId>, expected: Expected) -> bool {
         let Word { name, span, .. } = &route.words[route.words.len() - 1];
         match name.as_str() {
-            _ if container.is_some_and(|def| matches!(self.program.def(def).kind, DefKind::Trait { .. })) => {
+            _ if container.is_some_and(|def| self.program.is_trait(def)) => {
                 return false;
             }
             _ if expected == Expected::Import => return false,
@@ -366,7 +362,7 @@ impl Front<'_> {
                 }
                 let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
                 let mut children: Vec<_> = table(tables, Namespace::Type).iter().collect();
-                children.sort_by_key(|(name, _)| *name);
+                children.order_by_key(|(name, _)| *name);
                 for (child, binding) in children {
                     let is_own = self.program.is_own(binding.def);
                     let is_searched = match &self.program.def(binding.def).kind {

@@ -237,7 +237,7 @@ impl Front<'_> {
     }
 
     fn check_importable(&mut self, def: DefId, name: &Word) {
-        if matches!(self.program.def(self.program.parent(def)).kind, DefKind::Trait { .. }) {
+        if self.program.is_trait(self.program.parent(def)) {
             self.unstable(name.span, "imports of a trait's items");
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Found, Namespace};
 use crate::Front;
+use mutarium_abi::Sort;
 use mutarium_ir::{DefId, DefKind, Lang, Name, Span};
 use std::rc::Rc;
 
@@ -67,13 +68,13 @@ impl Front<'_> {
                     .map(|binding| binding.def),
             );
         }
-        defs.retain(|&def| matches!(self.program.def(def).kind, DefKind::Trait { .. }));
+        defs.retain(|&def| self.program.is_trait(def));
         defs
     }
 
     pub(crate) fn record_traits_in_scope(&mut self) {
         let sorted = |mut traits: Vec<DefId>| {
-            traits.sort_unstable();
+            traits.order();
             traits.dedup();
             Rc::<[DefId]>::from(traits)
         };

@@ -35,7 +35,7 @@ struct Lexer<'a> {
 }
 
 impl Tokens {
-    pub fn lex_file(&mut self, file: &SourceFile) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
+    pub fn lex_file(&mut self, file: &SourceFile) -> Result<Vec<TokenTree>, Diagnostic> {
         let text = without_preamble(&file.text);
         let start = file.start + (file.text.len() - text.len()) as u32;
         let locate = |range: Range<usize>| Span {
@@ -52,7 +52,7 @@ impl Tokens {
         text: &str,
         mark: Mark,
         locate: &dyn Fn(Range<usize>) -> Span,
-    ) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
+    ) -> Result<Vec<TokenTree>, Diagnostic> {
         let line_starts = text.is_ascii().then(|| {
             std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
         });
@@ -60,7 +60,7 @@ impl Tokens {
             variant.parse::<TokenStream>().map_err(|error| {
                 let characters = variant[..error.span().byte_range().start].chars().count();
                 let offset = text.char_indices().nth(characters).map_or(text.len(), |(offset, _)| offset);
-                Box::new(explain(text, offset, locate))
+                explain(text, offset, locate)
             })
         };
         // proc-macro2 skips any Unicode space, so those that rustc refuses are tried as a sign that it refuses too.
@@ -95,10 +95,10 @@ impl Lexer<'_> {
     }
 
     /// Gives each token a handle, and leaves punctuation joint only within one of Rust's operators.
-    fn adopt(&mut self, stream: TokenStream, depth: u32) -> Result<Vec<TokenTree>, Box<Diagnostic>> {
-        let mut adopted = Vec::new();
-        let mut operator = String::new();
+    fn adopt(&mut self, stream: TokenStream, depth: u32) -> Result<Vec<TokenTree>, Diagnostic> {
         let mut trees = stream.into_iter().peekable();
+        let mut adopted = Vec::with_capacity(trees.size_hint().0);
+        let mut operator = String::new();
         while let Some(tree) = trees.next() {
             let range = self.range(tree.span());
             let text = self.text.get(range.clone()).unwrap_or_default();
@@ -106,7 +106,7 @@ impl Lexer<'_> {
             self.count += 1;
             let mut tree = match tree {
                 TokenTree::Group(_) if depth >= limits::NESTING => {
-                    return Err(Box::new(nesting::refusal(Span { end: token.span.start + 1, ..token.span })));
+                    return Err(nesting::refusal(Span { end: token.span.start + 1, ..token.span }));
                 }
                 TokenTree::Group(group) => {
                     let (delimiter, stream, before) = (group.delimiter(), group.stream(), self.count);
@@ -152,7 +152,7 @@ impl Lexer<'_> {
 
 /// rustc compares identifiers in normal form C. Unicode's tables for that would add 40 KB to the download, so
 /// the common accents are joined to their letters, and a name with any other loose accent is refused.
-fn normalised(ident: Ident, span: Span) -> Result<Ident, Box<Diagnostic>> {
+fn normalised(ident: Ident, span: Span) -> Result<Ident, Diagnostic> {
     let mut text = String::new();
     for character in ident.to_string().chars() {
         if !('\u{300}'..'\u{370}').contains(&character) {

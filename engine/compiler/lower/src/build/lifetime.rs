@@ -193,7 +193,7 @@ impl Builder<'_> {
             ExprKind::Const(def, _) => {
                 let is_known = depth < DEPTH
                     && !self.program.is_inferring(*def)
-                    && !matches!(self.program.def(self.program.parent(*def)).kind, DefKind::Trait { .. });
+                    && !self.program.is_trait(self.program.parent(*def));
                 let value = is_known.then(|| self.program.typed(*def)).flatten();
                 return value
                     .is_some_and(|body| !body.has_errors && self.is_inert(body, body.value, depth + 1));

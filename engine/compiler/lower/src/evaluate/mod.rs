@@ -14,7 +14,7 @@ use mutarium_ir::limits::{CONSTANT_DEPTH, CONSTANT_STEPS};
 use mutarium_ir::mir::{
     Body, Constant, ENTRY, Operand, Place, Projection, RETURN, Rvalue, StatementKind, Terminator,
 };
-use mutarium_ir::ty::flags;
+use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::typed::Conversion;
 use mutarium_ir::value::Value;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Span, Ty, TyKind, Tys};
@@ -261,7 +261,7 @@ impl<'p> Machine<'p> {
                 Data::Pointer(if is_array { array } else { array.into_slice()? })
             }
             Constant::Item(def, args) => {
-                let args = args.iter().map(|arg| self.oracle.instantiate(arg, frame.args)).collect();
+                let args = map_all(args, &mut |arg| self.oracle.instantiate(arg, frame.args));
                 self.item(*def, &args)?
             }
             Constant::Param(index) => match frame.args.get(*index as usize).map(Ty::kind) {

@@ -7,12 +7,12 @@
 use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;
 use fixedbitset::FixedBitSet;
+use mutarium_abi::Sort;
 use mutarium_ir::def::Shape as VariantShape;
 use mutarium_ir::limits::{PATTERN_PARTS, PATTERN_STEPS};
 use mutarium_ir::{DefId, Mutability, Ty, TyKind};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
-use std::collections::BinaryHeap;
 
 /// The columns from last to first. Nothing stands for a wildcard.
 type Row<'a> = Vec<Option<&'a Pattern>>;
@@ -334,7 +334,7 @@ fn split_ranges(ty: &Ty, heads: &[&Shape]) -> (Vec<Constructor>, Vec<Constructor
             cuts.extend((high < greatest).then(|| (high + 1, -1)));
         }
     }
-    let cuts = BinaryHeap::from(cuts).into_sorted_vec();
+    cuts.order();
     let (mut present, mut missing, mut matching) = (Vec::new(), Vec::new(), 0);
     for (i, &(start, change)) in cuts.iter().enumerate() {
         matching += change;

@@ -90,7 +90,7 @@ fn open_limits(ty: &Ty) -> (u128, u128) {
 
 impl Pattern {
     /// Visits the variables in the order of their declaration.
-    pub fn for_each_binding(&self, visit: &mut impl FnMut(LocalId)) {
+    pub fn for_each_binding(&self, visit: &mut dyn FnMut(LocalId)) {
         match &self.shape {
             Shape::Wild | Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) => {}
             Shape::Binding { local, inner, .. } => {

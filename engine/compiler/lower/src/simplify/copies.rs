@@ -146,7 +146,7 @@ impl Propagation<'_> {
                 }
                 _ => None,
             };
-            visit::uses_mut(statement, |used| match used {
+            visit::uses_mut(statement, &mut |used| match used {
                 Use::Operand(operand) => self.operand(operand, written.as_ref()),
                 Use::Place(place, _) => self.place(place, None),
             });

@@ -132,15 +132,19 @@ impl Proposer<'_> {
     ) {
         let snippet = self.tree.snippet;
         if snippet.is_subject(anchor) && !snippet.inspecting_calls.hold(anchor) {
-            let mut changes = changes(self);
-            changes.retain(|change| self.wants(change.operator));
-            self.proposals.push(Proposal {
-                kind,
-                anchor,
-                span: if span.is_written() { span } else { anchor },
-                changes,
-            });
+            let changes = changes(self);
+            self.record(kind, anchor, span, changes);
         }
+    }
+
+    fn record(&mut self, kind: SiteKind, anchor: Span, span: Span, mut changes: Vec<Change>) {
+        changes.retain(|change| self.wants(change.operator));
+        self.proposals.push(Proposal {
+            kind,
+            anchor,
+            span: if span.is_written() { span } else { anchor },
+            changes,
+        });
     }
 
     /// Replaces text, with a space wherever the new text would run into its neighbour.

@@ -2,6 +2,7 @@
 
 use super::ItemCheck;
 use crate::Oracle;
+use mutarium_abi::Sort;
 use mutarium_ir::hir::ItemKind;
 use mutarium_ir::{DefId, DefKind, Diagnostic, IntTy, Program, Ty, TyKind, limits};
 use rustc_hash::FxHashMap;
@@ -84,7 +85,7 @@ impl Containment<'_> {
             }
         }
         self.depth -= 1;
-        params.sort_unstable();
+        params.order();
         params.dedup();
         self.inline_params.insert(adt, Some(params.clone()));
         Some(params)

@@ -140,15 +140,13 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
         Failure::Overflow => false,
     };
     // Together the goals can settle each other's variables; one by one, none hides a later one.
-    !failure_of(&mut solver, goals.clone()).is_some_and(rules_out)
-        && !goals.into_iter().any(|goal| failure_of(&mut solver, [goal]).is_some_and(rules_out))
+    !failure_of(&mut solver, &goals).is_some_and(rules_out)
+        && !goals.into_iter().any(|goal| failure_of(&mut solver, &[goal]).is_some_and(rules_out))
 }
 
 /// Whether no other crate, nor a later `std`, could add the impl that is missing.
 fn stays_unimplemented(program: &Program, bound: &TraitRef) -> bool {
-    let is_fundamental = [Lang::Sized, Lang::Fn, Lang::FnMut, Lang::FnOnce]
-        .iter()
-        .any(|&item| program.lang(item) == bound.def);
+    let is_fundamental = bound.def == program.lang(Lang::Sized) || program.is_call_trait(bound.def);
     let is_open =
         bound.args.iter().any(|arg| matches!(behind_pointers(program, arg).kind(), TyKind::Infer(_)));
     !is_open

@@ -63,7 +63,7 @@ impl ItemCheck<'_> {
         };
         let (code, reason) = if is(Lang::Sized) {
             ("E0322", "the compiler decides which types have it")
-        } else if is(Lang::Fn) || is(Lang::FnMut) || is(Lang::FnOnce) {
+        } else if program.is_call_trait(trait_ref.def) {
             ("E0183", "only closures and functions have it")
         } else if is_own_object {
             ("E0371", "the `dyn` type has it already")
@@ -95,7 +95,7 @@ impl ItemCheck<'_> {
                 trait_ref.args[0].kind(),
                 TyKind::Str | TyKind::Slice(_) | TyKind::Dyn(..) | TyKind::Adt(..)
             ) && requires_sized_self(program, *item)
-                && failure_of(self.solver(), [sized]).is_some();
+                && failure_of(self.solver(), &[sized]).is_some();
             if !is_never_sized {
                 missing.push(format!("`{name}`"));
             }
@@ -139,7 +139,7 @@ impl ItemCheck<'_> {
             let ItemKind::Variant { fields } = &program.hir.items.get(&variant)?.kind else { return None };
             program.signature(variant).inputs().iter().zip(fields).find_map(|(field, written)| {
                 let goal = Predicate::Trait(TraitRef::new(trait_def, [field.substitute(&args)]));
-                Some((failure_of(self.solver(), [goal])?, written.span))
+                Some((failure_of(self.solver(), &[goal])?, written.span))
             })
         })
     }
@@ -197,7 +197,7 @@ impl ItemCheck<'_> {
         };
         let renamed: Vec<Ty> = program.identity_args(self.def).iter().map(as_in_adt).collect();
         if !renamed.is_empty()
-            && failure_of(&mut Solver::within(program, *adt), requirements(program, self.def, &renamed))
+            && failure_of(&mut Solver::within(program, *adt), &requirements(program, self.def, &renamed))
                 .is_some()
         {
             let stricter = Diagnostic::error(

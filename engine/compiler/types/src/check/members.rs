@@ -162,9 +162,9 @@ impl ItemCheck<'_> {
             self.compare_lifetimes(declared, header);
             self.check_no_added_static(declared);
         }
-        if let Some(failure) = failure_of(&mut solver, elaborate(program, promised)) {
+        if let Some(failure) = failure_of(&mut solver, &elaborate(program, promised)) {
             program.report(explain(program, self.def, &failure, value.span));
-        } else if let Some(Failure::Unproved(bound)) = failure_of(&mut solver, stricter) {
+        } else if let Some(Failure::Unproved(bound)) = failure_of(&mut solver, &stricter) {
             let extra = format!("`{}: {}`", self.show(&bound.args[0]), program.show(self.def).bound(&bound));
             let message =
                 format!("the impl has stricter requirements than the trait: it also asks for {extra}");
@@ -211,8 +211,8 @@ fn open_opaque_types(solver: &mut Solver, method: DefId, ty: &Ty, promised: &mut
         TyKind::Opaque(def, args) if program.parent(*def) == method => {
             let variable = solver.fresh();
             for bound in &program.bounds(*def).promised {
-                let bound = bound.substitute(args).map(|part| replaced(part, ty, &variable));
-                let bound = bound.map(|part| open_opaque_types(solver, method, part, promised));
+                let bound = bound.substitute(args).map(&mut |part| replaced(part, ty, &variable));
+                let bound = bound.map(&mut |part| open_opaque_types(solver, method, part, promised));
                 promised.push(bound);
             }
             variable

@@ -88,7 +88,7 @@ impl<'p> ItemCheck<'p> {
 
     /// Whether the goals may hold. If they cannot, that is reported.
     fn require(&mut self, goals: Vec<Predicate>, span: Span) -> bool {
-        let failure = if goals.is_empty() { None } else { failure_of(self.solver(), goals) };
+        let failure = if goals.is_empty() { None } else { failure_of(self.solver(), &goals) };
         if let Some(failure) = &failure {
             self.program.report(explain(self.program, self.def, failure, span));
         }
@@ -109,7 +109,7 @@ fn normal(solver: &mut Solver, ty: &Ty) -> Option<Ty> {
 }
 
 /// Why the goals do not hold. Goals that cannot be decided get the benefit of the doubt.
-fn failure_of(solver: &mut Solver, goals: impl IntoIterator<Item = Predicate>) -> Option<Failure> {
+fn failure_of(solver: &mut Solver, goals: &[Predicate]) -> Option<Failure> {
     solver.probe(|solver| match solver.solve_all(goals, &mut Vec::new()).err()? {
         Failure::Unproved(bound) => {
             Some(Failure::Unproved(TraitRef::new(bound.def, solver.resolve_all(&bound.args))))
@@ -118,7 +118,7 @@ fn failure_of(solver: &mut Solver, goals: impl IntoIterator<Item = Predicate>) -
     })
 }
 
-fn explain(program: &Program, owner: DefId, failure: &Failure, span: Span) -> Diagnostic {
+pub(crate) fn explain(program: &Program, owner: DefId, failure: &Failure, span: Span) -> Diagnostic {
     let show = program.show(owner);
     match failure {
         Failure::Overflow => {
@@ -130,20 +130,14 @@ fn explain(program: &Program, owner: DefId, failure: &Failure, span: Span) -> Di
         }
         Failure::Unproved(bound) => {
             let (ty, name) = (show.ty(&bound.args[0]), show.bound(bound));
-            let unmet =
-                Diagnostic::error("E0277", span, format!("the trait bound `{ty}: {name}` is not satisfied"));
-            match bound.args[0].kind() {
-                _ if bound.def == program.lang(Lang::Sized) => {
-                    let message =
-                        format!("the size for values of type `{ty}` cannot be known at compilation time");
-                    Diagnostic { message, ..unmet }.help("put it behind a reference or in a `Box`")
-                }
-                _ if bound.def == program.lang(Lang::Display) && !bound.args[0].has(flags::PARAM) => unmet,
-                _ => Diagnostic {
-                    help: crate::infer::how_to_implement(program, &bound.args[0], &ty, bound.def),
-                    ..unmet
-                },
+            if bound.def == program.lang(Lang::Sized) {
+                return crate::infer::unsized_value(&ty, span);
             }
+            let mut unmet = crate::infer::unmet_bound(&ty, &name, span);
+            if bound.def != program.lang(Lang::Display) || bound.args[0].has(flags::PARAM) {
+                unmet.help = crate::infer::how_to_implement(program, &bound.args[0], &ty, bound.def);
+            }
+            unmet
         }
     }
 }

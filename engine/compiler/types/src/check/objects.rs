@@ -15,11 +15,15 @@ pub fn requires_sized_self(program: &Program, def: DefId) -> bool {
 
 /// Reports why not, if the trait cannot be used as `dyn`.
 pub fn require_dyn_compatible(program: &Program, def: DefId, span: Span) -> bool {
+    if program.answers.borrow().dyn_compatible.contains(&def) {
+        return true;
+    }
     let implied = elaborate(program, vec![Predicate::Trait(TraitRef::new(def, program.identity_args(def)))]);
     let Some(reason) = implied.iter().find_map(|implied| match implied {
         Predicate::Trait(bound) if *bound.args[0].kind() == TyKind::Param(0) => obstacle(program, bound),
         Predicate::Trait(_) | Predicate::Projection { .. } => None,
     }) else {
+        program.answers.borrow_mut().dyn_compatible.insert(def);
         return true;
     };
     program.report(Diagnostic::error(

@@ -206,7 +206,7 @@ pub(super) fn check_test(program: &Program, test: &hir::Test) {
     } else {
         let mut solver = Solver::within(program, test.function);
         let goal = solver.lang_goal(Lang::Termination, [output]);
-        if let Some(failure) = failure_of(&mut solver, [goal]) {
+        if let Some(failure) = failure_of(&mut solver, &[goal]) {
             let refused = explain(program, test.function, &failure, def.span);
             program.report(refused.help("a test returns `()`, or a `Result` whose error implements `Debug`"));
         }

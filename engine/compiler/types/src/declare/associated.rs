@@ -127,7 +127,7 @@ impl Converter<'_, '_> {
         let program = self.program;
         let mut bounds = Vec::new();
         for owner in inherited_chain(program, self.owner) {
-            if param == 0 && matches!(program.def(owner).kind, DefKind::Trait { .. }) {
+            if param == 0 && program.is_trait(owner) {
                 let args: Vec<Ty> = program
                     .identity_args(owner)
                     .iter()

@@ -212,7 +212,7 @@ impl Converter<'_, '_> {
 
 pub fn trait_of(program: &mutarium_ir::Program, path: &hir::Path) -> Option<DefId> {
     match path.resolution {
-        Resolution::Def(def) if matches!(program.def(def).kind, DefKind::Trait { .. }) => Some(def),
+        Resolution::Def(def) if program.is_trait(def) => Some(def),
         _ => None,
     }
 }

@@ -92,7 +92,7 @@ impl Inference<'_> {
         self.require_lang(item, args.clone(), span);
         let inputs = match self.refined(&args[1]).kind() {
             TyKind::Tuple(inputs) => inputs.clone(),
-            _ => (0..arity).map(|_| self.solver.fresh()).collect(),
+            _ => self.solver.fresh_list(arity),
         };
         self.require_same(&args[1], &Ty::tuple(inputs.clone()), span);
         Some((Some(kind), inputs, self.associated_type(Lang::FnOnce, "Output", args, span)))

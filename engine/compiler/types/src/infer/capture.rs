@@ -6,6 +6,7 @@
 use super::Inference;
 use super::closure::Unfinished;
 use crate::solve::Certainty;
+use mutarium_abi::Sort;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{
     Capture, CaptureStep, Closure, ClosureKind, ClosureType, ExprId, ExprKind, PatternId, PatternKind,
@@ -137,7 +138,7 @@ impl Inference<'_> {
             }));
         }
         // Captures are dropped in this order.
-        kept.sort_by_cached_key(|used| {
+        kept.order_by_key(|used| {
             let fields = used
                 .place
                 .path
@@ -179,7 +180,7 @@ impl Inference<'_> {
     }
 
     fn is_copy(&mut self, ty: &Ty) -> bool {
-        self.solver.evaluate([self.solver.lang_goal(Lang::Copy, [ty.clone()])]) == Certainty::Yes
+        self.solver.evaluate(&[self.solver.lang_goal(Lang::Copy, [ty.clone()])]) == Certainty::Yes
     }
 }
 

@@ -49,14 +49,14 @@ impl Inference<'_> {
             (None, ..) => match self.conversion(&source, &target, span) {
                 Ok(conversion) => ExprKind::Convert(conversion, operand),
                 Err(refusal) => {
-                    self.reject(&Ty::tuple([source, target]), *refusal);
+                    self.reject(&Ty::tuple([source, target]), refusal);
                     ExprKind::Error
                 }
             },
         };
     }
 
-    fn conversion(&self, source: &Ty, target: &Ty, span: Span) -> Result<Conversion, Box<Diagnostic>> {
+    fn conversion(&self, source: &Ty, target: &Ty, span: Span) -> Result<Conversion, Diagnostic> {
         use TyKind::{Adt, Bool, Char, Dyn, Float, FnPtr, Int, Ptr, Ref, Slice, Str};
         let (from, to) = (self.show(source), self.show(target));
         let error = |code, message: String| Diagnostic::error(code, span, message);
@@ -64,7 +64,7 @@ impl Inference<'_> {
             let adt = self.program.adt(def);
             adt.is_enum && adt.variants.iter().all(|&variant| self.program.variant(variant).fields.is_empty())
         };
-        Err(Box::new(match (source.kind(), target.kind()) {
+        Err(match (source.kind(), target.kind()) {
             (Int(_) | Float(_), Int(_) | Float(_)) | (Bool | Char, Int(_)) | (Int(IntTy::U8), Char) => {
                 return Ok(Conversion::Numeric);
             }
@@ -93,6 +93,6 @@ impl Inference<'_> {
             }
             _ => error("E0605", format!("non-primitive cast: `{from}` as `{to}`"))
                 .help("`as` converts only between primitive types; try `From` or `Into`"),
-        }))
+        })
     }
 }

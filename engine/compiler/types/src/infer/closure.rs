@@ -35,7 +35,7 @@ impl Inference<'_> {
                 closure.params.len()
             );
             self.report(Diagnostic::error("E0593", span, message));
-            expected.inputs = Some(closure.params.iter().map(|_| Ty::error()).collect());
+            expected.inputs = Some(errors(closure.params.len()));
             is_wrong = true;
         }
         let mut inputs = Vec::new();
@@ -91,11 +91,7 @@ impl Inference<'_> {
         let ty = self.refined(ty);
         let bounds = match ty.kind() {
             TyKind::Error => {
-                return Expected {
-                    inputs: Some((0..arity).map(|_| ty.clone()).collect()),
-                    output: Some(ty),
-                    kind: None,
-                };
+                return Expected { inputs: Some(errors(arity)), output: Some(ty), kind: None };
             }
             TyKind::FnPtr(types) => {
                 let (inputs, output) = types.split_at(types.len() - 1);
@@ -130,4 +126,8 @@ impl Inference<'_> {
         }
         expected
     }
+}
+
+fn errors(count: usize) -> Tys {
+    vec![Ty::error(); count].into()
 }

@@ -29,9 +29,7 @@ impl Inference<'_> {
             }
             let ExprKind::Call { callee, .. } = expr.kind else { continue };
             let what = match self.exprs[callee].ty.kind() {
-                TyKind::FnDef(def, _)
-                    if matches!(program.def(program.parent(*def)).kind, DefKind::Trait { .. }) =>
-                {
+                TyKind::FnDef(def, _) if program.is_trait(program.parent(*def)) => {
                     format!("the trait method `{}`", program.def(*def).name)
                 }
                 // The library does not mark every function that is `const` in Rust's own, so it gets the benefit of the doubt.

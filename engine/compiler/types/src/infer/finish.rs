@@ -6,7 +6,7 @@ use mutarium_ir::hir::Literal;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{self, Closure, Conversion, ExprId, ExprKind, PatternId, StatementKind};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, FloatTy, IntTy, Lang, Span, Ty, TyKind, UnaryOp};
+use mutarium_ir::{DefId, Diagnostic, FloatTy, IntTy, Lang, Span, Ty, TyKind, UnaryOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Inference<'_> {
@@ -71,7 +71,6 @@ impl Inference<'_> {
     }
 
     fn apply_fallbacks(&mut self) {
-        let never = if self.program.edition >= Edition::E2024 { Ty::never() } else { Ty::unit() };
         for (variable, kind) in self.solver.unbound_variables() {
             let fallback = match kind {
                 _ if self.has_errors => Ty::error(),
@@ -85,7 +84,8 @@ impl Inference<'_> {
         self.settle();
         for variable in std::mem::take(&mut self.never_variables) {
             if self.is_still_unknown(&variable) {
-                self.solver.unify(&variable, &never);
+                let fallback = if self.program.follows_2024() { Ty::never() } else { Ty::unit() };
+                self.solver.unify(&variable, &fallback);
             }
         }
         self.settle();
@@ -144,7 +144,7 @@ impl Inference<'_> {
         self.exprs.iter().any(|expr| {
             expr.span == span
                 && matches!(expr.ty.kind(), TyKind::FnDef(def, args)
-                    if matches!(program.def(program.parent(*def)).kind, DefKind::Trait { .. }) && self.solver.is_unknown(&args[0]))
+                    if program.is_trait(program.parent(*def)) && self.solver.is_unknown(&args[0]))
         })
     }
 

@@ -65,7 +65,7 @@ impl Member {
                     DefKind::Trait { .. } => vec![Predicate::Trait(TraitRef::new(owner, args))],
                     _ => requirements(program, owner, &args),
                 };
-                solver.evaluate(goals) != Certainty::No
+                solver.evaluate(&goals) != Certainty::No
             })
         })
     }

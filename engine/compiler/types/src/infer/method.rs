@@ -5,7 +5,7 @@ use super::lookup::{Fit, Member, Members};
 use super::{Expect, Inference};
 use mutarium_ir::hir;
 use mutarium_ir::typed::{CallOrigin, Conversion, ExprId, ExprKind};
-use mutarium_ir::{DefKind, Diagnostic, Edition, Lang, Mutability, Span, Ty, TyKind};
+use mutarium_ir::{DefKind, Diagnostic, Lang, Mutability, Span, Ty, TyKind};
 
 /// How the receiver is made to fit the method.
 struct Pick {
@@ -53,7 +53,7 @@ impl Inference<'_> {
         let method = pick.member.item;
         let args = self.item_args(method, &owner_args, &call.generic_args, call.name_span);
         if matches!(args.first().map(|ty| self.solver.shallow(ty).kind()), Some(TyKind::Dyn(..)))
-            && matches!(program.def(program.parent(method)).kind, DefKind::Trait { .. })
+            && program.is_trait(program.parent(method))
             && crate::check::requires_sized_self(program, method)
         {
             self.report(Diagnostic::unnumbered(
@@ -111,10 +111,10 @@ impl Inference<'_> {
 
     /// Before edition 2024, `into_iter` on a boxed slice borrows it.
     fn hides_into_iter(&self, ty: &Ty, name: &str) -> bool {
-        self.program.edition == Edition::E2021
-            && name == "into_iter"
+        name == "into_iter"
             && matches!(ty.kind(), TyKind::Adt(def, args)
                 if self.solver.is_lang(*def, Lang::Box) && matches!(self.solver.shallow(&args[0]).kind(), TyKind::Slice(_)))
+            && !self.program.follows_2024()
     }
 
     fn adjust_receiver(&mut self, place: ExprId, pick: &Pick, ty: &Ty, unsizes: bool) -> ExprId {

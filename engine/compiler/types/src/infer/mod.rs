@@ -23,14 +23,14 @@ mod path;
 mod pattern;
 mod place;
 
-pub use errors::{how_to_implement, suggest};
+pub use errors::{how_to_implement, suggest, unmet_bound, unsized_value};
 
 use crate::declare::Converter;
 use crate::solve::Solver;
 use index_vec::IndexVec;
 use mutarium_ir::hir::{self, LabelId, LocalId};
 use mutarium_ir::signature::SignatureKind;
-use mutarium_ir::ty::flags;
+use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::typed::{self, Expr, ExprId, ExprKind, Pattern, PatternId};
 use mutarium_ir::{DefId, Diagnostic, Program, Span, Ty, TyKind, Tys, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -163,10 +163,7 @@ impl<'p> Inference<'p> {
     }
 
     fn instantiate_all(&mut self, declared: &[Ty], args: &[Ty], span: Span) -> Tys {
-        mutarium_ir::ty::without_lifetimes(declared)
-            .iter()
-            .map(|ty| self.instantiate(ty, args, span))
-            .collect()
+        map_all(mutarium_ir::ty::without_lifetimes(declared), &mut |ty| self.instantiate(ty, args, span))
     }
 
     /// Replaces each `impl Trait` that this function returns by a variable that must meet its bounds.
@@ -184,7 +181,7 @@ impl<'p> Inference<'p> {
                 let hidden = self.solver.fresh();
                 self.hidden_types.push((*def, hidden.clone()));
                 for bound in &program.bounds(*def).promised {
-                    let bound = bound.substitute(&[]).map(|ty| self.open_own_opaque_types(ty));
+                    let bound = bound.substitute(&[]).map(&mut |ty| self.open_own_opaque_types(ty));
                     self.require(bound, program.def(*def).span);
                 }
                 hidden

@@ -19,7 +19,7 @@ pub struct Obligations {
 impl Inference<'_> {
     pub(super) fn require(&mut self, goal: Predicate, span: Span) {
         let mut stalled = Vec::new();
-        let result = self.solver.solve_all([goal.clone()], &mut stalled);
+        let result = self.solver.solve_all(std::slice::from_ref(&goal), &mut stalled);
         self.record(&goal, result, stalled, span);
     }
 

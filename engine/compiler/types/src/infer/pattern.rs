@@ -4,7 +4,7 @@ use super::{BoundLocal, Expect, Inference};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{self, Literal, LocalId, NamedField, PatternKind as Written};
 use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternId, PatternKind};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, IntTy, Mutability, Span, Ty, TyKind, Tys};
+use mutarium_ir::{DefId, DefKind, Diagnostic, IntTy, Mutability, Span, Ty, TyKind, Tys};
 
 /// How a plain binding binds: by value, or by reference once a reference has been looked through.
 type Mode = Option<Mutability>;
@@ -49,29 +49,29 @@ impl Inference<'_> {
             Written::Path(path) => return self.path_pattern(path, subject),
             Written::Literal(literal) => return self.literal_pattern(*literal, subject),
             Written::Range { start, end, inclusive } => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.range_pattern([*start, *end], *inclusive, subject)
                 });
             }
             Written::Tuple { fields, rest } => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.tuple_pattern(fields, *rest, subject)
                 });
             }
             Written::TupleStruct { path, fields, rest } => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.tuple_struct_pattern(path, fields, *rest, subject)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
             }
             Written::Struct { path, fields, has_rest } => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.struct_pattern(path, fields, *has_rest, subject)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
             }
             Written::Slice { prefix, rest, suffix } => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.slice_pattern(prefix, *rest, suffix, subject)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
@@ -94,7 +94,7 @@ impl Inference<'_> {
         &mut self,
         subject: Subject,
         keep: usize,
-        check: impl FnOnce(&mut Self, Subject) -> PatternKind,
+        check: &dyn Fn(&mut Self, Subject) -> PatternKind,
     ) -> PatternId {
         let mut layers = vec![(self.refined(subject.ty), subject.mode)];
         while let (ty, mode) = &layers[layers.len() - 1]
@@ -118,7 +118,7 @@ impl Inference<'_> {
 
     /// Edition 2024 refuses `ref`, `mut` and `&` where a reference has been looked through.
     fn require_explicit_mode(&mut self, subject: Subject, what: &str) {
-        if subject.mode.is_some() && self.program.edition >= Edition::E2024 {
+        if subject.mode.is_some() && self.program.follows_2024() {
             let refusal = Diagnostic::unnumbered(
                 subject.span,
                 format!("{what} within an implicitly-borrowing pattern"),
@@ -183,7 +183,7 @@ impl Inference<'_> {
         let program = self.program;
         let kind = match self.resolve_value(path).map(|(def, args)| (&program.def(def).kind, def, args)) {
             Some((DefKind::Variant(variant), def, args)) if variant.shape == Shape::Unit => {
-                return self.through_references(subject, 0, |this, subject| {
+                return self.through_references(subject, 0, &|this, subject| {
                     this.require_variant(def, &args, subject);
                     PatternKind::Variant { variant: def, fields: Vec::new() }
                 });
@@ -223,7 +223,7 @@ impl Inference<'_> {
     fn literal_pattern(&mut self, literal: hir::ExprId, subject: Subject) -> PatternId {
         let literal = self.check(literal, Expect::Nothing);
         let is_reference = matches!(self.ty(literal).kind(), TyKind::Ref(..));
-        self.through_references(subject, usize::from(is_reference), |this, subject| {
+        self.through_references(subject, usize::from(is_reference), &|this, subject| {
             let is_bytes = matches!(this.exprs[literal].kind, ExprKind::Literal(Literal::ByteStr(_)));
             let ty = match subject.ty.kind() {
                 TyKind::Ref(_, _, pointee)
@@ -275,7 +275,7 @@ impl Inference<'_> {
         let known = if rest.is_some() { self.known(subject.ty, subject.span) } else { subject.ty.clone() };
         let types: Tys = match known.kind() {
             TyKind::Tuple(types) if fits_count(fields, rest, types.len()) => types.clone(),
-            _ => fields.iter().map(|_| self.solver.fresh()).collect(),
+            _ => self.solver.fresh_list(fields.len()),
         };
         self.require_subject(subject, &Ty::tuple(types.clone()));
         PatternKind::Tuple(self.positional_fields(fields, rest, &types, subject.mode))

@@ -16,14 +16,10 @@ pub fn inherited_chain(program: &Program, def: DefId) -> impl Iterator<Item = De
     })
 }
 
-fn is_trait(program: &Program, def: DefId) -> bool {
-    matches!(program.def(def).kind, DefKind::Trait { .. })
-}
-
 pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
     let mut assumptions = Vec::new();
     for def in inherited_chain(program, owner) {
-        if is_trait(program, def) {
+        if program.is_trait(def) {
             assumptions.push(Predicate::Trait(TraitRef::new(def, program.identity_args(def))));
         }
         // A clause without parameters or lifetimes would only hide the impl that proves it.
@@ -41,7 +37,7 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
 pub fn requirements(program: &Program, def: DefId, args: &[Ty]) -> Vec<Predicate> {
     let mut required = Vec::new();
     for owner in inherited_chain(program, def) {
-        if owner != def && is_trait(program, owner) {
+        if owner != def && program.is_trait(owner) {
             let count = program.def(owner).generics.count();
             required.insert(0, Predicate::Trait(TraitRef::new(owner, &args[..count])));
         } else {

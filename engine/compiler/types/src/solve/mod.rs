@@ -26,7 +26,7 @@ pub struct Solver<'p> {
     pub assumptions: Vec<Predicate>,
     /// The closures of the body being inferred.
     pub closures: FxHashMap<DefId, OpenClosure>,
-    reveals_opaque_types: bool,
+    pub reveals_opaque_types: bool,
     variables: Vec<variables::Variable>,
     /// The variables that have been bound, in order.
     trail: Vec<u32>,
@@ -34,6 +34,7 @@ pub struct Solver<'p> {
     goals_in_progress: Vec<TraitRef>,
     depth: u32,
     steps: u32,
+    /// Those that other bodies cannot share.
     proved: FxHashSet<TraitRef>,
     projected: FxHashMap<Ty, Ty>,
 }
@@ -143,14 +144,10 @@ impl<'p> Solver<'p> {
     }
 
     /// Normalises and solves the goals, going over stalled ones again while that helps.
-    pub fn solve_all(
-        &mut self,
-        goals: impl IntoIterator<Item = Predicate>,
-        stalled: &mut Vec<Predicate>,
-    ) -> Solved {
+    pub fn solve_all(&mut self, goals: &[Predicate], stalled: &mut Vec<Predicate>) -> Solved {
         let mut waiting = Vec::new();
         for goal in goals {
-            let goal = self.normalize_predicate(&goal, &mut waiting)?;
+            let goal = self.normalize_predicate(goal, &mut waiting)?;
             self.solve(&goal, &mut waiting)?;
         }
         self.retry(&mut waiting)?;
@@ -167,7 +164,7 @@ impl<'p> Solver<'p> {
     }
 
     /// Whether the goals hold. Binds nothing.
-    pub fn evaluate(&mut self, goals: impl IntoIterator<Item = Predicate>) -> Certainty {
+    pub fn evaluate(&mut self, goals: &[Predicate]) -> Certainty {
         self.probe(|solver| {
             let mut stalled = Vec::new();
             match solver.solve_all(goals, &mut stalled) {
@@ -179,7 +176,7 @@ impl<'p> Solver<'p> {
     }
 
     pub fn may_hold(&mut self, goal: Predicate) -> bool {
-        self.evaluate([goal]) != Certainty::No
+        self.evaluate(&[goal]) != Certainty::No
     }
 
     fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> Solved<T>) -> Solved<T> {
@@ -194,7 +191,10 @@ impl<'p> Solver<'p> {
     }
 
     fn solve_trait(&mut self, goal: &TraitRef, stalled: &mut Vec<Predicate>) -> Solved {
-        if self.holds_trivially(goal) || self.proved.contains(goal) {
+        if self.holds_trivially(goal)
+            || self.proved.contains(goal)
+            || self.is_universal(&goal.args) && self.program.answers.borrow().proved.contains(goal)
+        {
             return Ok(());
         }
         if goal.args.iter().any(|arg| arg.size() > limits::TYPE_SIZE) {
@@ -221,9 +221,20 @@ impl<'p> Solver<'p> {
         };
         self.goals_in_progress.pop();
         if result.is_ok() && stalled.len() == stalled_before && self.may_remember(&goal.args) {
-            self.proved.insert(goal.clone());
+            // The proof of an auto trait may lean on a goal that is still in progress.
+            if self.is_universal(&goal.args) && !is_auto {
+                self.program.answers.borrow_mut().proved.insert(goal.clone());
+            } else {
+                self.proved.insert(goal.clone());
+            }
         }
         result
+    }
+
+    /// Whether what holds of these types here holds in every other body too.
+    pub fn is_universal(&self, types: &[Ty]) -> bool {
+        let particular = flags::PARAM | flags::INFER | flags::CLOSURE | flags::OPAQUE;
+        self.assumptions.is_empty() && !types.iter().any(|ty| ty.has(particular))
     }
 
     /// A proof may bind variables, in its types or in an open closure's signature, which a rollback would undo.

@@ -52,7 +52,7 @@ impl Solver<'_> {
             return Ok(predicate.clone());
         }
         let mut failure = None;
-        let normal = predicate.map(|ty| {
+        let normal = predicate.map(&mut |ty| {
             self.normalize(ty, stalled).unwrap_or_else(|error| {
                 failure = Some(error);
                 Ty::error()
@@ -79,6 +79,10 @@ impl Solver<'_> {
         if let Some(known) = self.projected.get(&projection) {
             return Ok(Some(known.clone()));
         }
+        let is_universal = self.is_universal(args);
+        if is_universal && let Some(known) = self.program.answers.borrow().projected.get(&projection) {
+            return Ok(Some(known.clone()));
+        }
         if projection.size() > limits::TYPE_SIZE {
             return Err(Failure::Overflow);
         }
@@ -89,7 +93,11 @@ impl Solver<'_> {
             && stalled.len() == stalled_before
             && self.may_remember(&[projection.clone(), value.clone()])
         {
-            self.projected.insert(projection, value.clone());
+            if is_universal && !self.reveals_opaque_types && self.is_universal(std::slice::from_ref(value)) {
+                self.program.answers.borrow_mut().projected.insert(projection, value.clone());
+            } else {
+                self.projected.insert(projection, value.clone());
+            }
         }
         Ok(value)
     }
@@ -104,7 +112,7 @@ impl Solver<'_> {
         let program = self.program;
         let mut bounds = self.matching_bounds(
             args,
-            |bound| matches!(bound, Predicate::Projection { item: own, .. } if *own == item),
+            &|bound| matches!(bound, Predicate::Projection { item: own, .. } if *own == item),
         );
         if bounds.len() > 1 && projection.has(flags::INFER) {
             return Ok(None);

@@ -25,7 +25,7 @@ impl Solver<'_> {
         let is_open = goal.args.iter().any(|arg| arg.has(flags::INFER));
         let is_for_goal =
             |bound: &Predicate| matches!(bound, Predicate::Trait(bound) if bound.def == goal.def);
-        let mut bounds = self.matching_bounds(&goal.args, is_for_goal);
+        let mut bounds = self.matching_bounds(&goal.args, &is_for_goal);
         if bounds.len() > 1 && is_open {
             return Ok(None);
         }
@@ -35,21 +35,39 @@ impl Solver<'_> {
         if let Some(builtin) = self.builtin_candidate(goal) {
             return builtin;
         }
-        let mut impls = self.matching_impls(goal);
-        if impls.len() > 1 {
-            let mut viable = Vec::new();
-            for def in impls {
-                if self.impl_certainty(def, goal) != Certainty::No {
-                    viable.push(def);
-                }
-                if viable.len() > 1 && is_open {
-                    return Ok(None);
+        let program = self.program;
+        let key = TypeKey::of(&goal.args[0]);
+        let mut entries = program.impls(ImplGroup::OfTrait(goal.def));
+        let mut next_impl = |solver: &Self| {
+            for entry in entries.by_ref() {
+                let has_key = match (&entry.key, &key) {
+                    (None, _) => true,
+                    (Some(own), None) => matches!(own, TypeKey::Int(_) | TypeKey::Float(_)),
+                    (Some(own), Some(key)) => own == key,
+                };
+                if has_key && solver.header_could_match(entry.def, goal) {
+                    return Some(entry.def);
                 }
             }
-            impls = viable;
+            None
+        };
+        let (mut next, mut viable, mut is_first) = (next_impl(self), None, true);
+        while let Some(def) = next {
+            next = next_impl(self);
+            // A lone impl is taken whatever its bounds, so that an error names the bound that fails.
+            let applies = if std::mem::take(&mut is_first) && next.is_none() {
+                self.probe(|solver| solver.match_impl(def, goal, &mut Vec::new()).is_some())
+            } else {
+                self.impl_certainty(def, goal) != Certainty::No
+            };
+            match viable {
+                Some(_) if applies && is_open => return Ok(None),
+                None if applies => viable = Some(def),
+                _ => {}
+            }
         }
-        match impls.first() {
-            Some(&def) if !matches!(self.program.def(def).kind, DefKind::Impl { is_negative: true, .. }) => {
+        match viable {
+            Some(def) if !matches!(self.program.def(def).kind, DefKind::Impl { is_negative: true, .. }) => {
                 Ok(Some(Candidate::Impl(def)))
             }
             Some(_) => Err(Failure::Unproved(goal.clone())),
@@ -61,7 +79,7 @@ impl Solver<'_> {
     pub(super) fn matching_bounds(
         &mut self,
         args: &Tys,
-        filter: impl Fn(&Predicate) -> bool,
+        filter: &dyn Fn(&Predicate) -> bool,
     ) -> Vec<Predicate> {
         let mut found: Vec<Predicate> =
             self.assumptions.iter().filter(|bound| filter(bound)).cloned().collect();
@@ -84,29 +102,11 @@ impl Solver<'_> {
         })
     }
 
-    fn matching_impls(&mut self, goal: &TraitRef) -> Vec<DefId> {
-        let program = self.program;
-        let key = TypeKey::of(&goal.args[0]);
-        let could_apply = |def: &DefId| {
-            let header = program.signature(*def).trait_ref();
-            header.is_some_and(|header| {
-                header.args.iter().zip(goal.args.iter()).all(|(a, b)| self.could_match(a, b))
-            })
-        };
-        let mut impls: Vec<DefId> = program
-            .impls(ImplGroup::OfTrait(goal.def))
-            .filter(|entry| match (entry.key, key) {
-                (None, _) => true,
-                (Some(own), None) => matches!(own, TypeKey::Int(_) | TypeKey::Float(_)),
-                (own, key) => own == key,
-            })
-            .map(|entry| entry.def)
-            .filter(could_apply)
-            .collect();
-        if impls.len() == 1 {
-            impls.retain(|&def| self.probe(|solver| solver.match_impl(def, goal, &mut Vec::new()).is_some()));
-        }
-        impls
+    fn header_could_match(&self, def: DefId, goal: &TraitRef) -> bool {
+        let header = self.program.signature(def).trait_ref();
+        header.is_some_and(|header| {
+            header.args.iter().zip(goal.args.iter()).all(|(a, b)| self.could_match(a, b))
+        })
     }
 
     /// Unifies the impl's header with the goal, and returns the impl's arguments.
@@ -121,7 +121,7 @@ impl Solver<'_> {
             let mut nested = Vec::new();
             let Some(args) = solver.match_impl(def, goal, &mut nested) else { return Certainty::No };
             nested.extend(super::requirements(solver.program, def, &args));
-            solver.evaluate(nested)
+            solver.evaluate(&nested)
         })
     }
 
@@ -141,10 +141,10 @@ impl Solver<'_> {
                 let args = self.match_impl(*def, goal, &mut nested).ok_or_else(unproved)?;
                 nested.extend(super::requirements(self.program, *def, &args));
             }
-            Candidate::Builtin(required) => nested.clone_from(required),
+            Candidate::Builtin(required) => return self.solve_all(required, stalled),
             Candidate::Callable => return self.confirm_callable(goal, stalled).map(drop),
         }
-        self.solve_all(nested, stalled)
+        self.solve_all(&nested, stalled)
     }
 
     /// The arguments of an impl that is known to apply. Some may be fixed only by its associated-type clauses.
@@ -160,7 +160,7 @@ impl Solver<'_> {
                     .map(|clause| clause.substitute(&args)),
             );
         }
-        self.solve_all(nested, stalled)?;
+        self.solve_all(&nested, stalled)?;
         Ok(self.resolve_all(&args))
     }
 }

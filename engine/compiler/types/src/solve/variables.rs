@@ -2,7 +2,7 @@
 
 use super::Solver;
 use mutarium_ir::signature::Predicate;
-use mutarium_ir::ty::flags;
+use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
 
 pub struct Variable {
@@ -28,7 +28,11 @@ impl Solver<'_> {
     }
 
     pub fn fresh_args(&mut self, def: DefId) -> Tys {
-        (0..self.program.def(def).generics.count()).map(|_| self.fresh()).collect()
+        self.fresh_list(self.program.def(def).generics.count())
+    }
+
+    pub fn fresh_list(&mut self, count: usize) -> Tys {
+        (0..count).map(|_| self.fresh()).collect()
     }
 
     pub fn unbound_variables(&self) -> Vec<(Ty, VariableKind)> {
@@ -71,14 +75,14 @@ impl Solver<'_> {
 
     pub fn resolve_all(&self, types: &Tys) -> Tys {
         if types.iter().any(|ty| self.has_bound_variable(ty)) {
-            types.iter().map(|ty| self.resolve(ty)).collect()
+            map_all(types, &mut |ty| self.resolve(ty))
         } else {
             types.clone()
         }
     }
 
     pub fn resolve_predicate(&self, predicate: &Predicate) -> Predicate {
-        if self.has_news(predicate) { predicate.map(|ty| self.resolve(ty)) } else { predicate.clone() }
+        if self.has_news(predicate) { predicate.map(&mut |ty| self.resolve(ty)) } else { predicate.clone() }
     }
 
     /// Whether a variable among the goal's arguments has been bound since the goal was last resolved.
@@ -93,7 +97,7 @@ impl Solver<'_> {
         }
     }
 
-    pub fn for_each_unbound(&self, ty: &Ty, visit: &mut impl FnMut(u32)) {
+    pub fn for_each_unbound(&self, ty: &Ty, visit: &mut dyn FnMut(u32)) {
         let ty = self.shallow(ty);
         match ty.kind() {
             TyKind::Infer(index) => visit(*index),
@@ -172,27 +176,19 @@ impl Solver<'_> {
         }
     }
 
-    /// Runs `attempt`, and undoes what it bound unless it returns something.
-    pub fn commit_if_some<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    /// Runs `look` and undoes what it bound. Variables that it made must not escape.
+    pub fn probe<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
         let (bound, created) = (self.trail.len(), self.variables.len());
         self.open_snapshots += 1;
-        let result = attempt(self);
-        self.open_snapshots -= 1;
-        if result.is_none() {
-            self.unbind_since(bound);
-            self.variables.truncate(created);
-        }
+        let result = look(self);
+        self.roll_back(bound, created);
         result
     }
 
-    /// Runs `look` and undoes what it bound. Variables that it made must not escape.
-    pub fn probe<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
-        let mut result = None;
-        self.commit_if_some(|solver| {
-            result = Some(look(solver));
-            None::<()>
-        });
-        result.expect("the attempt has run")
+    fn roll_back(&mut self, bound: usize, created: usize) {
+        self.open_snapshots -= 1;
+        self.unbind_since(bound);
+        self.variables.truncate(created);
     }
 
     /// A quick test, without binding anything, of whether a declared type could be made equal to `ty`.

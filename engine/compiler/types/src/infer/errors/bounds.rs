@@ -1,9 +1,10 @@
 //! Messages about a trait that a type does not implement.
 
+use crate::check::explain;
 use crate::infer::Inference;
 use crate::solve::Failure;
 use mutarium_ir::signature::{Predicate, TraitRef};
-use mutarium_ir::ty::flags;
+use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::{BinaryOp, DefId, Diagnostic, Lang, Program, Span, Ty, TyKind};
 
 pub fn how_to_implement(program: &Program, ty: &Ty, shown: &str, trait_def: DefId) -> Option<String> {
@@ -21,6 +22,15 @@ pub fn how_to_implement(program: &Program, ty: &Ty, shown: &str, trait_def: DefI
     }
 }
 
+pub fn unmet_bound(ty: &str, bound: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("E0277", span, format!("the trait bound `{ty}: {bound}` is not satisfied"))
+}
+
+pub fn unsized_value(ty: &str, span: Span) -> Diagnostic {
+    let message = format!("the size for values of type `{ty}` cannot be known at compilation time");
+    Diagnostic::error("E0277", span, message).help("put it behind a reference or in a `Box`")
+}
+
 impl Inference<'_> {
     /// `goal` is what was asked, and the failure says which part of it does not hold.
     pub(in crate::infer) fn report_failure(
@@ -30,12 +40,10 @@ impl Inference<'_> {
         span: Span,
     ) -> Ty {
         let failure = match failure {
-            Failure::Overflow => {
-                Diagnostic::unsupported(span, "proving this bound goes too deep; it may never end")
-            }
+            Failure::Overflow => explain(self.program, self.owner, failure, span),
             Failure::Mismatch { expected, found } => {
-                let detail = format!("expected `{}`, found `{}`", self.show(expected), self.show(found));
-                Diagnostic::error("E0271", span, format!("type mismatch in an associated type: {detail}"))
+                let (expected, found) = (self.presentable(expected), self.presentable(found));
+                explain(self.program, self.owner, &Failure::Mismatch { expected, found }, span)
             }
             Failure::Unproved(bound) => {
                 let bound = TraitRef { def: bound.def, args: self.solver.resolve_all(&bound.args) };
@@ -62,7 +70,7 @@ impl Inference<'_> {
     }
 
     fn show_bound(&self, bound: &TraitRef) -> String {
-        let args = bound.args.iter().map(|arg| self.presentable(arg)).collect();
+        let args = map_all(&bound.args, &mut |arg| self.presentable(arg));
         self.program.show(self.owner).bound(&TraitRef { def: bound.def, args })
     }
 
@@ -111,10 +119,7 @@ impl Inference<'_> {
             Some(op) => {
                 error(format!("cannot apply `{}` to `{ty}` and `{}`", op.symbol(), self.show(&bound.args[1])))
             }
-            None if is(Lang::Sized) => {
-                error(format!("the size for values of type `{ty}` cannot be known at compilation time"))
-                    .help("put it behind a reference or in a `Box`")
-            }
+            None if is(Lang::Sized) => unsized_value(&ty, span),
             None if is(Lang::Iterator) || is(Lang::IntoIterator) => {
                 error(format!("`{ty}` is not an iterator"))
             }
@@ -130,7 +135,7 @@ impl Inference<'_> {
             None if is(Lang::Debug) || is(Lang::Display) => {
                 error(format!("`{ty}` doesn't implement `{name}`"))
             }
-            None => error(format!("the trait bound `{ty}: {name}` is not satisfied")),
+            None => unmet_bound(&ty, &name, span),
         };
         match self.how_to_implement(&bound.args[0], bound.def) {
             Some(help) if unproved.help.is_none() && (program.is_own(bound.def) || !is(Lang::Sized)) => {

@@ -3,6 +3,7 @@
 use crate::infer::Inference;
 use crate::infer::lookup::{Fit, Member, Members};
 use crate::solve::VariableKind;
+use mutarium_abi::Sort;
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::typed::ExprId;
@@ -11,7 +12,7 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Span, Ty, TyKind, hir};
 /// Adds "did you mean" if one of the names is close to the wrong one.
 pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
     let close = names
-        .map(|name| (strsim::damerau_levenshtein(wrong, name), name))
+        .map(|name| (strsim::osa_distance(wrong, name), name))
         .filter(|&(distance, _)| distance <= wrong.len().div_ceil(3) && distance > 0);
     match close.min() {
         Some((_, name)) => diagnostic.help(format!("did you mean `{name}`?")),
@@ -118,7 +119,7 @@ impl Inference<'_> {
             .flat_map(|traits| traits.iter().copied())
             .filter(|&def| !program.is_own(def))
             .collect();
-        traits.sort();
+        traits.order();
         traits.dedup();
         for def in traits.into_iter().filter(|&def| program.library_lacks(&program.def(def).name, name)) {
             if types.iter().any(|ty| self.may_implement(ty, def)) {
@@ -244,7 +245,7 @@ impl Inference<'_> {
         let program = self.program;
         let own = program.own_defs().map(|def| (program.parent(def), def));
         own.chain(self.library_exports()).find(|&(_, owner)| {
-            let is_trait = matches!(program.def(owner).kind, DefKind::Trait { .. });
+            let is_trait = program.is_trait(owner);
             let item = program.def(owner).item(name).filter(|_| is_trait);
             item.is_some_and(|item| {
                 types.iter().any(|ty| Member::of_trait(item).applies(&mut self.solver, Fit::Owner(ty)))
@@ -292,7 +293,7 @@ impl Inference<'_> {
         let modules = exports(program.library_root()).into_iter();
         let mut all: Vec<_> =
             modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
-        all.sort();
+        all.order();
         all
     }
 }

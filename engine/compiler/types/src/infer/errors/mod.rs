@@ -4,7 +4,7 @@ mod bounds;
 mod members;
 mod mismatch;
 
-pub use bounds::how_to_implement;
+pub use bounds::{how_to_implement, unmet_bound, unsized_value};
 pub use members::suggest;
 
 use super::Inference;
