@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use mutarium_report::{Options, Outcome, TestReport};
 
+use crate::goal::report_of;
 use crate::{Lesson, mutants_reading};
 
 /// What is wrong with a lesson: nothing, if its starter misses the goal, its solution meets it, and its
@@ -19,7 +20,7 @@ fn faults<E>(lesson: &Lesson, run: impl Fn(&str, &Options) -> Result<Outcome, E>
     {
         let outcome = run(source, &lesson.options())?;
         let trial = lesson.trial(source).map(|trial| run(&trial.source, &trial.options)).transpose()?;
-        let conditions = lesson.judge(source, &outcome, trial.as_ref());
+        let conditions = lesson.judge(source, report_of(&outcome), trial.as_ref());
         let mut unmet = conditions.iter().filter(|condition| !condition.met);
         if let Some(refusal) = refusal(&outcome) {
             faults.push(format!("{file}:{refusal}"));

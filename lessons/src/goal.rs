@@ -58,10 +58,9 @@ impl Lesson {
         }
     }
 
-    /// The goal is met when every condition is. `outcome` is that of `source` under [`Lesson::options`], and
-    /// `trial` that of [`Lesson::trial`].
-    pub fn judge(&self, source: &str, outcome: &Outcome, trial: Option<&Outcome>) -> Vec<Condition> {
-        let report = report_of(outcome);
+    /// The goal is met when every condition is. `report` is that of `source` under [`Lesson::options`], if
+    /// its mutants could run, and `trial` the outcome of [`Lesson::trial`].
+    pub fn judge(&self, source: &str, report: Option<&Report>, trial: Option<&Outcome>) -> Vec<Condition> {
         let (code, tests) = split_at_tests(&self.starter);
         let passing = report.is_some_and(|report| report.tests().all(|test| !test.ignored));
         let mut conditions = vec![condition("Every test passes", passing)];
@@ -105,7 +104,7 @@ fn condition(text: impl Into<String>, met: bool) -> Condition {
     Condition { text: text.into(), met }
 }
 
-fn report_of(outcome: &Outcome) -> Option<&Report> {
+pub(crate) fn report_of(outcome: &Outcome) -> Option<&Report> {
     match outcome {
         Outcome::Mutated(report) => Some(report),
         Outcome::Stopped(_) => None,
@@ -123,7 +122,9 @@ fn all_caught(noun: &str, report: Option<&Report>) -> Condition {
 fn nothing_skipped(report: Option<&Report>, equivalent: &[String]) -> Condition {
     let fair = report.is_none_or(|report| {
         let allowed: Vec<_> = equivalent.iter().flat_map(|text| mutants_reading(report, text)).collect();
-        report.mutants().all(|(_, mutant)| mutant.status != Status::Ignored || allowed.contains(&mutant))
+        report.mutants().all(|(_, mutant)| {
+            mutant.status != Status::Ignored || allowed.iter().any(|each| each.id == mutant.id)
+        })
     });
     condition(
         if equivalent.is_empty() { "No mutant is ignored" } else { "Only equivalent mutants are ignored" },

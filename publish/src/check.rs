@@ -44,7 +44,7 @@ fn faults<E: Display>(
         operators.clone_into(&mut options.operators);
     }
     if let Some(edition) = fence.setting("edition") {
-        options.edition = serde_json::from_value(edition.into()).context("`edition` is wrong")?;
+        options.edition = edition.parse().map_err(|reason| anyhow!("`edition` is wrong: {reason}"))?;
     }
     Ok(match run(&snippet.text, &options).map_err(|error| anyhow!("{error}"))? {
         Outcome::Mutated(report) => {

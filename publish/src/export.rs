@@ -47,7 +47,9 @@ impl Site {
 
         // As a data address, the script would encode the wasm files inside it a second time.
         let script = format!("{ASSETS}{}", self.asset("main.js")?);
-        let page = self.text(PAGE)?;
+        // Nothing is left to fetch early.
+        let page: String =
+            self.text(PAGE)?.split_inclusive('\n').filter(|line| !line.contains("rel=\"preload\"")).collect();
         let (head, tail) =
             page.split_once(&format!(" src=\"{script}\">")).context("the site's page has no script")?;
         let [head, script, tail] = [head, self.text(&script)?, tail].map(|text| self.inlined(text));

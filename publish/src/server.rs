@@ -1,13 +1,16 @@
 //! Serves the site over plain HTTP. Every answer comes from memory, so no address can lead to another file.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use fast_qr::{ECL, QRBuilder};
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use tiny_http::{Header, Method, Request, Response};
 
 use crate::site::{ASSETS, PAGE, Site, media_type};
@@ -18,10 +21,15 @@ const USUAL_PORT: u16 = 8000;
 const COURSE_NAME: &str = "course-name";
 const REREAD_AFTER: Duration = Duration::from_millis(500);
 
+/// zlib's default.
+const COMPRESSION_LEVEL: u8 = 6;
+
 pub struct Server {
     listener: TcpListener,
     site: Site,
     course: Option<WatchedCourse>,
+    /// The assets that have been asked for. The content behind such a name never changes.
+    compressed: HashMap<String, Arc<[u8]>>,
 }
 
 struct WatchedCourse {
@@ -47,7 +55,7 @@ impl Server {
             read_at: Instant::now(),
             mistake: None,
         });
-        Ok(Self { listener, site, course })
+        Ok(Self { listener, site, course, compressed: HashMap::new() })
     }
 
     /// Where visitors find the site: in words, and for a room also as a QR code.
@@ -97,7 +105,7 @@ impl Server {
         course.mistake.as_deref().filter(|_| is_new)
     }
 
-    fn answer(&self, request: &Request) -> Response<Cursor<std::sync::Arc<[u8]>>> {
+    fn answer(&mut self, request: &Request) -> Response<Cursor<Arc<[u8]>>> {
         let path = match request.url().split('?').next().and_then(|path| path.strip_prefix('/')) {
             Some("") => PAGE,
             other => other.unwrap_or_default(),
@@ -106,24 +114,38 @@ impl Server {
             COURSE_NAME => self.site.asset("course.json").ok().map(|name| name.as_bytes().into()),
             _ => self.site.files.get(path).cloned(),
         };
-        let (status, path, body) = match found {
+        let (status, path, mut body) = match found {
             _ if !matches!(request.method(), Method::Get | Method::Head) => {
                 (405, "", b"Only GET is served.\n"[..].into())
             }
             None => (404, "", b"Not found.\n"[..].into()),
             Some(body) => (200, path, body),
         };
+        let is_asset = path.starts_with(ASSETS);
         // Cached for good, the assets let a tab that has loaded outlive the server.
-        let caching = if path.starts_with(ASSETS) { "max-age=31536000, immutable" } else { "no-cache" };
-        let headers = [
+        let caching = if is_asset { "max-age=31536000, immutable" } else { "no-cache" };
+        let mut headers = vec![
             ("Content-Type", media_type(path)),
             ("Cache-Control", caching),
+            ("Vary", "Accept-Encoding"),
             ("X-Content-Type-Options", "nosniff"),
         ];
+        // Over plain HTTP, browsers do not accept brotli.
+        if is_asset && accepts_deflate(request) {
+            let compress = || compress_to_vec_zlib(&body, COMPRESSION_LEVEL).into();
+            body = self.compressed.entry(path.to_owned()).or_insert_with(compress).clone();
+            headers.push(("Content-Encoding", "deflate"));
+        }
         let headers =
             headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
         let length = body.len();
         Response::new(status.into(), headers, Cursor::new(body), Some(length), None)
             .with_chunked_threshold(usize::MAX)
     }
+}
+
+/// A coding that comes with a weight is passed over, since the weight may be a refusal.
+fn accepts_deflate(request: &Request) -> bool {
+    let accepted = request.headers().iter().filter(|header| header.field.equiv("Accept-Encoding"));
+    accepted.flat_map(|header| header.value.as_str().split(',')).any(|coding| coding.trim() == "deflate")
 }

@@ -2,6 +2,7 @@
 
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { deflateSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 import { button, DIST, download, editor, PARTY, score, shareLink, test, upload, visit, write } from "./support.ts";
 
@@ -28,11 +29,24 @@ test("a link carries code and settings, and leaves the visitor's own draft alone
   await expect(editor(page)).toContainText("// an edit of theirs");
 });
 
+test("a link from the first release opens", async ({ page, site }) => {
+  const link =
+    "#/share/1/eNodjMEJAjEURFsZv5cNrKwGDxLBRlQkuD-6sCSa_JyWFODFFjxbhw1ZgsHTMMybN1EKOZ6ZDDmPqx1d4w3yRmGxq4EJHh00CroOn_f39Xwc_HwvnOSI-pBGVcamxFFOfJ81f8VatdBqi0ItJRYZ_CWRmSjcOFoJsRbq2dk8SiVc5pHMqiXuBxmCr6Ne6jWV8gPAUzJ6";
+  await visit(page, site.url + link);
+  await expect(editor(page)).toContainText("fn half(n: u8) -> u8 { n / 2 } // é🎉");
+});
+
 test("a damaged link gets a message and loses nothing", async ({ page, site }) => {
   await visit(page, site.url);
   await write(page, MINE);
   const link = await shareLink(page);
+  const linkTo = (work: unknown) => `${site.url}#/share/1/${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+  const settings = { operators: "default", fuel: 1, edition: "2024" };
   for (const [address, message] of [
+    [linkTo({ source: "x".repeat(3e6), settings }), "This link is damaged"],
+    [`${site.url}#/nowhere`, "no page at this address"],
+    [linkTo({ source: "", settings: { ...settings, fuel: -1 } }), "This link is damaged"],
+    [`${site.url}#/present/nowhere`, "no page at this address"],
     [link.slice(0, -8), "This link is damaged"],
     [link.replace("/share/1/", "/share/2/"), "newer release"],
     [`${site.url}#/share/1/%3Cb%3E`, "This link is damaged"],

@@ -107,6 +107,16 @@ test("the server answers 100 visitors at once, and serves nothing but the site",
   }
 });
 
+test("the server compresses the assets for those who accept that", async () => {
+  using server = await serve(".", []);
+  const script = server.url + (/assets\/main-\w+\.js/.exec(await (await fetch(server.url)).text())?.[0] ?? "");
+  const ask = (codings: string) => fetch(script, { headers: { "Accept-Encoding": codings } });
+  const [plain, compressed] = [await ask("deflate;q=0"), await ask("gzip, deflate")];
+  expect([plain, compressed].map(({ headers }) => headers.get("Content-Encoding"))).toEqual([null, "deflate"]);
+  expect(Number(compressed.headers.get("Content-Length"))).toBeLessThan(Number(plain.headers.get("Content-Length")) / 2);
+  expect(await compressed.text()).toBe(await plain.text());
+});
+
 function block(settings: string, code: string): string {
   return `\`\`\`rust,mutarium${settings}\n${code}\n\`\`\`\n`;
 }

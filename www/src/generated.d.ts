@@ -8,9 +8,15 @@ declare module "@generated/engine.js" {
 
 declare module "@generated/page.js" {
   export default function load(options: { module_or_path: URL }): Promise<unknown>;
-  export function start(course: string, examples: string): void;
+  export function start(content: { course: unknown; examples: unknown }): void;
   export class Embed {
-    constructor(parent: HTMLElement, setup: string, announce: (detail: unknown) => void);
+    constructor(
+      parent: HTMLElement,
+      work: object,
+      setup: object,
+      edited: string | undefined,
+      announce: (source: string, result: unknown, goalMet: boolean | null) => void,
+    );
     source(): string;
     free(): void;
   }

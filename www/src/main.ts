@@ -4,20 +4,25 @@ import examples from "@generated/examples.txt";
 import load, { start } from "@generated/page.js";
 import { fetchText } from "./files.ts";
 import { loadEngine } from "./queue.ts";
+import { pause, runsEnded } from "./runs.ts";
 
 const LIVE_INTERVAL_MS = 1000;
+/** From the first verdicts to fetching the offline copy. */
+const BREATH_MS = 1000;
 
 /** Gives the id of the message that says what went wrong, if anything did. */
 async function open(): Promise<string | undefined> {
   if (typeof WebAssembly !== "object") return "no-wasm";
   if (typeof Worker !== "function") return "no-workers";
+  // The page's own files have had a head start, from the links in its HTML. The first run reports an engine that fails to load.
+  loadEngine().catch(() => undefined);
   try {
     const [course] = await Promise.all([
       fetchText(new URL(ASSET.course, import.meta.url)),
       load({ module_or_path: new URL(ASSET.page, import.meta.url) }),
     ]);
     document.getElementById("splash")?.remove();
-    start(course, examples);
+    start({ course: JSON.parse(course), examples: JSON.parse(examples) });
     return undefined;
   } catch (error) {
     return error instanceof WebAssembly.CompileError ? "no-wasm" : "no-files";
@@ -31,14 +36,19 @@ async function reloadIfCourseChanged(): Promise<void> {
   else setTimeout(() => void reloadIfCourseChanged(), name ? LIVE_INTERVAL_MS : 10 * LIVE_INTERVAL_MS);
 }
 
+/** The copy holds files that the first verdicts do not need, so it waits for those. */
+async function keepOffline(): Promise<void> {
+  await loadEngine();
+  await runsEnded();
+  await pause(BREATH_MS);
+  await navigator.serviceWorker.register("offline.js");
+}
+
 const message = await open();
 if (message) {
   document.getElementById(message)?.removeAttribute("hidden");
 } else {
   if (document.documentElement.hasAttribute("data-live")) void reloadIfCourseChanged();
-  // The first run reports an engine that fails to load. Without a service worker, which needs a secure
-  // context, the site only loses its offline copy.
-  await loadEngine()
-    .then(() => navigator.serviceWorker.register("offline.js"))
-    .catch(() => undefined);
+  // Without a service worker, which needs a secure context, the site only loses its offline copy.
+  keepOffline().catch(() => undefined);
 }

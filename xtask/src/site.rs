@@ -64,8 +64,8 @@ fn assemble(shell: &Shell) -> Result<Site> {
     let styles = site.add_asset("site.css", styles.into());
 
     let mut page = shell.read_file("www/index.html")?;
-    for (blank, name) in [("{main}", main), ("{styles}", styles), ("{icon}", icon)] {
-        page = page.replace(blank, &format!("assets/{name}"));
+    for (key, name) in assets.iter().chain(&[("main", main), ("styles", styles), ("icon", icon)]) {
+        page = page.replace(&format!("{{{key}}}"), &format!("assets/{name}"));
     }
     site.add("index.html", page.into());
     let kept: Vec<_> = site.assets().map(|name| format!("assets/{name}")).collect();

@@ -10,6 +10,7 @@ pub struct Example {
     /// The hidden lines above and below.
     pub above: String,
     pub below: String,
+    #[serde(default)]
     pub library: Option<Library>,
 }
 

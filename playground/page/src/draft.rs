@@ -6,19 +6,21 @@ use mutarium_lessons::Lesson;
 use mutarium_report::{Edition, Options};
 use serde::{Deserialize, Serialize};
 
+use crate::data;
 use crate::notice::Notices;
+use crate::reactive::effect;
 use crate::storage::Storage;
 
 pub const MAX_SOURCE_BYTES: usize = 1_000_000;
 const ENTRY_PREFIX: &str = "draft/";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     pub source: String,
     pub settings: Settings,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub operators: String,
     pub fuel: u32,
@@ -29,6 +31,7 @@ pub struct Settings {
 struct Entry {
     work: Work,
     /// What the last reset, opened file or import took the place of.
+    #[serde(default)]
     replaced: Option<Work>,
 }
 
@@ -74,28 +77,26 @@ impl Draft {
                 "Your saved draft could not be read. It is kept, and is part of an export of your progress.",
             );
         }
-        let first = stored.unwrap_or_else(|| Entry { work: original.clone(), replaced: None });
+        let mut agreed = stored.unwrap_or_else(|| Entry { work: original.clone(), replaced: None });
         let draft = Self {
-            source: RwSignal::new(first.work.source.clone()),
-            settings: RwSignal::new(first.work.settings.clone()),
-            replaced: RwSignal::new(first.replaced.clone()),
+            source: RwSignal::new(agreed.work.source.clone()),
+            settings: RwSignal::new(agreed.work.settings.clone()),
+            replaced: RwSignal::new(agreed.replaced.clone()),
             original: StoredValue::new(original),
             notices,
         };
         // Whichever of this tab and the storage has moved on from their last agreement leads the other.
-        Effect::new(move |agreed: Option<Entry>| {
-            let agreed = agreed.unwrap_or_else(|| first.clone());
+        effect(move || {
+            storage.track();
             let here = Entry { work: draft.work(), replaced: draft.replaced.get() };
-            match storage.get::<Entry>(&name) {
-                Some(stored) if here == agreed && stored != agreed => {
-                    draft.show(stored.work.clone());
-                    draft.replaced.set(stored.replaced.clone());
-                    return stored;
-                }
-                _ if here != agreed => storage.set(&name, &here),
-                _ => {}
+            if here != agreed {
+                storage.set(&name, &here);
+                agreed = here;
+            } else if let Some(stored) = storage.get::<Entry>(&name).filter(|stored| *stored != agreed) {
+                draft.show(stored.work.clone());
+                draft.replaced.set(stored.replaced.clone());
+                agreed = stored;
             }
-            here
         });
         draft
     }
@@ -105,7 +106,7 @@ impl Draft {
     }
 
     pub fn is_original(self) -> bool {
-        self.work() == self.original.get_value()
+        self.work() == *self.original.read_value()
     }
 
     pub fn can_undo(self) -> bool {
@@ -113,7 +114,7 @@ impl Draft {
     }
 
     pub fn reset(self) {
-        self.replace(self.original.get_value(), "The snippet is back as it began.");
+        self.replace(self.original.read_value().clone(), "The snippet is back as it began.");
     }
 
     pub fn replace_source(self, source: String, notice: &str) {
@@ -133,7 +134,7 @@ impl Draft {
         if current != work {
             self.replaced.set(Some(current));
             self.show(work);
-            self.notices.offer_undo(notice, Callback::new(move |()| self.undo()));
+            self.notices.offer_undo(notice, move || self.undo());
         }
     }
 
@@ -146,8 +147,8 @@ impl Draft {
 /// Stores one entry of an export. A draft that it takes the place of can be had back by undoing.
 pub fn import(storage: Storage, name: &str, text: String) {
     let is_draft = name.starts_with(ENTRY_PREFIX);
-    match (untrack(|| storage.get::<Entry>(name)), serde_json::from_str::<Entry>(&text)) {
-        (Some(own), Ok(Entry { work, .. })) if own.work != work => {
+    match (untrack(|| storage.get::<Entry>(name)), data::from_json(&text)) {
+        (Some(own), Some(Entry { work, .. })) if own.work != work => {
             storage.set(name, &Entry { work, replaced: Some(own.work) });
         }
         (Some(_), _) if is_draft => {}

@@ -5,24 +5,21 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mutarium_example::Example;
 use mutarium_lessons::{Condition, Lesson, View};
-use mutarium_report::Outcome;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::bench::{Bench, brief_results, editor};
+use crate::bench::{Bench, Finished, brief_results, editor};
 use crate::draft::Work;
 use crate::goal::{self, Judge};
+use crate::reactive::{effect, live};
 use crate::route::Route;
 use crate::widgets::{Icon, icon, prose, tool};
-use crate::{glue, share};
+use crate::{data, share};
 
-/// What `www/src/embed/snippet.ts` makes of the element's attributes.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+/// What `www/src/embed/setup.ts` makes of the element's attributes.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Setup {
-    work: Work,
-    /// What the reader had typed, where the element has been moved within its page.
-    edited: Option<String>,
     example: Example,
     is_read_only: bool,
     /// The score to reach, in percent.
@@ -32,14 +29,8 @@ struct Setup {
     playground: Option<String>,
 }
 
-/// The detail of the event that follows each run.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Announcement<'a> {
-    source: &'a str,
-    result: &'a Outcome,
-    goal_met: Option<bool>,
-}
+/// Hears of each run, and whether the goal is met if there is one.
+type Announce = Box<dyn Fn(&Finished, Option<bool>)>;
 
 /// A snippet in a page. Freeing it stops its runs and takes it out.
 #[wasm_bindgen]
@@ -50,18 +41,26 @@ pub struct Embed {
 
 #[wasm_bindgen]
 impl Embed {
+    /// `edited` is what the reader had typed, where the element has been moved within its page.
     #[wasm_bindgen(constructor)]
     pub fn new(
         parent: web_sys::HtmlElement,
-        setup: &str,
+        work: JsValue,
+        setup: JsValue,
+        edited: Option<String>,
         announce: js_sys::Function,
     ) -> Result<Self, JsError> {
-        let setup: Setup = serde_json::from_str(setup)?;
-        let source = ArcRwSignal::new(setup.edited.as_ref().unwrap_or(&setup.work.source).clone());
-        let announce =
-            move |detail: &Announcement| _ = announce.call1(&JsValue::NULL, &glue::plain_data(detail));
+        let work: Work =
+            data::from_js(work).ok_or_else(|| JsError::new("the edition must be 2021 or 2024"))?;
+        let setup = data::from_js(setup).ok_or_else(|| JsError::new("its attributes cannot be read"))?;
+        let source = ArcRwSignal::new(edited.unwrap_or_else(|| work.source.clone()));
+        let announce: Announce = Box::new(move |finished, goal_met| {
+            let (source, goal_met) =
+                (finished.snippet.visible.as_str(), goal_met.map_or(JsValue::NULL, JsValue::from));
+            _ = announce.call3(&JsValue::NULL, &source.into(), &finished.answer, &goal_met);
+        });
         let shared = source.clone();
-        let mounted = leptos::mount::mount_to(parent, move || snippet(setup, shared.into(), announce));
+        let mounted = leptos::mount::mount_to(parent, move || snippet(work, setup, shared.into(), announce));
         Ok(Self { source, _mounted: Box::new(mounted) })
     }
 
@@ -72,62 +71,50 @@ impl Embed {
 
 pub(crate) fn plain(work: Work, playground: String) -> AnyView {
     let source = RwSignal::new(work.source.clone());
-    let (example, playground) = (Example::default(), Some(playground));
-    snippet(
-        Setup { work, edited: None, example, is_read_only: false, goal: None, lesson: None, playground },
-        source,
-        |_| {},
-    )
+    snippet(work, Setup { playground: Some(playground), ..Setup::default() }, source, Box::new(|_, _| {}))
 }
 
-fn snippet(setup: Setup, source: RwSignal<String>, announce: impl Fn(&Announcement) + 'static) -> AnyView {
-    let Setup {
-        work: Work { source: original, settings },
-        example,
-        is_read_only,
-        goal,
-        lesson,
-        playground,
-        ..
-    } = setup;
+fn snippet(work: Work, setup: Setup, source: RwSignal<String>, announce: Announce) -> AnyView {
+    let Work { source: original, settings } = work;
+    let Setup { example, is_read_only, goal, lesson, playground } = setup;
     let complete = Arc::new(move |visible: &str| example.snippet(visible));
     let (for_runs, options) = (complete.clone(), settings.clone().options());
-    let mut bench =
-        Bench::around(source, move |visible| for_runs(visible), move || options.clone(), View::Mutants);
+    let mut bench = Bench::around(
+        source,
+        Box::new(move |visible| for_runs(visible)),
+        Box::new(move || options.clone()),
+        View::Mutants,
+    );
     bench.is_read_only = is_read_only;
 
     let judge = lesson.as_ref().map(|lesson| Judge::new(lesson, bench));
     let reaches = move |goal| {
         let finished = bench.finished.get();
-        matches!(finished.as_deref().map(|run| &run.outcome), Some(Outcome::Mutated(report)) if report.summary.score >= Some(goal))
+        finished
+            .as_deref()
+            .and_then(Finished::report)
+            .is_some_and(|report| report.summary.score >= Some(goal))
     };
-    Effect::new(move || {
+    effect(move || {
         if let Some(finished) = bench.finished.get()
             && !judge.is_some_and(|judge| judge.is_busy.get())
         {
             let goal_met = judge.map(|judge| judge.is_met.get_untracked()).or_else(|| goal.map(reaches));
-            announce(&Announcement {
-                source: &finished.snippet.visible,
-                result: &finished.outcome,
-                goal_met,
-            });
+            announce(&finished, goal_met);
         }
     });
 
     let target = goal.map(|goal| {
-        let text = format!("Goal: a mutation score of {goal}%");
-        view! { <ul class="goal">{move || goal::condition(Condition { text: text.clone(), met: reaches(goal) })}</ul> }
+        // JavaScript writes the number, since Rust's printing of floats is a large download.
+        let text = format!("Goal: a mutation score of {}%", data::stringify(&goal.into()));
+        let condition = live(move || goal::condition(&Condition { text: text.clone(), met: reaches(goal) }));
+        view! { <ul class="goal">{condition}</ul> }.into_any()
     });
-    let link = playground.map(|playground| {
-        let href = move || {
-            let work = Work { source: complete(&source.read()).text, settings: settings.clone() };
-            format!("{playground}{}", Route::Shared(share::encode(&work)).href())
-        };
-        view! { <a class="button tool" href=href target="_blank">{icon(Icon::Share)}"Open in the playground"</a> }
-    });
+    let work = move || Work { source: complete(&source.read()).text, settings: settings.clone() };
+    let link = playground.map(|playground| playground_link(playground, work));
     view! {
         <div class="snippet">
-            {lesson.as_ref().map(|lesson| view! { <div class="task">{prose(&lesson.task)}</div> })}
+            {lesson.as_ref().map(|lesson| view! { <div class="task">{prose(&lesson.task)}</div> }.into_any())}
             <div class="source">
                 <div class="toolbar">
                     {(!is_read_only).then(|| tool(Icon::Reset, "Reset", move || source.set(original.clone())))}
@@ -138,10 +125,17 @@ fn snippet(setup: Setup, source: RwSignal<String>, announce: impl Fn(&Announceme
             </div>
             <div class="outcome">
                 {target}
-                {judge.zip(lesson).map(|(judge, lesson)| judge.view(&lesson, ViewFn::default()))}
+                {judge.zip(lesson).map(|(judge, lesson)| judge.view(&lesson, || ().into_any()))}
                 {brief_results(bench)}
             </div>
         </div>
     }
     .into_any()
+}
+
+fn playground_link(playground: String, work: impl Fn() -> Work + 'static) -> AnyView {
+    let payload = share::follow(work);
+    let href = move || format!("{playground}{}", Route::Shared(payload.get()).href());
+    view! { <a class="button tool" href=href target="_blank">{icon(Icon::Share)}"Open in the playground"</a> }
+        .into_any()
 }

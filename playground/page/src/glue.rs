@@ -1,8 +1,8 @@
 //! The page's imports from `www/src/glue.ts`.
 
-use serde::Serialize;
+use js_sys::{Array, Function, Object, Promise};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::Element;
 
 #[wasm_bindgen(raw_module = "@glue")]
 extern "C" {
@@ -29,35 +29,36 @@ extern "C" {
     pub fn show_code(element: &Element, code: &str);
 
     #[wasm_bindgen(js_name = startRun)]
-    pub fn start_run(source: &str, options: JsValue, delay: u32, hear: JsValue) -> js_sys::Function;
+    pub fn start_run(source: &str, options: JsValue, follows_edit: bool, hear: &JsValue) -> Function;
+
+    pub fn pack(text: &str) -> Promise;
+    pub fn unpack(packed: &str, limit: usize) -> Promise;
 
     #[wasm_bindgen(js_name = openFile)]
-    pub fn open_file(accept: &str, limit: usize, hear: JsValue);
+    pub fn open_file(accept: &str, limit: usize) -> Promise;
     #[wasm_bindgen(js_name = saveFile)]
     pub fn save_file(name: &str, text: &str);
     #[wasm_bindgen(js_name = fetchViewer)]
-    pub fn fetch_viewer(hear: JsValue);
+    pub fn fetch_viewer() -> Promise;
     #[wasm_bindgen(js_name = copyField)]
-    pub fn copy_field(field: &HtmlInputElement, hear: JsValue);
-}
+    pub fn copy_field(field: &Element) -> Promise;
 
-pub fn plain_data(value: &impl Serialize) -> JsValue {
-    serde_json::to_string(value)
-        .ok()
-        .and_then(|json| js_sys::JSON::parse(&json).ok())
-        .unwrap_or(JsValue::NULL)
+    #[wasm_bindgen(js_name = valuesOf)]
+    pub fn values_of(object: &Object, names: &Array) -> Array;
+
+    fn deliver(text: Promise, hear: JsValue);
 }
 
 pub fn on_text(hear: impl Fn(String) + 'static) -> JsValue {
     Closure::<dyn Fn(String)>::new(hear).into_js_value()
 }
 
-/// A callback that takes the kind of a message and its text.
-pub fn on_message(hear: impl Fn(String, String) + 'static) -> JsValue {
-    Closure::<dyn Fn(String, String)>::new(hear).into_js_value()
-}
-
-/// A callback that takes a text, or the reason why there is none.
-pub fn on_result(hear: impl Fn(Result<String, String>) + 'static) -> JsValue {
-    on_message(move |kind, text| hear(if kind == "failed" { Err(text) } else { Ok(text) }))
+/// Hands over the text that is promised, or the reason why there is none.
+pub fn when(text: Promise, hear: impl FnOnce(Result<String, String>) + 'static) {
+    #[inline(never)]
+    fn boxed(text: Promise, hear: Box<dyn FnOnce(Result<String, String>)>) {
+        let hear = move |is_kept: bool, text: String| hear(if is_kept { Ok(text) } else { Err(text) });
+        deliver(text, Closure::once_into_js(hear));
+    }
+    boxed(text, Box::new(hear));
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mutarium_lessons::{Condition, Lesson};
-use mutarium_report::Outcome;
 
 use crate::bench::Bench;
-use crate::engine::{News, Run};
+use crate::engine::{Run, follow_run};
+use crate::reactive::{live, memo};
 use crate::widgets::{Icon, icon, prose};
 
 #[derive(Clone, Copy)]
@@ -23,52 +23,54 @@ impl Judge {
     pub fn new(lesson: &Lesson, bench: Bench) -> Self {
         let (conditions, is_busy) = (RwSignal::new(Vec::<Condition>::new()), RwSignal::new(true));
         let lesson = Arc::new(lesson.clone());
-        Effect::new(move |_: Option<Option<Run>>| {
+        let start_trial = move || {
             let (lesson, finished) = (lesson.clone(), bench.finished.get()?);
             let trial = lesson.trial(&finished.snippet.text);
             is_busy.set(true);
-            let conclude = move |trial: Option<Outcome>| {
-                conditions.set(lesson.judge(&finished.snippet.text, &finished.outcome, trial.as_ref()));
+            let conclude = move |trial: Option<_>| {
+                conditions.set(lesson.judge(&finished.snippet.text, finished.report(), trial.as_ref()));
                 is_busy.set(false);
             };
             let Some(trial) = trial else {
                 conclude(None);
                 return None;
             };
-            Some(Run::start(&trial.source, &trial.options, 0, move |news| match news {
-                News::Slow | News::Partial(_) => {}
-                News::Done(outcome) => conclude(Some(outcome)),
-                News::Failed(_) => conclude(None),
-            }))
+            Some(Run::to_end(&trial.source, &trial.options, Box::new(move |trial| conclude(trial.ok()))))
+        };
+        follow_run(start_trial);
+        let is_met = memo(move || {
+            let all = conditions.read();
+            !all.is_empty() && all.iter().all(|each| each.met)
         });
-        let is_met =
-            Memo::new(move |_| conditions.with(|all| !all.is_empty() && all.iter().all(|each| each.met)));
         Self { is_met, is_busy, conditions, is_hidden: bench.is_veiled }
     }
 
     /// `onward` follows the recap, once the goal is met.
-    pub fn view(self, lesson: &Lesson, onward: ViewFn) -> AnyView {
+    pub fn view(self, lesson: &Lesson, onward: impl Fn() -> AnyView + Send + 'static) -> AnyView {
         let Self { is_met, is_busy, conditions, is_hidden } = self;
         let recap = lesson.recap.clone();
-        let success =
-            move || view! { <h2>{icon(Icon::Check)}"Lesson complete"</h2>{prose(&recap)}{onward.run()} };
+        let success = move || {
+            view! { <h2>{icon(Icon::Check)}"Lesson complete"</h2>{prose(&recap)}{onward()} }.into_any()
+        };
+        let (is_met, is_hidden) = (move || is_met.get(), move || is_hidden.get());
         let is_busy = move || is_busy.get().to_string();
         view! {
             <div class="goal" class:met=is_met role="group" aria-label="Goal" aria-busy=is_busy hidden=is_hidden>
-                <div role="status">{move || is_met.get().then(&success)}</div>
-                <ul hidden=is_met>{move || conditions.get().into_iter().map(condition).collect_view()}</ul>
+                <div role="status">{live(move || is_met().then(&success))}</div>
+                <ul hidden=is_met>{live(move || conditions.read().iter().map(condition).collect_view())}</ul>
             </div>
         }
         .into_any()
     }
 }
 
-pub fn condition(Condition { text, met }: Condition) -> AnyView {
+pub fn condition(Condition { text, met }: &Condition) -> AnyView {
+    let met = *met;
     view! {
         <li>
-            <span class="token" class:met=met>{met.then(|| icon(Icon::Check))}</span>
+            <span class=if met { "token met" } else { "token" }>{met.then(|| icon(Icon::Check))}</span>
             <span class="unseen">{if met { "Met: " } else { "Not yet: " }}</span>
-            {text}
+            {text.clone()}
         </li>
     }
     .into_any()

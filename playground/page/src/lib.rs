@@ -4,12 +4,14 @@
 //! `screens` arranges those views into the playground and the course, and `embed` into a part of another page.
 
 mod bench;
+mod data;
 mod draft;
 pub mod embed;
 mod engine;
 mod glue;
 mod goal;
 mod notice;
+mod reactive;
 mod route;
 mod screens;
 mod share;
@@ -22,6 +24,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 /// What the site's build gathers: the course and the gallery.
+#[derive(Deserialize)]
 struct Content {
     course: Course,
     /// The first is what a new visitor's playground holds.
@@ -42,9 +45,8 @@ fn log_panics() {
 }
 
 #[wasm_bindgen]
-pub fn start(course: &str, examples: &str) -> Result<(), JsError> {
-    let content =
-        Content { course: serde_json::from_str(course)?, examples: serde_json::from_str(examples)? };
+pub fn start(content: JsValue) -> Result<(), JsError> {
+    let content: Content = data::from_js(content).ok_or_else(|| JsError::new("the course cannot be read"))?;
     let content: &'static Content = Box::leak(Box::new(content));
     leptos::mount::mount_to_body(move || shell::shell(content));
     Ok(())

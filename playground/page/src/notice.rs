@@ -1,13 +1,16 @@
 //! Short messages at the foot of the page.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
+use crate::reactive::live;
 use crate::widgets::{Icon, icon};
 
 #[derive(Clone)]
 struct Notice {
     text: String,
-    undo: Option<Callback<()>>,
+    undo: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
 /// The newest notice. It stays until it is dismissed or replaced, or the screen changes.
@@ -19,22 +22,22 @@ impl Notices {
         self.0.set(Some(Notice { text: text.into(), undo: None }));
     }
 
-    pub fn offer_undo(self, text: &str, undo: Callback<()>) {
-        self.0.set(Some(Notice { text: text.to_owned(), undo: Some(undo) }));
+    pub fn offer_undo(self, text: &str, undo: impl Fn() + Send + Sync + 'static) {
+        self.0.set(Some(Notice { text: text.to_owned(), undo: Some(Arc::new(undo)) }));
     }
 
     pub fn clear(self) {
         self.0.set(None);
     }
 
-    pub fn view(self) -> impl IntoView {
+    pub fn view(self) -> AnyView {
         let notice = move |Notice { text, undo }| {
             let undo = undo.map(|undo| {
                 let undo_once = move |_| {
                     self.clear();
-                    undo.run(());
+                    undo();
                 };
-                view! { <button on:click=undo_once>"Undo"</button> }
+                view! { <button on:click=undo_once>"Undo"</button> }.into_any()
             });
             view! {
                 <div class="notice">
@@ -42,8 +45,8 @@ impl Notices {
                     {undo}
                     <button class="plain" aria-label="Dismiss" on:click=move |_| self.clear()>{icon(Icon::Close)}</button>
                 </div>
-            }
+            }.into_any()
         };
-        view! { <div class="notices" role="status">{move || self.0.get().map(notice)}</div> }
+        view! { <div class="notices" role="status">{live(move || self.0.get().map(notice))}</div> }.into_any()
     }
 }

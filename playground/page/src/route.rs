@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Route {
     Playground,
     Examples,
@@ -20,7 +20,7 @@ pub enum Route {
 }
 
 /// A way through the course.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Track {
     Whole,
     Workshop,
@@ -64,6 +64,15 @@ impl Route {
             Self::Lesson(track, slug) => format!("{}/{slug}", Self::Course(*track).href()),
             Self::Glossary => "#/glossary".to_owned(),
             Self::Presented(subject) => subject.href().replacen('#', "#/present", 1),
+        }
+    }
+
+    /// What `share` must read before the screen can show.
+    pub fn payload(&self) -> Option<&str> {
+        match self {
+            Self::Shared(payload) | Self::Framed(payload) => Some(payload),
+            Self::Presented(subject) => subject.payload(),
+            _ => None,
         }
     }
 

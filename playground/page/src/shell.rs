@@ -4,20 +4,33 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use crate::notice::Notices;
+use crate::reactive::{effect, live, memo};
 use crate::route::{Route, Track};
+use crate::screens::{self, Visit};
 use crate::storage::Storage;
-use crate::widgets::{Icon, icon};
-use crate::{Content, screens};
+use crate::widgets::{Icon, icon, matches_media};
+use crate::{Content, share};
 
-pub fn shell(content: &'static Content) -> impl IntoView {
+pub fn shell(content: &'static Content) -> AnyView {
     let (storage, notices) = (Storage::open(), Notices::default());
     provide_context(storage);
     provide_context(notices);
-    let route = RwSignal::new(Route::current());
+    let visit = RwSignal::new(None);
+    arrive(move |first| visit.set(Some(first)));
     window_event_listener(leptos::ev::hashchange, move |_| {
-        notices.clear();
-        route.set(Route::current());
-        request_animation_frame(focus_heading);
+        arrive(move |next| {
+            notices.clear();
+            visit.set(Some(next));
+            request_animation_frame(focus_heading);
+        });
+    });
+    let section =
+        move || visit.read().as_ref().map_or_else(Route::current, |visit| visit.route.clone()).section();
+    let is_failing = memo(move || storage.is_failing());
+    // The inner view makes each screen a new one, which shares no element with the one before.
+    let screen = live(move || {
+        let visit = visit.get();
+        live(move || untrack(|| visit.as_ref().map(|visit| screens::screen(content, visit))))
     });
 
     let menu = [
@@ -26,33 +39,45 @@ pub fn shell(content: &'static Content) -> impl IntoView {
         (Route::Course(Track::Whole), "Course"),
         (Route::Glossary, "Glossary"),
     ];
-    let entry = move |(section, label): (Route, &'static str)| {
-        let href = section.href();
-        let current = move || (route.read().section().as_ref() == Some(&section)).then_some("page");
+    let entry = move |(route, label): (Route, &'static str)| {
+        let href = route.href();
+        let current = move || (section().as_ref() == Some(&route)).then_some("page");
         view! { <a href=href aria-current=current>{label}</a> }
     };
     view! {
-        <header class="masthead" hidden=move || route.read().section().is_none()>
+        <header class="masthead" hidden=move || section().is_none()>
             <a class="brand" href="#/">"mutarium"</a>
-            <nav aria-label="Site">{menu.map(entry)}</nav>
+            <nav aria-label="Site">{menu.into_iter().map(entry).collect_view()}</nav>
             {theme_switch(storage)}
         </header>
-        <div role="alert">{move || storage.is_failing().then(storage_warning)}</div>
-        // Keyed, so that a screen is built anew and shares no element with the one before.
-        <For each=move || [route.get()] key=|route| format!("{route:?}") let:route>
-            {screens::screen(content, route)}
-        </For>
+        <div role="alert">{live(move || is_failing.get().then(storage_warning))}</div>
+        {screen}
         {notices.view()}
+    }
+    .into_any()
+}
+
+/// Reads the address, and the link in it if there is one. Nothing is heard if the address changes meanwhile.
+fn arrive(hear: impl FnOnce(Visit) + 'static) {
+    let route = Route::current();
+    match route.clone().payload() {
+        None => hear(Visit { route, shared: None }),
+        Some(payload) => share::decode(payload, move |shared| {
+            if route == Route::current() {
+                hear(Visit { route, shared: Some(shared) });
+            }
+        }),
     }
 }
 
-fn storage_warning() -> impl IntoView {
+fn storage_warning() -> AnyView {
     view! {
         <p class="banner warning">
             "This browser's storage is full or blocked, so your work lasts only while this tab is open. "
             "To keep it, save the file or "<a href=Route::Course(Track::Whole).href()>"export your progress"</a>"."
         </p>
     }
+    .into_any()
 }
 
 /// Tells keyboards and screen readers that the screen has changed.
@@ -63,18 +88,22 @@ fn focus_heading() {
     }
 }
 
-fn theme_switch(storage: Storage) -> impl IntoView {
-    let chosen = Memo::new(move |_| storage.get::<String>("theme"));
-    Effect::new(move || {
-        if let (Some(theme), Some(root)) = (chosen.get(), document().document_element()) {
+fn theme_switch(storage: Storage) -> AnyView {
+    let chosen = memo(move || storage.get::<String>("theme").unwrap_or_default());
+    effect(move || {
+        let theme = chosen.get();
+        if let Some(root) = document().document_element().filter(|_| !theme.is_empty()) {
             _ = root.set_attribute("data-theme", &theme);
         }
     });
     let switch = move |_| {
-        let system_is_dark = || Some(window().match_media("(prefers-color-scheme: dark)").ok()??.matches());
-        let is_dark = chosen.get().map(|theme| theme == "dark").or_else(system_is_dark);
-        storage.set("theme", &if is_dark == Some(true) { "light" } else { "dark" });
+        let is_dark = match chosen.get().as_str() {
+            "" => matches_media("(prefers-color-scheme: dark)"),
+            theme => theme == "dark",
+        };
+        storage.set("theme", &if is_dark { "light" } else { "dark" });
     };
     let label = "Switch between light and dark";
     view! { <button class="plain" aria-label=label title=label on:click=switch>{icon(Icon::Theme)}</button> }
+        .into_any()
 }

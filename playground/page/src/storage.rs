@@ -9,13 +9,14 @@ use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::data;
+
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]
 pub struct Storage {
-    unsaved: RwSignal<BTreeMap<String, String>>,
-    /// Notified of every change, in this tab or another.
-    changed: Trigger,
+    /// Names and texts. It is notified of every change to any entry, in this tab or another.
+    unsaved: RwSignal<Vec<(String, String)>>,
 }
 
 /// Every entry by name, as a file.
@@ -27,8 +28,8 @@ struct Export {
 
 impl Storage {
     pub fn open() -> Self {
-        let storage = Self { unsaved: RwSignal::default(), changed: Trigger::new() };
-        window_event_listener(leptos::ev::storage, move |_| storage.changed.notify());
+        let storage = Self { unsaved: RwSignal::default() };
+        window_event_listener(leptos::ev::storage, move |_| storage.unsaved.notify());
         storage
     }
 
@@ -37,46 +38,48 @@ impl Storage {
         !self.unsaved.read().is_empty()
     }
 
+    /// Has the running effect follow every change.
+    pub fn track(self) {
+        self.unsaved.track();
+    }
+
     /// Reactive, as are all reads.
     pub fn text(self, name: &str) -> Option<String> {
-        self.changed.track();
-        let unsaved = self.unsaved.read_untracked().get(name).cloned();
+        let unsaved = self.unsaved.read().iter().find(|(each, _)| each == name).map(|(_, text)| text.clone());
         unsaved.or_else(|| local_storage()?.get_item(&key(name)).ok()?)
     }
 
     pub fn get<T: DeserializeOwned>(self, name: &str) -> Option<T> {
-        serde_json::from_str(&self.text(name)?).ok()
+        data::from_json(&self.text(name)?)
     }
 
     pub fn set(self, name: &str, value: &impl Serialize) {
-        if let Ok(json) = serde_json::to_string(value) {
-            self.set_text(name, json);
-        }
+        self.set_text(name, data::to_json(value));
     }
 
     pub fn set_text(self, name: &str, text: String) {
         self.unsaved.update(|unsaved| {
-            unsaved.insert(name.to_owned(), text);
+            unsaved.retain(|(each, _)| each != name);
+            unsaved.push((name.to_owned(), text));
             if let Some(storage) = local_storage() {
-                unsaved.retain(|name, text| storage.set_item(&key(name), text).is_err());
+                unsaved.retain(|(name, text)| storage.set_item(&key(name), text).is_err());
             }
         });
-        self.changed.notify();
     }
 
     pub fn export(self) -> String {
-        let mut entries = stored_entries().unwrap_or_default();
-        entries.extend(self.unsaved.get_untracked());
-        serde_json::to_string(&Export { mutarium: VERSION, entries }).unwrap_or_default()
+        let mut entries = BTreeMap::new();
+        entries.extend(stored_entries().into_iter().flatten().chain(self.unsaved.get_untracked()));
+        data::to_json(&Export { mutarium: VERSION, entries })
     }
 }
 
 /// The entries of an export, or the reason why it cannot be read.
 pub fn read_export(json: &str) -> Result<BTreeMap<String, String>, String> {
-    match serde_json::from_str::<Export>(json) {
-        Ok(export) if export.mutarium == VERSION => Ok(export.entries),
-        Ok(_) => Err("it comes from a newer release of mutarium".to_owned()),
-        Err(_) => Err("it is not an export of mutarium's progress".to_owned()),
+    match data::from_json::<Export>(json) {
+        Some(export) if export.mutarium == VERSION => Ok(export.entries),
+        Some(_) => Err("it comes from a newer release of mutarium".to_owned()),
+        None => Err("it is not an export of mutarium's progress".to_owned()),
     }
 }
 
@@ -89,7 +92,7 @@ fn local_storage() -> Option<web_sys::Storage> {
     window().local_storage().ok()?
 }
 
-fn stored_entries() -> Option<BTreeMap<String, String>> {
+fn stored_entries() -> Option<Vec<(String, String)>> {
     let (storage, prefix) = (local_storage()?, key(""));
     let entry = |index| {
         let key = storage.key(index).ok()??;

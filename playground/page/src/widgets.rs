@@ -1,10 +1,12 @@
 //! Small pieces of interface that several views use.
 
-use leptos::html;
 use leptos::prelude::*;
 use mutarium_lessons::Html;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
 
 use crate::glue;
+use crate::reactive::{ElementRef, live};
 
 #[derive(Clone, Copy)]
 pub enum Icon {
@@ -23,7 +25,7 @@ pub enum Icon {
     Undo,
 }
 
-pub fn icon(icon: Icon) -> impl IntoView {
+pub fn icon(icon: Icon) -> AnyView {
     let outline = match icon {
         Icon::Check => "M3 8.5l3.5 3.5L13 4.5",
         Icon::Close => "M4 4l8 8M12 4l-8 8",
@@ -41,13 +43,17 @@ pub fn icon(icon: Icon) -> impl IntoView {
         Icon::Theme => "M13.7 9.6A6 6 0 1 1 6.4 2.3a4.9 4.9 0 0 0 7.3 7.3z",
         Icon::Undo => "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H6",
     };
-    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }
+    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }.into_any()
 }
 
 /// A button with a picture and a word.
 pub fn tool(picture: Icon, label: &'static str, act: impl Fn() + 'static) -> AnyView {
-    view! { <button class="tool" title=label on:click=move |_| act()>{icon(picture)}<span>{label}</span></button> }
-        .into_any()
+    #[inline(never)]
+    fn boxed(picture: Icon, label: &'static str, act: Box<dyn Fn()>) -> AnyView {
+        view! { <button class="tool" title=label on:click=move |_| act()>{icon(picture)}<span>{label}</span></button> }
+            .into_any()
+    }
+    boxed(picture, label, Box::new(act))
 }
 
 /// A tool that opens a modal dialog. Its content is made afresh each time.
@@ -55,13 +61,12 @@ pub fn dialog_tool(
     picture: Icon,
     label: &'static str,
     title: &'static str,
-    content: impl Fn() -> AnyView + Send + 'static,
+    content: Box<dyn Fn() -> AnyView + Send>,
 ) -> AnyView {
-    let (dialog, is_open) = (NodeRef::<html::Dialog>::new(), RwSignal::new(false));
-    Effect::new(move || match dialog.get() {
-        Some(dialog) if is_open.get() => _ = dialog.show_modal(),
-        Some(dialog) => dialog.close(),
-        None => {}
+    let (dialog, is_open) = (ElementRef::default(), RwSignal::new(false));
+    dialog.follow(move |dialog| {
+        let dialog: &HtmlDialogElement = dialog.unchecked_ref();
+        if is_open.get() { _ = dialog.show_modal() } else { dialog.close() }
     });
     view! {
         {tool(picture, label, move || is_open.set(true))}
@@ -70,21 +75,21 @@ pub fn dialog_tool(
                 <h2>{title}</h2>
                 <button class="plain" aria-label="Close" on:click=move |_| is_open.set(false)>{icon(Icon::Close)}</button>
             </div>
-            {move || is_open.get().then(&content)}
+            {live(move || is_open.get().then(&content))}
         </dialog>
     }
     .into_any()
 }
 
 pub fn prose(html: &Html) -> AnyView {
-    let element = NodeRef::<html::Div>::new();
-    element.on_load(|element| glue::highlight_blocks(&element));
+    let element = ElementRef::default();
+    element.follow(glue::highlight_blocks);
     view! { <div class="prose" node_ref=element inner_html=html.0.clone()></div> }.into_any()
 }
 
 pub fn rust_code(code: String) -> AnyView {
-    let element = NodeRef::<html::Code>::new();
-    element.on_load(move |element| glue::show_code(&element, &code));
+    let element = ElementRef::default();
+    element.follow(move |element| glue::show_code(element, &code));
     view! { <code node_ref=element></code> }.into_any()
 }
 
@@ -95,6 +100,18 @@ pub fn with_code_spans(message: &str) -> AnyView {
         _ => view! { <code>{part.to_owned()}</code> }.into_any(),
     };
     message.split('`').enumerate().map(part).collect_view().into_any()
+}
+
+/// A list of terms, each with a piece of code.
+pub fn code_pairs(pairs: &[(&'static str, &str)]) -> AnyView {
+    let pair = |&(term, code): &(&'static str, &str)| {
+        view! { <dt>{term}</dt><dd><code>{code.to_owned()}</code></dd> }.into_any()
+    };
+    view! { <dl class="pairs">{pairs.iter().map(pair).collect_view()}</dl> }.into_any()
+}
+
+pub fn matches_media(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|query| query.matches())
 }
 
 /// Such as "1 test" or "2,500 tests".

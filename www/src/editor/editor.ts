@@ -2,7 +2,6 @@
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { rust } from "@codemirror/lang-rust";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { type ChangeSpec, EditorState } from "@codemirror/state";
@@ -10,6 +9,7 @@ import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, l
 import type { Location } from "../report.ts";
 import { type Marks, marking, showMarks, showSelected } from "./marks.ts";
 import { rangeOf } from "./positions.ts";
+import { rust } from "./rust.ts";
 import { highlighter } from "./syntax.ts";
 
 interface Problem {
@@ -33,7 +33,7 @@ export class Editor {
         EditorView.lineWrapping,
         EditorState.readOnly.of(isReadOnly),
         history(),
-        rust(),
+        rust,
         syntaxHighlighting(highlighter),
         indentUnit.of("    "),
         indentOnInput(),

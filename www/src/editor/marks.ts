@@ -9,7 +9,7 @@ import { lineOf, rangeOf } from "./positions.ts";
 export interface Marks {
   /** The mutants that no test caught. */
   mutants: { id: string; location: Location; kind: "survived" | "uncovered"; label: string }[];
-  lines: { line: number; covered: boolean }[];
+  lines: [line: number, isCovered: boolean][];
 }
 
 type Mutant = Marks["mutants"][number];
@@ -41,15 +41,16 @@ function movingSet<Value extends RangeValue>() {
   return { replace, field };
 }
 
+const COVERED = Decoration.line({ class: "line-covered" });
+const UNCOVERED = Decoration.line({ class: "line-uncovered" });
+
 const decorations = movingSet<Decoration>();
 const badges = movingSet<LineBadge>();
 const selected = movingSet<Decoration>();
 
 export function showMarks(text: Text, marks: Marks): StateEffect<unknown>[] {
   const byLine = new Map<number, Mutant[]>();
-  const ranges = marks.lines.map(({ line, covered }) =>
-    Decoration.line({ class: covered ? "line-covered" : "line-uncovered" }).range(lineOf(text, line).from),
-  );
+  const ranges = marks.lines.map(([line, isCovered]) => (isCovered ? COVERED : UNCOVERED).range(lineOf(text, line).from));
   for (const mutant of marks.mutants) {
     const line = lineOf(text, mutant.location.start.line);
     const { from, to } = rangeOf(text, mutant.location);

@@ -1,4 +1,4 @@
-// Reads an element's code block and attributes. playground/page/src/embed.rs takes the result as its `Setup`.
+// Reads an element's code block and attributes. playground/page/src/embed.rs takes the result as its `Work` and `Setup`.
 
 import { fetchText } from "../files.ts";
 
@@ -8,7 +8,7 @@ interface Lesson {
   operators: string;
 }
 
-export async function setupOf(element: HTMLElement): Promise<object> {
+export async function setupOf(element: HTMLElement): Promise<{ work: object } & Record<string, unknown>> {
   const attribute = (name: string) => element.getAttribute(name) ?? undefined;
   const [file, slug, goal] = [attribute("src"), attribute("lesson"), attribute("goal")];
   const [lesson, library, fetched] = await Promise.all([
@@ -19,11 +19,12 @@ export async function setupOf(element: HTMLElement): Promise<object> {
   const given = lesson?.starter ?? fetched;
   const { above, visible, below } = given === undefined ? codeBlock(element) : { above: "", visible: given, below: "" };
   const operators = lesson?.operators ?? attribute("operators") ?? "default";
+  const percent = goal === undefined ? undefined : Number.parseFloat(goal || "100");
   return {
     work: { source: visible.trimEnd(), settings: { operators, fuel: 1, edition: attribute("edition") ?? "2024" } },
     example: { above, below, library },
     isReadOnly: element.hasAttribute("readonly"),
-    goal: goal === undefined ? undefined : Number.parseFloat(goal || "100"),
+    goal: Number.isFinite(percent) ? percent : undefined,
     lesson,
     playground: attribute("playground") ?? ownPlayground(),
   };

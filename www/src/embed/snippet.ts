@@ -2,10 +2,14 @@
 
 import styles from "@generated/embed-styles.txt";
 import load, { Embed } from "@generated/page.js";
+import { messageOf } from "../errors.ts";
+import { loadEngine } from "../queue.ts";
 import type { Live } from "./contract.ts";
 import { setupOf } from "./setup.ts";
 import { followTheme } from "./theme.ts";
 
+// The first run reports an engine that fails to load.
+loadEngine().catch(() => undefined);
 const loaded = load({ module_or_path: new URL(ASSET.page, import.meta.url) });
 
 // A rem would follow the host page's root, which many sites shrink.
@@ -21,10 +25,10 @@ export async function prepare(element: HTMLElement): Promise<Live> {
   for (const type of ["keydown", "keyup", "keypress"]) inside.addEventListener(type, (event) => event.stopPropagation());
 
   const refuse = (error: unknown) => {
-    inside.textContent = `This snippet cannot be made live: ${error instanceof Error ? error.message : String(error)}`;
+    inside.textContent = `This snippet cannot be made live: ${messageOf(error)}`;
   };
-  const announce = (detail: unknown) =>
-    element.dispatchEvent(new CustomEvent("mutarium-result", { detail, bubbles: true, composed: true }));
+  const announce = (source: string, result: unknown, goalMet: boolean | null) =>
+    element.dispatchEvent(new CustomEvent("mutarium-result", { detail: { source, result, goalMet }, bubbles: true, composed: true }));
   const setup = await setupOf(element).catch(refuse);
 
   let awake: { embed: Embed; unfollow: () => void } | undefined;
@@ -33,7 +37,7 @@ export async function prepare(element: HTMLElement): Promise<Live> {
     wake() {
       if (awake || !setup) return;
       try {
-        const embed = new Embed(inside, JSON.stringify({ ...setup, edited }), announce);
+        const embed = new Embed(inside, setup.work, setup, edited, announce);
         awake = { embed, unfollow: followTheme(element, inside) };
       } catch (error) {
         refuse(error);

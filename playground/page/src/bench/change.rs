@@ -84,6 +84,7 @@ fn sides(original: [String; 3], mutated: [String; 3]) -> AnyView {
         view! {
             <pre class=class><span class="unseen">{label}</span><code>{prefix}<mark>{changed}</mark>{suffix}</code></pre>
         }
+        .into_any()
     };
     view! { <div class="diff">{side("removed", "Original: ", original)}{side("added", "Mutant: ", mutated)}</div> }
         .into_any()

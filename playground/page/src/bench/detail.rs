@@ -1,24 +1,30 @@
 //! All that is known about one mutant. Help with killing it comes a step at a time.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
-use mutarium_report::{Cause, Fuel, Mutant, Options, Outcome, Ratio, Status, Survival};
+use mutarium_report::{Cause, Fuel, KillingInput, Mutant, Options, Outcome, Ratio, Status, Survival};
 
 use super::change::{diff, wat_diff};
 use super::summary::bar;
 use super::{Bench, Findings};
 use crate::engine;
-use crate::widgets::{Icon, counted, grouped, icon, rust_code, with_code_spans};
+use crate::reactive::{live, memo};
+use crate::widgets::{Icon, code_pairs, counted, grouped, icon, rust_code, with_code_spans};
 
-pub fn detail(bench: Bench, findings: Arc<Findings>, index: usize) -> AnyView {
+/// One step of the help with a survivor.
+enum Help {
+    Hint(String),
+    Input(KillingInput),
+    Test(String),
+}
+
+pub fn detail(bench: Bench, findings: &Findings, index: usize) -> AnyView {
     let mutant = &findings.mutants()[index];
     let story = if mutant.status.is_undetected() {
-        escape(bench, &findings, mutant)
+        escape(bench, findings, mutant)
     } else {
-        ending(&findings, mutant)
+        ending(findings, mutant)
     };
-    let fuel = mutant.fuel.map(|fuel| view! { <dt>"Fuel"</dt><dd>{fuel_gauge(fuel)}</dd> });
+    let fuel = mutant.fuel.map(|fuel| view! { <dt>"Fuel"</dt><dd>{fuel_gauge(fuel)}</dd> }.into_any());
     view! {
         <div class="detail">
             {diff(mutant, findings.source())}
@@ -26,7 +32,7 @@ pub fn detail(bench: Bench, findings: Arc<Findings>, index: usize) -> AnyView {
             <dl class="pairs">
                 <dt>"Operator"</dt>
                 <dd><code>{mutant.operator.clone()}</code>": "{with_code_spans(&mutant.description)}</dd>
-                <dt>"Tests run"</dt><dd>{tests_run(&findings, mutant)}</dd>
+                <dt>"Tests run"</dt><dd>{tests_run(findings, mutant)}</dd>
                 {fuel}
                 <dt>"Wasm"</dt><dd>{wat_diff(mutant)}</dd>
             </dl>
@@ -63,7 +69,7 @@ fn tests_run(findings: &Findings, mutant: &Mutant) -> AnyView {
     view! {
         <ul>
             {mutant.covered_by.iter().take(ran.min(MAX_NAMED)).map(name).collect_view()}
-            {remark.map(|remark| view! { <li class="aside">{remark}</li> })}
+            {remark.map(|remark| view! { <li class="aside">{remark}</li> }.into_any())}
         </ul>
     }
     .into_any()
@@ -72,25 +78,24 @@ fn tests_run(findings: &Findings, mutant: &Mutant) -> AnyView {
 fn fuel_gauge(Fuel { used, budget }: Fuel) -> AnyView {
     let hundredths = used.min(budget).div_ceil(budget.div_ceil(100).max(1));
     let share = Ratio { part: hundredths as u32, whole: 100 };
-    view! { {format!("{} of {}", grouped(used), grouped(budget))}{bar(share.into())} }.into_any()
+    view! { {format!("{} of {}", grouped(used), grouped(budget))}{bar(move || share)} }.into_any()
 }
 
 /// Asks the engine why the mutant escaped, and offers what it finds.
 fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
-    let request = (findings.source().to_owned(), options);
-    let outcome = engine::outcome_of(move || Some(request.clone()));
+    let outcome = engine::outcome_of(findings.source().to_owned(), options);
     // A test can be appended only where the editor holds the whole snippet.
     let can_add =
         !bench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
-    let answer = move || match outcome.get() {
+    let answer = move || match &*outcome.read() {
         None => view! { <p class="aside">"Running it beside the original…"</p> }.into_any(),
         Some(Ok(Outcome::Mutated(report))) => {
             report.mutants().next().map(|(_, mutant)| help(bench, mutant, can_add)).into_any()
         }
         Some(Ok(Outcome::Stopped(_))) => ().into_any(),
-        Some(Err(reason)) => view! { <p class="aside">{reason}</p> }.into_any(),
+        Some(Err(reason)) => view! { <p class="aside">{reason.clone()}</p> }.into_any(),
     };
     let title = if mutant.status == Status::Survived { "Why it survived" } else { "Why it escaped" };
     let editable_line =
@@ -102,8 +107,9 @@ fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
                 "Mark as equivalent"
             </button>
         }
+        .into_any()
     });
-    view! { <div class="why"><h4>{title}</h4><div aria-live="polite">{answer}</div>{marking}</div> }
+    view! { <div class="why"><h4>{title}</h4><div aria-live="polite">{live(answer)}</div>{marking}</div> }
         .into_any()
 }
 
@@ -126,50 +132,59 @@ fn help(bench: Bench, mutant: &Mutant, can_add: bool) -> AnyView {
             "The tests run this code, and pass with the mutant as they do without it."
         }
     };
-    let mut steps: Vec<(&str, ViewFn)> = Vec::new();
-    if let Some(explanation) = mutant.explanation.clone() {
-        steps
-            .push(("Give me a hint", ViewFn::from(move || view! { <p>{with_code_spans(&explanation)}</p> })));
-    }
-    if let Some(input) = mutant.killing_input.clone() {
-        let pairs = [("Call", input.call), ("Original", input.original), ("Mutant", input.mutated)];
-        let pair = |(term, code)| view! { <dt>{term}</dt><dd><code>{code}</code></dd> };
-        let show = move || view! { <dl class="pairs">{pairs.clone().map(pair)}</dl> };
-        steps.push(("Show a killing input", ViewFn::from(show)));
-    }
-    if let Some(test) = mutant.killing_test.clone() {
-        steps.push(("Show a test", ViewFn::from(move || offered_test(&test))));
-    }
+    let steps = [
+        mutant.explanation.clone().map(Help::Hint),
+        mutant.killing_input.clone().map(Help::Input),
+        mutant.killing_test.clone().map(Help::Test),
+    ];
+    let steps: Vec<_> = steps.into_iter().flatten().collect();
 
     // One button leads through the steps and then adds the test, so the keyboard's focus stays put.
-    let (mut labels, views): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
-    let (test, step_count) = (mutant.killing_test.clone(), views.len());
+    let mut labels: Vec<_> = steps.iter().map(Help::label).collect();
+    let (test, step_count) = (mutant.killing_test.clone(), steps.len());
     labels.extend(test.as_ref().filter(|_| can_add).map(|_| "Add this test"));
-    let revealed = RwSignal::new(0);
-    let next = Memo::new(move |_| labels.get(revealed.get()).copied());
+    let (revealed, label_count) = (RwSignal::new(0), labels.len());
     let is_at_end = move || revealed.get() == step_count;
+    let is_spent = move || revealed.get() >= label_count;
     let advance = move |_| match &test {
         Some(test) if is_at_end() => bench.append_test(test, ""),
-        _ => *revealed.write() += 1,
+        _ => revealed.set(revealed.get() + 1),
     };
-    let step = move |(position, show): (usize, ViewFn)| {
-        let is_revealed = Memo::new(move |_| position < revealed.get());
-        move || is_revealed.get().then(|| view! { <div class="step">{show.run()}</div> })
+    let step = move |(position, step): (usize, Help)| {
+        let is_revealed = memo(move || position < revealed.get());
+        live(move || is_revealed.get().then(|| view! { <div class="step">{step.view()}</div> }.into_any()))
     };
     view! {
         <p>{reason}</p>
-        {views.into_iter().enumerate().map(step).collect_view()}
-        <button class:primary=is_at_end hidden=move || next.get().is_none() on:click=advance>
-            {move || icon(if is_at_end() { Icon::Plus } else { Icon::Hint })}{next}
+        {steps.into_iter().enumerate().map(step).collect_view()}
+        <button class:primary=is_at_end hidden=is_spent on:click=advance>
+            {live(move || icon(if is_at_end() { Icon::Plus } else { Icon::Hint }))}
+            {live(move || labels.get(revealed.get()).copied())}
         </button>
     }
     .into_any()
 }
 
-fn offered_test(test: &str) -> AnyView {
-    view! {
-        <pre>{rust_code(test.trim().to_owned())}</pre>
-        <p class="aside">"It expects what the code does today. Check that this is what the code should do."</p>
+impl Help {
+    fn label(&self) -> &'static str {
+        match self {
+            Self::Hint(_) => "Give me a hint",
+            Self::Input(_) => "Show a killing input",
+            Self::Test(_) => "Show a test",
+        }
     }
-    .into_any()
+
+    fn view(&self) -> AnyView {
+        match self {
+            Self::Hint(hint) => view! { <p>{with_code_spans(hint)}</p> }.into_any(),
+            Self::Input(input) => {
+                code_pairs(&[("Call", &input.call), ("Original", &input.original), ("Mutant", &input.mutated)])
+            }
+            Self::Test(test) => view! {
+                <pre>{rust_code(test.trim().to_owned())}</pre>
+                <p class="aside">"It expects what the code does today. Check that this is what the code should do."</p>
+            }
+            .into_any(),
+        }
+    }
 }

@@ -1,17 +1,21 @@
 //! The editor, kept in step with the bench.
 
-use leptos::html;
+use std::rc::Rc;
+
 use leptos::prelude::*;
-use mutarium_report::{Diagnostic, Level, LineCoverage, LineIndex, Location, Outcome};
+use mutarium_report::{Diagnostic, Level, LineIndex, Location};
 use serde::Serialize;
 
-use super::{Bench, change};
+use super::{Bench, Finished, change};
+use crate::data;
 use crate::glue::{self, Editor};
+use crate::reactive::{ElementRef, effect};
 
 #[derive(Serialize)]
 struct Marks<'a> {
     mutants: Vec<Mark<'a>>,
-    lines: Vec<LineCoverage>,
+    /// Each line of code, and whether a test runs it.
+    lines: Vec<(u32, bool)>,
 }
 
 #[derive(Serialize)]
@@ -39,9 +43,8 @@ impl Drop for Mounted {
 }
 
 pub fn editor(bench: Bench) -> AnyView {
-    let parent = NodeRef::<html::Div>::new();
-    let mounted = RwSignal::new_local(None);
-    parent.on_load(move |parent| {
+    let parent = ElementRef::default();
+    parent.follow(move |parent| {
         let edited = glue::on_text(move |text| bench.source.set(text));
         let picked = glue::on_text(move |id| {
             let findings = bench.findings.get_untracked();
@@ -51,27 +54,15 @@ pub fn editor(bench: Bench) -> AnyView {
                 bench.select(mutant);
             }
         });
-        mounted.set(Some(Mounted(Editor::new(
-            &parent,
-            &bench.source.get_untracked(),
-            bench.is_read_only,
-            edited,
-            picked,
-        ))));
+        let editor = Editor::new(parent, &bench.source.get_untracked(), bench.is_read_only, edited, picked);
+        let mounted = Rc::new(Mounted(editor));
+        for update in [show_text, show_marks, show_problems, show_selected, move_cursor] {
+            let mounted = mounted.clone();
+            effect(move || update(bench, &mounted.0));
+        }
     });
-    let follow = move |update: fn(Bench, &Editor)| {
-        Effect::new(move || {
-            if let Some(Mounted(editor)) = &*mounted.read() {
-                update(bench, editor);
-            }
-        });
-    };
-    follow(show_text);
-    follow(show_marks);
-    follow(show_problems);
-    follow(show_selected);
-    follow(move_cursor);
-    view! { <div class="editor" class:shaded=bench.shades_coverage node_ref=parent></div> }.into_any()
+    view! { <div class="editor" class:shaded=move || bench.shades_coverage.get() node_ref=parent></div> }
+        .into_any()
 }
 
 fn show_text(bench: Bench, editor: &Editor) {
@@ -93,9 +84,8 @@ fn show_marks(bench: Bench, editor: &Editor) {
         })
     });
     let coverage = findings.file().into_iter().flat_map(|file| &file.coverage);
-    let coverage =
-        coverage.filter_map(|line| Some(LineCoverage { line: snippet.visible_line(line.line)?, ..*line }));
-    editor.set_marks(glue::plain_data(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
+    let coverage = coverage.filter_map(|line| Some((snippet.visible_line(line.line)?, line.covered)));
+    editor.set_marks(data::to_js(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
 }
 
 fn show_problems(bench: Bench, editor: &Editor) {
@@ -103,15 +93,15 @@ fn show_problems(bench: Bench, editor: &Editor) {
         let visible = |problem: Problem| {
             Some(Problem { location: finished.snippet.visible_place(problem.location)?, ..problem })
         };
-        problems_of(&finished.outcome).into_iter().filter_map(visible).collect::<Vec<_>>()
+        problems_of(&finished).into_iter().filter_map(visible).collect::<Vec<_>>()
     });
-    editor.set_problems(glue::plain_data(&problems.unwrap_or_default()));
+    editor.set_problems(data::to_js(&problems.unwrap_or_default()));
 }
 
-fn problems_of(outcome: &Outcome) -> Vec<Problem> {
-    match outcome {
-        Outcome::Mutated(report) => report.diagnostics.iter().map(problem).collect(),
-        Outcome::Stopped(run) => {
+fn problems_of(finished: &Finished) -> Vec<Problem> {
+    match &finished.outcome {
+        Ok(report) => report.diagnostics.iter().map(problem).collect(),
+        Err(run) => {
             let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| Problem {
                 location: test.panic.as_ref().map_or(test.location, |panic| panic.location),
                 severity: "error",
@@ -133,12 +123,12 @@ fn problem(diagnostic: &Diagnostic) -> Problem {
 
 fn show_selected(bench: Bench, editor: &Editor) {
     let visible = |(location, _)| bench.findings.get_untracked()?.snippet.visible_place(location);
-    editor.outline(glue::plain_data(&bench.selected.get().and_then(visible)));
+    editor.outline(data::to_js(&bench.selected.get().and_then(visible)));
 }
 
 fn move_cursor(bench: Bench, editor: &Editor) {
     if let Some(location) = bench.cursor.get() {
         editor.set_text(&bench.source.get_untracked());
-        editor.go_to(glue::plain_data(&location));
+        editor.go_to(data::to_js(&location));
     }
 }

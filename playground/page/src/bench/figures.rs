@@ -31,22 +31,23 @@ pub fn figures(_: Bench, findings: Arc<Findings>) -> AnyView {
         view! {
             <tr>
                 <th scope="row"><code>{function.name.clone()}</code></th>
-                <td>{function.complexity}</td>
-                <td>{function.mutants.total()}</td>
+                <td>{function.complexity.to_string()}</td>
+                <td>{function.mutants.total().to_string()}</td>
                 <td>{function.mutants.score().to_string()}</td>
             </tr>
         }
     };
-    let functions = findings.file().map(|file| file.functions.iter().map(function).collect_view());
+    let functions =
+        findings.file().map_or(&[][..], |file| &file.functions).iter().map(function).collect_view();
     let heading = |title| view! { <th scope="col">{title}</th> };
     view! {
         <div class="figures">
             <h3>"Other scores"</h3>
-            {shares.map(share)}
+            {shares.into_iter().map(share).collect_view()}
             <h3>"Test runs"</h3>
-            {work.map(runs)}
+            {work.into_iter().map(runs).collect_view()}
             <table>
-                <thead><tr>{["Function", "Complexity", "Mutants", "Score"].map(heading)}</tr></thead>
+                <thead><tr>{["Function", "Complexity", "Mutants", "Score"].into_iter().map(heading).collect_view()}</tr></thead>
                 <tbody>{functions}</tbody>
             </table>
         </div>
@@ -59,7 +60,7 @@ fn figure(title: &'static str, meaning: String, value: String, share: Ratio) -> 
         <div class="figure">
             <p>{title}" "<span class="aside">{meaning}</span></p>
             <strong>{value}</strong>
-            {bar(share.into())}
+            {bar(move || share)}
         </div>
     }
     .into_any()

@@ -7,6 +7,7 @@ use mutarium_report::{LineIndex, Matrix, Mutant, TestCase};
 
 use super::change::{class_of, in_brief};
 use super::{Bench, Findings};
+use crate::widgets::code_pairs;
 
 /// A larger table would hold up typing, and nobody could take it in.
 const MAX_MUTANTS: usize = 150;
@@ -24,13 +25,13 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
     let all_tests = || findings.report.tests().filter(|test| !test.ignored);
     let tests: Vec<_> = all_tests().take(MAX_TESTS).collect();
     let heading = |test: &&TestCase| view! { <th scope="col"><span>{test.name.clone()}</span></th> };
-    let row = |mutant: &Mutant| {
-        let chosen = mutant.clone();
+    let row = |(index, mutant): (usize, &Mutant)| {
+        let findings = findings.clone();
         view! {
             <tr class=class_of(mutant.status)>
                 <th scope="row">
-                    <button class="link" on:click=move |_| bench.select(&chosen)>
-                        <span class="line-number">{mutant.location.start.line}</span>
+                    <button class="link" on:click=move |_| bench.select(&findings.mutants()[index])>
+                        <span class="line-number">{mutant.location.start.line.to_string()}</span>
                         <code>{in_brief(mutant, &lines)}</code>
                     </button>
                 </th>
@@ -39,15 +40,16 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
         }
     };
     let is_cut = findings.mutants().len() > MAX_MUTANTS || all_tests().count() > MAX_TESTS;
-    let cut = is_cut.then(|| format!("The picture stops at {MAX_MUTANTS} mutants and {MAX_TESTS} tests."));
+    let cut = is_cut
+        .then(|| format!("The picture stops at {MAX_MUTANTS} mutants and {MAX_TESTS} tests.").into_any());
     let key = |(class, symbol, meaning)| view! { <li><span class=format!("cell {class}")>{symbol}</span>{meaning}</li> };
     view! {
         {conclusions(&findings, matrix)}
-        <ul class="legend">{[KILLS, MISSES, APART].map(key)}</ul>
+        <ul class="legend">{[KILLS, MISSES, APART].into_iter().map(key).collect_view()}</ul>
         <div class="matrix" tabindex="0" role="group" aria-label="Kill matrix">
             <table>
                 <thead><tr><th scope="col">"Line and mutant"</th>{tests.iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{findings.mutants().iter().take(MAX_MUTANTS).map(row).collect_view()}</tbody>
+                <tbody>{findings.mutants().iter().enumerate().take(MAX_MUTANTS).map(row).collect_view()}</tbody>
             </table>
         </div>
         <p class="aside">{cut}</p>
@@ -55,7 +57,7 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
     .into_any()
 }
 
-fn cell(mutant: &Mutant, test: &TestCase) -> impl IntoView + use<> {
+fn cell(mutant: &Mutant, test: &TestCase) -> AnyView {
     let (class, symbol, meaning) = if mutant.killed_by.contains(&test.id) {
         KILLS
     } else if mutant.tests_completed > 0 && mutant.covered_by.contains(&test.id) {
@@ -64,6 +66,7 @@ fn cell(mutant: &Mutant, test: &TestCase) -> impl IntoView + use<> {
         APART
     };
     view! { <td><span class=format!("cell {class}") role="img" aria-label=meaning>{symbol}</span></td> }
+        .into_any()
 }
 
 fn conclusions(findings: &Findings, matrix: &Matrix) -> AnyView {
@@ -72,9 +75,9 @@ fn conclusions(findings: &Findings, matrix: &Matrix) -> AnyView {
         ("Redundant", &matrix.redundant),
         ("Kill nothing", &matrix.kill_nothing),
     ];
-    let list = |(title, ids): (&'static str, &Vec<String>)| {
-        let names = ids.iter().map(|id| findings.test_name(id)).collect::<Vec<_>>().join(", ");
-        (!ids.is_empty()).then(|| view! { <dt>{title}</dt><dd><code>{names}</code></dd> })
-    };
-    view! { <dl class="pairs">{lists.map(list)}</dl> }.into_any()
+    let names = |ids: &[String]| ids.iter().map(|id| findings.test_name(id)).collect::<Vec<_>>().join(", ");
+    let lists = lists.map(|(title, ids)| (title, names(ids)));
+    let filled =
+        lists.iter().filter(|(_, names)| !names.is_empty()).map(|(title, names)| (*title, names.as_str()));
+    code_pairs(&filled.collect::<Vec<_>>())
 }

@@ -12,12 +12,14 @@ mod summary;
 mod tests;
 mod trouble;
 
+use std::mem;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use mutarium_example::Snippet;
 use mutarium_lessons::View;
-use mutarium_report::{FileReport, Location, Mutant, Options, Outcome, Report};
+use mutarium_report::{FileReport, Location, Mutant, Options, Outcome, Report, TestReport};
+use wasm_bindgen::JsValue;
 
 pub use change::{diff, verdict};
 pub use editor::editor;
@@ -25,10 +27,8 @@ pub use results::{brief_results, results};
 pub use summary::{coverage, summary};
 pub use trouble::trouble;
 
-use crate::engine::{News, Run};
-
-/// Long enough to pass over the half-typed words between keystrokes.
-const TYPING_PAUSE_MS: u32 = 120;
+use crate::engine::{News, Occasion, Run, follow_run};
+use crate::reactive::memo;
 
 /// The state that the editor and the results share.
 #[derive(Clone, Copy)]
@@ -41,7 +41,6 @@ pub struct Bench {
     pub is_veiled: RwSignal<bool>,
     pub shades_coverage: RwSignal<bool>,
     pub is_read_only: bool,
-    options: Memo<Options>,
     view: RwSignal<View>,
     phase: RwSignal<Phase>,
     /// The mutant's place and replacement, which unlike its id survive a change of operators.
@@ -53,15 +52,21 @@ pub struct Bench {
 
 pub struct Finished {
     pub snippet: Snippet,
-    pub outcome: Outcome,
+    /// The report, or why no mutant could run.
+    outcome: Result<Arc<Report>, TestReport>,
+    /// The outcome as the browser module gave it.
+    pub answer: JsValue,
 }
 
 /// A report on the one file of a snippet, whole or still being filled.
 pub struct Findings {
-    pub report: Report,
+    report: Arc<Report>,
     snippet: Snippet,
     options: Options,
 }
+
+/// The options that runs should have, which may follow signals.
+type Wanted = Box<dyn Fn() -> Options + Send + Sync>;
 
 #[derive(Clone, PartialEq)]
 enum Phase {
@@ -73,19 +78,15 @@ enum Phase {
 }
 
 impl Bench {
-    pub fn new(
-        source: RwSignal<String>,
-        options: impl Fn() -> Options + Send + Sync + 'static,
-        view: View,
-    ) -> Self {
-        Self::around(source, Snippet::verbatim, options, view)
+    pub fn new(source: RwSignal<String>, options: Wanted, view: View) -> Self {
+        Self::around(source, Box::new(Snippet::verbatim), options, view)
     }
 
     /// `complete` makes a snippet of the editor's text, which may be only a part of one.
     pub fn around(
         source: RwSignal<String>,
-        complete: impl Fn(&str) -> Snippet + 'static,
-        options: impl Fn() -> Options + Send + Sync + 'static,
+        complete: Box<dyn Fn(&str) -> Snippet>,
+        options: Wanted,
         view: View,
     ) -> Self {
         let view = RwSignal::new(view);
@@ -96,15 +97,16 @@ impl Bench {
             is_veiled: RwSignal::new(false),
             shades_coverage: RwSignal::new(false),
             is_read_only: false,
-            options: Memo::new(move |_| Options { matrix: view.get() == View::Matrix, ..options() }),
             view,
             phase: RwSignal::new(Phase::Running),
             selected: RwSignal::new(None),
             cursor: RwSignal::new(None),
             is_stopped: RwSignal::new(false),
         };
-        let request = Memo::new(move |_| (source.get(), bench.options.get()));
-        Effect::new(move |earlier: Option<Option<Run>>| {
+        let request =
+            memo(move || (source.get(), Options { matrix: view.get() == View::Matrix, ..options() }));
+        let mut occasion = Occasion::Request;
+        follow_run(move || {
             let (source, options) = request.get();
             if bench.is_stopped.get() {
                 // The next edit starts a run again.
@@ -113,10 +115,10 @@ impl Bench {
                 return None;
             }
             bench.phase.set(Phase::Running);
-            let delay = if earlier.is_some() { TYPING_PAUSE_MS } else { 0 };
             let snippet = complete(&source);
             let (text, asked) = (snippet.text.clone(), options.clone());
-            Some(Run::start(&text, &options, delay, move |news| bench.hear(news, &snippet, &asked)))
+            let hear = Box::new(move |news| bench.hear(news, &snippet, &asked));
+            Some(Run::start(&text, &options, mem::replace(&mut occasion, Occasion::Edit), hear))
         });
         bench
     }
@@ -133,13 +135,15 @@ impl Bench {
             News::Slow => self.phase.set(Phase::Slow),
             News::Partial(report) => {
                 self.finished.set(None);
-                show(*report);
+                show(report.into());
             }
-            News::Done(outcome) => {
-                if let Outcome::Mutated(report) = &outcome {
-                    show(Report::clone(report));
-                }
-                self.finished.set(Some(Arc::new(Finished { snippet: snippet.clone(), outcome })));
+            News::Done(outcome, answer) => {
+                let outcome = match outcome {
+                    Outcome::Mutated(report) => Ok(Arc::from(report)),
+                    Outcome::Stopped(run) => Err(run),
+                };
+                outcome.iter().cloned().for_each(show);
+                self.finished.set(Some(Arc::new(Finished { snippet: snippet.clone(), outcome, answer })));
                 self.phase.set(Phase::Done);
             }
             News::Failed(reason) => {
@@ -170,6 +174,12 @@ impl Bench {
         if self.view.get_untracked() != View::Mutants {
             self.view.set(View::Mutants);
         }
+    }
+}
+
+impl Finished {
+    pub fn report(&self) -> Option<&Report> {
+        self.outcome.as_deref().ok()
     }
 }
 

@@ -1,9 +1,7 @@
 //! The list of mutants: those that escaped first, line by line, and the others folded away.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use leptos::html;
 use leptos::prelude::*;
 use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -11,7 +9,8 @@ use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 use super::change::{in_context, verdict};
 use super::summary::counts_of;
 use super::{Bench, Findings, detail};
-use crate::widgets::{Icon, counted, icon};
+use crate::reactive::{ElementRef, effect, live, memo};
+use crate::widgets::{Icon, counted, icon, matches_media};
 
 /// How many lines' mutants show at first, and how many more on each request.
 const PAGE: usize = 15;
@@ -19,7 +18,7 @@ const PAGE: usize = 15;
 pub fn mutants(bench: Bench) -> AnyView {
     let is_unfolded = RwSignal::new(false);
     let is_settled = |mutant: &Mutant| !mutant.status.is_undetected();
-    let settled = Memo::new(move |_| {
+    let settled = memo(move || {
         bench
             .findings
             .read()
@@ -30,7 +29,7 @@ pub fn mutants(bench: Bench) -> AnyView {
         bench.findings.read().as_ref().is_some_and(|findings| findings.mutants().len() > settled.get())
     };
     // A mutant that was picked elsewhere, in the matrix say, must not stay folded away.
-    Effect::new(move || {
+    effect(move || {
         bench.selected.track();
         let findings = bench.findings.get_untracked();
         if findings
@@ -42,17 +41,17 @@ pub fn mutants(bench: Bench) -> AnyView {
         }
     });
     view! {
-        {move || bench.findings.read().as_deref().map(conclusion)}
+        {live(move || bench.findings.read().as_deref().map(conclusion))}
         {by_line(bench, |mutant| mutant.status.is_undetected())}
         <button
             class="fold"
             hidden=move || settled.get() == 0
             aria-expanded=move || is_unfolded.get().to_string()
-            on:click=move |_| is_unfolded.update(|is_unfolded| *is_unfolded = !*is_unfolded)
+            on:click=move |_| is_unfolded.set(!is_unfolded.get())
         >
-            {move || counted(settled.get(), if has_escapes() { "other mutant" } else { "mutant" })}
+            {live(move || counted(settled.get(), if has_escapes() { "other mutant" } else { "mutant" }))}
         </button>
-        {move || is_unfolded.get().then(|| by_line(bench, is_settled))}
+        {live(move || is_unfolded.get().then(|| by_line(bench, is_settled)))}
     }
     .into_any()
 }
@@ -77,19 +76,25 @@ fn conclusion(findings: &Findings) -> AnyView {
 
 /// Each line with the positions of its mutants. Lines with a survivor come before the others.
 fn grouped(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<usize>)> {
-    let mut groups = BTreeMap::<u32, Vec<usize>>::new();
+    let mut groups = Vec::<(u32, Vec<usize>)>::new();
     for (index, mutant) in mutants.iter().enumerate().filter(|(_, mutant)| belongs(mutant)) {
-        groups.entry(mutant.location.start.line).or_default().push(index);
+        let line = mutant.location.start.line;
+        match groups.binary_search_by_key(&line, |(line, _)| *line) {
+            Ok(position) => groups[position].1.push(index),
+            Err(position) => groups.insert(position, (line, vec![index])),
+        }
     }
     let has_survivor =
         |indices: &[usize]| indices.iter().any(|&index| mutants[index].status == Status::Survived);
-    let (first, last): (Vec<_>, Vec<_>) = groups.into_iter().partition(|(_, indices)| has_survivor(indices));
-    [first, last].concat()
+    let (mut first, last): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|(_, indices)| has_survivor(indices));
+    first.extend(last);
+    first
 }
 
 fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
     let limit = RwSignal::new(PAGE);
-    let groups = Memo::new(move |_| {
+    let groups = memo(move || {
         bench
             .findings
             .read()
@@ -98,23 +103,19 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
             .unwrap_or_default()
     });
     // A mutant that was picked in the editor shows even where its line is past the limit.
-    let extra_group = Memo::new(move |_| {
-        let line = bench.selected.read().as_ref()?.0.start.line;
-        groups
-            .read()
-            .iter()
-            .enumerate()
-            .skip(limit.get())
-            .find(|(_, group)| group.0 == line)
-            .map(|(at, _)| at)
+    let extra_group = memo(move || {
+        let (line, groups) =
+            (bench.selected.read().as_ref().map(|(place, _)| place.start.line), groups.read());
+        let position = (limit.get()..groups.len()).find(|&position| Some(groups[position].0) == line);
+        position.unwrap_or(usize::MAX)
     });
     let list = move || {
         let (findings, groups) = (bench.findings.get()?, groups.read());
         let lines = LineIndex::new(findings.source());
-        let extra = extra_group.get().and_then(|position| groups.get(position));
+        let extra = groups.get(extra_group.get());
         let group = |&(line, ref indices): &(u32, Vec<usize>)| {
             let number = match findings.snippet.visible_line(line) {
-                Some(line) => view! { <span class="unseen">"Line "</span>{line} }.into_any(),
+                Some(line) => view! { <span class="unseen">"Line "</span>{line.to_string()} }.into_any(),
                 None => "not shown".into_any(),
             };
             view! {
@@ -127,13 +128,13 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
                 </li>
             }
         };
-        Some(groups.iter().take(limit.get()).chain(extra).map(group).collect_view())
+        Some(groups.iter().take(limit.get()).chain(extra).map(group).collect_view().into_any())
     };
     let unlisted = move || groups.read().len().saturating_sub(limit.get());
     view! {
-        <ul class="lines">{list}</ul>
-        <button hidden=move || unlisted() == 0 on:click=move |_| *limit.write() += PAGE>
-            {move || format!("Show more ({} left)", counted(unlisted(), "line"))}
+        <ul class="lines">{live(list)}</ul>
+        <button hidden=move || unlisted() == 0 on:click=move |_| limit.set(limit.get() + PAGE)>
+            {live(move || format!("Show more ({} left)", counted(unlisted(), "line")))}
         </button>
     }
     .into_any()
@@ -141,21 +142,19 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
 
 fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) -> AnyView {
     let mutant = &findings.mutants()[index];
-    let findings = StoredValue::new(findings.clone());
-    let is_open = Memo::new(move |_| bench.is_selected(&findings.read_value().mutants()[index]));
+    let [for_memo, for_toggle, findings] = [findings; 3].map(Arc::clone);
+    let is_open = memo(move || bench.is_selected(&for_memo.mutants()[index]));
     let toggle = move |_| {
         if is_open.get_untracked() {
             bench.deselect();
         } else {
-            bench.select(&findings.read_value().mutants()[index]);
+            bench.select(&for_toggle.mutants()[index]);
         }
     };
-    let button = NodeRef::<html::Button>::new();
-    Effect::new(move || {
-        if is_open.get()
-            && let Some(button) = button.get()
-        {
-            bring_into_view(&button);
+    let button = ElementRef::default();
+    button.follow(move |button| {
+        if is_open.get() {
+            bring_into_view(button);
         }
     });
     view! {
@@ -164,7 +163,7 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) 
                 {in_context(mutant, lines)}
                 {verdict(mutant.status)}
             </button>
-            {move || is_open.get().then(|| detail::detail(bench, findings.get_value(), index))}
+            {live(move || is_open.get().then(|| detail::detail(bench, &findings, index)))}
         </li>
     }
     .into_any()
@@ -172,8 +171,7 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) 
 
 fn bring_into_view(row: &web_sys::Element) {
     // In an embed or a narrow window the list is below the editor, and scrolling to it would pull the text away.
-    let is_wide = window().match_media("(width > 860px)").ok().flatten().is_some_and(|query| query.matches());
-    if is_wide && matches!(row.closest(".workspace"), Ok(Some(_))) {
+    if matches_media("(width > 860px)") && matches!(row.closest(".workspace"), Ok(Some(_))) {
         let options = ScrollIntoViewOptions::new();
         options.set_block(ScrollLogicalPosition::Nearest);
         row.scroll_into_view_with_scroll_into_view_options(&options);

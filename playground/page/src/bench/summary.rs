@@ -1,29 +1,31 @@
 //! Coverage beside the mutation score, and the same for a screen reader.
 
 use leptos::prelude::*;
-use mutarium_report::{Counts, Outcome, Ratio, Status};
+use mutarium_report::{Counts, Ratio, Status};
 
 use super::change::labelled_verdict;
 use super::{Bench, Findings, Phase, trouble};
+use crate::reactive::{live, memo};
 use crate::widgets::counted;
 
 pub fn coverage(bench: Bench) -> AnyView {
-    let lines = |findings: &Findings| findings.report.summary.lines;
-    let lines = Memo::new(move |_| bench.findings.read().as_deref().map(lines).unwrap_or_default());
+    let lines = move || {
+        bench.findings.read().as_ref().map(|findings| findings.report.summary.lines).unwrap_or_default()
+    };
+    let lines = memo(lines);
     gauge("coverage", "Line coverage", lines, "line", "run")
 }
 
 pub fn summary(bench: Bench) -> AnyView {
-    let counts = Memo::new(move |_| bench.findings.read().as_deref().map(counts_of).unwrap_or_default());
-    let score = Memo::new(move |_| counts.get().score());
+    let counts = move || bench.findings.read().as_deref().map(counts_of).unwrap_or_default();
+    let score = memo(move || counts().score());
     let verdicts = move || {
-        let shown = by_status(counts.get())
+        let shown = by_status(counts())
             .map(|(count, status)| labelled_verdict(status, format!("{count} {}", status.label())));
         shown.collect_view()
     };
     let timeouts = move || {
-        counts
-            .get()
+        counts()
             .leans_on_timeouts()
             .then_some("Time-outs carry much of this score: no assertion caught those mutants.")
     };
@@ -32,13 +34,17 @@ pub fn summary(bench: Bench) -> AnyView {
             {coverage(bench)}
             {gauge("score", "Mutation score", score, "mutant", "caught")}
             <div class="tally">
-                {verdicts}
-                <label class="toggle"><input type="checkbox" bind:checked=bench.shades_coverage />"Shade coverage"</label>
+                {live(verdicts)}
+                <label class="toggle">{checkbox(bench.shades_coverage)}"Shade coverage"</label>
             </div>
-            <p class="aside">{timeouts}</p>
+            <p class="aside">{live(timeouts)}</p>
         </div>
     }
     .into_any()
+}
+
+fn checkbox(state: RwSignal<bool>) -> AnyView {
+    view! { <input type="checkbox" prop:checked=move || state.get() on:change=move |_| state.set(!state.get()) /> }.into_any()
 }
 
 fn gauge(
@@ -52,20 +58,20 @@ fn gauge(
     view! {
         <div class=format!("gauge {name}") class:full=is_full>
             <h2>{title}</h2>
-            <strong>{move || ratio.get().to_string()}</strong>
-            {bar(ratio.into())}
-            <p>{move || format!("{} of {} {verb}", ratio.get().part, counted(ratio.get().whole, noun))}</p>
+            <strong>{live(move || ratio.get().to_string())}</strong>
+            {bar(move || ratio.get())}
+            <p>{live(move || format!("{} of {} {verb}", ratio.get().part, counted(ratio.get().whole, noun)))}</p>
         </div>
     }
     .into_any()
 }
 
 /// A picture of a share that the text beside it states.
-pub fn bar(ratio: Signal<Ratio>) -> AnyView {
-    let width = move || {
-        let Ratio { part, whole } = ratio.get();
+pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
+    let width: Box<dyn Fn() -> String + Send> = Box::new(move || {
+        let Ratio { part, whole } = ratio();
         format!("{}%", (100 * u64::from(part)).checked_div(whole.into()).unwrap_or(0))
-    };
+    });
     view! { <div class="bar"><div style:width=width></div></div> }.into_any()
 }
 
@@ -75,26 +81,19 @@ pub fn counts_of(findings: &Findings) -> Counts {
 }
 
 fn by_status(counts: Counts) -> impl Iterator<Item = (u32, Status)> {
-    let all = [
-        (counts.survived, Status::Survived),
-        (counts.no_coverage, Status::NoCoverage),
-        (counts.killed, Status::Killed),
-        (counts.timeout, Status::Timeout),
-        (counts.ignored, Status::Ignored),
-        (counts.pending, Status::Pending),
-    ];
-    all.into_iter().filter(|(count, _)| *count > 0)
+    use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
+    counts.of([Survived, NoCoverage, Killed, Timeout, Ignored, Pending])
 }
 
 /// A memo, so that an edit that changes no result is passed over in silence.
-pub fn announcement(bench: Bench) -> Memo<String> {
-    Memo::new(move |_| match (&*bench.phase.read(), bench.finished.read().as_deref()) {
+pub fn announcement(bench: Bench) -> AnyView {
+    let text = memo(move || match (&*bench.phase.read(), bench.finished.read().as_deref()) {
         (Phase::Failed(reason), _) => reason.clone(),
         (Phase::Stopped, _) => "Stopped.".to_owned(),
         (_, None) => String::new(),
         (_, Some(finished)) => match &finished.outcome {
-            Outcome::Stopped(run) => trouble::headline(run),
-            Outcome::Mutated(report) => {
+            Err(run) => trouble::headline(run),
+            Ok(report) => {
                 let (counts, lines) = (report.summary.mutants, report.summary.lines);
                 let verdicts =
                     by_status(counts).map(|(count, status)| format!(" {count} {}.", status.label()));
@@ -105,5 +104,6 @@ pub fn announcement(bench: Bench) -> Memo<String> {
                 )
             }
         },
-    })
+    });
+    live(move || text.get())
 }

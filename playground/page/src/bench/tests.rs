@@ -1,5 +1,6 @@
 //! The tests, as they ran on the original code.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -10,15 +11,15 @@ use super::{Bench, Findings};
 use crate::widgets::{counted, grouped};
 
 pub fn tests(bench: Bench, findings: Arc<Findings>) -> AnyView {
-    let mut reach = std::collections::BTreeMap::<&str, usize>::new();
+    let mut reach = BTreeMap::<&str, usize>::new();
     for id in findings.mutants().iter().flat_map(|mutant| &mutant.covered_by) {
         *reach.entry(id).or_default() += 1;
     }
     let row = |test: &TestCase| {
         let outcome = if test.ignored { "ignored" } else { "passed" };
         let reached = counted(reach.get(&*test.id).copied().unwrap_or(0), "mutant");
-        let facts =
-            (!test.ignored).then(|| format!("Reaches {reached}, and uses {} fuel.", grouped(test.fuel)));
+        let facts = (!test.ignored)
+            .then(|| format!("Reaches {reached}, and uses {} fuel.", grouped(test.fuel)).into_any());
         view! {
             <li>
                 <div class="row">

@@ -1,31 +1,32 @@
 //! What stands between the snippet and its verdicts: a long run, errors, or failing tests.
 
 use leptos::prelude::*;
-use mutarium_report::{Diagnostic, Level, Location, Outcome, Ratio, Standing, TestReport, TestResult};
+use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, TestResult};
 
 use super::summary::{bar, counts_of};
 use super::{Bench, Phase};
-use crate::widgets::{counted, with_code_spans};
+use crate::reactive::live;
+use crate::widgets::{code_pairs, counted, with_code_spans};
 
 /// More would only bury the first, which usually causes the rest.
 const MAX_LISTED: usize = 20;
 
 pub fn progress(bench: Bench) -> AnyView {
-    let judged = Signal::derive(move || {
+    let judged = move || {
         let counts = bench.findings.read().as_deref().map(counts_of).filter(|counts| counts.pending > 0);
         counts
             .map(|counts| Ratio { part: counts.total() - counts.pending, whole: counts.total() })
             .unwrap_or_default()
-    });
-    let running = move || match judged.get() {
+    };
+    let running = move || match judged() {
         Ratio { whole: 0, .. } => "Running…".to_owned(),
         Ratio { part, whole } => format!("Running: {part} of {}", counted(whole, "mutant")),
     };
-    let status = move || match bench.phase.get() {
+    live(move || match bench.phase.get() {
         Phase::Running | Phase::Done => ().into_any(),
         Phase::Slow => view! {
             <div class="progress">
-                <p>{running}</p>
+                <p>{live(running)}</p>
                 {bar(judged)}
                 <button on:click=move |_| bench.is_stopped.set(true)>"Stop"</button>
             </div>
@@ -33,8 +34,7 @@ pub fn progress(bench: Bench) -> AnyView {
         .into_any(),
         Phase::Stopped => halted(bench, "Stopped before the end.".to_owned()),
         Phase::Failed(reason) => halted(bench, reason),
-    };
-    status.into_any()
+    })
 }
 
 fn halted(bench: Bench, reason: String) -> AnyView {
@@ -68,11 +68,11 @@ pub fn trouble(bench: Bench) -> AnyView {
         diagnostics.iter().take(MAX_LISTED).map(|each| diagnostic(bench, each)).collect_view()
     };
     let content = move || match &bench.finished.get()?.outcome {
-        Outcome::Mutated(report) if report.diagnostics.is_empty() => None,
-        Outcome::Mutated(report) => {
+        Ok(report) if report.diagnostics.is_empty() => None,
+        Ok(report) => {
             Some(view! { <ul class="trouble warnings">{listed(&report.diagnostics)}</ul> }.into_any())
         }
-        Outcome::Stopped(run) => {
+        Err(run) => {
             let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).take(MAX_LISTED);
             let why = (run.standing() == Standing::Failing).then_some(
                 "Mutants run only once every test passes. A test that fails anyway would kill them all.",
@@ -87,7 +87,7 @@ pub fn trouble(bench: Bench) -> AnyView {
             Some(stopped.into_any())
         }
     };
-    content.into_any()
+    live(content)
 }
 
 /// A button that takes the cursor to a place, if the editor shows it.
@@ -109,7 +109,7 @@ fn diagnostic(bench: Bench, diagnostic: &Diagnostic) -> AnyView {
         Level::Warning => "warning",
         Level::Bug => "bug",
     };
-    let code = diagnostic.code.as_ref().map(|code| format!("[{code}]"));
+    let code = diagnostic.code.as_ref().map(|code| format!("[{code}]")).unwrap_or_default();
     let related = diagnostic
         .related
         .iter()
@@ -135,14 +135,7 @@ fn failure(bench: Bench, test: &TestResult) -> AnyView {
         Some((claim, sides.split_once("\n right: ")?))
     };
     let (claim, sides) = comparison().map_or((&*test.message, None), |(claim, sides)| (claim, Some(sides)));
-    let sides = sides.map(|(left, right)| {
-        view! {
-            <dl class="pairs">
-                <dt>"left"</dt><dd><code>{left.to_owned()}</code></dd>
-                <dt>"right"</dt><dd><code>{right.to_owned()}</code></dd>
-            </dl>
-        }
-    });
+    let sides = sides.map(|(left, right)| code_pairs(&[("left", left), ("right", right)]));
     view! {
         <li>
             <div class="row">
@@ -159,5 +152,5 @@ fn failure(bench: Bench, test: &TestResult) -> AnyView {
 
 pub fn output(printed: &str) -> AnyView {
     let shown = view! { <pre class="output" role="group" tabindex="0" aria-label="Output">{printed.to_owned()}</pre> };
-    (!printed.is_empty()).then_some(shown).into_any()
+    (!printed.is_empty()).then(|| shown.into_any()).into_any()
 }

@@ -5,6 +5,7 @@ use mutarium_lessons::{Course, Lesson};
 
 use super::title;
 use crate::notice::Notices;
+use crate::reactive::{live, memo};
 use crate::route::{Route, Track};
 use crate::storage::{self, Storage};
 use crate::widgets::{Icon, icon, prose, tool};
@@ -56,16 +57,18 @@ impl Path {
 pub fn overview(course: &'static Course, track: Track) -> AnyView {
     let storage = expect_context::<Storage>();
     let path = Path::new(course, track);
-    let (lessons, stored) = (&path.lessons, StoredValue::new(path.clone()));
+    let (lessons, for_count, for_onward) = (&path.lessons, path.clone(), path.clone());
     let total = lessons.len();
-    let solved =
-        move || stored.read_value().lessons.iter().filter(|lesson| is_solved(storage, lesson)).count();
+    let solved = memo(move || for_count.lessons.iter().filter(|lesson| is_solved(storage, lesson)).count());
     let onward = move || {
-        let path = stored.read_value();
+        let path = &for_onward;
         let next = path.lessons.iter().find(|lesson| !is_solved(storage, lesson))?;
-        let label =
-            if solved() == 0 { "Start the course".to_owned() } else { format!("Continue: {}", next.title) };
-        Some(view! { <a class="button primary" href=path.route(next).href()>{label}</a> })
+        let label = if solved.get() == 0 {
+            "Start the course".to_owned()
+        } else {
+            format!("Continue: {}", next.title)
+        };
+        Some(view! { <a class="button primary" href=path.route(next).href()>{label}</a> }.into_any())
     };
     let (heading, other, invitation) = match track {
         Track::Whole => ("Learn mutation testing", Track::Workshop, "Short of time? Take the workshop path."),
@@ -93,8 +96,8 @@ pub fn overview(course: &'static Course, track: Track) -> AnyView {
                 <a href=Route::Course(other).href() hidden=!has_workshop>{invitation}</a>
             </div>
             <div class="onward">
-                {onward}
-                <p>{move || format!("{} of {} lessons done", solved(), total)}</p>
+                {live(onward)}
+                <p>{live(move || format!("{} of {} lessons done", solved.get(), total))}</p>
                 <span class="spacer"></span>
                 {tool(Icon::Save, "Export progress", move || glue::save_file("mutarium-progress.json", &storage.export()))}
                 {import(storage)}
@@ -106,12 +109,12 @@ pub fn overview(course: &'static Course, track: Track) -> AnyView {
 }
 
 fn entry(storage: Storage, lesson: &'static Lesson, route: &Route, number: u32) -> AnyView {
-    let is_solved = Memo::new(move |_| is_solved(storage, lesson));
+    let is_solved = memo(move || is_solved(storage, lesson));
     let token = move || match is_solved.get() {
         true => view! { {icon(Icon::Check)}<span class="unseen">"Done:"</span> }.into_any(),
-        false => number.into_any(),
+        false => number.to_string().into_any(),
     };
-    view! { <li><a href=route.href()><span class="token" class:met=is_solved>{token}</span>" "{&*lesson.title}</a></li> }
+    view! { <li><a href=route.href()><span class="token" class:met=move || is_solved.get()>{live(token)}</span>" "{&*lesson.title}</a></li> }
         .into_any()
 }
 
@@ -125,6 +128,6 @@ fn import(storage: Storage) -> AnyView {
         Err(reason) => notices.say(format!("That file cannot be imported: {reason}.")),
     };
     tool(Icon::Open, "Import progress", move || {
-        glue::open_file(".json", MAX_EXPORT_BYTES, glue::on_result(opened))
+        glue::when(glue::open_file(".json", MAX_EXPORT_BYTES), opened);
     })
 }

@@ -8,6 +8,7 @@ use super::{predictions, title, tools};
 use crate::bench::{Bench, editor, results};
 use crate::draft::{Draft, Work};
 use crate::goal::Judge;
+use crate::reactive::{effect, live};
 use crate::route::Route;
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon, prose};
@@ -15,13 +16,13 @@ use crate::widgets::{Icon, icon, prose};
 pub fn lesson(path: &Path, position: usize) -> AnyView {
     let (lesson, storage) = (path.lessons[position], expect_context::<Storage>());
     let draft = Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson));
-    let bench = Bench::new(draft.source, || lesson.options(), lesson.view);
+    let bench = Bench::new(draft.source, Box::new(|| lesson.options()), lesson.view);
     bench.is_veiled.set(untrack(|| {
         !lesson.predictions.is_empty() && draft.is_original() && !is_solved(storage, lesson)
     }));
 
     let judge = Judge::new(lesson, bench);
-    Effect::new(move || {
+    effect(move || {
         if judge.is_met.get() {
             record_solved(storage, lesson);
             bench.is_veiled.set(false);
@@ -32,7 +33,8 @@ pub fn lesson(path: &Path, position: usize) -> AnyView {
         Some(next) => (path.route(next), format!("Next: {}", next.title)),
         None => (Route::Playground, "Try your own code".to_owned()),
     };
-    let onward = move || view! { <a class="button primary" href=onward.href()>{label.clone()}</a> };
+    let onward =
+        move || view! { <a class="button primary" href=onward.href()>{label.clone()}</a> }.into_any();
     let outcome =
         move || if bench.is_veiled.get() { predictions::predictions(lesson, bench) } else { results(bench) };
     view! {
@@ -59,8 +61,8 @@ pub fn lesson(path: &Path, position: usize) -> AnyView {
                 {editor(bench)}
             </section>
             <div class="outcome">
-                {judge.view(lesson, onward.into())}
-                {outcome}
+                {judge.view(lesson, onward)}
+                {live(outcome)}
             </div>
         </main>
     }
@@ -75,7 +77,7 @@ fn hints(lesson: &'static Lesson, draft: Draft) -> AnyView {
         false => "Show the solution".to_owned(),
     };
     let reveal = move |_| match has_more() {
-        true => *revealed.write() += 1,
+        true => revealed.set(revealed.get() + 1),
         false => {
             draft.replace_source(lesson.solution.clone(), "The solution has taken the place of your attempt.")
         }
@@ -85,7 +87,7 @@ fn hints(lesson: &'static Lesson, draft: Draft) -> AnyView {
     };
     view! {
         <div aria-live="polite">{lesson.hints.iter().enumerate().map(hint).collect_view()}</div>
-        <button on:click=reveal>{icon(Icon::Hint)}{label}</button>
+        <button on:click=reveal>{icon(Icon::Hint)}{live(label)}</button>
     }
     .into_any()
 }
@@ -93,7 +95,7 @@ fn hints(lesson: &'static Lesson, draft: Draft) -> AnyView {
 fn pager(path: &Path, position: usize) -> AnyView {
     let link = |position: Option<usize>, label: &'static str| {
         let lesson = path.lessons.get(position?)?;
-        Some(view! { <a href=path.route(lesson).href()>{label}</a> })
+        Some(view! { <a href=path.route(lesson).href()>{label}</a> }.into_any())
     };
     view! {
         <nav class="pager" aria-label="Lessons">

@@ -13,32 +13,40 @@ use leptos::prelude::*;
 use self::course::Path;
 use crate::draft::{Draft, Work};
 use crate::route::{self, Route};
+use crate::share::{self, Shared};
 use crate::widgets::{prose, rust_code};
-use crate::{Content, Example, embed, share};
+use crate::{Content, Example, embed};
+
+/// An address, with the content of the link in it.
+#[derive(Clone)]
+pub struct Visit {
+    pub route: Route,
+    pub shared: Option<Shared>,
+}
 
 /// The heading and the reason of a screen that cannot be shown.
 type DeadEnd = (&'static str, &'static str);
 
 const MISSING: DeadEnd = ("Nothing here", "There is no page at this address.");
 
-pub fn screen(content: &'static Content, route: Route) -> AnyView {
-    try_screen(content, route).unwrap_or_else(dead_end)
+pub fn screen(content: &'static Content, visit: &Visit) -> AnyView {
+    try_screen(content, visit).unwrap_or_else(dead_end)
 }
 
-fn try_screen(content: &'static Content, route: Route) -> Result<AnyView, DeadEnd> {
-    Ok(match &route {
-        Route::Playground => playground::own(draft(content, &route)?),
+fn try_screen(content: &'static Content, visit: &Visit) -> Result<AnyView, DeadEnd> {
+    Ok(match &visit.route {
+        Route::Playground => playground::own(draft(content, &visit.route, visit)?),
         Route::Examples => gallery(&content.examples),
         Route::Example(slug) => {
             let Example { title, summary, .. } = example(content, slug)?;
-            playground::visiting(draft(content, &route)?, title, summary)
+            playground::visiting(draft(content, &visit.route, visit)?, title, summary)
         }
         Route::Shared(_) => {
             let summary = "Edit it freely. Your own playground stays as it is.";
-            playground::visiting(draft(content, &route)?, "Shared snippet", summary)
+            playground::visiting(draft(content, &visit.route, visit)?, "Shared snippet", summary)
         }
-        Route::Framed(payload) => {
-            let snippet = embed::plain(shared(payload)?, route::home());
+        Route::Framed(_) => {
+            let snippet = embed::plain(shared(visit)?, route::home());
             view! { <main class="framed"><div class="unseen">{title("A live snippet")}</div>{snippet}</main> }
                 .into_any()
         }
@@ -51,7 +59,9 @@ fn try_screen(content: &'static Content, route: Route) -> Result<AnyView, DeadEn
             view! { <main class="sheet glossary">{title("Glossary")}{prose(&content.course.glossary)}</main> }
                 .into_any()
         }
-        Route::Presented(subject) => presenter::presenter(talk(content, subject)?, Route::clone(subject)),
+        Route::Presented(subject) => {
+            presenter::presenter(talk(content, subject, visit)?, Route::clone(subject))
+        }
         Route::Unknown => return Err(MISSING),
     })
 }
@@ -60,26 +70,26 @@ fn example(content: &'static Content, slug: &str) -> Result<&'static Example, De
     content.examples.iter().find(|example| example.slug == slug).ok_or(MISSING)
 }
 
-fn shared(payload: &str) -> Result<Work, DeadEnd> {
-    share::decode(payload).map_err(|reason| ("This link cannot be opened", reason))
+fn shared(visit: &Visit) -> Result<Work, DeadEnd> {
+    visit.shared.clone().ok_or(MISSING)?.map_err(|reason| ("This link cannot be opened", reason))
 }
 
 /// The draft of the playground, an example or a shared link.
-fn draft(content: &'static Content, route: &Route) -> Result<Draft, DeadEnd> {
+fn draft(content: &'static Content, route: &Route, visit: &Visit) -> Result<Draft, DeadEnd> {
     let (name, original) = match route {
         Route::Playground => {
             ("playground".to_owned(), Work::new(&content.examples.first().ok_or(MISSING)?.source))
         }
         Route::Example(slug) => (format!("example/{slug}"), Work::new(&example(content, slug)?.source)),
-        Route::Shared(payload) => (format!("shared/{}", share::fingerprint(payload)), shared(payload)?),
+        Route::Shared(payload) => (format!("shared/{}", share::fingerprint(payload)), shared(visit)?),
         _ => return Err(MISSING),
     };
     Ok(Draft::open(&name, original))
 }
 
-fn talk(content: &'static Content, subject: &Route) -> Result<presenter::Talk, DeadEnd> {
+fn talk(content: &'static Content, subject: &Route, visit: &Visit) -> Result<presenter::Talk, DeadEnd> {
     let Route::Lesson(track, slug) = subject else {
-        let draft = draft(content, subject)?;
+        let draft = draft(content, subject, visit)?;
         return Ok(presenter::Talk {
             title: "Would the tests notice?",
             work: untrack(|| draft.work()),

@@ -6,27 +6,28 @@ use mutarium_report::{Mutant, Outcome, Status};
 
 use crate::bench::{Bench, diff, verdict};
 use crate::engine;
+use crate::reactive::live;
 use crate::widgets::prose;
 
 pub fn predictions(lesson: &'static Lesson, bench: Bench) -> AnyView {
-    let outcome = engine::outcome_of(|| Some((lesson.starter.clone(), lesson.options())));
+    let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options());
     let unanswered = RwSignal::new(lesson.predictions.len());
     let questions = move || {
-        let Ok(Outcome::Mutated(report)) = outcome.get()? else { return None };
+        let Some(Ok(Outcome::Mutated(report))) = &*outcome.read() else { return None };
         let ask = |prediction: &'static Prediction| {
-            let mutant = *mutants_reading(&report, &prediction.mutant).first()?;
+            let mutant = *mutants_reading(report, &prediction.mutant).first()?;
             Some(question(lesson, prediction, mutant, unanswered))
         };
-        Some(lesson.predictions.iter().map(ask).collect_view())
+        Some(lesson.predictions.iter().filter_map(ask).collect_view().into_any())
     };
     let is_finished = move || unanswered.get() == 0;
     view! {
         <section class="predictions" aria-label="Predictions">
             <h2>"Predict first"</h2>
             <p class="aside">"Read the tests. What will become of this change to the code?"</p>
-            {questions}
+            {live(questions)}
             <button class:primary=is_finished on:click=move |_| bench.is_veiled.set(false)>
-                {move || if is_finished() { "Show the results" } else { "Skip to the results" }}
+                {live(move || if is_finished() { "Show the results" } else { "Skip to the results" })}
             </button>
         </section>
     }
@@ -44,7 +45,7 @@ fn question(
         let choose = move |_| {
             if guess.get().is_none() {
                 guess.set(Some(status));
-                *unanswered.write() -= 1;
+                unanswered.set(unanswered.get() - 1);
             }
         };
         let is_chosen = move || (guess.get() == Some(status)).to_string();
@@ -58,15 +59,16 @@ fn question(
                 {prose(&prediction.why)}
             </div>
         }
+        .into_any()
     };
     view! {
         <div class="question">
             <h3>{format!("Line {}", mutant.location.start.line)}</h3>
             {diff(mutant, &lesson.starter)}
             <div class="choices" role="group" aria-label="Your guess">
-                {[Status::Killed, Status::Survived, Status::NoCoverage, Status::Timeout].map(choice)}
+                {[Status::Killed, Status::Survived, Status::NoCoverage, Status::Timeout].into_iter().map(choice).collect_view()}
             </div>
-            <div aria-live="polite">{move || guess.get().map(answer)}</div>
+            <div aria-live="polite">{live(move || guess.get().map(answer))}</div>
         </div>
     }
     .into_any()

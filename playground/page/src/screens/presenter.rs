@@ -1,6 +1,8 @@
 //! A snippet shown to a room, one step for each press of a clicker: its coverage, each mutant and then its
 //! verdict, the score, and the fix.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use mutarium_lessons::View;
 use mutarium_report::{Mutant, Options, Outcome, Status};
@@ -9,6 +11,7 @@ use super::title;
 use crate::bench::{self, Bench};
 use crate::draft::Work;
 use crate::engine;
+use crate::reactive::{effect, live};
 use crate::route::Route;
 
 pub struct Talk {
@@ -18,33 +21,40 @@ pub struct Talk {
     pub fix: Option<&'static str>,
 }
 
-#[derive(Clone, PartialEq)]
 enum Step {
     Coverage,
-    Guess(Box<Mutant>),
-    Verdict(Box<Mutant>),
+    Guess(Arc<Mutant>),
+    Verdict(Arc<Mutant>),
     Score,
     Fix(String),
 }
 
 pub fn presenter(talk: Talk, exit: Route) -> AnyView {
-    let (original, options) = (StoredValue::new(talk.work.source.clone()), talk.work.settings.options());
-    let explained = Options { explain: talk.fix.is_none(), ..options.clone() };
-    let outcome = engine::outcome_of(move || Some((original.get_value(), explained.clone())));
-    let steps = Memo::new(move |_| match &*outcome.read() {
-        Some(Ok(outcome)) => steps(outcome, &original.read_value(), talk.fix),
-        _ => vec![Step::Coverage],
-    });
-    let position = RwSignal::new(0);
-    let step = Memo::new(move |_| steps.read()[position.get()].clone());
-
-    let mut bench = Bench::new(RwSignal::new(original.get_value()), move || options.clone(), View::Mutants);
+    let Talk { title: heading, work: Work { source: original, settings }, fix } = talk;
+    let (options, explained) =
+        (settings.clone().options(), Options { explain: fix.is_none(), ..settings.options() });
+    // The bench comes first, so that its plain run does not wait for the explanations.
+    let mut bench =
+        Bench::new(RwSignal::new(original.clone()), Box::new(move || options.clone()), View::Mutants);
     bench.is_read_only = true;
     bench.is_veiled.set(true);
-    Effect::new(move || stage(bench, &step.read(), original.get_value()));
 
-    let go =
-        move |by: isize| position.set(position.get().saturating_add_signed(by).min(steps.read().len() - 1));
+    let outcome = engine::outcome_of(original.clone(), explained);
+    let (steps, position) = (RwSignal::new(vec![Step::Coverage]), RwSignal::new(0));
+    let (for_steps, for_stage) = (original.clone(), original.clone());
+    effect(move || {
+        if let Some(Ok(outcome)) = &*outcome.read() {
+            steps.set(steps_of(outcome, &for_steps, fix));
+        }
+    });
+    effect(move || stage(bench, &steps.read_untracked()[position.get()], for_stage.clone()));
+
+    let go = move |by: isize| {
+        let next = position.get().saturating_add_signed(by).min(steps.read().len() - 1);
+        if next != position.get() {
+            position.set(next);
+        }
+    };
     let exit_href = exit.href();
     let keys = window_event_listener(leptos::ev::keydown, move |event| {
         match event.key().as_str() {
@@ -63,10 +73,10 @@ pub fn presenter(talk: Talk, exit: Route) -> AnyView {
     view! {
         <main class="workspace presenter">
             <div class="intro">
-                {title(talk.title)}
+                {title(heading)}
                 <nav class="row" aria-label="Steps">
                     <button on:click=move |_| go(-1)>"Back"</button>
-                    <span class="aside">{move || format!("{} / {}", position.get() + 1, steps.read().len())}</span>
+                    <span class="aside">{live(move || format!("{} / {}", position.get() + 1, steps.read().len()))}</span>
                     <button on:click=move |_| go(1)>"Next"</button>
                     <a href=exit_href>"Leave"</a>
                 </nav>
@@ -74,18 +84,19 @@ pub fn presenter(talk: Talk, exit: Route) -> AnyView {
             <section class="source" aria-label="Snippet">{bench::editor(bench)}</section>
             <section class="outcome" aria-label="Step" aria-live="polite">
                 {bench::trouble(bench)}
-                {move || slide(bench, &step.read(), &original.read_value())}
+                {live(move || slide(bench, &steps.read_untracked()[position.get()], &original))}
             </section>
         </main>
     }
     .into_any()
 }
 
-fn steps(outcome: &Outcome, source: &str, prepared_fix: Option<&str>) -> Vec<Step> {
+fn steps_of(outcome: &Outcome, source: &str, prepared_fix: Option<&str>) -> Vec<Step> {
     let (mut steps, mut offered) = (vec![Step::Coverage], Vec::new());
     if let Outcome::Mutated(report) = outcome {
         for (_, mutant) in report.mutants().filter(|(_, mutant)| mutant.status != Status::Ignored) {
-            steps.extend([Step::Guess, Step::Verdict].map(|step| step(Box::new(mutant.clone()))));
+            let shown = Arc::new(mutant.clone());
+            steps.extend([Step::Guess(shown.clone()), Step::Verdict(shown)]);
             offered
                 .extend(mutant.killing_test.as_deref().map(str::trim).filter(|test| !offered.contains(test)));
         }
@@ -100,7 +111,7 @@ fn steps(outcome: &Outcome, source: &str, prepared_fix: Option<&str>) -> Vec<Ste
 /// Sets the editor up for a step.
 fn stage(bench: Bench, step: &Step, original: String) {
     bench.is_veiled.set(!matches!(step, Step::Score | Step::Fix(_)));
-    bench.shades_coverage.set(*step == Step::Coverage);
+    bench.shades_coverage.set(matches!(step, Step::Coverage));
     bench.deselect();
     match step {
         Step::Fix(fixed) => return bench.show_change(fixed.clone()),
@@ -120,7 +131,7 @@ fn slide(bench: Bench, step: &Step, source: &str) -> AnyView {
         .into_any()
     };
     match step {
-        Step::Coverage => (move || bench.is_current().then(|| bench::coverage(bench))).into_any(),
+        Step::Coverage => live(move || bench.is_current().then(|| bench::coverage(bench))),
         Step::Guess(mutant) => change(mutant, "Will a test notice?".into_any()),
         Step::Verdict(mutant) => change(mutant, bench::verdict(mutant.status)),
         Step::Score => bench::summary(bench),

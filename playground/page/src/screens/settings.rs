@@ -1,73 +1,89 @@
 //! The dialog that chooses operators, fuel and edition.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use mutarium_abi::operator::{Operator, OperatorSet};
 use mutarium_report::Edition;
 
 use crate::draft::{Draft, Settings};
+use crate::reactive::memo;
 use crate::widgets::{Icon, dialog_tool, with_code_spans};
+
+/// One entry of a list, and the change that picking it makes.
+struct Choice {
+    label: String,
+    apply: Box<dyn Fn(&mut Settings) + Send + Sync>,
+}
 
 pub fn settings(draft: Draft) -> AnyView {
     let settings = draft.settings;
-    dialog_tool(Icon::Settings, "Settings", "Operators and fuel", move || {
-        let chosen = Memo::new(move |_| settings.read().operators.parse().unwrap_or(OperatorSet::NONE));
-        let presets = OperatorSet::PRESETS.map(|(name, ..)| (name.to_owned(), name.to_owned()));
-        let fuels = [1, 10, 100, 1000].map(|factor| (format!("× {factor}"), factor));
-        let editions = [("2024".to_owned(), Edition::E2024), ("2021".to_owned(), Edition::E2021)];
-        view! {
-            <div class="settings">
-                {choice("Preset", presets.into(), settings, |settings| &mut settings.operators)}
-                {choice("Fuel", fuels.into(), settings, |settings| &mut settings.fuel)}
-                {choice("Edition", editions.into(), settings, |settings| &mut settings.edition)}
-            </div>
-            <p class="aside">"Each operator makes one kind of mutant. Fuel is how long a test may run before it is stopped."</p>
-            <div class="operators" role="group" aria-label="Operators">
-                {Operator::ALL.iter().map(|&each| operator(each, chosen, settings)).collect_view()}
-            </div>
-        }
-        .into_any()
-    })
+    dialog_tool(Icon::Settings, "Settings", "Operators and fuel", Box::new(move || dialog(settings)))
 }
 
-/// A list of labelled values for one field. It reads "custom" while the field holds none of them.
-fn choice<T: Clone + PartialEq + Send + Sync + 'static>(
-    label: &'static str,
-    options: Vec<(String, T)>,
-    settings: RwSignal<Settings>,
-    field: fn(&mut Settings) -> &mut T,
-) -> AnyView {
-    let (labels, values): (Vec<_>, Vec<_>) = options.into_iter().unzip();
-    let values = StoredValue::new(values);
-    let current =
-        Memo::new(move |_| values.read_value().iter().position(|value| value == field(&mut settings.get())));
-    let choose = move |event| {
-        if let Ok(position) = event_target_value(&event).parse::<usize>() {
-            *field(&mut settings.write()) = values.read_value()[position].clone();
-        }
+fn dialog(settings: RwSignal<Settings>) -> AnyView {
+    let preset = |&(name, ..): &(&'static str, _, _)| {
+        Choice::new(name.to_owned(), move |settings| settings.operators = name.to_owned())
     };
-    let option = move |(position, label): (usize, String)| {
-        view! { <option value=position prop:selected=move || current.get() == Some(position)>{label}</option> }
-    };
+    let fuel = |factor| Choice::new(format!("× {factor}"), move |settings| settings.fuel = factor);
+    let edition =
+        |year: &str, edition| Choice::new(year.to_owned(), move |settings| settings.edition = edition);
     view! {
-        <label>
-            {label}
-            <select on:change=choose>
-                {labels.into_iter().enumerate().map(option).collect_view()}
-                <option hidden prop:selected=move || current.get().is_none()>"custom"</option>
-            </select>
-        </label>
+        <div class="settings">
+            {select("Preset", OperatorSet::PRESETS.iter().map(preset).collect(), settings)}
+            {select("Fuel", [1, 10, 100, 1000].into_iter().map(fuel).collect(), settings)}
+            {select("Edition", vec![edition("2024", Edition::E2024), edition("2021", Edition::E2021)], settings)}
+        </div>
+        <p class="aside">"Each operator makes one kind of mutant. Fuel is how long a test may run before it is stopped."</p>
+        <div class="operators" role="group" aria-label="Operators">
+            {Operator::ALL.iter().map(|&each| operator(each, settings)).collect_view()}
+        </div>
     }
     .into_any()
 }
 
-fn operator(operator: Operator, chosen: Memo<OperatorSet>, settings: RwSignal<Settings>) -> AnyView {
-    let is_chosen = move || chosen.get().contains(operator);
+impl Choice {
+    fn new(label: String, apply: impl Fn(&mut Settings) + Send + Sync + 'static) -> Self {
+        Self { label, apply: Box::new(apply) }
+    }
+
+    fn applied_to(&self, mut settings: Settings) -> Settings {
+        (self.apply)(&mut settings);
+        settings
+    }
+}
+
+/// It reads "custom" while none of the choices is in force.
+fn select(label: &'static str, choices: Vec<Choice>, settings: RwSignal<Settings>) -> AnyView {
+    let choices = Arc::new(choices);
+    let (for_current, for_choosing, custom) = (choices.clone(), choices.clone(), choices.len());
+    let is_in_force = move |choice: &Choice| choice.applied_to(settings.get()) == settings.get();
+    let current = memo(move || for_current.iter().position(is_in_force).unwrap_or(custom));
+    let choose = move |event| {
+        let label = event_target_value(&event);
+        if let Some(choice) = for_choosing.iter().find(|choice| choice.label == label) {
+            settings.set(choice.applied_to(settings.get()));
+        }
+    };
+    let option = move |(position, label): (usize, &str)| {
+        let is_current = move || current.get() == position;
+        view! { <option hidden={position == custom} prop:selected=is_current>{label.to_owned()}</option> }
+    };
+    let labels = choices.iter().map(|choice| choice.label.as_str()).chain(["custom"]);
+    view! { <label>{label}<select on:change=choose>{labels.enumerate().map(option).collect_view()}</select></label> }
+        .into_any()
+}
+
+fn operator(operator: Operator, settings: RwSignal<Settings>) -> AnyView {
+    let chosen = move || settings.read().operators.parse().unwrap_or(OperatorSet::NONE);
+    let is_chosen = move || chosen().contains(operator);
     let toggle = move |_| {
         let others =
-            Operator::ALL.iter().copied().filter(|&each| chosen.get().contains(each) != (each == operator));
-        settings.write().operators = name_of(OperatorSet::of(&others.collect::<Vec<_>>()));
+            Operator::ALL.iter().copied().filter(|&each| chosen().contains(each) != (each == operator));
+        let operators = name_of(OperatorSet::of(&others.collect::<Vec<_>>()));
+        settings.set(Settings { operators, ..settings.get() });
     };
-    let is_last = move || chosen.get() == OperatorSet::of(&[operator]);
+    let is_last = move || chosen() == OperatorSet::of(&[operator]);
     let (before, after) = operator.example();
     view! {
         <label title=format!("{before}  →  {after}")>

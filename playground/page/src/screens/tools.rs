@@ -1,25 +1,24 @@
 //! The buttons above the editor.
 
-use leptos::html;
 use leptos::prelude::*;
-use mutarium_report::Outcome;
 
 use crate::bench::Bench;
 use crate::draft::{Draft, MAX_SOURCE_BYTES};
 use crate::notice::Notices;
+use crate::reactive::{ElementRef, live, memo};
 use crate::route::{self, Route};
 use crate::widgets::{Icon, dialog_tool, tool};
-use crate::{glue, share};
+use crate::{data, glue, share};
 
 pub fn add_test(bench: Bench) -> AnyView {
     tool(Icon::Plus, "Add test", move || bench.add_empty_test())
 }
 
 pub fn reset(draft: Draft) -> AnyView {
-    let can_undo = Memo::new(move |_| draft.can_undo());
+    let can_undo = memo(move || draft.can_undo());
     view! {
         {tool(Icon::Reset, "Reset", move || draft.reset())}
-        {move || can_undo.get().then(|| tool(Icon::Undo, "Restore", move || draft.undo()))}
+        {live(move || can_undo.get().then(|| tool(Icon::Undo, "Restore", move || draft.undo())))}
     }
     .into_any()
 }
@@ -30,7 +29,7 @@ pub fn open(draft: Draft) -> AnyView {
         Ok(source) => draft.replace_source(source, "The file has taken the place of your snippet."),
         Err(reason) => notices.say(format!("That file cannot be opened: {reason}.")),
     };
-    tool(Icon::Open, "Open", move || glue::open_file(".rs", MAX_SOURCE_BYTES, glue::on_result(opened)))
+    tool(Icon::Open, "Open", move || glue::when(glue::open_file(".rs", MAX_SOURCE_BYTES), opened))
 }
 
 pub fn save(draft: Draft) -> AnyView {
@@ -41,16 +40,16 @@ pub fn report(bench: Bench) -> AnyView {
     let notices = expect_context::<Notices>();
     tool(Icon::Report, "Report", move || {
         let finished = bench.finished.get_untracked().filter(|_| untrack(|| bench.is_current()));
-        let Some(Outcome::Mutated(report)) = finished.map(|finished| finished.outcome.clone()) else {
+        let Some(finished) = finished.filter(|finished| finished.report().is_some()) else {
             return notices.say("There is no report until the tests pass and every mutant has run.");
         };
-        glue::fetch_viewer(glue::on_result(move |viewer| {
-            let json = serde_json::to_string(&report).map_err(|error| error.to_string());
-            match viewer.and_then(|viewer| Ok(mutarium_report::html(&json?, &viewer))) {
-                Ok(page) => glue::save_file("mutation-report.html", &page),
-                Err(reason) => notices.say(format!("The report could not be made: {reason}.")),
+        glue::when(glue::fetch_viewer(), move |viewer| match viewer {
+            Ok(viewer) => {
+                let page = mutarium_report::html(&data::stringify(&finished.answer), &viewer);
+                glue::save_file("mutation-report.html", &page);
             }
-        }));
+            Err(reason) => notices.say(format!("The report could not be made: {reason}.")),
+        });
     })
 }
 
@@ -59,32 +58,36 @@ pub fn present() -> AnyView {
 }
 
 pub fn share(draft: Draft) -> AnyView {
-    dialog_tool(Icon::Share, "Share", "Share this snippet", move || {
-        let (home, payload, status) = (route::home(), share::encode(&draft.work()), RwSignal::new(""));
-        let link = format!("{home}{}", Route::Shared(payload.clone()).href());
-        let framed = format!("{home}{}", Route::Framed(payload).href());
-        let frame =
-            format!(r#"<iframe src="{framed}" title="A live snippet" width="100%" height="560"></iframe>"#);
-        view! {
-            <p>"The code and its settings are in the link itself. Nothing is sent to a server."</p>
-            {copyable("Link", link, status)}
-            {copyable("HTML for your page", frame, status)}
-            <p class="aside" role="status">{status}</p>
-        }
-        .into_any()
-    })
+    let dialog = move || {
+        let payload = share::follow(move || draft.work());
+        live(move || Some(payload.get()).filter(|payload| !payload.is_empty()).map(links))
+    };
+    dialog_tool(Icon::Share, "Share", "Share this snippet", Box::new(dialog))
 }
 
-fn copyable(label: &'static str, text: String, status: RwSignal<&'static str>) -> AnyView {
-    let field = NodeRef::<html::Input>::new();
+fn links(payload: String) -> AnyView {
+    let (home, status) = (route::home(), RwSignal::new(String::new()));
+    let link = format!("{home}{}", Route::Shared(payload.clone()).href());
+    let framed = format!("{home}{}", Route::Framed(payload).href());
+    let frame =
+        format!(r#"<iframe src="{framed}" title="A live snippet" width="100%" height="560"></iframe>"#);
+    view! {
+        <p>"The code and its settings are in the link itself. Nothing is sent to a server."</p>
+        {copyable("Link", link, status)}
+        {copyable("HTML for your page", frame, status)}
+        <p class="aside" role="status">{live(move || status.get())}</p>
+    }
+    .into_any()
+}
+
+fn copyable(label: &'static str, text: String, status: RwSignal<String>) -> AnyView {
+    let field = ElementRef::default();
     let copied = move |result: Result<_, _>| {
-        status.set(if result.is_ok() {
-            "Copied."
-        } else {
-            "The text is selected: copy it with the keyboard."
-        });
+        let news =
+            if result.is_ok() { "Copied." } else { "The text is selected: copy it with the keyboard." };
+        status.set(news.to_owned());
     };
-    let copy = move |_| field.get().iter().for_each(|field| glue::copy_field(field, glue::on_result(copied)));
+    let copy = move |_| field.get().iter().for_each(|field| glue::when(glue::copy_field(field), copied));
     view! {
         <div class="copyable">
             <label>{label}<input node_ref=field readonly value=text /></label>
