@@ -44,7 +44,7 @@ pub struct Settings {
     /// Say why each survivor survived, and search for a test that kills it
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true)]
     pub explain: Option<bool>,
-    /// Run every test against every mutant, to find redundant tests
+    /// Run every test that reaches a mutant, to find redundant tests
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true)]
     pub matrix: Option<bool>,
     /// Exit with 1 when the score is under this

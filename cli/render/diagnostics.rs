@@ -1,5 +1,8 @@
 //! Diagnostics in the style of rustc.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
 use mutarium_report::{Diagnostic, Level, LineIndex, Location};
 
@@ -16,10 +19,14 @@ pub fn bug_advice() -> String {
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic], texts: &Texts) -> String {
-    diagnostics.iter().map(|diagnostic| render(diagnostic, texts)).collect()
+    if diagnostics.is_empty() {
+        return String::new();
+    }
+    let files = texts.iter().map(|(name, text)| (*name, LineIndex::new(text))).collect();
+    diagnostics.iter().map(|diagnostic| render(diagnostic, &files)).collect()
 }
 
-fn render(diagnostic: &Diagnostic, texts: &Texts) -> String {
+fn render(diagnostic: &Diagnostic, files: &HashMap<&str, LineIndex>) -> String {
     use annotate_snippets::Level as Heading;
     let heading = match diagnostic.level {
         Level::Error => Heading::ERROR,
@@ -42,13 +49,16 @@ fn render(diagnostic: &Diagnostic, texts: &Texts) -> String {
     let mut group = Group::with_title(title);
     for marks in marks.chunk_by(|one, next| one.0 == next.0) {
         let (file, first, ..) = marks[0];
-        let lines = texts.get(file.as_str()).map(|text| LineIndex::new(text));
+        let lines = files.get(file.as_str());
         group = match lines.filter(|lines| marks.iter().all(|mark| is_quotable(lines, mark.1))) {
             Some(lines) => {
-                let annotations = marks
-                    .iter()
-                    .map(|(_, location, kind, label)| kind.span(lines.range(*location)).label(*label));
-                group.element(Snippet::source(lines.text()).path(file).annotations(annotations))
+                let (first_line, quoted) = excerpt(lines, marks.iter().map(|mark| mark.1));
+                let annotations = marks.iter().map(|(_, location, kind, label)| {
+                    let bytes = lines.range(*location);
+                    kind.span(bytes.start - quoted.start..bytes.end - quoted.start).label(*label)
+                });
+                let source = Snippet::source(&lines.text()[quoted.clone()]).line_start(first_line as usize);
+                group.element(source.path(file).annotations(annotations))
             }
             None => {
                 let origin = annotate_snippets::Origin::path(file).line(first.start.line as usize);
@@ -60,6 +70,14 @@ fn render(diagnostic: &Diagnostic, texts: &Texts) -> String {
     let help = diagnostic.help.iter().map(|help| Heading::HELP.message(super::printable(help)));
     let advice = if diagnostic.level == Level::Bug { bug_advice() } else { String::new() };
     format!("{}\n{advice}\n", Renderer::styled().render(&[group.elements(notes.chain(help))]))
+}
+
+/// The first line and the bytes of a stretch that holds all marks, with a line to spare at each end. The renderer
+/// reads all that it is given, for each diagnostic.
+fn excerpt(lines: &LineIndex, marks: impl Iterator<Item = Location> + Clone) -> (u32, Range<usize>) {
+    let first = marks.clone().map(|mark| mark.start.line).min().unwrap_or(1).saturating_sub(1).max(1);
+    let last = marks.map(|mark| mark.end.line.max(mark.start.line)).max().unwrap_or(first);
+    (first, lines.line_range(first).start..lines.line_range(last.saturating_add(2)).start)
 }
 
 fn is_quotable(lines: &LineIndex, location: Location) -> bool {

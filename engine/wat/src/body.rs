@@ -1,5 +1,7 @@
 //! Copies a function's body, adding counters and the guards of its mutants.
 
+use std::collections::HashMap;
+
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::{self, Counter, Mutant, Site, SiteKind, Switch};
 use mutarium_abi::{Description, Mark, Placement};
@@ -8,9 +10,9 @@ use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, Encode, InstructionSink, TypeSection};
 use wasmparser::Operator as Wasm;
 
+use crate::layout::Layout;
 use crate::operators::{self, Mutable};
 use crate::read::Function;
-use crate::wrap::Layout;
 use crate::{error, unsupported};
 
 pub struct Copier<'a> {
@@ -19,6 +21,8 @@ pub struct Copier<'a> {
     pub layout: Layout,
     pub types: TypeSection,
     pub description: Description,
+    /// Of the replacements so far, since each takes the assembler to find.
+    pub opcodes: HashMap<String, u8>,
 }
 
 /// The instructions of the function at hand.
@@ -126,7 +130,9 @@ impl Copier<'_> {
             InstructionSink::new(&mut code.bytes).i32_const(0);
             self.place(code, start, Mark::Guard(mutant));
             InstructionSink::new(&mut code.bytes).if_(block);
-            code.bytes.push(operators::opcode(&replacement));
+            code.bytes.push(
+                *self.opcodes.entry(replacement.clone()).or_insert_with_key(|name| operators::opcode(name)),
+            );
             InstructionSink::new(&mut code.bytes).else_();
             let (range, description) =
                 (span.start..span.end, format!("replace `{mnemonic}` with `{replacement}`"));

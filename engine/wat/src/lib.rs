@@ -4,12 +4,13 @@
 //! its tests, and each mutant waits behind a guard beside the instruction that it replaces.
 
 mod body;
+mod layout;
 mod operators;
 mod read;
 mod wrap;
 
 use mutarium_abi::operator::OperatorSet;
-use mutarium_ir::{Diagnostic, Span, limits};
+use mutarium_ir::{Diagnostic, Span, limits, stage};
 
 pub fn compile(text: &str, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
@@ -18,8 +19,11 @@ pub fn compile(text: &str, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagno
             &format!("a snippet of more than {} bytes", limits::SOURCE_BYTES),
         ));
     }
+    let _stage = stage::begin("parse");
     let (binary, functions) = read::assemble(text)?;
-    wrap::wrap(text, &read::Parts::of(&binary, functions)?, operators)
+    let parts = read::Parts::of(&binary, functions)?;
+    let _stage = stage::begin("sites");
+    wrap::wrap(text, &parts, operators)
 }
 
 fn unsupported(span: Span, what: &str) -> Box<Diagnostic> {

@@ -1,36 +1,22 @@
 //! Builds the module around the snippet's own: the imports, exports, functions and globals that the ABI fixes.
-//!
-//! The snippet's functions and globals move up to make room. Its memory starts behind a few pages of ours,
-//! which hold the coverage marks, so that an access past its end still traps.
-
-use std::convert::Infallible;
 
 use mutarium_abi::module::{self as abi, PAGE_BYTES, function, global};
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::{Description, Test};
 use mutarium_ir::{Diagnostic, Span};
 use wasm_encoder::ValType::{I32, I64};
-use wasm_encoder::reencode::{self, Reencode};
+use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{
     BlockType, CodeSection, ConstExpr, CustomSection, DataCountSection, DataSection, ElementSection, Encode,
     EntityType, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType,
-    ImportSection, InstructionSink, MemArg, MemorySection, MemoryType, Module, TableSection, TypeSection,
+    ImportSection, InstructionSink, MemorySection, MemoryType, Module, TableSection, TypeSection,
 };
 use wasmparser::{DataKind, Payload};
 
 use crate::body::Copier;
+use crate::layout::{Layout, Reencoded};
 use crate::read::Parts;
 use crate::{error, unsupported};
-
-type Reencoded<T> = Result<T, reencode::Error>;
-
-/// Where the snippet's own things are in the module.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    function_count: u32,
-    pub pages: u32,
-    memory_start: u32,
-}
 
 /// The snippet's sections but for its code, and the code that sets up its state.
 #[derive(Default)]
@@ -45,53 +31,16 @@ struct Sections {
     start: Option<u32>,
 }
 
-impl Layout {
-    pub const FIRST_FUNCTION: u32 = function::FIRST_COMPILED;
-
-    /// The stand-ins for `memory.fill` and `memory.copy`, which move the addresses.
-    pub fn fill(self) -> u32 {
-        Self::FIRST_FUNCTION + self.function_count
-    }
-
-    pub fn copy(self) -> u32 {
-        self.fill() + 1
-    }
-
-    /// Pushes the address that is in a local, or traps if it is past the end and could wrap around.
-    fn address(self, code: &mut InstructionSink, local: u32) {
-        code.local_get(local)
-            .i32_const((self.pages * PAGE_BYTES) as i32)
-            .i32_gt_u()
-            .if_(BlockType::Empty)
-            .unreachable()
-            .end();
-        code.local_get(local).i32_const(self.memory_start as i32).i32_add();
-    }
-}
-
-impl Reencode for Layout {
-    type Error = Infallible;
-
-    fn function_index(&mut self, function: u32) -> Reencoded<u32> {
-        Ok(function + Self::FIRST_FUNCTION)
-    }
-
-    fn global_index(&mut self, index: u32) -> Reencoded<u32> {
-        Ok(index + global::HIGH_HALF + 1)
-    }
-
-    fn mem_arg(&mut self, access: wasmparser::MemArg) -> Reencoded<MemArg> {
-        let offset = (access.offset + u64::from(self.memory_start)).min(u32::MAX.into());
-        Ok(MemArg { offset, align: access.align.into(), memory_index: 0 })
-    }
-}
-
 pub fn wrap(text: &str, parts: &Parts, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagnostic>> {
-    // An instruction has at most a site and a counter, and takes at least two bytes of text.
-    let memory_start = (text.len() as u32 + 1).next_multiple_of(PAGE_BYTES);
-    let layout = Layout { function_count: parts.functions.len() as u32, pages: parts.pages, memory_start };
-    let mut copier =
-        Copier { text, operators, layout, types: TypeSection::new(), description: Description::default() };
+    let layout = Layout::new(text, parts);
+    let mut copier = Copier {
+        text,
+        operators,
+        layout,
+        types: TypeSection::new(),
+        description: Description::default(),
+        opcodes: Default::default(),
+    };
     let sections =
         copy_sections(parts, layout, &mut copier.types).map_err(|found| error(Span::default(), found))?;
     let (mut bodies, mut tests) = (Vec::new(), Vec::new());

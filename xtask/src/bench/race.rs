@@ -44,7 +44,13 @@ impl Race<'_> {
                     (false, true) => format!("{}, heavier", snippet.group),
                     (false, false) => snippet.group.clone(),
                 };
-                rows.push(Row { feature, input, sample, rustc_ms: Some(native.build + native.run) });
+                rows.push(Row {
+                    feature,
+                    input,
+                    snippet: snippet.name(),
+                    sample,
+                    rustc_ms: Some(native.build + native.run),
+                });
             }
         }
         tables::times(&format!("{title}, against one `rustc --test` build and run"), &rows);
@@ -56,7 +62,13 @@ impl Race<'_> {
         for snippet in snippets {
             let timed = self.side_by_side(interface, feature, snippet, &mut Vec::new())?;
             if let Some((sample, native)) = timed.filter(|(_, native)| native.run > HEAVY_MS) {
-                rows.push(Row { feature, input: snippet.name(), sample, rustc_ms: Some(native.run) });
+                rows.push(Row {
+                    feature,
+                    input: snippet.name(),
+                    snippet: snippet.name(),
+                    sample,
+                    rustc_ms: Some(native.run),
+                });
             }
         }
         tables::times("Heavy tests, against only the run of rustc's debug build", &rows);
@@ -67,7 +79,13 @@ impl Race<'_> {
         let samples = (0..self.rounds).map(|_| interface.time_lesson()).collect::<Result<Vec<_>>>()?;
         let (input, sample) = median(samples, |(_, sample)| sample.ms);
         ensure!(!sample.is_stopped, "a lesson is faulty");
-        Ok(Row { feature: Feature::Lesson, input: input.to_owned(), sample, rustc_ms: None })
+        Ok(Row {
+            feature: Feature::Lesson,
+            input: input.to_owned(),
+            snippet: input.to_owned(),
+            sample,
+            rustc_ms: None,
+        })
     }
 
     /// The median round of each side. `natives` holds the rounds that rustc has already had.

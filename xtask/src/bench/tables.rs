@@ -13,6 +13,7 @@ const REST: &str = "other";
 pub struct Row {
     pub feature: Feature,
     pub input: String,
+    pub snippet: String,
     pub sample: Sample,
     pub rustc_ms: Option<f64>,
 }
@@ -60,6 +61,7 @@ pub fn times(title: &str, rows: &[Row]) {
         "rustc ms",
         "Times as fast",
         "Worst",
+        "At",
     ];
     print(title, &header, 2, groups.iter().map(|(names, rows)| [names.clone(), totals(rows)].concat()));
 
@@ -72,7 +74,8 @@ pub fn times(title: &str, rows: &[Row]) {
 
 fn totals(rows: &[&Row]) -> Vec<String> {
     let ms = || rows.iter().map(|row| row.sample.ms);
-    let ratios = || rows.iter().filter_map(|row| Some(row.rustc_ms? / row.sample.ms));
+    let ratios = || rows.iter().filter_map(|row| Some((row.rustc_ms? / row.sample.ms, &row.snippet)));
+    let worst = ratios().min_by(|one, other| one.0.total_cmp(&other.0));
     let mutants: Option<usize> = rows.iter().map(|row| row.sample.mutants).sum();
     let figure = |figure: Option<f64>, digits: usize| figure.map(|figure| format!("{figure:.digits$}"));
     let cells = [
@@ -82,8 +85,9 @@ fn totals(rows: &[&Row]) -> Vec<String> {
         figure(ms().reduce(f64::max), 1),
         rows.iter().filter_map(|row| row.sample.peak_bytes).max().map(megabytes),
         figure(geometric_mean(rows.iter().filter_map(|row| row.rustc_ms)), 0),
-        figure(geometric_mean(ratios()), 2),
-        figure(ratios().reduce(f64::min), 2),
+        figure(geometric_mean(ratios().map(|(ratio, _)| ratio)), 2),
+        figure(worst.map(|(ratio, _)| ratio), 2),
+        worst.filter(|_| rows.len() > 1).map(|(_, snippet)| snippet.clone()),
     ];
     cells.map(Option::unwrap_or_default).into()
 }
