@@ -8,6 +8,8 @@ use wait4::Wait4;
 
 pub struct Ended {
     pub ms: f64,
+    /// The processor's time, which other programs do not lengthen.
+    pub cpu_ms: f64,
     pub peak_bytes: u64,
     pub status: Option<i32>,
 }
@@ -19,5 +21,6 @@ pub fn time(command: &mut Command) -> Result<Ended> {
     let ended =
         child.with_context(|| format!("cannot start {}", command.get_program().display()))?.wait4()?;
     let ms = start.elapsed().as_secs_f64() * 1e3;
-    Ok(Ended { ms, peak_bytes: ended.rusage.maxrss, status: ended.status.code() })
+    let cpu_ms = (ended.rusage.utime + ended.rusage.stime).as_secs_f64() * 1e3;
+    Ok(Ended { ms, cpu_ms, peak_bytes: ended.rusage.maxrss, status: ended.status.code() })
 }

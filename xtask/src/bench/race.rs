@@ -9,7 +9,7 @@ use super::inputs::Snippet;
 use super::rustc::{self, Native};
 use super::tables::{self, Row};
 
-/// Snippets whose tests take longer than this natively get rows of their own.
+/// Snippets whose tests take more of the processor than this natively get rows of their own.
 const LIGHT_MS: f64 = 5.0;
 /// Under this, a test's time says more about starting than about computing.
 const HEAVY_MS: f64 = 50.0;
@@ -39,7 +39,7 @@ impl Race<'_> {
                 let Some((sample, native)) = self.side_by_side(interface, feature, snippet, native)? else {
                     continue;
                 };
-                let input = match (self.lists_each, native.run > LIGHT_MS && snippet.group != "large") {
+                let input = match (self.lists_each, native.run_cpu > LIGHT_MS && snippet.group != "large") {
                     (true, _) => snippet.name(),
                     (false, true) => format!("{}, heavier", snippet.group),
                     (false, false) => snippet.group.clone(),
@@ -61,7 +61,7 @@ impl Race<'_> {
         let (feature, mut rows) = (Feature::Test, Vec::new());
         for snippet in snippets {
             let timed = self.side_by_side(interface, feature, snippet, &mut Vec::new())?;
-            if let Some((sample, native)) = timed.filter(|(_, native)| native.run > HEAVY_MS) {
+            if let Some((sample, native)) = timed.filter(|(_, native)| native.run_cpu > HEAVY_MS) {
                 rows.push(Row {
                     feature,
                     input: snippet.name(),
@@ -115,10 +115,12 @@ impl Race<'_> {
             }
             samples.push(sample);
         }
-        let rounds = || natives.iter().flatten();
+        let middle =
+            |part: fn(&Native) -> f64| median(natives.iter().flatten().map(part).collect(), |ms| *ms);
         let native = Native {
-            build: median(rounds().map(|native| native.build).collect(), |ms| *ms),
-            run: median(rounds().map(|native| native.run).collect(), |ms| *ms),
+            build: middle(|native| native.build),
+            run: middle(|native| native.run),
+            run_cpu: middle(|native| native.run_cpu),
         };
         Ok(Some((median(samples, |sample| sample.ms), native)))
     }
