@@ -116,5 +116,5 @@ fn each_impl_is_chosen() -> Result<(), String> {
 
 trait Holds<T> {}
 trait HoldsPair: Holds<[u8; 1 + 1]> {}
-impl Holds<[u8; 2]> for u8 {}
+impl Holds<[u8; 4 / 2]> for u8 {}
 impl HoldsPair for u8 {}

@@ -42,8 +42,10 @@ impl Inference<'_, '_> {
 
     fn function_boundary(&mut self, owner: DefId) {
         let program = self.function.program;
+        // A constant in the header of an impl or a trait is checked before that header is known.
+        let is_in_header = matches!(program.def(owner).kind, DefKind::AnonConst(_));
         let parent = Some(program.parent(owner)).filter(|&parent| {
-            matches!(program.def(parent).kind, DefKind::Impl { .. } | DefKind::Trait { .. })
+            !is_in_header && matches!(program.def(parent).kind, DefKind::Impl { .. } | DefKind::Trait { .. })
         });
         let mut own = std::mem::take(&mut self.own);
         for def in parent.into_iter().chain([owner]) {

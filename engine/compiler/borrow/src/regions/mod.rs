@@ -4,6 +4,7 @@
 //! the signatures, bounds and impls behind each call.
 
 mod boundary;
+mod indirect;
 mod relate;
 mod statements;
 mod traits;
@@ -83,6 +84,7 @@ struct Inference<'f, 'a> {
     point: Point,
     /// How many more impls may be looked into for this statement.
     fuel: u32,
+    callees: Vec<indirect::Callee>,
     without_lifetimes: FxHashMap<Ty, Shape>,
     variances: FxHashMap<DefId, Rc<[Variance]>>,
 }
@@ -95,6 +97,7 @@ pub fn infer<'a>(function: &Function<'a>, summaries: &Summaries) -> Regions<'a> 
         own: Environment::default(),
         point: Point::MAX,
         fuel: traits::FUEL,
+        callees: Vec::new(),
         without_lifetimes: FxHashMap::default(),
         variances: FxHashMap::default(),
     };
@@ -117,6 +120,13 @@ impl Inference<'_, '_> {
         let variable = self.variable();
         self.regions.universals.insert(variable, kind);
         variable
+    }
+
+    /// Whether there was any left.
+    fn spend_fuel(&mut self) -> bool {
+        let has_fuel = self.fuel > 0;
+        self.fuel -= u32::from(has_fuel);
+        has_fuel
     }
 
     fn require(&mut self, longer: Variable, shorter: Variable) {

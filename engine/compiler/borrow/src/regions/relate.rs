@@ -39,6 +39,10 @@ impl Inference<'_, '_> {
         if !from.has_lifetimes || variance == Variance::Unrelated || from.ty != to.ty {
             return;
         }
+        self.add_source(from, to);
+        if variance == Variance::Invariant {
+            self.add_source(to, from);
+        }
         let declared =
             if let TyKind::Adt(def, _) = from.ty.kind() { Some(self.variances(*def)) } else { None };
         let declared = |position: usize| declared.as_ref().and_then(|all| all.get(position).copied());

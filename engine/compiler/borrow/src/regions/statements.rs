@@ -1,5 +1,6 @@
 //! The constraints and loans that each statement adds.
 
+use super::indirect::Origin;
 use super::types::{Environment, Node, Shape};
 use super::{Inference, Loan, STATIC, Variable};
 use mutarium_ir::mir::{Constant, Operand, Place, Projection, Rvalue, StatementKind};
@@ -106,6 +107,10 @@ impl<'a> Inference<'_, 'a> {
                 let value = self.operand(operand);
                 self.unsize(&value, shape);
             }
+            Rvalue::Convert(Conversion::FnPointer, operand) => {
+                let function = self.operand(operand);
+                self.add_origin(shape, || Origin::Coerced(function));
+            }
             Rvalue::RawBorrow(..)
             | Rvalue::Unary { .. }
             | Rvalue::Binary { .. }
@@ -146,7 +151,7 @@ impl<'a> Inference<'_, 'a> {
         !self.function.body.locals[place.local].is_promoted
     }
 
-    fn unsize(&mut self, from: &Node, to: &Node) {
+    fn unsize(&mut self, from: &Shape, to: &Node) {
         match (from.ty.kind(), to.ty.kind()) {
             _ if from.ty == to.ty => self.flow(from, to),
             (TyKind::Dyn(..), TyKind::Dyn(..)) => self.require(from.lifetimes[0], to.lifetimes[0]),
@@ -157,7 +162,10 @@ impl<'a> Inference<'_, 'a> {
                 self.require(from.lifetimes[0], to.lifetimes[0]);
                 self.equate(&from.parts[0].parts[0], &to.parts[0].parts[0]);
             }
-            (_, TyKind::Dyn(..)) => self.bound(from, to.lifetimes[0]),
+            (_, TyKind::Dyn(..)) => {
+                self.add_origin(to, || Origin::Coerced(from.clone()));
+                self.bound(from, to.lifetimes[0]);
+            }
             _ => {
                 from.lifetimes
                     .iter()

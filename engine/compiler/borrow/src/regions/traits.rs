@@ -17,7 +17,7 @@ impl Inference<'_, '_> {
         match callee.ty.kind() {
             TyKind::FnDef(def, generic) => Some(self.call_function(*def, generic, args)),
             TyKind::Closure(def, _) => self.call_closure(*def, callee, args),
-            _ => None,
+            _ => self.call_indirectly(callee, args),
         }
     }
 
@@ -109,7 +109,7 @@ impl Inference<'_, '_> {
 
     fn meet_projection(&mut self, item: DefId, args: &[Ty], ty: &Ty, environment: &mut Environment) {
         let program = self.function.program;
-        environment.lifetimes.retain(|region, _| !matches!(region, Region::Bound(_)));
+        environment.forget_bound_lifetimes();
         let first_inside = self.regions.variable_count();
         let expected = self.instantiate(ty, environment);
         if expected.has_lifetimes || program.parent(item) == program.lang(Lang::FnOnce) {
@@ -144,7 +144,7 @@ impl Inference<'_, '_> {
     /// Finds the impl for these arguments, and what its parameters stand for.
     fn enter_impl(&mut self, trait_def: DefId, args: &Node) -> Option<(DefId, Environment)> {
         let Function { program, oracle, .. } = *self.function;
-        self.fuel = self.fuel.checked_sub(1)?;
+        self.spend_fuel().then_some(())?;
         let erased: Vec<Ty> = args
             .parts
             .iter()
@@ -171,8 +171,10 @@ impl Inference<'_, '_> {
         let program = self.function.program;
         let (trait_def, subject) = (program.parent(item), args.parts.first().filter(|_| args.has_lifetimes)?);
         match subject.ty.kind() {
-            TyKind::Closure(..) | TyKind::FnDef(..) if trait_def == program.lang(Lang::FnOnce) => {
-                self.fuel = self.fuel.checked_sub(1)?;
+            kind if trait_def == program.lang(Lang::FnOnce)
+                && (subject.callee.is_some() || matches!(kind, TyKind::Closure(..) | TyKind::FnDef(..))) =>
+            {
+                self.spend_fuel().then_some(())?;
                 self.invoke(subject, &args.parts.get(1)?.parts)
             }
             TyKind::Dyn(shape, _) => {
@@ -225,7 +227,7 @@ impl Inference<'_, '_> {
         mut environment: Environment,
     ) -> Option<Shape> {
         let oracle = self.function.oracle;
-        self.fuel = self.fuel.checked_sub(1)?;
+        self.spend_fuel().then_some(())?;
         let erased: Vec<Ty> = environment.types.iter().map(|shape| shape.ty.clone()).collect();
         let is_same = |stated: &[Ty]| {
             let stated = without_lifetimes(stated).iter().map(|ty| oracle.instantiate(ty, &erased));

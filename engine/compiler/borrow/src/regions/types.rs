@@ -1,5 +1,6 @@
 //! Types with a variable for each lifetime.
 
+use super::indirect::{CalleeId, Origin};
 use super::{Inference, STATIC, Variable};
 use crate::function::Function;
 use mutarium_ir::ty::without_lifetimes;
@@ -17,6 +18,7 @@ pub struct Node {
     pub lifetimes: Vec<Variable>,
     /// The types inside it, or a closure's captures.
     pub parts: Vec<Shape>,
+    pub callee: Option<CalleeId>,
     pub has_lifetimes: bool,
 }
 
@@ -44,6 +46,11 @@ impl Environment {
         Environment::new(shape.parts.clone()).with_lifetimes(def, &shape.lifetimes)
     }
 
+    /// Each use of a `for<…>` chooses its lifetimes anew.
+    pub fn forget_bound_lifetimes(&mut self) {
+        self.lifetimes.retain(|region, _| !matches!(region, Region::Bound(_)));
+    }
+
     pub fn with_lifetimes(mut self, owner: DefId, lifetimes: &[Variable]) -> Environment {
         self.lifetimes.extend(
             (0..).zip(lifetimes).map(|(index, &variable)| (Region::Param { owner, index }, variable)),
@@ -54,8 +61,13 @@ impl Environment {
 
 impl Node {
     pub fn new(ty: Ty, lifetimes: Vec<Variable>, parts: Vec<Shape>) -> Shape {
-        let has_lifetimes = !lifetimes.is_empty() || parts.iter().any(|part| part.has_lifetimes);
-        Rc::new(Node { ty, lifetimes, parts, has_lifetimes })
+        Node::with_callee(ty, lifetimes, parts, None)
+    }
+
+    fn with_callee(ty: Ty, lifetimes: Vec<Variable>, parts: Vec<Shape>, callee: Option<CalleeId>) -> Shape {
+        let has_lifetimes =
+            !lifetimes.is_empty() || callee.is_some() || parts.iter().any(|part| part.has_lifetimes);
+        Rc::new(Node { ty, lifetimes, parts, callee, has_lifetimes })
     }
 
     pub fn variables(&self) -> Vec<Variable> {
@@ -104,7 +116,7 @@ impl Inference<'_, '_> {
             }
             _ => self.parts_of(ty).iter().map(|part| self.fresh(part)).collect(),
         };
-        let shape = Node::new(ty.clone(), lifetimes, parts);
+        let shape = Node::with_callee(ty.clone(), lifetimes, parts, self.new_callee(ty));
         if !shape.has_lifetimes {
             self.without_lifetimes.insert(ty.clone(), shape.clone());
         }
@@ -207,7 +219,8 @@ impl Inference<'_, '_> {
                 |(part, open)| if is_open(part) { open.clone() } else { self.instantiate(part, environment) },
             )
             .collect();
-        Node::new(erased, lifetimes, parts)
+        self.add_origin(&fresh, || Origin::Written(ty.clone(), environment.clone()));
+        Node::with_callee(erased, lifetimes, parts, fresh.callee)
     }
 
     /// Generic arguments, as the parts and lifetimes of one node.
