@@ -17,36 +17,24 @@ pub struct Meter<'a> {
     name: &'a str,
     /// None where standard error is no terminal.
     started: Option<Instant>,
-    pending: u64,
-    judged: u64,
     bar: Option<ProgressBar>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(name: &'a str) -> Self {
-        Self {
-            name,
-            started: std::io::stderr().is_terminal().then(Instant::now),
-            pending: 0,
-            judged: 0,
-            bar: None,
-        }
+        Self { name, started: std::io::stderr().is_terminal().then(Instant::now), bar: None }
     }
 
-    pub fn update(&mut self, progress: Progress) {
-        match progress {
-            Progress::Planned(report) => self.pending = report.summary.mutants.pending.into(),
-            Progress::Judged(_) => self.judged += 1,
-        }
+    pub fn update(&mut self, Progress { report, judged }: Progress) {
         if self.started.is_some_and(|started| started.elapsed() > QUIET_START) {
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} mutants");
-                BARS.add(ProgressBar::new(self.pending))
+                BARS.add(ProgressBar::new(report.summary.mutants.pending.into()))
                     .with_style(style.expect("the template is valid"))
                     .with_message(self.name.to_owned())
                     .with_finish(ProgressFinish::AndClear)
             });
-            bar.set_position(self.judged);
+            bar.set_position(judged.into());
         }
     }
 }

@@ -1,7 +1,7 @@
 // The browser module: mutarium's engine, working off the page's thread.
 
 import { submit } from "./queue.ts";
-import type { Mutant, Report, TestReport } from "./report.ts";
+import type { Report, TestReport } from "./report.ts";
 
 export type * from "./report.ts";
 
@@ -29,8 +29,6 @@ export interface RunOptions extends TestOptions {
   onProgress?: (report: Report) => void;
 }
 
-const PROGRESS_INTERVAL_MS = 250;
-
 /** Compiles a snippet and runs its tests once, like `mutarium test --format json`. */
 export async function test(source: string, options: TestOptions = {}): Promise<TestReport> {
   return JSON.parse(await ask("test", source, options));
@@ -42,20 +40,7 @@ export async function test(source: string, options: TestOptions = {}): Promise<T
  */
 export async function run(source: string, options: RunOptions = {}): Promise<Report | TestReport> {
   const { onProgress, ...others } = options;
-  if (!onProgress) return JSON.parse(await ask("run", source, others));
-
-  const news: string[] = [];
-  let report: Report | undefined;
-  const timer = setInterval(() => {
-    if (news.length === 0) return;
-    report = updated(report, news.splice(0));
-    if (report) onProgress(report);
-  }, PROGRESS_INTERVAL_MS);
-  try {
-    return JSON.parse(await ask("run", source, others, (json) => news.push(json)));
-  } finally {
-    clearInterval(timer);
-  }
+  return JSON.parse(await ask("run", source, others, onProgress && ((json) => onProgress(JSON.parse(json)))));
 }
 
 function ask(command: "test" | "run", source: string, options: TestOptions, hear?: (json: string) => void) {
@@ -63,17 +48,4 @@ function ask(command: "test" | "run", source: string, options: TestOptions, hear
   const { signal, file = "snippet.rs", edition = 2024, ...others } = options;
   const settings = JSON.stringify({ ...others, edition: String(edition) });
   return submit({ command, file, source, options: settings, streams: hear !== undefined }, signal, hear);
-}
-
-function updated(report: Report | undefined, news: string[]): Report | undefined {
-  const verdicts = new Map<string, Mutant>();
-  for (const json of news) {
-    const { planned, judged }: { planned?: Report; judged?: Mutant } = JSON.parse(json);
-    report = planned ?? report;
-    if (judged) verdicts.set(judged.id, judged);
-  }
-  for (const file of Object.values(report?.files ?? {})) {
-    file.mutants = file.mutants.map((mutant) => verdicts.get(mutant.id) ?? mutant);
-  }
-  return report;
 }

@@ -102,7 +102,7 @@ async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): 
       const receive = ({ data }: MessageEvent<Reply>) => {
         if (data.kind === "done") resolve(data.text);
         else if (data.kind === "failed") reject(new Error(data.text));
-        else job.hear?.(data.text);
+        else if (!job.signal?.aborted) job.hear?.(data.text);
       };
       current.addEventListener("message", receive, { signal });
       current.addEventListener("error", () => reject(new Error("The engine could not be started.")), { signal });

@@ -105,14 +105,15 @@ impl<'a> Subject<'a> {
 
         let _stage = stage::begin("report");
         let (mut report, slots) = assemble::plan(self, baseline.as_ref(), &chosen)?;
-        progress(Progress::Planned(&report));
+        let mut judged = 0;
+        progress(Progress { report: &report, judged });
         if let Some(baseline) = &baseline {
             let judging = stage::begin("mutants");
             let judge = Judge::new(self, baseline, fuel, options.matrix);
             judge.judge_all(&module, sandbox, options.jobs, &chosen, &mut |position, verdict| {
-                let mutant = slots[position].in_report(&mut report);
-                verdict.record(baseline, mutant);
-                progress(Progress::Judged(mutant));
+                verdict.record(baseline, slots[position].in_report(&mut report));
+                judged += 1;
+                progress(Progress { report: &report, judged });
             })?;
             drop(judging);
             assemble::finish(self, &mut report, &slots);

@@ -207,12 +207,10 @@ impl Report {
     }
 }
 
-/// News from a run that is under way.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Progress<'a> {
-    /// The tests pass. The report has its coverage, and the mutants still to run are `Pending`.
-    Planned(&'a Report),
-    /// A mutant has its verdict. With several jobs these come in no fixed order.
-    Judged(&'a Mutant),
+/// A run that is under way. It is first heard of when the tests have passed, and again after each verdict.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// The mutants still to run are `Pending`. Its summary is that from before the first verdict.
+    pub report: &'a Report,
+    pub judged: u32,
 }

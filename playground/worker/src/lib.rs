@@ -3,10 +3,15 @@
 // The sandbox's browser host exists for no other target.
 #![cfg(target_arch = "wasm32")]
 
-use js_sys::Function;
+use js_sys::{Date, Function};
 use mutarium_lab::{Lab, Library, Snippet, stage};
 use mutarium_report::Progress;
 use wasm_bindgen::prelude::*;
+
+/// Most runs end sooner than this, and send no progress at all.
+const PROGRESS_INTERVAL_MS: f64 = 250.0;
+/// The most of a run's time that goes into writing its progress.
+const PROGRESS_SHARE: f64 = 0.1;
 
 thread_local! {
     static LAB: Lab = Lab::new(Library::open(mutarium_library::IMAGE));
@@ -36,12 +41,15 @@ pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> 
 #[wasm_bindgen]
 pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
+    let mut due = Date::now() + PROGRESS_INTERVAL_MS;
     let mut tell = |progress: Progress| {
-        if let Some(hear) = &hear
-            && let Ok(json) = serde_json::to_string(&progress)
+        let now = Date::now();
+        if let Some(hear) = hear.as_ref().filter(|_| now >= due)
+            && let Ok(json) = serde_json::to_string(progress.report)
         {
             // The outcome repeats any news that is lost here.
             _ = hear.call1(&JsValue::NULL, &json.into());
+            due = now + PROGRESS_INTERVAL_MS.max((Date::now() - now) / PROGRESS_SHARE);
         }
     };
     let outcome = LAB
