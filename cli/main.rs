@@ -28,26 +28,18 @@ use crate::status::Status;
 /// The compiler recurses over syntax trees. Only the pages that it touches are ever backed by memory.
 const STACK_BYTES: usize = 256 << 20;
 
-/// glibc grows a thread's heap by a system call for each page, some thousand times in a run. Freeing one large
-/// block teaches it to take the next from the heap, which then stays that wide. No page is touched.
-fn widen_heap() {
-    const BLOCK_BYTES: usize = 24 << 20;
-    for _ in 0..2 {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(BLOCK_BYTES)));
-    }
-}
+/// The compiler makes many small allocations, which take glibc's allocator a fifth of a run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let command = Command::parse();
     std::panic::set_hook(Box::new(|panic| {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
     }));
-    let runs_snippets = matches!(command, Command::Test { .. } | Command::Run { .. });
-    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        widen_heap();
-        commands::execute(command)
-    });
-    if runs_snippets {
+    let runs_mutants = matches!(command, Command::Run { .. });
+    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| commands::execute(command));
+    if runs_mutants {
         mutarium_lab::warm_up();
     }
     let status = match work.map(|thread| thread.join()) {

@@ -5,6 +5,7 @@
 
 pub mod arithmetic;
 pub mod description;
+mod list;
 pub mod module;
 pub mod operator;
 pub mod probe;
@@ -13,6 +14,7 @@ pub mod site;
 mod sort;
 
 pub use description::{Constant, Description, Mark, Placement, Test};
+pub use list::position_or_push;
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};
 pub use sort::Sort;

@@ -1,7 +1,6 @@
 //! Builds the report from the module's description and the baseline.
 
-use std::collections::BTreeMap;
-
+use mutarium_abi::Sort;
 use mutarium_report::{
     Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
     TestFile, TestOutcome,
@@ -142,21 +141,25 @@ fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
 }
 
 fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
-    let mut lines = BTreeMap::new();
+    // Each mention of a line: where, whether it was reached, and whether it is the outcome of a decision.
+    let mut mentions = Vec::new();
     for (counter, &is_reached) in subject.description.sites.counters.iter().zip(&baseline.counted) {
         let key = |offset| (subject.places.file_index(offset), subject.places.line(offset));
-        for &offset in &counter.lines {
-            lines.entry(key(offset)).or_insert((false, Ratio::default())).0 |= is_reached;
-        }
-        if let Some(offset) = counter.branch {
-            let (covered, branches) = lines.entry(key(offset)).or_default();
-            *covered |= is_reached;
-            branches.record(is_reached);
-        }
+        mentions.extend(counter.lines.iter().map(|&offset| (key(offset), is_reached, false)));
+        mentions.extend(counter.branch.map(|offset| (key(offset), is_reached, true)));
     }
-    for ((file, line), (covered, branches)) in lines {
+    mentions.order_by_key(|mention| mention.0);
+    for same_line in mentions.chunk_by(|one, other| one.0 == other.0) {
+        let (file, line) = same_line[0].0;
+        let mut coverage = LineCoverage { line, covered: false, branches: Ratio::default() };
+        for &(_, is_reached, is_branch) in same_line {
+            coverage.covered |= is_reached;
+            if is_branch {
+                coverage.branches.record(is_reached);
+            }
+        }
         if let Some(file) = report.files.get_mut(&subject.snippet.files[file].name) {
-            file.coverage.push(LineCoverage { line, covered, branches });
+            file.coverage.push(coverage);
         }
     }
 }

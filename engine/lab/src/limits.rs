@@ -1,15 +1,19 @@
-//! The limits on running a snippet. Fuel is about one unit for each wasm instruction that might run.
+//! The limits on running a snippet. Fuel is about one unit for each wasm instruction that runs.
 
 use mutarium_report::Options;
 
 /// The fuel that the tests share when they run on the original code.
-const BASELINE_FUEL: u64 = 60_000_000_000;
+const BASELINE_FUEL: u64 = 100_000_000_000;
 /// Once a runaway test has burnt the shared fuel, each later one still gets this part of it.
 const LATE_TEST_SHARE: u64 = 500;
 /// With a mutant, a test gets this many times its own use, plus the floor. A tight budget would turn
 /// survivors into time-outs and flatter the score.
 const MUTANT_FUEL_FACTOR: u64 = 10;
 const MUTANT_FUEL_FLOOR: u64 = 4_000_000;
+/// Recursion this deep that has not run out of stack is more likely slow than endless, as when a memo is lost.
+pub const DEEP_RECURSION: u32 = 10;
+/// What such a run gets on top of its budget, when it is repeated.
+const RECURSION_FUEL: u64 = 1_000_000_000;
 /// The fuel for all mutants of a snippet together.
 const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.
@@ -37,6 +41,10 @@ impl FuelLimits {
 
     pub fn mutant(self, used_by_original: u64) -> u64 {
         self.raised(used_by_original.saturating_mul(MUTANT_FUEL_FACTOR).saturating_add(MUTANT_FUEL_FLOOR))
+    }
+
+    pub fn with_recursion(self, budget: u64) -> u64 {
+        budget.saturating_add(self.raised(RECURSION_FUEL))
     }
 
     pub fn run(self) -> u64 {

@@ -1,17 +1,19 @@
 //! What the kill matrix says about the tests.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use mutarium_report::{Matrix, Report};
 
+use crate::assemble::index;
+
 pub fn analyse(report: &Report) -> Matrix {
     let tests: Vec<&str> = report.tests().filter(|test| !test.ignored).map(|test| test.id.as_str()).collect();
-    let positions: HashMap<&str, usize> = tests.iter().copied().zip(0..).collect();
-    let mut kills = vec![Vec::new(); tests.len()];
-    for (index, (_, mutant)) in report.mutants().enumerate() {
-        mutant.killed_by.iter().for_each(|test| kills[positions[test.as_str()]].push(index));
+    let mut by_id = vec![Vec::new(); tests.iter().map(|id| index(id) as usize + 1).max().unwrap_or(0)];
+    for (position, (_, mutant)) in report.mutants().enumerate() {
+        mutant.killed_by.iter().for_each(|id| by_id[index(id) as usize].push(position));
     }
+    let kills: Vec<_> = tests.iter().map(|id| std::mem::take(&mut by_id[index(id) as usize])).collect();
     let is_needed = cover(&kills, report.mutants().count());
     let mut matrix = Matrix::default();
     for ((test, kills), is_needed) in tests.into_iter().zip(&kills).zip(is_needed) {

@@ -52,13 +52,7 @@ impl<'a> Subject<'a> {
         wasm: Vec<u8>,
         warnings: Vec<Diagnostic>,
     ) -> Result<Self, TestReport> {
-        let description = wasmparser::Parser::new(0).parse_all(&wasm).find_map(|payload| match payload {
-            Ok(wasmparser::Payload::CustomSection(section)) if section.name() == Description::SECTION => {
-                Description::decode(section.data())
-            }
-            _ => None,
-        });
-        match description {
+        match mutarium_mutate::description(&wasm) {
             Some(description) => Ok(Self { snippet, places, wasm, description, warnings }),
             None => Err(TestReport::refusal(vec![
                 places.general(Level::Bug, "the module does not describe itself"),

@@ -6,7 +6,7 @@ use mutarium_report::{Cause, Fuel, Level, Mutant, Status};
 use mutarium_sandbox::{End, HostError, Module, Request, Sandbox};
 
 use crate::baseline::{self, Baseline};
-use crate::limits::FuelLimits;
+use crate::limits::{DEEP_RECURSION, FuelLimits};
 use crate::subject::{Stop, Subject};
 use crate::{assemble, jobs};
 
@@ -83,16 +83,18 @@ impl<'a> Judge<'a> {
     }
 
     fn judge(&self, sandbox: &mut Sandbox, mutant: u32) -> Result<Verdict, HostError> {
-        let (mut trials, mut spent) = (Vec::new(), 0);
+        let (mut trials, mut spent, mut may_be_slow) = (Vec::new(), 0, true);
         for &test in self.tests(mutant) {
             let tested = &self.baseline.tests[test as usize];
-            let budget = self.fuel.mutant(tested.result.fuel);
-            let run = sandbox.run(Request {
-                entry: tested.entry,
-                mutant: Some(mutant),
-                fuel: budget,
-                ..Request::default()
-            })?;
+            let (entry, fuel) = (tested.entry, self.fuel.mutant(tested.result.fuel));
+            let mut request = Request { entry, mutant: Some(mutant), fuel, ..Request::default() };
+            let mut run = sandbox.run(request)?;
+            if run.end == End::OutOfFuel && run.depth >= DEEP_RECURSION && may_be_slow {
+                request.fuel = self.fuel.with_recursion(fuel);
+                run = sandbox.run(request)?;
+                may_be_slow = run.end != End::OutOfFuel;
+            }
+            let budget = request.fuel;
             let failure = baseline::failure(&self.subject.description.tests[tested.entry as usize], &run.end);
             let message = match run.end {
                 End::Panicked(panic) if !panic.message.is_empty() => Some(panic.message),

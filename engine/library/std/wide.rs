@@ -20,7 +20,8 @@ macro_rules! ordering {
         pub fn ge(left: $integer, right: $integer) -> bool { !lt(left, right) }
 
         pub fn mul(left: $integer, right: $integer) -> $integer {
-            if mul_overflows(left, right) {
+            let are_short = (split(left as u128).1 | split(right as u128).1) == 0 && (split(left as u128).0 as $high) >= 0;
+            if !are_short && mul_overflows(left, right) {
                 panic("attempt to multiply with overflow")
             }
             intrinsics::wrapping_mul(left, right)
@@ -68,7 +69,8 @@ pub mod unsigned {
         let ((low, high), (divisor_low, divisor_high)) = (split(dividend), split(divisor));
         if divisor_high == 0 {
             if high == 0 {
-                return (join(low / divisor_low, 0), join(low % divisor_low, 0));
+                let quotient = low / divisor_low;
+                return (join(quotient, 0), join(intrinsics::wrapping_sub(low, intrinsics::wrapping_mul(quotient, divisor_low)), 0));
             }
             let (top, carried) = if high < divisor_low { (0, high) } else { (high / divisor_low, high % divisor_low) };
             let (bottom, remainder) = divide_by_half(join(low, carried), divisor_low);
@@ -132,7 +134,7 @@ pub mod unsigned {
         join(mul(left.0, right.0), add(mul_high(left.0, right.0), add(mul(left.0, right.1), mul(left.1, right.0))))
     }
 
-    pub fn mul64_overflows(left: u64, right: u64) -> bool { mul_high(left, right) != 0 }
+    pub fn mul64_overflows(left: u64, right: u64) -> bool { (left | right) >> 32 != 0 && mul_high(left, right) != 0 }
 
     pub fn mul_overflows(left: u128, right: u128) -> bool {
         let (short, long) = if split(left).1 == 0 { (split(left), split(right)) } else { (split(right), split(left)) };

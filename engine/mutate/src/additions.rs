@@ -1,8 +1,8 @@
 //! The types, functions, globals and exports that a module gains, and how it is put together again.
 
 use crate::input::Input;
-use crate::meters::STACK_BUDGET_BYTES;
-use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_EXPORT};
+use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_BUDGET, STACK_EXPORT};
+use mutarium_abi::position_or_push;
 use wasm_encoder::{
     BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
 };
@@ -28,10 +28,10 @@ pub struct Additions {
 
 impl Additions {
     pub fn new(input: &Input) -> Additions {
-        let first = input.global_count;
+        let first = input.entries(SectionId::Global).0;
         Additions {
             globals: Globals { mutant: first, fuel: first + 1, stack: first + 2 },
-            first_type: input.type_count,
+            first_type: input.entries(SectionId::Type).0,
             types: Vec::new(),
             first_function: input.imported_functions + input.bodies.len() as u32,
             functions: Vec::new(),
@@ -49,14 +49,14 @@ impl Additions {
     /// Equal functions are added once.
     pub fn function(&mut self, params: &[ValType], results: &[ValType], body: Function) -> u32 {
         let function = (self.function_type(params, results), body.into_raw_body());
-        self.first_function + position_or_push(&mut self.functions, function)
+        self.first_function + position_or_push(&mut self.functions, function) as u32
     }
 
     fn function_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
         let mut encoded = vec![FUNCTION_TYPE_TAG];
         params.encode(&mut encoded);
         results.encode(&mut encoded);
-        self.first_type + position_or_push(&mut self.types, encoded)
+        self.first_type + position_or_push(&mut self.types, encoded) as u32
     }
 
     /// The input with these bodies for its functions, and without its custom sections.
@@ -67,7 +67,7 @@ impl Additions {
         let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).collect();
         let mut module = Module::new();
         for id in [
-            Type, Import, Function, Table, Memory, Tag, Global, Export, Start, Element, DataCount, Code, Data,
+            Type, Import, Function, Table, Memory, Global, Export, Start, Element, DataCount, Code, Data,
         ] {
             let data = match id {
                 Type => list(input.entries(id), &self.types, |ty, data| data.extend(ty)),
@@ -97,7 +97,7 @@ impl Additions {
         let mut arm = Function::new([]);
         let mut sink = arm.instructions();
         sink.local_get(0).global_set(mutant).local_get(1).global_set(fuel);
-        sink.i32_const(STACK_BUDGET_BYTES as i32).global_set(stack).end();
+        sink.i64_const(STACK_BUDGET).global_set(stack).end();
         [
             (ARM_EXPORT, ExportKind::Func, self.function(&[ValType::I32, ValType::I64], &[], arm)),
             (FUEL_EXPORT, ExportKind::Global, fuel),
@@ -111,7 +111,7 @@ fn initial_globals() -> [(ValType, ConstExpr); 3] {
     [
         (ValType::I32, ConstExpr::i32_const(-1)),
         (ValType::I64, ConstExpr::i64_const(INITIAL_FUEL)),
-        (ValType::I32, ConstExpr::i32_const(STACK_BUDGET_BYTES as i32)),
+        (ValType::I64, ConstExpr::i64_const(STACK_BUDGET)),
     ]
 }
 
@@ -122,12 +122,4 @@ fn list<T>((count, entries): (u32, &[u8]), more: &[T], encode: impl Fn(&T, &mut 
     data.extend(entries);
     more.iter().for_each(|entry| encode(entry, &mut data));
     data
-}
-
-/// The lists are short: there are only so many operators and scalar types.
-fn position_or_push<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
-    items.iter().position(|known| *known == item).unwrap_or_else(|| {
-        items.push(item);
-        items.len() - 1
-    }) as u32
 }

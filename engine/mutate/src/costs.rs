@@ -1,169 +1,98 @@
 //! Decides where fuel and stack are charged, and how much.
 //!
-//! Compiling the added code takes longer than running it, so there is as little as still bounds every run.
-//! Fuel is charged for each round of a loop and each call of a large function, as the number of instructions
-//! that might run before the next charge; a small function is paid for by its caller. Stack is charged by one
-//! function in each cycle of calls, for the whole chain of frames that can lead on to the next such charge.
+//! Compiling the added code takes longer than running it, so there is as little as still bounds every run. A
+//! small function's fuel is paid by its caller. Stack is charged by one function in each cycle of calls, for the
+//! whole chain of frames that can lead on to the next such charge.
 
 use crate::Error;
-use crate::input::{Body, Input};
+use crate::fuel::{self, Charge};
+use crate::input::Input;
+use crate::scan::{Scan, scan};
 use mutarium_abi::module::function;
-use wasmparser::{BinaryReader, Operator, OperatorsReader};
+use mutarium_abi::{Description, Placement};
 
-/// Copying, filling, printing or allocating `1 << BYTES_PER_FUEL_LOG` bytes costs one unit.
-pub const BYTES_PER_FUEL_LOG: u32 = 5;
 /// A function that may cost more pays for itself, so that callers pay little for calls that they skip.
-const LARGEST_PREPAID_FUEL: u64 = 60;
-/// Most code is charged for branches that it skips. So that a loop with none burns fuel about as fast, a round
-/// costs this much more, and a slow instruction as much as the time that it takes.
-const ROUND_FUEL: u64 = 16;
-const DIVISION_FUEL: u64 = 40;
-const PRINT_FUEL: u64 = 2000;
+const LARGEST_PREPAID_FUEL: u64 = 100;
 /// What a host's frame holds beside the parameters and locals.
 const FRAME_OVERHEAD_BYTES: u32 = 64;
 
-/// The charges in one function. Offsets count from its first instruction.
+/// The charges in one function.
 #[derive(Default)]
 pub struct Cost {
-    pub fuel: Vec<(usize, u64)>,
+    pub scan: Scan,
+    /// Nothing if its callers pay.
+    pub entry_fuel: Option<u64>,
+    pub charges: Vec<Charge>,
     pub stack_bytes: Option<u32>,
-    /// Instructions that cost fuel by the number of bytes on top of the operand stack.
-    pub sized: Vec<usize>,
     /// It costs fuel by its first argument, once it has succeeded.
     pub is_allocation: bool,
-    /// Instructions that leave the function without branching to its end.
-    pub returns: Vec<usize>,
 }
 
-/// What one function contains. Its regions are `cost.fuel`: itself first, then its loops.
-#[derive(Default)]
-struct Scan {
-    cost: Cost,
-    /// The region of each call, and the callee's position among the bodies.
-    calls: Vec<(usize, usize)>,
-    calls_indirectly: bool,
-}
-
-/// What calling a function adds to its caller's charges.
-#[derive(Clone, Copy, Default)]
-struct Owed {
-    fuel: u64,
-    /// The frames between the call and a charge for stack, if it can lead to one.
-    stack_bytes: Option<u32>,
-}
-
-pub fn estimate(input: &Input) -> Result<Vec<Cost>, Error> {
-    let functions = input.bodies.iter().zip(input.imported_functions..);
-    let mut scans = functions.map(|(body, index)| scan(input, body, index)).collect::<Result<Vec<_>, _>>()?;
-    let (order, mut closes_cycle) = callees_first(&scans);
-    if scans.iter().any(|scan| scan.calls_indirectly) {
+pub fn estimate(input: &Input, description: &Description) -> Result<Vec<Cost>, Error> {
+    let mut costs = Vec::with_capacity(input.bodies.len());
+    for (body, index) in input.bodies.iter().zip(input.imported_functions..) {
+        costs.push(match index {
+            // What these two do depends on earlier tests.
+            function::RESET | function::GROW_HEAP => {
+                Cost { is_allocation: index == function::GROW_HEAP, ..Cost::default() }
+            }
+            _ => Cost { scan: scan(input, body)?, ..Cost::default() },
+        });
+    }
+    let (order, mut closes_cycle) = callees_first(&costs);
+    if costs.iter().any(|cost| cost.scan.calls_indirectly) {
         closes_cycle.fill(true);
     }
-    let pays_itself = Owed { fuel: 0, stack_bytes: Some(0) };
-    let mut owed = vec![pays_itself; scans.len()];
+    // What calling each function adds to its caller: fuel, and the frames on the way to a charge for stack.
+    let (mut owed_fuel, mut owed_frames) = (vec![0; costs.len()], vec![Some(0); costs.len()]);
     for index in order {
-        let Scan { cost, calls, .. } = &mut scans[index];
-        let mut frames_below = None;
-        for &(region, callee) in calls.iter() {
-            cost.fuel[region].1 += owed[callee].fuel;
-            frames_below = frames_below.max(owed[callee].stack_bytes);
+        let cost = &mut costs[index];
+        let entry_fuel;
+        let placements = placements_in(description, index as u32 + input.imported_functions);
+        (cost.charges, entry_fuel) = fuel::place(&cost.scan.steps, placements, &owed_fuel);
+        // Calls can multiply without any loop, so those that are paid for on credit need a check above them.
+        let calls_on_credit = !cost.scan.callees.is_empty() && cost.charges.iter().any(|it| !it.is_checked);
+        if closes_cycle[index] || calls_on_credit || entry_fuel > LARGEST_PREPAID_FUEL {
+            cost.entry_fuel = Some(entry_fuel);
+        } else {
+            owed_fuel[index] = entry_fuel;
         }
         let frame = input.bodies[index].local_bytes.saturating_add(FRAME_OVERHEAD_BYTES);
+        let frames_below = cost.scan.callees.iter().filter_map(|&callee| owed_frames[callee]).max();
         let frames = frames_below.map(|below| frame.saturating_add(below));
         if closes_cycle[index] {
             cost.stack_bytes = frames.or(Some(frame));
-            continue;
+        } else {
+            owed_frames[index] = frames;
         }
-        let is_prepaid = cost.fuel[0].1 <= LARGEST_PREPAID_FUEL;
-        owed[index] = Owed { fuel: if is_prepaid { cost.fuel.remove(0).1 } else { 0 }, stack_bytes: frames };
     }
-    Ok(scans.into_iter().map(|scan| scan.cost).collect())
+    Ok(costs)
 }
 
-fn scan(input: &Input, body: &Body, index: u32) -> Result<Scan, Error> {
-    let mut scan = Scan::default();
-    scan.cost.fuel.push((0, 0));
-    // What these two do depends on earlier tests.
-    if input.is_compiled && matches!(index, function::RESET | function::GROW_HEAP) {
-        scan.cost.is_allocation = index == function::GROW_HEAP;
-        return Ok(scan);
-    }
-    let mut reader = OperatorsReader::new(BinaryReader::new(body.code, 0));
-    let (mut region, mut enclosing) = (0, Vec::new());
-    let mut constant_on_top = None;
-    while !reader.eof() {
-        let (instruction, offset) = reader.read_with_offset()?;
-        scan.cost.fuel[region].1 += weight(&instruction);
-        let known_bytes = constant_on_top.take();
-        if let Operator::Return | Operator::ReturnCall { .. } | Operator::ReturnCallIndirect { .. } =
-            instruction
-        {
-            scan.cost.returns.push(offset);
-        }
-        match instruction {
-            Operator::I32Const { value } => constant_on_top = Some(value as u32),
-            Operator::Block { .. } | Operator::If { .. } => enclosing.push(region),
-            Operator::Loop { .. } => {
-                enclosing.push(std::mem::replace(&mut region, scan.cost.fuel.len()));
-                scan.cost.fuel.push((reader.original_position(), ROUND_FUEL));
-            }
-            Operator::End => region = enclosing.pop().unwrap_or(0),
-            Operator::Call { function_index: function::PRINT } if input.is_compiled => {
-                scan.cost.fuel[region].1 += PRINT_FUEL;
-                scan.cost.sized.push(offset)
-            }
-            Operator::Call { function_index } | Operator::ReturnCall { function_index } => {
-                let callee = function_index.wrapping_sub(input.imported_functions) as usize;
-                scan.calls.extend((callee < input.bodies.len()).then_some((region, callee)));
-            }
-            Operator::CallIndirect { .. }
-            | Operator::ReturnCallIndirect { .. }
-            | Operator::CallRef { .. }
-            | Operator::ReturnCallRef { .. } => scan.calls_indirectly = true,
-            Operator::MemoryCopy { .. }
-            | Operator::MemoryFill { .. }
-            | Operator::MemoryInit { .. }
-            | Operator::TableCopy { .. }
-            | Operator::TableFill { .. } => match known_bytes {
-                Some(bytes) if bytes < 1 << 12 => {
-                    scan.cost.fuel[region].1 += u64::from(bytes >> BYTES_PER_FUEL_LOG)
-                }
-                _ => scan.cost.sized.push(offset),
-            },
-            _ => {}
-        }
-    }
-    Ok(scan)
-}
-
-fn weight(instruction: &Operator) -> u64 {
-    use Operator::*;
-    match instruction {
-        I32DivS | I32DivU | I32RemS | I32RemU | I64DivS | I64DivU | I64RemS | I64RemU | F32Div | F64Div
-        | F32Sqrt | F64Sqrt => DIVISION_FUEL,
-        _ => 1,
-    }
+pub fn placements_in(description: &Description, function: u32) -> &[Placement] {
+    let before = |function| description.placements.partition_point(|placement| placement.function < function);
+    &description.placements[before(function)..before(function + 1)]
 }
 
 /// The functions in depth-first post-order, and for each whether it is called from below itself.
-fn callees_first(scans: &[Scan]) -> (Vec<usize>, Vec<bool>) {
-    let mut order = Vec::with_capacity(scans.len());
-    let [mut is_seen, mut is_open, mut closes_cycle] = [(); 3].map(|()| vec![false; scans.len()]);
+fn callees_first(costs: &[Cost]) -> (Vec<usize>, Vec<bool>) {
+    let mut order = Vec::with_capacity(costs.len());
+    let [mut is_seen, mut is_open, mut closes_cycle] = [(); 3].map(|()| vec![false; costs.len()]);
     let mut path = Vec::new();
-    for root in 0..scans.len() {
+    for root in 0..costs.len() {
         let mut next = Some(root);
         loop {
             match next {
                 Some(function) if is_seen[function] => closes_cycle[function] |= is_open[function],
                 Some(function) => {
                     (is_seen[function], is_open[function]) = (true, true);
-                    path.push((function, scans[function].calls.iter()));
+                    path.push((function, costs[function].scan.callees.iter()));
                 }
                 None => order
                     .extend(path.pop().map(|(function, _)| function).inspect(|&done| is_open[done] = false)),
             }
             let Some((_, calls)) = path.last_mut() else { break };
-            next = calls.next().map(|&(_, callee)| callee);
+            next = calls.next().copied();
         }
     }
     (order, closes_cycle)
@@ -172,46 +101,66 @@ fn callees_first(scans: &[Scan]) -> (Vec<usize>, Vec<bool>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use wasm_encoder::{
-        BlockType, CodeSection, Function, FunctionSection, InstructionSink, Module, TypeSection,
-    };
 
-    fn costs(functions: &[&dyn Fn(&mut InstructionSink)]) -> Vec<Cost> {
-        let (mut types, mut declared, mut code) =
-            (TypeSection::new(), FunctionSection::new(), CodeSection::new());
-        types.ty().function([], []);
-        for write in functions {
-            let mut function = Function::new([]);
-            write(&mut function.instructions());
-            function.instructions().end();
-            declared.function(0);
-            code.function(&function);
-        }
-        let mut module = Module::new();
-        module.section(&types).section(&declared).section(&code);
-        estimate(&Input::parse(module.as_slice()).unwrap()).unwrap()
+    /// The functions are named `$0`, `$1` and so on, and follow those that every module has.
+    fn costs(functions: &str) -> Vec<Cost> {
+        let named = functions.split("(func").skip(1).enumerate().map(|(nth, rest)| format!("(func ${nth}{rest}"));
+        let fixed = "(func)".repeat(function::RUN as usize);
+        let module = wat::parse_str(format!("(module (memory 1) {fixed} {})", named.collect::<String>())).unwrap();
+        let mut costs = estimate(&Input::parse(&module).unwrap(), &Description::default()).unwrap();
+        costs.split_off(function::RUN as usize)
+    }
+
+    /// In the order of the code, each with whether it is checked.
+    fn charges(cost: &Cost) -> Vec<(u64, bool)> {
+        let mut charges = cost.charges.clone();
+        charges.sort_by_key(|charge| charge.offset);
+        charges.iter().map(|charge| (charge.fuel, charge.is_checked)).collect()
     }
 
     #[test]
     fn a_loop_pays_for_the_small_function_that_it_calls() {
-        let costs =
-            costs(&[&|sink| _ = sink.loop_(BlockType::Empty).call(1).end(), &|sink| _ = sink.nop().nop()]);
-        assert_eq!(costs[0].fuel, [(2, ROUND_FUEL + 2 + 3)]);
-        assert_eq!(costs[1].fuel, []);
+        let costs = costs("(func (loop (call $1) (br 0))) (func nop nop)");
+        assert_eq!(charges(&costs[0]), [(32 + 8 + 1 + 3, true)]);
+        assert_eq!((costs[1].entry_fuel, charges(&costs[1])), (None, vec![]));
         assert!(costs.iter().all(|cost| cost.stack_bytes.is_none()));
     }
 
     #[test]
+    fn a_long_arm_pays_for_itself_and_a_short_one_is_paid_ahead() {
+        let with_arm = |nops: usize| {
+            let arm = "nop ".repeat(nops);
+            charges(&costs(&format!("(func (loop (if (i32.const 0) (then {arm})) (br 0)))"))[0])
+        };
+        assert_eq!(with_arm(20), [(32 + 3 + 21, true)]);
+        assert_eq!(with_arm(200), [(32 + 3, true), (201, false)]);
+    }
+
+    #[test]
+    fn a_round_pays_neither_for_what_follows_the_loop_nor_for_a_panic() {
+        let nops = "nop ".repeat(40);
+        let round = format!("(if (i32.const 0) (then {nops} unreachable)) (br_if 0 (i32.const 1))");
+        assert_eq!(charges(&costs(&format!("(func (loop {round}) {nops})"))[0]), [(32 + 4, true), (42, false)]);
+    }
+
+    #[test]
+    fn calls_that_multiply_without_a_loop_meet_a_check() {
+        let level = |next| format!("(func (if (i32.const 1) (then {})))", format!("(call ${next})").repeat(9));
+        let costs = costs(&format!("{} {} (func)", level(1), level(2)));
+        assert_eq!(costs.iter().map(|cost| cost.entry_fuel.is_some()).collect::<Vec<_>>(), [true, true, false]);
+    }
+
+    #[test]
     fn one_function_of_a_cycle_pays_for_all_its_frames() {
-        let costs = costs(&[&|sink| _ = sink.call(1), &|sink| _ = sink.call(2).call(0), &|_| {}]);
+        let costs = costs("(func (call $1)) (func (call $2) (call $0)) (func)");
         let stacks: Vec<_> = costs.iter().map(|cost| cost.stack_bytes).collect();
         assert_eq!(stacks, [Some(2 * FRAME_OVERHEAD_BYTES), None, None]);
-        assert_eq!(costs[0].fuel, [(0, 2 + 3 + 1)]);
+        assert_eq!(costs[0].entry_fuel, Some(9 + 17 + 1));
     }
 
     #[test]
     fn only_a_copy_of_unknown_size_is_charged_while_it_runs() {
-        let costs = costs(&[&|sink| _ = sink.i32_const(64).memory_copy(0, 0).local_get(0).memory_copy(0, 0)]);
-        assert_eq!(costs[0].sized, [9]);
+        let costs = costs("(func i32.const 64 memory.copy local.get 0 memory.copy)");
+        assert_eq!(costs[0].scan.sized, [9]);
     }
 }

@@ -1,27 +1,26 @@
 //! A module taken apart as far as rewriting needs.
 
 use crate::Error;
-use mutarium_abi::module::IMPORT_MODULE;
 use std::ops::Range;
-use wasm_encoder::{FuncType, SectionId};
-use wasmparser::{BinaryReader, FunctionBody, KnownCustom, Parser, Payload, TypeRef, ValType};
+use wasm_encoder::{SectionId, ValType};
+use wasmparser::BinaryReader;
+
+const HEADER_BYTES: usize = 8;
 
 #[derive(Default)]
 pub struct Input<'m> {
-    /// Each section but the custom ones, by id.
-    sections: Vec<(u8, &'m [u8])>,
-    pub names: Option<wasmparser::NameSectionReader<'m>>,
-    /// Our compiler wrote it, so it has the functions and globals of [`mutarium_abi::module`].
-    pub is_compiled: bool,
-    pub type_count: u32,
+    sections: Sections<'m>,
     pub imported_functions: u32,
-    pub global_count: u32,
     pub bodies: Vec<Body<'m>>,
 }
 
+/// The id and the content of each section.
+#[derive(Default)]
+pub struct Sections<'m>(Vec<(u8, &'m [u8])>);
+
 pub struct Body<'m> {
     pub type_index: u32,
-    pub ty: FuncType,
+    pub ty: FunctionType<'m>,
     /// The encoded declarations.
     pub locals: &'m [u8],
     /// The size of the parameters and locals.
@@ -29,51 +28,56 @@ pub struct Body<'m> {
     pub code: &'m [u8],
 }
 
+/// A byte for each value, which [`value_type`] reads.
+#[derive(Clone, Copy)]
+pub struct FunctionType<'m> {
+    pub params: &'m [u8],
+    pub results: &'m [u8],
+}
+
+impl<'m> Sections<'m> {
+    pub fn parse(module: &'m [u8]) -> Result<Sections<'m>, Error> {
+        let (mut reader, mut sections) = (BinaryReader::new(module, 0), Vec::new());
+        reader.read_bytes(HEADER_BYTES)?;
+        while !reader.eof() {
+            sections.push((reader.read_u8()?, counted_bytes(&mut reader)?));
+        }
+        Ok(Sections(sections))
+    }
+
+    /// What follows the name of a custom section.
+    pub fn custom(&self, name: &str) -> Option<&'m [u8]> {
+        self.0.iter().filter(|section| section.0 == SectionId::Custom as u8).find_map(|&(_, content)| {
+            let mut reader = BinaryReader::new(content, 0);
+            (counted_bytes(&mut reader).ok()? == name.as_bytes()).then(|| &content[reader.current_position()..])
+        })
+    }
+}
+
 impl<'m> Input<'m> {
+    /// The module may import nothing but functions.
     pub fn parse(module: &'m [u8]) -> Result<Input<'m>, Error> {
-        let mut input = Input::default();
-        let (mut types, mut function_types) = (Vec::new(), Vec::new());
-        for payload in Parser::new(0).parse_all(module) {
-            let payload = payload?;
-            if let Some((id, range)) = payload.as_section().filter(|&(id, _)| id != SectionId::Custom as u8) {
-                input.sections.push((id, module.get(range).unwrap_or_default()));
-            }
-            match payload {
-                Payload::TypeSection(section) => {
-                    types = section.into_iter_err_on_gc_types().collect::<Result<_, _>>()?;
-                    input.type_count = types.len() as u32;
-                }
-                Payload::ImportSection(section) => {
-                    for import in section.into_imports() {
-                        let import = import?;
-                        input.is_compiled |= import.module == IMPORT_MODULE;
-                        input.imported_functions += u32::from(matches!(import.ty, TypeRef::Func(_)));
-                        input.global_count += u32::from(matches!(import.ty, TypeRef::Global(_)));
-                    }
-                }
-                Payload::FunctionSection(section) => {
-                    function_types = section.into_iter().collect::<Result<_, _>>()?;
-                }
-                Payload::GlobalSection(section) => input.global_count += section.count(),
-                Payload::CodeSectionEntry(body) => {
-                    let index: Option<&u32> = function_types.get(input.bodies.len());
-                    let typed = index.and_then(|&index| Some((index, types.get(index as usize)?)));
-                    let (index, ty) = typed.ok_or_else(|| Error("a function has no type".into()))?;
-                    input.bodies.push(Body::parse(&body, index, ty)?);
-                }
-                Payload::CustomSection(section) => {
-                    if let KnownCustom::Name(names) = section.as_known() {
-                        input.names = Some(names);
-                    }
-                }
-                _ => {}
-            }
+        let mut input = Input { sections: Sections::parse(module)?, ..Input::default() };
+        let [mut types, mut declared, mut code] =
+            [SectionId::Type, SectionId::Function, SectionId::Code]
+                .map(|id| BinaryReader::new(input.entries(id).1, 0));
+        let mut function_types = Vec::new();
+        while !types.eof() {
+            types.read_u8()?;
+            function_types
+                .push(FunctionType { params: counted_bytes(&mut types)?, results: counted_bytes(&mut types)? });
+        }
+        input.imported_functions = input.entries(SectionId::Import).0;
+        while !code.eof() {
+            let index = declared.read_var_u32()?;
+            let ty = function_types.get(index as usize).ok_or_else(|| Error("a function has no type".into()))?;
+            input.bodies.push(Body::parse(counted_bytes(&mut code)?, index, *ty)?);
         }
         Ok(input)
     }
 
     pub fn section(&self, id: SectionId) -> Option<&'m [u8]> {
-        self.sections.iter().find(|section| section.0 == id as u8).map(|section| section.1)
+        self.sections.0.iter().find(|section| section.0 == id as u8).map(|section| section.1)
     }
 
     /// The number of a section's entries, and their bytes.
@@ -87,18 +91,33 @@ impl<'m> Input<'m> {
         let body = self.bodies.get(function.wrapping_sub(self.imported_functions) as usize);
         body.ok_or_else(|| Error(format!("function {function} has no body")))
     }
+
+    /// By index, in order.
+    pub fn function_names(&self) -> Result<Vec<(u32, &'m str)>, Error> {
+        const FUNCTIONS: u8 = 1;
+        let mut reader = BinaryReader::new(self.sections.custom("name").unwrap_or_default(), 0);
+        let mut names = Vec::new();
+        while !reader.eof() {
+            let (id, mut map) = (reader.read_u8()?, BinaryReader::new(counted_bytes(&mut reader)?, 0));
+            if id == FUNCTIONS {
+                for _ in 0..map.read_var_u32()? {
+                    names.push((map.read_var_u32()?, map.read_unlimited_string()?));
+                }
+            }
+        }
+        Ok(names)
+    }
 }
 
 impl<'m> Body<'m> {
-    fn parse(body: &FunctionBody<'m>, type_index: u32, ty: &wasmparser::FuncType) -> Result<Body<'m>, Error> {
-        let mut local_bytes: u32 = ty.params().iter().map(|&param| size_of_value(param)).sum();
-        let mut declarations = body.get_locals_reader()?;
-        for _ in 0..declarations.get_count() {
-            let (count, local) = declarations.read()?;
+    fn parse(bytes: &'m [u8], type_index: u32, ty: FunctionType<'m>) -> Result<Body<'m>, Error> {
+        let mut local_bytes: u32 = ty.params.iter().map(|&param| size_of_value(param)).sum();
+        let mut reader = BinaryReader::new(bytes, 0);
+        for _ in 0..reader.read_var_u32()? {
+            let (count, local) = (reader.read_var_u32()?, reader.read_u8()?);
             local_bytes = local_bytes.saturating_add(count.saturating_mul(size_of_value(local)));
         }
-        let (locals, code) = body.as_bytes().split_at(declarations.original_position() - body.range().start);
-        let ty = FuncType::try_from(ty.clone()).map_err(|error| Error(error.to_string()))?;
+        let (locals, code) = bytes.split_at(reader.current_position());
         Ok(Body { type_index, ty, locals, local_bytes, code })
     }
 
@@ -109,10 +128,22 @@ impl<'m> Body<'m> {
     }
 }
 
-fn size_of_value(ty: ValType) -> u32 {
-    match ty {
-        ValType::I32 | ValType::F32 => 4,
-        ValType::I64 | ValType::F64 | ValType::Ref(_) => 8,
-        ValType::V128 => 16,
+fn counted_bytes<'m>(reader: &mut BinaryReader<'m>) -> Result<&'m [u8], Error> {
+    let count = reader.read_var_u32()?;
+    Ok(reader.read_bytes(count as usize)?)
+}
+
+pub fn value_type(byte: u8) -> ValType {
+    match byte {
+        0x7f => ValType::I32,
+        0x7e => ValType::I64,
+        0x7d => ValType::F32,
+        0x7c => ValType::F64,
+        0x70 => ValType::FUNCREF,
+        _ => ValType::EXTERNREF,
     }
+}
+
+fn size_of_value(byte: u8) -> u32 {
+    if matches!(value_type(byte), ValType::I32 | ValType::F32) { 4 } else { 8 }
 }

@@ -4,18 +4,21 @@
 //! types, functions and globals, so no index moves.
 
 mod additions;
+mod code;
 mod costs;
+mod fuel;
 mod input;
 mod listing;
 mod meters;
+mod scan;
 mod switches;
 mod text;
 
 pub use listing::{function_wat, instructions};
 
 use additions::Additions;
-use input::Input;
-use mutarium_abi::Description;
+use input::{Input, Sections};
+use mutarium_abi::{Description, Sort};
 use std::fmt;
 use std::ops::Range;
 
@@ -29,6 +32,11 @@ struct Splice {
     code: Vec<u8>,
 }
 
+/// What the module says about itself, if anything.
+pub fn description(module: &[u8]) -> Option<Description> {
+    Description::decode(Sections::parse(module).ok()?.custom(Description::SECTION)?)
+}
+
 /// Adds the counters, and a switch for each mutant that `is_active`. With none switched on the module behaves
 /// as before, and its use of fuel and stack does not depend on which mutants it holds.
 pub fn instrument(
@@ -37,19 +45,16 @@ pub fn instrument(
     is_active: impl Fn(u32) -> bool,
 ) -> Result<Vec<u8>, Error> {
     let mut input = Input::parse(module)?;
-    if input.is_compiled {
-        input.bodies.truncate(description.first_unreached.saturating_sub(input.imported_functions) as usize);
-    }
-    let costs = costs::estimate(&input)?;
+    input.bodies.truncate(description.first_unreached.saturating_sub(input.imported_functions) as usize);
+    let costs = costs::estimate(&input, description)?;
     let mut additions = Additions::new(&input);
-    let mut placements = description.placements.iter().peekable();
     let mut bodies = Vec::with_capacity(input.bodies.len());
     for ((body, cost), function) in input.bodies.iter().zip(&costs).zip(input.imported_functions..) {
         let mut splices = meters::splices(body, cost, &mut additions);
-        while let Some(placement) = placements.next_if(|placement| placement.function == function) {
+        for placement in costs::placements_in(description, function) {
             splices.push(switches::splice(body, placement, description, &is_active, &mut additions)?);
         }
-        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        splices.order_by_key(|splice| (splice.range.start, splice.range.end));
         let mut bytes = body.locals.to_vec();
         let mut copied = 0;
         for Splice { range, code } in splices {

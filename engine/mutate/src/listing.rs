@@ -11,7 +11,7 @@ use wasm_encoder::InstructionSink;
 /// was never emitted, such as a generic function that nothing uses.
 pub fn instructions(module: &[u8], description: &Description) -> Result<Vec<(String, String)>, Error> {
     let input = Input::parse(module)?;
-    let mut printer = Printer::new(&input);
+    let mut printer = Printer::new(&input)?;
     let mut pairs = vec![<(String, String)>::default(); description.sites.mutants.len()];
     for placement in &description.placements {
         let mut changes = changes(placement, description);
@@ -44,7 +44,7 @@ pub fn function_wat(module: &[u8], description: &Description, mutant: u32) -> Re
         return Ok(" ;; Nothing uses this code, so it has no instructions.\n".into());
     };
     let body = input.body(function)?;
-    let mut printer = Printer::new(&input);
+    let mut printer = Printer::new(&input)?;
     let mut text: String = printer.heading(function, body)?.iter().map(|line| format!(" {line}\n")).collect();
     let mut print = |sign: char, code: &[u8]| -> Result<(), Error> {
         text.extend(printer.lines(code)?.iter().map(|line| format!("{sign}  {line}\n")));

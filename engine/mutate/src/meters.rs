@@ -1,13 +1,13 @@
 //! The code that charges fuel and stack, and traps when either has run out.
 
 use crate::Splice;
-use crate::additions::{Additions, Globals};
-use crate::costs::{BYTES_PER_FUEL_LOG, Cost};
-use crate::input::Body;
+use crate::additions::Additions;
+use crate::costs::Cost;
+use crate::fuel::Charge;
+use crate::input::{Body, value_type};
+use crate::scan::BYTES_PER_FUEL_LOG;
+use mutarium_abi::module::{CALL_STACK_BYTES, stack_charge};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
-
-/// For the frames of recursive calls. A browser's worker has the smallest stack, of about 500 KB.
-pub const STACK_BUDGET_BYTES: u32 = 400_000;
 
 pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splice> {
     let globals = additions.globals;
@@ -18,10 +18,16 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
         write(&mut InstructionSink::new(&mut code));
         splices.push(Splice { range: offset..offset, code });
     };
-    for &(offset, fuel) in &cost.fuel {
-        insert(offset, &|sink| pay(sink.global_get(globals.fuel).i64_const(fuel as i64), globals));
+    let entry = cost.entry_fuel.map(|fuel| Charge { offset: 0, fuel, is_checked: cost.stack_bytes.is_none() });
+    for &Charge { offset, fuel, is_checked } in entry.iter().chain(&cost.charges) {
+        insert(offset, &|sink| {
+            add(sink, globals.fuel, -(fuel as i64));
+            if is_checked {
+                trap_if_negative(sink.global_get(globals.fuel));
+            }
+        });
     }
-    for &offset in &cost.sized {
+    for &offset in &cost.scan.sized {
         let charge = charge_for_bytes(additions);
         insert(offset, &|sink| _ = sink.call(charge));
     }
@@ -30,29 +36,27 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
         insert(last, &|sink| _ = sink.local_get(0).i32_wrap_i64().call(charge).drop());
     }
     if let Some(bytes) = cost.stack_bytes {
-        let bytes = bytes.min(STACK_BUDGET_BYTES + 1) as i32;
-        let adjust = |sink: &mut InstructionSink, change: i32| {
-            sink.global_get(globals.stack).i32_const(change).i32_add().global_set(globals.stack);
-        };
+        let charge = stack_charge(bytes.min(CALL_STACK_BYTES + 1));
         // The block catches branches to the function's end.
-        let block = additions.block_type(&[], body.ty.results());
+        let results: Vec<_> = body.ty.results.iter().map(|&byte| value_type(byte)).collect();
+        let block = additions.block_type(&[], &results);
         insert(0, &|sink| {
-            adjust(sink, -bytes);
-            trap_if(sink.global_get(globals.stack).i32_const(0).i32_lt_s()).block(block);
+            add(sink, globals.stack, -charge);
+            trap_if_negative(sink.global_get(globals.stack).global_get(globals.fuel).i64_or());
+            sink.block(block);
         });
-        cost.returns.iter().for_each(|&offset| insert(offset, &|sink| adjust(sink, bytes)));
-        insert(last, &|sink| adjust(sink.end(), bytes));
+        cost.scan.returns.iter().for_each(|&offset| insert(offset, &|sink| add(sink, globals.stack, charge)));
+        insert(last, &|sink| add(sink.end(), globals.stack, charge));
     }
     splices
 }
 
-/// Expects the fuel that is left, and the amount to take from it.
-fn pay(sink: &mut InstructionSink, globals: Globals) {
-    trap_if(sink.i64_sub().global_set(globals.fuel).global_get(globals.fuel).i64_const(0).i64_lt_s());
+fn add(sink: &mut InstructionSink, global: u32, change: i64) {
+    sink.global_get(global).i64_const(change).i64_add().global_set(global);
 }
 
-fn trap_if<'s, 'c>(sink: &'s mut InstructionSink<'c>) -> &'s mut InstructionSink<'c> {
-    sink.if_(BlockType::Empty).unreachable().end()
+fn trap_if_negative(sink: &mut InstructionSink) {
+    sink.i64_const(0).i64_lt_s().if_(BlockType::Empty).unreachable().end();
 }
 
 /// A function that charges for a number of bytes, and returns that number.
@@ -61,7 +65,7 @@ fn charge_for_bytes(additions: &mut Additions) -> u32 {
     let mut body = wasm_encoder::Function::new([]);
     let mut sink = body.instructions();
     sink.global_get(globals.fuel).local_get(0).i32_const(BYTES_PER_FUEL_LOG as i32).i32_shr_u();
-    pay(sink.i64_extend_i32_u(), globals);
+    trap_if_negative(sink.i64_extend_i32_u().i64_sub().global_set(globals.fuel).global_get(globals.fuel));
     sink.local_get(0).end();
     additions.function(&[ValType::I32], &[ValType::I32], body)
 }

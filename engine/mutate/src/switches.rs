@@ -6,7 +6,7 @@ use crate::{Error, Splice};
 use mutarium_abi::arithmetic::{Operation, SCRATCH_LOCALS, Surroundings};
 use mutarium_abi::module::global;
 use mutarium_abi::site::Switch;
-use mutarium_abi::{BinaryOp, Description, Mark, Placement, Scalar};
+use mutarium_abi::{BinaryOp, Description, Mark, Placement, Scalar, position_or_push};
 use wasm_encoder::{Function, InstructionSink, MemArg, ValType};
 
 pub fn splice(
@@ -114,11 +114,7 @@ impl<'d> Replacement<'d> {
 
 impl Surroundings for Replacement<'_> {
     fn scratch(&mut self, ty: ValType, nth: usize) -> u32 {
-        let position = self.scratch.iter().position(|&local| local == (ty, nth)).unwrap_or_else(|| {
-            self.scratch.push((ty, nth));
-            self.scratch.len() - 1
-        });
-        self.operand_count + position as u32
+        self.operand_count + position_or_push(&mut self.scratch, (ty, nth)) as u32
     }
 
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {

@@ -3,28 +3,54 @@
 //! Every report holds some, and wasmprinter, which knows every proposal, would add 50 KB to the browser's download.
 
 use crate::Error;
-use crate::input::{Body, Input};
-use wasm_encoder::{InstructionSink, ValType};
-use wasmparser::{BinaryReader, BlockType, MemArg, Name, Operator, OperatorsReader};
+use crate::code::{Instruction, opcode};
+use crate::input::{Body, Input, value_type};
+use wasm_encoder::ValType;
+use wasmparser::BinaryReader;
 
+/// Runs of names, each after the opcode of its first.
+const MNEMONICS: [(u32, &str); 6] = [
+    (0x00, "unreachable nop block loop if else"),
+    (0x0b, "end br br_if br_table return call"),
+    (0x1a, "drop select"),
+    (0x20, "local.get local.set local.tee global.get global.set"),
+    (0x28, "i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u \
+         i64.load8_s i64.load8_u i64.load16_s i64.load16_u i64.load32_s i64.load32_u i32.store i64.store \
+         f32.store f64.store i32.store8 i32.store16 i64.store8 i64.store16 i64.store32 memory.size \
+         memory.grow i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u \
+         i32.gt_s i32.gt_u i32.le_s i32.le_u i32.ge_s i32.ge_u i64.eqz i64.eq i64.ne i64.lt_s i64.lt_u \
+         i64.gt_s i64.gt_u i64.le_s i64.le_u i64.ge_s i64.ge_u f32.eq f32.ne f32.lt f32.gt f32.le f32.ge \
+         f64.eq f64.ne f64.lt f64.gt f64.le f64.ge i32.clz i32.ctz i32.popcnt i32.add i32.sub i32.mul \
+         i32.div_s i32.div_u i32.rem_s i32.rem_u i32.and i32.or i32.xor i32.shl i32.shr_s i32.shr_u \
+         i32.rotl i32.rotr i64.clz i64.ctz i64.popcnt i64.add i64.sub i64.mul i64.div_s i64.div_u \
+         i64.rem_s i64.rem_u i64.and i64.or i64.xor i64.shl i64.shr_s i64.shr_u i64.rotl i64.rotr f32.abs \
+         f32.neg f32.ceil f32.floor f32.trunc f32.nearest f32.sqrt f32.add f32.sub f32.mul f32.div \
+         f32.min f32.max f32.copysign f64.abs f64.neg f64.ceil f64.floor f64.trunc f64.nearest f64.sqrt \
+         f64.add f64.sub f64.mul f64.div f64.min f64.max f64.copysign i32.wrap_i64 i32.trunc_f32_s \
+         i32.trunc_f32_u i32.trunc_f64_s i32.trunc_f64_u i64.extend_i32_s i64.extend_i32_u \
+         i64.trunc_f32_s i64.trunc_f32_u i64.trunc_f64_s i64.trunc_f64_u f32.convert_i32_s \
+         f32.convert_i32_u f32.convert_i64_s f32.convert_i64_u f32.demote_f64 f64.convert_i32_s \
+         f64.convert_i32_u f64.convert_i64_s f64.convert_i64_u f64.promote_f32 i32.reinterpret_f32 \
+         i64.reinterpret_f64 f32.reinterpret_i32 f64.reinterpret_i64 i32.extend8_s i32.extend16_s \
+         i64.extend8_s i64.extend16_s i64.extend32_s"),
+    (opcode::PREFIXED, "i32.trunc_sat_f32_s i32.trunc_sat_f32_u i32.trunc_sat_f64_s i32.trunc_sat_f64_u \
+         i64.trunc_sat_f32_s i64.trunc_sat_f32_u i64.trunc_sat_f64_s i64.trunc_sat_f64_u memory.init \
+         data.drop memory.copy memory.fill"),
+];
 const INDENT: &str = "  ";
 
 /// Lines in a row are indented by the blocks that those before them have left open.
 pub struct Printer<'m> {
     /// By index, in order.
     functions: Vec<(u32, &'m str)>,
+    /// By opcode.
+    mnemonics: Vec<&'static str>,
     depth: usize,
 }
 
 impl<'m> Printer<'m> {
-    pub fn new(input: &Input<'m>) -> Self {
-        let mut functions = Vec::new();
-        for names in input.names.clone().into_iter().flatten().flatten() {
-            if let Name::Function(names) = names {
-                functions.extend(names.into_iter().flatten().map(|naming| (naming.index, naming.name)));
-            }
-        }
-        Self { functions, depth: 0 }
+    pub fn new(input: &Input<'m>) -> Result<Self, Error> {
+        Ok(Self { functions: input.function_names()?, mnemonics: mnemonics(), depth: 0 })
     }
 
     /// The start of a function: its name and type, then its locals if it has any.
@@ -32,10 +58,10 @@ impl<'m> Printer<'m> {
         let mut locals = Vec::new();
         let mut reader = BinaryReader::new(body.locals, 0);
         for _ in 0..reader.read_var_u32()? {
-            let (count, ty) = (reader.read_var_u32()?, encoded(reader.read()?)?);
+            let (count, ty) = (reader.read_var_u32()?, reader.read_u8()?);
             locals.extend(std::iter::repeat_n(ty, count as usize));
         }
-        let signature = [group("param", body.ty.params()), group("result", body.ty.results())].concat();
+        let signature = [group("param", body.ty.params), group("result", body.ty.results)].concat();
         let mut lines = vec![format!("(func {}{signature}", self.function(function))];
         lines.extend((!locals.is_empty()).then(|| format!(" {}", group("local", &locals))));
         Ok(lines)
@@ -43,23 +69,14 @@ impl<'m> Printer<'m> {
 
     /// `code` may end blocks that it did not open, and open blocks that it does not end.
     pub fn lines(&mut self, code: &[u8]) -> Result<Vec<String>, Error> {
-        // The reader refuses an `else` or an `end` that it has seen no block for.
-        let mut enclosed = Vec::new();
-        for _ in 0..self.depth {
-            InstructionSink::new(&mut enclosed).if_(wasm_encoder::BlockType::Empty);
-        }
-        enclosed.extend(code);
-        let instructions = OperatorsReader::new(BinaryReader::new(&enclosed, 0));
-        let mut lines = Vec::new();
-        for instruction in instructions.into_iter().skip(self.depth) {
-            let instruction = instruction?;
-            self.depth -= usize::from(matches!(instruction, Operator::Else | Operator::End));
-            let (margin, immediates) = (INDENT.repeat(self.depth), self.immediates(&instruction)?);
-            lines.push(format!("{margin}{}{immediates}", mnemonic(&instruction)));
-            self.depth += usize::from(matches!(
-                instruction,
-                Operator::Block { .. } | Operator::Loop { .. } | Operator::If { .. } | Operator::Else
-            ));
+        use opcode::*;
+        let (mut reader, mut lines) = (BinaryReader::new(code, 0), Vec::new());
+        while !reader.eof() {
+            let instruction = Instruction::read(&mut reader)?;
+            self.depth -= usize::from(matches!(instruction.opcode, ELSE | END));
+            let mnemonic = self.mnemonics.get(instruction.opcode as usize).copied().unwrap_or_default();
+            lines.push([&INDENT.repeat(self.depth), mnemonic, &self.immediates(&instruction)].concat());
+            self.depth += usize::from(matches!(instruction.opcode, BLOCK | LOOP | IF | ELSE));
         }
         Ok(lines)
     }
@@ -72,47 +89,36 @@ impl<'m> Printer<'m> {
     }
 
     /// Each follows a space.
-    fn immediates(&self, instruction: &Operator) -> Result<String, Error> {
-        use Operator::*;
-        Ok(match *instruction {
-            Block { blockty } | Loop { blockty } | If { blockty } => match blockty {
-                BlockType::Empty => String::new(),
-                BlockType::Type(ty) => group("result", &[encoded(ty)?]),
-                BlockType::FuncType(index) => format!(" (type {index})"),
-            },
-            Br { relative_depth: index }
-            | BrIf { relative_depth: index }
-            | LocalGet { local_index: index }
-            | LocalSet { local_index: index }
-            | LocalTee { local_index: index }
-            | GlobalGet { global_index: index }
-            | GlobalSet { global_index: index } => format!(" {index}"),
-            BrTable { ref targets } => {
-                let mut text = String::new();
-                for target in targets.targets().chain([Ok(targets.default())]) {
-                    text += &format!(" {}", target?);
-                }
-                text
-            }
-            Call { function_index } => format!(" {}", self.function(function_index)),
-            I32Const { value } => format!(" {value}"),
-            I64Const { value } => format!(" {value}"),
-            F32Const { value } => format!(" {:?}", f32::from(value)).replace("NaN", "nan"),
-            F64Const { value } => format!(" {:?}", f64::from(value)).replace("NaN", "nan"),
-            _ => match access(instruction) {
-                Some(MemArg { offset: offset @ 1.., .. }) => format!(" offset={offset}"),
-                _ => String::new(),
-            },
-        })
+    fn immediates(&self, &Instruction { opcode, immediate, ref depths }: &Instruction) -> String {
+        use opcode::*;
+        const NO_RESULT: i64 = -0x40;
+        match (opcode, immediate) {
+            (BLOCK | LOOP | IF, NO_RESULT) => String::new(),
+            (BLOCK | LOOP | IF, ..0) => group("result", &[immediate as u8 & 0x7f]),
+            (BLOCK | LOOP | IF, _) => format!(" (type {immediate})"),
+            (BR | BR_IF | LOCAL_GET..=TABLE_SET | I32_CONST | I64_CONST, _) => format!(" {immediate}"),
+            (BR_TABLE, _) => depths.iter().map(|depth| format!(" {depth}")).collect(),
+            (CALL, _) => format!(" {}", self.function(immediate as u32)),
+            (F32_CONST, _) => format!(" {:?}", f32::from_bits(immediate as u32)).replace("NaN", "nan"),
+            (F64_CONST, _) => format!(" {:?}", f64::from_bits(immediate as u64)).replace("NaN", "nan"),
+            // The alignment is only a hint, and is not shown.
+            (FIRST_LOAD..=LAST_STORE, 1..) => format!(" offset={immediate}"),
+            _ => String::new(),
+        }
     }
 }
 
-fn encoded(ty: wasmparser::ValType) -> Result<ValType, Error> {
-    ValType::try_from(ty).map_err(|error| Error(error.to_string()))
+fn mnemonics() -> Vec<&'static str> {
+    let mut by_opcode = Vec::new();
+    for (first, names) in MNEMONICS {
+        by_opcode.resize(first as usize, "unknown");
+        by_opcode.extend(names.split(' '));
+    }
+    by_opcode
 }
 
-fn group(keyword: &str, types: &[ValType]) -> String {
-    let names: String = types.iter().map(|&ty| type_name(ty)).collect();
+fn group(keyword: &str, types: &[u8]) -> String {
+    let names: String = types.iter().map(|&byte| type_name(value_type(byte))).collect();
     if types.is_empty() { names } else { format!(" ({keyword}{names})") }
 }
 
@@ -127,59 +133,10 @@ fn type_name(ty: ValType) -> &'static str {
     }
 }
 
-/// Where a load or a store reaches. Its alignment is only a hint, and is not shown.
-fn access(instruction: &Operator) -> Option<MemArg> {
-    use Operator::*;
-    match *instruction {
-        I32Load { memarg }
-        | I64Load { memarg }
-        | F32Load { memarg }
-        | F64Load { memarg }
-        | I32Load8S { memarg }
-        | I32Load8U { memarg }
-        | I32Load16S { memarg }
-        | I32Load16U { memarg }
-        | I64Load8S { memarg }
-        | I64Load8U { memarg }
-        | I64Load16S { memarg }
-        | I64Load16U { memarg }
-        | I64Load32S { memarg }
-        | I64Load32U { memarg }
-        | I32Store { memarg }
-        | I64Store { memarg }
-        | F32Store { memarg }
-        | F64Store { memarg }
-        | I32Store8 { memarg }
-        | I32Store16 { memarg }
-        | I64Store8 { memarg }
-        | I64Store16 { memarg }
-        | I64Store32 { memarg } => Some(memarg),
-        _ => None,
-    }
-}
-
-/// wasmparser calls the visitor of `i32.le_s` `visit_i32_le_s`.
-fn mnemonic(instruction: &Operator) -> String {
-    macro_rules! visitor {
-        ($(@$proposal:ident $variant:ident $({ $($field:tt)* })? => $visit:ident ($($arity:tt)*))*) => {
-            match instruction {
-                $(Operator::$variant { .. } => const { stringify!($visit).split_at("visit_".len()).1 },)*
-                _ => "unknown",
-            }
-        };
-    }
-    let name = wasmparser::for_each_visit_operator!(visitor);
-    match name.split_once('_') {
-        Some((subject @ ("i32" | "i64" | "f32" | "f64" | "local" | "global" | "memory"), action)) => {
-            format!("{subject}.{action}")
-        }
-        _ => name.to_owned(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use wasmparser::OperatorsReader;
 
     const FUNCTION: &str = "\
 (func $mixed (param i32 f64) (result i64)
@@ -211,6 +168,20 @@ end
 i64.const -9223372036854775808";
 
     #[test]
+    fn every_plain_instruction_has_the_name_that_assembles_to_it() {
+        for (first, names) in &MNEMONICS[4..] {
+            for (name, expected) in names.split(' ').zip(*first..) {
+                let operand = if name.ends_with("const") || name.ends_with("init") || name == "data.drop" { "0" } else { "" };
+                let module = wat::parse_str(format!("(func {name} {operand})")).unwrap();
+                let input = Input::parse(&module).unwrap();
+                let mut reader = BinaryReader::new(input.bodies[0].code, 0);
+                assert_eq!(Instruction::read(&mut reader).unwrap().opcode, expected, "{name}");
+                assert_eq!(reader.bytes_remaining(), 1, "{name}");
+            }
+        }
+    }
+
+    #[test]
     fn a_function_reads_as_it_was_written_however_it_is_cut() {
         let module = wat::parse_str(format!("{FUNCTION}) (func)")).unwrap();
         let input = Input::parse(&module).unwrap();
@@ -218,7 +189,7 @@ i64.const -9223372036854775808";
         let code = &body.code[..body.code.len() - 1];
         for cut in OperatorsReader::new(BinaryReader::new(body.code, 0)).into_iter_with_offsets() {
             let (before, after) = code.split_at(cut.unwrap().1);
-            let mut printer = Printer::new(&input);
+            let mut printer = Printer::new(&input).unwrap();
             let parts = [printer.heading(0, body), printer.lines(before), printer.lines(after)];
             assert_eq!(parts.map(Result::unwrap).concat().join("\n"), FUNCTION);
         }

@@ -9,10 +9,10 @@ use mutarium_abi::module as abi;
 use wasm_bindgen::prelude::{Closure, JsCast, JsValue};
 
 use crate::transcript::Transcript;
-use crate::{Exit, HostError};
+use crate::{Exit, HostError, Tier};
 
 /// A browser recompiles hot code by itself.
-pub const HAS_TIERS: bool = false;
+pub const TIERS: [Tier; 1] = [Tier { compile: Module::new, fuel: |_| u64::MAX }];
 
 type Print = Closure<dyn Fn(u32, u32) -> Result<(), JsValue>>;
 type Panic = Closure<dyn Fn(i32, u32, u32, u32)>;
@@ -25,7 +25,8 @@ pub struct Instance {
     arm: Function,
     run: Function,
     fuel: WebAssembly::Global,
-    stacks: [WebAssembly::Global; 2],
+    stack: WebAssembly::Global,
+    stack_pointer: WebAssembly::Global,
     /// The module can call these for as long as they live.
     _imports: (Print, Panic),
 }
@@ -51,7 +52,7 @@ impl State {
     fn view(&self, bytes: Range<u64>) -> Result<Uint8Array, HostError> {
         let buffer = self.memory.get().map(|memory| memory.buffer().unchecked_into::<ArrayBuffer>());
         let buffer = buffer.filter(|buffer| bytes.end <= buffer.byte_length().into());
-        let buffer = buffer.ok_or_else(|| HostError("out of bounds memory access".into()))?;
+        let buffer = buffer.ok_or_else(|| HostError::new("out of bounds memory access"))?;
         Ok(Uint8Array::new_with_byte_offset_and_length(
             &buffer,
             bytes.start as u32,
@@ -74,12 +75,8 @@ fn stretch(address: u32, bytes: &[u8]) -> Range<u64> {
 }
 
 impl Module {
-    pub fn quick(wasm: &[u8]) -> Result<Self, HostError> {
+    fn new(wasm: &[u8]) -> Result<Self, HostError> {
         Ok(Self(WebAssembly::Module::new(&Uint8Array::from(wasm))?))
-    }
-
-    pub fn optimised(_wasm: &[u8]) -> Option<Self> {
-        None
     }
 
     pub fn instantiate(&self) -> Result<Instance, HostError> {
@@ -106,7 +103,8 @@ impl Module {
             arm: export(&exports, abi::ARM_EXPORT)?,
             run: export(&exports, abi::RUN_EXPORT)?,
             fuel: export(&exports, abi::FUEL_EXPORT)?,
-            stacks: [export(&exports, abi::STACK_EXPORT)?, export(&exports, abi::STACK_POINTER_EXPORT)?],
+            stack: export(&exports, abi::STACK_EXPORT)?,
+            stack_pointer: export(&exports, abi::STACK_POINTER_EXPORT)?,
             _imports: (print, panic),
         })
     }
@@ -115,7 +113,7 @@ impl Module {
 fn export<T: JsCast>(exports: &Object, name: &str) -> Result<T, HostError> {
     Reflect::get(exports, &name.into())?
         .dyn_into()
-        .map_err(|_| HostError(format!("the module does not export `{name}`")))
+        .map_err(|_| HostError::missing(name))
 }
 
 impl Instance {
@@ -135,7 +133,7 @@ impl Instance {
                 Exit::Trapped
             }
             // That is a `RangeError` in most browsers, and an `InternalError` in Firefox.
-            Err(_) => Exit::HostStackOverflow,
+            Err(_) => Exit::PastHostLimit,
         };
         (exit, self.state.transcript.take())
     }
@@ -144,8 +142,12 @@ impl Instance {
         i64::try_from(self.fuel.value()).unwrap_or_default()
     }
 
-    pub fn is_out_of_stack(&mut self) -> bool {
-        self.stacks.iter().any(|stack| stack.value().as_f64().is_some_and(|left| left < 0.0))
+    pub fn stack(&mut self) -> i64 {
+        i64::try_from(self.stack.value()).unwrap_or_default()
+    }
+
+    pub fn stack_pointer(&mut self) -> i32 {
+        self.stack_pointer.value().as_f64().unwrap_or_default() as i32
     }
 
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {

@@ -1,10 +1,10 @@
-//! Runs instrumented modules: on wasmtime natively, and on the browser's WebAssembly API in wasm.
+//! Runs instrumented modules: on wasmi and wasmtime natively, and on the browser's WebAssembly API in wasm.
 //!
 //! A host only calls exports, moves bytes and supplies two imports. Fuel, stack use and coverage are counted
 //! inside the module and read here, so every host ends a run in the same way.
 
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "native/mod.rs")]
 mod host;
 mod transcript;
 
@@ -12,31 +12,35 @@ use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use host::warm_up;
+use mutarium_abi::module::recursion_depth;
 pub use transcript::Panic;
-
-/// A host that compiles quickly and runs slowly compiles again, with care, once this much fuel has been spent
-/// for each byte of the module. By then the slow code has lost about as much time as that takes.
-const FUEL_PER_BYTE_BEFORE_OPTIMISING: u64 = 25_000;
 
 /// The host refused the module, or has no room for it.
 #[derive(Clone, Debug)]
 pub struct HostError(String);
 
-/// A compiled module, which the sandboxes of several threads can share.
+/// One of a host's ways to run a module. Each starts later than the one before it, and runs faster.
+struct Tier {
+    compile: fn(&[u8]) -> Result<host::Module, HostError>,
+    /// The fuel that a module of so many bytes spends before the next tier takes over.
+    fuel: fn(u64) -> u64,
+}
+
+/// A module, which the sandboxes of several threads can share.
 pub struct Module {
     wasm: Vec<u8>,
-    quick: host::Module,
-    /// Stays empty until it pays. It then holds nothing on a host that optimises by itself.
-    optimised: OnceLock<Option<host::Module>>,
+    tiers: [OnceLock<Result<host::Module, HostError>>; host::TIERS.len()],
     fuel_spent: AtomicU64,
 }
 
 /// An instance of a module, which starts each run from clean memory and globals.
 pub struct Sandbox<'a> {
     module: &'a Module,
-    /// Empty only while it is being replaced, so that two instances never hold address space at once.
+    tier: usize,
+    /// Made when it is needed, so that those of two tiers never hold address space at once.
     instance: Option<host::Instance>,
-    is_final: bool,
     is_dirty: bool,
 }
 
@@ -55,6 +59,8 @@ pub struct Request<'a> {
 pub struct Run {
     pub end: End,
     pub fuel_used: u64,
+    /// The levels of recursion that were under way at the end.
+    pub depth: u32,
     pub output: Vec<u8>,
 }
 
@@ -70,10 +76,22 @@ pub enum End {
 }
 
 /// How a call into the module ended, as far as the host can tell.
+#[derive(Clone, Copy, PartialEq)]
 enum Exit {
     Returned,
     Trapped,
-    HostStackOverflow,
+    /// The tier has too little stack or memory of its own. The last tier can only lack stack.
+    PastHostLimit,
+}
+
+impl HostError {
+    fn new(message: impl ToString) -> Self {
+        Self(message.to_string())
+    }
+
+    fn missing(export: &str) -> Self {
+        Self(format!("the module does not export `{export}`"))
+    }
 }
 
 impl fmt::Display for HostError {
@@ -84,55 +102,54 @@ impl fmt::Display for HostError {
 
 impl std::error::Error for HostError {}
 
-/// Starts the host, which the first module would otherwise wait for. It is worth a thread that would be idle.
-pub fn warm_up() {
-    /// A module with two empty functions, which is enough to start the threads that compile.
-    const TINY: &[u8] =
-        b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x07\x02\x02\0\x0b\x02\0\x0b";
-    // A host that fails here fails again with the real module, and says why then.
-    drop(host::Module::quick(TINY));
-}
-
 impl Module {
     pub fn new(wasm: Vec<u8>) -> Result<Self, HostError> {
-        let quick = host::Module::quick(&wasm)?;
-        Ok(Self { wasm, quick, optimised: OnceLock::new(), fuel_spent: AtomicU64::new(0) })
+        let module = Self { wasm, tiers: Default::default(), fuel_spent: AtomicU64::new(0) };
+        module.first_accepting(0)?;
+        Ok(module)
     }
 
+    /// A sandbox on the fastest tier that is ready.
     pub fn sandbox(&self) -> Result<Sandbox<'_>, HostError> {
-        let optimised = self.optimised.get();
-        let instance = Some(optimised.and_then(Option::as_ref).unwrap_or(&self.quick).instantiate()?);
-        Ok(Sandbox {
-            module: self,
-            instance,
-            is_final: !host::HAS_TIERS || optimised.is_some(),
-            is_dirty: false,
-        })
+        let tier = self.tiers.iter().rposition(|tier| matches!(tier.get(), Some(Ok(_)))).unwrap_or(0);
+        let mut sandbox = Sandbox { module: self, tier, instance: None, is_dirty: false };
+        sandbox.instance()?;
+        Ok(sandbox)
     }
 
-    fn fuel_before_optimising(&self) -> u64 {
-        (self.wasm.len() as u64 * FUEL_PER_BYTE_BEFORE_OPTIMISING)
-            .saturating_sub(self.fuel_spent.load(Ordering::Relaxed))
+    /// By all its sandboxes so far.
+    pub fn fuel_spent(&self) -> u64 {
+        self.fuel_spent.load(Ordering::Relaxed)
+    }
+
+    /// The first tier from `tier` on that accepts the module, and what it has made of it.
+    fn first_accepting(&self, tier: usize) -> Result<(usize, &host::Module), HostError> {
+        match self.tiers[tier].get_or_init(|| (host::TIERS[tier].compile)(&self.wasm)) {
+            Ok(compiled) => Ok((tier, compiled)),
+            Err(_) if tier + 1 < self.tiers.len() => self.first_accepting(tier + 1),
+            Err(error) => Err(error.clone()),
+        }
     }
 }
 
 impl Sandbox<'_> {
+    /// A run that outgrows its tier is broken off, and repeated on the next.
     pub fn run(&mut self, request: Request) -> Result<Run, HostError> {
-        if !self.is_final {
-            let fuel = request.fuel.min(self.module.fuel_before_optimising());
-            let run = self.run_once(Request { fuel, ..request })?;
+        loop {
+            self.instance()?;
+            let share = (host::TIERS[self.tier].fuel)(self.module.wasm.len() as u64);
+            let fuel = request.fuel.min(share.saturating_sub(self.module.fuel_spent()));
+            let (run, exit) = self.run_once(Request { fuel, ..request })?;
             self.module.fuel_spent.fetch_add(run.fuel_used, Ordering::Relaxed);
-            if run.end != End::OutOfFuel || fuel == request.fuel {
+            let is_cut_short = exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && fuel < request.fuel);
+            if !is_cut_short || self.tier + 1 == host::TIERS.len() {
                 return Ok(run);
             }
-            self.module.optimised.get_or_init(|| host::Module::optimised(&self.module.wasm));
-            self.instance = None;
-            *self = self.module.sandbox()?;
+            (self.tier, self.instance, self.is_dirty) = (self.tier + 1, None, false);
         }
-        self.run_once(request)
     }
 
-    fn run_once(&mut self, request: Request) -> Result<Run, HostError> {
+    fn run_once(&mut self, request: Request) -> Result<(Run, Exit), HostError> {
         let is_dirty = std::mem::replace(&mut self.is_dirty, true);
         let instance = self.instance()?;
         if is_dirty {
@@ -145,20 +162,20 @@ impl Sandbox<'_> {
         instance.arm(request.mutant.map_or(-1, |mutant| mutant as i32), fuel)?;
         let (exit, transcript) =
             instance.run(request.entry, transcript::Transcript::new(request.output_limit));
-        let fuel_left = instance.fuel();
+        let (fuel_left, stack_left) = (instance.fuel(), instance.stack());
         let end = match (exit, transcript.panic) {
+            // Fuel is checked only now and then, so a run can finish on credit. It is out of fuel all the same,
+            // or its end would depend on where the checks happen to be.
+            _ if fuel_left < 0 => End::OutOfFuel,
             (Exit::Returned, _) => End::Returned,
             (_, Some(panic)) => End::Panicked(panic),
             _ if transcript.overflowed => End::TooMuchOutput,
-            (Exit::HostStackOverflow, _) => End::OutOfStack,
-            (Exit::Trapped, _) if instance.is_out_of_stack() => End::OutOfStack,
-            (Exit::Trapped, _) if fuel_left < 0 => End::OutOfFuel,
+            (Exit::PastHostLimit, _) => End::OutOfStack,
+            (Exit::Trapped, _) if stack_left < 0 || instance.stack_pointer() < 0 => End::OutOfStack,
             (Exit::Trapped, _) => End::Trapped,
         };
-        // Fuel is checked only now and then, so a run can finish on credit. It is out of fuel all the same, or
-        // its end would depend on where the checks happen to be.
-        let end = if fuel_left < 0 { End::OutOfFuel } else { end };
-        Ok(Run { end, fuel_used: (fuel - fuel_left.max(0)) as u64, output: transcript.output })
+        let fuel_used = (fuel - fuel_left.max(0)) as u64;
+        Ok((Run { end, fuel_used, depth: recursion_depth(stack_left), output: transcript.output }, exit))
     }
 
     /// Copies memory as the last run left it.
@@ -171,6 +188,14 @@ impl Sandbox<'_> {
     }
 
     fn instance(&mut self) -> Result<&mut host::Instance, HostError> {
-        self.instance.as_mut().ok_or_else(|| HostError("the sandbox has lost its instance".into()))
+        let instance = match self.instance.take() {
+            Some(instance) => instance,
+            None => {
+                let compiled;
+                (self.tier, compiled) = self.module.first_accepting(self.tier)?;
+                compiled.instantiate()?
+            }
+        };
+        Ok(self.instance.insert(instance))
     }
 }

@@ -1,6 +1,7 @@
 //! Each way in which a run can end, on a module that keeps its own counters as instrumented ones do.
 
 use mutarium_abi::Ending;
+use mutarium_abi::module::{STACK_BUDGET, stack_charge};
 use mutarium_sandbox::{End, Module, Panic, Request, Run};
 
 /// Its entry is `body`. Address 0 holds `hello`, and a reset clears the word at address 8.
@@ -12,13 +13,13 @@ fn module(body: &str) -> Module {
           (memory (export "memory") 1)
           (data (i32.const 0) "hello")
           (global $fuel (export "fuel") (mut i64) (i64.const 0))
-          (global $stack (export "stack") (mut i32) (i32.const 0))
+          (global $stack (export "stack") (mut i64) (i64.const 0))
           (global (export "stack_pointer") (mut i32) (i32.const 0))
           (func $burn
             (global.set $fuel (i64.sub (global.get $fuel) (i64.const 1000)))
             (if (i64.lt_s (global.get $fuel) (i64.const 0)) (then unreachable)))
           (func (export "reset") (i32.store (i32.const 8) (i32.const 0)))
-          (func (export "arm") (param i32 i64) (global.set $fuel (local.get 1)) (global.set $stack (i32.const 0)))
+          (func (export "arm") (param i32 i64) (global.set $fuel (local.get 1)) (global.set $stack (i64.const {STACK_BUDGET})))
           (func (export "run") (param $entry i32) {body}))"#
     );
     Module::new(wat::parse_str(text).unwrap()).unwrap()
@@ -33,7 +34,7 @@ const HELLO: &str = "(call $print (i32.const 0) (i32.const 5))";
 
 #[test]
 fn a_run_reports_its_output_and_fuel() {
-    let expected = Run { end: End::Returned, fuel_used: 1000, output: b"hellohello".to_vec() };
+    let expected = Run { end: End::Returned, fuel_used: 1000, depth: 0, output: b"hellohello".to_vec() };
     assert_eq!(run(&format!("{HELLO} (call $burn) {HELLO}")), expected);
 }
 
@@ -47,7 +48,7 @@ fn a_panic_has_its_message_and_place() {
 #[test]
 fn traps_are_told_apart_by_the_counters() {
     assert_eq!(run("(loop (call $burn) (br 0))").end, End::OutOfFuel);
-    assert_eq!(run("(global.set $stack (i32.const -1)) unreachable").end, End::OutOfStack);
+    assert_eq!(run("(global.set $stack (i64.const -1)) unreachable").end, End::OutOfStack);
     assert_eq!(run("unreachable").end, End::Trapped);
 }
 
@@ -77,6 +78,18 @@ fn a_run_long_enough_to_be_optimised_ends_as_a_short_one_does() {
         "(loop (call $burn) (br_if 0 (local.tee $entry (i32.sub (local.get $entry) (i32.const 1)))))";
     let module = module(&format!("{HELLO} {count_down}"));
     let request = Request { entry: 1_000_000, fuel: u64::MAX, output_limit: Some(99), ..Request::default() };
-    let expected = Run { end: End::Returned, fuel_used: 1_000_000_000, output: b"hello".to_vec() };
+    let expected = Run { end: End::Returned, fuel_used: 1_000_000_000, depth: 0, output: b"hello".to_vec() };
     assert_eq!(module.sandbox().unwrap().run(request).unwrap(), expected);
+}
+
+#[test]
+fn a_run_says_how_deep_its_recursion_was() {
+    let left = STACK_BUDGET - stack_charge(100) - 2 * stack_charge(70_000);
+    assert_eq!(run(&format!("(global.set $stack (i64.const {left})) (loop (call $burn) (br 0))")).depth, 3);
+}
+
+#[test]
+fn a_run_that_needs_more_memory_than_the_interpreter_has_ends_as_any_other() {
+    let run = run(&format!("{HELLO} (drop (memory.grow (i32.const 999))) (i32.store (i32.const 60000000) (i32.const 1))"));
+    assert_eq!((run.end, run.output), (End::Returned, b"hello".to_vec()));
 }

@@ -7,9 +7,10 @@
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::Class;
+use mutarium_abi::position_or_push;
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// The offsets of the three words of a descriptor.
 pub mod descriptor {
@@ -20,13 +21,19 @@ pub mod descriptor {
 
 #[derive(Default)]
 pub struct Erased {
-    /// The number of each type, and the address of its descriptor.
-    types: FxHashMap<Ty, (u32, u32)>,
-    coercions: FxHashSet<(Ty, Ty)>,
+    types: FxHashMap<Ty, ErasedType>,
     /// For each trait, the ways in which erased types implement it. Under nothing are all the types.
-    implementors: FxHashMap<Option<DefId>, Vec<Tys>>,
-    type_ids: FxHashMap<Ty, u64>,
+    implementors: Vec<(Option<DefId>, Vec<Tys>)>,
+    /// A `TypeId` is a position here, counted from 1.
+    identified: Vec<Ty>,
     pub signatures: Vec<PointerSignature>,
+}
+
+struct ErasedType {
+    number: u32,
+    descriptor: u32,
+    /// The `dyn` types that it becomes.
+    targets: Vec<Ty>,
 }
 
 pub struct PointerSignature {
@@ -38,17 +45,23 @@ pub struct PointerSignature {
 
 impl Erased {
     pub fn number(&self, ty: &Ty) -> u32 {
-        self.types[ty].0
+        self.types[ty].number
     }
 
     pub fn type_id(&mut self, ty: &Ty) -> u64 {
-        let next = self.type_ids.len() as u64 + 1;
-        *self.type_ids.entry(ty.clone()).or_insert(next)
+        position_or_push(&mut self.identified, ty.clone()) as u64 + 1
     }
 
     /// The arguments of the trait, `Self` first, for each erased type that has it.
     pub fn implementors(&self, of_trait: Option<DefId>) -> &[Tys] {
-        self.implementors.get(&of_trait).map_or(&[], |all| all)
+        self.implementors.iter().find(|entry| entry.0 == of_trait).map_or(&[], |entry| &entry.1)
+    }
+
+    fn add_implementor(&mut self, of_trait: Option<DefId>, args: Tys) {
+        match self.implementors.iter_mut().find(|entry| entry.0 == of_trait) {
+            Some((_, known)) => _ = position_or_push(known, args),
+            None => self.implementors.push((of_trait, vec![args])),
+        }
     }
 
     pub fn signature(&mut self, parameters: Vec<Class>, results: Vec<Class>) -> usize {
@@ -63,12 +76,7 @@ impl Erased {
     }
 
     pub fn function_pointer(&mut self, signature: usize, pointee: FunctionId) -> u32 {
-        let pointees = &mut self.signatures[signature].pointees;
-        let position = pointees.iter().position(|&known| known == pointee).unwrap_or_else(|| {
-            pointees.push(pointee);
-            pointees.len() - 1
-        });
-        position as u32 + 1
+        position_or_push(&mut self.signatures[signature].pointees, pointee) as u32 + 1
     }
 }
 
@@ -79,27 +87,22 @@ pub fn principal(dyn_ty: &Ty) -> Option<DefId> {
 impl Instances<'_> {
     /// Notes that `ty` becomes `dyn_ty`, and returns the address of its descriptor.
     pub fn erase(&mut self, ty: &Ty, dyn_ty: &Ty) -> u32 {
-        if !self.erased.types.contains_key(ty) {
-            let layout = self.layouts.of(ty);
-            let number = self.erased.types.len() as u32;
-            let address = self.data.reserve(12, 4);
-            self.data
-                .write(address, [number, layout.size, layout.align].map(u32::to_le_bytes).as_flattened());
-            self.erased.types.insert(ty.clone(), (number, address));
-            self.erased.implementors.entry(None).or_default().push([ty.clone()].into());
-        }
-        if self.erased.coercions.insert((ty.clone(), dyn_ty.clone())) {
+        let number = self.erased.types.len() as u32;
+        let erased = self.erased.types.entry(ty.clone()).or_insert_with(|| {
+            let (layout, descriptor) = (self.layouts.of(ty), self.data.reserve(12, 4));
+            self.data.write(descriptor, [number, layout.size, layout.align].map(u32::to_le_bytes).as_flattened());
+            ErasedType { number, descriptor, targets: Vec::new() }
+        });
+        let descriptor = erased.descriptor;
+        if !erased.targets.contains(dyn_ty) {
+            erased.targets.push(dyn_ty.clone());
+            self.erased.add_implementor(None, [ty.clone()].into());
             let oracle = &self.layouts.oracle;
-            for TraitRef { def, args } in
-                oracle.principal(dyn_ty, ty).iter().flat_map(|it| oracle.supertraits(it))
-            {
-                let known = self.erased.implementors.entry(Some(def)).or_default();
-                if !known.contains(&args) {
-                    known.push(args);
-                }
+            for TraitRef { def, args } in oracle.principal(dyn_ty, ty).iter().flat_map(|it| oracle.supertraits(it)) {
+                self.erased.add_implementor(Some(def), args);
             }
         }
-        self.erased.types[ty].1
+        descriptor
     }
 
     /// A number that grows whenever the dispatcher may have more to choose from.

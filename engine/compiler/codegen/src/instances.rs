@@ -134,6 +134,11 @@ impl<'p> Instances<'p> {
         *self.ids.entry(key).or_insert_with_key(|key| self.functions.push((key.clone(), State::Wanted)))
     }
 
+    /// How many ids have been given out.
+    pub fn count(&self) -> usize {
+        self.functions.len()
+    }
+
     pub fn key(&self, id: FunctionId) -> &Key {
         &self.functions[id].0
     }

@@ -17,7 +17,7 @@ define_index_type! { pub struct BlockId = u32; }
 pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
 /// The type of a wasm value. Parameters are sorted in this order, which leaves a 128-bit shift's as they are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     I64,
     I32,
@@ -225,6 +225,11 @@ impl Instruction {
         self.start as usize..self.start as usize + usize::from(self.result_count)
     }
 
+    /// The results and the arguments.
+    pub fn values(&self) -> Range<usize> {
+        self.start as usize..self.arguments().end
+    }
+
     pub fn arguments(&self) -> Range<usize> {
         let start = self.results().end;
         start..start + usize::from(self.argument_count)
@@ -324,7 +329,8 @@ impl Function {
 
     pub fn instruction(&mut self, op: Op, results: &[Value], arguments: &[Value]) -> Instruction {
         let start = self.values.len() as u32;
-        self.values.extend(results.iter().chain(arguments));
+        self.values.extend_from_slice(results);
+        self.values.extend_from_slice(arguments);
         Instruction { op, start, result_count: results.len() as u16, argument_count: arguments.len() as u16 }
     }
 

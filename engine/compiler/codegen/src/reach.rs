@@ -3,12 +3,12 @@
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::{Function, Op};
 use crate::optimise;
+use index_vec::{IndexVec, index_vec};
 use mutarium_abi::arithmetic::{Operation, needs_helper};
 use mutarium_abi::site::{SiteTable, Switch};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefKind, Tys};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Reach {
@@ -18,8 +18,8 @@ pub struct Reach {
     pub unreached: Vec<FunctionId>,
     pub helpers: Vec<(Scalar, BinaryOp, FunctionId)>,
     /// A helper counts as called twice more, since mutants may need it.
-    calls: FxHashMap<FunctionId, u32>,
-    seen: FxHashSet<FunctionId>,
+    calls: IndexVec<FunctionId, u32>,
+    is_seen: IndexVec<FunctionId, bool>,
     /// How many of `reached` have been looked into.
     visited: usize,
     /// Each with the choices that it had when it was last built.
@@ -43,7 +43,7 @@ impl Reach {
     }
 
     pub fn calls_to(&self, id: FunctionId) -> u32 {
-        self.calls.get(&id).copied().unwrap_or(0)
+        self.calls[id]
     }
 
     fn absorb(&mut self, instances: &mut Instances) {
@@ -58,13 +58,14 @@ impl Reach {
     /// Also drops the functions that are no longer called.
     fn count_calls(&mut self, instances: &Instances) {
         self.reached.truncate(1);
-        self.calls.clear();
+        self.calls = index_vec![0; instances.count()];
         let mut callees: Vec<FunctionId> = self.helpers.iter().flat_map(|helper| [helper.2; 2]).collect();
         let mut visited = 0;
         while let Some(built) = self.reached.get(visited).and_then(|&id| instances.built(id)) {
             visited += 1;
             for callee in callees.drain(..).chain(built.function.callees()) {
-                if *self.calls.entry(callee).and_modify(|count| *count += 1).or_insert(1) == 1 {
+                self.calls[callee] += 1;
+                if self.calls[callee] == 1 {
                     self.reached.push(callee);
                 }
             }
@@ -72,7 +73,8 @@ impl Reach {
     }
 
     fn add(&mut self, id: FunctionId) {
-        if self.seen.insert(id) {
+        self.is_seen.resize(self.is_seen.len().max(id.index() + 1), false);
+        if !std::mem::replace(&mut self.is_seen[id], true) {
             self.reached.push(id);
         }
     }
@@ -143,7 +145,7 @@ impl Reach {
                 continue;
             }
             let id = instances.id(Key::Body(def, Tys::default()));
-            if self.seen.contains(&id) {
+            if self.is_seen.get(id) == Some(&true) {
                 continue;
             } else if instances.built(id).is_none() {
                 instances.build(id);

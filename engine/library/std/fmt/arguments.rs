@@ -72,6 +72,11 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// Room that spares most texts from growing. A placeholder takes three bytes of the template, or more.
+    pub(super) fn likely_len(&self) -> usize {
+        intrinsics::wrapping_shl(intrinsics::slice_len::<u8>(self.template), (self.arguments as usize != 0) as u32)
+    }
+
     pub(crate) fn write_to(&self, sink: &mut dyn Sink) -> Result {
         let mut f = Formatter { sink, options: Options::none() };
         let mut step = self.template as *const [u8] as *const u8;

@@ -79,6 +79,9 @@ impl<'a> Formatter<'a> {
     }
 
     pub fn pad_integral(&mut self, is_nonnegative: bool, prefix: &str, digits: &str) -> Result {
+        if let (true, Options { flags: 0, width: None, .. }) = (is_nonnegative, &self.options) {
+            return self.sink.put(digits);
+        }
         let sign = if !is_nonnegative { "-" } else if self.options.flags & PLUS != 0 { "+" } else { "" };
         self.pad_number(sign, if self.options.flags & ALTERNATE != 0 { prefix } else { "" }, digits)
     }

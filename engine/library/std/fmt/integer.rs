@@ -46,8 +46,10 @@ macro_rules! writer {
             let mut start = intrinsics::offset(&mut buffer as *mut [u8; $bits] as *const u8, $bits);
             let mut len = 0;
             while value != 0 || len == 0 {
-                let digit = (value % radix as $wide) as u8;
-                value = value / radix as $wide;
+                // Neither needs the processor to divide.
+                let rest = if radix == 10 { value / 10 } else { intrinsics::wrapping_shr(value, intrinsics::trailing_zeros(radix)) };
+                let digit = intrinsics::wrapping_sub(value as u8, intrinsics::wrapping_mul(rest as u8, radix));
+                value = rest;
                 start = intrinsics::offset::<u8>(start, !0);
                 let zero = if digit < 10 { b'0' } else { intrinsics::wrapping_sub(ten, 10) };
                 *start = intrinsics::wrapping_add(zero, digit);

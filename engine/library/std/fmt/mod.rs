@@ -80,7 +80,7 @@ impl<W: ?Sized + Write> Sink for WriteSink<'_, W> {
 pub fn write(output: &mut dyn Write, arguments: Arguments<'_>) -> Result { arguments.write_to(&mut WriteSink(output)) }
 
 pub fn format(arguments: Arguments<'_>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(arguments.likely_len());
     if let Err(_) = arguments.write_to(&mut WriteSink(&mut text)) {
         crate::intrinsics::panic(
             "a formatting trait implementation returned an error when the underlying stream did not: Error",

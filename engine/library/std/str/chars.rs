@@ -2,14 +2,15 @@
 
 use crate::fmt::{self, Debug, Display, Formatter};
 use crate::impls::{debug_opaque, wrap_iterator};
-use crate::intrinsics::{transmute, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
+use crate::intrinsics::{count_ones, transmute, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
 use crate::iter::{Copied, FlatMap, FusedIterator, Indexing};
 
-/// The character that starts at a boundary, and the offset after it.
+/// The top bit of each byte of a word.
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+
+/// The character that starts at a boundary, and the offset after it. Hot loops take ASCII apart themselves.
 pub(crate) fn decode(text: &str, start: usize) -> (char, usize) {
-    let bytes = text.as_bytes();
-    let lead = bytes[start];
-    let mut next = wrapping_add(start, 1);
+    let (lead, mut next) = (text.byte(start), wrapping_add(start, 1));
     if lead < 0x80 {
         return (lead as char, next);
     }
@@ -17,7 +18,7 @@ pub(crate) fn decode(text: &str, start: usize) -> (char, usize) {
     let mut code = lead as u32 & wrapping_shr(0x7Fu32, width);
     let end = wrapping_add(start, width as usize);
     while next < end {
-        code = wrapping_shl(code, 6) | (bytes[next] & 0x3F) as u32;
+        code = wrapping_shl(code, 6) | (text.byte(next) & 0x3F) as u32;
         next = wrapping_add(next, 1);
     }
     (transmute(code), end)
@@ -25,7 +26,10 @@ pub(crate) fn decode(text: &str, start: usize) -> (char, usize) {
 
 /// The character that ends at a boundary, and the offset where it starts.
 pub(crate) fn decode_before(text: &str, end: usize) -> (char, usize) {
-    let start = text.floor_char_boundary(wrapping_sub(end, 1));
+    let mut start = wrapping_sub(end, 1);
+    while text.byte(start) & 0xC0 == 0x80 {
+        start = wrapping_sub(start, 1);
+    }
     (decode(text, start).0, start)
 }
 
@@ -44,7 +48,8 @@ impl Iterator for Chars<'_> {
         if self.rest.is_empty() {
             return None;
         }
-        let (character, end) = decode(self.rest, 0);
+        let lead = self.rest.byte(0);
+        let (character, end) = if lead < 0x80 { (lead as char, 1) } else { decode(self.rest, 0) };
         self.rest = self.rest.after(end);
         Some(character)
     }
@@ -52,7 +57,19 @@ impl Iterator for Chars<'_> {
         (wrapping_add(self.rest.len(), 3) / 4, Some(self.rest.len()))
     }
     fn count(self) -> usize {
-        self.rest.bytes().filter(|byte| *byte & 0xC0 != 0x80).count()
+        let (mut count, mut index) = (self.rest.len(), 0usize);
+        while index < self.rest.len() {
+            let continuations = if wrapping_add(index, 8) <= self.rest.len() {
+                let word = self.rest.word(index);
+                index = wrapping_add(index, 8);
+                count_ones(word & !(word << 1) & HIGH_BITS) as usize
+            } else {
+                index = wrapping_add(index, 1);
+                (self.rest.byte(wrapping_sub(index, 1)) & 0xC0 == 0x80) as usize
+            };
+            count = wrapping_sub(count, continuations);
+        }
+        count
     }
     fn last(mut self) -> Option<char> { self.next_back() }
 }

@@ -15,7 +15,7 @@ pub use self::utf8::{Utf8Chunk, Utf8Chunks, Utf8Error, from_utf8, from_utf8_mut}
 
 use crate::cmp::Ordering;
 use crate::hash::{Hash, Hasher};
-use crate::intrinsics::{offset, slice_from_parts, slice_len, transmute, wrapping_sub};
+use crate::intrinsics::{offset, slice_from_parts, slice_len, transmute, wrapping_add, wrapping_sub};
 use crate::ops::{Index, IndexMut};
 use crate::slice::index::Limits;
 use crate::slice::{SliceIndex, unshare};
@@ -37,6 +37,10 @@ impl str {
     pub(crate) const fn part<'a>(&self, start: usize, end: usize) -> &'a mut str {
         transmute(slice_from_parts(offset(self.as_bytes() as *const [u8] as *const u8, start), wrapping_sub(end, start)))
     }
+    /// The byte at an offset that is known to lie inside.
+    pub(crate) fn byte(&self, index: usize) -> u8 { *offset(self as *const str as *const u8, index) }
+    /// Eight such bytes, the first lowest.
+    pub(crate) fn word(&self, index: usize) -> u64 { *(offset(self as *const str as *const u8, index) as *const u64) }
     pub(crate) const fn after<'a>(&self, start: usize) -> &'a mut str {
         self.part(start, self.len())
     }
@@ -136,7 +140,18 @@ impl PartialOrd for str {
 }
 
 impl Ord for str {
-    fn cmp(&self, other: &str) -> Ordering { <[u8] as Ord>::cmp(self.as_bytes(), other.as_bytes()) }
+    fn cmp(&self, other: &str) -> Ordering {
+        let (shared, mut index) = (if self.len() < other.len() { self.len() } else { other.len() }, 0usize);
+        while wrapping_add(index, 8) <= shared && self.word(index) == other.word(index) {
+            index = wrapping_add(index, 8);
+        }
+        while index < shared && self.byte(index) == other.byte(index) {
+            index = wrapping_add(index, 1);
+        }
+        let (left, right) =
+            if index < shared { (self.byte(index) as usize, other.byte(index) as usize) } else { (self.len(), other.len()) };
+        usize::cmp(&left, &right)
+    }
 }
 
 impl Hash for str {

@@ -1,7 +1,7 @@
 //! Methods of `str` that make a new string, and boxed strings.
 
 use super::pattern::Pattern;
-use crate::intrinsics::transmute;
+use crate::intrinsics::{offset, transmute, wrapping_add, wrapping_sub};
 
 impl str {
     /// Takes precedence over `ToString`, and so spares the commonest conversion the formatting machinery.
@@ -33,8 +33,8 @@ impl str {
     }
 
     pub fn to_uppercase(&self) -> String {
-        let mut upper = String::with_capacity(self.len());
-        for character in self.chars() {
+        let mut upper = self.with_ascii_flipped(b'a');
+        for character in self.after(upper.len()).chars() {
             for converted in character.to_uppercase() {
                 upper.push(converted);
             }
@@ -42,10 +42,11 @@ impl str {
         upper
     }
     pub fn to_lowercase(&self) -> String {
-        let mut lower = String::with_capacity(self.len());
-        for (index, character) in self.char_indices() {
+        let mut lower = self.with_ascii_flipped(b'A');
+        let mut chars = self.after(lower.len()).chars();
+        while let Some(character) = chars.next() {
             // Unicode's one rule of case that depends on context: a sigma that ends a word has its own form.
-            if character == 'Σ' && meets_cased(self.part(0, index), true) && !meets_cased(self.after(index + 2), false) {
+            if character == 'Σ' && meets_cased(self.part(0, self.len() - chars.as_str().len() - 2), true) && !meets_cased(chars.as_str(), false) {
                 lower.push('ς');
                 continue;
             }
@@ -54,6 +55,19 @@ impl str {
             }
         }
         lower
+    }
+
+    /// The text up to its first character beyond ASCII, with the 26 letters from `first` on in the other case.
+    fn with_ascii_flipped(&self, first: u8) -> String {
+        let mut bytes: Vec<u8> = Vec::with_capacity(self.len());
+        let (start, mut len) = (bytes.slot(0), 0usize);
+        while len < self.len() && self.byte(len) < 0x80 {
+            let byte = self.byte(len);
+            *offset(start, len) = byte ^ ((wrapping_sub(byte, first) < 26) as u8) << 5;
+            len = wrapping_add(len, 1);
+        }
+        bytes.len = len;
+        String { bytes }
     }
 }
 

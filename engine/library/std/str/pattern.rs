@@ -13,7 +13,8 @@ pub trait Pattern: Sized {
     fn first_in(&mut self, text: &str) -> Found {
         let mut start = 0usize;
         while start < text.len() {
-            let (character, end) = decode(text, start);
+            let lead = text.byte(start);
+            let (character, end) = if lead < 0x80 { (lead as char, wrapping_add(start, 1)) } else { decode(text, start) };
             if self.accepts(character) {
                 return Some((start, end));
             }
@@ -116,7 +117,7 @@ fn search(text: &str, needle: &str, from_end: bool) -> Found {
 }
 
 fn byte_at(text: &str, index: usize, from_end: bool) -> u32 {
-    text.as_bytes()[if from_end { wrapping_add(text.len(), !index) } else { index }] as u32
+    text.byte(if from_end { wrapping_add(text.len(), !index) } else { index }) as u32
 }
 
 impl str {

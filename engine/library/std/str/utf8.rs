@@ -30,9 +30,12 @@ impl crate::error::Error for Utf8Error {}
 pub const fn from_utf8(bytes: &[u8]) -> Result<&str, Utf8Error> {
     let mut start = 0usize;
     while start < bytes.len() {
+        if bytes[start] < 0x80 {
+            start += 1;
+            continue;
+        }
         // Only the second byte of a sequence has a range that depends on the first.
         let (width, mut least, mut greatest): (usize, u8, u8) = match bytes[start] {
-            0x00..=0x7F => (1, 0, 0),
             0xC2..=0xDF => (2, 0x80, 0xBF),
             0xE0 => (3, 0xA0, 0xBF),
             0xED => (3, 0x80, 0x9F),

@@ -23,6 +23,7 @@ impl Builder<'_, '_> {
         self.function.goto(first);
         for (id, block) in body.blocks.iter_enumerated() {
             self.function.current = first + id.index();
+            self.function.blocks[first + id.index()].instructions.reserve(2 * block.statements.len() + 1);
             for statement in &block.statements {
                 if self.instances.must_stop() {
                     return;

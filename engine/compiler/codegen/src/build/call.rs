@@ -61,12 +61,12 @@ impl Builder<'_, '_> {
 
     fn pass(&mut self, arguments: &[Place], result: &Place) -> Values {
         let mut values = Values::new();
-        for place in [result].into_iter().filter(|result| result.layout.pieces.is_none()).chain(arguments) {
-            values.extend(if place.layout.pieces.is_some() {
-                self.read(place)
-            } else {
-                self.pointer_to(place)
-            });
+        if result.layout.pieces.is_none() {
+            values = self.pointer_to(result);
+        }
+        for place in arguments {
+            let passed = if place.layout.pieces.is_some() { self.read(place) } else { self.pointer_to(place) };
+            values.extend_from_slice(&passed);
         }
         values
     }

@@ -114,7 +114,11 @@ impl Builder<'_, '_> {
     }
 
     pub fn read(&mut self, place: &Place) -> Values {
-        place.pieces().iter().map(|&piece| self.read_piece(place, piece)).collect()
+        let mut values = Values::new();
+        for &piece in place.pieces() {
+            values.push(self.read_piece(place, piece));
+        }
+        values
     }
 
     /// The first piece, which is all of most scalars and pointers.
@@ -187,7 +191,11 @@ impl Builder<'_, '_> {
 
     /// The pieces of a pointer to the place.
     pub fn pointer_to(&mut self, place: &Place) -> Values {
-        [self.address(place)].into_iter().chain(place.metadata).collect()
+        let mut values = Values::from_slice(&[self.address(place)]);
+        if let Some(metadata) = place.metadata {
+            values.push(metadata);
+        }
+        values
     }
 
     pub fn borrow(&mut self, place: &Place) -> Place {

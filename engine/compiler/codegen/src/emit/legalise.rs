@@ -37,11 +37,18 @@ impl Carriers {
     fn split(&mut self, function: &Function, values: &[Value], room: Counts) -> Split {
         let mut split = Split { direct: Values::new(), carried: SmallVec::new() };
         for class in Class::ALL {
-            let mut values = values.iter().copied().filter(|&value| function.class(value) == class);
-            for _ in 0..room[class as usize] {
-                split.direct.push(values.next().unwrap_or(Value::Undefined(class)));
+            let (end, mut carried) = (split.direct.len() + room[class as usize] as usize, 0);
+            for &value in values.iter().filter(|&&value| function.class(value) == class) {
+                if split.direct.len() < end {
+                    split.direct.push(value);
+                } else {
+                    split.carried.push((self.index(class, carried), value));
+                    carried += 1;
+                }
             }
-            split.carried.extend((0..).zip(values).map(|(nth, value)| (self.index(class, nth), value)));
+            while split.direct.len() < end {
+                split.direct.push(Value::Undefined(class));
+            }
         }
         split
     }

@@ -6,6 +6,8 @@ use super::trees::Trees;
 use crate::graph::Graph;
 use crate::lir::{BlockId, Class, Function, Register};
 use index_vec::{IndexVec, index_vec};
+use mutarium_abi::Sort;
+use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -20,6 +22,13 @@ pub struct Locals {
 struct Interval {
     start: u32,
     end: u32,
+}
+
+/// The blocks that write a register, and those that read it before writing it.
+#[derive(Clone, Default)]
+struct Mentions {
+    writers: SmallVec<[BlockId; 4]>,
+    readers: SmallVec<[BlockId; 4]>,
 }
 
 impl Interval {
@@ -38,7 +47,7 @@ impl Locals {
             .indices()
             .filter(|&register| (1..u32::MAX).contains(&intervals[register].start))
             .collect();
-        variables.sort_unstable_by_key(|&register| (intervals[register].start, register));
+        variables.order_by_key(|&register| intervals[register].start);
         let mut live = BinaryHeap::new();
         let mut free: [Vec<u32>; 4] = Default::default();
         for &register in function.parameters.iter().chain(&variables) {
@@ -66,39 +75,31 @@ fn intervals(function: &Function, graph: &Graph, trees: &Trees) -> IndexVec<Regi
     let mut intervals: IndexVec<Register, Interval> = index_vec![Interval::NEVER; function.registers.len()];
     function.parameters.iter().for_each(|&parameter| intervals[parameter].include(0));
     let mut extents: IndexVec<BlockId, Interval> = IndexVec::with_capacity(function.blocks.len());
-    let mut last_written_in: IndexVec<Register, Option<BlockId>> = index_vec![None; function.registers.len()];
-    // For each register, the blocks that write it and then those that read it before writing it.
-    let mut events: Vec<(Register, bool, BlockId)> = Vec::new();
+    let mut mentions: IndexVec<Register, Mentions> = index_vec![Mentions::default(); function.registers.len()];
     let mut moment = 1;
     for (id, block) in function.blocks.iter_enumerated() {
         let start = moment;
         for root in &block.instructions {
             trees.for_each_read(function, root, &mut |register| {
                 intervals[register].include(moment);
-                if last_written_in[register] != Some(id) {
-                    events.push((register, true, id));
+                if mentions[register].writers.last() != Some(&id) {
+                    mentions[register].readers.push(id);
                 }
             });
             for register in function.writes(root).filter(|&register| trees.counts[register].reads > 0) {
                 intervals[register].include(moment + 1);
-                if last_written_in[register].replace(id) != Some(id) {
-                    events.push((register, false, id));
-                }
+                mentions[register].writers.push(id);
             }
             moment += 2;
         }
         extents.push(Interval { start, end: moment - 1 });
     }
-    events.sort_unstable();
     let mut writes: IndexVec<BlockId, Option<Register>> = index_vec![None; function.blocks.len()];
     let mut live_into = writes.clone();
     let mut pending = Vec::new();
-    for (register, is_read, block) in events {
-        if is_read {
-            pending.push(block)
-        } else {
-            writes[block] = Some(register)
-        }
+    for (register, Mentions { writers, readers }) in mentions.iter_enumerated() {
+        writers.iter().for_each(|&block| writes[block] = Some(register));
+        pending.extend_from_slice(readers);
         while let Some(block) = pending.pop() {
             if live_into[block].replace(register) != Some(register) {
                 intervals[register].include(extents[block].start);

@@ -11,10 +11,11 @@ mod trees;
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::{Class, Function, Op, Value};
 use crate::reach::Reach;
+use index_vec::{IndexVec, index_vec};
 use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
 use mutarium_abi::{BinaryOp, Description, Placement, Scalar};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use signatures::{Demand, Signature};
 use wasm_encoder::{
     CodeSection, ConstExpr, CustomSection, DataSection, EntityType, ExportKind, ExportSection,
@@ -36,8 +37,8 @@ pub struct Linker<'p> {
     instances: Instances<'p>,
     /// The compiled functions, from the entry on.
     order: Vec<FunctionId>,
-    /// The index and the type of each.
-    entries: FxHashMap<FunctionId, (u32, Signature)>,
+    /// The index and the type of each that is in the module.
+    entries: IndexVec<FunctionId, Option<(u32, Signature)>>,
     types: Vec<Signature>,
     carriers: Carriers,
     placements: Vec<Placement>,
@@ -48,7 +49,7 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     description.marks = instances.data.reserve(description.sites.mark_count() as u32, 1);
     description.heap_base = instances.data.end().next_multiple_of(runtime::HEAP_ALIGN);
     description.first_unreached = abi::function::RUN + reach.reached.len() as u32;
-    let (order, entries, placements) = Default::default();
+    let (order, entries, placements) = (Vec::new(), index_vec![None; instances.count()], Vec::new());
     let types = choose_types(&instances, &reach);
     let mut linker = Linker { instances, order, entries, types, carriers: Carriers::new(), placements };
     let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
@@ -63,12 +64,18 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     module.finish()
 }
 
+fn entry(entries: &IndexVec<FunctionId, Option<(u32, Signature)>>, id: FunctionId) -> (u32, Signature) {
+    entries[id].expect("a function is numbered before its callers are written")
+}
+
 fn runtime_types() -> impl Iterator<Item = Signature> {
     RUNTIME.iter().map(|&(_, parameters, result)| Signature::new(parameters.iter().copied(), result))
 }
 
 fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
-    let mut exact: Vec<Signature> = runtime_types().collect();
+    let mut exact: Vec<Signature> = Vec::new();
+    let mut require = |signature| exact.extend((!exact.contains(&signature)).then_some(signature));
+    runtime_types().for_each(&mut require);
     let mut demands: Vec<Demand> = Vec::new();
     for &id in &reach.reached {
         let Some(built) = instances.built(id) else { continue };
@@ -78,7 +85,7 @@ fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
             || built.summary.has_marks
             || reach.helpers.iter().any(|helper| helper.2 == id)
         {
-            exact.push(natural);
+            require(natural);
         }
         let uses = 1 + reach.calls_to(id);
         match demands.iter_mut().find(|demand| demand.natural == natural) {
@@ -86,15 +93,13 @@ fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
             None => demands.push(Demand { natural, uses }),
         }
     }
-    let mut seen = FxHashSet::default();
-    exact.retain(|&signature| seen.insert(signature));
     signatures::add_worthwhile(&mut exact, &demands);
     exact
 }
 
 impl Linker<'_> {
     fn index(&self, id: FunctionId) -> u32 {
-        self.entries[&id].0
+        entry(&self.entries, id).0
     }
 
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {
@@ -103,7 +108,7 @@ impl Linker<'_> {
     }
 
     fn add(&mut self, id: FunctionId, natural: Signature) {
-        self.entries.entry(id).or_insert_with(|| {
+        self.entries[id].get_or_insert_with(|| {
             self.order.push(id);
             (abi::function::RUN + self.order.len() as u32 - 1, self.types[natural.nearest(&self.types)])
         });
@@ -114,7 +119,7 @@ impl Linker<'_> {
         ids.iter().zip(&functions).for_each(|(&id, function)| self.add(id, Signature::of(function)));
         let mut code = CodeSection::new();
         code.function(&runtime::reset(heap_base)).function(&runtime::grow_heap()).function(&runtime::fail());
-        for (id, mut function) in ids.iter().zip(functions) {
+        for (&id, mut function) in ids.iter().zip(functions) {
             for instruction in function.instructions() {
                 if let Op::Call { callee, .. } = instruction.op {
                     let class = |&value: &Value| function.class(value);
@@ -125,9 +130,9 @@ impl Linker<'_> {
                     );
                 }
             }
-            let (index, signature) = self.entries[id];
+            let (index, signature) = entry(&self.entries, id);
             legalise::legalise(&mut function, signature, &mut self.carriers, |callee| {
-                self.entries[&callee].1
+                entry(&self.entries, callee).1
             });
             code.raw(&function::write(self, index, function));
         }
@@ -145,7 +150,7 @@ impl Linker<'_> {
             types.ty().function(parameters, signature.result.map(Class::wasm));
         }
         for (index, signature) in
-            runtime_types().chain(self.order.iter().map(|id| self.entries[id].1)).enumerate()
+            runtime_types().chain(self.order.iter().map(|&id| entry(&self.entries, id).1)).enumerate()
         {
             let ty = signature.nearest(&self.types) as u32;
             if index < abi::function::RESET as usize {

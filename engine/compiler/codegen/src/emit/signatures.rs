@@ -13,7 +13,7 @@ const TYPE_COST: u32 = 120;
 pub type Counts = [u32; 4];
 
 /// Its parameters are sorted by class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub parameters: Counts,
     pub result: Option<Class>,

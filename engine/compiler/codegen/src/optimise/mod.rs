@@ -7,12 +7,13 @@ mod fold;
 mod inline;
 mod promote;
 mod propagate;
+mod sweep;
 mod thread;
 
+pub use sweep::{Counts, count, sweep};
+
 use crate::instances::{Built, FunctionId, Instances};
-use crate::lir::{Effect, Function, Op, Register, Value};
-use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
+use crate::lir::{Function, Op, Value};
 
 /// Each round can uncover work for the next, as when a reference to a reference is resolved.
 const ROUNDS: usize = 5;
@@ -31,12 +32,6 @@ pub struct Summary {
     pub needs_location: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    pub reads: u32,
-    pub writes: u32,
-}
-
 pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
     function.tidy();
     inline::calls(function, &mut |callee, is_in_loop| inline::if_small(instances, callee, is_in_loop));
@@ -48,18 +43,20 @@ pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
 pub fn absorb(instances: &mut Instances, caller: FunctionId, is_called_once: impl Fn(FunctionId) -> bool) {
     let Some(built) = instances.built(caller).filter(|built| !built.summary.has_marks) else { return };
     let mut frame_bytes = built.function.frame_bytes();
-    let mut chosen = FxHashMap::default();
+    let mut chosen = Vec::new();
     for callee in built.function.callees().filter(|&callee| is_called_once(callee)) {
         if let Some(built) =
             instances.built(callee).filter(|built| inline::is_worth_absorbing(built, frame_bytes))
         {
             frame_bytes += built.function.frame_bytes();
-            chosen.insert(callee, built.clone());
+            chosen.push((callee, built.clone()));
         }
     }
     if !chosen.is_empty() {
         let mut function = instances.take(caller);
-        inline::calls(&mut function, &mut |callee, _| chosen.remove(&callee));
+        // Both walks meet the calls in the same order.
+        let mut chosen = chosen.into_iter().peekable();
+        inline::calls(&mut function, &mut |callee, _| Some(chosen.next_if(|next| next.0 == callee)?.1));
         let summary = clean(instances, &mut function);
         instances.finish(caller, Built { function, summary });
     }
@@ -78,36 +75,8 @@ fn clean(instances: &mut Instances, function: &mut Function) -> Summary {
             break;
         }
     }
+    sweep::compact(function);
     summarise(instances, function)
-}
-
-pub fn count(function: &Function) -> IndexVec<Register, Counts> {
-    let mut counts = index_vec![Counts::default(); function.registers.len()];
-    function.parameters.iter().for_each(|&parameter| counts[parameter].writes = 1);
-    for instruction in function.instructions() {
-        function.reads(instruction).for_each(|register| counts[register].reads += 1);
-        function.writes(instruction).for_each(|register| counts[register].writes += 1);
-    }
-    counts
-}
-
-/// Removes the instructions whose results nothing reads.
-pub fn sweep(function: &mut Function) {
-    let mut counts = count(function);
-    for block in function.blocks.indices().rev() {
-        let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
-        instructions.reverse();
-        instructions.retain(|instruction| {
-            let is_needed = instruction.op.effect() == Effect::Acts
-                || function.writes(instruction).any(|register| counts[register].reads > 0);
-            if !is_needed {
-                function.reads(instruction).for_each(|register| counts[register].reads -= 1);
-            }
-            is_needed
-        });
-        instructions.reverse();
-        function.blocks[block].instructions = instructions;
-    }
 }
 
 fn summarise(instances: &Instances, function: &Function) -> Summary {

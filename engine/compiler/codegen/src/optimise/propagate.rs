@@ -7,7 +7,7 @@ use super::fold::fold;
 use super::{Counts, count};
 use crate::data::Data;
 use crate::graph::Graph;
-use crate::lir::{BlockId, Class, ENTRY, Function, Instruction, Op, Register, Value};
+use crate::lir::{BlockId, Class, ENTRY, Function, Instruction, Op, Register, Value, Values};
 use index_vec::{IndexVec, index_vec};
 use mutarium_abi::{BinaryOp, Scalar};
 
@@ -46,6 +46,8 @@ struct Propagator<'f> {
     known: IndexVec<Register, Known>,
     /// For each block, the nearest one above it at which paths join.
     joins: IndexVec<BlockId, BlockId>,
+    /// The instructions of the block that is being written anew.
+    pending: Vec<Instruction>,
 }
 
 /// Returns whether a branch or a switch became a jump.
@@ -53,7 +55,8 @@ pub fn values(function: &mut Function, data: &mut Data) -> bool {
     let (graph, counts) = (Graph::new(function), count(function));
     let mut known = index_vec![Known { fact: None, version: 0, block: ENTRY }; function.registers.len()];
     function.parameters.iter().for_each(|&parameter| known[parameter].version = 1);
-    let mut propagator = Propagator { function, data, graph, counts, known, joins: IndexVec::new() };
+    let (joins, pending) = (IndexVec::with_capacity(function.blocks.len()), Vec::with_capacity(32));
+    let mut propagator = Propagator { function, data, graph, counts, known, joins, pending };
     propagator.function.blocks.indices().fold(false, |has_folded, block| propagator.block(block) | has_folded)
 }
 
@@ -64,8 +67,11 @@ impl Propagator<'_> {
         } else {
             block
         });
-        for instruction in self.function.reopen(block) {
-            self.instruction(instruction);
+        self.function.current = block;
+        self.pending.clear();
+        self.pending.append(&mut self.function.blocks[block].instructions);
+        for position in 0..self.pending.len() {
+            self.instruction(self.pending[position]);
         }
         let exit = *self.function.blocks[block].exit();
         let (Op::Branch | Op::Switch) = exit.op else { return false };
@@ -83,17 +89,17 @@ impl Propagator<'_> {
 
     fn fact(&self, value: Value) -> Option<Fact> {
         let register = value.register()?;
-        let Known { fact, block: made_in, .. } = self.known[register];
-        let (fact, here) = (fact?, self.function.current);
+        let known = &self.known[register];
+        let (fact, made_in, here) = (known.fact?, known.block, self.function.current);
         let is_single = |register: Register| self.counts[register].writes == 1;
-        let dominates = self.graph.dominates(made_in, here);
-        let is_near = dominates && self.joins[made_in] == self.joins[here];
-        let holds = match fact.value.register().map(|source| (source, self.known[source])) {
+        let dominates = made_in == here || self.graph.dominates(made_in, here);
+        let is_near = made_in == here || (dominates && self.joins[made_in] == self.joins[here]);
+        let holds = match fact.value.register().map(|source| (source, &self.known[source])) {
             None => is_near || is_single(register),
             Some((source, known)) => {
                 let is_settled =
-                    is_single(source) && known.version == 1 && self.graph.dominates(known.block, made_in);
-                known.version == fact.version && (is_near || (dominates && is_single(register) && is_settled))
+                    || is_single(source) && known.version == 1 && self.graph.dominates(known.block, made_in);
+                known.version == fact.version && (is_near || (dominates && is_single(register) && is_settled()))
             }
         };
         holds.then_some(fact)
@@ -193,7 +199,7 @@ impl Propagator<'_> {
         let Function { blocks, values, .. } = &mut *self.function;
         let block = &mut blocks[block];
         let condition = exit.arguments().start;
-        let mut skipped = Vec::new();
+        let mut skipped = Values::new();
         for previous in
             block.instructions.iter().rev().skip(1).take_while(|_| matches!(exit.op, Op::Branch)).take(6)
         {

@@ -40,8 +40,8 @@ pub fn jumps(function: &mut Function) -> bool {
             function.blocks[block].instructions.pop();
             function.blocks[block].targets.clear();
             for instruction in function.blocks[join].instructions.clone() {
-                let results = Values::from(function.results(&instruction));
-                function.push(instruction.op, &results, &Values::from(function.arguments(&instruction)));
+                let results = Values::from_slice(function.results(&instruction));
+                function.push(instruction.op, &results, &Values::from_slice(function.arguments(&instruction)));
             }
             target.into_iter().for_each(|target| function.redirect(block, target));
             has_changed = true;
@@ -56,14 +56,17 @@ fn outcome(function: &Function, block: BlockId, body: &[Instruction], exit: &Ins
         return None;
     }
     let before = &function.blocks[block].instructions;
-    let mut assigned: Vec<(Value, Option<Value>)> = Vec::new();
+    let mut assigned: Vec<(Value, Option<Value>)> = Vec::with_capacity(LOOK_BACK + LONGEST);
     let look_up = |assigned: &[(Value, Option<Value>)], value: Value| {
         assigned.iter().rfind(|entry| entry.0 == value).and_then(|entry| entry.1).unwrap_or(value)
     };
     for instruction in before[before.len().saturating_sub(LOOK_BACK)..].iter().chain(body) {
-        let arguments: Values =
-            function.arguments(instruction).iter().map(|&value| look_up(&assigned, value)).collect();
-        let constant = fold(instruction.op, &arguments).filter(|value| value.bits().is_some());
+        let constant = (instruction.op.effect() == Effect::None).then(|| {
+            let mut arguments = Values::from_slice(function.arguments(instruction));
+            arguments.iter_mut().for_each(|value| *value = look_up(&assigned, *value));
+            fold(instruction.op, &arguments).filter(|value| value.bits().is_some())
+        });
+        let constant = constant.flatten();
         assigned.extend(function.results(instruction).iter().map(|&result| (result, constant)));
     }
     look_up(&assigned, function.arguments(exit)[0]).bits()
