@@ -98,12 +98,11 @@ pub mod unsigned {
     fn next_digit(carried: u64, digit: u64, divisor: u64) -> (u64, u64) {
         use intrinsics::{wrapping_add as add, wrapping_mul as mul, wrapping_sub as sub};
         let top = divisor >> 32;
-        let mut guess = carried / top;
-        let mut rest = sub(carried, mul(guess, top));
-        while rest >> 32 == 0 && (guess >> 32 != 0 || mul(guess, divisor & 0xffff_ffff) > rest << 32 | digit) {
-            guess = sub(guess, 1);
-            rest = add(rest, top);
-        }
+        let guess = carried / top;
+        let (rest, owed) = (sub(carried, mul(guess, top)) << 32 | digit, mul(guess, divisor & 0xffff_ffff));
+        // It is too much by at most two. A branch here would often be mispredicted.
+        let is_over = owed > rest;
+        let guess = sub(guess, add(is_over as u64, (is_over & (sub(owed, rest) > divisor)) as u64));
         (guess, sub(carried << 32 | digit, mul(guess, divisor)))
     }
 

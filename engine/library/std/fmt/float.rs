@@ -75,16 +75,17 @@ impl Digits {
         };
         let nothing = Big::new(0);
         while !rest.is_zero() && digits.len <= wanted {
-            multiply(&mut rest, &mut below, &mut above, 10, 1);
-            let mut digit = 0;
-            while rest.try_subtract(&unit) {
-                digit += 1;
-            }
-            let may_stop = rest.compare_sum(&nothing, &below) - inclusive < 0;
-            let may_round_up = rest.compare_sum(&above, &unit) + inclusive > 0;
-            if margin != 0 && (may_stop || may_round_up) {
-                digits.push(digit + (may_round_up && (!may_stop || rest.compare_sum(&rest, &unit) >= 0)) as u8);
-                return digits;
+            rest.multiply_add(10, 0);
+            let digit = rest.divide(&unit) as u8;
+            if margin != 0 {
+                below.multiply_add(10, 0);
+                above.multiply_add(10, 0);
+                let may_stop = rest.compare_sum(&nothing, &below) - inclusive < 0;
+                let may_round_up = rest.compare_sum(&above, &unit) + inclusive > 0;
+                if may_stop || may_round_up {
+                    digits.push(digit + (may_round_up && (!may_stop || rest.compare_sum(&rest, &unit) >= 0)) as u8);
+                    return digits;
+                }
             }
             digits.push(digit);
         }

@@ -1,6 +1,6 @@
 //! Natural numbers of up to 4,096 bits, enough to convert any float to or from decimal exactly.
 
-use crate::intrinsics::{self, wrapping_add, wrapping_mul};
+use crate::intrinsics::{self, wrapping_add, wrapping_mul, wrapping_sub};
 
 pub(crate) struct Big {
     /// The limbs in use. The highest of them is not zero.
@@ -18,10 +18,11 @@ impl Big {
     pub(crate) fn is_zero(&self) -> bool { self.len == 0 }
 
     pub(crate) fn bit_len(&self) -> i32 {
-        32 * self.len as i32 - intrinsics::leading_zeros(self.limbs[self.len - 1]) as i32
+        32 * self.len as i32 - intrinsics::leading_zeros(*self.slot(self.len - 1)) as i32
     }
 
-    fn limb(&self, index: usize) -> i64 { if index < self.len { self.limbs[index] as i64 } else { 0 } }
+    fn slot(&self, index: usize) -> *mut u32 { intrinsics::offset(&self.limbs as *const [u32; 128] as *const u32, index) }
+    fn limb(&self, index: usize) -> i64 { if index < self.len { *self.slot(index) as i64 } else { 0 } }
 
     fn push_carry(&mut self, mut carry: u64) {
         while carry != 0 {
@@ -32,12 +33,12 @@ impl Big {
     }
 
     pub(crate) fn multiply_add(&mut self, factor: u32, addend: u32) {
-        let (mut carry, mut index) = (addend as u64, 0);
+        let (mut carry, mut index) = (addend as u64, 0usize);
         while index < self.len {
-            carry = wrapping_add(carry, wrapping_mul(self.limbs[index] as u64, factor as u64));
-            self.limbs[index] = carry as u32;
+            carry = wrapping_add(carry, wrapping_mul(*self.slot(index) as u64, factor as u64));
+            *self.slot(index) = carry as u32;
             carry >>= 32;
-            index += 1;
+            index = wrapping_add(index, 1);
         }
         self.push_carry(carry);
     }
@@ -56,37 +57,45 @@ impl Big {
 
     /// The sign of `self + addend - other`.
     pub(crate) fn compare_sum(&self, addend: &Big, other: &Big) -> i64 {
-        let (mut carry, mut any_bits, mut index) = (0i64, 0u32, 0);
+        let (mut carry, mut any_bits, mut index) = (0i64, 0u32, 0usize);
         while index < self.len || index < addend.len || index < other.len {
-            carry += self.limb(index) + addend.limb(index) - other.limb(index);
+            carry = wrapping_add(carry, wrapping_sub(wrapping_add(self.limb(index), addend.limb(index)), other.limb(index)));
             any_bits |= carry as u32;
             carry >>= 32;
-            index += 1;
+            index = wrapping_add(index, 1);
         }
         if carry != 0 { carry } else { (any_bits != 0) as i64 }
     }
 
-    /// Subtracts unless the other is greater, and says whether it did.
-    pub(crate) fn try_subtract(&mut self, other: &Big) -> bool {
-        let mut index = self.len;
-        while index > 0 && self.limb(index - 1) == other.limb(index - 1) {
-            index -= 1;
+    /// Leaves the remainder, and returns the quotient, which must be below 256.
+    pub(crate) fn divide(&mut self, divisor: &Big) -> u32 {
+        let mut quotient = 0;
+        loop {
+            // The top limbs give a guess that is never too much.
+            let last = wrapping_sub(divisor.len, 1);
+            let top = |big: &Big| (big.limb(wrapping_add(last, 1)) << 56 | big.limb(last) << 24 | big.limb(wrapping_sub(last, 1)) >> 8) as u64;
+            let (own, other) = (top(self), top(divisor));
+            let guess = (own / wrapping_add(other, 1)) as u32;
+            if guess == 0 && (own < other || self.compare_sum(&Big::new(0), divisor) < 0) {
+                return quotient;
+            }
+            let times = if guess == 0 { 1 } else { guess };
+            self.subtract(divisor, times);
+            quotient += times;
         }
-        if self.len < other.len || index > 0 && self.limb(index - 1) < other.limb(index - 1) {
-            return false;
-        }
-        let (mut borrow, mut len) = (0i64, 0);
-        index = 0;
+    }
+
+    fn subtract(&mut self, other: &Big, times: u32) {
+        let (mut borrow, mut len, mut index) = (0i64, 0, 0usize);
         while index < self.len {
-            borrow += self.limb(index) - other.limb(index);
-            self.limbs[index] = borrow as u32;
-            index += 1;
+            borrow = wrapping_add(borrow, wrapping_sub(*self.slot(index) as i64, wrapping_mul(other.limb(index), times as i64)));
+            *self.slot(index) = borrow as u32;
+            index = wrapping_add(index, 1);
             if borrow as u32 != 0 {
                 len = index;
             }
             borrow >>= 32;
         }
         self.len = len;
-        true
     }
 }

@@ -2,26 +2,23 @@
 
 use super::double::{Double, LN_2, exact};
 use super::float_bits::{magnitude_exponent, scale};
+use super::tables::{LOGARITHMS, POWERS_OF_TWO, entry};
 use crate::intrinsics::{copysign, float_abs, round_ties_even, trunc};
 
-/// `e^x - 1` for `x` within ±0.35: a short series for `x / 256`, doubled eight times.
-fn small_exp_m1(x: Double) -> Double {
-    let x = x.scaled(1.0 / 256.0);
-    let (square, rough) = (x.times(x), x.high);
-    let tail = 1.0 / 6.0 + rough * (1.0 / 24.0 + rough * (1.0 / 120.0 + rough * (1.0 / 720.0 + rough / 5040.0)));
-    let mut result = x.plus(square.scaled(0.5)).offset(square.high * rough * tail);
-    let mut doublings = 0;
-    while doublings < 8 {
-        result = result.times(result.offset(2.0));
-        doublings += 1;
-    }
-    result
-}
+/// A multiple of `ln 2`. The first part is short enough for the product to be exact, up to 17 bits of `count`.
+fn ln_2_times(count: f64) -> Double { Double { high: count * 0.6931471805582987, low: count * 1.6465949582897082e-12 } }
 
 /// `e^x` as `(1 + first) * 2^second`.
 fn split_exp(x: Double) -> (Double, i32) {
-    let twos = round_ties_even(x.high / LN_2.high);
-    (small_exp_m1(x.minus(LN_2.times(exact(twos)))), twos as i32)
+    let steps = round_ties_even(x.high * (32.0 / LN_2.high));
+    let passed = ln_2_times(steps / 32.0);
+    let rest = exact(x.high - passed.high).offset(x.low - passed.low);
+    let rough = rest.high;
+    let tail = 1.0 / 120.0 + rough * (1.0 / 720.0 + rough * (1.0 / 5040.0 + rough * (1.0 / 40320.0)));
+    let curve = rough * (rest.low + rough * (0.5 + rough * (1.0 / 6.0 + rough * (1.0 / 24.0 + rough * tail))));
+    let (grown, position) = (Double { high: rough, low: rest.low + curve }, steps as i32 + 16);
+    let start = entry(&POWERS_OF_TWO, (position & 31) as usize);
+    (start.plus(grown).plus(start.times(grown)), position >> 5)
 }
 
 /// `e^(factor * x) * 2^twos`.
@@ -48,32 +45,26 @@ pub(super) fn exp_m1(x: f64) -> f64 {
     if float_abs(x) < 1e-20 { x } else if float_abs(x) < 80.0 { moderate_exp_m1(x).high } else { exp(x) - 1.0 }
 }
 
-/// `ln(1 + x)` for `x` from -0.3 to 0.42: an estimate by series, and one step of Newton's method.
-fn small_ln_1p(x: Double) -> Double {
-    let ratio = x.high / (2.0 + x.high);
-    let (mut sum, mut degree) = (0.0, 17.0);
-    while degree > 0.0 {
-        sum = 2.0 / degree + sum * ratio * ratio;
-        degree -= 2.0;
-    }
-    let estimate = sum * ratio;
-    let inverse = small_exp_m1(exact(-estimate));
-    x.plus(inverse).plus(x.times(inverse)).offset(estimate)
-}
-
 /// The logarithm of a positive finite number.
 fn precise_ln(x: Double) -> Double {
     let mut twos = magnitude_exponent(x.high);
     if scale(x.high, -twos) > 1.414 {
         twos += 1;
     }
-    let near_one = exact(scale(x.high, -twos) - 1.0).offset(scale(x.low, -twos));
-    small_ln_1p(near_one).plus(LN_2.times(exact(twos as f64)))
+    let (mantissa, low) = (scale(x.high, -twos), scale(x.low, -twos));
+    let steps = round_ties_even(mantissa * 32.0);
+    // The series of 2 atanh((m - c) / (m + c)) gives ln(m / c).
+    let near = steps / 32.0;
+    let ratio = exact(mantissa - near).offset(low).over(Double { high: mantissa, low }.offset(near));
+    let square = ratio.high * ratio.high;
+    let tail = square * (1.0 / 3.0 + square * (0.2 + square * (1.0 / 7.0 + square * (1.0 / 9.0 + square * (1.0 / 11.0)))));
+    let rest = Double { high: ratio.high, low: ratio.low + ratio.high * tail + square * ratio.low }.scaled(2.0);
+    ln_2_times(twos as f64).plus(entry(&LOGARITHMS, steps as usize - 23)).plus(rest)
 }
 
 fn logarithm(x: Double, ln_base: Double) -> f64 {
     if x.high > 0.0 && x.high < f64::INFINITY {
-        precise_ln(x).over(ln_base).high
+        (if ln_base.high == 1.0 { precise_ln(x) } else { precise_ln(x).over(ln_base) }).high
     } else if x.high == 0.0 {
         f64::NEG_INFINITY
     } else if x.high > 0.0 {

@@ -20,6 +20,7 @@ pub(crate) mod modules;
 mod non_zero;
 mod parse_float;
 mod parse_integer;
+mod tables;
 mod trigonometry;
 pub(crate) mod wide;
 mod wrappers;

@@ -97,7 +97,7 @@ fn parse_magnitude(mut text: &[u8], format: Format) -> Option<f64> {
     })
 }
 
-/// `numerator * 10^exponent`, by 64 steps of long division.
+/// `numerator * 10^exponent`, by long division in steps of seven bits.
 fn nearest(mut numerator: Big, exponent: i32, is_cut: bool, format: Format) -> f64 {
     let mut denominator = Big::new(1);
     numerator.multiply_power(10, exponent);
@@ -106,10 +106,10 @@ fn nearest(mut numerator: Big, exponent: i32, is_cut: bool, format: Format) -> f
     numerator.multiply_power(2, -twos);
     denominator.multiply_power(2, twos);
     let (mut quotient, mut steps) = (0u64, 0);
-    while steps < 64 {
+    while steps < 10 {
         steps += 1;
-        quotient = quotient << 1 | numerator.try_subtract(&denominator) as u64;
-        numerator.multiply_add(2, 0);
+        quotient = quotient << 7 | numerator.divide(&denominator) as u64;
+        numerator.multiply_add(1 << 7, 0);
     }
     format.round(quotient | (is_cut || !numerator.is_zero()) as u64, twos - 63)
 }

@@ -2,7 +2,8 @@
 
 use super::double::{Double, HALF_PI, exact};
 use super::float_bits::{F64, magnitude_exponent, power_of_two, scale};
-use crate::intrinsics::{copysign, float_abs};
+use super::tables::{ARCTANGENTS, COSINES, SINES, entry};
+use crate::intrinsics::{copysign, float_abs, round_ties_even};
 
 /// Eight bytes of zeros, then the binary fraction of 2/π.
 const TWO_OVER_PI: &[u8] = b"\
@@ -28,11 +29,16 @@ fn table_word(first_bit: usize) -> u128 {
     (word >> (8 - first_bit % 8)) as u64 as u128
 }
 
-/// Splits a positive angle into quarter turns and a rest of at most π/4 (Payne and Hanek, 1983).
+/// Splits a positive angle into quarter turns and a rest of at most π/4.
 fn reduce(angle: f64) -> (u32, Double) {
-    if angle < 0.785 {
-        return (0, exact(angle));
-    }
+    // π/2 is taken off in three parts, of which the first two have exact products (Cody and Waite, 1980).
+    let turns = round_ties_even(angle * (1.0 / HALF_PI.high));
+    let rest = exact(angle - turns * 1.5707963267341256).plus(Double { high: turns * -6.077100506303966e-11, low: turns * -2.0222662487959506e-21 });
+    if turns == 0.0 || turns < 1e6 && float_abs(rest.high) > 1e-6 { (turns as u32, rest) } else { reduce_exactly(angle) }
+}
+
+/// For a large angle, or one that is very near a quarter turn (Payne and Hanek, 1983).
+fn reduce_exactly(angle: f64) -> (u32, Double) {
     let (mantissa, exponent) = F64.split(angle);
     let (mantissa, first_bit) = (mantissa as u128, (exponent + 62) as usize);
     let turns = ((mantissa * table_word(first_bit)) << 64)
@@ -44,21 +50,18 @@ fn reduce(angle: f64) -> (u32, Double) {
     ((turns >> 126) as u32 + (fraction < 0) as u32, rest.scaled(power_of_two(-48)).times(HALF_PI))
 }
 
-/// The sine of `quarters` quarter turns and a rest, by Taylor's series in Horner's form.
+/// The sine of `quarters` quarter turns and a rest.
 fn sine(quarters: u32, rest: Double) -> Double {
-    let square = rest.times(rest);
-    let mut degree = if quarters & 1 == 0 { 21.0 } else { 22.0 };
-    let mut sum = exact(1.0);
-    while degree > 1.0 {
-        let divisor = -degree * (degree - 1.0);
-        sum = if degree > 9.0 {
-            exact(1.0 + sum.high * square.high / divisor)
-        } else {
-            sum.times(square).over(exact(divisor)).offset(1.0)
-        };
-        degree -= 2.0;
-    }
-    (if quarters & 1 == 0 { sum.times(rest) } else { sum }).scaled(if quarters & 2 == 0 { 1.0 } else { -1.0 })
+    let steps = round_ties_even(rest.high * 32.0);
+    let index = float_abs(steps) as usize;
+    let (sin, cos) = (entry(&SINES, index).scaled(copysign(1.0, steps)), entry(&COSINES, index));
+    let (start, slope) = if quarters & 1 == 0 { (sin, cos) } else { (cos, sin.scaled(-1.0)) };
+    let step = rest.high - steps / 32.0;
+    let square = step * step;
+    let sin_tail = step * square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0)));
+    let cos_tail = square * (-0.5 + square * (1.0 / 24.0 + square * (-1.0 / 720.0 + square * (1.0 / 40320.0)))) - step * rest.low;
+    let bent = Double { high: start.high, low: start.low + start.high * cos_tail };
+    bent.plus(slope.times(Double { high: step, low: rest.low + sin_tail })).scaled(if quarters & 2 == 0 { 1.0 } else { -1.0 })
 }
 
 pub(super) fn sin(angle: f64) -> f64 {
@@ -85,17 +88,18 @@ pub(super) fn tan(angle: f64) -> f64 {
     sine(quarters, rest).over(sine(quarters + 1, rest)).high * copysign(1.0, angle)
 }
 
-/// The angle of a point in the first quadrant. Turning it back by a rough guess leaves a short series.
+/// The angle of a point in the first quadrant. Turning it back by the nearest known angle leaves a short series.
 fn first_quadrant_angle(y: Double, x: Double) -> Double {
     if y.high > x.high {
         return HALF_PI.minus(first_quadrant_angle(x, y));
     }
-    let slope = y.high / x.high;
-    let guess = exact(slope / (1.0 + 0.28 * slope * slope));
-    let (sin, cos) = (sine(0, guess), sine(1, guess));
-    let rest = y.times(cos).minus(x.times(sin)).over(x.times(cos).plus(y.times(sin)));
+    let steps = round_ties_even(y.high / x.high * 16.0);
+    let slope = exact(steps / 16.0);
+    let rest = y.minus(x.times(slope)).over(x.plus(y.times(slope)));
     let square = rest.high * rest.high;
-    guess.plus(rest).offset(rest.high * square * (-1.0 / 3.0 + square * (0.2 + square * (-1.0 / 7.0 + square / 9.0))))
+    let tail = 0.2 + square * (-1.0 / 7.0 + square * (1.0 / 9.0 + square * (-1.0 / 11.0 + square * (1.0 / 13.0))));
+    let curve = square * (rest.high * (-1.0 / 3.0 + square * tail) - rest.low);
+    entry(&ARCTANGENTS, steps as usize).plus(Double { high: rest.high, low: rest.low + curve })
 }
 
 /// The angle, or that of its mirror image on the left.
