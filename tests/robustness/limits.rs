@@ -93,6 +93,10 @@ fn types_cannot_grow_for_ever() {
     with_library(|library| {
         let growing = "fn f<T>(n: u8, t: T) { if n > 0 { f(n - 1, (t,)) } } #[test] fn t() { f(3, 1) }";
         assert_refused(&library, growing, Level::Unsupported, "ever larger types");
+        let holding = "trait Grow { type Next: Grow; } struct S<T: Grow>(T::Next, Option<T::Next>);
+            impl Grow for () { type Next = (); } impl<T: Grow> Grow for S<T> { type Next = S<S<T>>; }
+            #[test] fn t() { size_of::<S<S<()>>>(); }";
+        assert_refused(&library, holding, Level::Unsupported, "hold each other");
         let huge = "#[test] fn t() { let bytes = [0u8; 1 << 40]; assert_eq!(bytes[0], 0); }";
         assert_refused(&library, huge, Level::Unsupported, "takes more than");
     });

@@ -156,7 +156,7 @@ pub(crate) fn subject<'a>(
     let places = Places::new(snippet, sources);
     let diagnostics = compiled.diagnostics.into_iter().map(|found| places.translate(found)).collect();
     match compiled.wasm {
-        Some(wasm) => Subject::placed(snippet, places, wasm, diagnostics),
+        Some(wasm) => Subject::new(snippet, places, wasm, diagnostics),
         None => Err(TestReport::refusal(diagnostics)),
     }
 }

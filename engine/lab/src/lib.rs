@@ -24,7 +24,7 @@ pub use mutarium_ir::stage;
 #[cfg(not(target_arch = "wasm32"))]
 pub use mutarium_sandbox::warm_up;
 pub use snippet::{Snippet, SourceFile};
-pub use subject::Subject;
+use subject::Subject;
 
 /// Narrows a run to some of its mutants and tests. The others are left out of the report.
 pub trait Choice {

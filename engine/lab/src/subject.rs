@@ -42,11 +42,7 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// `wasm` is what the compiler made of `snippet`.
-    pub fn new(snippet: &'a Snippet, wasm: Vec<u8>) -> Result<Self, TestReport> {
-        Self::placed(snippet, Places::new(snippet, &snippet.sources("")), wasm, Vec::new())
-    }
-
-    pub(crate) fn placed(
+    pub(crate) fn new(
         snippet: &'a Snippet,
         places: Places<'a>,
         wasm: Vec<u8>,

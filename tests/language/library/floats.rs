@@ -75,3 +75,14 @@ fn a_written_nan_keeps_its_bits() {
     assert!((-f64::NAN).total_cmp(&f64::NEG_INFINITY).is_lt());
     assert_eq!(f64::NAN.max(1.0), 1.0);
 }
+
+#[test]
+fn identities_hold_at_every_step_of_the_tables() {
+    for step in -400..=400 {
+        let x = step as f64 / 64.0 + 0.003;
+        let is_near = |value: f64, expected: f64| (value - expected).abs() <= 1e-15 * expected.abs().max(1.0);
+        assert!(is_near(x.exp().ln(), x) && is_near(x.exp() * (-x).exp(), 1.0), "{x}");
+        assert!(is_near(x.sin().hypot(x.cos()), 1.0) && is_near((2.0 * x).sin(), 2.0 * x.sin() * x.cos()), "{x}");
+        assert!(is_near((x / 5.0).tan().atan(), x / 5.0), "{x}");
+    }
+}

@@ -83,3 +83,15 @@ fn cow_copies_only_to_change() {
     text.to_mut().push('b');
     assert_eq!(text.into_owned().into_boxed_str().clone().len(), 2);
 }
+
+#[test]
+fn long_texts_compare_count_and_change_case_wherever_they_differ() {
+    for position in 0..20 {
+        let text = |middle: &str| "aZ".repeat(10)[..position].to_owned() + middle + "[`{@ tail";
+        let (plain, accented) = (text("z"), text("é€"));
+        assert!(plain < accented && text("") != plain && plain[..position] < plain[..]);
+        assert_eq!(accented.chars().count(), position + 11);
+        assert_eq!(accented.to_uppercase(), "AZ".repeat(10)[..position].to_owned() + "É€[`{@ TAIL");
+        assert_eq!(text("AΣ").to_lowercase(), "az".repeat(10)[..position].to_owned() + "aς[`{@ tail");
+    }
+}

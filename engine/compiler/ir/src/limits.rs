@@ -11,6 +11,8 @@ pub const TYPE_SIZE: u32 = 20_000;
 pub const INSTANCES: usize = 50_000;
 /// How deeply the types that a generic function is compiled for may nest.
 pub const INSTANCE_NESTING: u32 = 128;
+/// Structs and enums that hold each other by value.
+pub const VALUE_NESTING: u32 = 400;
 /// The size of one value.
 pub const VALUE_BYTES: u64 = 1 << 30;
 /// All constants, statics and literals together.

@@ -9,7 +9,7 @@ use crate::{Exit, HostError, Tier};
 
 /// Each tier is left when its slower code has lost about as much time as the next one takes to compile.
 pub const TIERS: [Tier; 3] = [
-    Tier { compile: interpreter::load, fuel: |bytes| 500_000 + 200 * bytes },
+    Tier { compile: interpreter::load, fuel: |bytes| 500_000 + 130 * bytes },
     Tier { compile: compilers::winch, fuel: |bytes| 20_000_000 + 6_000 * bytes },
     Tier { compile: compilers::cranelift, fuel: |_| u64::MAX },
 ];

@@ -139,13 +139,16 @@ pub struct Layouts<'p> {
     pub oracle: Oracle<'p>,
     /// What was wrong with the first type whose layout is only a stand-in.
     pub refusal: Option<String>,
+    /// How many structs and enums are being laid out, each for a field of the one before.
+    depth: u32,
+    is_too_deep: bool,
     known: FxHashMap<Ty, Rc<Layout>>,
     may_be_unsized: FxHashMap<DefId, bool>,
 }
 
 impl<'p> Layouts<'p> {
     pub fn new(oracle: Oracle<'p>) -> Layouts<'p> {
-        Layouts { oracle, refusal: None, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
+        Layouts { oracle, refusal: None, depth: 0, is_too_deep: false, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
     }
 
     pub fn of(&mut self, ty: &Ty) -> Rc<Layout> {
@@ -191,8 +194,7 @@ impl<'p> Layouts<'p> {
                 let movable = fields.len();
                 self.record(ty, fields, movable)
             }
-            TyKind::Adt(def, _) if self.oracle.program.adt(*def).is_enum => self.enumeration(ty, *def),
-            TyKind::Adt(def, _) => self.structure(ty, *def),
+            TyKind::Adt(def, _) => self.adt(ty, *def),
             TyKind::Param(_)
             | TyKind::Projection(..)
             | TyKind::Opaque(..)
@@ -206,16 +208,33 @@ impl<'p> Layouts<'p> {
         }
     }
 
+    fn adt(&mut self, ty: &Ty, def: DefId) -> Layout {
+        // Once one type is too deep, its siblings are not followed either.
+        self.is_too_deep |= self.depth >= limits::VALUE_NESTING || ty.size() > limits::TYPE_SIZE;
+        if self.is_too_deep && self.depth > 0 {
+            let limit = limits::VALUE_NESTING;
+            self.refusal.get_or_insert_with(|| format!("types hold each other more than {limit} levels deep"));
+            return self.record(ty, Vec::new(), 0);
+        }
+        self.depth += 1;
+        let is_enum = self.oracle.program.adt(def).is_enum;
+        let layout = if is_enum { self.enumeration(ty, def) } else { self.structure(ty, def) };
+        self.depth -= 1;
+        layout
+    }
+
     /// Found without a layout, since a type may point to itself.
     fn metadata(&mut self, target: &Ty) -> Option<Metadata> {
-        match target.kind() {
-            TyKind::Str | TyKind::Slice(_) => Some(Metadata::Length),
-            TyKind::Dyn(..) => Some(Metadata::Descriptor),
-            TyKind::Adt(def, _) if self.may_be_unsized(*def) => {
-                self.metadata(self.oracle.fields(target, 0).last()?)
-            }
-            _ => None,
+        let mut tail = target.clone();
+        for _ in 0..limits::VALUE_NESTING {
+            tail = match tail.kind() {
+                TyKind::Str | TyKind::Slice(_) => return Some(Metadata::Length),
+                TyKind::Dyn(..) => return Some(Metadata::Descriptor),
+                TyKind::Adt(def, _) if self.may_be_unsized(*def) => self.oracle.fields(&tail, 0).pop()?,
+                _ => break,
+            };
         }
+        None
     }
 
     fn may_be_unsized(&mut self, def: DefId) -> bool {
