@@ -2,7 +2,7 @@
 
 use mutarium_report::Status;
 
-use crate::{on, run};
+use crate::{mutant, on, run};
 
 const ROUNDS: u64 = 100;
 
@@ -72,7 +72,8 @@ fn every_tier_gives_the_same_output_and_fuel() {
         #[test] fn e_work() { work() }
     "#;
     let tests = on(source, "test --format json").exits(1).tests().tests;
-    let results: Vec<_> = tests.iter().step_by(2).map(|test| (&test.output, &test.message, test.fuel)).collect();
+    let results: Vec<_> =
+        tests.iter().step_by(2).map(|test| (&test.output, &test.message, test.fuel)).collect();
     assert!(tests[0].message.contains("index out of bounds"));
     assert_eq!(results, [results[0]; 3]);
 }
@@ -90,8 +91,7 @@ fn a_lost_memo_is_slow_and_not_endless() {
             fn remember(place: &mut u64, value: u64) {{ *place = value }}
             #[test] fn is_large() {{ assert!(fib({number}, &mut [0; 99]) > 999); }}"
         );
-        let report = run(&source, "--include-function remember");
-        report.mutants().map(|(_, mutant)| mutant.status).collect::<Vec<_>>()
+        mutant(&run(&source, ""), "if false").status
     };
-    assert_eq!([status(30), status(80)], [[Status::Survived], [Status::Timeout]]);
+    assert_eq!([status(30), status(80)], [Status::Survived, Status::Timeout]);
 }

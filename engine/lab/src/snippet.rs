@@ -69,7 +69,11 @@ mod tests {
     #[test]
     fn only_a_module_without_a_body_sends_the_compiler_looking_for_files() {
         let may_load = |text: &str| Snippet::single("snippet.rs", text).may_load_modules();
-        assert!(["mod stock;", "pub mod  r#type\n;", "macro_rules! m { ($n:ident) => { mod $n; } }"].into_iter().all(may_load));
+        assert!(
+            ["mod stock;", "pub mod  r#type\n;", "macro_rules! m { ($n:ident) => { mod $n; } }"]
+                .into_iter()
+                .all(may_load)
+        );
         assert!(!["", "mod tests { use super::*; }", "fn f() { let modulus; }"].into_iter().any(may_load));
     }
 }

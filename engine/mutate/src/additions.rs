@@ -66,9 +66,9 @@ impl Additions {
         let function_types = input.bodies.iter().map(|body| body.type_index);
         let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).collect();
         let mut module = Module::new();
-        for id in [
-            Type, Import, Function, Table, Memory, Global, Export, Start, Element, DataCount, Code, Data,
-        ] {
+        for id in
+            [Type, Import, Function, Table, Memory, Global, Export, Start, Element, DataCount, Code, Data]
+        {
             let data = match id {
                 Type => list(input.entries(id), &self.types, |ty, data| data.extend(ty)),
                 Function => list((0, &[]), &functions, |(ty, _), data| ty.encode(data)),

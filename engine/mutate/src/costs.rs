@@ -104,9 +104,11 @@ mod tests {
 
     /// The functions are named `$0`, `$1` and so on, and follow those that every module has.
     fn costs(functions: &str) -> Vec<Cost> {
-        let named = functions.split("(func").skip(1).enumerate().map(|(nth, rest)| format!("(func ${nth}{rest}"));
+        let named =
+            functions.split("(func").skip(1).enumerate().map(|(nth, rest)| format!("(func ${nth}{rest}"));
         let fixed = "(func)".repeat(function::RUN as usize);
-        let module = wat::parse_str(format!("(module (memory 1) {fixed} {})", named.collect::<String>())).unwrap();
+        let module =
+            wat::parse_str(format!("(module (memory 1) {fixed} {})", named.collect::<String>())).unwrap();
         let mut costs = estimate(&Input::parse(&module).unwrap(), &Description::default()).unwrap();
         costs.split_off(function::RUN as usize)
     }
@@ -140,14 +142,21 @@ mod tests {
     fn a_round_pays_neither_for_what_follows_the_loop_nor_for_a_panic() {
         let nops = "nop ".repeat(40);
         let round = format!("(if (i32.const 0) (then {nops} unreachable)) (br_if 0 (i32.const 1))");
-        assert_eq!(charges(&costs(&format!("(func (loop {round}) {nops})"))[0]), [(32 + 4, true), (42, false)]);
+        assert_eq!(
+            charges(&costs(&format!("(func (loop {round}) {nops})"))[0]),
+            [(32 + 4, true), (42, false)]
+        );
     }
 
     #[test]
     fn calls_that_multiply_without_a_loop_meet_a_check() {
-        let level = |next| format!("(func (if (i32.const 1) (then {})))", format!("(call ${next})").repeat(9));
+        let level =
+            |next| format!("(func (if (i32.const 1) (then {})))", format!("(call ${next})").repeat(9));
         let costs = costs(&format!("{} {} (func)", level(1), level(2)));
-        assert_eq!(costs.iter().map(|cost| cost.entry_fuel.is_some()).collect::<Vec<_>>(), [true, true, false]);
+        assert_eq!(
+            costs.iter().map(|cost| cost.entry_fuel.is_some()).collect::<Vec<_>>(),
+            [true, true, false]
+        );
     }
 
     #[test]

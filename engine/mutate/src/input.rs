@@ -49,7 +49,8 @@ impl<'m> Sections<'m> {
     pub fn custom(&self, name: &str) -> Option<&'m [u8]> {
         self.0.iter().filter(|section| section.0 == SectionId::Custom as u8).find_map(|&(_, content)| {
             let mut reader = BinaryReader::new(content, 0);
-            (counted_bytes(&mut reader).ok()? == name.as_bytes()).then(|| &content[reader.current_position()..])
+            (counted_bytes(&mut reader).ok()? == name.as_bytes())
+                .then(|| &content[reader.current_position()..])
         })
     }
 }
@@ -58,19 +59,21 @@ impl<'m> Input<'m> {
     /// The module may import nothing but functions.
     pub fn parse(module: &'m [u8]) -> Result<Input<'m>, Error> {
         let mut input = Input { sections: Sections::parse(module)?, ..Input::default() };
-        let [mut types, mut declared, mut code] =
-            [SectionId::Type, SectionId::Function, SectionId::Code]
-                .map(|id| BinaryReader::new(input.entries(id).1, 0));
+        let [mut types, mut declared, mut code] = [SectionId::Type, SectionId::Function, SectionId::Code]
+            .map(|id| BinaryReader::new(input.entries(id).1, 0));
         let mut function_types = Vec::new();
         while !types.eof() {
             types.read_u8()?;
-            function_types
-                .push(FunctionType { params: counted_bytes(&mut types)?, results: counted_bytes(&mut types)? });
+            function_types.push(FunctionType {
+                params: counted_bytes(&mut types)?,
+                results: counted_bytes(&mut types)?,
+            });
         }
         input.imported_functions = input.entries(SectionId::Import).0;
         while !code.eof() {
             let index = declared.read_var_u32()?;
-            let ty = function_types.get(index as usize).ok_or_else(|| Error("a function has no type".into()))?;
+            let ty =
+                function_types.get(index as usize).ok_or_else(|| Error("a function has no type".into()))?;
             input.bodies.push(Body::parse(counted_bytes(&mut code)?, index, *ty)?);
         }
         Ok(input)

@@ -18,7 +18,8 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
         write(&mut InstructionSink::new(&mut code));
         splices.push(Splice { range: offset..offset, code });
     };
-    let entry = cost.entry_fuel.map(|fuel| Charge { offset: 0, fuel, is_checked: cost.stack_bytes.is_none() });
+    let entry =
+        cost.entry_fuel.map(|fuel| Charge { offset: 0, fuel, is_checked: cost.stack_bytes.is_none() });
     for &Charge { offset, fuel, is_checked } in entry.iter().chain(&cost.charges) {
         insert(offset, &|sink| {
             add(sink, globals.fuel, -(fuel as i64));

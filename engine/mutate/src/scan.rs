@@ -35,9 +35,14 @@ pub enum Step {
     Loop,
     If,
     Else,
-    End { of_loop: bool },
+    End {
+        of_loop: bool,
+    },
     /// To the label at one of these depths, or perhaps on to the next instruction.
-    Branch { depths: Vec<u32>, may_go_on: bool },
+    Branch {
+        depths: Vec<u32>,
+        may_go_on: bool,
+    },
     Return,
     /// The run ends here.
     Trap,
@@ -93,7 +98,9 @@ pub fn scan(input: &Input, body: &Body) -> Result<Scan, Error> {
 fn weight(opcode: u32) -> u64 {
     use opcode::*;
     match opcode {
-        I32_DIV_S..=I32_REM_U | I64_DIV_S..=I64_REM_U | F32_DIV | F64_DIV | F32_SQRT | F64_SQRT => DIVISION_FUEL,
+        I32_DIV_S..=I32_REM_U | I64_DIV_S..=I64_REM_U | F32_DIV | F64_DIV | F32_SQRT | F64_SQRT => {
+            DIVISION_FUEL
+        }
         CALL | CALL_INDIRECT => CALL_FUEL,
         FIRST_LOAD..=LAST_STORE => ACCESS_FUEL,
         _ => 1,

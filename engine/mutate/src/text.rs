@@ -14,7 +14,9 @@ const MNEMONICS: [(u32, &str); 6] = [
     (0x0b, "end br br_if br_table return call"),
     (0x1a, "drop select"),
     (0x20, "local.get local.set local.tee global.get global.set"),
-    (0x28, "i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u \
+    (
+        0x28,
+        "i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u \
          i64.load8_s i64.load8_u i64.load16_s i64.load16_u i64.load32_s i64.load32_u i32.store i64.store \
          f32.store f64.store i32.store8 i32.store16 i64.store8 i64.store16 i64.store32 memory.size \
          memory.grow i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u \
@@ -32,10 +34,14 @@ const MNEMONICS: [(u32, &str); 6] = [
          f32.convert_i32_u f32.convert_i64_s f32.convert_i64_u f32.demote_f64 f64.convert_i32_s \
          f64.convert_i32_u f64.convert_i64_s f64.convert_i64_u f64.promote_f32 i32.reinterpret_f32 \
          i64.reinterpret_f64 f32.reinterpret_i32 f64.reinterpret_i64 i32.extend8_s i32.extend16_s \
-         i64.extend8_s i64.extend16_s i64.extend32_s"),
-    (opcode::PREFIXED, "i32.trunc_sat_f32_s i32.trunc_sat_f32_u i32.trunc_sat_f64_s i32.trunc_sat_f64_u \
+         i64.extend8_s i64.extend16_s i64.extend32_s",
+    ),
+    (
+        opcode::PREFIXED,
+        "i32.trunc_sat_f32_s i32.trunc_sat_f32_u i32.trunc_sat_f64_s i32.trunc_sat_f64_u \
          i64.trunc_sat_f32_s i64.trunc_sat_f32_u i64.trunc_sat_f64_s i64.trunc_sat_f64_u memory.init \
-         data.drop memory.copy memory.fill"),
+         data.drop memory.copy memory.fill",
+    ),
 ];
 const INDENT: &str = "  ";
 
@@ -171,7 +177,11 @@ i64.const -9223372036854775808";
     fn every_plain_instruction_has_the_name_that_assembles_to_it() {
         for (first, names) in &MNEMONICS[4..] {
             for (name, expected) in names.split(' ').zip(*first..) {
-                let operand = if name.ends_with("const") || name.ends_with("init") || name == "data.drop" { "0" } else { "" };
+                let operand = if name.ends_with("const") || name.ends_with("init") || name == "data.drop" {
+                    "0"
+                } else {
+                    ""
+                };
                 let module = wat::parse_str(format!("(func {name} {operand})")).unwrap();
                 let input = Input::parse(&module).unwrap();
                 let mut reader = BinaryReader::new(input.bodies[0].code, 0);

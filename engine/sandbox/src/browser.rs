@@ -111,9 +111,7 @@ impl Module {
 }
 
 fn export<T: JsCast>(exports: &Object, name: &str) -> Result<T, HostError> {
-    Reflect::get(exports, &name.into())?
-        .dyn_into()
-        .map_err(|_| HostError::missing(name))
+    Reflect::get(exports, &name.into())?.dyn_into().map_err(|_| HostError::missing(name))
 }
 
 impl Instance {

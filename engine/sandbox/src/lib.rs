@@ -141,7 +141,8 @@ impl Sandbox<'_> {
             let fuel = request.fuel.min(share.saturating_sub(self.module.fuel_spent()));
             let (run, exit) = self.run_once(Request { fuel, ..request })?;
             self.module.fuel_spent.fetch_add(run.fuel_used, Ordering::Relaxed);
-            let is_cut_short = exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && fuel < request.fuel);
+            let is_cut_short =
+                exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && fuel < request.fuel);
             if !is_cut_short || self.tier + 1 == host::TIERS.len() {
                 return Ok(run);
             }

@@ -90,6 +90,8 @@ fn a_run_says_how_deep_its_recursion_was() {
 
 #[test]
 fn a_run_that_needs_more_memory_than_the_interpreter_has_ends_as_any_other() {
-    let run = run(&format!("{HELLO} (drop (memory.grow (i32.const 999))) (i32.store (i32.const 60000000) (i32.const 1))"));
+    let run = run(&format!(
+        "{HELLO} (drop (memory.grow (i32.const 999))) (i32.store (i32.const 60000000) (i32.const 1))"
+    ));
     assert_eq!((run.end, run.output), (End::Returned, b"hello".to_vec()));
 }

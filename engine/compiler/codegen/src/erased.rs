@@ -90,7 +90,8 @@ impl Instances<'_> {
         let number = self.erased.types.len() as u32;
         let erased = self.erased.types.entry(ty.clone()).or_insert_with(|| {
             let (layout, descriptor) = (self.layouts.of(ty), self.data.reserve(12, 4));
-            self.data.write(descriptor, [number, layout.size, layout.align].map(u32::to_le_bytes).as_flattened());
+            self.data
+                .write(descriptor, [number, layout.size, layout.align].map(u32::to_le_bytes).as_flattened());
             ErasedType { number, descriptor, targets: Vec::new() }
         });
         let descriptor = erased.descriptor;
@@ -98,7 +99,9 @@ impl Instances<'_> {
             erased.targets.push(dyn_ty.clone());
             self.erased.add_implementor(None, [ty.clone()].into());
             let oracle = &self.layouts.oracle;
-            for TraitRef { def, args } in oracle.principal(dyn_ty, ty).iter().flat_map(|it| oracle.supertraits(it)) {
+            for TraitRef { def, args } in
+                oracle.principal(dyn_ty, ty).iter().flat_map(|it| oracle.supertraits(it))
+            {
                 self.erased.add_implementor(Some(def), args);
             }
         }

@@ -17,7 +17,8 @@ pub const TIERS: [Tier; 3] = [
 /// Starts the first compiler, which a long run would otherwise wait for. It is worth a thread that would be idle.
 pub fn warm_up() {
     /// A module with two empty functions, which is enough to start the threads that compile.
-    const TINY: &[u8] = b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x07\x02\x02\0\x0b\x02\0\x0b";
+    const TINY: &[u8] =
+        b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x07\x02\x02\0\x0b\x02\0\x0b";
     // A compiler that fails here fails again with the real module, and says why then.
     drop(compilers::winch(TINY));
 }

@@ -65,7 +65,8 @@ impl Builder<'_, '_> {
             values = self.pointer_to(result);
         }
         for place in arguments {
-            let passed = if place.layout.pieces.is_some() { self.read(place) } else { self.pointer_to(place) };
+            let passed =
+                if place.layout.pieces.is_some() { self.read(place) } else { self.pointer_to(place) };
             values.extend_from_slice(&passed);
         }
         values

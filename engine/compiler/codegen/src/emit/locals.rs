@@ -75,7 +75,8 @@ fn intervals(function: &Function, graph: &Graph, trees: &Trees) -> IndexVec<Regi
     let mut intervals: IndexVec<Register, Interval> = index_vec![Interval::NEVER; function.registers.len()];
     function.parameters.iter().for_each(|&parameter| intervals[parameter].include(0));
     let mut extents: IndexVec<BlockId, Interval> = IndexVec::with_capacity(function.blocks.len());
-    let mut mentions: IndexVec<Register, Mentions> = index_vec![Mentions::default(); function.registers.len()];
+    let mut mentions: IndexVec<Register, Mentions> =
+        index_vec![Mentions::default(); function.registers.len()];
     let mut moment = 1;
     for (id, block) in function.blocks.iter_enumerated() {
         let start = moment;

@@ -148,7 +148,14 @@ pub struct Layouts<'p> {
 
 impl<'p> Layouts<'p> {
     pub fn new(oracle: Oracle<'p>) -> Layouts<'p> {
-        Layouts { oracle, refusal: None, depth: 0, is_too_deep: false, known: FxHashMap::default(), may_be_unsized: FxHashMap::default() }
+        Layouts {
+            oracle,
+            refusal: None,
+            depth: 0,
+            is_too_deep: false,
+            known: FxHashMap::default(),
+            may_be_unsized: FxHashMap::default(),
+        }
     }
 
     pub fn of(&mut self, ty: &Ty) -> Rc<Layout> {
@@ -213,7 +220,8 @@ impl<'p> Layouts<'p> {
         self.is_too_deep |= self.depth >= limits::VALUE_NESTING || ty.size() > limits::TYPE_SIZE;
         if self.is_too_deep && self.depth > 0 {
             let limit = limits::VALUE_NESTING;
-            self.refusal.get_or_insert_with(|| format!("types hold each other more than {limit} levels deep"));
+            self.refusal
+                .get_or_insert_with(|| format!("types hold each other more than {limit} levels deep"));
             return self.record(ty, Vec::new(), 0);
         }
         self.depth += 1;

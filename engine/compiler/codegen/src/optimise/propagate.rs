@@ -99,7 +99,8 @@ impl Propagator<'_> {
             Some((source, known)) => {
                 let is_settled =
                     || is_single(source) && known.version == 1 && self.graph.dominates(known.block, made_in);
-                known.version == fact.version && (is_near || (dominates && is_single(register) && is_settled()))
+                known.version == fact.version
+                    && (is_near || (dominates && is_single(register) && is_settled()))
             }
         };
         holds.then_some(fact)

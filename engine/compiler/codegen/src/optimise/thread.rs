@@ -41,7 +41,11 @@ pub fn jumps(function: &mut Function) -> bool {
             function.blocks[block].targets.clear();
             for instruction in function.blocks[join].instructions.clone() {
                 let results = Values::from_slice(function.results(&instruction));
-                function.push(instruction.op, &results, &Values::from_slice(function.arguments(&instruction)));
+                function.push(
+                    instruction.op,
+                    &results,
+                    &Values::from_slice(function.arguments(&instruction)),
+                );
             }
             target.into_iter().for_each(|target| function.redirect(block, target));
             has_changed = true;
