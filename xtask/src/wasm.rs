@@ -17,11 +17,13 @@ const QUICK_PROFILE: &str = "web-quick";
 /// What the TypeScript imports as `@generated`.
 pub const GENERATED: &str = "target/web/generated";
 
-const LINK_FLAGS: [&str; 2] = [
+const LINK_FLAGS: [&str; 3] = [
     // A function with a frame keeps it, so that offsets into frames are small and often the same.
     "-Cllvm-args=-inline-max-stacksize=0",
     // A copy is one instruction, and not a row of loads and stores.
     "-Cllvm-args=-max-store-memcpy=1",
+    // A loop keeps the counters that it was written with.
+    "-Cllvm-args=-disable-lsr",
 ];
 
 const WASM_OPT_PASSES: [&str; 7] = [
