@@ -3,6 +3,7 @@
 use crate::function::Function;
 use crate::lifetimes::blame;
 use crate::regions::{Regions, Variable};
+use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, TypeKind};
 use mutarium_ir::mir::{Local, RETURN};
 
@@ -61,7 +62,7 @@ pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requi
         .zip(&regions.locals.raw[2..])
         .filter(|((_, ty), _)| ty.as_ref().is_some_and(is_elided))
         .filter_map(|(_, shape)| shape.lifetimes.first().copied())
-        .collect();
+        .gather();
     if let Some(leak) = leaks.find(|needed| lent.contains(&regions.interface[needed.longer])) {
         function.program.report(describe(leak));
     }
@@ -74,7 +75,7 @@ pub fn check_bounds(function: &Function, regions: &Regions) {
         let Some(&outside) = reach.variables.iter().find(|&&variable| variable < lent.first_inside) else {
             continue;
         };
-        let way: Vec<Variable> = reach.way_to(outside).collect();
+        let way: Vec<Variable> = reach.way_to(outside).gather();
         let taken = |(longer, shorter, _): &&(Variable, Variable, Requirement)| {
             way.windows(2).any(|step| step == [*shorter, *longer])
         };

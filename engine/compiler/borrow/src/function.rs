@@ -2,6 +2,7 @@
 
 use crate::syntax::Syntax;
 use index_vec::{IndexVec, index_vec};
+use mutarium_abi::PushAll;
 use mutarium_ir::mir::{BlockId, Body, Operand, Place, Projection, Statement, StatementKind, Terminator};
 use mutarium_ir::typed::{self, Closure};
 use mutarium_ir::{DefId, Program, Span, Ty};
@@ -9,7 +10,7 @@ use mutarium_lower::array_length;
 use mutarium_lower::graph::reverse_postorder_by;
 use mutarium_types::Oracle;
 use rustc_hash::FxHashSet;
-use std::collections::VecDeque;
+
 use std::ops::Range;
 
 /// Points are numbered in reverse postorder. Unreachable code has none.
@@ -60,7 +61,7 @@ impl<'a> Function<'a> {
         for id in reverse_postorder_by(body, is_if) {
             let block = &body.blocks[id];
             starts[id] = points.len();
-            points.extend(block.statements.iter().map(|statement| (id, Some(statement))));
+            points.push_all(block.statements.iter().map(|statement| (id, Some(statement))));
             block.terminator.successors().for_each(|next| entries[next].push(points.len()));
             points.push((id, None));
         }
@@ -135,18 +136,17 @@ impl<'a> Function<'a> {
         direction: Direction,
         look: &mut dyn FnMut(Point, &'a StatementKind) -> Step<()>,
     ) {
-        let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::new());
-        self.for_each_neighbour(from, direction, &mut |next| queue.push_back(next));
-        while let Some(point) = queue.pop_front() {
+        let (mut seen, mut queue, mut done) = (FxHashSet::default(), Vec::new(), 0);
+        self.for_each_neighbour(from, direction, &mut |next| queue.push(next));
+        while let Some(&point) = queue.get(done) {
+            done += 1;
             if !seen.insert(point) {
                 continue;
             }
             match self.statement(point).map_or(Step::Continue, |statement| look(point, statement)) {
                 Step::Found(()) => return,
                 Step::Stop => {}
-                Step::Continue => {
-                    self.for_each_neighbour(point, direction, &mut |next| queue.push_back(next))
-                }
+                Step::Continue => self.for_each_neighbour(point, direction, &mut |next| queue.push(next)),
             }
         }
     }

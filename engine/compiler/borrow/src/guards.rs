@@ -1,5 +1,6 @@
 //! Reports a guard that changes the value being matched, which would undo the tests made so far.
 
+use mutarium_abi::Gather;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{Body, CaptureStep, ExprId, ExprKind, PatternId, PatternKind};
 use mutarium_ir::{Diagnostic, Mutability, Program};
@@ -7,7 +8,7 @@ use mutarium_ir::{Diagnostic, Mutability, Program};
 pub fn check(program: &Program, body: &Body) {
     for expr in &body.exprs {
         let ExprKind::Match { scrutinee, arms, .. } = &expr.kind else { continue };
-        let mut pending: Vec<ExprId> = arms.iter().filter_map(|arm| arm.guard).collect();
+        let mut pending: Vec<ExprId> = arms.iter().filter_map(|arm| arm.guard).gather();
         if pending.is_empty() || !arms.iter().any(|arm| has_test(program, body, arm.pattern)) {
             continue;
         }

@@ -5,6 +5,7 @@
 
 use crate::function::Function;
 use index_vec::{IndexVec, index_vec};
+use mutarium_abi::PushAll;
 use mutarium_ir::mir::{Constant, ENTRY, Local, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::typed::Conversion;
 use mutarium_ir::{BinaryOp, DefKind, Diagnostic, Span, TyKind, UnaryOp};
@@ -59,14 +60,15 @@ pub fn check(function: &Function) {
                 statement.kind,
                 StatementKind::Assign(_, Rvalue::Use(_)) | StatementKind::StorageDead(_)
             ) {
-                passing.drain(..).for_each(|local| known.values[local] = None);
+                passing.iter().for_each(|&local| known.values[local] = None);
+                passing.clear();
             }
             if let StatementKind::Assign(target, _) = &statement.kind
                 && target.projection.is_empty()
                 && !is_borrowed[target.local]
             {
                 known.values[target.local] = value;
-                passing.extend((writes[target.local] > 1).then_some(target.local));
+                passing.push_all((writes[target.local] > 1).then_some(target.local));
             }
         }
         match (&block.terminator, visit::tested(&block.terminator).and_then(|operand| known.operand(operand)))

@@ -4,6 +4,7 @@
 
 use mutarium_abi::probe;
 use mutarium_abi::site::SiteTable;
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::mir::{
     Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, RETURN, Rvalue, Statement,
     StatementKind, Terminator,
@@ -29,7 +30,7 @@ pub fn add(program: &Program, bodies: &mut Bodies, table: &SiteTable, sites: &[u
         return;
     }
     let mut functions: Vec<u32> =
-        sites.iter().filter_map(|&site| table.sites[site as usize].function).collect();
+        sites.iter().filter_map(|&site| table.sites[site as usize].function).gather();
     functions.dedup();
     for (&def, body) in bodies {
         let is_function = matches!(program.def(def).kind, DefKind::Function(_));
@@ -48,9 +49,11 @@ impl Prober<'_> {
         let mut results = vec![(probe::RETURNED, Place::from(RETURN))];
         if let Some(function) = function {
             self.signal(function, probe::ENTERED);
-            results.extend(self.keep_mutable_arguments().into_iter().map(|target| (probe::CHANGED, target)));
+            results
+                .push_all(self.keep_mutable_arguments().into_iter().map(|target| (probe::CHANGED, target)));
         }
-        self.body.blocks[ENTRY].statements.splice(..0, self.statements.drain(..));
+        self.statements.append(&mut self.body.blocks[ENTRY].statements);
+        self.body.blocks[ENTRY].statements = std::mem::take(&mut self.statements);
         for block in self.body.blocks.indices() {
             for statement in std::mem::take(&mut self.body.blocks[block].statements) {
                 self.statement(statement, sites);

@@ -1,6 +1,7 @@
 //! Attributes, and the conditions of `cfg`: a test build with debug assertions, on 64-bit Linux.
 
 use crate::{Front, extent, tokens};
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::{Diagnostic, IntTy, Name, Span};
 use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
@@ -86,7 +87,7 @@ fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
         }
         other => vec![other],
     };
-    stream.into_iter().flat_map(open).collect()
+    stream.into_iter().flat_map(open).gather()
 }
 
 fn is_comma(tree: &TokenTree) -> bool {
@@ -160,7 +161,7 @@ impl<'a> Front<'a> {
 
     fn attribute(&mut self, meta: &'a Meta, span: Span, found: &mut Attributes<'a>) {
         let segments: Vec<Name> =
-            meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).collect();
+            meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).gather();
         let name = segments.join("::");
         let is_library = self.program.is_library();
         let flag = match (name.as_str(), meta) {
@@ -179,7 +180,7 @@ impl<'a> Front<'a> {
                 };
                 return found
                     .derives
-                    .extend(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
+                    .push_all(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
             }
             ("repr", Meta::List(list)) => return self.representation(list, span, found),
             ("doc", Meta::NameValue(doc)) if !is_library => {
@@ -202,7 +203,7 @@ impl<'a> Front<'a> {
                     TokenTree::Ident(lint) => Some(tokens::name(&lint)),
                     _ => None,
                 });
-                return found.allowed_lints.extend(names);
+                return found.allowed_lints.push_all(names);
             }
             ("doc", _) => return,
             ("test", _) => Flag::Test,
@@ -244,7 +245,8 @@ impl<'a> Front<'a> {
         let Some(comma) = condition.iter().position(is_comma) else {
             return self.error("E0539", span, "malformed `cfg_attr` attribute input");
         };
-        let attributes = condition.drain(comma..).skip(1).collect();
+        let attributes = condition.split_off(comma + 1);
+        condition.pop();
         let applies = self.flat_condition(&condition, span);
         for meta in self
             .parse(attributes, span, Punctuated::<Meta, Token![,]>::parse_terminated)

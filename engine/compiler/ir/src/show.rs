@@ -3,6 +3,7 @@
 use crate::signature::TraitRef;
 use crate::ty::without_lifetimes;
 use crate::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
+use mutarium_abi::Gather;
 
 /// Types with more nodes than this are cut short.
 const LONGEST: u32 = 200;
@@ -26,7 +27,7 @@ impl Program {
             DefKind::Module(module) => !module.is_block,
             kind => !matches!(kind, DefKind::Impl { .. }),
         });
-        let mut names: Vec<&str> = named.map(|def| def.name.as_str()).collect();
+        let mut names: Vec<&str> = named.map(|def| def.name.as_str()).gather();
         names.reverse();
         names
     }
@@ -72,7 +73,7 @@ impl Show<'_> {
                     _ => self.trait_name(def, own),
                 });
                 let names = principal.into_iter().chain(shape.markers.iter().map(|&def| self.name(def)));
-                format!("dyn {}", names.collect::<Vec<_>>().join(" + "))
+                format!("dyn {}", names.gather::<Vec<_>>().join(" + "))
             }
             TyKind::Param(index) => {
                 program.param_owner(self.owner, *index).map_or("_".into(), |(owner, position)| {
@@ -90,7 +91,7 @@ impl Show<'_> {
                     }
                     _ => None,
                 });
-                format!("impl {}", traits.collect::<Vec<_>>().join(" + "))
+                format!("impl {}", traits.gather::<Vec<_>>().join(" + "))
             }
             TyKind::Const(bits) => bits.to_string(),
             TyKind::Lifetime(_) => "'_".into(),
@@ -148,7 +149,7 @@ impl Show<'_> {
     }
 
     fn list(self, types: &[Ty]) -> String {
-        types.iter().map(|ty| self.ty(ty)).collect::<Vec<_>>().join(", ")
+        types.iter().map(|ty| self.ty(ty)).gather::<Vec<_>>().join(", ")
     }
 }
 

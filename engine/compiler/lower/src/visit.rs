@@ -143,5 +143,13 @@ pub fn is_indirect(place: &Place) -> bool {
 }
 
 pub fn project(place: &Place, step: Projection) -> Place {
-    Place { local: place.local, projection: place.projection.iter().cloned().chain([step]).collect() }
+    let mut projected = place.clone();
+    projected.projection.push(step);
+    projected
+}
+
+/// Puts `base` in place of the local and the first `steps` steps.
+pub fn rebase(place: &mut Place, steps: usize, mut base: Place) {
+    base.projection.extend_from_slice(&place.projection[steps..]);
+    *place = base;
 }

@@ -3,6 +3,7 @@
 use crate::snippet::Snippet;
 use crate::tree::Tree;
 use mutarium_abi::operator::{Operator, OperatorSet};
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::ExprKind;
 use mutarium_ir::{Diagnostic, Origin, Span};
@@ -28,7 +29,7 @@ impl IgnoreComments {
         let strings = exprs.filter(
             |expr| matches!(&expr.kind, ExprKind::Literal(Literal::Str(text)) if text.contains(MARKER)),
         );
-        let strings: Vec<Span> = strings.map(|expr| expr.span).collect();
+        let strings: Vec<Span> = strings.map(|expr| expr.span).gather();
         let mut comments = Vec::new();
         for file in snippet.sources.files() {
             let (mut start, mut waiting) = (file.start, comments.len());
@@ -43,7 +44,7 @@ impl IgnoreComments {
                     };
                     let is_comment = !snippet.tests.hold(span)
                         && strings.iter().all(|string| !(string.start..string.end).contains(&span.start));
-                    comments.extend(is_comment.then(|| parse(snippet, span)).flatten());
+                    comments.push_all(is_comment.then(|| parse(snippet, span)).flatten());
                 }
                 if !line.trim_start_matches('\u{feff}').trim_start().starts_with("//") {
                     comments[waiting..]

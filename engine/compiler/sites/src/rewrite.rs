@@ -7,8 +7,8 @@ use crate::coverage::Point;
 use crate::proposal::{Action, Change, Node, NodeKind, Proposal};
 use crate::table::Numbers;
 use crate::tree::Tree;
-use mutarium_abi::Sort;
 use mutarium_abi::site::SiteTable;
+use mutarium_abi::{Gather, PushAll, Sort};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::{
     Block, Body, CallOrigin, CounterId, Expr, ExprId, ExprKind, GuardId, SiteId, Statement, StatementKind,
@@ -48,7 +48,7 @@ impl<'t> Rewriter<'t> {
         for proposal in proposals {
             let numbered =
                 proposal.changes.iter().filter_map(|change| Some((numbers.of(proposal, change)?, change)));
-            planted.extend(numbered);
+            planted.push_all(numbered);
         }
         // Changes inside a node go before those that wrap it, and a site's first guard ends up outermost.
         let wraps = |change: &Change| {
@@ -77,7 +77,7 @@ impl<'t> Rewriter<'t> {
     /// A block of these statements.
     fn sequence(&mut self, exprs: &[ExprId], span: Span) -> ExprId {
         let statements =
-            exprs.iter().map(|&expr| Statement { kind: StatementKind::Expr(expr), span }).collect();
+            exprs.iter().map(|&expr| Statement { kind: StatementKind::Expr(expr), span }).gather();
         self.add(ExprKind::Block(Block { label: None, statements, tail: None }), Ty::unit(), span)
     }
 
@@ -106,14 +106,14 @@ impl<'t> Rewriter<'t> {
     }
 
     fn build(&mut self, node: &Node, span: Span) -> ExprId {
-        let mut all = |nodes: &[Node]| nodes.iter().map(|node| self.build(node, span)).collect::<Vec<_>>();
+        let mut all = |nodes: &[Node]| nodes.iter().map(|node| self.build(node, span)).gather::<Vec<_>>();
         let kind = match &node.kind {
             NodeKind::Existing(expr) => return *expr,
             NodeKind::Jump(kind) => kind.clone(),
             NodeKind::Literal(literal) => ExprKind::Literal(literal.clone()),
             NodeKind::Tuple(fields) => ExprKind::Tuple(all(fields)),
             NodeKind::Variant(variant, fields) => {
-                ExprKind::Adt { variant: *variant, fields: (0..).zip(all(fields)).collect(), base: None }
+                ExprKind::Adt { variant: *variant, fields: (0..).zip(all(fields)).gather(), base: None }
             }
             NodeKind::Call(def, types, args) => ExprKind::Call {
                 args: all(args),
@@ -198,7 +198,7 @@ impl<'t> Rewriter<'t> {
             (Action::MoveEnd, kind) => {
                 let helper =
                     if let ExprKind::Adt { .. } = kind { Lang::RangeWithEnd } else { Lang::RangeWithoutEnd };
-                let element = self.tree.ty(expr).kind().children().cloned().collect();
+                let element = self.tree.ty(expr).kind().children().cloned().gather();
                 let callee = self.function(self.tree.program().lang(helper), &element, span);
                 let args = vec![self.lift(expr), self.is_awake(guard, span)];
                 self.node(expr).kind = ExprKind::Call { callee, args, origin: CallOrigin::Call };
@@ -231,7 +231,7 @@ impl<'t> Rewriter<'t> {
         let mutated = [FAILED_ASSERTION, before, &change.edit.text, after]
             .concat()
             .split_whitespace()
-            .collect::<Vec<_>>()
+            .gather::<Vec<_>>()
             .join(" ");
         let mut stack = vec![then];
         while let Some(expr) = stack.pop() {

@@ -11,6 +11,7 @@ use crate::attributes::{Attributes, Flag};
 use crate::resolve::{ImportId, Namespace, Route};
 use crate::tokens::{Handle, Word};
 use crate::{Front, Scope, extent};
+use mutarium_abi::PushAll;
 use mutarium_ir::def::{Binding, Macro, Visibility};
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Name, Span};
@@ -165,7 +166,7 @@ impl<'a> Front<'a> {
         self.program
             .hir
             .allowed_lints
-            .extend(attributes.allowed_lints.iter().map(|lint| (span, lint.clone())));
+            .push_all(attributes.allowed_lints.iter().map(|lint| (span, lint.clone())));
     }
 
     fn visibility(&mut self, visibility: &syn::Visibility) -> Visibility {

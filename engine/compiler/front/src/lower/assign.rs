@@ -4,6 +4,7 @@ use super::expr::Exprs;
 use crate::resolve::{Expected, Namespace};
 use crate::tokens::Place;
 use crate::{Front, extent};
+use mutarium_abi::Gather;
 use mutarium_ir::DefKind;
 use mutarium_ir::hir::{
     ExprId, ExprKind, NamedField, Pattern, PatternId, PatternKind, Resolution, StatementKind,
@@ -112,7 +113,7 @@ impl<'a> Front<'a> {
                 });
                 let kind = PatternKind::Struct {
                     path,
-                    fields: fields.collect(),
+                    fields: fields.gather(),
                     has_rest: literal.dot2_token.is_some(),
                 };
                 (kind, (extent::of_path(None, &literal.path).0, literal.brace_token.span.join()))
@@ -130,7 +131,7 @@ impl<'a> Front<'a> {
     ) -> (Vec<PatternId>, Option<usize>) {
         let rest = parts.iter().position(is_rest);
         let others = parts.iter().enumerate().filter(|&(position, _)| Some(position) != rest);
-        (others.map(|(_, part)| self.destructure_part(part, assignments)).collect(), rest)
+        (others.map(|(_, part)| self.destructure_part(part, assignments)).gather(), rest)
     }
 
     fn destructure_part(&mut self, part: &'a Expr, assignments: &mut Vec<StatementKind>) -> PatternId {

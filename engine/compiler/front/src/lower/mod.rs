@@ -17,6 +17,7 @@ mod types;
 use crate::Front;
 use crate::tokens::Place;
 use index_vec::IndexVec;
+use mutarium_abi::Gather;
 use mutarium_ir::hir::{
     self, Body, Expr, ExprId, ExprKind, GenericArgs, LabelId, Local, LocalId, Path, Pattern, PatternId,
     PatternKind, Resolution, Statement, StatementKind, Type, TypeKind,
@@ -184,7 +185,7 @@ impl Front<'_> {
 
     fn generate_block(&mut self, statements: Vec<StatementKind>, tail: Option<ExprId>, span: Span) -> ExprId {
         let statements =
-            statements.into_iter().map(|kind| Statement { kind, span: span.generated() }).collect();
+            statements.into_iter().map(|kind| Statement { kind, span: span.generated() }).gather();
         self.generate(ExprKind::Block(hir::Block { label: None, statements, tail }), span)
     }
 

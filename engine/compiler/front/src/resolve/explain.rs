@@ -4,11 +4,10 @@ use super::modules::table;
 use super::{Failure, Found, Namespace, Route};
 use crate::Front;
 use crate::tokens::Word;
-use mutarium_abi::Sort;
+use mutarium_abi::{Gather, PushAll, Sort};
 use mutarium_ir::def::{Shape, Visibility};
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Name, Span};
-use std::collections::VecDeque;
 
 /// Crates that snippets often try to use. Any other unknown name is more likely a slip.
 const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
@@ -228,7 +227,7 @@ impl Front<'_> {
         let name = route.words[index].name.as_str();
         let is_last = index + 1 == route.words.len();
         let globs: Vec<DefId> =
-            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).collect();
+            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).gather();
         let lacks = |owner: &str| self.program.library_lacks(owner, name);
         let module_lacks = |def: DefId| {
             let own_name = &self.program.def(def).name;
@@ -259,7 +258,7 @@ impl Front<'_> {
     /// The block modules around here, and the module that holds them.
     fn enclosing_modules(&self) -> Vec<DefId> {
         std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer))
-            .collect()
+            .gather()
     }
 
     /// Reports a name that exists, but as another kind of thing.
@@ -308,7 +307,7 @@ impl Front<'_> {
         let mut names = Vec::new();
         if let Some(container) = container {
             for namespace in Namespace::OF_ITEMS {
-                names.extend(self.candidate_names(container, namespace));
+                names.push_all(self.candidate_names(container, namespace));
             }
             return suggest_similar(error, name, names.iter().map(Name::as_str));
         }
@@ -322,12 +321,12 @@ impl Front<'_> {
         }
         let blocks = self.enclosing_modules().into_iter();
         let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
-        for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
-            names.extend(self.candidate_names(module, namespace));
+        for module in blocks.chain(self.prelude()).chain(exported_macros).gather::<Vec<_>>() {
+            names.push_all(self.candidate_names(module, namespace));
         }
-        names.extend(self.lexical.names(namespace).cloned());
+        names.push_all(self.lexical.names(namespace).cloned());
         if namespace == Namespace::Macro {
-            names.extend(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
+            names.push_all(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
         }
         suggest_similar(error, name, names.iter().map(Name::as_str))
     }
@@ -349,9 +348,10 @@ impl Front<'_> {
     /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
     fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
         for (root, prefix) in [(self.program.root(), "crate"), (self.program.library_root(), "std")] {
-            let mut queue = VecDeque::from([(root, prefix.to_string())]);
+            let (mut queue, mut done) = (vec![(root, prefix.to_string())], 0);
             let mut seen = rustc_hash::FxHashSet::default();
-            while let Some((module, path)) = queue.pop_front() {
+            while let Some((module, path)) = queue.get(done).cloned() {
+                done += 1;
                 let is_visible =
                     |visibility: Visibility| self.program.is_visible(visibility, self.scope.module);
                 if self
@@ -361,7 +361,7 @@ impl Front<'_> {
                     return Some(format!("add `use {path}::{name};`"));
                 }
                 let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
-                let mut children: Vec<_> = table(tables, Namespace::Type).iter().collect();
+                let mut children: Vec<_> = table(tables, Namespace::Type).iter().gather();
                 children.order_by_key(|(name, _)| *name);
                 for (child, binding) in children {
                     let is_own = self.program.is_own(binding.def);
@@ -370,7 +370,7 @@ impl Front<'_> {
                         kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
                     };
                     if is_searched && is_visible(binding.visibility) && seen.insert(binding.def) {
-                        queue.push_back((binding.def, format!("{path}::{child}")));
+                        queue.push((binding.def, format!("{path}::{child}")));
                     }
                 }
             }

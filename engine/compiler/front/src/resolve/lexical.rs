@@ -78,7 +78,9 @@ impl Lexical {
     }
 
     pub fn truncate(&mut self, height: usize) {
-        for key in self.order.drain(height..) {
+        while self.order.len() > height
+            && let Some(key) = self.order.pop()
+        {
             self.declarations.get_mut(&key).and_then(Vec::pop);
         }
     }

@@ -13,6 +13,7 @@ pub use modules::Modules;
 
 use crate::Front;
 use crate::tokens::Word;
+use mutarium_abi::Gather;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::{Primitive, Resolution};
 use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang};
@@ -80,13 +81,13 @@ impl Route {
     }
 
     pub fn text(&self, words: usize) -> String {
-        self.words[..words].iter().map(|word| word.name.as_str()).collect::<Vec<_>>().join("::")
+        self.words[..words].iter().map(|word| word.name.as_str()).gather::<Vec<_>>().join("::")
     }
 }
 
 impl Front<'_> {
     pub(crate) fn route(&self, path: &syn::Path) -> Route {
-        let words = path.segments.iter().map(|segment| self.tokens.word(&segment.ident)).collect();
+        let words = path.segments.iter().map(|segment| self.tokens.word(&segment.ident)).gather();
         Route { is_global: path.leading_colon.is_some(), words }
     }
 

@@ -4,6 +4,7 @@ use super::imports::{Import, ImportId};
 use super::{Found, Namespace};
 use crate::Front;
 use index_vec::IndexVec;
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::{Binding, Module, Shape, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -91,7 +92,7 @@ impl Front<'_> {
     /// The path of a module or an item, from its crate's name on.
     pub(crate) fn module_path(&self, def: DefId) -> String {
         let names = self.program.ancestors(def).map(|def| self.program.def(def).name.as_str());
-        let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).gather();
         names.reverse();
         names.join("::")
     }
@@ -242,7 +243,7 @@ impl Front<'_> {
                 self.modules.extras.get(&source).map(|extras| extras.globs.clone()).unwrap_or_default()
             {
                 let target = self.import_target(glob, Namespace::Type).map(|target| target.def);
-                sources.extend(target.filter(|target| !sources.contains(target)));
+                sources.push_all(target.filter(|target| !sources.contains(target)));
             }
             next += 1;
         }
@@ -255,11 +256,11 @@ impl Front<'_> {
         for source in self.glob_sources(module) {
             let def = self.program.def(source);
             match &def.kind {
-                DefKind::Module(module) => names.extend(table(module, namespace).keys().cloned()),
+                DefKind::Module(module) => names.push_all(table(module, namespace).keys().cloned()),
                 DefKind::Adt(adt) => {
-                    names.extend(adt.variants.iter().map(|&variant| self.program.def(variant).name.clone()))
+                    names.push_all(adt.variants.iter().map(|&variant| self.program.def(variant).name.clone()))
                 }
-                _ => names.extend(def.items().iter().map(|(name, _)| name.clone())),
+                _ => names.push_all(def.items().iter().map(|(name, _)| name.clone())),
             }
         }
         names

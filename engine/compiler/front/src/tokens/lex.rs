@@ -1,6 +1,7 @@
 //! Text to tokens, and what to say about text that has none.
 
 use super::{Mark, Place, Token, Tokens, nesting};
+use mutarium_abi::Gather;
 use mutarium_ir::source::SourceFile;
 use mutarium_ir::{Diagnostic, Origin, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
@@ -54,7 +55,7 @@ impl Tokens {
         locate: &dyn Fn(Range<usize>) -> Span,
     ) -> Result<Vec<TokenTree>, Diagnostic> {
         let line_starts = text.is_ascii().then(|| {
-            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
+            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).gather()
         });
         let parse = |variant: &str| {
             variant.parse::<TokenStream>().map_err(|error| {

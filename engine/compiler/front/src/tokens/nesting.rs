@@ -86,7 +86,8 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
                 }
                 // No generics are open at `&&` or `||`.
                 '&' | '|' if follows_operand && is_joint(tree) => {
-                    cost = angles.drain(..).next().unwrap_or(cost) + LINK
+                    cost = angles.first().unwrap_or(&cost) + LINK;
+                    angles.clear();
                 }
                 '>' if continues_operator && is_punct(previous, '=') => (cost, angles) = (base, Vec::new()),
                 '>' if continues_operator && is_punct(previous, '-') => cost += PREFIX,

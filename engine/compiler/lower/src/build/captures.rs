@@ -1,7 +1,8 @@
 //! Fills a closure with its captures, and finds them again inside its body.
 
 use super::Builder;
-use crate::visit::block_places_mut;
+use crate::visit::{block_places_mut, rebase};
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::DefId;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{Capture, CaptureStep, Closure, ClosureKind};
@@ -20,14 +21,14 @@ impl Builder<'_> {
         let closure = &self.typed.closures[&def];
         let fields = closure.captures.iter().zip(closure.ty.fields.iter()).map(|(capture, ty)| {
             let mut place = self.variable_place(capture.local);
-            place.projection.extend(capture_path(capture));
+            place.projection.push_all(capture_path(capture));
             let rvalue = match capture.by_ref {
                 Some(mutability) => Rvalue::Borrow { mutability, two_phase: false, place },
                 None => Rvalue::Use(self.consume(place, ty)),
             };
             self.compute(rvalue, ty.clone(), closure.span)
         });
-        Rvalue::Aggregate { variant: 0, fields: fields.collect() }
+        Rvalue::Aggregate { variant: 0, fields: fields.gather() }
     }
 
     /// The body was built as if the captured variables were its own. This points it at the closure's fields.
@@ -43,9 +44,11 @@ impl Builder<'_> {
             };
             let receiver = (closure.ty.kind != ClosureKind::FnOnce).then_some(Projection::Deref);
             let field = Projection::Field { variant: 0, index, ty: ty.clone() };
-            let steps = receiver.into_iter().chain([field]).chain(capture.by_ref.map(|_| Projection::Deref));
-            place.projection.splice(..capture.path.len(), steps);
-            place.local = Local::new(1);
+            let mut base = Place { local: Local::new(1), projection: Vec::new() };
+            for step in [receiver, Some(field), capture.by_ref.map(|_| Projection::Deref)] {
+                base.projection.push_all(step);
+            }
+            rebase(place, capture.path.len(), base);
         };
         for block in &mut self.body.blocks {
             block_places_mut(block, |place, _| redirect(place));

@@ -4,6 +4,7 @@ use super::scope::Lifetime;
 use super::{Builder, scalar, unit};
 use crate::literal::array_length;
 use crate::visit::project;
+use mutarium_abi::Gather;
 use mutarium_ir::mir::{Local, Operand, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{CallOrigin, Conversion, ExprId, ExprKind, GuardId};
 use mutarium_ir::{DefId, Span, Ty};
@@ -198,7 +199,7 @@ impl Builder<'_> {
                 field.get_or_insert_with(|| this.consume(place, &ty));
             }
         });
-        Rvalue::Aggregate { variant: variant.index, fields: fields.into_iter().flatten().collect() }
+        Rvalue::Aggregate { variant: variant.index, fields: fields.into_iter().flatten().gather() }
     }
 
     fn replace(&mut self, place: ExprId, value: ExprId, span: Span) {

@@ -45,7 +45,7 @@ pub fn propagate(body: &mut Body) {
     let mut usage = usage(body);
     for block in body.blocks.iter_mut().rev() {
         let mut kept: Vec<Statement> = Vec::with_capacity(block.statements.len());
-        for mut statement in block.statements.drain(..).rev() {
+        while let Some(mut statement) = block.statements.pop() {
             if is_dead(&statement.kind, &usage) {
                 visit::places(&statement.kind, |place, access| count(&mut usage, place, access, -1));
                 continue;
@@ -59,7 +59,8 @@ pub fn propagate(body: &mut Body) {
             }
             kept.push(statement);
         }
-        block.statements.extend(kept.into_iter().rev());
+        kept.reverse();
+        block.statements = kept;
     }
 }
 
@@ -212,8 +213,7 @@ impl Propagation<'_> {
             _ => return,
         };
         if written.is_none_or(|written| written.local != base.local) {
-            place.local = base.local;
-            place.projection.splice(..replaced, base.projection.iter().cloned());
+            visit::rebase(place, replaced, base.clone());
         }
     }
 

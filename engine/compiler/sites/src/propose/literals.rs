@@ -3,6 +3,7 @@
 use super::Proposer;
 use super::values::FILLER;
 use crate::proposal::{Action, Change, Node};
+use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::Literal;
@@ -41,7 +42,7 @@ impl Proposer<'_> {
             if is_divisor && tree.may_be_promoted(expr) {
                 others.retain(|(_, other)| !matches!(other, Literal::Int(0, _)));
             }
-            others.into_iter().map(change).collect()
+            others.into_iter().map(change).gather()
         });
     }
 }
@@ -51,7 +52,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
         (Literal::Bool(value), _) => vec![((!value).to_string(), Literal::Bool(!value))],
         (Literal::Str(text), _) => {
             let other = if text.is_empty() { FILLER } else { "" };
-            vec![(format!("{other:?}"), Literal::Str(other.into()))]
+            vec![(format!("\"{other}\""), Literal::Str(other.into()))]
         }
         // A value past the type's largest is the digits of its smallest, and has no neighbours to offer.
         (&Literal::Int(value, suffix), TyKind::Int(int))
@@ -68,7 +69,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .map(|other| {
                     (spelt_like(written, other) + suffix.map_or("", IntTy::name), Literal::Int(other, suffix))
                 })
-                .collect()
+                .gather()
         }
         (Literal::Float(digits, suffix), _) => {
             let value: f64 = digits.parse().unwrap_or(f64::INFINITY);
@@ -82,7 +83,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                         Literal::Float(format!("{other:?}").into(), *suffix),
                     )
                 })
-                .collect()
+                .gather()
         }
         _ => Vec::new(),
     }

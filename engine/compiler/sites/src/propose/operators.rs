@@ -2,6 +2,7 @@
 
 use super::Proposer;
 use crate::proposal::{Action, Change, Node, NodeKind};
+use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::BinaryOp::{self, *};
@@ -45,7 +46,7 @@ pub fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
         .iter()
         .copied()
         .chain(BinaryOp::ALL.into_iter().filter(is_remaining).map(|other| (operator, other)))
-        .collect()
+        .gather()
 }
 
 impl Proposer<'_> {
@@ -69,7 +70,7 @@ impl Proposer<'_> {
                 .into_iter()
                 .filter(|&(operator, other)| this.wants(operator) && !loses_promotion(other))
                 .filter_map(change)
-                .collect()
+                .gather()
         });
     }
 
@@ -102,7 +103,7 @@ impl Proposer<'_> {
                 .chain(swaps)
                 .filter(|&(operator, _)| this.wants(operator))
                 .filter_map(change)
-                .collect()
+                .gather()
         });
     }
 

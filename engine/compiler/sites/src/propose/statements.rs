@@ -2,6 +2,7 @@
 
 use super::Proposer;
 use crate::proposal::{Action, Change, Node, NodeKind};
+use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{LabelId, LocalId, LoopSource, MatchSource};
@@ -15,7 +16,7 @@ impl Proposer<'_> {
             StatementKind::Expr(expr) => Some((expr, statement.span)),
             StatementKind::Let { .. } => None,
         });
-        let statements: Vec<Option<(ExprId, Span)>> = statements.collect();
+        let statements: Vec<Option<(ExprId, Span)>> = statements.gather();
         let tail = block
             .tail
             .filter(|&tail| tree.ty(tail).is_unit())

@@ -2,6 +2,7 @@
 
 use super::Proposer;
 use crate::proposal::{Node, NodeKind};
+use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{ItemKind, Literal};
 use mutarium_ir::signature::TraitRef;
@@ -55,7 +56,7 @@ impl Proposer<'_> {
             node: Node { kind: NodeKind::Variant(variant, Vec::new()), ty: ty.clone() },
         };
         (is_path && names_enum && program.is_own(def) && program.adt(def).is_enum)
-            .then(|| variants.take(VARIANTS_TRIED).map(value).collect())
+            .then(|| variants.take(VARIANTS_TRIED).map(value).gather())
     }
 
     /// The plainest comes first.
@@ -96,7 +97,7 @@ impl Proposer<'_> {
             }
             TyKind::Ref(_, Mutability::Shared, pointee) => match pointee.kind() {
                 TyKind::Str => {
-                    ["", FILLER].map(|text| literal(&format!("{text:?}"), Literal::Str(text.into()))).into()
+                    ["", FILLER].map(|text| literal(&format!("\"{text}\""), Literal::Str(text.into()))).into()
                 }
                 TyKind::Slice(_) => vec![default("&[]".to_owned())],
                 _ => Vec::new(),
@@ -122,13 +123,13 @@ impl Proposer<'_> {
                     .into_iter()
                     .take(1)
                     .map(|inner| variant(Lang::Option, "Some", Some(inner)));
-                [variant(Lang::Option, "None", None)].into_iter().chain(some).collect()
+                [variant(Lang::Option, "None", None)].into_iter().chain(some).gather()
             }
             TyKind::Adt(def, args) if is(*def, Lang::Result) => self
                 .plain_values(&args[0])
                 .into_iter()
                 .map(|inner| variant(Lang::Result, "Ok", Some(inner)))
-                .collect(),
+                .gather(),
             TyKind::Adt(def, _) if is(*def, Lang::Ordering) => {
                 vec![value(
                     "std::cmp::Ordering::Equal".to_owned(),
@@ -150,8 +151,8 @@ impl Proposer<'_> {
                     vec![filler],
                 );
                 let filled =
-                    (!self.tree.is_constant()).then(|| value(format!("{name}::from({FILLER:?})"), from));
-                [default(format!("{name}::new()"))].into_iter().chain(filled).collect()
+                    (!self.tree.is_constant()).then(|| value(format!("{name}::from(\"{FILLER}\")"), from));
+                [default(format!("{name}::new()"))].into_iter().chain(filled).gather()
             }
             _ if !self.tree.is_constant()
                 && self.tree.oracle().holds(&TraitRef::new(program.lang(Lang::Default), [ty.clone()])) =>

@@ -2,6 +2,7 @@
 
 use super::{Expect, Inference};
 use crate::solve::{OpenClosure, elaborate};
+use mutarium_abi::Gather;
 use mutarium_ir::hir;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::{ClosureKind, ExprId, ExprKind, PatternId};
@@ -63,7 +64,7 @@ impl Inference<'_> {
             .iter()
             .zip(&inputs)
             .map(|((pattern, _), ty)| self.check_pattern(*pattern, ty))
-            .collect();
+            .gather();
         let body = self.check_coerced(closure.body, &output);
         (self.current_closure, self.return_ty) = outer;
         self.diverges = false;

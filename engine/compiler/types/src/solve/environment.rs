@@ -1,19 +1,21 @@
 //! What may be assumed inside a definition, what must be proved to use one, and what bounds imply.
 
+use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Program, Ty, TyKind, limits};
 
 /// The definition, then each parent whose generic parameters it inherits.
 pub fn inherited_chain(program: &Program, def: DefId) -> impl Iterator<Item = DefId> {
-    std::iter::successors(Some(def), |&def| {
-        let parent = program.def(def).parent?;
-        let inherits =
-            matches!(program.def(def).kind, DefKind::Variant(_) | DefKind::Closure | DefKind::Opaque)
-                || !matches!(program.def(def).kind, DefKind::AnonConst(_))
-                    && matches!(program.def(parent).kind, DefKind::Trait { .. } | DefKind::Impl { .. });
-        inherits.then_some(parent)
-    })
+    std::iter::successors(Some(def), |&def| inherited_from(program, def))
+}
+
+fn inherited_from(program: &Program, def: DefId) -> Option<DefId> {
+    let parent = program.def(def).parent?;
+    let inherits = matches!(program.def(def).kind, DefKind::Variant(_) | DefKind::Closure | DefKind::Opaque)
+        || !matches!(program.def(def).kind, DefKind::AnonConst(_))
+            && matches!(program.def(parent).kind, DefKind::Trait { .. } | DefKind::Impl { .. });
+    inherits.then_some(parent)
 }
 
 pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
@@ -28,7 +30,7 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
             .required
             .iter()
             .filter(|clause| clause.args().iter().any(|arg| arg.has(flags::PARAM | flags::REGION)));
-        assumptions.extend(generic.map(|clause| clause.substitute(&[])));
+        assumptions.push_all(generic.map(|clause| clause.substitute(&[])));
     }
     assumptions
 }
@@ -36,16 +38,21 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
 /// What must hold to use the definition with these arguments. Not yet normalised.
 pub fn requirements(program: &Program, def: DefId, args: &[Ty]) -> Vec<Predicate> {
     let mut required = Vec::new();
-    for owner in inherited_chain(program, def) {
-        if owner != def && program.is_trait(owner) {
-            let count = program.def(owner).generics.count();
-            required.insert(0, Predicate::Trait(TraitRef::new(owner, &args[..count])));
-        } else {
-            required
-                .splice(0..0, program.bounds(owner).required.iter().map(|clause| clause.substitute(args)));
-        }
-    }
+    add_requirements(program, def, def, args, &mut required);
     required
+}
+
+/// Those of the outermost parent come first.
+fn add_requirements(program: &Program, def: DefId, owner: DefId, args: &[Ty], required: &mut Vec<Predicate>) {
+    if let Some(parent) = inherited_from(program, owner) {
+        add_requirements(program, def, parent, args, required);
+    }
+    if owner != def && program.is_trait(owner) {
+        let count = program.def(owner).generics.count();
+        required.push(Predicate::Trait(TraitRef::new(owner, &args[..count])));
+    } else {
+        required.push_all(program.bounds(owner).required.iter().map(|clause| clause.substitute(args)));
+    }
 }
 
 /// A chain of associated types, down to the type that it starts from.
@@ -61,9 +68,9 @@ const LONGEST_IMPLIED_CHAIN: usize = 4;
 
 /// The predicates, followed by all that their supertraits add, each once.
 pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate> {
-    let mut all = Vec::new();
-    let mut queue = std::collections::VecDeque::from(predicates);
-    while let Some(predicate) = queue.pop_front() {
+    let (mut all, mut queue, mut done) = (Vec::new(), predicates, 0);
+    while let Some(predicate) = queue.get(done).cloned() {
+        done += 1;
         // Supertraits that form a circle are reported elsewhere, but could grow for ever here.
         if all.contains(&predicate) || all.len() > limits::TRAIT_DEPTH as usize * 8 {
             continue;
@@ -75,7 +82,7 @@ pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate
                 subjects.any(|subject| *subject.kind() == TyKind::Param(0))
             };
             let implied = program.bounds(trait_ref.def).required.iter().filter(about_self);
-            queue.extend(implied.map(|clause| clause.substitute(&trait_ref.args)));
+            queue.push_all(implied.map(|clause| clause.substitute(&trait_ref.args)));
         }
         all.push(predicate);
     }
@@ -89,7 +96,7 @@ pub fn supertraits(program: &Program, trait_ref: &TraitRef) -> Vec<TraitRef> {
         Predicate::Trait(implied) => Some(implied),
         Predicate::Projection { .. } => None,
     });
-    traits.filter(|implied| implied.args[0] == trait_ref.args[0]).collect()
+    traits.filter(|implied| implied.args[0] == trait_ref.args[0]).gather()
 }
 
 /// The principal trait of a `dyn` type, for `self_ty`.
@@ -97,7 +104,7 @@ pub fn dyn_principal(dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
     let TyKind::Dyn(shape, args) = dyn_ty.kind() else { return None };
     let args = without_lifetimes(args);
     let own = &args[..args.len() - shape.bindings.len()];
-    Some(TraitRef { def: shape.principal?, args: [self_ty].into_iter().chain(own).cloned().collect() })
+    Some(TraitRef { def: shape.principal?, args: [self_ty].into_iter().chain(own).cloned().gather() })
 }
 
 impl super::Solver<'_> {
@@ -107,12 +114,12 @@ impl super::Solver<'_> {
         let principal = dyn_principal(dyn_ty, self_ty);
         let markers = shape.markers.iter().map(|&marker| TraitRef::new(marker, [self_ty.clone()]));
         let mut bounds: Vec<Predicate> =
-            principal.iter().cloned().chain(markers).map(Predicate::Trait).collect();
+            principal.iter().cloned().chain(markers).map(Predicate::Trait).gather();
         if let Some(principal) = principal.filter(|_| !shape.bindings.is_empty()) {
             let traits = supertraits(self.program, &principal);
             for (&item, ty) in shape.bindings.iter().zip(&args[args.len() - shape.bindings.len()..]) {
                 let owner = traits.iter().find(|owner| owner.def == self.program.parent(item));
-                bounds.extend(owner.map(|owner| Predicate::Projection {
+                bounds.push_all(owner.map(|owner| Predicate::Projection {
                     item,
                     args: owner.args.clone(),
                     ty: ty.clone(),
@@ -127,7 +134,7 @@ impl super::Solver<'_> {
         let mut promised = self.dyn_bounds(ty, ty);
         let mut owner = ty;
         while let TyKind::Projection(def, args) | TyKind::Opaque(def, args) = owner.kind() {
-            promised.extend(self.program.bounds(*def).promised.iter().map(|bound| bound.substitute(args)));
+            promised.push_all(self.program.bounds(*def).promised.iter().map(|bound| bound.substitute(args)));
             let TyKind::Projection(..) = owner.kind() else { break };
             owner = &args[0];
         }

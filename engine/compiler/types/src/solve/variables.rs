@@ -1,6 +1,7 @@
 //! Inference variables, unification and rollback.
 
 use super::Solver;
+use mutarium_abi::Gather;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
@@ -37,7 +38,7 @@ impl Solver<'_> {
 
     pub fn unbound_variables(&self) -> Vec<(Ty, VariableKind)> {
         let unbound = self.variables.iter().zip(0..).filter(|(variable, _)| variable.value.is_none());
-        unbound.map(|(variable, index)| (Ty::new(TyKind::Infer(index)), variable.kind)).collect()
+        unbound.map(|(variable, index)| (Ty::new(TyKind::Infer(index)), variable.kind)).gather()
     }
 
     /// The variables bound so far, in order. Outside a snapshot it only grows.
@@ -171,7 +172,9 @@ impl Solver<'_> {
     }
 
     fn unbind_since(&mut self, mark: usize) {
-        for index in self.trail.drain(mark..) {
+        while self.trail.len() > mark
+            && let Some(index) = self.trail.pop()
+        {
             self.variables[index as usize].value = None;
         }
     }

@@ -3,7 +3,7 @@
 use crate::infer::Inference;
 use crate::infer::lookup::{Fit, Member, Members};
 use crate::solve::VariableKind;
-use mutarium_abi::Sort;
+use mutarium_abi::{Gather, Sort};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::typed::ExprId;
@@ -118,7 +118,7 @@ impl Inference<'_> {
             .values()
             .flat_map(|traits| traits.iter().copied())
             .filter(|&def| !program.is_own(def))
-            .collect();
+            .gather();
         traits.order();
         traits.dedup();
         for def in traits.into_iter().filter(|&def| program.library_lacks(&program.def(def).name, name)) {
@@ -162,7 +162,7 @@ impl Inference<'_> {
             .chain(variants)
             .map(|def| program.def(def))
             .filter(|def| program.is_visible(def.visibility, self.owner));
-        visible.map(|def| def.name.as_str()).collect()
+        visible.map(|def| def.name.as_str()).gather()
     }
 
     pub(in crate::infer) fn report_missing_item(&mut self, ty: &Ty, name: &str, span: Span) {
@@ -287,12 +287,12 @@ impl Inference<'_> {
                 .values()
                 .filter(|binding| program.is_visible(binding.visibility, program.root()))
                 .map(|binding| binding.def)
-                .collect(),
+                .gather(),
             _ => Vec::new(),
         };
         let modules = exports(program.library_root()).into_iter();
         let mut all: Vec<_> =
-            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
+            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).gather();
         all.order();
         all
     }
