@@ -141,3 +141,41 @@ impl Verdict {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mutarium_report::Options;
+
+    use super::*;
+    use crate::lab::Build;
+    use crate::{Everything, Lab, Library, Snippet};
+
+    /// The fuel that the mutants used, if they all got a verdict with only `left` of the run's fuel.
+    fn judged_with(left: u64) -> Option<u64> {
+        let source = "fn sum(n: u64) -> u64 { (0..n).map(|i| i * 2).sum() }\n#[test] fn runs() { sum(9); }";
+        let (snippet, options) = (Snippet::single("snippet.rs", source), Options::default());
+        let build = Build::mutants(&options, "all".parse().unwrap());
+        let subject = Lab::new(Library::open(mutarium_library::IMAGE)).compile(&snippet, build).ok().unwrap();
+        let mutants: Vec<u32> = (0..subject.description.sites.mutants.len() as u32).collect();
+        let (module, fuel) = (subject.instrument(&mutants).ok().unwrap(), FuelLimits::new(&options));
+        let mut sandbox = module.sandbox().unwrap();
+        let baseline = Baseline::run(&subject, &mut sandbox, fuel, &Everything).ok().unwrap();
+
+        // Really spending it would take many minutes.
+        let judge =
+            Judge { spent: (fuel.run() - left).into(), ..Judge::new(&subject, &baseline, fuel, false) };
+        let mut used = 0;
+        let mut record = |_, Verdict(trials)| used += trials.iter().map(|trial| trial.fuel.used).sum::<u64>();
+        match judge.judge_all(&module, sandbox, 1, &mutants, &mut record) {
+            Ok(()) => Some(used),
+            Err(Stop::Refused(refusal)) if refusal.level == Level::Unsupported => None,
+            Err(stop) => panic!("{:?}", subject.stopped(stop)),
+        }
+    }
+
+    #[test]
+    fn a_run_is_refused_once_its_mutants_need_more_fuel_than_it_has() {
+        let needed = judged_with(1_000_000_000).unwrap();
+        assert_eq!([judged_with(needed), judged_with(needed - 1)], [Some(needed), None]);
+    }
+}
