@@ -4,7 +4,8 @@ use mutarium_report::{Diagnostic, Level, Status};
 
 use crate::{mutant, on, run};
 
-const SLOW: &str = "const fn slow(n: u8) -> u8 { let mut left = 100_000; while left > 0 { left -= 1; } 8 / n }";
+const SLOW: &str =
+    "const fn slow(n: u8) -> u8 { let mut left = 100_000; while left > 0 { left -= 1; } 8 / n }";
 
 #[track_caller]
 fn refusal(source: &str, status: i32) -> Diagnostic {

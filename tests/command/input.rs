@@ -46,7 +46,10 @@ fn only_a_module_of_nothing_but_tests_is_left_out_of_the_files() {
     ]);
     let report = folder.mutarium("run root.rs --format json").exits(0).report();
     assert_eq!(Vec::from_iter(report.files.keys()), ["constants.rs", "root.rs", "types.rs", "unmutated.rs"]);
-    assert_eq!(Vec::from_iter(report.test_files.keys()), ["constants.rs", "root.rs", "tests.rs", "unmutated.rs"]);
+    assert_eq!(
+        Vec::from_iter(report.test_files.keys()),
+        ["constants.rs", "root.rs", "tests.rs", "unmutated.rs"]
+    );
 }
 
 #[test]

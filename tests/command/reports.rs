@@ -101,7 +101,10 @@ fn show_marks_the_change_in_the_function() {
         shown.stdout.lines().any(|line| line.starts_with(mark) && line.contains(instruction))
     };
     assert!(marked('-', "i32.le_s") && marked('+', "i32.lt_s"), "{}", shown.stdout);
-    folder.write("calls.rs", "fn half(n: u8) -> u8 { if n > 1 { half(n / 2) } else { n } }\n#[test] fn t() { half(9); }");
+    folder.write(
+        "calls.rs",
+        "fn half(n: u8) -> u8 { if n > 1 { half(n / 2) } else { n } }\n#[test] fn t() { half(9); }",
+    );
     folder.mutarium("show calls.rs 1").exits(0).says("(func $half").says("call $half");
     folder.mutarium("show party.rs 999").exits(2).says("no mutant 999");
 }

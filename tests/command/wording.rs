@@ -54,14 +54,19 @@ fn a_changed_argument_is_what_the_function_left_behind() {
 
 #[test]
 fn only_a_few_of_the_values_tried_are_listed() {
-    let source = "fn low(n: u8) -> bool { n < 50 }\n#[test] fn many() { for n in [1, 1, 2, 3, 4, 5] { low(n); } }";
+    let source =
+        "fn low(n: u8) -> bool { n < 50 }\n#[test] fn many() { for n in [1, 1, 2, 3, 4, 5] { low(n); } }";
     assert_says(&why(source, "n <= 50").1, "only try `1 < 50`, `2 < 50`, `3 < 50`, `4 < 50` and others.");
 }
 
 #[test]
 fn a_boundary_names_its_value_only_where_one_side_is_fixed() {
     let below = |calls: &str| {
-        why(&format!("fn below(a: u8, b: u8) -> bool {{ a < b }}\n#[test] fn runs() {{ {calls}; }}"), "a <= b").1
+        why(
+            &format!("fn below(a: u8, b: u8) -> bool {{ a < b }}\n#[test] fn runs() {{ {calls}; }}"),
+            "a <= b",
+        )
+        .1
     };
     assert_says(&below("below(1, 7); below(9, 7)"), "no test tries the value 7.");
     assert_says(&below("below(1, 7); below(9, 5)"), "equal, which no test tries.");
