@@ -2,6 +2,7 @@
 
 use crate::catalogue::{Call, Catalogue, Form, InputId, Recipe, Sight, ViewId, fill};
 use crate::value::Value;
+use mutarium_abi::Gather;
 
 /// A longer literal is not written out: the test looks at the part that differs.
 const LONGEST_LITERAL: usize = 100;
@@ -37,7 +38,7 @@ impl Catalogue {
         let arguments = writer.parts(&call.arguments, arguments.parts());
         let expression = invoke(&call.template, &arguments);
         let views: Vec<ViewId> =
-            std::iter::once(call.result).chain(call.changed.iter().map(|(_, view)| *view)).collect();
+            std::iter::once(call.result).chain(call.changed.iter().map(|(_, view)| *view)).gather();
         let differing = match (original, mutated) {
             (Some(original), Some(mutated)) => {
                 original.iter().zip(mutated).position(|(one, other)| one != other)?
@@ -93,7 +94,7 @@ impl Catalogue {
             (Sight::Sequence { empty, .. }, _) if value.parts().is_empty() => empty.clone(),
             (Sight::Sequence { element, literal, .. }, _) => {
                 let items: Vec<String> =
-                    value.parts().iter().map(|item| self.expression(*element, item)).collect();
+                    value.parts().iter().map(|item| self.expression(*element, item)).gather();
                 fill(literal, &[items.join(", ")])
             }
             (Sight::Cases(cases), Value::Made(case, values)) => {
@@ -102,7 +103,7 @@ impl Catalogue {
                     .iter()
                     .zip(values)
                     .map(|(part, value)| self.expression(part.view, value));
-                fill(&cases[*case].literal, &parts.collect::<Vec<_>>())
+                fill(&cases[*case].literal, &parts.gather::<Vec<_>>())
             }
             (Sight::Cases(_), _) => unreachable!("a view with cases reads made values"),
         }
@@ -122,7 +123,7 @@ fn invoke(template: &str, arguments: &[String]) -> String {
 
 impl Writer<'_> {
     fn parts(&mut self, inputs: &[InputId], values: &[Value]) -> Vec<String> {
-        inputs.iter().zip(values).map(|(input, value)| self.input(*input, value)).collect()
+        inputs.iter().zip(values).map(|(input, value)| self.input(*input, value)).gather()
     }
 
     fn items(&mut self, element: InputId, list: &Value) -> String {
@@ -178,7 +179,9 @@ impl Writer<'_> {
             input.name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
         let stem = match input.form {
             Form::List { .. } => "items".to_owned(),
-            _ if type_name.starts_with(char::is_uppercase) => format!("the_{}", type_name.to_lowercase()),
+            _ if type_name.starts_with(|first: char| first.is_ascii_uppercase()) => {
+                format!("the_{}", type_name.to_ascii_lowercase())
+            }
             _ => "value".to_owned(),
         };
         // Nothing else would tell the type of a bare number, or of the items of an empty list.
@@ -261,7 +264,7 @@ impl Writer<'_> {
 
     fn finish(mut self, last: String, subject: &str, values: [Option<String>; 2]) -> Written {
         let subject =
-            self.statements.iter().map(String::as_str).chain([subject]).collect::<Vec<_>>().join(" ");
+            self.statements.iter().map(String::as_str).chain([subject]).gather::<Vec<_>>().join(" ");
         self.statements.push(last);
         Written { statements: self.statements, subject, values }
     }

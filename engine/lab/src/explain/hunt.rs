@@ -100,12 +100,12 @@ impl Inquiry<'_> {
             .subject
             .function_name(mutant)
             .split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
-        let function = words.rev().find(|word| !word.is_empty()).unwrap_or("mutant").to_lowercase();
+        let function = words.rev().find(|word| !word.is_empty()).unwrap_or("mutant").to_ascii_lowercase();
         let operator =
             self.subject.description.sites.mutants[mutant as usize].operator.name().replace('-', "_");
         let mut name = format!(
             "{}_{operator}_{}",
-            function.trim_start_matches(char::is_numeric),
+            function.trim_start_matches(|first: char| first.is_ascii_digit()),
             assemble::id(mutant as usize)
         );
         while self.subject.snippet.files[0].text.contains(&name) {
