@@ -1,18 +1,16 @@
 // What a first visit waits for, and what it costs.
 
-import { expect } from "@playwright/test";
+import { expect, type Route } from "@playwright/test";
 import { button, editor, score, test } from "./support.ts";
 
 test("a lesson's text and code show before the engine arrives", async ({ page, site }) => {
-  let release: () => void;
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/engine-*.wasm", (route) => released.then(() => route.continue()));
+  const held = new Promise<Route>((resolve) => void page.route("**/engine-*.wasm", resolve));
   await page.goto(`${site.url}#/learn/no-assertion`);
   await expect(page.locator(".reading .prose").first()).toContainText(/\w+ \w+/);
   await expect(editor(page)).toContainText("#[test]");
   await expect(button(page, /^Hint 1/)).toBeVisible();
   await expect(score(page)).toHaveCount(0);
-  release!();
+  await (await held).continue();
   await expect(score(page)).toBeVisible();
 });
 

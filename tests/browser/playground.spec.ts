@@ -111,6 +111,19 @@ test("a long run streams its verdicts, and the newest edit wins", async ({ page 
   await expect(page.locator(".progress")).toHaveCount(0);
 });
 
+function untested(count: number): string {
+  return Array.from({ length: count }, (_, index) => `pub fn f${index}() -> bool { true }\n`).join("");
+}
+
+test("a report that is read in slices arrives whole, and the newest edit wins", async ({ page }) => {
+  await write(page, PARTY + untested(3000));
+  await expect(page.locator(".tally")).toContainText("1 survived3000 not covered5 killed");
+  await write(page, PARTY + untested(2000));
+  await write(page, untested(1000) + PARTY);
+  await expect(page.locator(".tally")).toContainText("1 survived1000 not covered5 killed");
+  await expect(page.locator(".mark.survived")).toContainText("<=");
+});
+
 test("a button adds an empty test", async ({ page }) => {
   await button(page, "Add test").click();
   await page.keyboard.type('assert_ne!(party_checker(10), party_checker(9));');

@@ -12,14 +12,22 @@ type Hear = (kind: Kind, value?: unknown, answer?: unknown) => void;
 const SLOW_MS = 400;
 /** Half-typed words come and go within this, so no error shows sooner, and no run waits longer. */
 const TYPING_PAUSE_MS = 120;
+/** An open survivor is explained anew after each run. That would hold up the next keystroke's, so it waits this long. */
+const LULL_MS = 400;
 /** A run that is over this soon ends before the next keystroke. */
 const QUICK_MS = 60;
 /** The longest that reading a report keeps the page's thread at a stretch. */
 const SLICE_MS = 8;
+/** A report with more mutants has taken a while to parse, and will take a while to show. */
+const FEW_MUTANTS = 300;
 
 /** Whether the last run after an edit was quick. Such runs start at once, and others wait for a pause. */
 let wasQuick = true;
 let newest: Promise<unknown> = Promise.resolve();
+let lull: Promise<void> | undefined;
+
+// Whoever clicks has stopped typing.
+addEventListener("click", () => (lull = undefined), { capture: true });
 
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -38,12 +46,14 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
     if (!signal.aborted) hear(kind, value, answer);
   };
   const typingPause = followsEdit ? pause(TYPING_PAUSE_MS) : undefined;
+  if (followsEdit) lull = pause(LULL_MS);
   let partial: Promise<void> | undefined;
   const onProgress = (report: Report) => {
     partial ??= handOver("partial", report, tell, signal).finally(() => (partial = undefined));
   };
 
   const perform = async () => {
+    if (options.explain) await lull;
     if (!wasQuick) await typingPause;
     signal.throwIfAborted();
     const start = performance.now();
@@ -69,12 +79,14 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
 async function handOver(kind: Kind, report: Report, tell: Hear, signal: AbortSignal): Promise<void> {
   const files = Object.entries(report.files);
   const rest = { ...report, files: Object.fromEntries(files.map(([name, file]) => [name, { ...file, mutants: [] }])) };
-  let [deadline, isLarge] = [performance.now() + SLICE_MS, false];
-  for (const mutant of files.flatMap(([, file]) => file.mutants)) {
+  const mutants = files.flatMap(([, file]) => file.mutants);
+  const isLarge = mutants.length > FEW_MUTANTS;
+  let deadline = isLarge ? 0 : Infinity;
+  for (const mutant of mutants) {
     if (performance.now() > deadline) {
       await pause(0);
       if (signal.aborted) return;
-      [deadline, isLarge] = [performance.now() + SLICE_MS, true];
+      deadline = performance.now() + SLICE_MS;
     }
     tell("mutant", mutant);
   }

@@ -82,9 +82,15 @@ pub fn follow_run(mut start: impl FnMut() -> Option<Run> + 'static) {
     });
 }
 
-/// The signal is empty until the run ends.
-pub fn outcome_of(source: String, options: Options) -> RwSignal<Option<Result<Outcome, String>>> {
+/// The signal is empty until the run ends. The run makes way for others while `is_wanted` is false.
+pub fn outcome_of(
+    source: String,
+    options: Options,
+    is_wanted: Box<dyn Fn() -> bool>,
+) -> RwSignal<Option<Result<Outcome, String>>> {
     let outcome = RwSignal::new(None);
-    follow_run(move || Some(Run::to_end(&source, &options, Box::new(move |end| outcome.set(Some(end))))));
+    follow_run(move || {
+        is_wanted().then(|| Run::to_end(&source, &options, Box::new(move |end| outcome.set(Some(end)))))
+    });
     outcome
 }

@@ -13,7 +13,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setMarks)]
-    pub fn set_marks(this: &Editor, marks: JsValue);
+    pub fn set_marks(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setProblems)]
     pub fn set_problems(this: &Editor, problems: JsValue);
     #[wasm_bindgen(method)]

@@ -25,6 +25,10 @@ impl Judge {
         let lesson = Arc::new(lesson.clone());
         let start_trial = move || {
             let (lesson, finished) = (lesson.clone(), bench.finished.get()?);
+            // A trial of older text would only hold up the run of the new.
+            if finished.snippet.visible != *bench.source.read() {
+                return None;
+            }
             let trial = lesson.trial(&finished.snippet.text);
             is_busy.set(true);
             let conclude = move |trial: Option<_>| {

@@ -7,7 +7,7 @@ import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { type ChangeSpec, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Location } from "../report.ts";
-import { type Marks, marking, showMarks, showSelected } from "./marks.ts";
+import { marking, showMarks, showSelected } from "./marks.ts";
 import { rangeOf } from "./positions.ts";
 import { rust } from "./rust.ts";
 import { highlighter } from "./syntax.ts";
@@ -57,8 +57,12 @@ export class Editor {
     }
   }
 
-  setMarks(results: Marks): void {
-    this.#view.dispatch({ effects: showMarks(this.#view.state.doc, results) });
+  /** Thousands of marks take long to list and long to place, so the placing is a task of its own. */
+  setMarks(json: string): void {
+    const { doc } = this.#view.state;
+    setTimeout(() => {
+      if (this.#view.state.doc === doc) this.#view.dispatch({ effects: showMarks(doc, JSON.parse(json)) });
+    });
   }
 
   setProblems(problems: Problem[]): void {

@@ -6,7 +6,7 @@ import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { Location } from "../report.ts";
 import { lineOf, rangeOf } from "./positions.ts";
 
-export interface Marks {
+interface Marks {
   /** The mutants that no test caught. */
   mutants: { id: string; location: Location; kind: "survived" | "uncovered"; label: string }[];
   lines: [line: number, isCovered: boolean][];

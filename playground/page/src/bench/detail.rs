@@ -85,7 +85,8 @@ fn fuel_gauge(Fuel { used, budget }: Fuel) -> AnyView {
 fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
-    let outcome = engine::outcome_of(findings.source().to_owned(), options);
+    let outcome =
+        engine::outcome_of(findings.source().to_owned(), options, Box::new(move || bench.is_current()));
     // A test can be appended only where the editor holds the whole snippet.
     let can_add =
         !bench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();

@@ -85,7 +85,7 @@ fn show_marks(bench: Bench, editor: &Editor) {
     });
     let coverage = findings.file().into_iter().flat_map(|file| &file.coverage);
     let coverage = coverage.filter_map(|line| Some((snippet.visible_line(line.line)?, line.covered)));
-    editor.set_marks(data::to_js(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
+    editor.set_marks(&data::to_json(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
 }
 
 fn show_problems(bench: Bench, editor: &Editor) {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mutarium_report::{FunctionReport, Ratio};
 
-use super::summary::{bar, counts_of};
+use super::summary::bar;
 use super::{Bench, Findings};
 use crate::widgets::grouped;
 
 pub fn figures(_: Bench, findings: Arc<Findings>) -> AnyView {
-    let (summary, counts) = (&findings.report.summary, counts_of(&findings));
+    let (summary, counts) = (&findings.report.summary, findings.counts());
     let share = |(title, meaning, ratio): (&'static str, &'static str, Ratio)| {
         figure(title, format!("{} of {} {meaning}", ratio.part, ratio.whole), ratio.to_string(), ratio)
     };

@@ -25,14 +25,18 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
     let all_tests = || findings.report.tests().filter(|test| !test.ignored);
     let tests: Vec<_> = all_tests().take(MAX_TESTS).collect();
     let heading = |test: &&TestCase| view! { <th scope="col"><span>{test.name.clone()}</span></th> };
-    let row = |(index, mutant): (usize, &Mutant)| {
-        let findings = findings.clone();
+    let labels: Vec<_> =
+        findings.mutants().iter().take(MAX_MUTANTS).map(|mutant| in_brief(mutant, &lines)).collect();
+    // Rows are laid out one by one, so the style sheet is told how wide their labels get.
+    let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let row = |(index, label): (usize, String)| {
+        let (mutant, findings) = (&findings.mutants()[index], findings.clone());
         view! {
             <tr class=class_of(mutant.status)>
                 <th scope="row">
                     <button class="link" on:click=move |_| bench.select(&findings.mutants()[index])>
                         <span class="line-number">{mutant.location.start.line.to_string()}</span>
-                        <code>{in_brief(mutant, &lines)}</code>
+                        <code>{label}</code>
                     </button>
                 </th>
                 {tests.iter().map(|test| cell(mutant, test)).collect_view()}
@@ -47,9 +51,9 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
         {conclusions(&findings, matrix)}
         <ul class="legend">{[KILLS, MISSES, APART].into_iter().map(key).collect_view()}</ul>
         <div class="matrix" tabindex="0" role="group" aria-label="Kill matrix">
-            <table>
+            <table style=format!("--label-letters: {widest}")>
                 <thead><tr><th scope="col">"Line and mutant"</th>{tests.iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{findings.mutants().iter().enumerate().take(MAX_MUTANTS).map(row).collect_view()}</tbody>
+                <tbody>{labels.into_iter().enumerate().map(row).collect_view()}</tbody>
             </table>
         </div>
         <p class="aside">{cut}</p>
@@ -65,8 +69,7 @@ fn cell(mutant: &Mutant, test: &TestCase) -> AnyView {
     } else {
         APART
     };
-    view! { <td><span class=format!("cell {class}") role="img" aria-label=meaning>{symbol}</span></td> }
-        .into_any()
+    view! { <td class=format!("cell {class}") aria-label=meaning>{symbol}</td> }.into_any()
 }
 
 fn conclusions(findings: &Findings, matrix: &Matrix) -> AnyView {

@@ -5,6 +5,7 @@ mod detail;
 mod editor;
 mod edits;
 mod figures;
+mod findings;
 mod matrix;
 mod mutants;
 mod results;
@@ -18,11 +19,11 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mutarium_example::Snippet;
 use mutarium_lessons::View;
-use mutarium_report::{FileReport, Location, Mutant, Options, Outcome, Report, TestReport};
-use wasm_bindgen::JsValue;
+use mutarium_report::{Location, Mutant, Options, Outcome};
 
 pub use change::{diff, verdict};
 pub use editor::editor;
+pub use findings::{Findings, Finished};
 pub use results::{brief_results, results};
 pub use summary::{coverage, summary};
 pub use trouble::trouble;
@@ -48,21 +49,6 @@ pub struct Bench {
     /// Where the editor is asked to put the cursor.
     cursor: RwSignal<Option<Location>>,
     is_stopped: RwSignal<bool>,
-}
-
-pub struct Finished {
-    pub snippet: Snippet,
-    /// The report, or why no mutant could run.
-    outcome: Result<Arc<Report>, TestReport>,
-    /// The outcome as the browser module gave it.
-    pub answer: JsValue,
-}
-
-/// A report on the one file of a snippet, whole or still being filled.
-pub struct Findings {
-    report: Arc<Report>,
-    snippet: Snippet,
-    options: Options,
 }
 
 /// The options that runs should have, which may follow signals.
@@ -174,29 +160,5 @@ impl Bench {
         if self.view.get_untracked() != View::Mutants {
             self.view.set(View::Mutants);
         }
-    }
-}
-
-impl Finished {
-    pub fn report(&self) -> Option<&Report> {
-        self.outcome.as_deref().ok()
-    }
-}
-
-impl Findings {
-    fn file(&self) -> Option<&FileReport> {
-        self.report.files.values().next()
-    }
-
-    fn source(&self) -> &str {
-        &self.snippet.text
-    }
-
-    fn mutants(&self) -> &[Mutant] {
-        self.file().map_or(&[], |file| &file.mutants)
-    }
-
-    fn test_name(&self, id: &str) -> String {
-        self.report.tests().find(|test| test.id == id).map_or(id, |test| &test.name).to_owned()
     }
 }

@@ -7,7 +7,6 @@ use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::change::{in_context, verdict};
-use super::summary::counts_of;
 use super::{Bench, Findings, detail};
 use crate::reactive::{ElementRef, effect, live, memo};
 use crate::widgets::{Icon, counted, icon, matches_media};
@@ -57,7 +56,7 @@ pub fn mutants(bench: Bench) -> AnyView {
 }
 
 fn conclusion(findings: &Findings) -> AnyView {
-    let counts = counts_of(findings);
+    let counts = findings.counts();
     let score = counts.score();
     let advice = if counts.total() == 0 {
         "Nothing to mutate yet. Write a function that compares, calculates or returns something."

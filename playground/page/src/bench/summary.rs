@@ -17,7 +17,7 @@ pub fn coverage(bench: Bench) -> AnyView {
 }
 
 pub fn summary(bench: Bench) -> AnyView {
-    let counts = move || bench.findings.read().as_deref().map(counts_of).unwrap_or_default();
+    let counts = move || bench.findings.read().as_deref().map(Findings::counts).unwrap_or_default();
     let score = memo(move || counts().score());
     let verdicts = move || {
         let shown = by_status(counts())
@@ -73,11 +73,6 @@ pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
         format!("{}%", (100 * u64::from(part)).checked_div(whole.into()).unwrap_or(0))
     });
     view! { <div class="bar"><div style:width=width></div></div> }.into_any()
-}
-
-/// Counted here, since the summary of a report that is still being filled lags behind its mutants.
-pub fn counts_of(findings: &Findings) -> Counts {
-    findings.mutants().iter().map(|mutant| mutant.status).collect()
 }
 
 fn by_status(counts: Counts) -> impl Iterator<Item = (u32, Status)> {

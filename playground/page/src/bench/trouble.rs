@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, TestResult};
 
-use super::summary::{bar, counts_of};
-use super::{Bench, Phase};
+use super::summary::bar;
+use super::{Bench, Findings, Phase};
 use crate::reactive::live;
 use crate::widgets::{code_pairs, counted, with_code_spans};
 
@@ -13,7 +13,8 @@ const MAX_LISTED: usize = 20;
 
 pub fn progress(bench: Bench) -> AnyView {
     let judged = move || {
-        let counts = bench.findings.read().as_deref().map(counts_of).filter(|counts| counts.pending > 0);
+        let counts =
+            bench.findings.read().as_deref().map(Findings::counts).filter(|counts| counts.pending > 0);
         counts
             .map(|counts| Ratio { part: counts.total() - counts.pending, whole: counts.total() })
             .unwrap_or_default()

@@ -10,7 +10,7 @@ use crate::reactive::live;
 use crate::widgets::prose;
 
 pub fn predictions(lesson: &'static Lesson, bench: Bench) -> AnyView {
-    let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options());
+    let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options(), Box::new(|| true));
     let unanswered = RwSignal::new(lesson.predictions.len());
     let questions = move || {
         let Some(Ok(Outcome::Mutated(report))) = &*outcome.read() else { return None };

@@ -39,7 +39,7 @@ pub fn presenter(talk: Talk, exit: Route) -> AnyView {
     bench.is_read_only = true;
     bench.is_veiled.set(true);
 
-    let outcome = engine::outcome_of(original.clone(), explained);
+    let outcome = engine::outcome_of(original.clone(), explained, Box::new(|| true));
     let (steps, position) = (RwSignal::new(vec![Step::Coverage]), RwSignal::new(0));
     let (for_steps, for_stage) = (original.clone(), original.clone());
     effect(move || {

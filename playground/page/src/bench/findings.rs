@@ -1,0 +1,51 @@
+//! What a run has found, together with the snippet that it was given.
+
+use std::sync::Arc;
+
+use mutarium_example::Snippet;
+use mutarium_report::{Counts, FileReport, Mutant, Options, Report, TestReport};
+use wasm_bindgen::JsValue;
+
+pub struct Finished {
+    pub snippet: Snippet,
+    /// The report, or why no mutant could run.
+    pub(super) outcome: Result<Arc<Report>, TestReport>,
+    /// The outcome as the browser module gave it.
+    pub answer: JsValue,
+}
+
+/// A report on the one file of a snippet, whole or still being filled.
+pub struct Findings {
+    pub(super) report: Arc<Report>,
+    pub(super) snippet: Snippet,
+    pub(super) options: Options,
+}
+
+impl Finished {
+    pub fn report(&self) -> Option<&Report> {
+        self.outcome.as_deref().ok()
+    }
+}
+
+impl Findings {
+    pub(super) fn file(&self) -> Option<&FileReport> {
+        self.report.files.values().next()
+    }
+
+    pub(super) fn source(&self) -> &str {
+        &self.snippet.text
+    }
+
+    pub(super) fn mutants(&self) -> &[Mutant] {
+        self.file().map_or(&[], |file| &file.mutants)
+    }
+
+    pub(super) fn test_name(&self, id: &str) -> String {
+        self.report.tests().find(|test| test.id == id).map_or(id, |test| &test.name).to_owned()
+    }
+
+    /// Counted here, since the summary of a report that is still being filled lags behind its mutants.
+    pub(super) fn counts(&self) -> Counts {
+        self.mutants().iter().map(|mutant| mutant.status).collect()
+    }
+}

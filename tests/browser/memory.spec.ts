@@ -1,0 +1,63 @@
+// Editing for long leaves nothing behind in the page.
+
+import { expect, type Page } from "@playwright/test";
+import { editor, PARTY, test, visit } from "./support.ts";
+
+const EDITS = 250;
+/** Long enough that a copy which is kept for each edit would show. */
+const PADDING = `// ${"padding ".repeat(9)}\n`.repeat(100);
+
+/** By turns without a survivor and with one. */
+const TEXTS = Array.from({ length: EDITS }, (_, round) => `${round % 2 === 0 ? PARTY.replace("(11)", "(10)") : PARTY}${PADDING}// ${round}`);
+
+declare global {
+  var pageMemory: WebAssembly.Memory | undefined;
+}
+
+/** Runs in the page, whose own wasm is the only one that its thread instantiates. */
+function watchWasm(): void {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...given) => {
+    const made = await instantiate(...given);
+    if (made.instance.exports.memory instanceof WebAssembly.Memory) globalThis.pageMemory = made.instance.exports.memory;
+    return made;
+  };
+}
+
+/** Runs in the page, to be quick. Each text takes the place of the last, and every tenth survivor is opened. */
+async function edit(content: HTMLElement, texts: string[]): Promise<void> {
+  for (const [round, text] of texts.entries()) {
+    const paste = new ClipboardEvent("paste", { bubbles: true, clipboardData: new DataTransfer() });
+    paste.clipboardData?.setData("text/plain", text);
+    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+    content.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true }));
+    content.dispatchEvent(paste);
+    while (!document.querySelector(round % 2 === 0 ? ".triumph" : ".mutant")) await new Promise(requestAnimationFrame);
+    if (round % 20 === 1) document.querySelector<HTMLElement>(".mutant > button")?.click();
+  }
+}
+
+async function held(page: Page): Promise<Record<"nodes" | "listeners" | "heap" | "wasm", number>> {
+  const session = await page.context().newCDPSession(page);
+  // What Rust holds for a collected object is freed by a finaliser, and may free more in its turn.
+  for (let round = 0; round < 3; round++) await session.send("HeapProfiler.collectGarbage");
+  const { nodes, jsEventListeners: listeners } = await session.send("Memory.getDOMCounters");
+  const { usedSize: heap } = await session.send("Runtime.getHeapUsage");
+  return { nodes, listeners, heap, wasm: await page.evaluate(() => pageMemory?.buffer.byteLength ?? NaN) };
+}
+
+test("the page's memory stops growing within 500 edits", async ({ page, site }) => {
+  test.slow();
+  await page.addInitScript(watchWasm);
+  await visit(page, site.url);
+  await editor(page).evaluate(edit, TEXTS);
+  const before = await held(page);
+  await editor(page).evaluate(edit, TEXTS);
+  const after = await held(page);
+
+  // Each margin is well under one item, or one copy of the text, for each edit.
+  const margins = { nodes: EDITS / 5, listeners: EDITS / 25, heap: (EDITS * PADDING.length) / 4, wasm: 2 ** 17 };
+  for (const kind of ["nodes", "listeners", "heap", "wasm"] as const) {
+    expect(after[kind] - before[kind], kind).toBeLessThanOrEqual(margins[kind]);
+  }
+});
