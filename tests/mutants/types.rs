@@ -252,6 +252,30 @@ mod ranges {
     }
 }
 
+mod ranges_to_the_top {
+    fn counted(top: u32) -> usize {
+        (top - 2..top).count()
+    }
+    fn looped(top: i64) -> i64 {
+        let mut last = 0;
+        for (_, value) in (top - 2..top).enumerate() {
+            last = value;
+        }
+        last
+    }
+    fn chained(top: u8) -> (Option<u8>, bool) {
+        ((250..top).rev().map(|value| value / 5).max(), (250..top).any(|value| value == 255))
+    }
+    fn nested(top: char) -> Vec<std::ops::Range<char>> {
+        ('a'..top).map(|letter| letter..top).collect()
+    }
+    #[test]
+    fn check() {
+        assert_eq!((counted(u32::MAX), looped(i64::MAX)), (2, i64::MAX - 1));
+        assert_eq!((chained(255), nested('b')), ((Some(50), false), vec!['a'..'b']));
+    }
+}
+
 mod jumps {
     fn search(items: &[u8]) -> u8 {
         let mut index = 0;

@@ -22,6 +22,7 @@ pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Pr
 
 pub fn check(program: &Program) {
     let _stage = stage::begin("types");
+    // The library implements traits for built-in types, and is checked by its tests.
     if !program.is_library() {
         mutarium_types::check_items(program);
     }

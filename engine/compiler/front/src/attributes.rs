@@ -1,5 +1,7 @@
-//! Attributes, and the conditions of `cfg`: a test build with debug assertions, on 64-bit Linux.
+//! Reads attributes, and reports those that are unknown or malformed.
 
+use crate::cfg::{flattened, holds, is_comma};
+use crate::syntax::is_listed;
 use crate::{Front, extent, tokens};
 use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::{Diagnostic, IntTy, Name, Span};
@@ -7,18 +9,6 @@ use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
 use syn::{Meta, Token};
 
-const FLAGS: [&str; 4] = ["test", "debug_assertions", "unix", "true"];
-const SETTINGS: [(&str, &[&str]); 9] = [
-    ("panic", &["unwind"]),
-    ("target_arch", &["x86_64"]),
-    ("target_endian", &["little"]),
-    ("target_env", &["gnu"]),
-    ("target_family", &["unix"]),
-    ("target_has_atomic", &["8", "16", "32", "64", "ptr"]),
-    ("target_os", &["linux"]),
-    ("target_pointer_width", &["64"]),
-    ("target_vendor", &["unknown"]),
-];
 const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated cold track_caller crate_name \
     crate_type automatically_derived collapse_debuginfo type_length_limit windows_subsystem no_builtins no_main used";
 const UNSUPPORTED: &str = "unsafe no_mangle export_name link_section link link_name global_allocator panic_handler \
@@ -79,47 +69,6 @@ fn text_of(value: &syn::Expr) -> Option<String> {
     }
 }
 
-/// Invisible groups are opened, since a condition may have come through a macro as a `meta`.
-fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
-    let open = |tree| match tree {
-        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
-            flattened(group.stream())
-        }
-        other => vec![other],
-    };
-    stream.into_iter().flat_map(open).gather()
-}
-
-fn is_comma(tree: &TokenTree) -> bool {
-    tokens::is_punct(Some(tree), ',')
-}
-
-/// Nothing if the condition is malformed.
-fn holds(condition: &[TokenTree], in_test: bool) -> Option<bool> {
-    match condition {
-        [TokenTree::Ident(flag)] => Some(FLAGS.iter().any(|set| flag == set) && (in_test || flag != "test")),
-        [TokenTree::Ident(key), equals, TokenTree::Literal(value)] if tokens::is_punct(Some(equals), '=') => {
-            let syn::Lit::Str(value) = syn::Lit::new(value.clone()) else { return None };
-            Some(
-                SETTINGS.iter().any(|(name, values)| key == name && values.contains(&value.value().as_str())),
-            )
-        }
-        [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
-            let operands = flattened(operands.stream());
-            let operands = operands.split(is_comma).filter(|operand| !operand.is_empty());
-            let values: Vec<bool> = operands.map(|operand| holds(operand, in_test)).collect::<Option<_>>()?;
-            match (operator.to_string().as_str(), &values[..]) {
-                ("all", _) => Some(!values.contains(&false)),
-                ("any", _) => Some(values.contains(&true)),
-                ("not", [value]) => Some(!value),
-                _ => None,
-            }
-        }
-        [rest @ .., comma] if is_comma(comma) => holds(rest, in_test),
-        _ => None,
-    }
-}
-
 impl<'a> Front<'a> {
     /// Whether no `cfg` among the attributes leaves their owner out.
     pub(crate) fn is_enabled(&mut self, attributes: &'a [syn::Attribute]) -> bool {
@@ -138,25 +87,6 @@ impl<'a> Front<'a> {
             }
         }
         found
-    }
-
-    pub(crate) fn condition(&mut self, condition: proc_macro2::TokenStream, span: Span) -> bool {
-        self.flat_condition(&flattened(condition), span)
-    }
-
-    fn flat_condition(&mut self, condition: &[TokenTree], span: Span) -> bool {
-        holds(condition, true).unwrap_or_else(|| {
-            match condition {
-                [TokenTree::Ident(name), TokenTree::Group(_)] if name == "not" => {
-                    self.error("E0536", span, "`not` takes exactly one condition");
-                }
-                [TokenTree::Ident(_), TokenTree::Group(_)] => {
-                    self.error("E0537", span, "invalid `cfg` predicate")
-                }
-                _ => self.error("E0539", span, "malformed `cfg` condition"),
-            }
-            false
-        })
     }
 
     fn attribute(&mut self, meta: &'a Meta, span: Span, found: &mut Attributes<'a>) {
@@ -227,9 +157,9 @@ impl<'a> Front<'a> {
     fn other_attribute(&mut self, segments: &[Name], path: &syn::Path) {
         let span = self.tokens.between(extent::of_path(None, path)).span;
         match segments {
-            [name] if WITHOUT_EFFECT.split(' ').any(|known| known == name) => {}
+            [name] if is_listed(WITHOUT_EFFECT, name) => {}
             [tool, _, ..] if TOOLS.contains(&tool.as_str()) => {}
-            [name] if !UNSUPPORTED.split(' ').any(|known| known == name) && !self.is_unknown_import(name) => {
+            [name] if !is_listed(UNSUPPORTED, name) && !self.is_unknown_import(name) => {
                 let known =
                     WITHOUT_EFFECT.split(' ').chain(["test", "derive", "cfg", "should_panic", "ignore"]);
                 let error =

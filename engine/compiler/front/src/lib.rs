@@ -4,6 +4,7 @@
 //! item into HIR. A block that holds items goes through both steps when `lower` reaches it.
 
 mod attributes;
+mod cfg;
 mod collect;
 mod extent;
 mod lower;

@@ -15,6 +15,11 @@ pub fn is_keyword(word: &(impl PartialEq<str> + ?Sized)) -> bool {
     KEYWORDS.split(' ').any(|keyword| word == keyword)
 }
 
+/// Whether the name is among those that `list` separates by spaces.
+pub fn is_listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
 pub fn many<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
     std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
 }

@@ -3,6 +3,9 @@
 use crate::Span;
 use std::ops::{Deref, DerefMut};
 
+/// Comparing names takes quadratic time.
+const LONGEST_MISSPELLING: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     /// rustc refuses the snippet too.
@@ -58,6 +61,25 @@ impl Diagnostic {
     pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
         self.help = Some(text.into());
         self
+    }
+
+    /// Adds the nearest of `names` to a misspelt one, if it is at most `limit` edits away or differs only in case.
+    pub fn suggest(self, wrong: &str, limit: usize, names: &[&str]) -> Diagnostic {
+        let mut nearest = None;
+        for &name in names {
+            if name != wrong && name.len().abs_diff(wrong.len()) <= limit && wrong.len() < LONGEST_MISSPELLING
+            {
+                let distance =
+                    if name.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(name, wrong) };
+                if distance <= limit && nearest.is_none_or(|nearest| (distance, name) < nearest) {
+                    nearest = Some((distance, name));
+                }
+            }
+        }
+        match nearest {
+            Some((_, name)) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
     }
 
     pub fn into_details(self) -> Details {

@@ -83,7 +83,7 @@ lang_items! {
     Observe = "harness::observe",
     PanicBounds = "rt::panic_bounds",
     StrEq = "rt::str_eq",
-    RangeWithEnd = "mutants::range_with_end",
+
     RangeWithoutEnd = "mutants::range_without_end",
     FloatRem = "rt::float_rem",
     Wide = "wide",

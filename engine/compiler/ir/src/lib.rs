@@ -10,6 +10,7 @@ pub mod image;
 pub mod impls;
 pub mod lang;
 pub mod limits;
+mod lookup;
 pub mod mir;
 pub mod operator;
 pub mod program;

@@ -3,12 +3,11 @@
 //! The stages depend on each other in a circle, since a type can hold a constant that must be inferred, lowered
 //! and evaluated. So they meet here, through [`Stages`].
 
-use crate::def::{Adt, Variant, Visibility};
-use crate::impls::{ImplEntry, ImplGroup, ImplIndex, TypeKey};
+use crate::impls::{ImplEntry, ImplGroup, ImplIndex};
 use crate::signature::{Bounds, Signature, TraitRef};
 use crate::typed::ClosureType;
 use crate::value::Value;
-use crate::{Def, DefId, DefKind, Diagnostic, Edition, Lang, Level, Library, Span, Ty, Tys, hir, mir, typed};
+use crate::{Def, DefId, Diagnostic, Edition, Level, Library, Span, Ty, Tys, hir, mir, typed};
 use mutarium_abi::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -43,7 +42,7 @@ pub struct Program {
     pub answers: RefCell<Answers>,
     pub hir: hir::Crate,
     pub impls: ImplIndex,
-    /// By [`Lang`]'s order. The front end fills it when it compiles the library itself.
+    /// By [`crate::Lang`]'s order. The front end fills it when it compiles the library itself.
     pub lang_items: Vec<DefId>,
     /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
     pub evaluated: RefCell<FxHashSet<DefId>>,
@@ -267,11 +266,6 @@ impl Program {
         self.acyclic(def, self.home(def).ok()?.lowered.get(|| Cell::new((self.stages.lower)(self, typed))))
     }
 
-    /// The function or constant that holds a closure. Any other definition is its own.
-    pub fn body_owner(&self, def: DefId) -> DefId {
-        if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def }
-    }
-
     /// The value of a constant, which `span` needs. Nothing if an error has been reported.
     pub fn value(&self, def: DefId, args: &Tys, span: Span) -> Option<Value> {
         let key = (def, args.clone());
@@ -302,89 +296,12 @@ impl Program {
         library.iter().chain(self.impls.get(&group).map_or(&[][..], Vec::as_slice))
     }
 
-    /// The `Drop` impl of a struct or enum.
-    pub fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
-        let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;
-        let mut impls = self.impls(ImplGroup::OfTrait(self.lang(Lang::Drop)));
-        impls.find(|entry| entry.key == Some(key)).map(|entry| entry.def)
-    }
-
-    pub fn lang(&self, item: Lang) -> DefId {
-        self.lang_items[item as usize]
-    }
-
-    /// Whether it is `Fn`, `FnMut` or `FnOnce`.
-    pub fn is_call_trait(&self, def: DefId) -> bool {
-        def == self.lang(Lang::Fn) || def == self.lang(Lang::FnMut) || def == self.lang(Lang::FnOnce)
-    }
-
-    pub fn is_trait(&self, def: DefId) -> bool {
-        matches!(self.def(def).kind, DefKind::Trait { .. })
-    }
-
-    /// A method, associated type or variant of a library item that the compiler knows.
-    pub fn lang_member(&self, item: Lang, name: &str) -> DefId {
-        let owner = self.def(self.lang(item));
-        let member = match &owner.kind {
-            DefKind::Adt(adt) => adt.variants.iter().copied().find(|&variant| self.def(variant).name == name),
-            _ => owner.item(name),
-        };
-        member.unwrap_or_else(|| panic!("the library lacks `{}::{name}`", item.path()))
-    }
-
-    /// An impl's version of a trait's item. A type and a function may share a name.
-    pub fn counterpart(&self, of_impl: DefId, item: DefId) -> Option<DefId> {
-        let is_type = |def| matches!(self.def(def).kind, DefKind::AssocType);
-        let named = self.def(of_impl).items().iter().filter(|(name, _)| *name == self.def(item).name);
-        named.map(|&(_, own)| own).find(|&own| is_type(own) == is_type(item))
-    }
-
     /// Whether `owner` has an item `name` in the real `std` that the library leaves out.
     pub fn library_lacks(&self, owner: &str, name: &str) -> bool {
         let lines = self.library.iter().flat_map(|library| library.0.missing.lines());
         lines
             .filter_map(|line| line.strip_prefix(owner)?.strip_prefix(": "))
             .any(|names| names.split(' ').any(|lacked| lacked == name))
-    }
-
-    pub fn parent(&self, def: DefId) -> DefId {
-        self.def(def).parent.unwrap_or(def)
-    }
-
-    /// The definition and all that enclose it, innermost first.
-    pub fn ancestors(&self, def: DefId) -> impl Iterator<Item = DefId> {
-        std::iter::successors(Some(def), |&def| self.def(def).parent)
-    }
-
-    pub fn is_visible(&self, visibility: Visibility, from: DefId) -> bool {
-        match visibility {
-            Visibility::Public => true,
-            Visibility::Within(module) => self.ancestors(from).any(|ancestor| ancestor == module),
-        }
-    }
-
-    pub fn adt(&self, def: DefId) -> &Adt {
-        let DefKind::Adt(adt) = &self.def(def).kind else { panic!("`{}` is not an ADT", self.def(def).name) };
-        adt
-    }
-
-    pub fn variant(&self, def: DefId) -> &Variant {
-        let DefKind::Variant(variant) = &self.def(def).kind else {
-            panic!("`{}` is not a variant", self.def(def).name)
-        };
-        variant
-    }
-
-    /// The definition's parameters as its own arguments.
-    pub fn identity_args(&self, def: DefId) -> Tys {
-        (0..self.def(def).generics.count() as u32).map(Ty::param).collect()
-    }
-
-    /// The definition that declares parameter `index` of `def`, and its position there.
-    pub fn param_owner(&self, def: DefId, index: u32) -> Option<(DefId, usize)> {
-        let owner = self.ancestors(def).find(|&owner| self.def(owner).generics.inherited <= index)?;
-        let generics = &self.def(owner).generics;
-        ((index as usize) < generics.count()).then_some((owner, (index - generics.inherited) as usize))
     }
 
     pub fn report(&self, diagnostic: Diagnostic) {

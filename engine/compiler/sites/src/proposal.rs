@@ -53,7 +53,12 @@ pub enum Action {
     /// The match passes over this arm.
     SkipArm(usize),
     /// The range that is iterated over gains or loses its end.
-    MoveEnd,
+    MoveEnd {
+        /// For `a..b`, the range `a..=b`.
+        inclusive: Option<Node>,
+        /// The call that uses up the range, or an iterator made from it.
+        consumer: ExprId,
+    },
 }
 
 /// An expression that the snippet does not hold, with its type.

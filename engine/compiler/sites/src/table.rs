@@ -173,6 +173,6 @@ fn switch(action: &Action) -> Switch {
         | Action::Skip
         | Action::RunAfter(_)
         | Action::SkipArm(_)
-        | Action::MoveEnd => Switch::Guard,
+        | Action::MoveEnd { .. } => Switch::Guard,
     }
 }

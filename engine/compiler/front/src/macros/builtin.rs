@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::Front;
+use crate::cfg::is_comma;
 use crate::tokens::{self, Mark, Token};
 use mutarium_ir::Span;
 use mutarium_ir::hir::Literal;
@@ -63,7 +64,7 @@ impl<'a> Front<'a> {
     /// The body of the first arm of a `cfg_select!` whose condition holds.
     fn select(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
         let trees = tokens::trees(call.syntax.tokens.clone());
-        let is_comma = |tree: &TokenTree| tokens::is_punct(Some(tree), ',');
+
         let mut rest = &trees[..];
         while let Some(arrow) = rest.iter().position(tokens::is_joint) {
             let (condition, after) = (&rest[..arrow], rest.get(arrow + 2..).unwrap_or_default());

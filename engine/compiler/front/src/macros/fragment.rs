@@ -1,6 +1,6 @@
 //! The kinds of macro fragment: what each can start with, and where it ends.
 
-use crate::syntax::is_keyword;
+use crate::syntax::{is_keyword, is_listed};
 use crate::tokens::{Tokens, first_token, is_punct};
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
@@ -114,7 +114,7 @@ impl Fragment {
                     _ => return false,
                 };
                 let sign: String = first_token(input).iter().map(ToString::to_string).collect();
-                signs.split(' ').any(|known| known == sign)
+                is_listed(signs, &sign)
             }
             _ => false,
         }

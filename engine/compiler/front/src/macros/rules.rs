@@ -202,8 +202,7 @@ impl Reader<'_> {
                 Piece::Variable(index, _) => {
                     let Variable { name, fragment, .. } = &self.variables[*index];
                     let Some(allowed) = fragment.followers() else { continue };
-                    let is_refused =
-                        |(text, _): &Follower| !allowed.split(' ').any(|allowed| allowed == text);
+                    let is_refused = |(text, _): &Follower| !crate::syntax::is_listed(allowed, text);
                     if let Some((text, handle)) = followers().into_iter().find(is_refused) {
                         let kind = fragment.name();
                         let message = format!(

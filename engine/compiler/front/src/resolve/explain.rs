@@ -1,30 +1,19 @@
-//! Words the errors of name resolution, with a similar name or the missing `use`.
+//! Words the errors of name resolution.
 
-use super::modules::table;
-use super::{Failure, Found, Namespace, Route};
+use super::{Failure, Namespace, Route};
 use crate::Front;
+use crate::syntax::is_listed;
 use crate::tokens::Word;
-use mutarium_abi::{Gather, PushAll, Sort};
-use mutarium_ir::def::{Shape, Visibility};
+use mutarium_abi::Gather;
+use mutarium_ir::def::Shape;
 use mutarium_ir::hir::Resolution;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Name, Span};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Span};
 
 /// Crates that snippets often try to use. Any other unknown name is more likely a slip.
 const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
     libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
     serde_json test_case thiserror tokio unicode_segmentation";
 const MISSING_MACROS: &str = "env option_env include include_bytes include_str is_x86_feature_detected try";
-const TYPES_ELSEWHERE: [(&str, &str); 8] = [
-    ("int", "i32"),
-    ("long", "i64"),
-    ("float", "f32"),
-    ("double", "f64"),
-    ("boolean", "bool"),
-    ("byte", "u8"),
-    ("string", "String"),
-    ("void", "()"),
-];
-
 /// What a path should name where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
@@ -62,30 +51,6 @@ impl Expected {
             Self::TuplePattern => ("tuple struct or tuple variant", Some("E0531"), Some("E0532")),
         }
     }
-}
-
-pub fn suggest_similar<'n>(
-    error: Diagnostic,
-    name: &str,
-    candidates: impl Iterator<Item = &'n str>,
-) -> Diagnostic {
-    let limit = name.len().max(3) / 3;
-    let near = candidates.filter(|candidate| {
-        *candidate != name && candidate.len().abs_diff(name.len()) <= limit && name.len() < 100
-    });
-    let distance = |candidate: &str| {
-        if candidate.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(candidate, name) }
-    };
-    match near.map(|candidate| (distance(candidate), candidate)).min() {
-        Some((distance, similar)) if distance <= limit && distance < name.len() => {
-            error.help(format!("did you mean `{similar}`?"))
-        }
-        _ => error,
-    }
-}
-
-fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }
 
 impl Front<'_> {
@@ -256,7 +221,7 @@ impl Front<'_> {
     }
 
     /// The block modules around here, and the module that holds them.
-    fn enclosing_modules(&self) -> Vec<DefId> {
+    pub(super) fn enclosing_modules(&self) -> Vec<DefId> {
         std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer))
             .gather()
     }
@@ -295,94 +260,5 @@ impl Front<'_> {
             }
         }
         true
-    }
-
-    fn with_help(
-        &mut self,
-        error: Diagnostic,
-        name: &Name,
-        container: Option<DefId>,
-        namespace: Namespace,
-    ) -> Diagnostic {
-        let mut names = Vec::new();
-        if let Some(container) = container {
-            for namespace in Namespace::OF_ITEMS {
-                names.push_all(self.candidate_names(container, namespace));
-            }
-            return suggest_similar(error, name, names.iter().map(Name::as_str));
-        }
-        if let Some(help) = self.member_help(name, namespace).or_else(|| self.import_help(name, namespace)) {
-            return error.help(help);
-        }
-        if let Some((_, rust)) =
-            TYPES_ELSEWHERE.iter().find(|(other, _)| name == other && namespace == Namespace::Type)
-        {
-            return error.help(format!("did you mean `{rust}`?"));
-        }
-        let blocks = self.enclosing_modules().into_iter();
-        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
-        for module in blocks.chain(self.prelude()).chain(exported_macros).gather::<Vec<_>>() {
-            names.push_all(self.candidate_names(module, namespace));
-        }
-        names.push_all(self.lexical.names(namespace).cloned());
-        if namespace == Namespace::Macro {
-            names.push_all(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
-        }
-        suggest_similar(error, name, names.iter().map(Name::as_str))
-    }
-
-    /// For a field or an associated item that was named without `self.` or `Self::`.
-    fn member_help(&self, name: &Name, namespace: Namespace) -> Option<String> {
-        let owner = self.program.def(self.program.parent(self.item.def));
-        if let Some(member) = owner.item(name).filter(|_| namespace != Namespace::Macro) {
-            let is_method =
-                matches!(self.program.def(member).kind, DefKind::Function(function) if function.has_self);
-            return Some(format!("did you mean `{}{name}`?", if is_method { "self." } else { "Self::" }));
-        }
-        let adt = self.program.adt(self.item.self_adt.filter(|_| namespace == Namespace::Value)?);
-        let has_field = !adt.is_enum
-            && self.program.variant(adt.variants[0]).fields.iter().any(|field| field.name == *name);
-        has_field.then(|| format!("did you mean `self.{name}`?"))
-    }
-
-    /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
-    fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
-        for (root, prefix) in [(self.program.root(), "crate"), (self.program.library_root(), "std")] {
-            let (mut queue, mut done) = (vec![(root, prefix.to_string())], 0);
-            let mut seen = rustc_hash::FxHashSet::default();
-            while let Some((module, path)) = queue.get(done).cloned() {
-                done += 1;
-                let is_visible =
-                    |visibility: Visibility| self.program.is_visible(visibility, self.scope.module);
-                if self
-                    .declared_in(module, name, namespace)
-                    .is_some_and(|binding| is_visible(binding.visibility))
-                {
-                    return Some(format!("add `use {path}::{name};`"));
-                }
-                let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
-                let mut children: Vec<_> = table(tables, Namespace::Type).iter().gather();
-                children.order_by_key(|(name, _)| *name);
-                for (child, binding) in children {
-                    let is_own = self.program.is_own(binding.def);
-                    let is_searched = match &self.program.def(binding.def).kind {
-                        DefKind::Adt(adt) => adt.is_enum && is_own,
-                        kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
-                    };
-                    if is_searched && is_visible(binding.visibility) && seen.insert(binding.def) {
-                        queue.push((binding.def, format!("{path}::{child}")));
-                    }
-                }
-            }
-        }
-        None
-    }
-
-    /// Whether an item that a pattern could mean has this name. It decides between a binding and a path.
-    pub(crate) fn item_for_pattern(&mut self, word: &Word) -> Option<DefId> {
-        match self.find_in_scope(word, Namespace::Value, 0) {
-            Found::Binding(binding) => Some(binding.def),
-            Found::Ambiguous | Found::Unknowable | Found::Nothing => None,
-        }
     }
 }

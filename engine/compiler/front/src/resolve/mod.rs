@@ -5,11 +5,13 @@ mod imports;
 mod lexical;
 mod modules;
 mod publish;
+mod suggest;
 
-pub use explain::{Expected, suggest_similar};
+pub use explain::Expected;
 pub use imports::ImportId;
 pub use lexical::{Lexical, Meaning};
 pub use modules::Modules;
+pub use suggest::suggest_similar;
 
 use crate::Front;
 use crate::tokens::Word;
@@ -194,6 +196,14 @@ impl Front<'_> {
             }
         }
         outcome
+    }
+
+    /// Whether an item that a pattern could mean has this name. It decides between a binding and a path.
+    pub(crate) fn item_for_pattern(&mut self, word: &Word) -> Option<DefId> {
+        match self.find_in_scope(word, Namespace::Value, 0) {
+            Found::Binding(binding) => Some(binding.def),
+            Found::Ambiguous | Found::Unknowable | Found::Nothing => None,
+        }
     }
 
     /// Nothing while the library's own prelude is still to be collected.

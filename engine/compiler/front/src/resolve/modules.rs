@@ -4,7 +4,7 @@ use super::imports::{Import, ImportId};
 use super::{Found, Namespace};
 use crate::Front;
 use index_vec::IndexVec;
-use mutarium_abi::{Gather, PushAll};
+use mutarium_abi::PushAll;
 use mutarium_ir::def::{Binding, Module, Shape, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -91,10 +91,7 @@ impl Front<'_> {
 
     /// The path of a module or an item, from its crate's name on.
     pub(crate) fn module_path(&self, def: DefId) -> String {
-        let names = self.program.ancestors(def).map(|def| self.program.def(def).name.as_str());
-        let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).gather();
-        names.reverse();
-        names.join("::")
+        self.program.path(def).join("::")
     }
 
     pub(crate) fn narrower(&self, first: Visibility, second: Visibility) -> Visibility {

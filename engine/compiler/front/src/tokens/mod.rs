@@ -4,6 +4,7 @@
 //! handle: it points into a blank text, a ruler, and its column there is an index into a table.
 
 mod lex;
+mod malformed;
 mod nesting;
 mod print;
 

@@ -8,6 +8,7 @@ mod expr;
 mod lifetime;
 mod matching;
 mod place;
+mod promote;
 mod scope;
 
 pub use captures::capture_path;

@@ -102,11 +102,8 @@ impl Proposer<'_> {
                 NodeKind::Call(method, args.clone(), vec![receiver, existing(operands[1])])
             }
             _ => {
-                // Moving the end of `a..b` up stops at the type's largest value, so that must be out of reach.
-                let is_roomy = matches!(tree.ty(ends[1]).kind(), TyKind::Int(int) if int.bits() >= 32)
-                    && !tree.text(tree.extent(ends[1])?).contains("MAX");
-                return ((is_inclusive || is_roomy) && self.is_only_iterated(range, true))
-                    .then_some((range, Action::MoveEnd));
+                let (consumer, inclusive) = (self.consumer(range, true)?, (!is_inclusive).then_some(other));
+                return Some((range, Action::MoveEnd { inclusive, consumer }));
             }
         };
         tree.can_be_repeated(user)
@@ -121,21 +118,21 @@ impl Proposer<'_> {
         (!self.tree.program().is_own(*def)).then_some((call, (*def, args), origin))
     }
 
-    /// Whether an iterator is used up by a `for` loop or a chain of methods. `a..=b` does not know its exact
-    /// length, so after most adaptors it cannot be reversed.
-    fn is_only_iterated(&self, iterator: ExprId, can_reverse: bool) -> bool {
+    /// The last call, if an iterator is used up by a `for` loop or a chain of methods. `a..=b` does not know its
+    /// exact length, so after most adaptors it cannot be reversed.
+    fn consumer(&self, iterator: ExprId, can_reverse: bool) -> Option<ExprId> {
         let (tree, program) = (self.tree, self.tree.program());
-        let Some((call, (def, _), origin)) = self.call_around(iterator) else { return false };
+        let (call, (def, _), origin) = self.call_around(iterator)?;
         let is_receiver =
             matches!(tree.kind(call), ExprKind::Call { args, .. } if tree.bare(args[0]) == iterator);
         match program.def(def).name.as_str() {
-            "into_iter" => origin == CallOrigin::Call && !tree.span(call).is_written(),
-            _ if !is_receiver || program.parent(def) != program.lang(Lang::Iterator) => false,
-            "rev" => can_reverse && self.is_only_iterated(call, true),
+            "into_iter" => (origin == CallOrigin::Call && !tree.span(call).is_written()).then_some(call),
+            _ if !is_receiver || program.parent(def) != program.lang(Lang::Iterator) => None,
+            "rev" if can_reverse => self.consumer(call, true),
             name if ADAPTORS.contains(&name) => {
-                self.is_only_iterated(call, can_reverse && ["map", "filter"].contains(&name))
+                self.consumer(call, can_reverse && ["map", "filter"].contains(&name))
             }
-            name => CONSUMERS.contains(&name),
+            name => CONSUMERS.contains(&name).then_some(call),
         }
     }
 

@@ -21,10 +21,7 @@ pub fn check_items(program: &Program) {
         program.signature(def);
         program.bounds(def);
     }
-    // The library implements traits for built-in types, and is checked by its tests.
-    if program.is_library() {
-        return;
-    }
+
     for def in program.own_defs() {
         if let Some(item) = program.hir.items.get(&def) {
             ItemCheck { program, def, item, solver: None }.run();

@@ -193,25 +193,16 @@ impl ItemCheck<'_> {
     }
 }
 
+/// The front end has checked the rest of a test's signature.
 pub(super) fn check_test(program: &Program, test: &hir::Test) {
-    let (def, signature) = (program.def(test.function), program.signature(test.function));
-    let output = signature.ty().erased();
-    let fault = if !signature.inputs().is_empty() {
-        "functions used as tests can not have any arguments"
-    } else if !def.generics.params.is_empty() {
-        "functions used as tests can not have any non-lifetime generic parameters"
-    } else if output.is_unit() || output.has(flags::ERROR) {
+    let output = program.signature(test.function).ty().erased();
+    if output.is_unit() || output.has(flags::ERROR) {
         return;
-    } else if test.should_panic {
-        "functions using `#[should_panic]` must return `()`"
-    } else {
-        let mut solver = Solver::within(program, test.function);
-        let goal = solver.lang_goal(Lang::Termination, [output]);
-        if let Some(failure) = failure_of(&mut solver, &[goal]) {
-            let refused = explain(program, test.function, &failure, def.span);
-            program.report(refused.help("a test returns `()`, or a `Result` whose error implements `Debug`"));
-        }
-        return;
-    };
-    program.report(Diagnostic::unnumbered(def.span, fault));
+    }
+    let mut solver = Solver::within(program, test.function);
+    let goal = solver.lang_goal(Lang::Termination, [output]);
+    if let Some(failure) = failure_of(&mut solver, &[goal]) {
+        let refused = explain(program, test.function, &failure, program.def(test.function).span);
+        program.report(refused.help("a test returns `()`, or a `Result` whose error implements `Debug`"));
+    }
 }

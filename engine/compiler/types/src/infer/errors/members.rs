@@ -11,13 +11,7 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Span, Ty, TyKind, hir};
 
 /// Adds "did you mean" if one of the names is close to the wrong one.
 pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
-    let close = names
-        .map(|name| (strsim::osa_distance(wrong, name), name))
-        .filter(|&(distance, _)| distance <= wrong.len().div_ceil(3) && distance > 0);
-    match close.min() {
-        Some((_, name)) => diagnostic.help(format!("did you mean `{name}`?")),
-        None => diagnostic,
-    }
+    diagnostic.suggest(wrong, wrong.len().div_ceil(3), &names.gather::<Vec<_>>())
 }
 
 impl Inference<'_> {

@@ -3,20 +3,21 @@
 //! A node is wrapped by moving it to a new slot and putting the wrapper in its old one, so that its parent, and
 //! every change that names it, still find it.
 
+mod assertion;
+mod range;
+
 use crate::coverage::Point;
 use crate::proposal::{Action, Change, Node, NodeKind, Proposal};
 use crate::table::Numbers;
 use crate::tree::Tree;
 use mutarium_abi::site::SiteTable;
 use mutarium_abi::{Gather, PushAll, Sort};
-use mutarium_ir::hir::Literal;
+
 use mutarium_ir::typed::{
     Block, Body, CallOrigin, CounterId, Expr, ExprId, ExprKind, GuardId, SiteId, Statement, StatementKind,
 };
-use mutarium_ir::{BinaryOp, DefId, Lang, LogicalOp, Mutability, Span, Ty, TyKind, Tys, UnaryOp};
+use mutarium_ir::{BinaryOp, DefId, LogicalOp, Mutability, Span, Ty, TyKind, Tys, UnaryOp};
 use std::borrow::Cow;
-
-const FAILED_ASSERTION: &str = "assertion failed: ";
 
 pub struct Rewriter<'t> {
     tree: &'t Tree<'t>,
@@ -52,9 +53,17 @@ impl<'t> Rewriter<'t> {
         }
         // Changes inside a node go before those that wrap it, and a site's first guard ends up outermost.
         let wraps = |change: &Change| {
-            matches!(change.action, Action::Replace(_) | Action::Skip | Action::RunAfter(_) | Action::MoveEnd)
+            matches!(
+                change.action,
+                Action::Replace(_) | Action::Skip | Action::RunAfter(_) | Action::MoveEnd { .. }
+            )
         };
         planted.order_by_key(|&(mutant, change)| (wraps(change), std::cmp::Reverse(mutant)));
+        for (_, change) in &planted {
+            if let Action::MoveEnd { inclusive: Some(inclusive), consumer } = &change.action {
+                self.make_inclusive(change.expr, inclusive, *consumer);
+            }
+        }
         for (mutant, change) in planted {
             let guard = GuardId::from_raw(mutant);
             self.apply(change, SiteId::from_raw(table.mutants[mutant as usize].site), guard);
@@ -153,8 +162,13 @@ impl<'t> Rewriter<'t> {
                     *site = Some(site_id);
                 }
             }
-            (Action::Call(def, args), &ExprKind::Call { callee, .. }) => {
-                let other = self.function(*def, args, span);
+            (Action::Call(def, args), &ExprKind::Call { callee, origin, .. }) => {
+                // A method's counterpart takes the same arguments, among which a range may have changed its type.
+                let args = match (origin, self.body.exprs[callee].ty.kind()) {
+                    (CallOrigin::Method { .. }, TyKind::FnDef(_, current)) => current.clone(),
+                    _ => args.clone(),
+                };
+                let other = self.function(*def, &args, span);
                 self.add_dormant(callee, guard, other);
             }
             // `a && b` is `if a { b } else { false }`, and `a || b` is `if !a { b } else { true }`.
@@ -195,54 +209,9 @@ impl<'t> Rewriter<'t> {
                     arms[position].guard = Some(is_enabled);
                 }
             }
-            (Action::MoveEnd, kind) => {
-                let helper =
-                    if let ExprKind::Adt { .. } = kind { Lang::RangeWithEnd } else { Lang::RangeWithoutEnd };
-                let element = self.tree.ty(expr).kind().children().cloned().gather();
-                let callee = self.function(self.tree.program().lang(helper), &element, span);
-                let args = vec![self.lift(expr), self.is_awake(guard, span)];
-                self.node(expr).kind = ExprKind::Call { callee, args, origin: CallOrigin::Call };
-            }
+            (Action::MoveEnd { .. }, _) => self.move_end(expr, guard),
             (Action::Call(..) | Action::SwapLogical, _) => {
                 unreachable!("the change was proposed for this kind of node")
-            }
-        }
-    }
-
-    /// `assert!` quotes its condition in its message, where `should_panic(expected)` can see the mutant's text.
-    fn follow_in_assertion_message(&mut self, change: &Change, guard: GuardId) {
-        let tree = self.tree;
-        let expectations =
-            || tree.program().hir.tests.iter().filter_map(|test| test.expected_panic.as_deref());
-        let Some(assertion) = expectations().next().and_then(|_| {
-            tree.ancestors(change.expr).find(|&outer| {
-                matches!(tree.kind(outer), ExprKind::If { .. }) && !tree.span(outer).is_written()
-            })
-        }) else {
-            return;
-        };
-        let ExprKind::If { condition, then, .. } = *tree.kind(assertion) else { return };
-        let ExprKind::Unary { operand, .. } = *tree.kind(condition) else { return };
-        let Some(quoted) = tree.extent(operand).filter(|quoted| quoted.contains(change.edit.span)) else {
-            return;
-        };
-        let before = tree.text(Span { end: change.edit.span.start, ..quoted });
-        let after = tree.text(Span { start: change.edit.span.end, ..quoted });
-        let mutated = [FAILED_ASSERTION, before, &change.edit.text, after]
-            .concat()
-            .split_whitespace()
-            .gather::<Vec<_>>()
-            .join(" ");
-        let mut stack = vec![then];
-        while let Some(expr) = stack.pop() {
-            tree.kind(expr).for_each_child(|child| stack.push(child));
-            if let ExprKind::Literal(Literal::Str(message)) = tree.kind(expr)
-                && message.starts_with(FAILED_ASSERTION)
-                && expectations().any(|expected| message.contains(expected) != mutated.contains(expected))
-            {
-                let other =
-                    self.build(&Node::literal(Literal::Str(mutated.as_str().into()), tree.ty(expr)), quoted);
-                self.add_dormant(expr, guard, other);
             }
         }
     }

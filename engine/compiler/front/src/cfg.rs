@@ -1,0 +1,81 @@
+//! The conditions of `cfg`: a test build with debug assertions, on 64-bit Linux.
+
+use crate::{Front, tokens};
+use mutarium_abi::Gather;
+use mutarium_ir::Span;
+use proc_macro2::TokenTree;
+
+const FLAGS: [&str; 4] = ["test", "debug_assertions", "unix", "true"];
+const SETTINGS: [(&str, &[&str]); 9] = [
+    ("panic", &["unwind"]),
+    ("target_arch", &["x86_64"]),
+    ("target_endian", &["little"]),
+    ("target_env", &["gnu"]),
+    ("target_family", &["unix"]),
+    ("target_has_atomic", &["8", "16", "32", "64", "ptr"]),
+    ("target_os", &["linux"]),
+    ("target_pointer_width", &["64"]),
+    ("target_vendor", &["unknown"]),
+];
+
+/// Invisible groups are opened, since a condition may have come through a macro as a `meta`.
+pub fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
+    let open = |tree| match tree {
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
+            flattened(group.stream())
+        }
+        other => vec![other],
+    };
+    stream.into_iter().flat_map(open).gather()
+}
+
+pub fn is_comma(tree: &TokenTree) -> bool {
+    tokens::is_punct(Some(tree), ',')
+}
+
+/// Nothing if the condition is malformed.
+pub fn holds(condition: &[TokenTree], in_test: bool) -> Option<bool> {
+    match condition {
+        [TokenTree::Ident(flag)] => Some(FLAGS.iter().any(|set| flag == set) && (in_test || flag != "test")),
+        [TokenTree::Ident(key), equals, TokenTree::Literal(value)] if tokens::is_punct(Some(equals), '=') => {
+            let syn::Lit::Str(value) = syn::Lit::new(value.clone()) else { return None };
+            Some(
+                SETTINGS.iter().any(|(name, values)| key == name && values.contains(&value.value().as_str())),
+            )
+        }
+        [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
+            let operands = flattened(operands.stream());
+            let operands = operands.split(is_comma).filter(|operand| !operand.is_empty());
+            let values: Vec<bool> = operands.map(|operand| holds(operand, in_test)).collect::<Option<_>>()?;
+            match (operator.to_string().as_str(), &values[..]) {
+                ("all", _) => Some(!values.contains(&false)),
+                ("any", _) => Some(values.contains(&true)),
+                ("not", [value]) => Some(!value),
+                _ => None,
+            }
+        }
+        [rest @ .., comma] if is_comma(comma) => holds(rest, in_test),
+        _ => None,
+    }
+}
+
+impl Front<'_> {
+    pub(crate) fn condition(&mut self, condition: proc_macro2::TokenStream, span: Span) -> bool {
+        self.flat_condition(&flattened(condition), span)
+    }
+
+    pub(crate) fn flat_condition(&mut self, condition: &[TokenTree], span: Span) -> bool {
+        holds(condition, true).unwrap_or_else(|| {
+            match condition {
+                [TokenTree::Ident(name), TokenTree::Group(_)] if name == "not" => {
+                    self.error("E0536", span, "`not` takes exactly one condition");
+                }
+                [TokenTree::Ident(_), TokenTree::Group(_)] => {
+                    self.error("E0537", span, "invalid `cfg` predicate")
+                }
+                _ => self.error("E0539", span, "malformed `cfg` condition"),
+            }
+            false
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Guesses what an unknown name was meant to be: a similar name, a member of `self`, or a missing `use`.
+
+use super::Namespace;
+use super::modules::table;
+use crate::Front;
+use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_ir::def::Visibility;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Name};
+
+const TYPES_ELSEWHERE: [(&str, &str); 8] = [
+    ("int", "i32"),
+    ("long", "i64"),
+    ("float", "f32"),
+    ("double", "f64"),
+    ("boolean", "bool"),
+    ("byte", "u8"),
+    ("string", "String"),
+    ("void", "()"),
+];
+
+pub fn suggest_similar<'n>(
+    error: Diagnostic,
+    name: &str,
+    candidates: impl Iterator<Item = &'n str>,
+) -> Diagnostic {
+    // Any name of one letter is one edit away from any other.
+    let limit = if name.len() == 1 { 0 } else { name.len().max(3) / 3 };
+    error.suggest(name, limit, &candidates.gather::<Vec<_>>())
+}
+
+impl Front<'_> {
+    pub(super) fn with_help(
+        &mut self,
+        error: Diagnostic,
+        name: &Name,
+        container: Option<DefId>,
+        namespace: Namespace,
+    ) -> Diagnostic {
+        let mut names = Vec::new();
+        if let Some(container) = container {
+            for namespace in Namespace::OF_ITEMS {
+                names.push_all(self.candidate_names(container, namespace));
+            }
+            return suggest_similar(error, name, names.iter().map(Name::as_str));
+        }
+        if let Some(help) = self.member_help(name, namespace).or_else(|| self.import_help(name, namespace)) {
+            return error.help(help);
+        }
+        if let Some((_, rust)) =
+            TYPES_ELSEWHERE.iter().find(|(other, _)| name == other && namespace == Namespace::Type)
+        {
+            return error.help(format!("did you mean `{rust}`?"));
+        }
+        let blocks = self.enclosing_modules().into_iter();
+        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
+        for module in blocks.chain(self.prelude()).chain(exported_macros).gather::<Vec<_>>() {
+            names.push_all(self.candidate_names(module, namespace));
+        }
+        names.push_all(self.lexical.names(namespace).cloned());
+        if namespace == Namespace::Macro {
+            names.push_all(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
+        }
+        suggest_similar(error, name, names.iter().map(Name::as_str))
+    }
+
+    /// For a field or an associated item that was named without `self.` or `Self::`.
+    fn member_help(&self, name: &Name, namespace: Namespace) -> Option<String> {
+        let owner = self.program.def(self.program.parent(self.item.def));
+        if let Some(member) = owner.item(name).filter(|_| namespace != Namespace::Macro) {
+            let is_method =
+                matches!(self.program.def(member).kind, DefKind::Function(function) if function.has_self);
+            return Some(format!("did you mean `{}{name}`?", if is_method { "self." } else { "Self::" }));
+        }
+        let adt = self.program.adt(self.item.self_adt.filter(|_| namespace == Namespace::Value)?);
+        let has_field = !adt.is_enum
+            && self.program.variant(adt.variants[0]).fields.iter().any(|field| field.name == *name);
+        has_field.then(|| format!("did you mean `self.{name}`?"))
+    }
+
+    /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
+    fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
+        for (root, prefix) in [(self.program.root(), "crate"), (self.program.library_root(), "std")] {
+            let (mut queue, mut done) = (vec![(root, prefix.to_string())], 0);
+            let mut seen = rustc_hash::FxHashSet::default();
+            while let Some((module, path)) = queue.get(done).cloned() {
+                done += 1;
+                let is_visible =
+                    |visibility: Visibility| self.program.is_visible(visibility, self.scope.module);
+                if self
+                    .declared_in(module, name, namespace)
+                    .is_some_and(|binding| is_visible(binding.visibility))
+                {
+                    return Some(format!("add `use {path}::{name};`"));
+                }
+                let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
+                let mut children: Vec<_> = table(tables, Namespace::Type).iter().gather();
+                children.order_by_key(|(name, _)| *name);
+                for (child, binding) in children {
+                    let is_own = self.program.is_own(binding.def);
+                    let is_searched = match &self.program.def(binding.def).kind {
+                        DefKind::Adt(adt) => adt.is_enum && is_own,
+                        kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
+                    };
+                    if is_searched && is_visible(binding.visibility) && seen.insert(binding.def) {
+                        queue.push((binding.def, format!("{path}::{child}")));
+                    }
+                }
+            }
+        }
+        None
+    }
+}
