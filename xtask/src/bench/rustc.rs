@@ -27,7 +27,8 @@ pub fn time(snippet: &Snippet, folder: &Path) -> Result<Option<Native>> {
     let mut rustc = Command::new("rustc");
     rustc.args(["--edition=2024", "--test", "--crate-name=snippet", "-o"]).args([&program, &snippet.path]);
     let Some(build) = quietly(&mut rustc)? else { return Ok(None) };
-    Ok(quietly(&mut Command::new(program))?.map(|run| Native {
+    // A backtrace for each expected panic would slow rustc's side.
+    Ok(quietly(Command::new(program).env_remove("RUST_BACKTRACE"))?.map(|run| Native {
         build: build.ms,
         run: run.ms,
         run_cpu: run.cpu_ms,
