@@ -1,5 +1,6 @@
 //! What each subcommand does.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -25,7 +26,8 @@ pub fn execute(command: Command) -> Result<Status> {
             once_or_watching(&lab, &inputs, || test(&lab, &inputs, &settings, format))
         }
         Command::Run { inputs, settings, list } => {
-            let (lab, settings) = (labs::open(), settings.complete()?);
+            // The process is about to end, and freeing what the lab has read takes a while.
+            let (lab, settings) = (ManuallyDrop::new(labs::open()), settings.complete()?);
             once_or_watching(&lab, &inputs, || run(&lab, &inputs, &settings, list))
         }
         Command::Show { file, mutant, operators, basics } => {

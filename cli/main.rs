@@ -18,6 +18,7 @@ mod status;
 mod timings;
 mod watch;
 
+use std::convert::Infallible;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -38,12 +39,13 @@ fn main() -> ExitCode {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
     }));
     let runs_mutants = matches!(command, Command::Run { .. });
-    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| commands::execute(command));
+    // The thread that works also ends the process, which then waits for nothing.
+    let work = || -> Infallible { std::process::exit(status::or_usage(commands::execute(command)) as i32) };
+    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     if runs_mutants {
         mutarium_lab::warm_up();
     }
     let status = match work.map(|thread| thread.join()) {
-        Ok(Ok(result)) => status::or_usage(result),
         Ok(Err(_panic)) => Status::Bug,
         Err(error) => status::or_usage(Err(anyhow::Error::new(error).context("cannot start a thread"))),
     };

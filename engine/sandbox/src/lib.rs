@@ -39,6 +39,8 @@ pub struct Module {
 pub struct Sandbox<'a> {
     module: &'a Module,
     tier: usize,
+    /// No later tier accepts the module.
+    is_final: bool,
     /// Made when it is needed, so that those of two tiers never hold address space at once.
     instance: Option<host::Instance>,
     is_dirty: bool,
@@ -80,7 +82,7 @@ pub enum End {
 enum Exit {
     Returned,
     Trapped,
-    /// The tier has too little stack or memory of its own. The last tier can only lack stack.
+    /// The tier has too little stack or memory of its own. The last can only lack stack.
     PastHostLimit,
 }
 
@@ -112,7 +114,7 @@ impl Module {
     /// A sandbox on the fastest tier that is ready.
     pub fn sandbox(&self) -> Result<Sandbox<'_>, HostError> {
         let tier = self.tiers.iter().rposition(|tier| matches!(tier.get(), Some(Ok(_)))).unwrap_or(0);
-        let mut sandbox = Sandbox { module: self, tier, instance: None, is_dirty: false };
+        let mut sandbox = Sandbox { module: self, tier, is_final: false, instance: None, is_dirty: false };
         sandbox.instance()?;
         Ok(sandbox)
     }
@@ -137,16 +139,20 @@ impl Sandbox<'_> {
     pub fn run(&mut self, request: Request) -> Result<Run, HostError> {
         loop {
             self.instance()?;
+            let is_final = self.is_final || self.tier + 1 == host::TIERS.len();
             let share = (host::TIERS[self.tier].fuel)(self.module.wasm.len() as u64);
-            let fuel = request.fuel.min(share.saturating_sub(self.module.fuel_spent()));
-            let (run, exit) = self.run_once(Request { fuel, ..request })?;
+            let left = if is_final { u64::MAX } else { share.saturating_sub(self.module.fuel_spent()) };
+            let (run, exit) = self.run_once(Request { fuel: request.fuel.min(left), ..request })?;
             self.module.fuel_spent.fetch_add(run.fuel_used, Ordering::Relaxed);
-            let is_cut_short =
-                exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && fuel < request.fuel);
-            if !is_cut_short || self.tier + 1 == host::TIERS.len() {
+            let is_cut_short = exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && left < request.fuel);
+            if is_final || !is_cut_short {
                 return Ok(run);
             }
-            (self.tier, self.instance, self.is_dirty) = (self.tier + 1, None, false);
+            match self.module.first_accepting(self.tier + 1) {
+                Ok((tier, _)) => (self.tier, self.instance, self.is_dirty) = (tier, None, false),
+                Err(error) if exit == Exit::PastHostLimit => return Err(error),
+                Err(_) => self.is_final = true,
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Turns a checked program into a WebAssembly module.
 //!
 //! Each function is built for its concrete types into a low-level IR, cleaned up, and written as wasm. The host
-//! compiles the module on every run, so small code matters as much as fast code.
+//! translates the module on every run, so small code matters as much as fast code.
 
 mod build;
 mod data;

@@ -1,6 +1,6 @@
 //! Numbers of about 106 bits, each the unevaluated sum of two floats (Dekker, 1971).
 //!
-//! Float maths is computed in these and rounded once, so it is nearly always correctly rounded.
+//! Float maths is computed in these, to about 65 bits, and rounded once, so it is nearly always correctly rounded.
 
 #[derive(Clone, Copy)]
 pub(super) struct Double {

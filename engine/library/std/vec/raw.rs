@@ -2,7 +2,7 @@
 
 use crate::collections::TryReserveError;
 use crate::heap;
-use crate::intrinsics::{mul_overflows, panic, wrapping_add, wrapping_mul, wrapping_sub};
+use crate::intrinsics::{panic, wrapping_add, wrapping_mul, wrapping_sub};
 
 /// Methods take the size and the alignment of one element.
 #[non_null]
@@ -16,7 +16,7 @@ pub(crate) fn capacity_overflow() -> ! {
 }
 
 fn is_too_large(capacity: usize, size: usize) -> bool {
-    mul_overflows(capacity, size) || (wrapping_mul(capacity, size) as isize) < 0
+    size != 0 && capacity > 0x7fff_ffff_ffff_ffff / size
 }
 
 impl Buffer {

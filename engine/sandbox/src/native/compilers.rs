@@ -13,7 +13,7 @@ const STACK_BYTES: usize = 6 << 20;
 
 embed!(wasmtime, instantiate, Trap::UnreachableCodeReached);
 
-/// Winch does not know every processor, nor every instruction that a `.wat` snippet can hold.
+/// Winch does not know every processor, nor every instruction that a `.wat` snippet can hold. It is then skipped.
 pub fn winch(wasm: &[u8]) -> Result<super::Module, HostError> {
     static ENGINE: OnceLock<Result<Engine, HostError>> = OnceLock::new();
     compile(ENGINE.get_or_init(|| engine(Strategy::Winch)).clone()?, wasm)

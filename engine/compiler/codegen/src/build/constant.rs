@@ -10,7 +10,7 @@ use crate::layout::{Layout, const_bits};
 use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::module::global;
 use mutarium_abi::{BinaryOp, Scalar};
-use mutarium_ir::mir::{Constant, Operand};
+use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::{DefId, Tys};
 use mutarium_types::Instance;
 use smallvec::smallvec;
@@ -25,6 +25,18 @@ pub fn scalar_values(ty: Scalar, bits: u128) -> Values {
     };
     let low = Value::constant(Class::of(ty), low);
     if ty.bits() == 128 { smallvec![low, Value::long((bits >> 64) as u64)] } else { smallvec![low] }
+}
+
+/// The value of a constant that is just a number. Most are, and need no function of their own.
+fn literal(body: &mir::Body) -> Option<&Constant> {
+    let [block] = &body.blocks.raw[..] else { return None };
+    let [statement] = &block.statements[..] else { return None };
+    match (&statement.kind, &block.terminator) {
+        (StatementKind::Assign(place, Rvalue::Use(Operand::Constant(value @ Constant::Scalar(_), _))), Terminator::Return) => {
+            (place.local == mir::RETURN && place.projection.is_empty()).then_some(value)
+        }
+        _ => None,
+    }
 }
 
 impl Builder<'_, '_> {
@@ -80,6 +92,9 @@ impl Builder<'_, '_> {
     fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Place {
         let Some((def, args)) = self.resolve_constant(def, args) else { return self.slot(layout) };
         if layout.pieces.is_some() && !self.instances.is_mutated(def) {
+            if let Some(literal) = literal(self.instances.body(def)) {
+                return self.constant(literal, layout);
+            }
             let id = self.instances.id(Key::Body(def, args.clone()));
             if self.instances.require(id).is_some_and(|built| built.summary.is_trivial) {
                 let result = self.temporary(layout);
