@@ -36,8 +36,8 @@ fn check(library: &Library, source: &str) {
         assert!(source.get(range).is_some(), "{diagnostic:?} lies outside the text:\n{source}");
     }
     let is_refused = compiled.diagnostics.iter().any(|diagnostic| diagnostic.level != Level::Warning);
-    assert_eq!(is_refused, compiled.wasm.is_none(), "{source}");
-    if let Some(Err(error)) = compiled.wasm.map(|wasm| wasmparser::validate(&wasm).map(drop)) {
+    assert_eq!(is_refused, compiled.module.is_none(), "{source}");
+    if let Some(Err(error)) = compiled.module.map(|module| wasmparser::validate(&module.wasm).map(drop)) {
         panic!("{error} in the module for:\n{source}");
     }
 }

@@ -4,10 +4,9 @@
 
 use crate::module::{function, global};
 use crate::{BinaryOp, Ending, Scalar, UnaryOp};
-use serde::{Deserialize, Serialize};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Unary {
         op: UnaryOp,

@@ -1,12 +1,17 @@
-//! The custom section that ties a module's code to the snippet.
+//! What ties a module's code to the snippet.
 
 use crate::arithmetic::Operation;
 use crate::site::SiteTable;
 use crate::{BinaryOp, Scalar};
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// What a compiler makes of a snippet.
+pub struct DescribedModule {
+    pub wasm: Vec<u8>,
+    pub description: Description,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Description {
     /// A test's position is its entry for the `run` export. An ignored test has an entry that does nothing.
     pub tests: Vec<Test>,
@@ -27,7 +32,7 @@ pub struct Description {
     pub heap_base: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Test {
     /// As rustc's test runner prints it.
     pub name: String,
@@ -38,14 +43,14 @@ pub struct Test {
     pub expected_panic: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Constant {
     pub name: String,
     pub range: Range<u32>,
 }
 
 /// One emitted copy of a site, guard or counter.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Placement {
     /// The index of the wasm function, imports included.
     pub function: u32,
@@ -54,7 +59,7 @@ pub struct Placement {
     pub mark: Mark,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub enum Mark {
     /// The range is the operation: it takes the operands from the stack and leaves the result there.
     Site { site: u32, operation: Operation, location: u32 },
@@ -65,8 +70,6 @@ pub enum Mark {
 }
 
 impl Description {
-    pub const SECTION: &str = "mutarium";
-
     /// The entry that evaluates all of [`Self::constants`]. The entries after it evaluate one each, in order.
     pub fn constants_entry(&self) -> u32 {
         self.tests.len() as u32
@@ -74,13 +77,5 @@ impl Description {
 
     pub fn helper(&self, ty: Scalar, op: BinaryOp) -> Option<u32> {
         self.helpers.iter().find(|helper| (helper.0, helper.1) == (ty, op)).map(|helper| helper.2)
-    }
-
-    pub fn encode(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("every sequence in a description knows its length")
-    }
-
-    pub fn decode(section: &[u8]) -> Option<Description> {
-        postcard::from_bytes(section).ok()
     }
 }

@@ -1,7 +1,7 @@
 //! What a compiled module promises to the mutator and the sandbox.
 //!
-//! [`module`] fixes its imports, exports and memory. A [`Description`] in a custom section says what its code
-//! came from, and [`arithmetic`] writes the instructions of Rust's operators.
+//! [`module`] fixes its imports, exports and memory. A [`Description`] says what its code came from, and
+//! [`arithmetic`] writes the instructions of Rust's operators.
 
 pub mod arithmetic;
 pub mod description;
@@ -14,7 +14,7 @@ pub mod scalar;
 pub mod site;
 mod sort;
 
-pub use description::{Constant, Description, Mark, Placement, Test};
+pub use description::{Constant, DescribedModule, Description, Mark, Placement, Test};
 pub use gather::{Gather, PushAll};
 pub use list::position_or_push;
 pub use module::{Ending, EndingKind};

@@ -1,13 +1,12 @@
 //! The mutation operators, and the sets of them that a user can choose.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
 macro_rules! operators {
     ($($variant:ident $name:literal: $explanation:literal, $before:literal => $after:literal;)*) => {
         /// A kind of change. Where two make the same mutant, it is listed under the earlier one.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Operator { $($variant,)* }
 
         impl Operator {
@@ -66,7 +65,7 @@ operators! {
 }
 
 /// A choice of operators. It parses from preset and operator names with commas between them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OperatorSet(u32);
 
 /// A name that is neither an operator nor a preset.

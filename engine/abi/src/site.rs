@@ -5,10 +5,9 @@
 
 use crate::BinaryOp;
 use crate::operator::Operator;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SiteTable {
     pub sites: Vec<Site>,
     /// In source order.
@@ -19,7 +18,7 @@ pub struct SiteTable {
 }
 
 /// One written place, however many generic copies and macro expansions it has.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Site {
     /// The whole expression or statement.
     pub range: Range<u32>,
@@ -32,7 +31,7 @@ pub struct Site {
     pub is_constant: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SiteKind {
     Return,
     Statement,
@@ -48,7 +47,7 @@ pub enum SiteKind {
     Method,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mutant {
     pub site: u32,
     pub operator: Operator,
@@ -63,7 +62,7 @@ pub struct Mutant {
 }
 
 /// How a mutant is switched on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
     /// The instructions of its site become those of this operation, on the same operands.
     Instruction(BinaryOp),
@@ -74,7 +73,7 @@ pub enum Switch {
 }
 
 /// A stretch of code that runs as a whole or not at all, panics aside.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Counter {
     /// An offset on each line that it covers. A line is covered if any of its counters is reached.
     pub lines: Vec<u32>,
@@ -82,7 +81,7 @@ pub struct Counter {
     pub branch: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     /// Its path in the snippet, such as `shapes::Circle::area`.
     pub name: String,

@@ -1,5 +1,6 @@
 //! What needs the compiler: from source text to a [`Subject`], and on to a report.
 
+use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
 use mutarium_compiler::{Compiled, Library};
 use mutarium_ir::{Program, Sources};
@@ -119,8 +120,8 @@ impl Lab {
                 &snippet.files[0].text,
                 build.operators.unwrap_or(OperatorSet::NONE),
             ) {
-                Ok(wasm) => Compiled { diagnostics: Vec::new(), wasm: Some(wasm) },
-                Err(refusal) => Compiled { diagnostics: vec![*refusal], wasm: None },
+                Ok(module) => Compiled { diagnostics: Vec::new(), module: Some(module) },
+                Err(refusal) => Compiled { diagnostics: vec![*refusal], module: None },
             };
             return subject(snippet, &sources, compiled);
         }
@@ -155,8 +156,8 @@ pub(crate) fn subject<'a>(
 ) -> Result<Subject<'a>, TestReport> {
     let places = Places::new(snippet, sources);
     let diagnostics = compiled.diagnostics.into_iter().map(|found| places.translate(found)).collect();
-    match compiled.wasm {
-        Some(wasm) => Subject::new(snippet, places, wasm, diagnostics),
+    match compiled.module {
+        Some(DescribedModule { wasm, description }) => Ok(Subject { snippet, places, wasm, description, warnings: diagnostics }),
         None => Err(TestReport::refusal(diagnostics)),
     }
 }

@@ -31,7 +31,7 @@ impl Stop {
     }
 }
 
-/// A snippet with its module, which describes its own tests, mutants and counters.
+/// A snippet with its module, and the description of its tests, mutants and counters.
 pub struct Subject<'a> {
     pub(crate) snippet: &'a Snippet,
     pub(crate) places: Places<'a>,
@@ -40,22 +40,7 @@ pub struct Subject<'a> {
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-impl<'a> Subject<'a> {
-    /// `wasm` is what the compiler made of `snippet`.
-    pub(crate) fn new(
-        snippet: &'a Snippet,
-        places: Places<'a>,
-        wasm: Vec<u8>,
-        warnings: Vec<Diagnostic>,
-    ) -> Result<Self, TestReport> {
-        match mutarium_mutate::description(&wasm) {
-            Some(description) => Ok(Self { snippet, places, wasm, description, warnings }),
-            None => Err(TestReport::refusal(vec![
-                places.general(Level::Bug, "the module does not describe itself"),
-            ])),
-        }
-    }
-
+impl Subject<'_> {
     pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
         let test = || {
             let _stage = stage::begin("tests");

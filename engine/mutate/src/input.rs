@@ -9,14 +9,11 @@ const HEADER_BYTES: usize = 8;
 
 #[derive(Default)]
 pub struct Input<'m> {
-    sections: Sections<'m>,
+    /// The id and the content of each.
+    sections: Vec<(u8, &'m [u8])>,
     pub imported_functions: u32,
     pub bodies: Vec<Body<'m>>,
 }
-
-/// The id and the content of each section.
-#[derive(Default)]
-pub struct Sections<'m>(Vec<(u8, &'m [u8])>);
 
 pub struct Body<'m> {
     pub type_index: u32,
@@ -35,30 +32,14 @@ pub struct FunctionType<'m> {
     pub results: &'m [u8],
 }
 
-impl<'m> Sections<'m> {
-    pub fn parse(module: &'m [u8]) -> Result<Sections<'m>, Error> {
-        let (mut reader, mut sections) = (BinaryReader::new(module, 0), Vec::new());
-        reader.read_bytes(HEADER_BYTES)?;
-        while !reader.eof() {
-            sections.push((reader.read_u8()?, counted_bytes(&mut reader)?));
-        }
-        Ok(Sections(sections))
-    }
-
-    /// What follows the name of a custom section.
-    pub fn custom(&self, name: &str) -> Option<&'m [u8]> {
-        self.0.iter().filter(|section| section.0 == SectionId::Custom as u8).find_map(|&(_, content)| {
-            let mut reader = BinaryReader::new(content, 0);
-            (counted_bytes(&mut reader).ok()? == name.as_bytes())
-                .then(|| &content[reader.current_position()..])
-        })
-    }
-}
-
 impl<'m> Input<'m> {
     /// The module may import nothing but functions.
     pub fn parse(module: &'m [u8]) -> Result<Input<'m>, Error> {
-        let mut input = Input { sections: Sections::parse(module)?, ..Input::default() };
+        let (mut input, mut reader) = (Input::default(), BinaryReader::new(module, 0));
+        reader.read_bytes(HEADER_BYTES)?;
+        while !reader.eof() {
+            input.sections.push((reader.read_u8()?, counted_bytes(&mut reader)?));
+        }
         let [mut types, mut declared, mut code] = [SectionId::Type, SectionId::Function, SectionId::Code]
             .map(|id| BinaryReader::new(input.entries(id).1, 0));
         let mut function_types = Vec::new();
@@ -80,7 +61,7 @@ impl<'m> Input<'m> {
     }
 
     pub fn section(&self, id: SectionId) -> Option<&'m [u8]> {
-        self.sections.0.iter().find(|section| section.0 == id as u8).map(|section| section.1)
+        self.sections.iter().find(|section| section.0 == id as u8).map(|section| section.1)
     }
 
     /// The number of a section's entries, and their bytes.
@@ -95,10 +76,11 @@ impl<'m> Input<'m> {
         body.ok_or_else(|| Error(format!("function {function} has no body")))
     }
 
-    /// By index, in order.
+    /// By index, in order. Our modules have no other custom section than that of names.
     pub fn function_names(&self) -> Result<Vec<(u32, &'m str)>, Error> {
         const FUNCTIONS: u8 = 1;
-        let mut reader = BinaryReader::new(self.sections.custom("name").unwrap_or_default(), 0);
+        let section = self.section(SectionId::Custom).and_then(|section| section.strip_prefix(b"\x04name"));
+        let mut reader = BinaryReader::new(section.unwrap_or_default(), 0);
         let mut names = Vec::new();
         while !reader.eof() {
             let (id, mut map) = (reader.read_u8()?, BinaryReader::new(counted_bytes(&mut reader)?, 0));

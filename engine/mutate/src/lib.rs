@@ -17,7 +17,7 @@ mod text;
 pub use listing::{function_wat, instructions};
 
 use additions::Additions;
-use input::{Input, Sections};
+use input::Input;
 use mutarium_abi::{Description, Sort};
 use std::fmt;
 use std::ops::Range;
@@ -30,11 +30,6 @@ pub struct Error(String);
 struct Splice {
     range: Range<usize>,
     code: Vec<u8>,
-}
-
-/// What the module says about itself, if anything.
-pub fn description(module: &[u8]) -> Option<Description> {
-    Description::decode(Sections::parse(module).ok()?.custom(Description::SECTION)?)
 }
 
 /// Adds the counters, and a switch for each mutant that `is_active`. With none switched on the module behaves

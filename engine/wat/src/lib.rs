@@ -9,10 +9,11 @@ mod operators;
 mod read;
 mod wrap;
 
+use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_ir::{Diagnostic, Span, limits, stage};
 
-pub fn compile(text: &str, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagnostic>> {
+pub fn compile(text: &str, operators: OperatorSet) -> Result<DescribedModule, Box<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(unsupported(
             Span::default(),

@@ -2,12 +2,12 @@
 
 use mutarium_abi::module::{self as abi, PAGE_BYTES, function, global};
 use mutarium_abi::operator::OperatorSet;
-use mutarium_abi::{Description, Test};
+use mutarium_abi::{DescribedModule, Description, Test};
 use mutarium_ir::{Diagnostic, Span};
 use wasm_encoder::ValType::{I32, I64};
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{
-    BlockType, CodeSection, ConstExpr, CustomSection, DataCountSection, DataSection, ElementSection, Encode,
+    BlockType, CodeSection, ConstExpr, DataCountSection, DataSection, ElementSection, Encode,
     EntityType, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType,
     ImportSection, InstructionSink, MemorySection, MemoryType, Module, TableSection, TypeSection,
 };
@@ -31,7 +31,7 @@ struct Sections {
     start: Option<u32>,
 }
 
-pub fn wrap(text: &str, parts: &Parts, operators: OperatorSet) -> Result<Vec<u8>, Box<Diagnostic>> {
+pub fn wrap(text: &str, parts: &Parts, operators: OperatorSet) -> Result<DescribedModule, Box<Diagnostic>> {
     let layout = Layout::new(text, parts);
     let mut copier = Copier {
         text,
@@ -134,7 +134,7 @@ fn function_of(locals: u32, prologue: &[u8], write: impl FnOnce(&mut Instruction
     function
 }
 
-fn assemble(copier: Copier, sections: &Sections, bodies: Vec<Function>, tests: &[u32]) -> Vec<u8> {
+fn assemble(copier: Copier, sections: &Sections, bodies: Vec<Function>, tests: &[u32]) -> DescribedModule {
     let Copier { layout, mut types, description, .. } = copier;
     let mut declare = |parameters: &[_], results: &[_]| {
         types.ty().function(parameters.iter().copied(), results.iter().copied());
@@ -211,6 +211,5 @@ fn assemble(copier: Copier, sections: &Sections, bodies: Vec<Function>, tests: &
     module.section(&types).section(&imports).section(&functions).section(&sections.tables).section(&memories);
     module.section(&sections.globals).section(&exports).section(&sections.elements);
     module.section(&DataCountSection { count: sections.data.len() }).section(&code).section(&sections.data);
-    module.section(&CustomSection { name: Description::SECTION.into(), data: description.encode().into() });
-    module.finish()
+    DescribedModule { wasm: module.finish(), description }
 }

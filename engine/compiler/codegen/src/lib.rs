@@ -17,14 +17,14 @@ mod reach;
 
 use instances::Instances;
 use mutarium_abi::site::SiteTable;
-use mutarium_abi::{Constant, Description, Test};
+use mutarium_abi::{Constant, DescribedModule, Description, Test};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program};
 use reach::Reach;
 
 /// The program must have no errors. `mutated` replaces its own bodies, and `sites` describes their marks.
 /// Returns nothing after reporting that the program is past a limit.
-pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option<Vec<u8>> {
+pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option<DescribedModule> {
     let mut instances = Instances::new(program, mutated);
     let reach = Reach::new(&mut instances, mutated, &sites);
     if instances.has_failed || program.error_count() > 0 {

@@ -9,6 +9,7 @@ pub use library::prepare_library;
 pub use mutarium_ir::source::SourceFile;
 pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sources, Span, limits};
 
+use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::program::Bodies;
@@ -25,7 +26,7 @@ pub struct Options {
 pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// There is a module unless a diagnostic is more than a warning.
-    pub wasm: Option<Vec<u8>>,
+    pub module: Option<DescribedModule>,
 }
 
 pub fn compile(library: &Library, sources: &Sources, options: &Options) -> Compiled {
@@ -42,7 +43,7 @@ pub fn compile_with_probes(
     let program = analyse(library, sources, options.edition);
     check::check(&program);
     let is_valid = program.error_count() == 0;
-    let wasm = is_valid.then(|| generate(&program, sources, options, probes)).flatten();
+    let module = is_valid.then(|| generate(&program, sources, options, probes)).flatten();
     let mut diagnostics = program.take_diagnostics();
     if diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Unsupported) {
         // What looks like an error may only follow from the part that we could not read.
@@ -50,7 +51,7 @@ pub fn compile_with_probes(
     } else if !is_valid && options.edition > Edition::E2021 && program.edition_mattered.get() {
         suggest_older_edition(library, sources, &mut diagnostics);
     }
-    Compiled { wasm: wasm.filter(|_| program.error_count() == 0), diagnostics }
+    Compiled { module: module.filter(|_| program.error_count() == 0), diagnostics }
 }
 
 /// Reads the snippet. Its types and bodies are then worked out as they are asked for.
@@ -58,7 +59,7 @@ pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Progra
     check::read(Some(library.clone()), sources, edition)
 }
 
-fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u32]) -> Option<Vec<u8>> {
+fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u32]) -> Option<DescribedModule> {
     let _stage = stage::begin("codegen");
     let Some(operators) = &options.operators else {
         return mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default());

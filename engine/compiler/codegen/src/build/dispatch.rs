@@ -70,7 +70,7 @@ impl Builder<'_, '_> {
     /// The layouts of the output and then the inputs of a function or closure.
     fn callable_layouts(&mut self, ty: &Ty) -> Vec<Rc<Layout>> {
         let signature = self.instances.layouts.oracle.call_signature(ty);
-        let (inputs, output) = signature.unwrap_or_else(|| panic!("{ty:?} cannot be called"));
+        let (inputs, output) = signature.expect("only what can be called becomes a function pointer");
         [&output].into_iter().chain(&inputs).map(|ty| self.layout(ty)).collect()
     }
 

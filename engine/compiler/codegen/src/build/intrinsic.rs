@@ -104,7 +104,7 @@ impl Builder<'_, '_> {
             ("slice_len", _) => smallvec![values[1]],
             (_, Some(ty)) if ty.is_float() => smallvec![self.float_intrinsic(name, ty, &values)],
             (_, Some(ty)) => self.integer_intrinsic(name, ty, &values),
-            (_, None) => panic!("there is no intrinsic `{name}` for {:?}", layout.ty),
+            (_, None) => panic!("there is no intrinsic `{name}` for such a type"),
         }
     }
 

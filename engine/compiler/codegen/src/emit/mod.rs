@@ -14,11 +14,11 @@ use crate::reach::Reach;
 use index_vec::{IndexVec, index_vec};
 use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
-use mutarium_abi::{BinaryOp, Description, Placement, Scalar};
+use mutarium_abi::{BinaryOp, DescribedModule, Description, Placement, Scalar};
 use rustc_hash::FxHashMap;
 use signatures::{Demand, Signature};
 use wasm_encoder::{
-    CodeSection, ConstExpr, CustomSection, DataSection, EntityType, ExportKind, ExportSection,
+    CodeSection, ConstExpr, DataSection, EntityType, ExportKind, ExportSection,
     FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, Module, NameMap,
     NameSection, TypeSection,
 };
@@ -44,8 +44,8 @@ pub struct Linker<'p> {
     placements: Vec<Placement>,
 }
 
-/// Fills in the rest of the description, and appends it.
-pub fn module(mut instances: Instances, reach: Reach, mut description: Description) -> Vec<u8> {
+/// Fills in the rest of the description.
+pub fn module(mut instances: Instances, reach: Reach, mut description: Description) -> DescribedModule {
     description.marks = instances.data.reserve(description.sites.mark_count() as u32, 1);
     description.heap_base = instances.data.end().next_multiple_of(runtime::HEAP_ALIGN);
     description.first_unreached = abi::function::RUN + reach.reached.len() as u32;
@@ -60,8 +60,7 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     linker.declare(&mut module);
     module.section(&memory(description.heap_base)).section(&linker.globals(description.heap_base));
     module.section(&exports()).section(&code).section(&linker.data()).section(&linker.names());
-    module.section(&CustomSection { name: Description::SECTION.into(), data: description.encode().into() });
-    module.finish()
+    DescribedModule { wasm: module.finish(), description }
 }
 
 fn entry(entries: &IndexVec<FunctionId, Option<(u32, Signature)>>, id: FunctionId) -> (u32, Signature) {

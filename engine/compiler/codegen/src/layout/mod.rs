@@ -125,7 +125,7 @@ impl Layout {
 
     /// The element and the count of an array or slice.
     pub fn sequence(&self) -> (&Rc<Layout>, Option<u64>) {
-        let Shape::Sequence { element, count } = &self.shape else { panic!("{:?} has no elements", self.ty) };
+        let Shape::Sequence { element, count } = &self.shape else { panic!("a type without elements is indexed") };
         (element, *count)
     }
 }
@@ -349,7 +349,7 @@ impl<'p> Layouts<'p> {
 }
 
 pub fn const_bits(argument: &Ty) -> u64 {
-    let TyKind::Const(bits) = argument.kind() else { panic!("{argument:?} is not a constant") };
+    let TyKind::Const(bits) = argument.kind() else { panic!("a type stands for a constant") };
     *bits
 }
 
