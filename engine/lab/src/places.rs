@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mutarium_abi::Gather;
 use mutarium_ir::{Sources, Span};
 use mutarium_report::{Diagnostic, Label, Level, LineIndex, Location};
 
@@ -25,7 +26,7 @@ impl<'a> Places<'a> {
             start: placed.start,
             lines: LineIndex::new(&file.text),
         });
-        Self { files: files.collect() }
+        Self { files: files.gather() }
     }
 
     /// The position of the file among the snippet's.

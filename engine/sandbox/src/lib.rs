@@ -144,7 +144,8 @@ impl Sandbox<'_> {
             let left = if is_final { u64::MAX } else { share.saturating_sub(self.module.fuel_spent()) };
             let (run, exit) = self.run_once(Request { fuel: request.fuel.min(left), ..request })?;
             self.module.fuel_spent.fetch_add(run.fuel_used, Ordering::Relaxed);
-            let is_cut_short = exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && left < request.fuel);
+            let is_cut_short =
+                exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && left < request.fuel);
             if is_final || !is_cut_short {
                 return Ok(run);
             }

@@ -59,7 +59,12 @@ pub fn analyse(library: &Library, sources: &Sources, edition: Edition) -> Progra
     check::read(Some(library.clone()), sources, edition)
 }
 
-fn generate(program: &Program, sources: &Sources, options: &Options, probes: &[u32]) -> Option<DescribedModule> {
+fn generate(
+    program: &Program,
+    sources: &Sources,
+    options: &Options,
+    probes: &[u32],
+) -> Option<DescribedModule> {
     let _stage = stage::begin("codegen");
     let Some(operators) = &options.operators else {
         return mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default());
