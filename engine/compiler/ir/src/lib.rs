@@ -5,6 +5,7 @@
 
 pub mod def;
 pub mod diagnostic;
+mod float;
 pub mod hir;
 pub mod image;
 pub mod impls;
@@ -28,7 +29,7 @@ pub use image::Library;
 pub use lang::Lang;
 pub use operator::{BinaryOp, LogicalOp, UnaryOp};
 pub use program::Program;
-pub use source::{Edition, Origin, Sources, Span};
+pub use source::{Edition, Origin, Sources, Span, is_name_character};
 pub use ty::{FloatTy, IntTy, Mutability, Region, Ty, TyKind, Tys};
 
 pub type Name = smol_str::SmolStr;

@@ -87,3 +87,8 @@ impl Sources {
         file.text.get(range).unwrap_or_default()
     }
 }
+
+/// Whether the character can be part of an identifier.
+pub fn is_name_character(character: char) -> bool {
+    unicode_ident::is_xid_continue(character)
+}

@@ -3,7 +3,7 @@
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::{Gather, PushAll, Sort};
 use mutarium_ir::typed::{Body, ExprId, ExprKind};
-use mutarium_ir::{DefId, DefKind, Program, Sources, Span, TyKind};
+use mutarium_ir::{DefId, DefKind, Program, Sources, Span, TyKind, is_name_character};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Snippet<'p> {
@@ -85,7 +85,7 @@ impl<'p> Snippet<'p> {
 /// that does.
 fn inspecting_calls(program: &Program, sources: &Sources) -> Regions {
     let words = |text: &'_ str| -> Vec<String> {
-        let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let words = text.split(|character| !is_name_character(character));
         words.filter(|word| !word.is_empty()).map(str::to_owned).gather()
     };
     let mut users: FxHashMap<String, Vec<String>> = FxHashMap::default();

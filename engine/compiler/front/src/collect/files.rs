@@ -5,7 +5,7 @@ use crate::Front;
 use crate::attributes::Flag;
 use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::{Generics, Module, Visibility};
-use mutarium_ir::{Def, DefKind, Diagnostic, Name, Origin, Span, limits};
+use mutarium_ir::{Def, DefKind, Diagnostic, Name, Origin, Span, is_name_character, limits};
 
 /// Each ends with a slash, unless it is empty.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ impl<'a> Front<'a> {
         let path = self.sources.files().first().map_or("", |file| file.path.as_str());
         let stem = path[folder_of(path).len()..]
             .trim_end_matches(".rs")
-            .replace(|c: char| !c.is_alphanumeric(), "_");
+            .replace(|character| !is_name_character(character), "_");
         let name = if self.program.is_library() {
             Name::new("std")
         } else {

@@ -1,5 +1,6 @@
 //! Parses format strings, by the grammar in the documentation of `std::fmt`.
 
+use mutarium_ir::is_name_character;
 use std::ops::Range;
 
 #[derive(Debug, PartialEq)]
@@ -105,7 +106,7 @@ impl<'a> Parser<'a> {
 
     fn argument(&mut self) -> Result<Option<Argument<'a>>, Malformed> {
         match self.take_while(|character| character.is_ascii_digit()) {
-            "" => match self.take_while(|character| character.is_alphanumeric() || character == '_') {
+            "" => match self.take_while(is_name_character) {
                 "" => Ok(None),
                 "_" => self.refuse("invalid argument name `_`".into()),
                 name => Ok(Some(Argument::Name(name))),
@@ -158,7 +159,7 @@ impl<'a> Parser<'a> {
                 precision =
                     if self.eat("*") { Some(Count::Argument(self.next_argument())) } else { self.count()? };
             }
-            kind = self.take_while(|character| character.is_alphanumeric() || character == '?');
+            kind = self.take_while(|character| is_name_character(character) || character == '?');
             self.take_while(char::is_whitespace);
         }
         if !self.eat("}") {

@@ -1,6 +1,6 @@
 //! Says why a text cannot be split into tokens, which proc-macro2 does not.
 
-use mutarium_ir::{Diagnostic, Span};
+use mutarium_ir::{Diagnostic, Span, is_name_character};
 use proc_macro2::TokenStream;
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub fn explain(text: &str, offset: usize, locate: &dyn Fn(Range<usize>) -> Span)
         error(&format!("unknown start of token: `{first}` is {what}"))
             .help(format!("type {plain} instead; slides and word processors put these in"))
     };
-    let after_prefix = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let after_prefix = rest.trim_start_matches(is_name_character);
     let prefix = &rest[..rest.len() - after_prefix.len()];
     match first {
         '(' | '[' | '{' => {

@@ -1,6 +1,6 @@
 //! The built-in operators and casts, on the bits of their operands. An error is the message of a panic.
 
-use crate::literal::{self, negated};
+use crate::literal::{self, float_bits, negated};
 use crate::pattern::rank;
 use mutarium_ir::{BinaryOp, FloatTy, IntTy, Ty, TyKind, UnaryOp};
 use std::cmp::Ordering;
@@ -85,13 +85,6 @@ pub(super) fn shift(op: BinaryOp, bits: u128, amount: u128, int: IntTy) -> Resul
         (false, true) => (int.extend(bits) >> amount) as u128,
         (false, false) => bits >> amount,
     }))
-}
-
-pub(super) fn float_bits(value: f64, ty: FloatTy) -> u128 {
-    match ty {
-        FloatTy::F32 => (value as f32).to_bits().into(),
-        FloatTy::F64 => value.to_bits().into(),
-    }
 }
 
 /// What `as` makes of a number, `bool` or `char`.

@@ -1,9 +1,9 @@
 //! The intrinsics that a constant may reach.
 
-use super::arithmetic::{binary, float_bits, integer, shift};
+use super::arithmetic::{binary, integer, shift};
 use super::memory::{Data, Pointer};
 use super::{BY_BYTES, Machine, Outcome, Stop};
-use crate::literal::{self, array_length};
+use crate::literal::{self, array_length, float_bits};
 use mutarium_ir::{BinaryOp, DefId, FloatTy, IntTy, Lang, Ty, TyKind};
 
 impl Machine<'_> {

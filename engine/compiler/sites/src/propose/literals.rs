@@ -72,7 +72,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .gather()
         }
         (Literal::Float(digits, suffix), _) => {
-            let value: f64 = digits.parse().unwrap_or(f64::INFINITY);
+            let value = FloatTy::F64.parse(digits);
             let values = [value + 1.0, 0.0]
                 .into_iter()
                 .filter(|&other| other.is_finite() && other as f32 != value as f32);

@@ -16,8 +16,8 @@ use crate::rewrite::Rewriter;
 use crate::tree::Tree;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
-use mutarium_ir::Span;
 use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind, PatternKind};
+use mutarium_ir::{Span, is_name_character};
 use rustc_hash::FxHashSet;
 
 struct Proposer<'t> {
@@ -175,9 +175,8 @@ impl Proposer<'_> {
 
 /// Whether two characters side by side would be read as one token.
 fn fuses(left: Option<char>, right: Option<char>) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
     left.zip(right).is_some_and(|(left, right)| {
-        is_word(left) && (is_word(right) || matches!(right, '"' | '\''))
+        is_name_character(left) && (is_name_character(right) || matches!(right, '"' | '\''))
             || matches!(
                 (left, right),
                 ('/', '*' | '/') | ('<', '-' | '<') | ('&', '&') | ('|', '|') | ('>', '>' | '=')

@@ -9,7 +9,7 @@ use mutarium_ir::BinaryOp::{self, *};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternKind};
-use mutarium_ir::{Lang, LogicalOp, Mutability, Span, Ty, TyKind, UnaryOp};
+use mutarium_ir::{Lang, LogicalOp, Mutability, Span, Ty, TyKind, UnaryOp, is_name_character};
 
 /// Every operator that may stand in for `op`, each under the mutation operator that makes the swap.
 pub fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
@@ -227,6 +227,6 @@ impl Proposer<'_> {
 
 /// At the start of a statement, such an expression would end at its closing brace.
 fn starts_like_a_block(text: &str) -> bool {
-    let word = text.split(|character: char| !character.is_alphanumeric() && character != '_').next();
+    let word = text.split(|character| !is_name_character(character)).next();
     text.starts_with(['{', '\'']) || matches!(word, Some("if" | "match" | "loop" | "const"))
 }

@@ -9,7 +9,7 @@ use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{Literal, MatchSource};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind};
-use mutarium_ir::{DefKind, Lang};
+use mutarium_ir::{DefKind, FloatTy, Lang};
 
 impl Proposer<'_> {
     fn has_replaceable_result(&self) -> bool {
@@ -104,7 +104,7 @@ impl Proposer<'_> {
                 own == other
             }
             (ExprKind::Literal(Literal::Float(own, _)), NodeKind::Literal(Literal::Float(other, _))) => {
-                own.parse::<f64>() == other.parse()
+                FloatTy::F64.parse(own) == FloatTy::F64.parse(other)
             }
             (ExprKind::Literal(own), NodeKind::Literal(other)) => own == other,
             (ExprKind::Tuple(fields), NodeKind::Tuple(nodes)) => all(&mut fields.iter().copied(), nodes),

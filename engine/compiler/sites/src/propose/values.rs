@@ -6,7 +6,7 @@ use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{ItemKind, Literal};
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind};
+use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind, is_name_character};
 
 /// What a string is filled with.
 pub const FILLER: &str = "mutant";
@@ -43,7 +43,7 @@ impl Proposer<'_> {
             return None;
         };
         let name = tree.text(output.span);
-        let is_path = name.chars().all(|character| character.is_alphanumeric() || "_:".contains(character));
+        let is_path = name.chars().all(|character| is_name_character(character) || character == ':');
         let names_enum = name == "Self"
             || name.rsplit("::").next() == Some(&program.def(def).name) && !name.starts_with("Self");
         let variants = program
