@@ -1,7 +1,8 @@
 //! Fills vectors with plain loops.
 //!
 //! The standard library specialises `collect` and `extend` for each iterator, which comes to several functions at
-//! each of the engine's hundreds of calls. A loop is a fraction of that in the browser's download.
+//! each of the engine's hundreds of calls. A loop is a fraction of that in the browser's download, and costs
+//! only a few more reallocations there.
 
 pub trait Gather: Iterator + Sized {
     /// Like `collect`, into a `Vec` or what is made from one.
@@ -22,9 +23,7 @@ pub trait PushAll<T> {
 impl<T> PushAll<T> for Vec<T> {
     fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
         if cfg!(target_family = "wasm") {
-            for item in items {
-                self.push(item);
-            }
+            items.into_iter().for_each(|item| self.push(item));
         } else {
             self.extend(items);
         }
