@@ -7,8 +7,13 @@ const EDITS = 250;
 /** Long enough that a copy which is kept for each edit would show. */
 const PADDING = `// ${"padding ".repeat(9)}\n`.repeat(100);
 
-/** By turns without a survivor and with one. */
-const TEXTS = Array.from({ length: EDITS }, (_, round) => `${round % 2 === 0 ? PARTY.replace("(11)", "(10)") : PARTY}${PADDING}// ${round}`);
+/** Many rows of mutants, so that a little which is kept for each row would show. */
+const UNTESTED = Array.from({ length: 12 }, (_, index) => `pub fn f${index}(a: u8) -> bool { a + 1 < a * 2 }\n`).join("");
+/** By turns with no mutant that escapes, and with many. */
+const TEXTS = Array.from(
+  { length: EDITS },
+  (_, round) => `${round % 2 === 0 ? PARTY.replace("(11)", "(10)") : PARTY + UNTESTED}${PADDING}// ${round}`,
+);
 
 declare global {
   var pageMemory: WebAssembly.Memory | undefined;

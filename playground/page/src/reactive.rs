@@ -1,18 +1,22 @@
 //! Leptos's effects, memos, changing views and element references, each behind one type.
 //!
 //! Leptos is generic over every closure and tag that it is given, so each use would add a copy of its machinery
-//! to the download. These box the closure first.
+//! to the download. These box the closure first. They also end its subscriptions when its view goes.
 
 use leptos::html::ElementType;
 use leptos::prelude::*;
+use leptos::reactive::graph::{Observer, Subscriber};
 use leptos::tachys::html::node_ref::NodeRefContainer;
 use web_sys::Element;
 
 /// What `run` has captured is dropped along with the view that it belongs to.
 pub fn effect(run: impl FnMut() + 'static) {
     #[inline(never)]
-    fn boxed(run: Box<dyn FnMut()>) {
-        Effect::new(run);
+    fn boxed(mut run: Box<dyn FnMut()>) {
+        Effect::new(move || {
+            unsubscribe_on_cleanup();
+            run();
+        });
     }
     boxed(Box::new(run));
 }
@@ -22,7 +26,10 @@ pub fn memo<T: PartialEq + Send + Sync + 'static>(
 ) -> Memo<T> {
     #[inline(never)]
     fn boxed<T: PartialEq + Send + Sync + 'static>(compute: Box<dyn Fn() -> T + Send + Sync>) -> Memo<T> {
-        Memo::new(move |_| compute())
+        Memo::new(move |_| {
+            unsubscribe_on_cleanup();
+            compute()
+        })
     }
     boxed(Box::new(compute))
 }
@@ -31,9 +38,21 @@ pub fn memo<T: PartialEq + Send + Sync + 'static>(
 pub fn live<V: IntoAny>(view: impl Fn() -> V + Send + 'static) -> AnyView {
     #[inline(never)]
     fn boxed(view: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+        let view = move || {
+            unsubscribe_on_cleanup();
+            view()
+        };
         view.into_any()
     }
     boxed(Box::new(move || view().into_any()))
+}
+
+/// Leptos leaves a disposed reader among a signal's subscribers, so a row that is rebuilt on each edit would leak.
+/// An attribute's closure gets no such care: in a view like that it should read a [`memo`] of the same view.
+fn unsubscribe_on_cleanup() {
+    if let Some(reader) = Observer::get() {
+        on_cleanup(move || reader.clear_sources(&reader));
+    }
 }
 
 /// A `node_ref` for an element of any tag.

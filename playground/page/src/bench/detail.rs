@@ -85,8 +85,9 @@ fn fuel_gauge(Fuel { used, budget }: Fuel) -> AnyView {
 fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
+    let is_current = memo(move || bench.is_current());
     let outcome =
-        engine::outcome_of(findings.source().to_owned(), options, Box::new(move || bench.is_current()));
+        engine::outcome_of(findings.source().to_owned(), options, Box::new(move || is_current.get()));
     // A test can be appended only where the editor holds the whole snippet.
     let can_add =
         !bench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
@@ -104,7 +105,7 @@ fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
     let marking = editable_line.map(|line| {
         let mutant = mutant.clone();
         view! {
-            <button class="link" disabled=move || !bench.is_current() on:click=move |_| bench.mark_equivalent(&mutant, line)>
+            <button class="link" disabled=move || !is_current.get() on:click=move |_| bench.mark_equivalent(&mutant, line)>
                 "Mark as equivalent"
             </button>
         }

@@ -5,37 +5,41 @@ use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, 
 
 use super::summary::bar;
 use super::{Bench, Findings, Phase};
-use crate::reactive::live;
+use crate::reactive::{live, memo};
 use crate::widgets::{code_pairs, counted, with_code_spans};
 
 /// More would only bury the first, which usually causes the rest.
 const MAX_LISTED: usize = 20;
 
 pub fn progress(bench: Bench) -> AnyView {
-    let judged = move || {
+    live(move || match bench.phase.get() {
+        Phase::Running | Phase::Done => ().into_any(),
+        Phase::Slow => under_way(bench),
+        Phase::Stopped => halted(bench, "Stopped before the end.".to_owned()),
+        Phase::Failed(reason) => halted(bench, reason),
+    })
+}
+
+fn under_way(bench: Bench) -> AnyView {
+    let judged = memo(move || {
         let counts =
             bench.findings.read().as_deref().map(Findings::counts).filter(|counts| counts.pending > 0);
         counts
             .map(|counts| Ratio { part: counts.total() - counts.pending, whole: counts.total() })
             .unwrap_or_default()
-    };
-    let running = move || match judged() {
+    });
+    let running = move || match judged.get() {
         Ratio { whole: 0, .. } => "Running…".to_owned(),
         Ratio { part, whole } => format!("Running: {part} of {}", counted(whole, "mutant")),
     };
-    live(move || match bench.phase.get() {
-        Phase::Running | Phase::Done => ().into_any(),
-        Phase::Slow => view! {
-            <div class="progress">
-                <p>{live(running)}</p>
-                {bar(judged)}
-                <button on:click=move |_| bench.is_stopped.set(true)>"Stop"</button>
-            </div>
-        }
-        .into_any(),
-        Phase::Stopped => halted(bench, "Stopped before the end.".to_owned()),
-        Phase::Failed(reason) => halted(bench, reason),
-    })
+    view! {
+        <div class="progress">
+            <p>{live(running)}</p>
+            {bar(move || judged.get())}
+            <button on:click=move |_| bench.is_stopped.set(true)>"Stop"</button>
+        </div>
+    }
+    .into_any()
 }
 
 fn halted(bench: Bench, reason: String) -> AnyView {
