@@ -26,7 +26,9 @@ const LINK_FLAGS: [&str; 3] = [
     "-Cllvm-args=-disable-lsr",
 ];
 
-const WASM_OPT_PASSES: [&str; 7] = [
+const WASM_OPT_PASSES: [&str; 8] = [
+    // Leptos brings the streams of its server functions, which nothing calls.
+    "--remove-exports=*intounderlying*",
     "--duplicate-function-elimination",
     "--dae",
     "--remove-unused-module-elements",

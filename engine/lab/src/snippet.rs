@@ -1,6 +1,6 @@
 //! The files that are tested together.
 
-use mutarium_ir::Sources;
+use mutarium_ir::{Sources, is_name_character};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceFile {
@@ -59,7 +59,7 @@ impl Snippet {
 }
 
 fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || "_#$".contains(character)
+    is_name_character(character) || "#$".contains(character)
 }
 
 #[cfg(test)]

@@ -203,11 +203,7 @@ impl Linker<'_> {
         let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
         let mut names = NameMap::new();
         for (index, name) in (0..).zip(fixed.into_iter().chain(compiled)) {
-            let name = if name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
-                name
-            } else {
-                "closure"
-            };
+            let name = if name.starts_with(mutarium_ir::is_name_character) { name } else { "closure" };
             match *uses.entry(name).and_modify(|count| *count += 1).or_insert(1) {
                 1 => names.append(index, name),
                 nth => names.append(index, &format!("{name}.{nth}")),
