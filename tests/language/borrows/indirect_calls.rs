@@ -71,6 +71,21 @@ fn into_a_named_lifetime<'a>(keep: &mut dyn FnMut(&'a str)) {
     keep(&text); //~ E0597
 }
 
+fn each_number(visit: &mut dyn FnMut(&u8)) {
+    visit(&1);
+}
+
+fn a_visitor_keeps_what_is_lent() {
+    let mut kept = Vec::new();
+    each_number(&mut |number| kept.push(number)); //~ E0521
+}
+
+fn a_visitor_keeps_a_copy<'a>(label: &'a str) -> (Vec<(&'a str, u8)>, Box<dyn Fn(&str) -> &'a str + 'a>) {
+    let mut kept = Vec::new();
+    each_number(&mut |number| kept.push((label, *number)));
+    (kept, Box::new(move |_| label))
+}
+
 fn a_static_result_holds_nothing(pick: fn(&str) -> &'static str, other: &dyn Fn(&str) -> &'static str) -> usize {
     let text = String::from("a b");
     let words = [pick(&text), other(&text)];

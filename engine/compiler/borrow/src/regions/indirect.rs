@@ -9,6 +9,9 @@ use super::types::{Environment, Node, Shape};
 use mutarium_ir::{Ty, TyKind};
 use std::rc::Rc;
 
+/// How many assignments are followed back from one callee.
+const MOST_SOURCES: usize = 100;
+
 pub type CalleeId = usize;
 
 /// A function pointer or `dyn Fn` at one place in one type.
@@ -58,32 +61,58 @@ impl Inference<'_, '_> {
         }
     }
 
+    /// A value of `from` is assigned to `to`.
     pub fn add_source(&mut self, from: &Node, to: &Node) {
-        if let (Some(from), Some(to)) = (from.callee, to.callee) {
-            self.callees[to].sources.push(from);
+        let (Some(source), Some(target)) = (from.callee, to.callee) else { return };
+        self.callees[target].sources.push(source);
+        if let Some(origin) = self.callees[target].origins.first().cloned()
+            && let Origin::Written(ty, environment) = &*origin
+        {
+            self.meet_written(source, ty, environment);
         }
     }
 
-    pub fn call_indirectly(&mut self, callee: &Node, args: &[Shape]) -> Option<Shape> {
-        let (mut found, mut done) = (vec![callee.callee?], 0);
-        let result = self.fresh(signature(&callee.ty)?.1);
-        while let Some(&next) = found.get(done) {
+    /// Calls each closure behind the callee as the written type allows, to find one that keeps what is only lent.
+    fn meet_written(&mut self, callee: CalleeId, ty: &Ty, environment: &Environment) -> Option<()> {
+        let (inputs, output) = signature(ty)?;
+        for origin in self.origins(callee) {
+            let Origin::Coerced(function) = &*origin else { continue };
+            self.spend_fuel().then_some(())?;
+            let (mut environment, first_inside) = (environment.clone(), self.regions.variable_count());
+            environment.forget_bound_lifetimes();
+            let args = self.arguments(inputs, &mut environment);
+            let expected = self.instantiate(output, &mut environment);
+            self.note_lent(&environment, first_inside);
+            self.invoke(function, &args.parts).inspect(|found| self.flow(found, &expected));
+        }
+        Some(())
+    }
+
+    /// Those of the callee and of all that is assigned to it, nearest first.
+    fn origins(&self, callee: CalleeId) -> Vec<Rc<Origin>> {
+        let (mut callees, mut done, mut origins) = (vec![callee], 0, Vec::new());
+        while let Some(&next) = callees.get(done) {
             done += 1;
-            for index in 0..self.callees[next].origins.len() {
-                if !self.spend_fuel() {
-                    return Some(result);
-                }
-                let output = match &*self.callees[next].origins[index].clone() {
-                    Origin::Written(ty, environment) => self.call_written(ty, environment.clone(), args),
-                    Origin::Coerced(function) => self.invoke(function, args),
-                };
-                output.inspect(|output| self.flow(output, &result));
-            }
-            for &source in &self.callees[next].sources {
-                if found.len() < super::traits::FUEL as usize && !found.contains(&source) {
-                    found.push(source);
+            origins.extend_from_slice(&self.callees[next].origins);
+            for &source in self.callees[next].sources.iter().take(MOST_SOURCES) {
+                if callees.len() < MOST_SOURCES && !callees.contains(&source) {
+                    callees.push(source);
                 }
             }
+        }
+        origins
+    }
+
+    pub fn call_indirectly(&mut self, callee: &Node, args: &[Shape]) -> Option<Shape> {
+        let origins = self.origins(callee.callee?);
+        let result = self.fresh(signature(&callee.ty)?.1);
+        for origin in origins {
+            let output = match &*origin {
+                _ if !self.spend_fuel() => break,
+                Origin::Written(ty, environment) => self.call_written(ty, environment.clone(), args),
+                Origin::Coerced(function) => self.invoke(function, args),
+            };
+            output.inspect(|output| self.flow(output, &result));
         }
         Some(result)
     }

@@ -2,9 +2,9 @@
 
 use super::relate::Variance;
 use super::types::{Environment, Node, Shape};
-use super::{Inference, Lent, STATIC};
+use super::{Inference, Lent, STATIC, Variable};
 use crate::function::Function;
-use mutarium_abi::{Gather, PushAll};
+use mutarium_abi::Gather;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
@@ -115,9 +115,17 @@ impl Inference<'_, '_> {
         let expected = self.instantiate(ty, environment);
         if expected.has_lifetimes || program.parent(item) == program.lang(Lang::FnOnce) {
             let args = self.arguments(args, environment);
-            let bound = environment.lifetimes.iter().filter(|(region, _)| matches!(region, Region::Bound(_)));
-            self.regions.lent.push_all(bound.map(|(_, &lifetime)| Lent { lifetime, first_inside }));
+            self.note_lent(environment, first_inside);
             self.project(item, &args).inspect(|found| self.equate(found, &expected));
+        }
+    }
+
+    /// Records the lifetimes that a `for<…>` has introduced, which must not reach any variable before `first_inside`.
+    pub fn note_lent(&mut self, environment: &Environment, first_inside: Variable) {
+        for (region, &lifetime) in &environment.lifetimes {
+            if let Region::Bound(_) = region {
+                self.regions.lent.push(Lent { lifetime, first_inside });
+            }
         }
     }
 

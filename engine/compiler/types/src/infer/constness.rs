@@ -1,9 +1,16 @@
 //! What constants, statics and `const fn` may not do.
 
 use super::Inference;
+use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind};
-use mutarium_ir::{DefKind, Diagnostic, TyKind};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Program, TyKind};
+
+/// A function that makes one of these allocates, or seeds a hasher, unless it is marked `const`.
+const OWNERS_OF_MEMORY: [&str; 7] = ["Box", "Rc", "Arc", "Vec", "String", "HashMap", "HashSet"];
+/// Other functions that are often tried in a constant, and that Rust has under no type as a `const fn`.
+const OFTEN_TRIED: &str = "sqrt cbrt hypot powi powf exp ln sin cos tan atan2 unwrap_or print print_line \
+    comparison_failed comparison_failed_with";
 
 impl Inference<'_> {
     pub(super) fn check_constness(&mut self, value: ExprId) {
@@ -32,10 +39,15 @@ impl Inference<'_> {
                 TyKind::FnDef(def, _) if program.is_trait(program.parent(*def)) => {
                     format!("the trait method `{}`", program.def(*def).name)
                 }
-                // The library does not mark every function that is `const` in Rust's own, so it gets the benefit of the doubt.
                 TyKind::FnDef(def, _)
-                    if program.is_own(*def)
-                        && matches!(program.def(*def).kind, DefKind::Function(function) if !function.is_const) =>
+                    if !expr.span.is_written() && !program.is_own(*def) && is_never_const(program, *def) =>
+                {
+                    "a macro that allocates or prints".to_owned()
+                }
+                // `panic!("{}", text)` is allowed, although formatting has bounds.
+                TyKind::FnDef(def, _)
+                    if is_never_const(program, *def)
+                        || expr.span.is_written() && calls_through_bound(program, *def) =>
                 {
                     format!("the non-const function `{}`", program.def(*def).name)
                 }
@@ -46,4 +58,23 @@ impl Inference<'_> {
             return;
         }
     }
+}
+
+/// The library does not mark every function that is `const` in Rust's own, so most get the benefit of the doubt.
+fn is_never_const(program: &Program, def: DefId) -> bool {
+    let name = program.def(def).name.as_str();
+    let owns_memory = || matches!(program.signature(def).ty().kind(), TyKind::Adt(adt, _) if OWNERS_OF_MEMORY.contains(&program.def(*adt).name.as_str()) && name != "into_bytes");
+
+    is_unmarked(program, def)
+        && (program.is_own(def) || owns_memory() || OFTEN_TRIED.split(' ').any(|tried| tried == name))
+}
+
+/// A `const fn` cannot call a trait's method, so it has no use for a bound that gives one.
+fn calls_through_bound(program: &Program, def: DefId) -> bool {
+    let has_methods = |bound: &Predicate| matches!(bound, Predicate::Trait(bound) if !program.def(bound.def).items().is_empty());
+    is_unmarked(program, def) && program.bounds(def).required.iter().any(has_methods)
+}
+
+fn is_unmarked(program: &Program, def: DefId) -> bool {
+    matches!(program.def(def).kind, DefKind::Function(function) if !function.is_const)
 }
