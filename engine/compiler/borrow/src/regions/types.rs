@@ -19,7 +19,9 @@ pub struct Node {
     pub lifetimes: Vec<Variable>,
     /// The types inside it, or a closure's captures.
     pub parts: Vec<Shape>,
+    /// Stands for the signature of a function pointer or a `dyn Fn`.
     pub callee: Option<CalleeId>,
+    /// Whether it or any part has a lifetime or a callee.
     pub has_lifetimes: bool,
 }
 

@@ -4,7 +4,7 @@ use super::Namespace;
 use super::modules::table;
 use crate::Front;
 use mutarium_abi::{Gather, PushAll, Sort};
-use mutarium_ir::def::Visibility;
+use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name};
 
 const TYPES_ELSEWHERE: [(&str, &str); 8] = [
@@ -93,15 +93,20 @@ impl Front<'_> {
                     return Some(format!("add `use {path}::{name};`"));
                 }
                 let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
-                let mut children: Vec<_> = table(tables, Namespace::Type).iter().gather();
+                let is_searched = |binding: &Binding| {
+                    let is_own = self.program.is_own(binding.def);
+                    is_visible(binding.visibility)
+                        && match &self.program.def(binding.def).kind {
+                            DefKind::Adt(adt) => adt.is_enum && is_own,
+                            kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
+                        }
+                };
+                let children =
+                    table(tables, Namespace::Type).iter().filter(|(_, binding)| is_searched(binding));
+                let mut children: Vec<_> = children.gather();
                 children.order_by_key(|(name, _)| *name);
                 for (child, binding) in children {
-                    let is_own = self.program.is_own(binding.def);
-                    let is_searched = match &self.program.def(binding.def).kind {
-                        DefKind::Adt(adt) => adt.is_enum && is_own,
-                        kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
-                    };
-                    if is_searched && is_visible(binding.visibility) && seen.insert(binding.def) {
+                    if seen.insert(binding.def) {
                         queue.push((binding.def, format!("{path}::{child}")));
                     }
                 }
