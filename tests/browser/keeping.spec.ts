@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "no
 import path from "node:path";
 import { deflateSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
-import { button, DIST, download, editor, PARTY, score, shareLink, test, upload, visit, write } from "./support.ts";
+import { button, DIST, download, editor, PARTY, read, score, shareLink, test, upload, visit, write } from "./support.ts";
 
 const MINE = `// mine\n${PARTY}`;
 
@@ -118,6 +118,34 @@ test("progress moves to another browser, whose own draft can be had back", async
   await expect(editor(elsewhere)).toContainText("// written elsewhere");
   await elsewhere.close();
 });
+
+const RELEASED_PROGRESS = read("tests/stored/progress.json");
+const WAYS_IN: Record<string, (page: Page) => Promise<void>> = {
+  stored: async (page) => {
+    const store = (entries: [string, string][]) => entries.forEach(([name, text]) => localStorage.setItem(`mutarium/1/${name}`, text));
+    await page.evaluate(store, Object.entries<string>(JSON.parse(RELEASED_PROGRESS).entries));
+    await page.reload();
+  },
+  exported: (page) => upload(page, "Import progress", RELEASED_PROGRESS),
+};
+
+for (const [way, bringIn] of Object.entries(WAYS_IN)) {
+  test(`drafts and progress that the first release ${way} open whole`, async ({ page, site }) => {
+    await visit(page, site.url);
+    await page.getByRole("link", { name: "Course", exact: true }).click();
+    await bringIn(page);
+    await expect(page.getByRole("main")).toContainText(/1 of \d+ lessons done/);
+    await page.goto(`${site.url}#/learn/party`);
+    await expect(editor(page)).toContainText("fn nine_beers");
+    await page.getByRole("link", { name: "Playground" }).click();
+    await expect(editor(page)).toContainText("n / 2 } // é🎉");
+    await button(page, "Settings").click();
+    await expect(page.getByLabel(/^Fuel/)).toHaveValue("1000");
+    await page.keyboard.press("Escape");
+    await button(page, "Restore").click();
+    await expect(editor(page)).toContainText("// replaced");
+  });
+}
 
 const BROKEN_STORAGE = {
   full: () => {

@@ -93,6 +93,13 @@ fn a_baseline_shows_new_and_fixed_survivors_although_lines_moved() {
 }
 
 #[test]
+fn a_report_of_the_first_release_serves_as_a_baseline() {
+    let solved = include_str!("../cases/classic/party_solved.rs");
+    let folder = Folder::with(&[("party.rs", solved), ("old.json", include_str!("../stored/report.json"))]);
+    folder.mutarium("run party.rs --baseline old.json").exits(0).says("0 new survivors, 1 fixed");
+}
+
+#[test]
 fn show_marks_the_change_in_the_function() {
     let folder = Folder::with(&[("party.rs", PARTY)]);
     let shown =
