@@ -122,8 +122,9 @@ test("progress moves to another browser, whose own draft can be had back", async
 const RELEASED_PROGRESS = read("tests/stored/progress.json");
 const WAYS_IN: Record<string, (page: Page) => Promise<void>> = {
   stored: async (page) => {
-    const store = (entries: [string, string][]) => entries.forEach(([name, text]) => localStorage.setItem(`mutarium/1/${name}`, text));
-    await page.evaluate(store, Object.entries<string>(JSON.parse(RELEASED_PROGRESS).entries));
+    await page.evaluate((entries) => {
+      for (const [name, text] of entries) localStorage.setItem(`mutarium/1/${name}`, text);
+    }, Object.entries<string>(JSON.parse(RELEASED_PROGRESS).entries));
     await page.reload();
   },
   exported: (page) => upload(page, "Import progress", RELEASED_PROGRESS),
@@ -140,7 +141,7 @@ for (const [way, bringIn] of Object.entries(WAYS_IN)) {
     await page.getByRole("link", { name: "Playground" }).click();
     await expect(editor(page)).toContainText("n / 2 } // é🎉");
     await button(page, "Settings").click();
-    await expect(page.getByLabel(/^Fuel/)).toHaveValue("1000");
+    await expect(page.getByLabel(/^Fuel/).locator(":checked")).toHaveText("× 1000");
     await page.keyboard.press("Escape");
     await button(page, "Restore").click();
     await expect(editor(page)).toContainText("// replaced");
