@@ -38,13 +38,9 @@ fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
     }));
-    let runs_mutants = matches!(command, Command::Run { .. });
     // The thread that works also ends the process, which then waits for nothing.
     let work = || -> Infallible { std::process::exit(status::or_usage(commands::execute(command)) as i32) };
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    if runs_mutants {
-        mutarium_lab::warm_up();
-    }
     let status = match work.map(|thread| thread.join()) {
         Ok(Err(_panic)) => Status::Bug,
         Err(error) => status::or_usage(Err(anyhow::Error::new(error).context("cannot start a thread"))),

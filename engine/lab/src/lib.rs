@@ -21,8 +21,6 @@ pub use lab::{Lab, Shown};
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::stage;
-#[cfg(not(target_arch = "wasm32"))]
-pub use mutarium_sandbox::warm_up;
 pub use snippet::{Snippet, SourceFile};
 use subject::Subject;
 

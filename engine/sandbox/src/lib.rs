@@ -12,8 +12,6 @@ use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-#[cfg(not(target_arch = "wasm32"))]
-pub use host::warm_up;
 use mutarium_abi::module::recursion_depth;
 pub use transcript::Panic;
 

@@ -9,19 +9,10 @@ use crate::{Exit, HostError, Tier};
 
 /// Each tier is left when its slower code has lost about as much time as the next one takes to compile.
 pub const TIERS: [Tier; 3] = [
-    Tier { compile: interpreter::load, fuel: |bytes| 500_000 + 130 * bytes },
+    Tier { compile: interpreter::load, fuel: |bytes| 1_000_000 + 130 * bytes },
     Tier { compile: compilers::winch, fuel: |bytes| 20_000_000 + 6_000 * bytes },
     Tier { compile: compilers::cranelift, fuel: |_| u64::MAX },
 ];
-
-/// Starts the first compiler, which a long run would otherwise wait for. It is worth a thread that would be idle.
-pub fn warm_up() {
-    /// A module with two empty functions, which is enough to start the threads that compile.
-    const TINY: &[u8] =
-        b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x07\x02\x02\0\x0b\x02\0\x0b";
-    // A compiler that fails here fails again with the real module, and says why then.
-    drop(compilers::winch(TINY));
-}
 
 pub type Module = Box<dyn Instantiate>;
 pub type Instance = Box<dyn Exports>;
