@@ -40,29 +40,41 @@ pub struct Column<T> {
     pages: Vec<Page<T>>,
 }
 
+/// It is split into records on first use, so that opening the library touches little memory.
 struct Page<T> {
     bytes: &'static [u8],
-    /// Made on first use, so that opening the library touches little memory.
-    decoded: OnceCell<Box<[OnceCell<Box<T>>; PAGE]>>,
+    records: OnceCell<(Bounds, Box<[OnceCell<Box<T>>; PAGE]>)>,
 }
+
+/// Where each record of a page starts, and where one more would.
+type Bounds = Box<[u32; PAGE + 1]>;
 
 impl<T> Column<T> {
     pub fn open((lengths, mut rest): (Vec<u32>, &'static [u8])) -> Column<T> {
         let pages = lengths.into_iter().filter_map(|length| rest.split_off(..length as usize));
-        Column { pages: pages.map(|bytes| Page { bytes, decoded: OnceCell::new() }).collect() }
+        Column { pages: pages.map(|bytes| Page { bytes, records: OnceCell::new() }).collect() }
     }
 
     pub fn get(&self, index: u32, decode: impl FnOnce(&[u8]) -> T) -> &T {
         let (page, position) = (&self.pages[index as usize / PAGE], index as usize % PAGE);
-        let decoded = page.decoded.get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]));
-        decoded[position].get_or_init(|| Box::new(decode(&record(page.bytes, position))))
+        let (bounds, decoded) =
+            page.records.get_or_init(|| (bounds(page.bytes), Box::new([const { OnceCell::new() }; PAGE])));
+        decoded[position].get_or_init(|| {
+            let record = &page.bytes[bounds[position] as usize..bounds[position + 1] as usize - 1];
+            Box::new(decode(&unescaped(record)))
+        })
     }
 }
 
-fn record(page: &[u8], position: usize) -> Cow<'_, [u8]> {
-    let mut ends = memchr_iter(END, page);
-    let start = position.checked_sub(1).and_then(|before| ends.nth(before)).map_or(0, |end| end + 1);
-    let record = &page[start..ends.next().unwrap_or(start)];
+fn bounds(page: &[u8]) -> Bounds {
+    let mut bounds = Box::new([0; PAGE + 1]);
+    for (start, end) in bounds[1..].iter_mut().zip(memchr_iter(END, page)) {
+        *start = end as u32 + 1;
+    }
+    bounds
+}
+
+fn unescaped(record: &[u8]) -> Cow<'_, [u8]> {
     if memchr(ESCAPE, record).is_none() {
         return record.into();
     }
