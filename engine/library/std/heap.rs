@@ -2,7 +2,7 @@
 //!
 //! Up to 512 bytes the classes are 16 bytes apart. Above that there are four for each doubling.
 
-use crate::intrinsics;
+use crate::intrinsics::{self, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
 
 const ALIGN: usize = 16;
 const SMALL: usize = 512;
@@ -12,11 +12,11 @@ fn class_of(size: usize) -> (*mut usize, usize) {
     if size >> 31 != 0 {
         intrinsics::out_of_memory()
     }
-    let last = size - 1;
-    let step = if last < SMALL { 4 } else { 61 - intrinsics::leading_zeros(last) };
-    let steps = last >> step;
-    let class = if last < SMALL { steps } else { 4 * step as usize + steps };
-    (intrinsics::offset::<usize>(intrinsics::allocator_state(), class), (steps + 1) << step)
+    let last = wrapping_sub(size, 1);
+    let step = if last < SMALL { 4 } else { wrapping_sub(61, intrinsics::leading_zeros(last)) };
+    let steps = wrapping_shr(last, step);
+    let class = if last < SMALL { steps } else { wrapping_add(wrapping_shl(step as usize, 2), steps) };
+    (intrinsics::offset::<usize>(intrinsics::allocator_state(), class), wrapping_shl(wrapping_add(steps, 1), step))
 }
 
 pub(crate) fn allocate(size: usize, align: usize) -> *mut u8 {

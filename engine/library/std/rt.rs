@@ -24,6 +24,12 @@ pub const fn str_eq(left: &str, right: &str) -> bool {
     if index != intrinsics::slice_len(right) {
         return false;
     }
+    while index >= 8 {
+        index = intrinsics::wrapping_sub(index, 8);
+        if *(intrinsics::offset(left as *const u8, index) as *const u64) != *(intrinsics::offset(right as *const u8, index) as *const u64) {
+            return false;
+        }
+    }
     while index != 0 {
         index = intrinsics::wrapping_sub(index, 1);
         if *intrinsics::offset(left as *const u8, index) != *intrinsics::offset(right as *const u8, index) {

@@ -86,3 +86,19 @@ fn identities_hold_at_every_step_of_the_tables() {
         assert!(is_near((x / 5.0).tan().atan(), x / 5.0), "{x}");
     }
 }
+
+#[test]
+fn digits_are_right_on_both_sides_of_the_range_that_fits_a_word() {
+    let edges = [0.125f64.next_down(), 0.125, 1f64.next_down(), 9e15f64.next_down(), 9e15];
+    assert_eq!(
+        format!("{edges:?}"),
+        "[0.12499999999999999, 0.125, 0.9999999999999999, 8999999999999999.0, 9000000000000000.0]"
+    );
+    assert_eq!(format!("{:.54}", 0.7), "0.699999999999999955591079014993738383054733276367187500");
+    let mut value = 0.01f64;
+    while value < 1e17 {
+        assert_eq!((value.to_string().parse(), (value as f32).to_string().parse()), (Ok(value), Ok(value as f32)));
+        assert_eq!(format!("{value:.16e}").parse(), Ok(value));
+        value *= 1.0371;
+    }
+}

@@ -100,3 +100,11 @@ fn the_old_try_macro_converts_its_error() {
     assert_eq!(parse("1").ok(), Some(2));
     assert_eq!(parse("").unwrap_err().to_string(), "cannot parse integer from empty string");
 }
+
+#[test]
+fn every_group_of_four_digits_is_written() {
+    for number in (0..=10_000u64).flat_map(|low| [low, low * 10_000, 100_000_000 + low]) {
+        let text = number.to_string();
+        assert_eq!((text.parse(), text.len() as u32), (Ok(number), number.max(1).ilog10() + 1));
+    }
+}

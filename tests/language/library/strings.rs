@@ -95,3 +95,19 @@ fn long_texts_compare_count_and_change_case_wherever_they_differ() {
         assert_eq!(text("AΣ").to_lowercase(), "az".repeat(10)[..position].to_owned() + "aς[`{@ tail");
     }
 }
+
+#[test]
+fn long_texts_change_case_and_compare_at_every_position() {
+    let ascii: String = ('\0'..='\x7f').collect();
+    for start in 0..8 {
+        let text = format!("{}éa", &ascii[start..]);
+        assert_eq!(text.to_uppercase(), text.chars().flat_map(char::to_uppercase).collect::<String>());
+        assert_eq!(text.to_lowercase(), text.chars().flat_map(char::to_lowercase).collect::<String>());
+    }
+    for position in 0..21 {
+        let mut changed = ascii[..21].to_owned();
+        assert!(changed == ascii[..21]);
+        changed.replace_range(position..=position, "~");
+        assert!(changed != ascii[..21]);
+    }
+}

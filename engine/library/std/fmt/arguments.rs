@@ -92,10 +92,15 @@ impl<'a> Arguments<'a> {
             if kind < PLAIN_PLACEHOLDER {
                 attempt!(f.write_raw(step, len));
             } else {
-                len = if kind == PLAIN_PLACEHOLDER { 2 } else { 14 };
-                f.options = if kind == PLAIN_PLACEHOLDER { Options::none() } else { self.options(step) };
+                len = 2;
+                if kind != PLAIN_PLACEHOLDER {
+                    (len, f.options) = (14, self.options(step));
+                }
                 let argument = &*intrinsics::offset(self.arguments, number(step, 0));
                 attempt!((argument.format)(argument.value, &mut f));
+                if kind != PLAIN_PLACEHOLDER {
+                    f.options = Options::none();
+                }
             }
             step = intrinsics::offset(step, len);
         }

@@ -2,7 +2,7 @@
 
 use super::{Alignment, Debug, Display, Formatter, LowerExp, Result, UpperExp};
 use crate::intrinsics;
-use crate::num::big::Big;
+use crate::num::big::{Big, Natural};
 use crate::num::float_bits::{F32, F64, Format, magnitude_exponent};
 
 /// The number `0.digits * 10^point`. No float has more than 767 significant digits.
@@ -43,6 +43,15 @@ impl Digits {
     }
 
     fn of_float(value: f64, format: Format, cutoff: Cutoff) -> Digits {
+        // Here the unit stays below 2^59, so ten times as much still fits a word.
+        if value >= 0.125 && value < 9e15 {
+            Digits::by_dividing::<i64>(value, format, cutoff)
+        } else {
+            Digits::by_dividing::<Big>(value, format, cutoff)
+        }
+    }
+
+    fn by_dividing<N: Natural>(value: f64, format: Format, cutoff: Cutoff) -> Digits {
         let mut digits = Digits::zero();
         if value == 0.0 {
             return digits;
@@ -50,12 +59,12 @@ impl Digits {
         // The value is `rest / unit`, and whatever is less than `below` under it or `above` over it reads back as it.
         let (mantissa, exponent) = format.split(value);
         let margin = matches!(cutoff, Cutoff::Shortest) as u64;
-        let (mut rest, mut unit) = (Big::new(mantissa << 2), Big::new(4));
+        let (mut rest, mut unit) = (N::new(mantissa << 2), N::new(4));
         let is_power_of_two = mantissa == 1 << format.fraction_bits;
-        let (mut below, mut above) = (Big::new(margin << !is_power_of_two as u32), Big::new(margin << 1));
+        let (mut below, mut above) = (N::new(margin << !is_power_of_two as u32), N::new(margin << 1));
         let inclusive = (mantissa & margin == 0) as i64;
         digits.point = (magnitude_exponent(value) * 78913 >> 18) + 1;
-        let multiply = |rest: &mut Big, below: &mut Big, above: &mut Big, base: u32, exponent: i32| {
+        let multiply = |rest: &mut N, below: &mut N, above: &mut N, base: u32, exponent: i32| {
             rest.multiply_power(base, exponent);
             below.multiply_power(base, exponent);
             above.multiply_power(base, exponent);
@@ -73,7 +82,7 @@ impl Digits {
             Cutoff::Decimals(count) => digits.point + count,
             Cutoff::Significant(count) => count,
         };
-        let nothing = Big::new(0);
+        let nothing = N::new(0);
         while !rest.is_zero() && digits.len <= wanted {
             rest.multiply_add(10, 0);
             let digit = rest.divide(&unit) as u8;
@@ -126,10 +135,16 @@ impl Digits {
         attempt!(f.repeat(f.options.fill, if zeros { 0 } else { before }));
         attempt!(f.write_str(sign));
         attempt!(f.repeat('0', if zeros { before + after } else { 0 }));
+        let (mut text, mut filled): ([u8; 32], usize) = (intrinsics::uninit(), 0);
         while index < point + decimals {
-            attempt!(f.repeat('.', (index == point) as usize));
-            attempt!(f.repeat((b'0' + self.at(index)) as char, 1));
-            index += 1;
+            text[filled] = b'.';
+            filled += (index == point) as usize;
+            text[filled] = b'0' + self.at(index);
+            (filled, index) = (filled + 1, index + 1);
+            if filled > 30 || index == point + decimals {
+                attempt!(f.write_raw(&text as *const [u8; 32] as *const u8, filled));
+                filled = 0;
+            }
         }
         if let Some(marker) = marker {
             attempt!(f.repeat(marker, 1));

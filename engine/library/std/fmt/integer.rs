@@ -30,6 +30,15 @@ impl Style {
     }
 }
 
+/// The ASCII digits of a number below 10,000, the first lowest. Both pairs are split at once, each in its half.
+fn four_digits(number: u32) -> u32 {
+    use crate::intrinsics::{wrapping_mul, wrapping_sub};
+    let hundreds = wrapping_mul(number, 5243) >> 19;
+    let pairs = hundreds | wrapping_sub(number, wrapping_mul(hundreds, 100)) << 16;
+    let tens = wrapping_mul(pairs, 103) >> 10 & 0x000f_000f;
+    tens | wrapping_sub(pairs, wrapping_mul(tens, 10)) << 8 | 0x3030_3030
+}
+
 macro_rules! writer {
     ($name:ident $wide:ident $bits:literal) => {
         /// `value` is sign-extended from `bytes` bytes.
@@ -43,9 +52,15 @@ macro_rules! writer {
                 value = intrinsics::wrapping_sub(0, value);
             }
             let mut buffer: [u8; $bits] = intrinsics::uninit();
-            let mut start = intrinsics::offset(&mut buffer as *mut [u8; $bits] as *const u8, $bits);
-            let mut len = 0;
-            while value != 0 || len == 0 {
+            let end = intrinsics::offset(&mut buffer as *mut [u8; $bits] as *const u8, $bits);
+            let mut start = end;
+            while radix == 10 && value >= 1000 {
+                let rest = value / 10_000;
+                start = intrinsics::offset::<u8>(start, !3);
+                *(start as *mut u32) = four_digits(intrinsics::wrapping_sub(value as u32, intrinsics::wrapping_mul(rest as u32, 10_000)));
+                value = rest;
+            }
+            while value != 0 || start as usize == end as usize {
                 // Neither needs the processor to divide.
                 let rest = if radix == 10 { value / 10 } else { intrinsics::wrapping_shr(value, intrinsics::trailing_zeros(radix)) };
                 let digit = intrinsics::wrapping_sub(value as u8, intrinsics::wrapping_mul(rest as u8, radix));
@@ -53,8 +68,8 @@ macro_rules! writer {
                 start = intrinsics::offset::<u8>(start, !0);
                 let zero = if digit < 10 { b'0' } else { intrinsics::wrapping_sub(ten, 10) };
                 *start = intrinsics::wrapping_add(zero, digit);
-                len = intrinsics::wrapping_add(len, 1usize);
             }
+            let len = intrinsics::wrapping_sub(end as usize, start as usize);
             f.pad_integral(!is_negative, prefix, &*(intrinsics::slice_from_parts::<u8>(start, len) as *const str))
         }
     };

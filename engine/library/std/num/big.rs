@@ -2,6 +2,42 @@
 
 use crate::intrinsics::{self, wrapping_add, wrapping_mul, wrapping_sub};
 
+/// The arithmetic of those conversions. Where the numbers are known to fit an `i64`, that is far quicker.
+pub(crate) trait Natural {
+    fn new(value: u64) -> Self;
+    fn is_zero(&self) -> bool;
+    fn multiply_add(&mut self, factor: u32, addend: u32);
+    /// A number with the sign of `self + addend - other`.
+    fn compare_sum(&self, addend: &Self, other: &Self) -> i64;
+    /// Leaves the remainder, and returns the quotient, which must be below 256.
+    fn divide(&mut self, divisor: &Self) -> u32;
+
+    /// Multiplies by a power of a small base. An exponent below one does nothing.
+    fn multiply_power(&mut self, base: u32, mut exponent: i32) {
+        while exponent > 0 {
+            let mut factor = 1u32;
+            while exponent > 0 && factor < 1 << 28 {
+                factor *= base;
+                exponent -= 1;
+            }
+            self.multiply_add(factor, 0);
+        }
+    }
+}
+
+impl Natural for i64 {
+    fn new(value: u64) -> i64 { value as i64 }
+    fn is_zero(&self) -> bool { *self == 0 }
+    fn multiply_add(&mut self, factor: u32, addend: u32) { *self = wrapping_add(wrapping_mul(*self, factor as i64), addend as i64) }
+    fn compare_sum(&self, addend: &i64, other: &i64) -> i64 { wrapping_sub(wrapping_add(*self, *addend), *other) }
+
+    fn divide(&mut self, divisor: &i64) -> u32 {
+        let quotient = *self as u64 / *divisor as u64;
+        *self = wrapping_sub(*self, wrapping_mul(quotient as i64, *divisor));
+        quotient as u32
+    }
+}
+
 pub(crate) struct Big {
     /// The limbs in use. The highest of them is not zero.
     len: usize,
@@ -9,14 +45,6 @@ pub(crate) struct Big {
 }
 
 impl Big {
-    pub(crate) fn new(value: u64) -> Big {
-        let mut big = Big { len: 0, limbs: intrinsics::uninit() };
-        big.push_carry(value);
-        big
-    }
-
-    pub(crate) fn is_zero(&self) -> bool { self.len == 0 }
-
     pub(crate) fn bit_len(&self) -> i32 {
         32 * self.len as i32 - intrinsics::leading_zeros(*self.slot(self.len - 1)) as i32
     }
@@ -32,7 +60,31 @@ impl Big {
         }
     }
 
-    pub(crate) fn multiply_add(&mut self, factor: u32, addend: u32) {
+    fn subtract(&mut self, other: &Big, times: u32) {
+        let (mut borrow, mut len, mut index) = (0i64, 0, 0usize);
+        while index < self.len {
+            borrow = wrapping_add(borrow, wrapping_sub(*self.slot(index) as i64, wrapping_mul(other.limb(index), times as i64)));
+            *self.slot(index) = borrow as u32;
+            index = wrapping_add(index, 1);
+            if borrow as u32 != 0 {
+                len = index;
+            }
+            borrow >>= 32;
+        }
+        self.len = len;
+    }
+}
+
+impl Natural for Big {
+    fn new(value: u64) -> Big {
+        let mut big = Big { len: 0, limbs: intrinsics::uninit() };
+        big.push_carry(value);
+        big
+    }
+
+    fn is_zero(&self) -> bool { self.len == 0 }
+
+    fn multiply_add(&mut self, factor: u32, addend: u32) {
         let (mut carry, mut index) = (addend as u64, 0usize);
         while index < self.len {
             carry = wrapping_add(carry, wrapping_mul(*self.slot(index) as u64, factor as u64));
@@ -43,20 +95,7 @@ impl Big {
         self.push_carry(carry);
     }
 
-    /// Multiplies by a power of a small base. An exponent below one does nothing.
-    pub(crate) fn multiply_power(&mut self, base: u32, mut exponent: i32) {
-        while exponent > 0 {
-            let mut factor = 1u32;
-            while exponent > 0 && factor < 1 << 28 {
-                factor *= base;
-                exponent -= 1;
-            }
-            self.multiply_add(factor, 0);
-        }
-    }
-
-    /// The sign of `self + addend - other`.
-    pub(crate) fn compare_sum(&self, addend: &Big, other: &Big) -> i64 {
+    fn compare_sum(&self, addend: &Big, other: &Big) -> i64 {
         let (mut carry, mut any_bits, mut index) = (0i64, 0u32, 0usize);
         while index < self.len || index < addend.len || index < other.len {
             carry = wrapping_add(carry, wrapping_sub(wrapping_add(self.limb(index), addend.limb(index)), other.limb(index)));
@@ -67,8 +106,7 @@ impl Big {
         if carry != 0 { carry } else { (any_bits != 0) as i64 }
     }
 
-    /// Leaves the remainder, and returns the quotient, which must be below 256.
-    pub(crate) fn divide(&mut self, divisor: &Big) -> u32 {
+    fn divide(&mut self, divisor: &Big) -> u32 {
         let mut quotient = 0;
         loop {
             // The top limbs give a guess that is never too much.
@@ -83,19 +121,5 @@ impl Big {
             self.subtract(divisor, times);
             quotient += times;
         }
-    }
-
-    fn subtract(&mut self, other: &Big, times: u32) {
-        let (mut borrow, mut len, mut index) = (0i64, 0, 0usize);
-        while index < self.len {
-            borrow = wrapping_add(borrow, wrapping_sub(*self.slot(index) as i64, wrapping_mul(other.limb(index), times as i64)));
-            *self.slot(index) = borrow as u32;
-            index = wrapping_add(index, 1);
-            if borrow as u32 != 0 {
-                len = index;
-            }
-            borrow >>= 32;
-        }
-        self.len = len;
     }
 }

@@ -1,6 +1,6 @@
 //! Decimal text to the nearest float.
 
-use super::big::Big;
+use super::big::{Big, Natural};
 use super::float_bits::{F32, F64, Format};
 use crate::fmt;
 use crate::str::FromStr;

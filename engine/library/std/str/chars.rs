@@ -6,7 +6,7 @@ use crate::intrinsics::{count_ones, transmute, wrapping_add, wrapping_shl, wrapp
 use crate::iter::{Copied, FlatMap, FusedIterator, Indexing};
 
 /// The top bit of each byte of a word.
-const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+pub(super) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// The character that starts at a boundary, and the offset after it. Hot loops take ASCII apart themselves.
 pub(crate) fn decode(text: &str, start: usize) -> (char, usize) {

@@ -1,7 +1,8 @@
 //! Methods of `str` that make a new string, and boxed strings.
 
+use super::chars::HIGH_BITS;
 use super::pattern::Pattern;
-use crate::intrinsics::{offset, transmute, wrapping_add, wrapping_sub};
+use crate::intrinsics::{offset, transmute, wrapping_add, wrapping_mul, wrapping_sub};
 
 impl str {
     /// Takes precedence over `ToString`, and so spares the commonest conversion the formatting machinery.
@@ -61,6 +62,15 @@ impl str {
     fn with_ascii_flipped(&self, first: u8) -> String {
         let mut bytes: Vec<u8> = Vec::with_capacity(self.len());
         let (start, mut len) = (bytes.slot(0), 0usize);
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        // Adding these sets the top bit of each byte from the first letter on, and of each past the last.
+        let (to_first, to_past) = (wrapping_mul(ONES, 0x80 - first as u64), wrapping_mul(ONES, 0x80 - 26 - first as u64));
+        while wrapping_add(len, 8) <= self.len() && self.word(len) & HIGH_BITS == 0 {
+            let word = self.word(len);
+            let letters = (wrapping_add(word, to_first) ^ wrapping_add(word, to_past)) & HIGH_BITS;
+            *(offset(start, len) as *mut u64) = word ^ letters >> 2;
+            len = wrapping_add(len, 8);
+        }
         while len < self.len() && self.byte(len) < 0x80 {
             let byte = self.byte(len);
             *offset(start, len) = byte ^ ((wrapping_sub(byte, first) < 26) as u8) << 5;

@@ -30,7 +30,7 @@ impl<T: Display + ?Sized> ToString for T {
 
 fn displayed(arguments: fmt::Arguments<'_>) -> String {
     let mut text = String::new();
-    if let Err(_) = fmt::write(&mut text, arguments) {
+    if let Err(_) = fmt::Write::write_fmt(&mut text, arguments) {
         panic("a Display implementation returned an error unexpectedly: Error")
     }
     text
@@ -209,6 +209,9 @@ impl Debug for String {
 }
 
 impl fmt::Write for String {
-    fn write_str(&mut self, text: &str) -> fmt::Result { Ok(self.push_str(text)) }
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        // Padding and most separators come a byte at a time, and a copy costs the host a call.
+        Ok(if text.len() == 1 { self.bytes.push(text.byte(0)) } else { self.push_str(text) })
+    }
     fn write_char(&mut self, character: char) -> fmt::Result { Ok(self.push(character)) }
 }

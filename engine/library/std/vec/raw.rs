@@ -16,7 +16,8 @@ pub(crate) fn capacity_overflow() -> ! {
 }
 
 fn is_too_large(capacity: usize, size: usize) -> bool {
-    size != 0 && capacity > 0x7fff_ffff_ffff_ffff / size
+    // Dividing is slow, and only huge numbers need it.
+    (capacity | size) >> 31 != 0 && size != 0 && capacity > 0x7fff_ffff_ffff_ffff / size
 }
 
 impl Buffer {
