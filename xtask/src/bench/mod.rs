@@ -8,8 +8,8 @@ mod page;
 mod process;
 mod race;
 mod rustc;
-mod session;
 mod tables;
+mod visitor;
 
 use std::env;
 use std::path::PathBuf;
@@ -77,9 +77,9 @@ pub fn run(shell: &Shell, flags: &Bench) -> Result<()> {
             Part::Module => race.through("The browser module", &mut page::Module(chromium), &snippets)?,
             Part::Page => race.through("The page", &mut page::Playground(chromium), &snippets)?,
             Part::Embed => race.through("An embed", &mut page::Embed(chromium), &snippets)?,
-            Part::Typing => session::typing(chromium, &snippets)?,
-            Part::Visit => session::first_visit(chromium)?,
-            Part::Memory => session::memory(chromium, &snippets, flags.edits.unwrap_or(EDITS))?,
+            Part::Typing => visitor::typing(chromium, &snippets)?,
+            Part::Visit => visitor::first_visit(chromium)?,
+            Part::Memory => visitor::memory(chromium, &snippets, flags.edits.unwrap_or(EDITS))?,
         }
     }
     Ok(())

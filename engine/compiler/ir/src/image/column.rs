@@ -43,11 +43,14 @@ pub struct Column<T> {
 /// It is split into records on first use, so that opening the library touches little memory.
 struct Page<T> {
     bytes: &'static [u8],
-    records: OnceCell<(Bounds, Box<[OnceCell<Box<T>>; PAGE]>)>,
+    records: OnceCell<Box<Records<T>>>,
 }
 
-/// Where each record of a page starts, and where one more would.
-type Bounds = Box<[u32; PAGE + 1]>;
+struct Records<T> {
+    /// Where each starts in its page, and where one more would.
+    bounds: [u32; PAGE + 1],
+    decoded: [OnceCell<Box<T>>; PAGE],
+}
 
 impl<T> Column<T> {
     pub fn open((lengths, mut rest): (Vec<u32>, &'static [u8])) -> Column<T> {
@@ -57,8 +60,9 @@ impl<T> Column<T> {
 
     pub fn get(&self, index: u32, decode: impl FnOnce(&[u8]) -> T) -> &T {
         let (page, position) = (&self.pages[index as usize / PAGE], index as usize % PAGE);
-        let (bounds, decoded) =
-            page.records.get_or_init(|| (bounds(page.bytes), Box::new([const { OnceCell::new() }; PAGE])));
+        let split =
+            || Box::new(Records { bounds: bounds(page.bytes), decoded: [const { OnceCell::new() }; PAGE] });
+        let Records { bounds, decoded } = &**page.records.get_or_init(split);
         decoded[position].get_or_init(|| {
             let record = &page.bytes[bounds[position] as usize..bounds[position + 1] as usize - 1];
             Box::new(decode(&unescaped(record)))
@@ -66,8 +70,8 @@ impl<T> Column<T> {
     }
 }
 
-fn bounds(page: &[u8]) -> Bounds {
-    let mut bounds = Box::new([0; PAGE + 1]);
+fn bounds(page: &[u8]) -> [u32; PAGE + 1] {
+    let mut bounds = [0; PAGE + 1];
     for (start, end) in bounds[1..].iter_mut().zip(memchr_iter(END, page)) {
         *start = end as u32 + 1;
     }

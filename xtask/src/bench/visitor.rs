@@ -1,4 +1,4 @@
-//! What a visitor meets over a session: the first download, the page's thread while typing, and its memory.
+//! What a visitor meets: the first download, the page's thread while typing, and its memory.
 
 use anyhow::Result;
 use itertools::Itertools;
