@@ -4,7 +4,7 @@
 import { createInterface } from "node:readline";
 import { brotliCompressSync } from "node:zlib";
 import { chromium, type Locator } from "@playwright/test";
-import { button, editor, score, startHost, survivors, write } from "../tests/browser/support.ts";
+import { button, editor, score, startHost, survivors, write, writeInTurn } from "../tests/browser/support.ts";
 import type * as Module from "../www/src/mutarium.ts";
 
 /** The stage that the engine began or returned to, and when. */
@@ -163,6 +163,10 @@ const actions = {
   async paste(source: string, until = SETTLED): Promise<Timed> {
     await page.locator(SETTLED).waitFor();
     return untilShown(editor(page), "paste", () => write(page, source), until);
+  },
+
+  async pasteInTurn(sources: string[]): Promise<void> {
+    await writeInTurn(page, sources, [SETTLED]);
   },
 
   /** Nothing, where there is no survivor. */

@@ -1,7 +1,7 @@
 // Editing for long leaves nothing behind in the page.
 
 import { expect, type Page } from "@playwright/test";
-import { editor, PARTY, test, visit } from "./support.ts";
+import { PARTY, test, visit, writeInTurn } from "./support.ts";
 
 const EDITS = 250;
 /** Long enough that a copy which is kept for each edit would show. */
@@ -29,19 +29,6 @@ function watchWasm(): void {
   };
 }
 
-/** Runs in the page, to be quick. Each text takes the place of the last, and every tenth survivor is opened. */
-async function edit(content: HTMLElement, texts: string[]): Promise<void> {
-  for (const [round, text] of texts.entries()) {
-    const paste = new ClipboardEvent("paste", { bubbles: true, clipboardData: new DataTransfer() });
-    paste.clipboardData?.setData("text/plain", text);
-    const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
-    content.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true }));
-    content.dispatchEvent(paste);
-    while (!document.querySelector(round % 2 === 0 ? ".triumph" : ".mutant")) await new Promise(requestAnimationFrame);
-    if (round % 20 === 1) document.querySelector<HTMLElement>(".mutant > button")?.click();
-  }
-}
-
 async function held(page: Page): Promise<Record<"nodes" | "listeners" | "heap" | "wasm", number>> {
   const session = await page.context().newCDPSession(page);
   // What Rust holds for a collected object is freed by a finaliser, and may free more in its turn.
@@ -55,9 +42,9 @@ test("the page's memory stops growing within 500 edits", async ({ page, site }) 
   test.slow();
   await page.addInitScript(watchWasm);
   await visit(page, site.url);
-  await editor(page).evaluate(edit, TEXTS);
+  await writeInTurn(page, TEXTS, [".triumph", ".mutant"]);
   const before = await held(page);
-  await editor(page).evaluate(edit, TEXTS);
+  await writeInTurn(page, TEXTS, [".triumph", ".mutant"]);
   const after = await held(page);
 
   // Each margin is well under one item, or one copy of the text, for each edit.

@@ -141,6 +141,25 @@ export async function write(page: Scope, source: string): Promise<void> {
   }, source);
 }
 
+/**
+ * Puts each text in the place of the last, waits for the next of the `shown` selectors, and now and then opens a mutant.
+ * It loops inside the page: that is quicker, and each call from Playwright would leave some memory behind there.
+ */
+export async function writeInTurn(page: Page, texts: string[], shown: string[]): Promise<void> {
+  await editor(page).evaluate(async (content, all) => {
+    for (const [round, text] of all.texts.entries()) {
+      const paste = new ClipboardEvent("paste", { bubbles: true, clipboardData: new DataTransfer() });
+      paste.clipboardData?.setData("text/plain", text);
+      const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
+      content.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true }));
+      content.dispatchEvent(paste);
+      do await new Promise(requestAnimationFrame);
+      while (!document.querySelector(all.shown[round % all.shown.length] ?? ""));
+      if (round % 20 === 1) document.querySelector<HTMLElement>(".mutant > button")?.click();
+    }
+  }, { texts, shown });
+}
+
 /** Presses a button that saves a file, and gives the file's text. */
 export async function download(page: Page, name: string): Promise<string> {
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);

@@ -84,11 +84,12 @@ pub fn memory(chromium: &mut Chromium, snippets: &[Snippet], edits: usize) -> Re
         snippets.iter().partition(|snippet| snippet.text.lines().count() < EDITED_LINES);
     chromium.ask::<()>("openWatched", json!([""]))?;
     let mut lines = Vec::new();
-    for (edit, snippet) in (1..=edits).zip(short.iter().cycle()) {
-        chromium.paste(&snippet.text)?;
-        if edit == 1 || edit % edits.div_ceil(READINGS) == 0 {
-            lines.push(reading(chromium, format!("Edit {edit}"))?);
-        }
+    let texts: Vec<&str> = short.iter().map(|snippet| &*snippet.text).cycle().take(edits).collect();
+    let mut done = 0;
+    for stretch in texts.chunks(edits.div_ceil(READINGS).max(1)) {
+        chromium.ask::<()>("pasteInTurn", json!([stretch]))?;
+        done += stretch.len();
+        lines.push(reading(chromium, format!("Edit {done}"))?);
     }
     for snippet in long {
         chromium.paste(&snippet.text)?;
