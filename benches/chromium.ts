@@ -180,7 +180,7 @@ const actions = {
 
   async download(name: string): Promise<Timed> {
     const start = performance.now();
-    await Promise.all([page.waitForEvent("download"), button(page, name).dispatchEvent("click")]);
+    await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
     return { ms: performance.now() - start, stopped: false, marks: [] };
   },
 
