@@ -22,13 +22,12 @@ use crate::{baseline, checks, labs, publishing, timings, watch};
 pub fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Test { inputs, basics, format } => {
-            let (lab, settings) = (labs::open(), Settings::from(basics).complete()?);
-            once_or_watching(&lab, &inputs, || test(&lab, &inputs, &settings, format))
+            let settings = Settings::from(basics).complete()?;
+            once_or_watching(&inputs, |lab| test(lab, &inputs, &settings, format))
         }
         Command::Run { inputs, settings, list } => {
-            // The process is about to end, and freeing what the lab has read takes a while.
-            let (lab, settings) = (ManuallyDrop::new(labs::open()), settings.complete()?);
-            once_or_watching(&lab, &inputs, || run(&lab, &inputs, &settings, list))
+            let settings = settings.complete()?;
+            once_or_watching(&inputs, |lab| run(lab, &inputs, &settings, list))
         }
         Command::Show { file, mutant, operators, basics } => {
             show(&labs::open(), &file, &mutant, &Settings { operators, ..basics.into() }.complete()?)
@@ -52,9 +51,11 @@ fn done(printed: Result<()>) -> Result<Status> {
     printed.map(|()| Status::Done)
 }
 
-fn once_or_watching(lab: &Lab, inputs: &Inputs, command: impl Fn() -> Result<Status>) -> Result<Status> {
-    let command = || if inputs.timings { timings::around(&command) } else { command() };
-    if inputs.watch { watch::repeat(lab, &inputs.paths, command) } else { command() }
+fn once_or_watching(inputs: &Inputs, command: impl Fn(&Lab) -> Result<Status>) -> Result<Status> {
+    // The process ends after this, and freeing what the lab has read takes a while.
+    let lab = ManuallyDrop::new(labs::open());
+    let command = || if inputs.timings { timings::around(|| command(&lab)) } else { command(&lab) };
+    if inputs.watch { watch::repeat(&lab, &inputs.paths, command) } else { command() }
 }
 
 /// The stages of only one thread can be timed.

@@ -1,6 +1,7 @@
 //! Opens the engine, and shares snippets among threads that each have their own.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -14,7 +15,10 @@ pub fn open() -> Lab {
 }
 
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+    // Asking reads several files of the operating system, and each snippet needs the answer.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
 }
 
 /// The result of `work` for each item, in order. This thread takes its share, with `lab`.
