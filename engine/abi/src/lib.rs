@@ -5,7 +5,6 @@
 
 pub mod arithmetic;
 pub mod description;
-mod gather;
 mod list;
 pub mod module;
 pub mod operator;
@@ -15,7 +14,6 @@ pub mod site;
 mod sort;
 
 pub use description::{Constant, DescribedModule, Description, Mark, Placement, Test};
-pub use gather::{Gather, PushAll};
 pub use list::position_or_push;
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};

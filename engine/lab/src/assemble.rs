@@ -1,6 +1,6 @@
 //! Builds the report from the module's description and the baseline.
 
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_report::{
     Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
     TestFile, TestOutcome,
@@ -79,7 +79,7 @@ fn unjudged<'a>(
     let (file, location) = subject.places.locate(&mutant.range);
     let covered_by: Option<Vec<String>> = baseline.map(|baseline| {
         let tests = baseline.reaching[mutant.site as usize].iter();
-        tests.map(|&test| id(baseline.tests[test as usize].entry as usize)).gather()
+        tests.map(|&test| id(baseline.tests[test as usize].entry as usize)).collect()
     });
     let status = match &covered_by {
         _ if mutant.ignored.is_some() => Status::Ignored,
@@ -130,7 +130,7 @@ fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
     let root = &subject.snippet.files[0].name;
     let table = &subject.description.sites;
     let with_code: Vec<&str> =
-        table.functions.iter().map(|function| subject.places.locate(&function.range).0).gather();
+        table.functions.iter().map(|function| subject.places.locate(&function.range).0).collect();
     report.files.retain(|name, file| {
         name == root
             || !file.mutants.is_empty()
@@ -144,8 +144,8 @@ fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
     let mut mentions = Vec::new();
     for (counter, &is_reached) in subject.description.sites.counters.iter().zip(&baseline.counted) {
         let key = |offset| (subject.places.file_index(offset), subject.places.line(offset));
-        mentions.push_all(counter.lines.iter().map(|&offset| (key(offset), is_reached, false)));
-        mentions.push_all(counter.branch.map(|offset| (key(offset), is_reached, true)));
+        mentions.extend(counter.lines.iter().map(|&offset| (key(offset), is_reached, false)));
+        mentions.extend(counter.branch.map(|offset| (key(offset), is_reached, true)));
     }
     mentions.order_by_key(|mention| mention.0);
     for same_line in mentions.chunk_by(|one, other| one.0 == other.0) {

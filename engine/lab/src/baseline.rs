@@ -1,7 +1,7 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
 use mutarium_abi::module::MEMORY_BYTES;
-use mutarium_abi::{EndingKind, Gather, Sort, Test};
+use mutarium_abi::{EndingKind, Sort, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
 use mutarium_sandbox::{End, Request, Run, Sandbox};
 
@@ -74,7 +74,7 @@ impl Baseline {
     pub fn test_report(&self, subject: &Subject) -> TestReport {
         TestReport {
             diagnostics: self.warnings(subject),
-            tests: self.tests.iter().map(|test| test.result.clone()).gather(),
+            tests: self.tests.iter().map(|test| test.result.clone()).collect(),
         }
     }
 
@@ -92,7 +92,7 @@ impl Baseline {
             _ if self.tests.is_empty() => Some(warning("the patterns leave out every test")),
             _ => None,
         };
-        subject.warnings.iter().cloned().chain(idle).gather()
+        subject.warnings.iter().cloned().chain(idle).collect()
     }
 }
 

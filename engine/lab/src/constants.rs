@@ -1,6 +1,6 @@
 //! Constants and statics are evaluated in the sandbox, where rustc would evaluate them while compiling.
 
-use mutarium_abi::{EndingKind, PushAll};
+use mutarium_abi::EndingKind;
 use mutarium_report::{Diagnostic, Level};
 use mutarium_sandbox::{End, Panic, Request, Sandbox};
 
@@ -50,7 +50,7 @@ fn blame(
     let outer = culprit.map(|constant| &constant.range).filter(|range| !range.contains(&place.start));
     let message = format!("evaluation of {name} failed: {}", panic.message);
     let mut error = subject.places.diagnostic(Level::Error, outer.unwrap_or(&place), message);
-    error.related.push_all(outer.map(|_| subject.places.label(&place, "it panics here".into())));
+    error.related.extend(outer.map(|_| subject.places.label(&place, "it panics here".into())));
     Ok(Diagnostic { code: Some("E0080".into()), ..error })
 }
 

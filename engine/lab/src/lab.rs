@@ -1,7 +1,7 @@
 //! What needs the compiler: from source text to a [`Subject`], and on to a report.
 
+use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
-use mutarium_abi::{DescribedModule, Gather, PushAll};
 use mutarium_compiler::{Compiled, Library};
 use mutarium_ir::{Program, Sources};
 use mutarium_report::{Edition, Options, Outcome, Progress, TestReport};
@@ -48,7 +48,7 @@ impl Lab {
             // The older edition reserves fewer words, so it reads whatever the newer one does.
             for name in self.analyse(snippet, Edition::E2021).missing_files {
                 if snippet.files.iter().all(|file| file.name != name) {
-                    snippet.files.push_all(read(&name)?.map(|text| SourceFile { name, text }));
+                    snippet.files.extend(read(&name)?.map(|text| SourceFile { name, text }));
                 }
             }
         }
@@ -155,7 +155,7 @@ pub(crate) fn subject<'a>(
     compiled: Compiled,
 ) -> Result<Subject<'a>, TestReport> {
     let places = Places::new(snippet, sources);
-    let diagnostics = compiled.diagnostics.into_iter().map(|found| places.translate(found)).gather();
+    let diagnostics = compiled.diagnostics.into_iter().map(|found| places.translate(found)).collect();
     match compiled.module {
         Some(DescribedModule { wasm, description }) => {
             Ok(Subject { snippet, places, wasm, description, warnings: diagnostics })

@@ -3,18 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use mutarium_abi::Gather;
 use mutarium_report::{Matrix, Report};
 
 use crate::assemble::index;
 
 pub fn analyse(report: &Report) -> Matrix {
-    let tests: Vec<&str> = report.tests().filter(|test| !test.ignored).map(|test| test.id.as_str()).gather();
+    let tests: Vec<&str> = report.tests().filter(|test| !test.ignored).map(|test| test.id.as_str()).collect();
     let mut by_id = vec![Vec::new(); tests.iter().map(|id| index(id) as usize + 1).max().unwrap_or(0)];
     for (position, (_, mutant)) in report.mutants().enumerate() {
         mutant.killed_by.iter().for_each(|id| by_id[index(id) as usize].push(position));
     }
-    let kills: Vec<_> = tests.iter().map(|id| std::mem::take(&mut by_id[index(id) as usize])).gather();
+    let kills: Vec<_> = tests.iter().map(|id| std::mem::take(&mut by_id[index(id) as usize])).collect();
     let is_needed = cover(&kills, report.mutants().count());
     let mut matrix = Matrix::default();
     for ((test, kills), is_needed) in tests.into_iter().zip(&kills).zip(is_needed) {
@@ -35,7 +34,7 @@ fn cover(kills: &[Vec<usize>], mutant_count: usize) -> Vec<bool> {
     let mut is_needed = vec![false; kills.len()];
     // What a test adds only ever shrinks, so an entry that is still right when it comes up is the best.
     let mut queue: BinaryHeap<_> =
-        kills.iter().enumerate().map(|(test, kills)| (kills.len(), Reverse(test))).gather();
+        kills.iter().enumerate().map(|(test, kills)| (kills.len(), Reverse(test))).collect();
     while let Some((promised @ 1.., Reverse(test))) = queue.pop() {
         let adds = kills[test].iter().filter(|&&mutant| killers[mutant] == 0).count();
         if adds < promised {

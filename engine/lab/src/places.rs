@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use mutarium_abi::Gather;
 use mutarium_ir::{Sources, Span};
 use mutarium_report::{Diagnostic, Label, Level, LineIndex, Location};
 
@@ -26,7 +25,7 @@ impl<'a> Places<'a> {
             start: placed.start,
             lines: LineIndex::new(&file.text),
         });
-        Self { files: files.gather() }
+        Self { files: files.collect() }
     }
 
     /// The position of the file among the snippet's.

@@ -1,6 +1,6 @@
 //! A compiled snippet, and what can be done with it without the compiler.
 
-use mutarium_abi::{Description, Gather};
+use mutarium_abi::Description;
 use mutarium_report::{
     Change, Diagnostic, Level, LineIndex, Options, Outcome, Progress, Standing, TestReport,
 };
@@ -105,7 +105,7 @@ impl Subject<'_> {
             options.only.as_ref().is_none_or(|only| *only == assemble::id(index as usize))
                 && choice.has_mutant(file, self.function_name(index), location)
         };
-        let chosen: Vec<u32> = (0..self.description.sites.mutants.len() as u32).filter(is_chosen).gather();
+        let chosen: Vec<u32> = (0..self.description.sites.mutants.len() as u32).filter(is_chosen).collect();
         if chosen.len() > limits::MUTANTS {
             let message =
                 format!("the snippet has {} mutants, and the limit is {}", chosen.len(), limits::MUTANTS);
@@ -145,7 +145,7 @@ impl Subject<'_> {
         let mutants = self.description.sites.mutants.iter();
         Ok(mutants
             .map(|mutant| (self.places.text(&mutant.range).to_owned(), mutant.replacement.clone()))
-            .gather())
+            .collect())
     }
 
     /// The WAT of a mutant's function, with `-` and `+` before the lines that change.
@@ -200,6 +200,6 @@ impl Subject<'_> {
             Stop::Refused(diagnostic) => *diagnostic,
             Stop::Fault(message) => self.places.general(Level::Bug, message),
         };
-        TestReport::refusal(self.warnings.iter().cloned().chain([last]).gather())
+        TestReport::refusal(self.warnings.iter().cloned().chain([last]).collect())
     }
 }

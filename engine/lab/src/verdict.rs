@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mutarium_abi::Gather;
 use mutarium_report::{Cause, Fuel, Level, Mutant, Status};
 use mutarium_sandbox::{End, HostError, Module, Request, Sandbox};
 
@@ -54,7 +53,7 @@ impl<'a> Judge<'a> {
     ) -> Result<(), Stop> {
         let has_tests =
             |(_, mutant): &(usize, u32)| self.subject.is_runnable(*mutant) && !self.tests(*mutant).is_empty();
-        let work: Vec<(usize, u32)> = mutants.iter().copied().enumerate().filter(has_tests).gather();
+        let work: Vec<(usize, u32)> = mutants.iter().copied().enumerate().filter(has_tests).collect();
         let judge = |sandbox: &mut Sandbox, &(position, mutant): &(usize, u32)| {
             Ok((!self.is_past_limit())
                 .then(|| self.judge(sandbox, mutant))
@@ -121,7 +120,7 @@ impl Verdict {
         let failing = || self.0.iter().filter(|trial| trial.failure.is_some());
         let tested = |trial: &Trial| &baseline.tests[trial.test as usize];
         mutant.tests_completed = self.0.len() as u32;
-        mutant.killed_by = failing().map(|trial| assemble::id(tested(trial).entry as usize)).gather();
+        mutant.killed_by = failing().map(|trial| assemble::id(tested(trial).entry as usize)).collect();
         let decisive = failing().find(|trial| trial.failure != Some(Cause::Fuel)).or(failing().next());
         mutant.fuel = decisive.or(self.0.iter().max_by_key(|trial| trial.fuel.used)).map(|trial| trial.fuel);
         mutant.cause = decisive.and_then(|trial| trial.failure);

@@ -2,7 +2,7 @@
 
 use crate::input::Input;
 use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_BUDGET, STACK_EXPORT};
-use mutarium_abi::{Gather, position_or_push};
+use mutarium_abi::position_or_push;
 use wasm_encoder::{
     BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
 };
@@ -64,7 +64,7 @@ impl Additions {
         use SectionId::*;
         let exports = self.exports();
         let function_types = input.bodies.iter().map(|body| body.type_index);
-        let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).gather();
+        let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).collect();
         let mut module = Module::new();
         for id in
             [Type, Import, Function, Table, Memory, Global, Export, Start, Element, DataCount, Code, Data]

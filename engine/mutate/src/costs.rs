@@ -9,7 +9,7 @@ use crate::fuel::{self, Charge};
 use crate::input::Input;
 use crate::scan::{Scan, scan};
 use mutarium_abi::module::function;
-use mutarium_abi::{Description, Placement, PushAll};
+use mutarium_abi::{Description, Placement};
 
 /// A function that may cost more pays for itself, so that callers pay little for calls that they skip.
 const LARGEST_PREPAID_FUEL: u64 = 100;
@@ -88,9 +88,8 @@ fn callees_first(costs: &[Cost]) -> (Vec<usize>, Vec<bool>) {
                     (is_seen[function], is_open[function]) = (true, true);
                     path.push((function, costs[function].scan.callees.iter()));
                 }
-                None => order.push_all(
-                    path.pop().map(|(function, _)| function).inspect(|&done| is_open[done] = false),
-                ),
+                None => order
+                    .extend(path.pop().map(|(function, _)| function).inspect(|&done| is_open[done] = false)),
             }
             let Some((_, calls)) = path.last_mut() else { break };
             next = calls.next().copied();

@@ -6,7 +6,6 @@ use crate::costs::Cost;
 use crate::fuel::Charge;
 use crate::input::{Body, value_type};
 use crate::scan::BYTES_PER_FUEL_LOG;
-use mutarium_abi::Gather;
 use mutarium_abi::module::{CALL_STACK_BYTES, stack_charge};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
 
@@ -40,7 +39,7 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
     if let Some(bytes) = cost.stack_bytes {
         let charge = stack_charge(bytes.min(CALL_STACK_BYTES + 1));
         // The block catches branches to the function's end.
-        let results: Vec<_> = body.ty.results.iter().map(|&byte| value_type(byte)).gather();
+        let results: Vec<_> = body.ty.results.iter().map(|&byte| value_type(byte)).collect();
         let block = additions.block_type(&[], &results);
         insert(0, &|sink| {
             add(sink, globals.stack, -charge);

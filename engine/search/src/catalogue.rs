@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use index_vec::IndexVec;
-use mutarium_abi::Gather;
 use mutarium_ir::{FloatTy, IntTy};
 
 use crate::value::Value;
@@ -145,7 +144,7 @@ pub fn fill(template: &str, parts: &[impl AsRef<str>]) -> String {
 
 /// `$first, $first+1, …` up to `end`.
 pub fn holes(numbers: Range<usize>) -> String {
-    numbers.map(|number| format!("${number}")).gather::<Vec<_>>().join(", ")
+    numbers.map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
 }
 
 impl Recipe {

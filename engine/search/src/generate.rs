@@ -4,7 +4,6 @@
 //! values in the same call, since those are where conditions change.
 
 use fastrand::Rng;
-use mutarium_abi::Gather;
 use mutarium_ir::{FloatTy, IntTy};
 
 use crate::catalogue::{Call, Catalogue, Form, InputId, Scalar};
@@ -35,7 +34,7 @@ pub struct Generator<'a> {
 /// The arguments of a call are the parts of one value, `Made(number of the call, arguments)`.
 pub fn places(catalogue: &Catalogue, call: &Call, arguments: &Value) -> Vec<Place> {
     let mut places: Vec<Place> =
-        call.arguments.iter().enumerate().map(|(index, input)| (vec![index], *input)).gather();
+        call.arguments.iter().enumerate().map(|(index, input)| (vec![index], *input)).collect();
     let mut next = 0;
     while let Some((path, input)) = places.get(next).cloned() {
         let value = arguments.at(&path);
@@ -50,7 +49,7 @@ impl<'a> Generator<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
         let (mut integers, mut floats) = (vec![0, 1, 2], vec![0.0, 1.0, 0.5]);
         let (mut characters, mut texts) =
-            (CHARACTERS.chars().gather::<Vec<_>>(), vec![String::new(), "a".into()]);
+            (CHARACTERS.chars().collect::<Vec<_>>(), vec![String::new(), "a".into()]);
         for literal in &catalogue.literals {
             match literal {
                 Value::Int(number) => integers.push(*number),
@@ -91,7 +90,7 @@ impl<'a> Generator<'a> {
         let catalogue = self.catalogue;
         self.recent.clear();
         self.next_literal = self.one_in(3).then(|| self.below(catalogue.literals.len()));
-        let arguments = catalogue.calls[call].arguments.iter().map(|input| self.value(*input, 0)).gather();
+        let arguments = catalogue.calls[call].arguments.iter().map(|input| self.value(*input, 0)).collect();
         self.next_literal = None;
         Value::Made(call, arguments)
     }
@@ -103,10 +102,10 @@ impl<'a> Generator<'a> {
             let places = places(self.catalogue, call, &varied);
             let leaves =
                 places.iter().map(|(path, _)| varied.at(path)).filter(|value| value.parts().is_empty());
-            self.recent = leaves.cloned().gather();
+            self.recent = leaves.cloned().collect();
             let Some((path, input)) = places.get(self.below(places.len())) else { return varied };
             let twins: Vec<&Place> =
-                places.iter().filter(|(other, its)| its == input && other != path).gather();
+                places.iter().filter(|(other, its)| its == input && other != path).collect();
             let part = match twins.get(self.below(5 * twins.len())) {
                 Some((twin, _)) => varied.at(twin).clone(),
                 None => self.nearby(*input, varied.at(path), path.len()),
@@ -129,13 +128,13 @@ impl<'a> Generator<'a> {
             Form::List { element, length } => {
                 let longest = if depth < 3 && self.one_in(10) { 12 } else { 5 - depth.min(DEEPEST) / 2 };
                 let length = length.unwrap_or_else(|| if depth < DEEPEST { self.below(longest) } else { 0 });
-                return Value::List((0..length).map(|_| self.value(*element, depth + 1)).gather());
+                return Value::List((0..length).map(|_| self.value(*element, depth + 1)).collect());
             }
             Form::Made { makers, .. } => {
                 let maker = if depth < DEEPEST { self.below(makers.len()) } else { 0 };
                 return Value::Made(
                     maker,
-                    makers[maker].parts.iter().map(|part| self.value(*part, depth + 1)).gather(),
+                    makers[maker].parts.iter().map(|part| self.value(*part, depth + 1)).collect(),
                 );
             }
         };
@@ -231,7 +230,7 @@ impl<'a> Generator<'a> {
     fn text(&mut self) -> Value {
         let count = [1, 1, 1, 2, 3, 4][self.below(6)];
         let separator = ["", "", " ", " ", "\n", ","][self.below(6)];
-        Value::Text((0..count).map(|_| self.piece()).gather::<Vec<_>>().join(separator))
+        Value::Text((0..count).map(|_| self.piece()).collect::<Vec<_>>().join(separator))
     }
 
     fn nearby(&mut self, input: InputId, value: &Value, depth: usize) -> Value {
@@ -250,14 +249,14 @@ impl<'a> Generator<'a> {
                 )
             }
             (Form::Text, Value::Text(text)) if text.contains(' ') && self.one_in(3) => {
-                let mut words: Vec<String> = text.split(' ').map(String::from).gather();
+                let mut words: Vec<String> = text.split(' ').map(String::from).collect();
                 let word = self.below(words.len());
                 words[word] = self.piece();
                 Value::Text(words.join(" ").chars().take(LONGEST_TEXT).collect())
             }
             (Form::Text, Value::Text(text)) => {
-                let mut characters: Vec<char> = text.chars().gather();
-                let piece = self.piece().chars().gather();
+                let mut characters: Vec<char> = text.chars().collect();
+                let piece = self.piece().chars().collect();
                 self.edit(&mut characters, piece, LONGEST_TEXT);
                 Value::Text(characters.into_iter().collect())
             }
@@ -272,7 +271,7 @@ impl<'a> Generator<'a> {
                 let part = |part: &InputId| {
                     if *part == input { value.clone() } else { self.value(*part, depth.min(2) + 1) }
                 };
-                Value::Made(maker, makers[maker].parts.iter().map(part).gather())
+                Value::Made(maker, makers[maker].parts.iter().map(part).collect())
             }
             _ => self.value(input, depth),
         }

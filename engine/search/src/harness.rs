@@ -5,7 +5,6 @@
 //! catalogue misjudged a bound or a lifetime, can be put out of use alone.
 
 use crate::catalogue::{Call, Case, Catalogue, Form, InputId, Maker, Recipe, Scalar, Sight, ViewId, fill};
-use mutarium_abi::Gather;
 
 pub const TEST_NAME: &str = "__mutarium_harness";
 
@@ -59,7 +58,7 @@ fn arms(bodies: impl Iterator<Item = String>) -> String {
 
 /// Statements that build the parts in order, and the names that they give them.
 fn made_parts(parts: &[InputId]) -> (String, Vec<String>) {
-    let names: Vec<String> = (0..parts.len()).map(|index| format!("__{index}")).gather();
+    let names: Vec<String> = (0..parts.len()).map(|index| format!("__{index}")).collect();
     let statements = names
         .iter()
         .zip(parts)
@@ -138,7 +137,7 @@ fn view_body(sight: &Sight) -> String {
 }
 
 fn case_arm((index, case): (usize, &Case)) -> String {
-    let names: Vec<String> = (0..case.parts.len()).map(|index| format!("__{index}")).gather();
+    let names: Vec<String> = (0..case.parts.len()).map(|index| format!("__{index}")).collect();
     let looks = case.parts.iter().zip(&names).map(|(part, name)| match &part.access {
         Some(access) => look(part.view, &fill(access, &["(*value)"])),
         None => look(part.view, &format!("*{name}")),

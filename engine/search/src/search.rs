@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use mutarium_abi::Gather;
 use mutarium_abi::probe::INPUT_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -102,10 +101,10 @@ pub fn search(catalogue: &Catalogue, bench: &mut dyn Bench, targets: &[Target]) 
                 .as_ref()
                 .is_some_and(|range| range.contains(&catalogue.calls[*call].name_span.start))
         };
-        Hunt { own_calls: (0..catalogue.calls.len()).filter(holds).gather(), ..Hunt::default() }
+        Hunt { own_calls: (0..catalogue.calls.len()).filter(holds).collect(), ..Hunt::default() }
     };
     let mut searcher = Searcher {
-        hunts: targets.iter().map(hunt).gather(),
+        hunts: targets.iter().map(hunt).collect(),
         generator: Generator::new(catalogue),
         kept: vec![Vec::new(); catalogue.calls.len()],
         novelties: FxHashSet::default(),
@@ -119,7 +118,7 @@ pub fn search(catalogue: &Catalogue, bench: &mut dyn Bench, targets: &[Target]) 
     (0..OWN_ROUNDS).for_each(|_| searcher.round(true));
     searcher.enumerate_small_calls();
     (OWN_ROUNDS..ROUNDS).for_each(|_| searcher.round(false));
-    (0..targets.len()).map(|target| searcher.conclude(target)).gather()
+    (0..targets.len()).map(|target| searcher.conclude(target)).collect()
 }
 
 impl Hunt {
@@ -300,7 +299,7 @@ impl Searcher<'_> {
             // A function inside another has that one's range around it, and is not callable.
             let is_candidate = |hunt: &Hunt| hunt.best.is_none() && hunt.own_calls == [call];
             let mut unrefuted: Vec<usize> =
-                (0..self.hunts.len()).filter(|&target| is_candidate(&self.hunts[target])).gather();
+                (0..self.hunts.len()).filter(|&target| is_candidate(&self.hunts[target])).collect();
             for number in 0..count {
                 let arguments =
                     catalogue.nth_of_all(&details.arguments, number).map(|parts| Value::Made(call, parts));

@@ -3,7 +3,6 @@
 use crate::catalogue::{Call, Catalogue, Form, InputId, Scalar};
 use crate::generate::places;
 use crate::value::Value;
-use mutarium_abi::Gather;
 
 /// The candidates tried for one mutant.
 const MOST_ATTEMPTS: usize = 400;
@@ -22,7 +21,8 @@ pub fn shrink(
         let (path, input) = &all[next % all.len()];
         let part = best.at(path);
         // Equal parts often have to stay equal, so they are also changed together.
-        let twins: Vec<_> = all.iter().filter(|(other, its)| its == input && best.at(other) == part).gather();
+        let twins: Vec<_> =
+            all.iter().filter(|(other, its)| its == input && best.at(other) == part).collect();
         let candidates = simpler(catalogue, *input, part).into_iter().flat_map(|simpler| {
             let together = (twins.len() > 1).then(|| {
                 twins.iter().fold(best.clone(), |whole, (twin, _)| whole.with(twin, simpler.clone()))
@@ -50,7 +50,7 @@ fn simpler(catalogue: &Catalogue, input: InputId, value: &Value) -> Vec<Value> {
     match (&catalogue.inputs[input].form, value) {
         (_, Value::Bool(true)) => vec![Value::Bool(false)],
         (_, Value::Char(character)) if *character != 'a' => vec![Value::Char('a')],
-        (_, Value::Int(number)) => smaller_numbers(*number).into_iter().map(Value::Int).gather(),
+        (_, Value::Int(number)) => smaller_numbers(*number).into_iter().map(Value::Int).collect(),
         (Form::Scalar(Scalar::Float(float)), Value::Float(bits)) => {
             let number = f64::from_bits(*bits);
             let rounder =
@@ -60,14 +60,14 @@ fn simpler(catalogue: &Catalogue, input: InputId, value: &Value) -> Vec<Value> {
                 .into_iter()
                 .chain(rounder)
                 .filter(|other| weight(*other) < weight(number));
-            candidates.map(|other| Value::float(*float, other)).filter(|other| other != value).gather()
+            candidates.map(|other| Value::float(*float, other)).filter(|other| other != value).collect()
         }
         (_, Value::Text(text)) => {
-            let shorter = shorter(&text.chars().gather::<Vec<_>>());
+            let shorter = shorter(&text.chars().collect::<Vec<_>>());
             shorter.into_iter().map(|characters| Value::Text(characters.into_iter().collect())).collect()
         }
         (Form::List { length: None, .. }, Value::List(items)) => {
-            shorter(items).into_iter().map(Value::List).gather()
+            shorter(items).into_iter().map(Value::List).collect()
         }
         (Form::Made { makers, .. }, Value::Made(maker, parts)) => {
             let bare = (0..*maker).filter(|&earlier| makers[earlier].parts.is_empty());
@@ -75,7 +75,7 @@ fn simpler(catalogue: &Catalogue, input: InputId, value: &Value) -> Vec<Value> {
                 .iter()
                 .zip(&makers[*maker].parts)
                 .flat_map(|(part, its)| within(catalogue, *its, part, input));
-            bare.map(|earlier| Value::Made(earlier, Vec::new())).chain(inner).gather()
+            bare.map(|earlier| Value::Made(earlier, Vec::new())).chain(inner).collect()
         }
         _ => Vec::new(),
     }
@@ -87,7 +87,7 @@ fn within(catalogue: &Catalogue, input: InputId, value: &Value, wanted: InputId)
         return vec![value.clone()];
     }
     let inside = |(index, part)| within(catalogue, catalogue.part_type(input, value, index), part, wanted);
-    value.parts().iter().enumerate().flat_map(inside).gather()
+    value.parts().iter().enumerate().flat_map(inside).collect()
 }
 
 /// The smallest numbers, then steps towards zero that halve each time.
@@ -100,7 +100,7 @@ fn smaller_numbers(number: i128) -> Vec<i128> {
         .chain(positive)
         .chain((root.abs() > 3).then_some(root))
         .chain(steps.map(|step| number - step))
-        .gather()
+        .collect()
 }
 
 /// `items` without a stretch, the longest stretches first.
@@ -112,5 +112,5 @@ fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
             .step_by(length)
             .map(move |start| [&items[..start], &items[items.len().min(start + length)..]].concat())
     };
-    lengths.flat_map(without).gather()
+    lengths.flat_map(without).collect()
 }

@@ -2,7 +2,6 @@
 
 use crate::catalogue::{Call, Catalogue, Form, InputId, Recipe, Sight, ViewId, fill};
 use crate::value::Value;
-use mutarium_abi::Gather;
 
 /// A longer literal is not written out: the test looks at the part that differs.
 const LONGEST_LITERAL: usize = 100;
@@ -38,7 +37,7 @@ impl Catalogue {
         let arguments = writer.parts(&call.arguments, arguments.parts());
         let expression = invoke(&call.template, &arguments);
         let views: Vec<ViewId> =
-            std::iter::once(call.result).chain(call.changed.iter().map(|(_, view)| *view)).gather();
+            std::iter::once(call.result).chain(call.changed.iter().map(|(_, view)| *view)).collect();
         let differing = match (original, mutated) {
             (Some(original), Some(mutated)) => {
                 original.iter().zip(mutated).position(|(one, other)| one != other)?
@@ -94,7 +93,7 @@ impl Catalogue {
             (Sight::Sequence { empty, .. }, _) if value.parts().is_empty() => empty.clone(),
             (Sight::Sequence { element, literal, .. }, _) => {
                 let items: Vec<String> =
-                    value.parts().iter().map(|item| self.expression(*element, item)).gather();
+                    value.parts().iter().map(|item| self.expression(*element, item)).collect();
                 fill(literal, &[items.join(", ")])
             }
             (Sight::Cases(cases), Value::Made(case, values)) => {
@@ -103,7 +102,7 @@ impl Catalogue {
                     .iter()
                     .zip(values)
                     .map(|(part, value)| self.expression(part.view, value));
-                fill(&cases[*case].literal, &parts.gather::<Vec<_>>())
+                fill(&cases[*case].literal, &parts.collect::<Vec<_>>())
             }
             (Sight::Cases(_), _) => unreachable!("a view with cases reads made values"),
         }
@@ -123,7 +122,7 @@ fn invoke(template: &str, arguments: &[String]) -> String {
 
 impl Writer<'_> {
     fn parts(&mut self, inputs: &[InputId], values: &[Value]) -> Vec<String> {
-        inputs.iter().zip(values).map(|(input, value)| self.input(*input, value)).gather()
+        inputs.iter().zip(values).map(|(input, value)| self.input(*input, value)).collect()
     }
 
     fn items(&mut self, element: InputId, list: &Value) -> String {
@@ -264,7 +263,7 @@ impl Writer<'_> {
 
     fn finish(mut self, last: String, subject: &str, values: [Option<String>; 2]) -> Written {
         let subject =
-            self.statements.iter().map(String::as_str).chain([subject]).gather::<Vec<_>>().join(" ");
+            self.statements.iter().map(String::as_str).chain([subject]).collect::<Vec<_>>().join(" ");
         self.statements.push(last);
         Written { statements: self.statements, subject, values }
     }

@@ -3,7 +3,6 @@
 use crate::function::Function;
 use crate::lifetimes::blame;
 use crate::regions::{Regions, Variable};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, TypeKind};
 use mutarium_ir::mir::{Local, RETURN};
 
@@ -62,7 +61,7 @@ pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requi
         .zip(&regions.locals.raw[2..])
         .filter(|((_, ty), _)| ty.as_ref().is_some_and(is_elided))
         .filter_map(|(_, shape)| shape.lifetimes.first().copied())
-        .gather();
+        .collect();
     if let Some(leak) = leaks.find(|needed| lent.contains(&regions.interface[needed.longer])) {
         function.program.report(describe(leak));
     }
@@ -75,7 +74,7 @@ pub fn check_bounds(function: &Function, regions: &Regions) {
         let Some(&outside) = reach.variables.iter().find(|&&variable| variable < lent.first_inside) else {
             continue;
         };
-        let way: Vec<Variable> = reach.way_to(outside).gather();
+        let way: Vec<Variable> = reach.way_to(outside).collect();
         let taken = |(longer, shorter, _): &&(Variable, Variable, Requirement)| {
             way.windows(2).any(|step| step == [*shorter, *longer])
         };

@@ -2,7 +2,6 @@
 
 use crate::syntax::Syntax;
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::PushAll;
 use mutarium_ir::mir::{BlockId, Body, Operand, Place, Projection, Statement, StatementKind, Terminator};
 use mutarium_ir::typed::{self, Closure};
 use mutarium_ir::{DefId, Program, Span, Ty};
@@ -61,7 +60,7 @@ impl<'a> Function<'a> {
         for id in reverse_postorder_by(body, is_if) {
             let block = &body.blocks[id];
             starts[id] = points.len();
-            points.push_all(block.statements.iter().map(|statement| (id, Some(statement))));
+            points.extend(block.statements.iter().map(|statement| (id, Some(statement))));
             block.terminator.successors().for_each(|next| entries[next].push(points.len()));
             points.push((id, None));
         }

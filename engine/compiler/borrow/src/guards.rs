@@ -1,6 +1,5 @@
 //! Reports a guard that changes the value being matched, which would undo the tests made so far.
 
-use mutarium_abi::Gather;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{Body, CaptureStep, ExprId, ExprKind, PatternId, PatternKind};
 use mutarium_ir::{Diagnostic, Mutability, Program};
@@ -8,7 +7,7 @@ use mutarium_ir::{Diagnostic, Mutability, Program};
 pub fn check(program: &Program, body: &Body) {
     for expr in &body.exprs {
         let ExprKind::Match { scrutinee, arms, .. } = &expr.kind else { continue };
-        let mut pending: Vec<ExprId> = arms.iter().filter_map(|arm| arm.guard).gather();
+        let mut pending: Vec<ExprId> = arms.iter().filter_map(|arm| arm.guard).collect();
         if pending.is_empty() || !arms.iter().any(|arm| has_test(program, body, arm.pattern)) {
             continue;
         }

@@ -2,7 +2,6 @@
 
 use crate::function::{Direction, Function, Point};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Gather;
 use mutarium_ir::mir::{Local, StatementKind};
 use mutarium_lower::visit::{self, Access};
 
@@ -114,7 +113,7 @@ impl<'f, 'a> Liveness<'f, 'a> {
             filled = Some(self.floods);
         }
         let is_filled = |this: &Self, point: Point| filled.is_none_or(|flood| this.flooded[point] >= flood);
-        let starts = self.points(local, holder.need()).filter(|&point| is_filled(self, point)).gather();
+        let starts = self.points(local, holder.need()).filter(|&point| is_filled(self, point)).collect();
         self.flood(starts, Direction::Backward, &|this, _, to| {
             is_filled(this, to) && !this.has_role(local, to, role::WRITE | role::END)
         })

@@ -5,7 +5,7 @@ use crate::function::{Direction, Function, Point, Step, may_overlap};
 use crate::liveness::{Holder, Liveness};
 use crate::regions::{Loan, Reach, Regions, Variable};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::limits::BORROW_STEPS;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, TyKind};
@@ -77,7 +77,7 @@ pub fn check(function: &Function, regions: &Regions) {
 impl<'f> Checker<'f, '_> {
     /// Whether none of these borrows is alive where the local changes, which spares following each.
     fn is_left_alone(&mut self, local: Local, loans: &[&Loan]) -> bool {
-        let lifetimes: Vec<Variable> = loans.iter().map(|loan| loan.lifetime).gather();
+        let lifetimes: Vec<Variable> = loans.iter().map(|loan| loan.lifetime).collect();
         self.steps > BORROW_STEPS
             || self
                 .mark_live(&self.regions.reach_from(&lifetimes))

@@ -2,7 +2,6 @@
 
 use crate::function::{Direction, Function, Point, Step, may_overlap};
 use index_vec::IndexVec;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::mir::{Local, LocalDecl, Place, Projection, StatementKind};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::typed::ClosureKind;
@@ -21,7 +20,7 @@ pub fn check(function: &Function) -> Vec<Point> {
     let is_deferred = |local: &LocalDecl| {
         local.variable.is_some_and(|variable| function.syntax.deferred.contains(&variable))
     };
-    let mut may_lack: IndexVec<Local, bool> = body.locals.iter().map(is_deferred).gather();
+    let mut may_lack: IndexVec<Local, bool> = body.locals.iter().map(is_deferred).collect();
     for (_, statement) in function.statements() {
         visit::places(statement, |place, access| {
             // A temporary is moved as a whole only by its one use.
@@ -42,7 +41,7 @@ pub fn check(function: &Function) -> Vec<Point> {
             if errors < ENOUGH && lacks_value(&paths, state, place, access) {
                 errors += 1;
                 let moved = last_move(function, point, place);
-                unset.push_all(moved.is_none().then_some(point));
+                unset.extend(moved.is_none().then_some(point));
                 // Each move is blamed once. As in rustc, a use of another part takes the place of an earlier one.
                 let cause = (place.local, moved.map(|(point, _)| point));
                 let is_covered = |(earlier, _): &(&Place, _)| {

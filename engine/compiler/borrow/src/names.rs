@@ -1,7 +1,6 @@
 //! Traces places and statements back to what the snippet wrote.
 
 use crate::function::{Function, Point, steps_from};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::mir::{Place, Projection, StatementKind};
 use mutarium_ir::typed::{self, CallOrigin, Capture, CaptureStep, ClosureKind, ExprKind, PatternId};
@@ -38,7 +37,7 @@ impl<'a> Function<'a> {
                 variable: Some(capture.local),
                 is_captured: true,
                 root: self.typed.locals[capture.local].ty.clone(),
-                projection: mutarium_lower::capture_path(capture).chain(rest).gather(),
+                projection: mutarium_lower::capture_path(capture).chain(rest).collect(),
             };
         }
         let local = &self.body.locals[place.local];

@@ -5,7 +5,6 @@
 
 use crate::function::Function;
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::PushAll;
 use mutarium_ir::mir::{Constant, ENTRY, Local, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::typed::Conversion;
 use mutarium_ir::{BinaryOp, DefKind, Diagnostic, Span, TyKind, UnaryOp};
@@ -68,7 +67,7 @@ pub fn check(function: &Function) {
                 && !is_borrowed[target.local]
             {
                 known.values[target.local] = value;
-                passing.push_all((writes[target.local] > 1).then_some(target.local));
+                passing.extend((writes[target.local] > 1).then_some(target.local));
             }
         }
         match (&block.terminator, visit::tested(&block.terminator).and_then(|operand| known.operand(operand)))

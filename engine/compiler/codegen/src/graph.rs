@@ -2,7 +2,6 @@
 
 use crate::lir::{Block, BlockId, ENTRY, Function, Op};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Gather;
 use smallvec::SmallVec;
 
 /// Describes a tidy function, in which an edge closes a loop exactly if it does not go to a later block.
@@ -64,7 +63,7 @@ impl Graph {
         for header in self.nodes.indices().filter(|&block| self.is_loop_header(block)) {
             is_in_loop[header] = true;
             let mut pending: Vec<_> =
-                self.nodes[header].predecessors.iter().filter(|&&it| it > header).gather();
+                self.nodes[header].predecessors.iter().filter(|&&it| it > header).collect();
             while let Some(&block) = pending.pop() {
                 if !std::mem::replace(&mut is_in_loop[block], true) {
                     pending.extend(&self.nodes[block].predecessors);

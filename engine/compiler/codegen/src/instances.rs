@@ -7,7 +7,7 @@ use crate::layout::Layouts;
 use crate::lir::Function;
 use crate::optimise::{self, Summary};
 use index_vec::{IndexVec, define_index_type};
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, Tys, limits, mir};
 use mutarium_types::{Instance, Oracle};
@@ -109,7 +109,7 @@ impl<'p> Instances<'p> {
             layouts: Layouts::new(Oracle::monomorphic(program)),
             data: Data::default(),
             erased: Erased::default(),
-            constants: program.own_defs().filter(is_constant).map(|def| (def, Tys::default())).gather(),
+            constants: program.own_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),
             builds_callees: true,
             has_failed: false,
             mutated,

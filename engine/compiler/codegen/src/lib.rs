@@ -17,7 +17,7 @@ mod reach;
 
 use instances::Instances;
 use mutarium_abi::site::SiteTable;
-use mutarium_abi::{Constant, DescribedModule, Description, Gather, Test};
+use mutarium_abi::{Constant, DescribedModule, Description, Test};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program};
 use reach::Reach;
@@ -45,7 +45,11 @@ pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option
         .constants
         .iter()
         .map(|&(def, _)| Constant { name: program.def(def).name.to_string(), range: range(def) });
-    let description =
-        Description { tests: tests.gather(), constants: constants.gather(), sites, ..Description::default() };
+    let description = Description {
+        tests: tests.collect(),
+        constants: constants.collect(),
+        sites,
+        ..Description::default()
+    };
     Some(emit::module(instances, reach, description))
 }

@@ -5,7 +5,7 @@
 use crate::instances::FunctionId;
 use index_vec::{IndexVec, define_index_type};
 use mutarium_abi::arithmetic::Operation;
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use smallvec::SmallVec;
 use std::ops::Range;
 use wasm_encoder::{InstructionSink, ValType};
@@ -303,7 +303,7 @@ impl Function {
     }
 
     pub fn classes(&self, values: &[Value]) -> Vec<Class> {
-        values.iter().map(|&value| self.class(value)).gather()
+        values.iter().map(|&value| self.class(value)).collect()
     }
 
     pub fn new_register(&mut self, class: Class) -> Value {
@@ -402,9 +402,9 @@ impl Function {
                 self.branch(matches, target, otherwise);
             }
             _ => {
-                let targets: Vec<_> = cases.iter().map(|case| case.1).chain([otherwise]).gather();
+                let targets: Vec<_> = cases.iter().map(|case| case.1).chain([otherwise]).collect();
                 self.end(Op::Switch, &[value], &targets);
-                self.blocks[self.current].cases = cases.iter().map(|case| case.0).gather();
+                self.blocks[self.current].cases = cases.iter().map(|case| case.0).collect();
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::optimise;
 use index_vec::{IndexVec, index_vec};
 use mutarium_abi::arithmetic::{Operation, needs_helper};
 use mutarium_abi::site::{SiteTable, Switch};
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefKind, Tys};
 
@@ -59,7 +59,7 @@ impl Reach {
     fn count_calls(&mut self, instances: &Instances) {
         self.reached.truncate(1);
         self.calls = index_vec![0; instances.count()];
-        let mut callees: Vec<FunctionId> = self.helpers.iter().flat_map(|helper| [helper.2; 2]).gather();
+        let mut callees: Vec<FunctionId> = self.helpers.iter().flat_map(|helper| [helper.2; 2]).collect();
         let mut visited = 0;
         while let Some(built) = self.reached.get(visited).and_then(|&id| instances.built(id)) {
             visited += 1;

@@ -4,7 +4,6 @@
 
 use mutarium_abi::probe;
 use mutarium_abi::site::SiteTable;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::mir::{
     Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, RETURN, Rvalue, Statement,
     StatementKind, Terminator,
@@ -30,7 +29,7 @@ pub fn add(program: &Program, bodies: &mut Bodies, table: &SiteTable, sites: &[u
         return;
     }
     let mut functions: Vec<u32> =
-        sites.iter().filter_map(|&site| table.sites[site as usize].function).gather();
+        sites.iter().filter_map(|&site| table.sites[site as usize].function).collect();
     functions.dedup();
     for (&def, body) in bodies {
         let is_function = matches!(program.def(def).kind, DefKind::Function(_));
@@ -49,8 +48,7 @@ impl Prober<'_> {
         let mut results = vec![(probe::RETURNED, Place::from(RETURN))];
         if let Some(function) = function {
             self.signal(function, probe::ENTERED);
-            results
-                .push_all(self.keep_mutable_arguments().into_iter().map(|target| (probe::CHANGED, target)));
+            results.extend(self.keep_mutable_arguments().into_iter().map(|target| (probe::CHANGED, target)));
         }
         self.statements.append(&mut self.body.blocks[ENTRY].statements);
         self.body.blocks[ENTRY].statements = std::mem::take(&mut self.statements);

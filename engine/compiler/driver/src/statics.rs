@@ -2,7 +2,6 @@
 //!
 //! Here each test runs alone and finds it fresh, while under `cargo test` they would see each other's changes.
 
-use mutarium_abi::Gather;
 use mutarium_ir::typed::ExprKind;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Ty, TyKind};
 use mutarium_types::{Instance, Oracle};
@@ -16,7 +15,7 @@ pub fn warn_if_shared(program: &Program) {
         matches!(program.def(def).kind, DefKind::Static { .. })
             && can_change(program, &program.signature(def).ty(), &mut FxHashSet::default())
     };
-    let statics: Vec<DefId> = program.own_defs().filter(is_changing_static).gather();
+    let statics: Vec<DefId> = program.own_defs().filter(is_changing_static).collect();
     if statics.is_empty() {
         return;
     }

@@ -3,7 +3,6 @@
 use crate::cfg::{flattened, holds, is_comma};
 use crate::syntax::is_listed;
 use crate::{Front, extent, tokens};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::{Diagnostic, IntTy, Name, Span};
 use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
@@ -91,7 +90,7 @@ impl<'a> Front<'a> {
 
     fn attribute(&mut self, meta: &'a Meta, span: Span, found: &mut Attributes<'a>) {
         let segments: Vec<Name> =
-            meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).gather();
+            meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).collect();
         let name = segments.join("::");
         let is_library = self.program.is_library();
         let flag = match (name.as_str(), meta) {
@@ -110,7 +109,7 @@ impl<'a> Front<'a> {
                 };
                 return found
                     .derives
-                    .push_all(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
+                    .extend(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
             }
             ("repr", Meta::List(list)) => return self.representation(list, span, found),
             ("doc", Meta::NameValue(doc)) if !is_library => {
@@ -133,7 +132,7 @@ impl<'a> Front<'a> {
                     TokenTree::Ident(lint) => Some(tokens::name(&lint)),
                     _ => None,
                 });
-                return found.allowed_lints.push_all(names);
+                return found.allowed_lints.extend(names);
             }
             ("doc", _) => return,
             ("test", _) => Flag::Test,

@@ -1,7 +1,6 @@
 //! The conditions of `cfg`: a test build with debug assertions, on 64-bit Linux.
 
 use crate::{Front, tokens};
-use mutarium_abi::Gather;
 use mutarium_ir::Span;
 use proc_macro2::TokenTree;
 
@@ -26,7 +25,7 @@ pub fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
         }
         other => vec![other],
     };
-    stream.into_iter().flat_map(open).gather()
+    stream.into_iter().flat_map(open).collect()
 }
 
 pub fn is_comma(tree: &TokenTree) -> bool {

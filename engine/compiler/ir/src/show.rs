@@ -3,7 +3,6 @@
 use crate::signature::TraitRef;
 use crate::ty::without_lifetimes;
 use crate::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
-use mutarium_abi::Gather;
 
 /// Types with more nodes than this are cut short.
 const LONGEST: u32 = 200;
@@ -27,7 +26,7 @@ impl Program {
             DefKind::Module(module) => !module.is_block,
             kind => !matches!(kind, DefKind::Impl { .. }),
         });
-        let mut names: Vec<&str> = named.map(|def| def.name.as_str()).gather();
+        let mut names: Vec<&str> = named.map(|def| def.name.as_str()).collect();
         names.reverse();
         names
     }
@@ -73,7 +72,7 @@ impl Show<'_> {
                     _ => self.trait_name(def, own),
                 });
                 let names = principal.into_iter().chain(shape.markers.iter().map(|&def| self.name(def)));
-                format!("dyn {}", names.gather::<Vec<_>>().join(" + "))
+                format!("dyn {}", names.collect::<Vec<_>>().join(" + "))
             }
             TyKind::Param(index) => {
                 program.param_owner(self.owner, *index).map_or("_".into(), |(owner, position)| {
@@ -91,7 +90,7 @@ impl Show<'_> {
                     }
                     _ => None,
                 });
-                format!("impl {}", traits.gather::<Vec<_>>().join(" + "))
+                format!("impl {}", traits.collect::<Vec<_>>().join(" + "))
             }
             TyKind::Const(bits) => bits.to_string(),
             TyKind::Lifetime(_) => "'_".into(),
@@ -149,7 +148,7 @@ impl Show<'_> {
     }
 
     fn list(self, types: &[Ty]) -> String {
-        types.iter().map(|ty| self.ty(ty)).gather::<Vec<_>>().join(", ")
+        types.iter().map(|ty| self.ty(ty)).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -7,7 +7,7 @@ use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};
 use crate::visit::project;
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::mir::{
     Block, BlockId, Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, Rvalue, Statement,
     StatementKind, Terminator,
@@ -54,7 +54,7 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
 
     let mut writer = Writer { span: body.span, body, flags: IndexVec::new(), current: ENTRY };
     writer.flags =
-        planner.needs_flag.iter().map(|needed| needed.then(|| writer.temporary(Ty::bool()))).gather();
+        planner.needs_flag.iter().map(|needed| needed.then(|| writer.temporary(Ty::bool()))).collect();
     for (block, plans) in plans {
         let statements = std::mem::take(&mut writer.body.blocks[block].statements);
         writer.current = block;
@@ -104,7 +104,7 @@ impl Planner<'_> {
         match ty.kind() {
             _ if is_box(self.program, ty) => {
                 let mut actions = self.part(path, Step::Deref, &place, Projection::Deref, ty);
-                actions.push_all(self.if_full(path, vec![Action::Free(place)]));
+                actions.extend(self.if_full(path, vec![Action::Free(place)]));
                 actions
             }
             TyKind::Array(element, _) => {
@@ -124,7 +124,7 @@ impl Planner<'_> {
             Step::Element(offset) => Some((offset, child)),
             Step::Deref | Step::Field { .. } => None,
         };
-        let mut moved: Vec<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).gather();
+        let mut moved: Vec<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).collect();
         moved.order();
         let (mut actions, mut end) = (Vec::new(), length);
         for moved in moved.into_iter().rev().map(Some).chain([None]) {
@@ -134,10 +134,10 @@ impl Planner<'_> {
                     Ty::new(TyKind::Array(element.clone(), Ty::new(TyKind::Const((end - start).into()))));
                 let run =
                     project(place, Projection::Subslice { skip_start: start, skip_end: length - end, ty });
-                actions.push_all(self.if_full(path, vec![Action::Drop(run)]));
+                actions.extend(self.if_full(path, vec![Action::Drop(run)]));
             }
             if let Some((offset, child)) = moved {
-                actions.push_all(self.plan(
+                actions.extend(self.plan(
                     child,
                     project(place, Projection::ConstantIndex { offset, from_end: false }),
                     element,
@@ -155,14 +155,14 @@ impl Planner<'_> {
         };
         let (opened, others): (Vec<u32>, Vec<u32>) = (0..count).partition(is_opened);
         let cases: Vec<_> =
-            opened.iter().map(|&variant| (variant, self.fields(path, &place, ty, variant))).gather();
+            opened.iter().map(|&variant| (variant, self.fields(path, &place, ty, variant))).collect();
         let others_need_drop = others
             .into_iter()
             .any(|variant| self.oracle.fields(ty, variant).iter().any(|field| self.oracle.needs_drop(field)));
         if !others_need_drop && cases.iter().all(|(_, actions)| actions.is_empty()) {
             return Vec::new();
         }
-        let otherwise = others_need_drop.then(|| Action::Drop(place.clone())).into_iter().gather();
+        let otherwise = others_need_drop.then(|| Action::Drop(place.clone())).into_iter().collect();
         vec![Action::ByVariant { place, cases, otherwise }]
     }
 
@@ -178,7 +178,7 @@ impl Planner<'_> {
                     ty,
                 )
             })
-            .gather()
+            .collect()
     }
 
     fn part(
@@ -262,7 +262,7 @@ impl Writer<'_> {
                     let cases = cases
                         .into_iter()
                         .map(|(case, actions)| (case.into(), self.branch(actions, end)))
-                        .gather();
+                        .collect();
                     let otherwise = self.branch(otherwise, end);
                     self.body.blocks[from].terminator =
                         Terminator::Switch { value: Operand::Move(index.into()), cases, otherwise };

@@ -1,6 +1,5 @@
 //! Orders the blocks of a body.
 
-use mutarium_abi::PushAll;
 use mutarium_ir::mir::{BlockId, Body, ENTRY, Terminator};
 
 /// The reachable blocks, each before its successors except along a loop's back edge.
@@ -20,7 +19,7 @@ pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -
         } else if !std::mem::replace(&mut seen[block.index()], true) {
             stack.push((block, true));
             let (terminator, first) = (&body.blocks[block].terminator, stack.len());
-            stack.push_all(terminator.successors().map(|next| (next, false)));
+            stack.extend(terminator.successors().map(|next| (next, false)));
             if is_backward(terminator) {
                 stack[first..].reverse();
             }

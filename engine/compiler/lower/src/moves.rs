@@ -8,7 +8,6 @@ use crate::literal::array_length;
 use crate::visit::{self, Access};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, define_index_type, index_vec};
-use mutarium_abi::Gather;
 use mutarium_ir::mir::{
     Block, BlockId, Body, ENTRY, Local, Place, Projection, Rvalue, StatementKind, Terminator,
 };
@@ -132,7 +131,7 @@ impl MovePaths {
                 let is_inside =
                     |step: &Step| matches!(step, Step::Element(i) if range.contains(&u64::from(*i)));
                 let inside = self.children[path].iter().filter(|(step, _)| is_inside(step));
-                let elements: Vec<PathId> = inside.map(|&(_, child)| child).gather();
+                let elements: Vec<PathId> = inside.map(|&(_, child)| child).collect();
                 return if elements.is_empty() { Found::Within(path) } else { Found::Exact(elements) };
             }
             match step_of(projection).and_then(|step| self.child(path, step)) {

@@ -1,14 +1,13 @@
 //! Lists the functions and constants under test, with their cyclomatic complexity.
 
 use crate::tree::Tree;
-use mutarium_abi::Gather;
 use mutarium_abi::site::Function;
 use mutarium_ir::hir::{LoopSource, MatchSource};
 use mutarium_ir::typed::{ExprId, ExprKind, StatementKind};
 use mutarium_ir::{DefId, DefKind, Program, TyKind};
 
 pub fn list(trees: &[Tree]) -> Vec<Function> {
-    trees.iter().filter_map(describe).gather()
+    trees.iter().filter_map(describe).collect()
 }
 
 /// Whether the body is one of those listed.
@@ -46,7 +45,7 @@ fn decisions(tree: &Tree, expr: ExprId) -> u32 {
 
 /// Such as `shapes::Circle::area`.
 fn name(program: &Program, def: DefId) -> String {
-    let mut path: Vec<String> = program.path(def).into_iter().skip(1).map(str::to_owned).gather();
+    let mut path: Vec<String> = program.path(def).into_iter().skip(1).map(str::to_owned).collect();
     let parent = program.parent(def);
     if let DefKind::Impl { .. } = program.def(parent).kind {
         let self_ty = program.signature(parent).ty();

@@ -3,7 +3,6 @@
 use crate::snippet::Snippet;
 use crate::tree::Tree;
 use mutarium_abi::operator::{Operator, OperatorSet};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::ExprKind;
 use mutarium_ir::{Diagnostic, Origin, Span};
@@ -29,7 +28,7 @@ impl IgnoreComments {
         let strings = exprs.filter(
             |expr| matches!(&expr.kind, ExprKind::Literal(Literal::Str(text)) if text.contains(MARKER)),
         );
-        let strings: Vec<Span> = strings.map(|expr| expr.span).gather();
+        let strings: Vec<Span> = strings.map(|expr| expr.span).collect();
         let mut comments = Vec::new();
         for file in snippet.sources.files() {
             let (mut start, mut waiting) = (file.start, comments.len());
@@ -44,7 +43,7 @@ impl IgnoreComments {
                     };
                     let is_comment = !snippet.tests.hold(span)
                         && strings.iter().all(|string| !(string.start..string.end).contains(&span.start));
-                    comments.push_all(is_comment.then(|| parse(snippet, span)).flatten());
+                    comments.extend(is_comment.then(|| parse(snippet, span)).flatten());
                 }
                 if !line.trim_start_matches('\u{feff}').trim_start().starts_with("//") {
                     comments[waiting..]

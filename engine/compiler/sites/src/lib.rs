@@ -18,7 +18,6 @@ mod tree;
 
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::SiteTable;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::{Program, Sources, typed};
 use rewrite::Rewriter;
 use tree::Tree;
@@ -33,8 +32,8 @@ pub struct Planted {
 pub fn plant(program: &Program, sources: &Sources, operators: &OperatorSet) -> Planted {
     let snippet = snippet::Snippet::new(program, sources, *operators);
     let bodies = program.own_defs().filter_map(|def| program.typed(def));
-    let trees: Vec<Tree> = bodies.filter_map(|body| Tree::new(&snippet, body)).gather();
-    let proposals: Vec<_> = trees.iter().map(propose::all).gather();
+    let trees: Vec<Tree> = bodies.filter_map(|body| Tree::new(&snippet, body)).collect();
+    let proposals: Vec<_> = trees.iter().map(propose::all).collect();
     let mut table = SiteTable { functions: functions::list(&trees), ..SiteTable::default() };
     let numbers = table::fill(&mut table, &snippet, &trees, &proposals);
 
@@ -45,7 +44,7 @@ pub fn plant(program: &Program, sources: &Sources, operators: &OperatorSet) -> P
         let points = counters.find(tree);
         rewriter.plant(proposals, &numbers, &table);
         points.into_iter().for_each(|(point, counter)| rewriter.count(point, counter));
-        bodies.push_all(rewriter.finish());
+        bodies.extend(rewriter.finish());
     }
     table.counters = counters.list;
     Planted { bodies, table }

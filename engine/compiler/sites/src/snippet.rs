@@ -1,7 +1,7 @@
 //! The snippet as a whole: which of its text and bodies may be mutated, and which names it takes.
 
+use mutarium_abi::Sort;
 use mutarium_abi::operator::OperatorSet;
-use mutarium_abi::{Gather, PushAll, Sort};
 use mutarium_ir::typed::{Body, ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Program, Sources, Span, TyKind, is_name_character};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +28,7 @@ pub struct Regions(Vec<Span>);
 
 impl Regions {
     fn new(spans: impl IntoIterator<Item = Span>) -> Regions {
-        let mut spans: Vec<Span> = spans.into_iter().gather();
+        let mut spans: Vec<Span> = spans.into_iter().collect();
         spans.order_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         spans.dedup_by(|inner, outer| outer.contains(*inner));
         Regions(spans)
@@ -86,7 +86,7 @@ impl<'p> Snippet<'p> {
 fn inspecting_calls(program: &Program, sources: &Sources) -> Regions {
     let words = |text: &'_ str| -> Vec<String> {
         let words = text.split(|character| !is_name_character(character));
-        words.filter(|word| !word.is_empty()).map(str::to_owned).gather()
+        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
     };
     let mut users: FxHashMap<String, Vec<String>> = FxHashMap::default();
     let mut roots = vec!["stringify".to_owned()];
@@ -129,7 +129,7 @@ fn fixed_bodies(program: &Program) -> FxHashSet<DefId> {
         if matches!(definition.kind, DefKind::Const { .. }) && definition.generics.count() > 0 {
             roots.push(def);
         }
-        blocks.push_all(body.exprs.iter().filter_map(|expr| match expr.kind {
+        blocks.extend(body.exprs.iter().filter_map(|expr| match expr.kind {
             ExprKind::ConstBlock(inner) => Some((body, inner)),
             _ => None,
         }));
@@ -162,7 +162,7 @@ fn reachable<T: Clone + Eq + std::hash::Hash>(
     let mut reached = FxHashSet::default();
     while let Some(next) = pending.pop() {
         if reached.insert(next.clone()) {
-            pending.push_all(successors(&next));
+            pending.extend(successors(&next));
         }
     }
     reached

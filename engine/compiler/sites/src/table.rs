@@ -4,9 +4,9 @@ use crate::ignore::IgnoreComments;
 use crate::proposal::{Action, Change, Edit, Proposal, SiteKey};
 use crate::snippet::Snippet;
 use crate::tree::Tree;
+use mutarium_abi::Sort;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::{Mutant, Site, SiteTable, Switch};
-use mutarium_abi::{Gather, PushAll, Sort};
 use mutarium_ir::{Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -41,12 +41,12 @@ pub fn fill(
     let places = group(trees, proposals);
     let mut agreed: Vec<(SiteKey, &Change)> = Vec::new();
     for (&key, place) in &places {
-        agreed.push_all(place.agreed().map(|change| (key, change)));
+        agreed.extend(place.agreed().map(|change| (key, change)));
     }
     agreed.order_by_key(|&(key, _)| key);
 
     // Of two changes that give the same text, the one under the earlier operator stays.
-    let mut order: Vec<usize> = (0..agreed.len()).gather();
+    let mut order: Vec<usize> = (0..agreed.len()).collect();
     order.order_by_key(|&index| agreed[index].1.operator);
     let (mut seen, mut is_kept) = (FxHashSet::default(), vec![false; agreed.len()]);
     for index in order {

@@ -2,7 +2,6 @@
 
 use crate::snippet::Snippet;
 use index_vec::IndexVec;
-use mutarium_abi::Gather;
 use mutarium_ir::typed::{Body, CallOrigin, ExprId, ExprKind};
 use mutarium_ir::{DefKind, Program, Span, Ty};
 use mutarium_types::Oracle;
@@ -34,7 +33,7 @@ impl<'s> Tree<'s> {
         {
             return None;
         }
-        let mut parents: IndexVec<ExprId, _> = body.exprs.iter().map(|_| None).gather();
+        let mut parents: IndexVec<ExprId, _> = body.exprs.iter().map(|_| None).collect();
         let (mut nodes, mut stack) = (Vec::new(), vec![body.value]);
         while let Some(node) = stack.pop() {
             nodes.push(node);

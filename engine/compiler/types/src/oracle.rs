@@ -1,7 +1,6 @@
 //! Answers the later stages' questions about types that inference has finished with.
 
 use crate::solve::{self, Candidate, Certainty, Solved, Solver};
-use mutarium_abi::Gather;
 use mutarium_ir::program::Answers;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, map_all};
@@ -158,11 +157,11 @@ impl<'p> Oracle<'p> {
             TyKind::Adt(def, args) => {
                 let variant = self.program.adt(*def).variants.get(variant as usize);
                 let fields = variant.map_or(&[][..], |&variant| self.program.signature(variant).inputs());
-                fields.iter().map(|field| self.instantiate(field, args)).gather()
+                fields.iter().map(|field| self.instantiate(field, args)).collect()
             }
             _ => {
                 let captured = self.solver.borrow().closure_fields(ty).unwrap_or_default();
-                captured.iter().map(|field| self.instantiate(field, &[])).gather()
+                captured.iter().map(|field| self.instantiate(field, &[])).collect()
             }
         }
     }
@@ -171,7 +170,7 @@ impl<'p> Oracle<'p> {
     pub fn call_signature(&self, ty: &Ty) -> Option<(Vec<Ty>, Ty)> {
         let (inputs, output) = self.solver.borrow().call_signature(ty)?;
         Some((
-            inputs.iter().map(|input| self.instantiate(input, &[])).gather(),
+            inputs.iter().map(|input| self.instantiate(input, &[])).collect(),
             self.instantiate(&output, &[]),
         ))
     }
@@ -218,7 +217,7 @@ impl<'p> Oracle<'p> {
             def: implied.def,
             args: map_all(&implied.args, &mut |arg| self.instantiate(arg, &[])),
         };
-        solve::supertraits(self.program, trait_ref).into_iter().map(normal).gather()
+        solve::supertraits(self.program, trait_ref).into_iter().map(normal).collect()
     }
 
     /// The principal trait of a `dyn` type, with `self_ty` as its `Self`.
@@ -234,7 +233,7 @@ impl<'p> Oracle<'p> {
             next = value.wrapping_add(1);
             value
         };
-        self.program.adt(adt).variants.iter().map(discriminant).gather()
+        self.program.adt(adt).variants.iter().map(discriminant).collect()
     }
 
     /// The declared discriminant of one variant. It evaluates no later one, which may depend on this one.

@@ -1,6 +1,5 @@
 //! The snippet's functions that a test can call, with types chosen for the generic ones.
 
-use mutarium_abi::Gather;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang, Program, Span, Ty, TyKind};
 use mutarium_types::Oracle;
@@ -96,7 +95,7 @@ fn choices(oracle: &Oracle, def: DefId, used: &[Ty], candidates: &[Ty]) -> Vec<V
     let own_type = program.signature(program.parent(def)).ty().erased();
     let evidence = used.iter().filter_map(|ty| match ty.kind() {
         TyKind::FnDef(called, arguments) if *called == def => {
-            Some(arguments.iter().cloned().map(Some).gather())
+            Some(arguments.iter().cloned().map(Some).collect())
         }
         TyKind::Adt(..) => {
             let mut bound = vec![None; count];
@@ -118,7 +117,7 @@ fn choices(oracle: &Oracle, def: DefId, used: &[Ty], candidates: &[Ty]) -> Vec<V
                 None if is_const(index) => &length,
                 None => candidates,
             })
-            .gather();
+            .collect();
         let total = options.iter().fold(1usize, |total, options| total.saturating_mul(options.len()));
         let nth = |mut number: usize| -> Vec<Ty> {
             let digit = |options: &&[Ty]| {
@@ -126,7 +125,7 @@ fn choices(oracle: &Oracle, def: DefId, used: &[Ty], candidates: &[Ty]) -> Vec<V
                 number /= options.len();
                 chosen
             };
-            options.iter().map(digit).gather()
+            options.iter().map(digit).collect()
         };
         let mut fitting = (0..total.min(CHOICES_TRIED)).map(nth).filter(|arguments| {
             oracle.requirements_hold(def, arguments) && runs_own_body(oracle, def, arguments)
@@ -158,10 +157,10 @@ fn instance(oracle: &Oracle, names: &Names, def: DefId, arguments: &[Ty]) -> Opt
     let program = oracle.program;
     let (details, parent, signature) = (program.def(def), program.parent(def), program.signature(def));
     let mut inputs: Vec<Ty> =
-        signature.inputs().iter().map(|input| oracle.instantiate(input, arguments)).gather();
+        signature.inputs().iter().map(|input| oracle.instantiate(input, arguments)).collect();
     let mut output = oracle.instantiate(&signature.ty(), arguments);
     let own = arguments[details.generics.inherited as usize..].iter().zip(&details.generics.params);
-    let spelt: Vec<Ty> = own.filter(|(_, param)| !param.is_synthetic).map(|(ty, _)| ty.clone()).gather();
+    let spelt: Vec<Ty> = own.filter(|(_, param)| !param.is_synthetic).map(|(ty, _)| ty.clone()).collect();
     let turbofish = names.brackets(def, &spelt, "", "::")?;
     let call = |first: usize| format!("{}{turbofish}({})", details.name, holes(first..inputs.len()));
     let through_trait = |trait_def: DefId, arguments: &[Ty]| {

@@ -1,7 +1,7 @@
 //! The ways to build a value of each type: literals, the library's constructors, and the snippet's own.
 
 use index_vec::IndexVec;
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::impls::ImplGroup;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, IntTy, Lang, Mutability, Ty, TyKind};
@@ -77,7 +77,7 @@ impl Surveyor<'_> {
                     .iter()
                     .filter(|_| self.program.is_own(*def))
                     .filter_map(|function| self.builder(ty, function));
-                (literals.into_iter().chain(builders.take(MOST_BUILDERS)).gather(), is_complete)
+                (literals.into_iter().chain(builders.take(MOST_BUILDERS)).collect(), is_complete)
             }
             TyKind::Adt(def, arguments) => (self.library_constructors(ty, *def, arguments)?, false),
             _ => return scalar(ty).map(Form::Scalar),
@@ -121,7 +121,7 @@ impl Surveyor<'_> {
         implementors
             .filter(|ty| !ty.has(flags::PARAM))
             .map(|ty| expression(format!("$0 as {name}"), [point_to(ty)]))
-            .gather()
+            .collect()
     }
 
     fn literals(&self, ty: &Ty, adt: DefId) -> Vec<Plan> {
@@ -137,7 +137,7 @@ impl Surveyor<'_> {
                 self.oracle.fields(ty, index),
             ))
         };
-        self.program.adt(adt).variants.iter().zip(0..).filter_map(literal).gather()
+        self.program.adt(adt).variants.iter().zip(0..).filter_map(literal).collect()
     }
 
     /// How the function gives or changes a value of `ty`, if it does.
@@ -196,7 +196,7 @@ impl Surveyor<'_> {
 /// Drops the makers and calls that need a value which cannot be built, and puts the shallowest maker first.
 pub fn settle(catalogue: &mut Catalogue) {
     // The least depth of a value of each type, as far as it is known.
-    let mut depths: IndexVec<InputId, Option<u32>> = catalogue.inputs.iter().map(|_| None).gather();
+    let mut depths: IndexVec<InputId, Option<u32>> = catalogue.inputs.iter().map(|_| None).collect();
     let deepest = |depths: &IndexVec<InputId, Option<u32>>, parts: &[InputId]| {
         parts.iter().try_fold(0, |deepest, part| Some(deepest.max(depths[*part]? + 1)))
     };
@@ -208,7 +208,7 @@ pub fn settle(catalogue: &mut Catalogue) {
                 makers.iter().filter_map(|maker| deepest(&depths, &maker.parts)).min()
             }
         };
-        let next = catalogue.inputs.iter().map(depth).gather();
+        let next = catalogue.inputs.iter().map(depth).collect();
         if depths == next {
             break;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::def::{Shape, Visibility};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, DefKind, Lang, Mutability, Name, Program, Ty, TyKind};
@@ -28,7 +28,7 @@ impl<'p> Names<'p> {
             let DefKind::Module(contents) = &program.def(module).kind else { continue };
             let types = contents.types.iter().map(|(name, binding)| (name, false, binding));
             let mut bindings: Vec<_> =
-                types.chain(contents.values.iter().map(|(name, binding)| (name, true, binding))).gather();
+                types.chain(contents.values.iter().map(|(name, binding)| (name, true, binding))).collect();
             bindings.order_by_key(|(name, is_value, _)| (*name, *is_value));
             for (name, is_value, binding) in bindings {
                 let path = format!("{prefix}{name}");
@@ -109,7 +109,7 @@ impl<'p> Names<'p> {
     pub fn brackets(&self, def: DefId, arguments: &[Ty], lifetime: &str, before: &str) -> Option<String> {
         let lifetimes = self.program.def(def).generics.lifetimes.iter().filter(|_| !lifetime.is_empty());
         let all: Vec<String> =
-            lifetimes.map(|_| lifetime.to_owned()).chain(self.list(arguments, lifetime)?).gather();
+            lifetimes.map(|_| lifetime.to_owned()).chain(self.list(arguments, lifetime)?).collect();
         Some(if all.is_empty() { String::new() } else { format!("{before}<{}>", all.join(", ")) })
     }
 
@@ -129,7 +129,7 @@ impl<'p> Names<'p> {
         Some(match details.shape {
             Shape::Unit => path,
             Shape::Tuple => format!("{path}({})", holes(0..details.fields.len())),
-            Shape::Named => format!("{path} {{ {} }}", named.gather::<Vec<_>>().join(", ")),
+            Shape::Named => format!("{path} {{ {} }}", named.collect::<Vec<_>>().join(", ")),
         })
     }
 }

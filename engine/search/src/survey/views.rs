@@ -1,6 +1,5 @@
 //! What a test can see of a value of each type: its parts where they are visible, or else its text.
 
-use mutarium_abi::Gather;
 use mutarium_ir::{DefId, Lang, Mutability, Ty, TyKind};
 
 use super::inputs::scalar;
@@ -119,8 +118,8 @@ impl Surveyor<'_> {
                 format!("Vec::<{}>::new()[..]", self.names.ty(element, "")?),
             ),
             TyKind::Tuple(fields) => {
-                let accesses: Vec<String> = (0..fields.len()).map(|index| format!("$0.{index}")).gather();
-                let parts: Vec<_> = accesses.iter().map(String::as_str).zip(fields.iter()).gather();
+                let accesses: Vec<String> = (0..fields.len()).map(|index| format!("$0.{index}")).collect();
+                let parts: Vec<_> = accesses.iter().map(String::as_str).zip(fields.iter()).collect();
                 self.wrapper(&tuple(holes(0..fields.len()), fields.len()), &parts)
             }
             TyKind::Adt(def, _) if self.is_spelt_out(*def) => self.variants(ty, *def),
@@ -229,7 +228,7 @@ pub fn settle(catalogue: &mut Catalogue) {
                 Sight::Scalar(_) | Sight::Text { .. } => Vec::new(),
                 Sight::Sequence { element, .. } => vec![*element],
                 Sight::Cases(cases) => {
-                    cases.iter().flat_map(|case| &case.parts).map(|part| part.view).gather()
+                    cases.iter().flat_map(|case| &case.parts).map(|part| part.view).collect()
                 }
             };
             let qualities = |view: &View| (view.is_comparable, view.is_complete);

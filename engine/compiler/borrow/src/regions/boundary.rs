@@ -2,7 +2,6 @@
 
 use super::types::{Environment, Node, Shape};
 use super::{Inference, STATIC, Universal, Variable};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::mir::RETURN;
 use mutarium_ir::typed::ClosureKind;
 use mutarium_ir::{DefId, DefKind, Region, Ty, TyKind};
@@ -15,8 +14,8 @@ impl Inference<'_, '_> {
     pub fn declare_locals(&mut self) {
         let function = self.function;
         let params = function.program.identity_args(function.typed.owner);
-        self.own = Environment::new(params.iter().map(|param| self.fresh(param)).gather());
-        self.regions.locals = function.body.locals.iter().map(|local| self.fresh(&local.ty)).gather();
+        self.own = Environment::new(params.iter().map(|param| self.fresh(param)).collect());
+        self.regions.locals = function.body.locals.iter().map(|local| self.fresh(&local.ty)).collect();
         match function.closure {
             Some(closure) => self.closure_boundary(closure.ty.kind),
             None => self.function_boundary(function.typed.owner),
@@ -33,12 +32,12 @@ impl Inference<'_, '_> {
         let locals = &self.regions.locals.raw;
         let arguments = &locals[1..=self.function.body.argument_count as usize];
         let mut variables: Vec<Variable> =
-            arguments.iter().chain([&locals[0]]).flat_map(|shape| shape.variables()).gather();
+            arguments.iter().chain([&locals[0]]).flat_map(|shape| shape.variables()).collect();
         if kind != ClosureKind::FnOnce {
             self.regions.universals.insert(variables.remove(0), Universal::Call);
         }
         self.regions.universals.extend(variables.iter().map(|&variable| (variable, Universal::Outer)));
-        self.regions.interface = [STATIC].into_iter().chain(variables).gather();
+        self.regions.interface = [STATIC].into_iter().chain(variables).collect();
     }
 
     fn function_boundary(&mut self, owner: DefId) {
@@ -81,7 +80,7 @@ impl Inference<'_, '_> {
         self.assume_well_formed(&declared, 0);
         // Resolving an associated type goes through new variables, which stand for the declared ones.
         for (longer, edges) in self.regions.outlives.iter().enumerate() {
-            self.regions.assumed.push_all(edges.iter().map(|&(shorter, _)| (longer, shorter)));
+            self.regions.assumed.extend(edges.iter().map(|&(shorter, _)| (longer, shorter)));
         }
         let found = self.regions.locals[RETURN].clone();
         self.regions.locals[RETURN] = self.reveal(&signature.ty(), &found, &mut own);
@@ -91,12 +90,12 @@ impl Inference<'_, '_> {
     fn reveal(&mut self, declared: &Ty, found: &Shape, own: &mut Environment) -> Shape {
         if let TyKind::Opaque(def, _) = declared.kind() {
             let lifetimes: Vec<Variable> =
-                self.captured_lifetimes(*def).into_iter().map(|region| self.lifetime(region, own)).gather();
+                self.captured_lifetimes(*def).into_iter().map(|region| self.lifetime(region, own)).collect();
             let limit = match self.function.program.bounds(*def).outlives.is_empty() {
                 true => self.universal(Universal::Hidden),
                 false => lifetimes.first().copied().unwrap_or(STATIC),
             };
-            self.regions.assumed.push_all(lifetimes.into_iter().map(|captured| (captured, limit)));
+            self.regions.assumed.extend(lifetimes.into_iter().map(|captured| (captured, limit)));
             return self.filled(found, limit);
         }
         let shape = self.instantiate(declared, own);
@@ -108,7 +107,7 @@ impl Inference<'_, '_> {
             .children()
             .zip(&found.parts)
             .map(|(declared, found)| self.reveal(declared, found, own))
-            .gather();
+            .collect();
         let lifetimes =
             if shape.lifetimes.len() == found.lifetimes.len() { &shape.lifetimes } else { &found.lifetimes };
         Node::new(found.ty.clone(), lifetimes.clone(), parts)
@@ -130,7 +129,7 @@ impl Inference<'_, '_> {
     }
 
     fn assume_outlives(&mut self, shape: &Node, shorter: Variable) {
-        self.regions.assumed.push_all(shape.variables().into_iter().map(|longer| (longer, shorter)));
+        self.regions.assumed.extend(shape.variables().into_iter().map(|longer| (longer, shorter)));
     }
 
     /// The caller has shown that the types of the signature can exist.

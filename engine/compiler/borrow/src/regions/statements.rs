@@ -3,7 +3,6 @@
 use super::indirect::Origin;
 use super::types::{Environment, Node, Shape};
 use super::{Inference, Loan, STATIC, Variable};
-use mutarium_abi::Gather;
 use mutarium_ir::mir::{Constant, Operand, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::Conversion;
 use mutarium_ir::{Mutability, TyKind};
@@ -18,7 +17,7 @@ impl<'a> Inference<'_, 'a> {
             StatementKind::Call { callee, .. } if self.is_failure(callee) => {}
             StatementKind::Call { callee, args, result, .. } => {
                 let (callee, result) = (self.operand(callee), self.place(result, &mut |_| {}));
-                let args: Vec<Shape> = args.iter().map(|arg| self.operand(arg)).gather();
+                let args: Vec<Shape> = args.iter().map(|arg| self.operand(arg)).collect();
                 self.invoke(&callee, &args).inspect(|output| self.flow(output, &result));
             }
             StatementKind::Ascribe(place, ty) => {

@@ -4,7 +4,6 @@ use super::relate::Variance;
 use super::types::{Environment, Node, Shape};
 use super::{Inference, Lent, STATIC, Variable};
 use crate::function::Function;
-use mutarium_abi::Gather;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
@@ -24,7 +23,7 @@ impl Inference<'_, '_> {
 
     fn call_function(&mut self, def: DefId, generic: &[Ty], args: &[Shape]) -> Shape {
         let program = self.function.program;
-        let mut environment = Environment::new(generic.iter().map(|arg| self.fresh(arg)).gather());
+        let mut environment = Environment::new(generic.iter().map(|arg| self.fresh(arg)).collect());
         let signature = program.signature(def);
         for (input, arg) in signature.inputs().iter().zip(args).filter(|(_, arg)| arg.has_lifetimes) {
             let input = self.instantiate(input, &mut environment);
@@ -41,11 +40,11 @@ impl Inference<'_, '_> {
                 let generics = &program.def(parent).generics;
                 let lifetimes = (0..generics.lifetimes.len() as u32)
                     .map(|index| self.lifetime(Region::Param { owner: parent, index }, &mut environment))
-                    .gather();
+                    .collect();
                 let args = Node::new(
                     Ty::unit(),
                     lifetimes,
-                    environment.types.iter().take(generics.count()).cloned().gather(),
+                    environment.types.iter().take(generics.count()).cloned().collect(),
                 );
                 self.prove(parent, &args);
                 if !output.has_lifetimes && program.is_call_trait(parent) {
@@ -60,12 +59,12 @@ impl Inference<'_, '_> {
     /// Each call gets its own lifetimes for the closure's inputs and output.
     pub fn call_closure(&mut self, def: DefId, closure: &Node, args: &[Shape]) -> Option<Shape> {
         let signature = &self.function.typed.closures.get(&def)?.ty;
-        let inputs: Vec<Shape> = signature.inputs.iter().map(|input| self.fresh(input)).gather();
+        let inputs: Vec<Shape> = signature.inputs.iter().map(|input| self.fresh(input)).collect();
         let output = self.fresh(&signature.output);
         args.iter().zip(&inputs).for_each(|(arg, input)| self.flow(arg, input));
         let shapes = closure.parts.iter().chain(&inputs).chain([&output]);
         let interface: Vec<_> =
-            [STATIC].into_iter().chain(shapes.flat_map(|shape| shape.variables())).gather();
+            [STATIC].into_iter().chain(shapes.flat_map(|shape| shape.variables())).collect();
         for &needed in self.summaries.get(&def)? {
             let (longer, shorter) = (*interface.get(needed.longer)?, *interface.get(needed.shorter)?);
             self.require(longer, shorter);
@@ -159,9 +158,9 @@ impl Inference<'_, '_> {
             .iter()
             .take(program.def(trait_def).generics.count())
             .map(|arg| arg.ty.clone())
-            .gather();
+            .collect();
         let (def, own_args) = oracle.select_impl(&TraitRef::new(trait_def, erased))?;
-        let mut environment = Environment::new(own_args.iter().map(|arg| self.fresh(arg)).gather());
+        let mut environment = Environment::new(own_args.iter().map(|arg| self.fresh(arg)).collect());
         let header = self.arguments(&program.signature(def).trait_ref()?.args, &mut environment);
         self.equate_arguments(&header, args);
         self.meet_bounds(def, &mut environment);
@@ -192,7 +191,7 @@ impl Inference<'_, '_> {
             }
             TyKind::Opaque(def, generic) => {
                 let mut environment = Environment::new(match subject.parts.is_empty() {
-                    true => generic.iter().map(|arg| self.fresh(arg)).gather(),
+                    true => generic.iter().map(|arg| self.fresh(arg)).collect(),
                     false => subject.parts.clone(),
                 });
                 environment
@@ -215,7 +214,7 @@ impl Inference<'_, '_> {
                     .iter()
                     .chain(args.parts.iter().skip(inherited.count()))
                     .cloned()
-                    .gather();
+                    .collect();
                 let mut own = Environment::new(types);
                 own.lifetimes = environment.lifetimes;
                 let mut own = own.with_lifetimes(
@@ -237,7 +236,7 @@ impl Inference<'_, '_> {
     ) -> Option<Shape> {
         let oracle = self.function.oracle;
         self.spend_fuel().then_some(())?;
-        let erased: Vec<Ty> = environment.types.iter().map(|shape| shape.ty.clone()).gather();
+        let erased: Vec<Ty> = environment.types.iter().map(|shape| shape.ty.clone()).collect();
         let is_same = |stated: &[Ty]| {
             let stated = without_lifetimes(stated).iter().map(|ty| oracle.instantiate(ty, &erased));
             stated.eq(args.parts.iter().map(|arg| arg.ty.clone()))

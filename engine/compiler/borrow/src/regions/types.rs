@@ -3,7 +3,6 @@
 use super::indirect::{CalleeId, Origin};
 use super::{Inference, STATIC, Variable};
 use crate::function::Function;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, Region, Ty, TyKind};
 use mutarium_lower::moves::is_box;
@@ -38,7 +37,7 @@ pub struct Environment {
 impl Environment {
     pub fn new(types: Vec<Shape>) -> Environment {
         Environment {
-            erased: types.iter().map(|shape| shape.ty.clone()).gather(),
+            erased: types.iter().map(|shape| shape.ty.clone()).collect(),
             types,
             ..Environment::default()
         }
@@ -108,16 +107,16 @@ impl Inference<'_, '_> {
             TyKind::Opaque(def, _) => self.captured_lifetimes(*def).len(),
             _ => 0,
         };
-        let lifetimes = (0..count).map(|_| self.variable()).gather();
+        let lifetimes = (0..count).map(|_| self.variable()).collect();
         let parts = match ty.kind() {
             TyKind::Closure(def, args) => {
                 let captures = program.closure_type(*def).map_or(&[][..], |closure| &closure.fields);
                 captures
                     .iter()
                     .map(|capture| self.fresh(&self.function.oracle.instantiate(capture, args)))
-                    .gather()
+                    .collect()
             }
-            _ => self.parts_of(ty).iter().map(|part| self.fresh(part)).gather(),
+            _ => self.parts_of(ty).iter().map(|part| self.fresh(part)).collect(),
         };
         let shape = Node::with_callee(ty.clone(), lifetimes, parts, self.new_callee(ty));
         if !shape.has_lifetimes {
@@ -151,7 +150,7 @@ impl Inference<'_, '_> {
         let mut captured = Vec::new();
         program.signature(program.parent(opaque)).ty().any(&mut |ty| match ty.kind() {
             TyKind::Opaque(def, args) if *def == opaque => {
-                captured.push_all(lifetimes_among(args));
+                captured.extend(lifetimes_among(args));
                 true
             }
             _ => false,
@@ -199,9 +198,9 @@ impl Inference<'_, '_> {
                 vec![Region::Static]
             }
             TyKind::Dyn(_, args) => {
-                lifetimes_among(args).last().filter(|_| !environment.infers_objects).into_iter().gather()
+                lifetimes_among(args).last().filter(|_| !environment.infers_objects).into_iter().collect()
             }
-            TyKind::Adt(_, args) => lifetimes_among(args).gather(),
+            TyKind::Adt(_, args) => lifetimes_among(args).collect(),
             // An opaque type that is seen through has the shape of what it hides.
             TyKind::Opaque(def, _) if matches!(erased.kind(), TyKind::Opaque(same, _) if same == def) => {
                 self.captured_lifetimes(*def)
@@ -210,7 +209,7 @@ impl Inference<'_, '_> {
             _ => Vec::new(),
         };
         regions.resize(fresh.lifetimes.len(), Region::Erased);
-        let lifetimes = regions.into_iter().map(|region| self.lifetime(region, environment)).gather();
+        let lifetimes = regions.into_iter().map(|region| self.lifetime(region, environment)).collect();
         // What a `dyn` defaults to beside an ADT's lifetime depends on the ADT's bounds, so it is left open.
         let is_open = |part: &Ty| {
             matches!((ty.kind(), part.kind()), (TyKind::Adt(..), TyKind::Dyn(..)))
@@ -221,15 +220,15 @@ impl Inference<'_, '_> {
             .map(
                 |(part, open)| if is_open(part) { open.clone() } else { self.instantiate(part, environment) },
             )
-            .gather();
+            .collect();
         self.add_origin(&fresh, || Origin::Written(ty.clone(), environment.clone()));
         Node::with_callee(erased, lifetimes, parts, fresh.callee)
     }
 
     /// Generic arguments, as the parts and lifetimes of one node.
     pub fn arguments(&mut self, args: &[Ty], environment: &mut Environment) -> Shape {
-        let parts = without_lifetimes(args).iter().map(|arg| self.instantiate(arg, environment)).gather();
-        let lifetimes = lifetimes_among(args).map(|region| self.lifetime(region, environment)).gather();
+        let parts = without_lifetimes(args).iter().map(|arg| self.instantiate(arg, environment)).collect();
+        let lifetimes = lifetimes_among(args).map(|region| self.lifetime(region, environment)).collect();
         Node::new(Ty::unit(), lifetimes, parts)
     }
 
@@ -252,7 +251,7 @@ impl Inference<'_, '_> {
         let mut environment = Environment::of_adt(def, shape);
         let declared =
             program.adt(def).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
-        declared.map(|ty| self.instantiate(ty, &mut environment)).gather()
+        declared.map(|ty| self.instantiate(ty, &mut environment)).collect()
     }
 
     /// Collects the lifetimes that must last until a value is dropped.
@@ -263,9 +262,9 @@ impl Inference<'_, '_> {
             return;
         }
         let inside = match shape.ty.kind() {
-            TyKind::Dyn(..) | TyKind::Opaque(..) => return found.push_all(shape.variables()),
+            TyKind::Dyn(..) | TyKind::Opaque(..) => return found.extend(shape.variables()),
             TyKind::Adt(def, _) if !is_box(program, &shape.ty) => match oracle.drop_method(&shape.ty) {
-                Some(_) if program.is_own(*def) => return found.push_all(shape.variables()),
+                Some(_) if program.is_own(*def) => return found.extend(shape.variables()),
                 // The library's containers drop their items without otherwise looking at them.
                 Some(_) => {
                     found.extend(&shape.lifetimes);

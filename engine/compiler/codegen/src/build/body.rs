@@ -6,7 +6,7 @@ use super::{Builder, usage};
 use crate::layout::Layout;
 use crate::lir::{BlockId, Class, Op, Value};
 use index_vec::IndexVec;
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::{DefId, DefKind, Lang, Tys};
 use std::rc::Rc;
@@ -103,7 +103,7 @@ impl Builder<'_, '_> {
             }
             StatementKind::Call { callee, args, result, .. } => {
                 let callee = self.operand(callee);
-                let arguments: Vec<Place> = args.iter().map(|argument| self.argument(argument)).gather();
+                let arguments: Vec<Place> = args.iter().map(|argument| self.argument(argument)).collect();
                 let result = self.place(result);
                 self.call_value(&callee, &arguments, &result);
             }
@@ -147,7 +147,7 @@ impl Builder<'_, '_> {
                 let rest = &body.blocks[*otherwise];
                 let is_exhaustive =
                     rest.statements.is_empty() && matches!(rest.terminator, Terminator::Unreachable);
-                let cases: Vec<_> = cases.iter().map(|(bits, target)| (*bits, block(target))).gather();
+                let cases: Vec<_> = cases.iter().map(|(bits, target)| (*bits, block(target))).collect();
                 let value = self.operand(value);
                 self.switch(&value, &cases, block(otherwise), is_exhaustive);
             }
@@ -162,7 +162,7 @@ impl Builder<'_, '_> {
         let values = self.read(place);
         if let [value] = values[..] {
             let held = |&(bits, target): &(u128, _)| Some((scalar_values(ty, bits)[0].bits()?, target));
-            let cases: Vec<_> = cases.iter().filter_map(held).gather();
+            let cases: Vec<_> = cases.iter().filter_map(held).collect();
             if self.zero_or_one == Some(value) {
                 let target = |bits| cases.iter().find(|case| case.0 == bits).map_or(otherwise, |case| case.1);
                 return self.function.branch(value, target(1), target(0));

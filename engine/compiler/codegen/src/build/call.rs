@@ -9,7 +9,7 @@ use super::rvalue::member;
 use crate::instances::{FunctionId, Key};
 use crate::layout::Layout;
 use crate::lir::{Class, Op, Value, Values};
-use mutarium_abi::{Gather, PushAll, Scalar};
+use mutarium_abi::Scalar;
 use mutarium_ir::typed::ClosureKind;
 use mutarium_ir::{DefId, DefKind, Lang, Ty, TyKind, Tys};
 use mutarium_types::Instance;
@@ -18,8 +18,8 @@ use std::rc::Rc;
 /// The values that stand for an argument.
 pub fn passed_as(layout: &Layout) -> Vec<Class> {
     match &layout.pieces {
-        Some(pieces) => pieces.iter().map(|piece| piece.class()).gather(),
-        None => [Class::I32].into_iter().chain(layout.metadata.map(|kind| kind.piece().class())).gather(),
+        Some(pieces) => pieces.iter().map(|piece| piece.class()).collect(),
+        None => [Class::I32].into_iter().chain(layout.metadata.map(|kind| kind.piece().class())).collect(),
     }
 }
 
@@ -42,7 +42,7 @@ impl Builder<'_, '_> {
         let first = self.function.registers.next_idx();
         let count = pieces.len();
         let place = self.temporary(layout);
-        self.function.parameters.push_all((0..count).map(|index| first + index));
+        self.function.parameters.extend((0..count).map(|index| first + index));
         match (needs_address, count) {
             (false, _) => place,
             (true, _) => self.in_memory(&place),
@@ -109,7 +109,7 @@ impl Builder<'_, '_> {
             return self.call_item(*def, args, arguments, result);
         }
         let mut values = self.pass(arguments, result);
-        let results = result.pieces().iter().map(|piece| piece.class()).gather();
+        let results = result.pieces().iter().map(|piece| piece.class()).collect();
         let signature = self.instances.erased.signature(self.function.classes(&values), results);
         values.push(self.read_first(callee));
         let dispatcher = self.instances.id(Key::Indirect(signature));
@@ -132,7 +132,7 @@ impl Builder<'_, '_> {
                 let is_consumed = program.parent(method) == program.lang(Lang::FnOnce);
                 let callee = if is_consumed { arguments[0].clone() } else { self.deref(&arguments[0]) };
                 let tuple = &arguments[1];
-                let spread = (0..tuple.layout.fields().len()).map(|index| member(tuple, 0, index)).gather();
+                let spread = (0..tuple.layout.fields().len()).map(|index| member(tuple, 0, index)).collect();
                 return self.call_callable(&callee, is_consumed, spread, result);
             }
             Instance::Clone(_) => return self.clone_closure(def, &arguments[0], result),

@@ -9,7 +9,7 @@ use crate::instances::Key;
 use crate::layout::{Layout, const_bits};
 use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::module::global;
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
 use mutarium_ir::{DefId, Tys};
 use mutarium_types::Instance;
@@ -82,7 +82,8 @@ impl Builder<'_, '_> {
     }
 
     pub fn resolve_constant(&mut self, def: DefId, args: &Tys) -> Option<(DefId, Tys)> {
-        let args = args.iter().map(|arg| self.instances.layouts.oracle.instantiate(arg, &self.args)).gather();
+        let args =
+            args.iter().map(|arg| self.instances.layouts.oracle.instantiate(arg, &self.args)).collect();
         match self.instances.resolve(def, &args)? {
             Instance::Item(def, args) => Some((def, args)),
             Instance::Virtual(..) | Instance::Call(..) | Instance::Clone(_) => None,

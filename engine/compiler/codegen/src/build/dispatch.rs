@@ -7,7 +7,7 @@ use crate::erased::{self, descriptor};
 use crate::instances::Key;
 use crate::layout::{ADDRESS, Layout, Metadata};
 use crate::lir::{Class, Op, Value, Values};
-use mutarium_abi::{Gather, Scalar, Sort};
+use mutarium_abi::{Scalar, Sort};
 use mutarium_ir::{DefId, Lang, Ty, Tys};
 use std::rc::Rc;
 
@@ -21,7 +21,7 @@ impl Builder<'_, '_> {
         mut arm: impl FnMut(&mut Self, T),
     ) {
         let cases: Vec<_> =
-            choices.iter().map(|choice| (choice.0.into(), self.function.new_block())).gather();
+            choices.iter().map(|choice| (choice.0.into(), self.function.new_block())).collect();
         let others = has_others.then(|| self.function.new_block());
         self.function.switch(number, &cases, others);
         for ((_, choice), (_, block)) in choices.into_iter().zip(cases) {
@@ -44,7 +44,7 @@ impl Builder<'_, '_> {
             .map(|(entry, test)| (entry, Ok(test.function)));
         let groups = [&constants[..]].into_iter().chain(constants.chunks(1));
         let constant_entries = (tests.len() as u32..).zip(groups.map(Err));
-        self.choose(entry, test_entries.chain(constant_entries).gather(), true, |builder, choice| {
+        self.choose(entry, test_entries.chain(constant_entries).collect(), true, |builder, choice| {
             match choice {
                 Ok(test) => builder.run_test(test),
                 Err(constants) => constants.iter().for_each(|(constant, args)| {
@@ -71,19 +71,19 @@ impl Builder<'_, '_> {
     fn callable_layouts(&mut self, ty: &Ty) -> Vec<Rc<Layout>> {
         let signature = self.instances.layouts.oracle.call_signature(ty);
         let (inputs, output) = signature.expect("only what can be called becomes a function pointer");
-        [&output].into_iter().chain(&inputs).map(|ty| self.layout(ty)).gather()
+        [&output].into_iter().chain(&inputs).map(|ty| self.layout(ty)).collect()
     }
 
     fn method_layouts(&mut self, method: DefId, args: &[Ty]) -> Vec<Rc<Layout>> {
         let signature = self.instances.program.signature(method);
         let types = [signature.ty()].into_iter().chain(signature.inputs().iter().cloned());
-        types.map(|ty| self.instances.layouts.instantiate(&ty, args)).gather()
+        types.map(|ty| self.instances.layouts.instantiate(&ty, args)).collect()
     }
 
     /// Declares the result and the parameters, from their layouts in that order.
     fn declare(&mut self, layouts: &[Rc<Layout>]) -> (Place, Vec<Place>) {
         let result = self.result_place(layouts[0].clone(), false);
-        (result, layouts[1..].iter().map(|layout| self.parameter(layout.clone(), false)).gather())
+        (result, layouts[1..].iter().map(|layout| self.parameter(layout.clone(), false)).collect())
     }
 
     pub fn function_pointer(&mut self, ty: &Ty) -> Value {
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
             Some(_) => (passed_as(&layouts[0]), &layouts[1..]),
             None => (Vec::new(), &layouts[..]),
         };
-        let parameters = passed.iter().flat_map(|layout| passed_as(layout)).gather();
+        let parameters = passed.iter().flat_map(|layout| passed_as(layout)).collect();
         let signature = self.instances.erased.signature(parameters, results);
         let pointee = self.instances.id(Key::Pointee(ty.clone()));
         Value::word(self.instances.erased.function_pointer(signature, pointee))
@@ -115,7 +115,7 @@ impl Builder<'_, '_> {
             signature.parameters.iter().map(|&class| function.new_parameter(class)).collect();
         let pointer = function.new_parameter(Class::I32);
         function.results = signature.results.clone();
-        let choices = (1..).zip(signature.pointees.iter().copied()).gather();
+        let choices = (1..).zip(signature.pointees.iter().copied()).collect();
         self.choose(pointer, choices, false, |builder, callee| {
             let function = &mut builder.function;
             let results: Values =
@@ -174,7 +174,7 @@ impl Builder<'_, '_> {
         let (erased, oracle) = (&self.instances.erased, &self.instances.layouts.oracle);
         let types = erased.implementors(erased::principal(ty)).iter().map(|args| &args[0]);
         let mut choices: Vec<_> =
-            types.filter(|ty| oracle.needs_drop(ty)).map(|ty| (erased.number(ty), ty.clone())).gather();
+            types.filter(|ty| oracle.needs_drop(ty)).map(|ty| (erased.number(ty), ty.clone())).collect();
         choices.order_by_key(|choice| choice.0);
         choices.dedup_by_key(|choice| choice.0);
         let number = self.function.load(Scalar::U32, descriptor, descriptor::NUMBER);

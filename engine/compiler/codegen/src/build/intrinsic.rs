@@ -8,7 +8,7 @@ use crate::layout::{Layout, Shape};
 use crate::lir::{Class, Op, Opcode, Value, Values};
 use crate::piece::{self, Piece};
 use mutarium_abi::module::function;
-use mutarium_abi::{BinaryOp, Ending, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Ending, Scalar};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{Lang, Ty, mir};
 use smallvec::smallvec;
@@ -58,7 +58,7 @@ impl Builder<'_, '_> {
     }
 
     fn read_all(&mut self, arguments: &[Place]) -> Values {
-        arguments.iter().flat_map(|argument| self.read(argument)).gather()
+        arguments.iter().flat_map(|argument| self.read(argument)).collect()
     }
 
     /// Those without a type parameter.

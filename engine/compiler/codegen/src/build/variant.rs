@@ -5,7 +5,7 @@ use super::constant::scalar_values;
 use super::place::Place;
 use crate::layout::Tag;
 use crate::lir::{Class, Value, Values};
-use mutarium_abi::{BinaryOp, Gather, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::TyKind;
 
 impl Builder<'_, '_> {
@@ -63,10 +63,10 @@ impl Builder<'_, '_> {
         }
         let size = to.bits() / 8;
         let table =
-            values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(size as usize)).gather();
+            values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(size as usize)).collect();
         let table = self.instances.data.intern(&table);
         let entry = self.function.binary_with(Scalar::U32, BinaryOp::Mul, index, size.into());
         let ty = if Class::of(to) == Class::I64 { Scalar::U64 } else { to };
-        (0..size).step_by(8).map(|offset| self.function.load(ty, entry, table + offset)).gather()
+        (0..size).step_by(8).map(|offset| self.function.load(ty, entry, table + offset)).collect()
     }
 }

@@ -8,7 +8,6 @@ use super::function::Writer;
 use crate::graph::Graph;
 use crate::lir::{BlockId, Class, ENTRY, Instruction, Op, Value};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Gather;
 use wasm_encoder::BlockType;
 
 enum Step {
@@ -137,7 +136,7 @@ impl<'g> Control<'g> {
 
     fn switch(&mut self, writer: &mut Writer, id: BlockId, exit: &Instruction) {
         let (block, value) = (&writer.function.blocks[id], writer.function.arguments(exit)[0]);
-        let labels: Vec<u32> = block.targets.iter().filter_map(|&target| self.label(id, target)).gather();
+        let labels: Vec<u32> = block.targets.iter().filter_map(|&target| self.label(id, target)).collect();
         let otherwise = labels[block.cases.len()];
         let (least, greatest) = block
             .cases

@@ -9,7 +9,7 @@ use crate::lir::{Class, Function, Instruction, Op, Slot, Value};
 use index_vec::IndexVec;
 use mutarium_abi::arithmetic::{self, SCRATCH_LOCALS, Surroundings};
 use mutarium_abi::module::{STACK_BYTES, function, global};
-use mutarium_abi::{BinaryOp, Gather, Mark, Placement, Scalar};
+use mutarium_abi::{BinaryOp, Mark, Placement, Scalar};
 use wasm_encoder::{Encode, Ieee32, Ieee64, InstructionSink, MemArg, ValType};
 
 pub struct Writer<'w, 'p> {
@@ -42,7 +42,7 @@ impl Frame {
             end = limit(offset + slot.size);
             offset
         });
-        let offsets = offsets.gather();
+        let offsets = offsets.collect();
         Frame {
             offsets,
             size: end.next_multiple_of(16),
@@ -63,7 +63,7 @@ pub fn write(linker: &mut Linker, index: u32, mut function: Function) -> Vec<u8>
     Control::write(&mut writer, &graph);
     writer.sink().end();
 
-    let runs: Vec<_> = writer.locals.classes[function.parameters.len()..].chunk_by(Class::eq).gather();
+    let runs: Vec<_> = writer.locals.classes[function.parameters.len()..].chunk_by(Class::eq).collect();
     let mut body = Vec::with_capacity(writer.code.len() + 2 * runs.len() + 1);
     runs.len().encode(&mut body);
     for run in runs {

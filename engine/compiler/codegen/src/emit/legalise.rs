@@ -4,7 +4,6 @@ use super::signatures::{Counts, Signature};
 use crate::instances::FunctionId;
 use crate::lir::{Class, ENTRY, Function, Instruction, Op, Value, Values};
 use crate::{optimise, piece};
-use mutarium_abi::Gather;
 use mutarium_abi::module::global;
 use smallvec::SmallVec;
 
@@ -71,7 +70,7 @@ impl Split {
         let register = |&value: &Value| {
             if let Value::Undefined(class) = value { function.new_register(class) } else { value }
         };
-        self.direct.iter().map(register).gather()
+        self.direct.iter().map(register).collect()
     }
 
     fn receive(self, function: &mut Function) {
@@ -97,7 +96,7 @@ pub fn legalise(
             let parameters: Values = function.parameters.iter().copied().map(Value::Register).collect();
             let parameters = carriers.split(function, &parameters, own.parameters);
             function.parameters =
-                parameters.registers(function).into_iter().filter_map(Value::register).gather();
+                parameters.registers(function).into_iter().filter_map(Value::register).collect();
             parameters.receive(function);
         }
         for instruction in instructions {

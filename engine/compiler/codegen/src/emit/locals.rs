@@ -6,7 +6,7 @@ use super::trees::Trees;
 use crate::graph::Graph;
 use crate::lir::{BlockId, Class, Function, Register};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -46,7 +46,7 @@ impl Locals {
         let mut variables: Vec<Register> = intervals
             .indices()
             .filter(|&register| (1..u32::MAX).contains(&intervals[register].start))
-            .gather();
+            .collect();
         variables.order_by_key(|&register| intervals[register].start);
         let mut live = BinaryHeap::new();
         let mut free: [Vec<u32>; 4] = Default::default();
@@ -106,7 +106,7 @@ fn intervals(function: &Function, graph: &Graph, trees: &Trees) -> IndexVec<Regi
                 intervals[register].include(extents[block].start);
                 for &predecessor in &graph.nodes[block].predecessors {
                     intervals[register].include(extents[predecessor].end);
-                    pending.push_all((writes[predecessor] != Some(register)).then_some(predecessor));
+                    pending.extend((writes[predecessor] != Some(register)).then_some(predecessor));
                 }
             }
         }

@@ -14,7 +14,7 @@ use crate::reach::Reach;
 use index_vec::{IndexVec, index_vec};
 use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
-use mutarium_abi::{BinaryOp, DescribedModule, Description, Gather, Placement, PushAll, Scalar};
+use mutarium_abi::{BinaryOp, DescribedModule, Description, Placement, Scalar};
 use rustc_hash::FxHashMap;
 use signatures::{Demand, Signature};
 use wasm_encoder::{
@@ -53,7 +53,7 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     let types = choose_types(&instances, &reach);
     let mut linker = Linker { instances, order, entries, types, carriers: Carriers::new(), placements };
     let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
-    description.helpers = reach.helpers.iter().map(|&(ty, op, id)| (ty, op, linker.index(id))).gather();
+    description.helpers = reach.helpers.iter().map(|&(ty, op, id)| (ty, op, linker.index(id))).collect();
     description.placements = std::mem::take(&mut linker.placements);
 
     let mut module = Module::new();
@@ -73,7 +73,7 @@ fn runtime_types() -> impl Iterator<Item = Signature> {
 
 fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
     let mut exact: Vec<Signature> = Vec::new();
-    let mut require = |signature| exact.push_all((!exact.contains(&signature)).then_some(signature));
+    let mut require = |signature| exact.extend((!exact.contains(&signature)).then_some(signature));
     runtime_types().for_each(&mut require);
     let mut demands: Vec<Demand> = Vec::new();
     for &id in &reach.reached {
@@ -114,7 +114,7 @@ impl Linker<'_> {
     }
 
     fn code(&mut self, ids: &[FunctionId], heap_base: u32) -> CodeSection {
-        let functions: Vec<Function> = ids.iter().map(|&id| self.instances.take(id)).gather();
+        let functions: Vec<Function> = ids.iter().map(|&id| self.instances.take(id)).collect();
         ids.iter().zip(&functions).for_each(|(&id, function)| self.add(id, Signature::of(function)));
         let mut code = CodeSection::new();
         code.function(&runtime::reset(heap_base)).function(&runtime::grow_heap()).function(&runtime::fail());
@@ -145,7 +145,7 @@ impl Linker<'_> {
         let (mut types, mut imports, mut functions) =
             (TypeSection::new(), ImportSection::new(), FunctionSection::new());
         for signature in &self.types {
-            let parameters: Vec<_> = signature.classes().map(Class::wasm).gather();
+            let parameters: Vec<_> = signature.classes().map(Class::wasm).collect();
             types.ty().function(parameters, signature.result.map(Class::wasm));
         }
         for (index, signature) in

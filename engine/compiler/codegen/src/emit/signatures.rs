@@ -5,7 +5,6 @@
 //! not needed gets a zero. So a type is only added where it saves more instructions than it costs.
 
 use crate::lir::{Class, Function};
-use mutarium_abi::Gather;
 
 /// What a trampoline costs the host, in instructions compiled.
 const TYPE_COST: u32 = 120;
@@ -62,7 +61,7 @@ impl Signature {
 /// Adds the type that saves most for as long as one is worth it.
 pub fn add_worthwhile(types: &mut Vec<Signature>, demands: &[Demand]) {
     let mut distances: Vec<u32> =
-        demands.iter().map(|demand| demand.natural.distance(types[demand.natural.nearest(types)])).gather();
+        demands.iter().map(|demand| demand.natural.distance(types[demand.natural.nearest(types)])).collect();
     loop {
         let saving = |candidate: Signature| -> u32 {
             let saved = |(demand, so_far): (&Demand, &u32)| {

@@ -3,7 +3,6 @@
 use crate::lir::{Effect, Function, Instruction, Op, Register, Value};
 use crate::optimise::{self, Counts};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::PushAll;
 
 /// Trees are written by recursion.
 const DEEPEST: u32 = 32;
@@ -46,7 +45,7 @@ impl Trees {
             }
             let instructions = &mut function.blocks[block].instructions;
             instructions.clear();
-            instructions.push_all(roots.drain(..).map(|root| root.instruction));
+            instructions.extend(roots.drain(..).map(|root| root.instruction));
         }
         trees
     }

@@ -2,24 +2,23 @@
 
 use super::{Field, Layout, Layouts, Niche, Order, Tag, align_of, best_niche, is_uninhabited, place_fields};
 use crate::piece::{self, Piece};
-use mutarium_abi::Gather;
 use mutarium_ir::{DefId, Ty};
 
 impl Layouts<'_> {
     pub(super) fn enumeration(&mut self, ty: &Ty, def: DefId) -> Layout {
         let adt = self.oracle.program.adt(def);
         let mut variants: Vec<_> =
-            (0..adt.variants.len() as u32).map(|variant| self.fields(ty, variant)).gather();
+            (0..adt.variants.len() as u32).map(|variant| self.fields(ty, variant)).collect();
         let is_absent =
             |fields: &[Field]| is_uninhabited(fields) && fields.iter().all(|field| field.layout.size == 0);
         let present: Vec<usize> =
-            (0..variants.len()).filter(|&variant| !is_absent(&variants[variant])).gather();
+            (0..variants.len()).filter(|&variant| !is_absent(&variants[variant])).collect();
         let declared_tag = adt.repr_int.map(|int| int.bits() / 8).or(adt.repr_c.then_some(4));
         if let Some(bytes) = declared_tag {
             return self.tagged(ty, variants, bytes);
         }
         let ends: Vec<u64> =
-            variants.iter_mut().map(|fields| place_all(fields, 0, Order::WidestFirst)).gather();
+            variants.iter_mut().map(|fields| place_all(fields, 0, Order::WidestFirst)).collect();
         match present[..] {
             [] => self.assemble(ty, variants, Tag::Only(0), 0, 1),
             [only] => {

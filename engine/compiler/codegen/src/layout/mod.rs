@@ -6,7 +6,7 @@
 mod enums;
 
 use crate::piece::{self, Piece};
-use mutarium_abi::{Gather, Scalar, Sort};
+use mutarium_abi::{Scalar, Sort};
 use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
@@ -260,7 +260,7 @@ impl<'p> Layouts<'p> {
     }
 
     fn fields(&mut self, ty: &Ty, variant: u32) -> Vec<Field> {
-        self.oracle.fields(ty, variant).iter().map(|ty| Field { offset: 0, layout: self.of(ty) }).gather()
+        self.oracle.fields(ty, variant).iter().map(|ty| Field { offset: 0, layout: self.of(ty) }).collect()
     }
 
     fn refuse(&mut self, ty: &Ty, reason: &str) {
@@ -283,7 +283,7 @@ impl<'p> Layouts<'p> {
             (Some(_), _) if size == 0 => Some(Vec::new()),
             (Some(count), Some(pieces)) if count * pieces.len().max(1) as u64 <= MOST_PIECES as u64 => {
                 let at = |index| pieces.iter().map(move |piece| piece.moved_by(index));
-                Some((0..count as u32).map(|index| index * element.size).flat_map(at).gather())
+                Some((0..count as u32).map(|index| index * element.size).flat_map(at).collect())
             }
             _ => None,
         };
@@ -334,7 +334,7 @@ impl<'p> Layouts<'p> {
                 .flat_map(|field| {
                     field.layout.pieces.iter().flatten().map(|piece| piece.moved_by(field.offset))
                 })
-                .gather();
+                .collect();
             if let Tag::Direct(piece) = tag {
                 pieces.push(piece);
             }
@@ -367,7 +367,7 @@ fn scalar(ty: &Ty, scalar: Scalar, invalid: Option<(u32, u32)>) -> Layout {
 }
 
 fn pointer(ty: &Ty, metadata: Option<Metadata>, is_never_null: bool) -> Layout {
-    let pieces: Vec<Piece> = [ADDRESS].into_iter().chain(metadata.map(Metadata::piece)).gather();
+    let pieces: Vec<Piece> = [ADDRESS].into_iter().chain(metadata.map(Metadata::piece)).collect();
     let size = POINTER_BYTES * pieces.len() as u32;
     Layout {
         pieces: Some(pieces),
@@ -385,7 +385,7 @@ enum Order {
 
 /// Gives each field its offset from `start` on, and returns where the last one ends.
 fn place_fields(fields: &mut [Field], movable: usize, start: u64, order: Order) -> u64 {
-    let mut sorted: Vec<&mut Field> = fields.iter_mut().gather();
+    let mut sorted: Vec<&mut Field> = fields.iter_mut().collect();
     sorted[..movable].order_by_key(|field| match order {
         Order::WidestFirst => !field.layout.align,
         Order::NarrowestFirst => field.layout.align,

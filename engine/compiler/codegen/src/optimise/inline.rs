@@ -4,7 +4,6 @@ use super::Summary;
 use crate::graph::Graph;
 use crate::instances::{Built, FunctionId, Instances};
 use crate::lir::{ENTRY, Function, Instruction, Op, Value};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::ty::flags;
 use std::rc::Rc;
 
@@ -81,7 +80,7 @@ fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_l
     function.registers.extend(callee.registers.iter().copied());
     function.slots.extend(callee.slots.iter().copied());
     let first_value = function.values.len() as u32;
-    function.values.push_all(callee.values.iter().map(|&value| match value {
+    function.values.extend(callee.values.iter().map(|&value| match value {
         Value::Register(register) => Value::Register(register + first_register),
         Value::Slot(slot, offset) => Value::Slot(slot + first_slot, offset),
         Value::Constant(..) | Value::Undefined(_) => value,
@@ -100,7 +99,7 @@ fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_l
             function.current = after + id;
         }
         let copy = &mut function.blocks[function.current];
-        copy.targets = block.targets.iter().map(|&target| after + target).gather();
+        copy.targets = block.targets.iter().map(|&target| after + target).collect();
         copy.cases.clone_from(&block.cases);
         copy.instructions.reserve(block.instructions.len());
         for mut instruction in block.instructions.iter().copied() {

@@ -3,7 +3,6 @@
 use crate::lir::{Function, Instruction, Op, Register, Slot, Value};
 use crate::piece::{self, Piece};
 use index_vec::IndexVec;
-use mutarium_abi::Gather;
 
 /// A wasm frame has little room, so a larger value stays where it is.
 const MOST_REGISTERS: usize = 12;
@@ -57,7 +56,7 @@ enum Home {
 /// Also removes from the function the slots that get registers.
 fn choose_homes(function: &mut Function) -> IndexVec<Slot, Home> {
     let mut accesses: IndexVec<Slot, Option<Vec<Piece>>> =
-        function.slots.iter().map(|_| Some(Vec::new())).gather();
+        function.slots.iter().map(|_| Some(Vec::new())).collect();
     for instruction in function.instructions() {
         let access = access(function, instruction);
         if let Some((slot, piece)) = access
@@ -84,7 +83,7 @@ fn choose_homes(function: &mut Function) -> IndexVec<Slot, Home> {
         }
         Home::Slot(function.slots.push(size))
     };
-    accesses.into_iter().zip(sizes).map(home).gather()
+    accesses.into_iter().zip(sizes).map(home).collect()
 }
 
 /// The part of a slot that a load or store touches.

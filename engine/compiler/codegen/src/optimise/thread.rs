@@ -5,7 +5,6 @@
 use super::fold::fold;
 use crate::lir::{BlockId, Effect, Function, Instruction, Op, Value, Values};
 use index_vec::index_vec;
-use mutarium_abi::PushAll;
 
 /// The most instructions that are copied to skip a test.
 const LONGEST: usize = 8;
@@ -72,7 +71,7 @@ fn outcome(function: &Function, block: BlockId, body: &[Instruction], exit: &Ins
             fold(instruction.op, &arguments).filter(|value| value.bits().is_some())
         });
         let constant = constant.flatten();
-        assigned.push_all(function.results(instruction).iter().map(|&result| (result, constant)));
+        assigned.extend(function.results(instruction).iter().map(|&result| (result, constant)));
     }
     look_up(&assigned, function.arguments(exit)[0]).bits()
 }

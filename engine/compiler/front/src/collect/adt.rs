@@ -5,7 +5,6 @@ use crate::attributes::Flag;
 use crate::resolve::Namespace;
 use crate::tokens::Word;
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{Adt, Binding, Field, Shape, Variant, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -35,7 +34,7 @@ impl<'a> Front<'a> {
         batch: &mut Batch<'a>,
     ) {
         if let DefKind::Adt(adt) = &mut self.program.def_mut(def).kind {
-            adt.variants = variants.iter().map(|variant| variant.def).gather();
+            adt.variants = variants.iter().map(|variant| variant.def).collect();
         }
         let derives = std::mem::take(&mut header.attributes.derives);
         self.queue(def, Syntax::Adt(generics, variants, derives), &header, batch);

@@ -5,7 +5,6 @@ use crate::macros::Call;
 use crate::syntax::many;
 use crate::tokens::{Handle, Place};
 use crate::{Front, Scope, extent};
-use mutarium_abi::PushAll;
 use mutarium_ir::{DefId, DefKind, Span};
 use syn::Stmt;
 
@@ -118,7 +117,7 @@ impl<'a> Front<'a> {
                     Step::Waiting(call, semicolon) => self.flatten_call(call, semicolon, &mut block),
                     other => Some(other),
                 };
-                block.steps.push_all(step.map(|step| (step, self.scope)));
+                block.steps.extend(step.map(|step| (step, self.scope)));
             }
         }
         (block.steps, self.finish_collecting(block.batch))
@@ -145,7 +144,7 @@ impl<'a> Front<'a> {
                     self.flatten_call(&call.mac, call.semi_token.as_ref().map(|token| token.span), block)
                 }
             };
-            block.steps.push_all(step.map(|step| (step, self.scope)));
+            block.steps.extend(step.map(|step| (step, self.scope)));
         }
     }
 

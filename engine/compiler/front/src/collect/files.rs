@@ -3,7 +3,6 @@
 use super::{Batch, Header};
 use crate::Front;
 use crate::attributes::Flag;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::{Generics, Module, Visibility};
 use mutarium_ir::{Def, DefKind, Diagnostic, Name, Origin, Span, is_name_character, limits};
 
@@ -128,12 +127,12 @@ impl<'a> Front<'a> {
         };
         let files = self.sources.files();
         let found: Vec<usize> =
-            (0..files.len()).filter(|&index| candidates.contains(&files[index].path)).gather();
+            (0..files.len()).filter(|&index| candidates.contains(&files[index].path)).collect();
         match found[..] {
             [index] if !self.collector.loaded_files.contains(&index) => return Some(index),
             [_] => self.unsupported(header.span, "one file as two modules"),
             [] => {
-                self.program.missing_files.push_all(candidates);
+                self.program.missing_files.extend(candidates);
                 let error =
                     Diagnostic::error("E0583", header.span, format!("file not found for module `{name}`"));
                 self.report(error.help(format!("write the module in place, as `mod {name} {{ … }}`")));

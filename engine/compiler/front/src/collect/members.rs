@@ -4,7 +4,6 @@ use super::{Batch, Header, Outline, Syntax, signature_start};
 use crate::attributes::Flag;
 use crate::tokens::Handle;
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{Function, Visibility};
 use mutarium_ir::hir::Test;
 use mutarium_ir::{DefId, DefKind, Name};
@@ -101,7 +100,7 @@ impl<'a> Front<'a> {
                 |name: &str| if crate::syntax::is_keyword(name) { format!("r#{name}") } else { name.into() };
             return self.program.hir.tests.push(Test {
                 function,
-                name: name.split("::").map(raw).gather::<Vec<String>>().join("::"),
+                name: name.split("::").map(raw).collect::<Vec<String>>().join("::"),
                 ignored: attributes.has(Flag::Ignore),
                 should_panic: attributes.has(Flag::ShouldPanic),
                 expected_panic: attributes.expected_panic.clone(),

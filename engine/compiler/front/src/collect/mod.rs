@@ -11,7 +11,6 @@ use crate::attributes::{Attributes, Flag};
 use crate::resolve::{ImportId, Namespace, Route};
 use crate::tokens::{Handle, Word};
 use crate::{Front, Scope, extent};
-use mutarium_abi::PushAll;
 use mutarium_ir::def::{Binding, Macro, Visibility};
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Name, Span};
@@ -166,7 +165,7 @@ impl<'a> Front<'a> {
         self.program
             .hir
             .allowed_lints
-            .push_all(attributes.allowed_lints.iter().map(|lint| (span, lint.clone())));
+            .extend(attributes.allowed_lints.iter().map(|lint| (span, lint.clone())));
     }
 
     fn visibility(&mut self, visibility: &syn::Visibility) -> Visibility {

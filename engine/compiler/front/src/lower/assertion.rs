@@ -6,7 +6,6 @@
 use crate::Front;
 use crate::macros::Call;
 use crate::tokens;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, PatternKind, Resolution};
 use mutarium_ir::{BinaryOp, Mutability, Span, UnaryOp};
 use syn::Expr;
@@ -49,7 +48,7 @@ impl<'a> Front<'a> {
             .generate(ExprKind::Binary { op: BinaryOp::Eq, op_span: span.generated(), left, right }, span);
         let has_failed = if expects_equal { self.generate_not(are_equal, span) } else { are_equal };
         let mut args = vec![self.generate(ExprKind::Literal(Literal::Bool(expects_equal)), span)];
-        args.push_all(read(self).map(|side| borrow(self, side)));
+        args.extend(read(self).map(|side| borrow(self, side)));
         let mut function = "comparison_failed";
         if arguments.len() > 2 {
             let message = self.lower_format(&arguments[2..], None, span)?;
@@ -81,7 +80,7 @@ impl<'a> Front<'a> {
             self.unnumbered(call.place.span, format!("this macro needs {what}"));
             return None;
         }
-        Some(arguments.iter().gather())
+        Some(arguments.iter().collect())
     }
 
     fn generate_not(&mut self, operand: ExprId, span: Span) -> ExprId {

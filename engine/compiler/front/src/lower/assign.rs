@@ -4,7 +4,6 @@ use super::expr::Exprs;
 use crate::resolve::{Expected, Namespace};
 use crate::tokens::Place;
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::DefKind;
 use mutarium_ir::hir::{
     ExprId, ExprKind, NamedField, Pattern, PatternId, PatternKind, Resolution, StatementKind,
@@ -113,7 +112,7 @@ impl<'a> Front<'a> {
                 });
                 let kind = PatternKind::Struct {
                     path,
-                    fields: fields.gather(),
+                    fields: fields.collect(),
                     has_rest: literal.dot2_token.is_some(),
                 };
                 (kind, (extent::of_path(None, &literal.path).0, literal.brace_token.span.join()))
@@ -131,7 +130,7 @@ impl<'a> Front<'a> {
     ) -> (Vec<PatternId>, Option<usize>) {
         let rest = parts.iter().position(is_rest);
         let others = parts.iter().enumerate().filter(|&(position, _)| Some(position) != rest);
-        (others.map(|(_, part)| self.destructure_part(part, assignments)).gather(), rest)
+        (others.map(|(_, part)| self.destructure_part(part, assignments)).collect(), rest)
     }
 
     fn destructure_part(&mut self, part: &'a Expr, assignments: &mut Vec<StatementKind>) -> PatternId {

@@ -4,7 +4,6 @@ use super::control::Enclosing;
 use super::pattern::Bindings;
 use crate::collect::Step;
 use crate::{Front, Scope, extent};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::Visibility;
 use mutarium_ir::hir::{Block, Closure, ExprId, ExprKind, Statement, StatementKind};
 use mutarium_ir::{DefKind, Name};
@@ -16,7 +15,7 @@ impl<'a> Front<'a> {
         let (steps, items) = self.collect_block(&block.stmts, self.tokens.span(braces));
         let module = self.scope.module;
         let id = label.map(|label| self.declare_label(Some(label), false));
-        self.body.enclosing.push_all(id.map(|_| Enclosing::LabelledBlock));
+        self.body.enclosing.extend(id.map(|_| Enclosing::LabelledBlock));
         let mut statements = Vec::with_capacity(steps.len());
         for (step, scope) in steps {
             self.scope = Scope { module, ..scope };
@@ -155,7 +154,7 @@ impl<'a> Front<'a> {
                     ),
                     pattern => (front.lower_pattern_into(pattern, &mut bindings), None),
                 })
-                .gather();
+                .collect();
             front.declare_bindings(bindings);
             let output = match &closure.output {
                 syn::ReturnType::Default => None,

@@ -4,7 +4,6 @@ use super::plain_path;
 use crate::resolve::{Meaning, Namespace};
 use crate::tokens::{Handle, Place};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{
     Arm, ExprId, ExprKind, LabelId, LoopSource, MatchSource, PatternId, PatternKind, Resolution,
 };
@@ -50,8 +49,8 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_match(&mut self, choice: &'a syn::ExprMatch) -> ExprId {
         let scrutinee = self.lower_expr(&choice.expr);
-        let arms: Vec<&syn::Arm> = choice.arms.iter().filter(|arm| self.is_enabled(&arm.attrs)).gather();
-        let arms = arms.into_iter().map(|arm| self.lower_arm(arm)).gather();
+        let arms: Vec<&syn::Arm> = choice.arms.iter().filter(|arm| self.is_enabled(&arm.attrs)).collect();
+        let arms = arms.into_iter().map(|arm| self.lower_arm(arm)).collect();
         let place = self.tokens.between((choice.match_token.span, choice.brace_token.span.join()));
         self.add_expr(ExprKind::Match { scrutinee, arms, source: MatchSource::Match }, place)
     }

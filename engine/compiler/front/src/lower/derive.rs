@@ -8,7 +8,6 @@ use crate::resolve::Meaning;
 use crate::syntax::many;
 use crate::tokens::Mark;
 use crate::{Front, extent};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{Bound, GenericArgs, ItemKind, Path, Predicate, Resolution, Type, TypeKind};
 use mutarium_ir::{DefId, Diagnostic, Name, Region, Span};
@@ -65,14 +64,14 @@ impl<'a> Front<'a> {
             Variant {
                 name,
                 shape: stored.shape,
-                fields: fields.gather(),
+                fields: fields.collect(),
                 is_default: variant.default.is_some(),
             }
         };
         let subject = Subject {
             is_enum: self.program.adt(adt).is_enum,
             repr: self.program.adt(adt).repr_int,
-            variants: variants.iter().map(describe).gather(),
+            variants: variants.iter().map(describe).collect(),
             is_plain_copy: derived("Copy").is_some()
                 && self.program.def(adt).generics.params.iter().all(|param| param.is_const),
         };
@@ -91,7 +90,7 @@ impl<'a> Front<'a> {
 
     fn check_default_variant(&mut self, adt: DefId, variants: &[PendingVariant], derive: Option<Span>) {
         let defaults: Vec<(DefId, Span)> =
-            variants.iter().filter_map(|variant| Some((variant.def, variant.default?))).gather();
+            variants.iter().filter_map(|variant| Some((variant.def, variant.default?))).collect();
         match (derive, &defaults[..]) {
             (None, []) => {}
             (None, [(_, span), ..]) => {
@@ -147,10 +146,10 @@ impl<'a> Front<'a> {
             let args = GenericArgs {
                 lifetimes: (0..own.lifetimes.len() as u32)
                     .map(|index| Region::Param { owner: def, index })
-                    .gather(),
+                    .collect(),
                 types: (0..own.count() as u32)
                     .map(|index| path_type(Resolution::Param(index), span))
-                    .gather(),
+                    .collect(),
                 ..GenericArgs::default()
             };
             let self_type =
@@ -165,7 +164,7 @@ impl<'a> Front<'a> {
         let params =
             self.program.def(adt).generics.params.iter().zip(0..).filter(|(param, _)| !param.is_const);
         let mut subjects: Vec<Type> =
-            params.map(|(_, index)| path_type(Resolution::Param(index), derived.span)).gather();
+            params.map(|(_, index)| path_type(Resolution::Param(index), derived.span)).collect();
         for variant in &self.program.adt(adt).variants {
             if let Some(ItemKind::Variant { fields }) =
                 self.program.hir.items.get(variant).map(|item| &item.kind)
@@ -174,6 +173,6 @@ impl<'a> Front<'a> {
             }
         }
         let bounded = |subject| Predicate { subject, bounds: vec![Bound::Trait(derived.clone())] };
-        self.item.predicates.push_all(subjects.into_iter().map(bounded));
+        self.item.predicates.extend(subjects.into_iter().map(bounded));
     }
 }

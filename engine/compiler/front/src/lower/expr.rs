@@ -5,7 +5,6 @@ use crate::macros::Call;
 use crate::resolve::Expected;
 use crate::tokens::{Handle, Place};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::ConstRole;
 use mutarium_ir::hir::{ExprId, ExprKind, MethodCall, NamedField, Resolution};
 use mutarium_ir::{BinaryOp, Diagnostic, Lang, LogicalOp, Name, Span, UnaryOp};
@@ -161,8 +160,8 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_exprs(&mut self, exprs: &'a Exprs) -> Vec<ExprId> {
         let exprs: Vec<&Expr> =
-            exprs.iter().filter(|expr| self.is_enabled(extent::attributes_of(expr))).gather();
-        exprs.into_iter().map(|expr| self.lower_expr(expr)).gather()
+            exprs.iter().filter(|expr| self.is_enabled(extent::attributes_of(expr))).collect();
+        exprs.into_iter().map(|expr| self.lower_expr(expr)).collect()
     }
 
     /// An expression that is one token or one group, which a macro may have put in for a `$fragment`.
@@ -390,7 +389,7 @@ impl<'a> Front<'a> {
         let field = |(name, value): (&'static str, Option<ExprId>)| {
             Some(NamedField { name: Name::new_static(name), name_span: span, value: value? })
         };
-        let fields = [("start", start), ("end", end)].into_iter().filter_map(field).gather();
+        let fields = [("start", start), ("end", end)].into_iter().filter_map(field).collect();
         let path = Box::new(super::plain_path(Resolution::Def(self.program.lang(item)), span));
         self.desugared(ExprKind::Struct { path, fields, base: None }, place)
     }

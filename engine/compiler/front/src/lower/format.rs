@@ -5,7 +5,7 @@ use crate::macros::Call;
 use crate::macros::format_string::{self, Argument, Count, Piece, Placeholder};
 use crate::resolve::{Expected, Namespace, Route};
 use crate::tokens::{self, Token, Word};
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, Resolution, Statement, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, Name, Span};
 use smol_str::ToSmolStr;
@@ -68,7 +68,7 @@ fn template(format: &Format, pieces: &[Piece]) -> Vec<u8> {
                 while !text.is_empty() {
                     let (step, rest) = text.split_at(text.floor_char_boundary(LONGEST_TEXT));
                     bytes.push(step.len() as u8);
-                    bytes.push_all(step.bytes());
+                    bytes.extend(step.bytes());
                     text = rest;
                 }
             }
@@ -84,19 +84,19 @@ fn template(format: &Format, pieces: &[Piece]) -> Vec<u8> {
             }) => {
                 let is_plain = flags == 0 && alignment == 0 && width.is_none() && precision.is_none();
                 bytes.push(if is_plain { PLAIN_PLACEHOLDER } else { PLACEHOLDER_WITH_OPTIONS });
-                bytes.push_all(slot(argument, constructor));
+                bytes.extend(slot(argument, constructor));
                 if is_plain {
                     continue;
                 }
-                bytes.push_all(u32::from(fill).to_le_bytes());
-                bytes.push_all([flags, alignment]);
+                bytes.extend(u32::from(fill).to_le_bytes());
+                bytes.extend([flags, alignment]);
                 for count in [width, precision] {
                     let (kind, number) = match count {
                         None => (0, [0; 2]),
                         Some(Count::Literal(number)) => (1, number.to_le_bytes()),
                         Some(Count::Argument(argument)) => (2, slot(argument, "count")),
                     };
-                    bytes.push_all([kind, number[0], number[1]]);
+                    bytes.extend([kind, number[0], number[1]]);
                 }
             }
         }
@@ -266,11 +266,11 @@ impl<'a> Front<'a> {
         span: Span,
     ) -> Option<ExprId> {
         let argument = self.library_item(["rt", "Argument"], span)?;
-        let spans: Vec<Span> = format.values.iter().map(|&(_, value)| self.body.exprs[value].span).gather();
+        let spans: Vec<Span> = format.values.iter().map(|&(_, value)| self.body.exprs[value].span).collect();
         let borrows = format.values.iter().zip(&spans);
         let borrows: Vec<ExprId> = borrows
             .map(|(&(_, value), &span)| self.generate(ExprKind::Borrow(Mutability::Shared, value), span))
-            .gather();
+            .collect();
         // A value that two slots share is evaluated once, into a tuple.
         let shared = (format.slots.len() > borrows.len() || statements.is_some())
             .then(|| self.generate_local("arguments", false, span));
@@ -286,13 +286,13 @@ impl<'a> Front<'a> {
             let callee = self.generate_constructor(argument, constructor, span);
             self.generate(ExprKind::Call { callee, args: vec![value] }, span)
         });
-        let slots = ExprKind::Array(slots.gather());
+        let slots = ExprKind::Array(slots.collect());
         let body = self.generate(slots, span);
         let Some((pattern, _)) = shared else { return Some(body) };
         let scrutinee = self.generate(ExprKind::Tuple(borrows), span);
         if let Some(statements) = statements {
             let (slots, local) = self.generate_local("slots", false, span);
-            statements.push_all([(pattern, scrutinee), (slots, body)].map(|(pattern, value)| Statement {
+            statements.extend([(pattern, scrutinee), (slots, body)].map(|(pattern, value)| Statement {
                 kind: StatementKind::Let { pattern, ty: None, value: Some(value), otherwise: None },
                 span: span.generated(),
             }));

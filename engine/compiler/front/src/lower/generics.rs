@@ -5,7 +5,6 @@ use crate::collect::Bounds;
 use crate::resolve::{Expected, Meaning, Namespace};
 use crate::tokens::Word;
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{ConstRole, GenericParam};
 use mutarium_ir::hir::{self, Bound, Predicate, Resolution};
 use mutarium_ir::{DefKind, Diagnostic, Lang, Region, Span};
@@ -241,7 +240,7 @@ impl<'a> Front<'a> {
 
     /// Leaves out `use<…>`, which only an opaque type reads.
     pub(super) fn lower_bounds(&mut self, bounds: &'a Bounds) -> Vec<Bound> {
-        bounds.iter().filter_map(|bound| self.lower_bound(bound)).gather()
+        bounds.iter().filter_map(|bound| self.lower_bound(bound)).collect()
     }
 
     /// The bounds of a trait or a trait object, where there is no `Sized` to take away.

@@ -5,7 +5,6 @@ use crate::collect::{Pending, PendingVariant, Syntax};
 use crate::resolve::{Expected, Meaning, Namespace};
 use crate::tokens::{Mark, Word};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{ConstRole, GenericParam};
 use mutarium_ir::hir::{self, ItemKind, Predicate, Resolution, Type, TypeKind};
 use mutarium_ir::{DefId, DefKind, Mutability, Name, Region, Span};
@@ -108,7 +107,7 @@ impl<'a> Front<'a> {
 
     fn lower_variant(&mut self, variant: &PendingVariant<'a>) {
         self.inherit_generics(variant.def);
-        let fields = variant.fields.iter().map(|(_, ty)| self.lower_type(ty)).gather();
+        let fields = variant.fields.iter().map(|(_, ty)| self.lower_type(ty)).collect();
         self.add_inner_item(variant.def, ItemKind::Variant { fields }, self.program.def(variant.def).span);
         let constant = variant
             .discriminant
@@ -177,14 +176,14 @@ impl<'a> Front<'a> {
                 FnArg::Receiver(receiver) => self.is_enabled(&receiver.attrs),
                 FnArg::Typed(typed) => self.is_enabled(&typed.attrs),
             })
-            .gather();
+            .collect();
         self.item.impl_trait = ImplTrait::Parameter;
         let inputs = (params.iter().enumerate())
             .map(|(position, param)| match param {
                 FnArg::Receiver(receiver) => self.receiver_type(receiver, position),
                 FnArg::Typed(typed) => self.lower_type(&typed.ty),
             })
-            .gather();
+            .collect();
         self.item.impl_trait = ImplTrait::Opaque;
         let output =
             self.lower_output(&signature.output, self.tokens.span(signature.paren_token.span.close()));
@@ -198,7 +197,7 @@ impl<'a> Front<'a> {
                     FnArg::Receiver(receiver) => front.lower_receiver(receiver, &mut bindings),
                     FnArg::Typed(typed) => front.lower_pattern_into(&typed.pat, &mut bindings),
                 })
-                .gather();
+                .collect();
             front.declare_bindings(bindings);
             (params, front.lower_block(body, None))
         });

@@ -17,7 +17,6 @@ mod types;
 use crate::Front;
 use crate::tokens::Place;
 use index_vec::IndexVec;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{
     self, Body, Expr, ExprId, ExprKind, GenericArgs, LabelId, Local, LocalId, Path, Pattern, PatternId,
     PatternKind, Resolution, Statement, StatementKind, Type, TypeKind,
@@ -185,7 +184,7 @@ impl Front<'_> {
 
     fn generate_block(&mut self, statements: Vec<StatementKind>, tail: Option<ExprId>, span: Span) -> ExprId {
         let statements =
-            statements.into_iter().map(|kind| Statement { kind, span: span.generated() }).gather();
+            statements.into_iter().map(|kind| Statement { kind, span: span.generated() }).collect();
         self.generate(ExprKind::Block(hir::Block { label: None, statements, tail }), span)
     }
 

@@ -3,7 +3,6 @@
 use super::plain_path;
 use crate::resolve::{Expected, Failure, Namespace, Route, primitive};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{ConstRole, Shape};
 use mutarium_ir::hir::{AssocBinding, GenericArgs, Path, Resolution, Type, TypeKind};
 use mutarium_ir::{DefKind, Diagnostic, Name, Span};
@@ -25,7 +24,7 @@ impl<'a> Front<'a> {
             return plain_path(Resolution::Error, span);
         }
         let route = self.route(written);
-        let segments: Vec<&syn::PathSegment> = written.segments.iter().gather();
+        let segments: Vec<&syn::PathSegment> = written.segments.iter().collect();
         let self_type = qself.map(|qself| self.boxed_type(&qself.ty));
         let (mut base, used) = match (qself.map(|qself| qself.position), self_type) {
             (Some(0), Some(mut self_type)) => {
@@ -201,7 +200,7 @@ impl<'a> Front<'a> {
             PathArguments::AngleBracketed(arguments) => self.lower_bracketed(arguments),
             PathArguments::Parenthesized(sugar) => self.without_impl_trait(|front| {
                 let span = front.tokens.span(sugar.paren_token.span.join());
-                let inputs = sugar.inputs.iter().map(|input| front.lower_type(&input.ty)).gather();
+                let inputs = sugar.inputs.iter().map(|input| front.lower_type(&input.ty)).collect();
                 let output = front.lower_output(&sugar.output, span);
                 let binding = AssocBinding {
                     name: Name::new_static("Output"),

@@ -5,7 +5,6 @@ use super::types::mutability;
 use crate::resolve::{Expected, Meaning, Namespace};
 use crate::tokens::{Mark, Word};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{
     ExprId, ExprKind, Local, LocalId, NamedField, Path, Pattern, PatternId, PatternKind, Resolution,
@@ -187,7 +186,7 @@ impl<'a> Front<'a> {
     ) -> (Vec<PatternId>, Option<usize>) {
         let rest = patterns.iter().position(is_rest);
         let others = patterns.iter().enumerate().filter(|&(position, _)| Some(position) != rest);
-        (others.map(|(_, pattern)| self.lower_pattern_into(pattern, bindings)).gather(), rest)
+        (others.map(|(_, pattern)| self.lower_pattern_into(pattern, bindings)).collect(), rest)
     }
 
     fn slice_pattern(&mut self, patterns: &'a Patterns, bindings: &mut Bindings) -> PatternKind {
@@ -230,7 +229,7 @@ impl<'a> Front<'a> {
                 self.report(error.label(word.span, "it is bound here"));
             }
         }
-        PatternKind::Or(cases.into_iter().map(|(pattern, _)| pattern).gather())
+        PatternKind::Or(cases.into_iter().map(|(pattern, _)| pattern).collect())
     }
 
     /// A lone name is a constant or a unit variant if one is in scope, and else a new variable.

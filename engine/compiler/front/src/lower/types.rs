@@ -3,7 +3,6 @@
 use super::ImplTrait;
 use crate::resolve::{Expected, Namespace};
 use crate::{Front, extent};
-use mutarium_abi::Gather;
 use mutarium_ir::def::{ConstRole, GenericParam, Visibility};
 use mutarium_ir::hir::{Bound, ItemKind, Literal, Predicate, Resolution, Type, TypeKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Mutability, Name, Region, Span};
@@ -117,7 +116,7 @@ impl<'a> Front<'a> {
                 if bounds.iter().any(has_failed) { TypeKind::Error } else { TypeKind::Dyn(bounds) }
             }
             syn::Type::Tuple(tuple) => {
-                TypeKind::Tuple(tuple.elems.iter().map(|element| self.lower_type(element)).gather())
+                TypeKind::Tuple(tuple.elems.iter().map(|element| self.lower_type(element)).collect())
             }
             _ => {
                 self.unnumbered(span, "expected a type");
@@ -141,7 +140,7 @@ impl<'a> Front<'a> {
         }
         self.with_bound_lifetimes(function.lifetimes.as_ref(), |front| {
             front.without_impl_trait(|front| TypeKind::FnPtr {
-                inputs: function.inputs.iter().map(|input| front.lower_type(&input.ty)).gather(),
+                inputs: function.inputs.iter().map(|input| front.lower_type(&input.ty)).collect(),
                 output: Box::new(front.lower_output(&function.output, span)),
             })
         })
@@ -175,7 +174,7 @@ impl<'a> Front<'a> {
                         syn::CapturedParam::Lifetime(lifetime) => Some(self.region(lifetime)),
                         _ => None,
                     });
-                    Some(lifetimes.gather())
+                    Some(lifetimes.collect())
                 });
                 self.add_inner_item(def, ItemKind::Bounded { bounds, captures }, span);
                 TypeKind::Opaque(def)

@@ -2,7 +2,6 @@
 
 use super::Fragment;
 use crate::tokens::{self, Handle, Mark, Tokens, first_token, is_joint, is_punct};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::{Diagnostic, Name, Span};
 use proc_macro2::{Delimiter, TokenTree};
 
@@ -225,7 +224,7 @@ impl Reader<'_> {
                         Piece::Token(tree) => Some(tree.clone()),
                         _ => None,
                     });
-                    let trees: Vec<TokenTree> = trees.gather();
+                    let trees: Vec<TokenTree> = trees.collect();
                     found.push((first_token(&trees).iter().map(ToString::to_string).collect(), tree.span()));
                 }
                 Piece::Group(Delimiter::Brace, handle, _) => found.push(("{".into(), *handle)),
@@ -234,7 +233,7 @@ impl Reader<'_> {
                 Piece::Variable(index, (dollar, _)) => {
                     found.push((format!("$:{}", self.variables[*index].fragment.name()), *dollar));
                 }
-                Piece::Repetition(repetition) => found.push_all(self.first_of(&repetition.pieces, &[])),
+                Piece::Repetition(repetition) => found.extend(self.first_of(&repetition.pieces, &[])),
             }
             if !matches!(piece, Piece::Repetition(_)) || !self.may_be_empty(piece) {
                 return found;

@@ -5,7 +5,6 @@ use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Expansion, Fragment};
 use crate::Front;
 use crate::tokens::{self, Handle, Mark, Place, Token, is_punct};
-use mutarium_abi::{Gather, PushAll};
 use proc_macro2::{Delimiter, Punct, Spacing, TokenTree};
 
 struct Transcriber<'f, 'a> {
@@ -168,11 +167,11 @@ impl<'f> Transcriber<'f, '_> {
             // Repeated trees keep the neighbours that they had.
             (Fragment::Tree, _) if depth > 0 => output.extend_from_slice(trees),
             (Fragment::Ident | Fragment::Lifetime | Fragment::Tree, _) => {
-                output.push_all(trees.iter().map(|tree| self.moved(tree, place)));
+                output.extend(trees.iter().map(|tree| self.moved(tree, place)));
             }
             // syn would take a `let` inside a group for an expression.
             (Fragment::Statement, [TokenTree::Ident(keyword), ..]) if keyword == "let" => {
-                output.push_all(trees.iter().cloned().chain([self.semicolon()]));
+                output.extend(trees.iter().cloned().chain([self.semicolon()]));
             }
             (fragment, _) => {
                 let mut inside = match &trees[..] {
@@ -217,7 +216,7 @@ impl<'f> Transcriber<'f, '_> {
             Capture::Rounds(rounds) => Some((&self.rule.variables[index].name, rounds.len())),
             Capture::Trees(_) => None,
         });
-        let lengths: Vec<_> = lengths.gather();
+        let lengths: Vec<_> = lengths.collect();
         let Some(&(name, count)) = lengths.first() else {
             return self.refuse(
                 repetition.handle,
@@ -235,7 +234,7 @@ impl<'f> Transcriber<'f, '_> {
         let outer_run = self.run;
         for round in 0..count {
             if round > 0 {
-                output.push_all(repetition.separator.iter().map(|tree| self.copy(tree, true)));
+                output.extend(repetition.separator.iter().map(|tree| self.copy(tree, true)));
             }
             self.run = self.front.tokens.new_run();
             self.rounds.push(round);

@@ -4,7 +4,6 @@ use super::{Failure, Namespace, Route};
 use crate::Front;
 use crate::syntax::is_listed;
 use crate::tokens::Word;
-use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Span};
@@ -192,7 +191,7 @@ impl Front<'_> {
         let name = route.words[index].name.as_str();
         let is_last = index + 1 == route.words.len();
         let globs: Vec<DefId> =
-            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).gather();
+            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).collect();
         let lacks = |owner: &str| self.program.library_lacks(owner, name);
         let module_lacks = |def: DefId| {
             let own_name = &self.program.def(def).name;
@@ -223,7 +222,7 @@ impl Front<'_> {
     /// The block modules around here, and the module that holds them.
     pub(super) fn enclosing_modules(&self) -> Vec<DefId> {
         std::iter::successors(Some(self.scope.module), |&module| Some(self.modules.block(module)?.outer))
-            .gather()
+            .collect()
     }
 
     /// Reports a name that exists, but as another kind of thing.

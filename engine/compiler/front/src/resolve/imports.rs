@@ -3,7 +3,6 @@
 use super::{Expected, Failure, Namespace, Route};
 use crate::tokens::{Mark, Word};
 use crate::{Front, Scope};
-use mutarium_abi::PushAll;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name, limits};
@@ -82,7 +81,7 @@ impl Front<'_> {
             }
         };
         let is_module_only = last.as_ref().is_none_or(|last| last.name == "self");
-        route.words.push_all(last.filter(|_| !is_module_only || prefix.words.is_empty()));
+        route.words.extend(last.filter(|_| !is_module_only || prefix.words.is_empty()));
         let name = name.map(|name| match (name.name.as_str(), route.words.last()) {
             ("self", Some(module)) => Word { name: module.name.clone(), ..name },
             _ => name,

@@ -15,7 +15,6 @@ pub use suggest::suggest_similar;
 
 use crate::Front;
 use crate::tokens::Word;
-use mutarium_abi::Gather;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::{Primitive, Resolution};
 use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang};
@@ -83,13 +82,13 @@ impl Route {
     }
 
     pub fn text(&self, words: usize) -> String {
-        self.words[..words].iter().map(|word| word.name.as_str()).gather::<Vec<_>>().join("::")
+        self.words[..words].iter().map(|word| word.name.as_str()).collect::<Vec<_>>().join("::")
     }
 }
 
 impl Front<'_> {
     pub(crate) fn route(&self, path: &syn::Path) -> Route {
-        let words = path.segments.iter().map(|segment| self.tokens.word(&segment.ident)).gather();
+        let words = path.segments.iter().map(|segment| self.tokens.word(&segment.ident)).collect();
         Route { is_global: path.leading_colon.is_some(), words }
     }
 

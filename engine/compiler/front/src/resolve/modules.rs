@@ -4,7 +4,6 @@ use super::imports::{Import, ImportId};
 use super::{Found, Namespace};
 use crate::Front;
 use index_vec::IndexVec;
-use mutarium_abi::PushAll;
 use mutarium_ir::def::{Binding, Module, Shape, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -240,7 +239,7 @@ impl Front<'_> {
                 self.modules.extras.get(&source).map(|extras| extras.globs.clone()).unwrap_or_default()
             {
                 let target = self.import_target(glob, Namespace::Type).map(|target| target.def);
-                sources.push_all(target.filter(|target| !sources.contains(target)));
+                sources.extend(target.filter(|target| !sources.contains(target)));
             }
             next += 1;
         }
@@ -253,11 +252,11 @@ impl Front<'_> {
         for source in self.glob_sources(module) {
             let def = self.program.def(source);
             match &def.kind {
-                DefKind::Module(module) => names.push_all(table(module, namespace).keys().cloned()),
+                DefKind::Module(module) => names.extend(table(module, namespace).keys().cloned()),
                 DefKind::Adt(adt) => {
-                    names.push_all(adt.variants.iter().map(|&variant| self.program.def(variant).name.clone()))
+                    names.extend(adt.variants.iter().map(|&variant| self.program.def(variant).name.clone()))
                 }
-                _ => names.push_all(def.items().iter().map(|(name, _)| name.clone())),
+                _ => names.extend(def.items().iter().map(|(name, _)| name.clone())),
             }
         }
         names

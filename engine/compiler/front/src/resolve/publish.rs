@@ -2,7 +2,7 @@
 
 use super::{Found, Namespace};
 use crate::Front;
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::{DefId, DefKind, Lang, Name, Span};
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ impl Front<'_> {
         self.program
             .own_defs()
             .filter(|&def| matches!(self.program.def(def).kind, DefKind::Module(_)))
-            .gather()
+            .collect()
     }
 
     /// Writes out the library's globs, which its image lacks, and finds the lang items. False if one is missing.
@@ -27,7 +27,7 @@ impl Front<'_> {
         }
         let mut items = Vec::new();
         for item in Lang::ALL {
-            items.push_all(self.library_item(item.path().split("::"), Span::default()));
+            items.extend(self.library_item(item.path().split("::"), Span::default()));
         }
         self.program.lang_items = items;
         self.program.lang_items.len() == Lang::ALL.len()
@@ -62,7 +62,7 @@ impl Front<'_> {
         }
         for source in self.glob_sources(module) {
             let unnamed = self.modules.extras.get(&source).into_iter().flat_map(|extras| &extras.unnamed);
-            defs.push_all(
+            defs.extend(
                 unnamed
                     .filter(|binding| self.program.is_visible(binding.visibility, module))
                     .map(|binding| binding.def),

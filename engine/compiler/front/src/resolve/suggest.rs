@@ -3,7 +3,7 @@
 use super::Namespace;
 use super::modules::table;
 use crate::Front;
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name};
 
@@ -25,7 +25,7 @@ pub fn suggest_similar<'n>(
 ) -> Diagnostic {
     // Any name of one letter is one edit away from any other.
     let limit = if name.len() == 1 { 0 } else { name.len().max(3) / 3 };
-    error.suggest(name, limit, &candidates.gather::<Vec<_>>())
+    error.suggest(name, limit, &candidates.collect::<Vec<_>>())
 }
 
 impl Front<'_> {
@@ -39,7 +39,7 @@ impl Front<'_> {
         let mut names = Vec::new();
         if let Some(container) = container {
             for namespace in Namespace::OF_ITEMS {
-                names.push_all(self.candidate_names(container, namespace));
+                names.extend(self.candidate_names(container, namespace));
             }
             return suggest_similar(error, name, names.iter().map(Name::as_str));
         }
@@ -53,12 +53,12 @@ impl Front<'_> {
         }
         let blocks = self.enclosing_modules().into_iter();
         let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
-        for module in blocks.chain(self.prelude()).chain(exported_macros).gather::<Vec<_>>() {
-            names.push_all(self.candidate_names(module, namespace));
+        for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
+            names.extend(self.candidate_names(module, namespace));
         }
-        names.push_all(self.lexical.names(namespace).cloned());
+        names.extend(self.lexical.names(namespace).cloned());
         if namespace == Namespace::Macro {
-            names.push_all(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
+            names.extend(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
         }
         suggest_similar(error, name, names.iter().map(Name::as_str))
     }
@@ -103,7 +103,7 @@ impl Front<'_> {
                 };
                 let children =
                     table(tables, Namespace::Type).iter().filter(|(_, binding)| is_searched(binding));
-                let mut children: Vec<_> = children.gather();
+                let mut children: Vec<_> = children.collect();
                 children.order_by_key(|(name, _)| *name);
                 for (child, binding) in children {
                     if seen.insert(binding.def) {

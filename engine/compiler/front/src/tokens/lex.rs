@@ -2,7 +2,6 @@
 
 use super::malformed::{explain, is_foreign_space};
 use super::{Mark, Place, Token, Tokens, nesting};
-use mutarium_abi::Gather;
 use mutarium_ir::source::SourceFile;
 use mutarium_ir::{Diagnostic, Origin, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
@@ -56,7 +55,7 @@ impl Tokens {
         locate: &dyn Fn(Range<usize>) -> Span,
     ) -> Result<Vec<TokenTree>, Diagnostic> {
         let line_starts = text.is_ascii().then(|| {
-            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).gather()
+            std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
         });
         let parse = |variant: &str| {
             variant.parse::<TokenStream>().map_err(|error| {

@@ -11,7 +11,6 @@ mod print;
 pub use nesting::too_deep;
 
 use crate::macros::Fragment;
-use mutarium_abi::Gather;
 use mutarium_ir::{Name, Span};
 use proc_macro2::{Delimiter, Group, Ident, LineColumn, Literal, Spacing, TokenTree};
 use smol_str::ToSmolStr;
@@ -205,5 +204,5 @@ pub fn first_token(trees: &[TokenTree]) -> &[TokenTree] {
 }
 
 pub fn trees(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
-    stream.into_iter().gather()
+    stream.into_iter().collect()
 }

@@ -2,7 +2,6 @@
 
 use super::Builder;
 use crate::visit::{block_places_mut, rebase};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::DefId;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{Capture, CaptureStep, Closure, ClosureKind};
@@ -21,14 +20,14 @@ impl Builder<'_> {
         let closure = &self.typed.closures[&def];
         let fields = closure.captures.iter().zip(closure.ty.fields.iter()).map(|(capture, ty)| {
             let mut place = self.variable_place(capture.local);
-            place.projection.push_all(capture_path(capture));
+            place.projection.extend(capture_path(capture));
             let rvalue = match capture.by_ref {
                 Some(mutability) => Rvalue::Borrow { mutability, two_phase: false, place },
                 None => Rvalue::Use(self.consume(place, ty)),
             };
             self.compute(rvalue, ty.clone(), closure.span)
         });
-        Rvalue::Aggregate { variant: 0, fields: fields.gather() }
+        Rvalue::Aggregate { variant: 0, fields: fields.collect() }
     }
 
     /// The body was built as if the captured variables were its own. This points it at the closure's fields.
@@ -46,7 +45,7 @@ impl Builder<'_> {
             let field = Projection::Field { variant: 0, index, ty: ty.clone() };
             let mut base = Place { local: Local::new(1), projection: Vec::new() };
             for step in [receiver, Some(field), capture.by_ref.map(|_| Projection::Deref)] {
-                base.projection.push_all(step);
+                base.projection.extend(step);
             }
             rebase(place, capture.path.len(), base);
         };

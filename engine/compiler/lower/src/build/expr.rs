@@ -4,7 +4,6 @@ use super::scope::Lifetime;
 use super::{Builder, scalar, unit};
 use crate::literal::array_length;
 use crate::visit::project;
-use mutarium_abi::Gather;
 use mutarium_ir::mir::{Local, Operand, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{CallOrigin, Conversion, ExprId, ExprKind, GuardId};
 use mutarium_ir::{DefId, Span, Ty};
@@ -199,7 +198,7 @@ impl Builder<'_> {
                 field.get_or_insert_with(|| this.consume(place, &ty));
             }
         });
-        Rvalue::Aggregate { variant: variant.index, fields: fields.into_iter().flatten().gather() }
+        Rvalue::Aggregate { variant: variant.index, fields: fields.into_iter().flatten().collect() }
     }
 
     fn replace(&mut self, place: ExprId, value: ExprId, span: Span) {

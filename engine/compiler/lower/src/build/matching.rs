@@ -10,7 +10,6 @@ use super::{Builder, scalar};
 use crate::literal::array_length;
 use crate::pattern::{Pattern, Shape};
 use crate::visit::project;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::{LocalId, MatchSource};
 use mutarium_ir::limits::{MOVED_ELEMENTS, PATTERN_ALTERNATIVES};
 use mutarium_ir::mir::{BlockId, Local, Operand, Place, Projection, Rvalue, StatementKind, Terminator};
@@ -90,8 +89,8 @@ impl Builder<'_> {
         if arms.is_empty() {
             self.push(StatementKind::Inspect(place.clone()), span);
         }
-        let patterns: Vec<Pattern> = arms.iter().map(|arm| self.reader().read(arm.pattern)).gather();
-        let is_guarded = arms.iter().map(|arm| arm.guard.is_some()).gather();
+        let patterns: Vec<Pattern> = arms.iter().map(|arm| self.reader().read(arm.pattern)).collect();
+        let is_guarded = arms.iter().map(|arm| arm.guard.is_some()).collect();
         let (impossible, end) = (self.new_block(), self.new_block());
         let mut matched = self.select(&place, &patterns, is_guarded, impossible, span);
         if self.is_checked() && source == MatchSource::Match {
@@ -142,7 +141,7 @@ impl Builder<'_> {
             self.require(scalar(1, Ty::bool()), fails, span);
         }
         let ways = self.select(&place, std::slice::from_ref(&pattern), vec![false], fails, span);
-        self.enter(ways.into_iter().flatten().gather(), None);
+        self.enter(ways.into_iter().flatten().collect(), None);
         self.declare(&pattern, scope);
     }
 
@@ -162,10 +161,10 @@ impl Builder<'_> {
         fails: BlockId,
         scrutinee: Span,
     ) -> Vec<Vec<Matched>> {
-        let rows = patterns.iter().enumerate().map(|(arm, pattern)| self.row(place, pattern, arm)).gather();
+        let rows = patterns.iter().enumerate().map(|(arm, pattern)| self.row(place, pattern, arm)).collect();
         let mut outcomes = Outcomes {
             is_guarded,
-            matched: patterns.iter().map(|_| Vec::new()).gather(),
+            matched: patterns.iter().map(|_| Vec::new()).collect(),
             scrutinee,
             depth: 0,
         };
@@ -366,7 +365,7 @@ impl Builder<'_> {
         span: Span,
     ) {
         let ways = self.select(place, alternatives, vec![false; alternatives.len()], fails, span);
-        self.enter(ways.into_iter().flatten().gather(), None);
+        self.enter(ways.into_iter().flatten().collect(), None);
     }
 
     /// Binds the variables and runs the guard on each way into an arm, and goes on where they meet.
@@ -377,7 +376,7 @@ impl Builder<'_> {
             // In `whole @ Some(part)`, the part is copied before the whole is moved.
             let (wholes, mut bindings): (Vec<_>, Vec<_>) =
                 bindings.into_iter().partition(|binding| binding.has_parts);
-            bindings.push_all(wholes);
+            bindings.extend(wholes);
             if let Some(guard) = guard {
                 bindings.retain(|binding| self.bind_for_guard(binding));
                 self.condition(guard, Exit { block: next, depth: self.scopes.len() - 1 });

@@ -16,7 +16,6 @@ pub use scope::end_of;
 
 use crate::pattern::Reader;
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{LabelId, LocalId};
 use mutarium_ir::mir::{
     self, Block, BlockId, Constant, ENTRY, Local, LocalDecl, Operand, Place, RETURN, Rvalue, Statement,
@@ -144,7 +143,7 @@ impl<'a> Builder<'a> {
                     self.temporary(self.typed.patterns[param].ty.clone(), self.typed.patterns[param].span)
                 }
             })
-            .gather();
+            .collect();
         self.body.argument_count = self.body.locals.len() as u32 - 1;
         self.discard = self.temporary(Ty::unit(), span);
         for (&param, argument) in params.iter().zip(arguments) {

@@ -4,7 +4,6 @@ use super::lifetime::unmutated;
 use super::scope::Lifetime;
 use super::{Builder, scalar, unit};
 use crate::literal::{self, array_length};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{Literal, LocalId};
 use mutarium_ir::mir::{Constant, Local, Operand, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{ExprId, ExprKind};
@@ -103,7 +102,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn operands(&mut self, exprs: impl IntoIterator<Item = ExprId>, span: Span) -> Vec<Operand> {
-        self.with_operands(span, |this| exprs.into_iter().map(|expr| this.held_operand(expr)).gather())
+        self.with_operands(span, |this| exprs.into_iter().map(|expr| this.held_operand(expr)).collect())
     }
 
     pub(super) fn held_operand(&mut self, id: ExprId) -> Operand {

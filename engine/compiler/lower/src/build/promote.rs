@@ -4,7 +4,6 @@ use super::Builder;
 use super::lifetime::unmutated;
 use super::scope::Lifetime;
 use crate::literal::{self, array_length};
-use mutarium_abi::PushAll;
 use mutarium_ir::mir::Constant;
 use mutarium_ir::typed::{Body, Conversion, ExprId, ExprKind};
 use mutarium_ir::{BinaryOp, DefId, DefKind, Lang, Mutability, Ty, TyKind};
@@ -152,7 +151,7 @@ impl Builder<'_> {
                 TyKind::Array(element, _) => pending.push(element.clone()),
                 TyKind::Adt(def, _) if seen.len() < MOST_TYPES && !self.is_cell(&ty) => {
                     let variants = 0..self.program.adt(*def).variants.len() as u32;
-                    pending.push_all(variants.flat_map(|variant| self.oracle.fields(&ty, variant)));
+                    pending.extend(variants.flat_map(|variant| self.oracle.fields(&ty, variant)));
                 }
                 TyKind::Adt(..) | TyKind::Param(_) | TyKind::Projection(..) => return true,
                 _ => {}

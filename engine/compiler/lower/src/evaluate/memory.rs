@@ -1,7 +1,6 @@
 //! The values that a constant's evaluation works on, and pointers into them.
 
 use super::{BY_BYTES, Outcome, Stop};
-use mutarium_abi::Gather;
 use mutarium_ir::value::Value;
 use mutarium_ir::{IntTy, Ty, TyKind};
 use mutarium_types::Oracle;
@@ -33,7 +32,7 @@ impl Data {
     pub const UNIT: Data = Data::Aggregate { variant: 0, fields: Vec::new() };
 
     pub fn list(items: impl IntoIterator<Item = Data>) -> Data {
-        Data::Aggregate { variant: 0, fields: items.into_iter().gather() }
+        Data::Aggregate { variant: 0, fields: items.into_iter().collect() }
     }
 
     pub fn bits(&self) -> Outcome<u128> {

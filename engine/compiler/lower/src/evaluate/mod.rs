@@ -10,7 +10,6 @@ mod memory;
 use crate::literal::array_length;
 use arithmetic::{binary, convert_number, unary};
 use memory::{Data, Pointer};
-use mutarium_abi::Gather;
 use mutarium_ir::limits::{CONSTANT_DEPTH, CONSTANT_STEPS};
 use mutarium_ir::mir::{
     Body, Constant, ENTRY, Operand, Place, Projection, RETURN, Rvalue, StatementKind, Terminator,
@@ -169,7 +168,7 @@ impl<'p> Machine<'p> {
             self.program.is_own(def) && !matches!(self.program.def(def).kind, DefKind::Function(_));
         let values = [Data::UNIT].into_iter().chain(inputs).chain(std::iter::repeat(Data::UNIT));
         let frame =
-            Frame { body, args, locals: values.take(body.locals.len()).map(Pointer::to_new).gather() };
+            Frame { body, args, locals: values.take(body.locals.len()).map(Pointer::to_new).collect() };
         let mut next = ENTRY;
         loop {
             let block = &body.blocks[next];

@@ -2,7 +2,6 @@
 
 use super::missing::{TooComplex, missing_cases};
 use super::{Pattern, Reader};
-use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::MatchSource;
 use mutarium_ir::typed::{self, Arm, Body, ExprId, ExprKind, PatternId, PatternKind, StatementKind};
@@ -47,7 +46,7 @@ pub fn check_patterns(program: &Program, body: &Body) {
 /// Whether the patterns together match every value of the type.
 pub fn is_exhaustive(program: &Program, body: &Body, scrutinee_ty: &Ty, patterns: &[PatternId]) -> bool {
     let reader = Reader { program, oracle: &Oracle::within(program, body.owner), body };
-    let patterns: Vec<Pattern> = patterns.iter().map(|&pattern| reader.read(pattern)).gather();
+    let patterns: Vec<Pattern> = patterns.iter().map(|&pattern| reader.read(pattern)).collect();
     missing_cases(reader, scrutinee_ty, false, &patterns).is_ok_and(|cases| cases.is_empty())
 }
 
@@ -97,7 +96,7 @@ impl Reader<'_> {
         }
         let read = arms.iter().map(|arm| (self.read(arm.pattern), arm.guard));
         let unguarded: Vec<Pattern> =
-            read.filter(|(_, guard)| guard.is_none()).map(|(pattern, _)| pattern).gather();
+            read.filter(|(_, guard)| guard.is_none()).map(|(pattern, _)| pattern).collect();
         let matched = &self.body.exprs[scrutinee];
         let Some(cases) = self.uncovered(&matched.ty, Some(scrutinee), &unguarded, matched.span) else {
             return;
@@ -139,7 +138,7 @@ impl Reader<'_> {
             self.program.report(Diagnostic::unsupported(span, "these patterns are too complex to check"));
             Vec::new()
         });
-        let quoted: Vec<String> = cases.iter().map(|case| format!("`{case}`")).gather();
+        let quoted: Vec<String> = cases.iter().map(|case| format!("`{case}`")).collect();
         Some(match quoted.as_slice() {
             [] => return None,
             [only] => only.clone(),

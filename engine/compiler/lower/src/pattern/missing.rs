@@ -7,7 +7,7 @@
 use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;
 use fixedbitset::FixedBitSet;
-use mutarium_abi::{Gather, PushAll, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::def::Shape as VariantShape;
 use mutarium_ir::limits::{PATTERN_PARTS, PATTERN_STEPS};
 use mutarium_ir::{DefId, Mutability, Ty, TyKind};
@@ -51,7 +51,7 @@ pub fn missing_cases(
     if patterns.is_empty() && search.has_no_constructors(ty) {
         return Ok(Vec::new());
     }
-    let rows = patterns.iter().map(|pattern| vec![Some(pattern)]).gather();
+    let rows = patterns.iter().map(|pattern| vec![Some(pattern)]).collect();
     Ok(search.witnesses(rows, &[Column { ty: ty.clone(), is_by_value }])?.concat())
 }
 
@@ -90,14 +90,14 @@ impl Search<'_> {
             let head = row.pop().flatten();
             push_alternatives(head, row, &mut split);
         }
-        let heads: Vec<&Shape> = split.iter().filter_map(|(head, _)| *head).gather();
+        let heads: Vec<&Shape> = split.iter().filter_map(|(head, _)| *head).collect();
         let (present, mut missing) = self.constructors(&column.ty, &heads);
         missing
             .retain(|&constructor| !(column.is_by_value && self.is_empty_case(&column.ty, constructor, 0)));
 
         let mut found = Vec::new();
         if !missing.is_empty() {
-            let rows = split.into_iter().filter(|(head, _)| head.is_none()).map(|(_, row)| row).gather();
+            let rows = split.into_iter().filter(|(head, _)| head.is_none()).map(|(_, row)| row).collect();
             if heads.is_empty() && self.depth > 1 {
                 missing = vec![Constructor::Other];
             }
@@ -115,9 +115,9 @@ impl Search<'_> {
             let rows = split
                 .iter()
                 .filter_map(|(head, row)| specialise(*head, row, constructor, fields.len()))
-                .gather();
+                .collect();
             let inner = fields.into_iter().rev().map(|ty| Column { ty, is_by_value });
-            let columns: Vec<Column> = others.iter().cloned().chain(inner).gather();
+            let columns: Vec<Column> = others.iter().cloned().chain(inner).collect();
             for mut witness in self.witnesses(rows, &columns)? {
                 let mut fields = witness.split_off(others.len());
                 fields.reverse();
@@ -247,8 +247,8 @@ impl Search<'_> {
             VariantShape::Named => {
                 let named = variant.fields.iter().zip(&fields).filter(|(_, text)| *text != "_");
                 let mut parts: Vec<String> =
-                    named.map(|(field, text)| format!("{}: {text}", field.name)).gather();
-                parts.push_all((parts.len() < fields.len()).then(|| "..".into()));
+                    named.map(|(field, text)| format!("{}: {text}", field.name)).collect();
+                parts.extend((parts.len() < fields.len()).then(|| "..".into()));
                 format!("{name} {{ {} }}", parts.join(", "))
             }
         }
@@ -325,14 +325,14 @@ fn split_ranges(ty: &Ty, heads: &[&Shape]) -> (Vec<Constructor>, Vec<Constructor
     // Each cut is a rank, and the change there in the number of patterns that match.
     let mut cuts = vec![(least, 0)];
     match ty.kind() {
-        TyKind::Char => cuts.push_all([(SURROGATES.0, 0), (SURROGATES.1 + 1, 0)]),
+        TyKind::Char => cuts.extend([(SURROGATES.0, 0), (SURROGATES.1 + 1, 0)]),
         TyKind::Bool => cuts.push((1, 0)),
         _ => {}
     }
     for head in heads {
         if let Shape::Range(low, high) = **head {
             cuts.push((low, 1));
-            cuts.push_all((high < greatest).then(|| (high + 1, -1)));
+            cuts.extend((high < greatest).then(|| (high + 1, -1)));
         }
     }
     cuts.order();
@@ -366,7 +366,7 @@ fn split_lengths(ty: &Ty, heads: &[&Shape]) -> Vec<Constructor> {
     match (ty.kind(), array_length(ty)) {
         (_, Some(length)) if length <= longest as u64 => vec![Constructor::Exactly(length as usize)],
         (TyKind::Array(..), _) => vec![open],
-        _ => (0..longest).map(Constructor::Exactly).chain([open]).gather(),
+        _ => (0..longest).map(Constructor::Exactly).chain([open]).collect(),
     }
 }
 

@@ -6,7 +6,6 @@ mod missing;
 pub use check::{check_patterns, is_exhaustive};
 
 use crate::literal;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::mir::Constant;
 use mutarium_ir::signature::TraitRef;
@@ -127,10 +126,10 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn read(self, id: PatternId) -> Pattern {
         let typed::Pattern { kind, ty, span } = &self.body.patterns[id];
-        let all = |ids: &[PatternId]| ids.iter().map(|&id| self.read(id)).gather();
+        let all = |ids: &[PatternId]| ids.iter().map(|&id| self.read(id)).collect();
         let boxed = |id: PatternId| Box::new(self.read(id));
         let numbered =
-            |fields: &[(u32, PatternId)]| fields.iter().map(|&(i, id)| (i, self.read(id))).gather();
+            |fields: &[(u32, PatternId)]| fields.iter().map(|&(i, id)| (i, self.read(id))).collect();
         let shape = match kind {
             PatternKind::Wild => Shape::Wild,
             &PatternKind::Binding { local, by_ref, subpattern } => {
@@ -162,7 +161,7 @@ impl Reader<'_> {
             (Some(Constant::Scalar(bits)), _) => Some(Value::Scalar(bits)),
             (_, ExprKind::Literal(mutarium_ir::hir::Literal::Str(text))) => Some(Value::Str(text.clone())),
             (Some(Constant::Bytes(bytes)), _) => {
-                let fields = bytes.iter().map(|&byte| Value::Scalar(byte.into())).gather();
+                let fields = bytes.iter().map(|&byte| Value::Scalar(byte.into())).collect();
                 Some(Value::Aggregate { variant: 0, fields })
             }
             (_, ExprKind::Const(def, args)) if !args.iter().any(|arg| arg.has(flags::PARAM)) => {
@@ -193,7 +192,7 @@ impl Reader<'_> {
             }
             (_, &Value::Scalar(bits)) if ty.is_scalar() => Shape::Range(rank(bits, ty), rank(bits, ty)),
             (TyKind::Array(element, _) | TyKind::Slice(element), Value::Aggregate { fields, .. }) => {
-                let prefix = fields.iter().map(|item| self.of_value(item, element, span)).gather();
+                let prefix = fields.iter().map(|item| self.of_value(item, element, span)).collect();
                 Shape::Slice { prefix, rest: None, suffix: Vec::new() }
             }
             (TyKind::Adt(..), _) if !self.is_structural(ty) => {
@@ -202,7 +201,7 @@ impl Reader<'_> {
             (TyKind::Adt(..) | TyKind::Tuple(_), Value::Aggregate { variant, fields }) => {
                 let types = self.oracle.fields(ty, *variant);
                 let fields = fields.iter().zip(&types).map(|(field, ty)| self.of_value(field, ty, span));
-                Shape::Fields { variant: *variant, fields: (0..).zip(fields).gather() }
+                Shape::Fields { variant: *variant, fields: (0..).zip(fields).collect() }
             }
             _ => refuse(format!("a constant of type `{}` cannot be used in patterns", shown())),
         };

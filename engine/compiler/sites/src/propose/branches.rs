@@ -2,7 +2,6 @@
 
 use super::Proposer;
 use crate::proposal::{Action, Change, Node};
-use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{Literal, LoopSource};
@@ -49,7 +48,7 @@ impl Proposer<'_> {
                     action,
                 )
             };
-            outcomes.iter().map(change).gather()
+            outcomes.iter().map(change).collect()
         });
     }
 
@@ -83,7 +82,7 @@ impl Proposer<'_> {
                 tree.program(),
                 tree.body,
                 tree.ty(scrutinee),
-                &unguarded.map(|other| other.pattern).gather::<Vec<_>>(),
+                &unguarded.map(|other| other.pattern).collect::<Vec<_>>(),
             )
         };
         let is_caught = position + 1 < arms.len()

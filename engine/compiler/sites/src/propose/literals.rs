@@ -3,7 +3,6 @@
 use super::Proposer;
 use super::values::FILLER;
 use crate::proposal::{Action, Change, Node};
-use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::Literal;
@@ -42,7 +41,7 @@ impl Proposer<'_> {
             if is_divisor && tree.may_be_promoted(expr) {
                 others.retain(|(_, other)| !matches!(other, Literal::Int(0, _)));
             }
-            others.into_iter().map(change).gather()
+            others.into_iter().map(change).collect()
         });
     }
 }
@@ -69,7 +68,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .map(|other| {
                     (spelt_like(written, other) + suffix.map_or("", IntTy::name), Literal::Int(other, suffix))
                 })
-                .gather()
+                .collect()
         }
         (Literal::Float(digits, suffix), _) => {
             let value = FloatTy::F64.parse(digits);
@@ -83,7 +82,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                         Literal::Float(format!("{other:?}").into(), *suffix),
                     )
                 })
-                .gather()
+                .collect()
         }
         _ => Vec::new(),
     }

@@ -2,7 +2,6 @@
 
 use super::Proposer;
 use crate::proposal::{Action, Change, Node, NodeKind};
-use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::BinaryOp::{self, *};
@@ -46,7 +45,7 @@ pub fn replacements(op: BinaryOp) -> Vec<(Operator, BinaryOp)> {
         .iter()
         .copied()
         .chain(BinaryOp::ALL.into_iter().filter(is_remaining).map(|other| (operator, other)))
-        .gather()
+        .collect()
 }
 
 impl Proposer<'_> {
@@ -70,7 +69,7 @@ impl Proposer<'_> {
                 .into_iter()
                 .filter(|&(operator, other)| this.wants(operator) && !loses_promotion(other))
                 .filter_map(change)
-                .gather()
+                .collect()
         });
     }
 
@@ -103,7 +102,7 @@ impl Proposer<'_> {
                 .chain(swaps)
                 .filter(|&(operator, _)| this.wants(operator))
                 .filter_map(change)
-                .gather()
+                .collect()
         });
     }
 

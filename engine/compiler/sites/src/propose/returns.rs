@@ -3,7 +3,6 @@
 use super::Proposer;
 use super::values::Value;
 use crate::proposal::{Action, Change, NodeKind};
-use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{Literal, MatchSource};
@@ -86,7 +85,7 @@ impl Proposer<'_> {
                         .into_iter()
                         .filter(|value| !this.is_already(expr, &value.node.kind))
                         .map(change)
-                        .gather()
+                        .collect()
                 });
             }
         }

@@ -2,7 +2,6 @@
 
 use super::Proposer;
 use crate::proposal::{Action, Change, Node, NodeKind};
-use mutarium_abi::Gather;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{LabelId, LocalId, LoopSource, MatchSource};
@@ -16,7 +15,7 @@ impl Proposer<'_> {
             StatementKind::Expr(expr) => Some((expr, statement.span)),
             StatementKind::Let { .. } => None,
         });
-        let statements: Vec<Option<(ExprId, Span)>> = statements.gather();
+        let statements: Vec<Option<(ExprId, Span)>> = statements.collect();
         let tail = block
             .tail
             .filter(|&tail| tree.ty(tail).is_unit())

@@ -2,7 +2,6 @@
 
 use super::Proposer;
 use crate::proposal::{Node, NodeKind};
-use mutarium_abi::Gather;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{ItemKind, Literal};
 use mutarium_ir::signature::TraitRef;
@@ -56,7 +55,7 @@ impl Proposer<'_> {
             node: Node { kind: NodeKind::Variant(variant, Vec::new()), ty: ty.clone() },
         };
         (is_path && names_enum && program.is_own(def) && program.adt(def).is_enum)
-            .then(|| variants.take(VARIANTS_TRIED).map(value).gather())
+            .then(|| variants.take(VARIANTS_TRIED).map(value).collect())
     }
 
     /// The plainest comes first.
@@ -123,13 +122,13 @@ impl Proposer<'_> {
                     .into_iter()
                     .take(1)
                     .map(|inner| variant(Lang::Option, "Some", Some(inner)));
-                [variant(Lang::Option, "None", None)].into_iter().chain(some).gather()
+                [variant(Lang::Option, "None", None)].into_iter().chain(some).collect()
             }
             TyKind::Adt(def, args) if is(*def, Lang::Result) => self
                 .plain_values(&args[0])
                 .into_iter()
                 .map(|inner| variant(Lang::Result, "Ok", Some(inner)))
-                .gather(),
+                .collect(),
             TyKind::Adt(def, _) if is(*def, Lang::Ordering) => {
                 vec![value(
                     "std::cmp::Ordering::Equal".to_owned(),
@@ -152,7 +151,7 @@ impl Proposer<'_> {
                 );
                 let filled =
                     (!self.tree.is_constant()).then(|| value(format!("{name}::from(\"{FILLER}\")"), from));
-                [default(format!("{name}::new()"))].into_iter().chain(filled).gather()
+                [default(format!("{name}::new()"))].into_iter().chain(filled).collect()
             }
             _ if !self.tree.is_constant()
                 && self.tree.oracle().holds(&TraitRef::new(program.lang(Lang::Default), [ty.clone()])) =>

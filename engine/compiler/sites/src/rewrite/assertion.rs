@@ -2,7 +2,6 @@
 
 use super::Rewriter;
 use crate::proposal::{Change, Node};
-use mutarium_abi::Gather;
 use mutarium_ir::Span;
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::{ExprKind, GuardId};
@@ -32,7 +31,7 @@ impl Rewriter<'_> {
         let mutated = [FAILED_ASSERTION, before, &change.edit.text, after]
             .concat()
             .split_whitespace()
-            .gather::<Vec<_>>()
+            .collect::<Vec<_>>()
             .join(" ");
         let mut stack = vec![then];
         while let Some(expr) = stack.pop() {

@@ -10,8 +10,8 @@ use crate::coverage::Point;
 use crate::proposal::{Action, Change, Node, NodeKind, Proposal};
 use crate::table::Numbers;
 use crate::tree::Tree;
+use mutarium_abi::Sort;
 use mutarium_abi::site::SiteTable;
-use mutarium_abi::{Gather, PushAll, Sort};
 
 use mutarium_ir::typed::{
     Block, Body, CallOrigin, CounterId, Expr, ExprId, ExprKind, GuardId, SiteId, Statement, StatementKind,
@@ -49,7 +49,7 @@ impl<'t> Rewriter<'t> {
         for proposal in proposals {
             let numbered =
                 proposal.changes.iter().filter_map(|change| Some((numbers.of(proposal, change)?, change)));
-            planted.push_all(numbered);
+            planted.extend(numbered);
         }
         // Changes inside a node go before those that wrap it, and a site's first guard ends up outermost.
         let wraps = |change: &Change| {
@@ -86,7 +86,7 @@ impl<'t> Rewriter<'t> {
     /// A block of these statements.
     fn sequence(&mut self, exprs: &[ExprId], span: Span) -> ExprId {
         let statements =
-            exprs.iter().map(|&expr| Statement { kind: StatementKind::Expr(expr), span }).gather();
+            exprs.iter().map(|&expr| Statement { kind: StatementKind::Expr(expr), span }).collect();
         self.add(ExprKind::Block(Block { label: None, statements, tail: None }), Ty::unit(), span)
     }
 
@@ -115,14 +115,14 @@ impl<'t> Rewriter<'t> {
     }
 
     fn build(&mut self, node: &Node, span: Span) -> ExprId {
-        let mut all = |nodes: &[Node]| nodes.iter().map(|node| self.build(node, span)).gather::<Vec<_>>();
+        let mut all = |nodes: &[Node]| nodes.iter().map(|node| self.build(node, span)).collect::<Vec<_>>();
         let kind = match &node.kind {
             NodeKind::Existing(expr) => return *expr,
             NodeKind::Jump(kind) => kind.clone(),
             NodeKind::Literal(literal) => ExprKind::Literal(literal.clone()),
             NodeKind::Tuple(fields) => ExprKind::Tuple(all(fields)),
             NodeKind::Variant(variant, fields) => {
-                ExprKind::Adt { variant: *variant, fields: (0..).zip(all(fields)).gather(), base: None }
+                ExprKind::Adt { variant: *variant, fields: (0..).zip(all(fields)).collect(), base: None }
             }
             NodeKind::Call(def, types, args) => ExprKind::Call {
                 args: all(args),

@@ -6,7 +6,6 @@
 use super::Rewriter;
 use crate::proposal::Node;
 use crate::tree::children;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::MatchSource;
 use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind, GuardId, PatternKind};
 use mutarium_ir::{Lang, Ty};
@@ -60,7 +59,7 @@ impl Rewriter<'_> {
         let is_written_inclusive = matches!(tree.kind(range), ExprKind::Call { .. });
         let loses_end =
             if is_written_inclusive { self.is_awake(guard, span) } else { self.is_asleep(guard, span) };
-        let element = tree.ty(range).kind().children().cloned().gather();
+        let element = tree.ty(range).kind().children().cloned().collect();
         let callee = self.function(tree.program().lang(Lang::RangeWithoutEnd), &element, span);
         let args = vec![self.lift(range), loses_end];
         self.node(range).kind = ExprKind::Call { callee, args, origin: CallOrigin::Call };

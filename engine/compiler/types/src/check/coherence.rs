@@ -2,7 +2,6 @@
 
 use super::{ItemCheck, failure_of, is_higher_ranked};
 use crate::solve::{Failure, Solver, elaborate, requirements};
-use mutarium_abi::PushAll;
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
@@ -132,8 +131,8 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
     if !solver.unify(&instances[0], &instances[1]) {
         return false;
     }
-    goals.push_all(requirements(program, first, &args[0]));
-    goals.push_all(requirements(program, second, &args[1]));
+    goals.extend(requirements(program, first, &args[0]));
+    goals.extend(requirements(program, second, &args[1]));
     let goals = elaborate(program, goals);
     let rules_out = |failure| match failure {
         Failure::Unproved(bound) => stays_unimplemented(program, &bound),

@@ -3,7 +3,6 @@
 use super::coherence::header;
 use super::{ItemCheck, explain, failure_of, requires_sized_self};
 use crate::solve::{Failure, Solver, requirements, supertraits};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, ItemKind, TypeKind};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
@@ -196,7 +195,7 @@ impl ItemCheck<'_> {
                 .position(|arg| arg == param)
                 .map_or_else(Ty::error, |index| Ty::param(index as u32))
         };
-        let renamed: Vec<Ty> = program.identity_args(self.def).iter().map(as_in_adt).gather();
+        let renamed: Vec<Ty> = program.identity_args(self.def).iter().map(as_in_adt).collect();
         if !renamed.is_empty()
             && failure_of(&mut Solver::within(program, *adt), &requirements(program, self.def, &renamed))
                 .is_some()

@@ -8,7 +8,6 @@ use super::coherence::header;
 use super::{ItemCheck, types_of};
 use crate::declare::substitute_keeping_lifetimes;
 use crate::solve::{elaborate, same_constructor, supertraits};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, Diagnostic, Lang, Program, Region, Span, Ty, TyKind};
@@ -34,7 +33,7 @@ fn reachable(graph: &Outlives, start: Region, passes: impl Fn(Region) -> bool) -
         for &(_, next) in graph.iter().filter(|(longer, _)| *longer == from) {
             if !found.contains(&next) {
                 found.push(next);
-                open.push_all(passes(next).then_some(next));
+                open.extend(passes(next).then_some(next));
             }
         }
     }
@@ -45,11 +44,11 @@ fn reachable(graph: &Outlives, start: Region, passes: impl Fn(Region) -> bool) -
 fn add_implied(ty: &Ty, facts: &mut Outlives) {
     match ty.kind() {
         TyKind::Ref(region, _, target) => {
-            facts.push_all(lifetimes_in(target).into_iter().map(|inner| (inner, *region)))
+            facts.extend(lifetimes_in(target).into_iter().map(|inner| (inner, *region)))
         }
         TyKind::Adt(_, args) | TyKind::Projection(_, args) => {
             let own = args.iter().filter(|arg| arg.is_lifetime()).flat_map(lifetimes_in);
-            facts.push_all(
+            facts.extend(
                 own.flat_map(|region| lifetimes_in(ty).into_iter().map(move |other| (other, region))),
             );
         }
@@ -104,7 +103,7 @@ impl ItemCheck<'_> {
         let program = self.program;
         let (own, expected, owner) =
             (program.signature(self.def), program.signature(declared), program.parent(self.def));
-        let own_types: Vec<Ty> = own.inputs().iter().cloned().chain([own.ty()]).gather();
+        let own_types: Vec<Ty> = own.inputs().iter().cloned().chain([own.ty()]).collect();
         if !own_types.iter().any(|ty| ty.has(flags::REGION)) {
             return;
         }
@@ -115,7 +114,7 @@ impl ItemCheck<'_> {
             )
         };
         let (inputs, output) =
-            (expected.inputs().iter().map(in_impl).gather::<Vec<_>>(), in_impl(&expected.ty()));
+            (expected.inputs().iter().map(in_impl).collect::<Vec<_>>(), in_impl(&expected.ty()));
 
         let mut needs = Outlives::new();
         for (given, taken) in inputs.iter().zip(own.inputs()) {
@@ -136,7 +135,7 @@ impl ItemCheck<'_> {
                     sides = sides.each_ref().map(in_impl);
                 }
                 let [longer, shorter] = sides.each_ref().map(lifetimes_in);
-                facts.push_all(
+                facts.extend(
                     longer.iter().flat_map(|&longer| shorter.iter().map(move |&shorter| (longer, shorter))),
                 );
             }
@@ -170,7 +169,7 @@ impl ItemCheck<'_> {
             let (param, bounds) = (Ty::param(expected + position), program.bounds(declared));
             let implied = elaborate(
                 program,
-                bounds.required.iter().filter(|clause| clause.args()[0] == param).cloned().gather(),
+                bounds.required.iter().filter(|clause| clause.args()[0] == param).cloned().collect(),
             );
             let may_outlive = |clause: &Predicate| matches!(clause, Predicate::Trait(bound) if !program.bounds(bound.def).outlives.is_empty());
             let is_borrowed_for_ever = |input: &Ty| {

@@ -2,7 +2,6 @@
 
 use super::{ItemCheck, explain, failure_of, has_lifetime, normal, types_of};
 use crate::solve::{Failure, Solver, elaborate};
-use mutarium_abi::Gather;
 use mutarium_ir::def::Visibility;
 use mutarium_ir::hir::ItemKind;
 use mutarium_ir::signature::{Predicate, TraitRef};
@@ -118,14 +117,14 @@ impl ItemCheck<'_> {
         args.extend_from_slice(&program.identity_args(self.def)[def.generics.inherited as usize..]);
         let mut solver = Solver::within(program, program.parent(self.def));
         let given: Vec<_> =
-            program.bounds(declared).required.iter().map(|clause| clause.substitute(&args)).gather();
+            program.bounds(declared).required.iter().map(|clause| clause.substitute(&args)).collect();
         let asked = program.bounds(self.def).required.iter().map(|clause| clause.substitute(&[]));
-        let stricter: Vec<_> = asked.filter(|clause| !given.contains(clause)).gather();
+        let stricter: Vec<_> = asked.filter(|clause| !given.contains(clause)).collect();
         solver.assume(given);
 
         let (own, expected) = (program.signature(self.def), program.signature(declared));
         let mut promised: Vec<_> =
-            program.bounds(declared).promised.iter().map(|bound| bound.substitute(&args)).gather();
+            program.bounds(declared).promised.iter().map(|bound| bound.substitute(&args)).collect();
         let (inputs, value) = match &self.item.kind {
             ItemKind::Function { inputs, output } => (&inputs[..], output),
             ItemKind::Type(written) => (&[][..], written),

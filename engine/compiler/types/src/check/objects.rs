@@ -1,7 +1,6 @@
 //! Which traits can be used as `dyn`.
 
 use crate::solve::elaborate;
-use mutarium_abi::Gather;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, TyKind};
@@ -11,7 +10,7 @@ pub fn requires_sized_self(program: &Program, def: DefId) -> bool {
     let on_self =
         program.bounds(def).required.iter().filter(|clause| *clause.args()[0].kind() == TyKind::Param(0));
     let sized = Predicate::Trait(TraitRef::new(program.lang(Lang::Sized), [Ty::param(0)]));
-    elaborate(program, on_self.map(|clause| clause.substitute(&[])).gather()).contains(&sized)
+    elaborate(program, on_self.map(|clause| clause.substitute(&[])).collect()).contains(&sized)
 }
 
 /// Reports why not, if the trait cannot be used as `dyn`.

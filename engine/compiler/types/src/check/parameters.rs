@@ -1,7 +1,6 @@
 //! Every generic parameter must be pinned down: by a type's fields, an alias's target or an impl's header.
 
 use super::{ItemCheck, has_lifetime};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefKind, Diagnostic, Region, Span, Ty, TyKind, hir};
@@ -31,7 +30,7 @@ impl ItemCheck<'_> {
                 Predicate::Projection { args, ty, .. } => Some((args, ty)),
                 Predicate::Trait(_) => None,
             })
-            .gather();
+            .collect();
         let is_settled = |arg: &Ty, known: &[Ty]| {
             (0..count).all(|param| !mentions(arg, param) || known.iter().any(|ty| tells(ty, param)))
         };
@@ -60,7 +59,7 @@ impl ItemCheck<'_> {
                 (with_consts || !param.is_const) && !known.iter().any(|ty| tells(ty, index))
             })
             .map(|((param, written), _)| (param.name.as_str(), written.span))
-            .gather()
+            .collect()
     }
 
     fn loose_lifetimes(&self, known: &[Ty]) -> Vec<(&str, Region)> {
@@ -68,16 +67,16 @@ impl ItemCheck<'_> {
         declared
             .map(|(name, index)| (name.as_str(), Region::Param { owner: self.def, index }))
             .filter(|&(_, lifetime)| !known.iter().any(|ty| has_lifetime(ty, |region| region == lifetime)))
-            .gather()
+            .collect()
     }
 
     pub(super) fn check_adt_uses_parameters(&self) {
         let program = self.program;
         let fields =
             program.adt(self.def).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
-        let Some(known) = self.with_consequences(fields.cloned().gather(), mentions) else { return };
+        let Some(known) = self.with_consequences(fields.cloned().collect(), mentions) else { return };
         let mut unused = self.loose_params(&known, mentions, false);
-        unused.push_all(self.loose_lifetimes(&known).into_iter().map(|(name, _)| (name, self.span())));
+        unused.extend(self.loose_lifetimes(&known).into_iter().map(|(name, _)| (name, self.span())));
         for (name, span) in unused {
             let never_used =
                 Diagnostic::error("E0392", span, format!("the parameter `{name}` is never used"));

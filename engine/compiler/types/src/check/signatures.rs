@@ -2,7 +2,6 @@
 
 use super::{ItemCheck, explain, failure_of, is_higher_ranked, require_dyn_compatible, types_of};
 use crate::solve::{Solver, requirements, supertraits};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, ItemKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{flags, substitute_all};
@@ -38,7 +37,7 @@ impl ItemCheck<'_> {
 
     fn sized_goals<'t>(&self, types: impl IntoIterator<Item = &'t Ty>) -> Vec<Predicate> {
         let is_plain = |ty: &Ty| ty.is_scalar() || ty.is_unit() || matches!(ty.kind(), TyKind::Ref(..));
-        types.into_iter().filter(|ty| !is_plain(ty)).map(|ty| self.goal(Lang::Sized, ty)).gather()
+        types.into_iter().filter(|ty| !is_plain(ty)).map(|ty| self.goal(Lang::Sized, ty)).collect()
     }
 
     pub(super) fn check_value_type(&mut self, ty: &Ty, span: Span, must_be_sized: bool) -> bool {

@@ -7,7 +7,6 @@ use super::clauses::written_bounds;
 use super::paths::{Omitted, trait_of};
 use super::{Converter, lifetimes};
 use crate::solve::inherited_chain;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::{self, Resolution, TypeKind};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Span, Ty, TyKind};
@@ -31,8 +30,8 @@ fn library_supertraits(program: &Program, def: DefId) -> impl Iterator<Item = &T
 
 pub fn direct_supertraits(program: &Program, def: DefId) -> Vec<DefId> {
     match program.hir.items.get(&def) {
-        Some(item) => trait_paths(item, 0).filter_map(|path| trait_of(program, path)).gather(),
-        None => library_supertraits(program, def).map(|bound| bound.def).gather(),
+        Some(item) => trait_paths(item, 0).filter_map(|path| trait_of(program, path)).collect(),
+        None => library_supertraits(program, def).map(|bound| bound.def).collect(),
     }
 }
 
@@ -91,7 +90,7 @@ impl Converter<'_, '_> {
             TypeKind::Path(hir::Path { resolution: Resolution::SelfType(def), .. }) => {
                 match &program.def(*def).kind {
                     DefKind::Impl { of_trait: Some(_), .. } => {
-                        Some(program.signature(*def).trait_ref().cloned().into_iter().gather())
+                        Some(program.signature(*def).trait_ref().cloned().into_iter().collect())
                     }
                     _ => None,
                 }
@@ -99,7 +98,7 @@ impl Converter<'_, '_> {
             _ => None,
         };
         let mut found: Vec<_> =
-            bounds.iter().flatten().filter_map(|bound| self.associated_type(bound, name)).gather();
+            bounds.iter().flatten().filter_map(|bound| self.associated_type(bound, name)).collect();
         self.seen_lifetimes.truncate(seen);
         self.lookups -= 1;
         found.dedup_by_key(|(item, owner)| (*item, owner.substitute(&[])));
@@ -134,13 +133,13 @@ impl Converter<'_, '_> {
                     .iter()
                     .cloned()
                     .chain(lifetimes::declared(program, owner))
-                    .gather();
+                    .collect();
                 bounds.push(TraitRef::new(owner, args));
                 continue;
             }
             for path in program.hir.items.get(&owner).into_iter().flat_map(|item| trait_paths(item, param)) {
                 if trait_of(program, path).is_some_and(|def| leads_to(program, def, name)) {
-                    bounds.push_all(self.nested(owner).trait_ref(path, &Ty::param(param)));
+                    bounds.extend(self.nested(owner).trait_ref(path, &Ty::param(param)));
                 }
             }
         }
@@ -174,7 +173,7 @@ impl Converter<'_, '_> {
                     .clone(),
             };
             let args =
-                parent.args.iter().map(|arg| lifetimes::substitute(arg, owner.def, &owner.args)).gather();
+                parent.args.iter().map(|arg| lifetimes::substitute(arg, owner.def, &owner.args)).collect();
             owner = TraitRef { def: parent.def, args };
         }
         None

@@ -3,7 +3,7 @@
 use super::associated::trait_family;
 use super::paths::Omitted;
 use super::{Converter, lifetimes};
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::hir::{self, Bound, Resolution, TypeKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{DynShape, without_lifetimes};
@@ -127,8 +127,8 @@ impl Converter<'_, '_> {
             .chain(own_lifetimes)
             .cloned()
             .chain([object_lifetime])
-            .gather();
-        let bindings = bindings.into_iter().map(|(item, _)| item).gather();
+            .collect();
+        let bindings = bindings.into_iter().map(|(item, _)| item).collect();
         Ty::new(TyKind::Dyn(
             Rc::new(DynShape { principal: principal.map(|principal| principal.def), bindings, markers }),
             args,

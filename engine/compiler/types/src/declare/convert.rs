@@ -3,7 +3,6 @@
 use super::lifetimes::{self, Elision};
 use super::paths::Omitted;
 use crate::solve::Solver;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, Literal, TypeKind};
 use mutarium_ir::value::Value;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Region, Span, Ty, TyKind, Tys};
@@ -80,14 +79,14 @@ impl<'s, 'p> Converter<'s, 'p> {
                 TyKind::Ref(region, *mutability, target)
             }
             TypeKind::Ptr(mutability, target) => TyKind::Ptr(*mutability, self.ty(target)),
-            TypeKind::Tuple(fields) => TyKind::Tuple(fields.iter().map(|field| self.ty(field)).gather()),
+            TypeKind::Tuple(fields) => TyKind::Tuple(fields.iter().map(|field| self.ty(field)).collect()),
             TypeKind::Slice(element) => TyKind::Slice(self.ty(element)),
             TypeKind::Array(element, length) => {
                 TyKind::Array(self.ty(element), self.constant(length, &Ty::usize()))
             }
             TypeKind::FnPtr { inputs, output } => {
                 let (inputs, output) = self.higher_ranked(inputs, Some(output));
-                TyKind::FnPtr(inputs.into_iter().chain(output).gather())
+                TyKind::FnPtr(inputs.into_iter().chain(output).collect())
             }
             TypeKind::Dyn(bounds) => {
                 let region = if self.is_in_body() { Region::Erased } else { Region::Static };
@@ -97,7 +96,7 @@ impl<'s, 'p> Converter<'s, 'p> {
                 let captured = self.captured_lifetimes(*def).into_iter().map(lifetimes::as_arg);
                 TyKind::Opaque(
                     *def,
-                    self.program.identity_args(*def).iter().cloned().chain(captured).gather(),
+                    self.program.identity_args(*def).iter().cloned().chain(captured).collect(),
                 )
             }
             TypeKind::Never => TyKind::Never,

@@ -2,7 +2,6 @@
 
 use super::Converter;
 use crate::solve::inherited_chain;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::hir::{self, ItemKind};
 use mutarium_ir::ty::{flags, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Program, Region, Span, Ty, TyKind};
@@ -92,13 +91,13 @@ impl Converter<'_, '_> {
             let mut own = self.seen_lifetimes.split_off(before);
             own.dedup();
             if position > 0 || !has_self {
-                candidates.push_all(own);
+                candidates.extend(own);
             } else if ty.any(&mut |part| matches!(part.kind(), TyKind::Ref(..))) {
                 of_self = own.first().copied();
             }
             ty
         };
-        let converted = inputs.iter().enumerate().map(&mut convert).gather();
+        let converted = inputs.iter().enumerate().map(&mut convert).collect();
         self.elision = match (of_self, candidates.as_slice()) {
             (Some(region), _) | (None, &[region]) => Elision::Use(region),
             (None, _) => Elision::Forbidden,
@@ -137,7 +136,7 @@ impl Converter<'_, '_> {
             return Vec::new();
         };
         if let Some(listed) = captures {
-            return listed.iter().map(|&region| self.region(region, *span)).gather();
+            return listed.iter().map(|&region| self.region(region, *span)).collect();
         }
         let function = program.parent(opaque);
         if program.edition == Edition::E2021
@@ -156,6 +155,6 @@ impl Converter<'_, '_> {
             (0..program.def(owner).generics.lifetimes.len() as u32 + elided)
                 .map(move |index| Region::Param { owner, index })
         });
-        in_scope.gather()
+        in_scope.collect()
     }
 }

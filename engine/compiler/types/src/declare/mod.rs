@@ -13,7 +13,6 @@ pub use lifetimes::substitute as substitute_keeping_lifetimes;
 pub use paths::Omitted;
 
 use lifetimes::Elision;
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::ConstRole;
 use mutarium_ir::hir::{self, ItemKind};
 use mutarium_ir::signature::{Bounds, ParamSignature, Predicate, Signature, SignatureKind, TraitRef};
@@ -30,11 +29,11 @@ pub fn signature(program: &Program, def: DefId) -> Signature {
             default: convert(&param.default),
             const_ty: convert(&param.const_type),
         })
-        .gather();
+        .collect();
     let kind = match &item.kind {
         ItemKind::Adt | ItemKind::Trait | ItemKind::Bounded { .. } => SignatureKind::None,
         ItemKind::Variant { fields } => {
-            let inputs = fields.iter().map(|field| converter.ty(field)).gather();
+            let inputs = fields.iter().map(|field| converter.ty(field)).collect();
             SignatureKind::Function { inputs, output: converter.self_type(program.parent(def)) }
         }
         ItemKind::Impl { trait_path, self_type } => {
@@ -87,9 +86,9 @@ pub fn bounds(program: &Program, def: DefId) -> Bounds {
         let subject = converter.ty(&predicate.subject);
         converter.clauses(&subject, &predicate.bounds, &mut bounds.required, &mut bounds.outlives);
     }
-    bounds.outlives.push_all(
-        item.outlives.iter().map(|&(longer, shorter)| (Ty::new(TyKind::Lifetime(longer)), shorter)),
-    );
+    bounds
+        .outlives
+        .extend(item.outlives.iter().map(|&(longer, shorter)| (Ty::new(TyKind::Lifetime(longer)), shorter)));
 
     if let ItemKind::Bounded { bounds: written, .. } = &item.kind {
         let subject = if let DefKind::Opaque = program.def(def).kind {
@@ -103,7 +102,7 @@ pub fn bounds(program: &Program, def: DefId) -> Bounds {
             TyKind::Opaque(def, program.identity_args(def))
         } else {
             let mut args = program.identity_args(def).to_vec();
-            args.push_all(
+            args.extend(
                 [program.parent(def), def].into_iter().flat_map(|owner| lifetimes::declared(program, owner)),
             );
             TyKind::Projection(def, args.into())

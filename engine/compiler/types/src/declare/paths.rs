@@ -2,7 +2,6 @@
 
 use super::Converter;
 use super::lifetimes;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, Primitive, Resolution, TypeKind};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::ty::{flags, substitute_all};
@@ -28,7 +27,7 @@ impl Converter<'_, '_> {
                     .iter()
                     .cloned()
                     .chain(lifetimes::declared(program, def))
-                    .gather();
+                    .collect();
                 Ty::new(TyKind::Adt(def, args))
             }
             (_, Some(header_self)) if def == self.owner => header_self.clone(),

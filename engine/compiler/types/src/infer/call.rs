@@ -1,7 +1,6 @@
 //! Calls of functions, constructors, closures and whatever else implements a call trait.
 
 use super::{Expect, Inference};
-use mutarium_abi::Gather;
 use mutarium_ir::hir;
 use mutarium_ir::typed::{CallOrigin, ClosureKind, ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Mutability, Span, Ty, TyKind, Tys};
@@ -131,7 +130,7 @@ impl Inference<'_> {
             (TyKind::FnDef(variant, _), ExprKind::Function)
                 if matches!(self.program.def(*variant).kind, DefKind::Variant(_)) =>
             {
-                ExprKind::Adt { variant: *variant, fields: (0..).zip(args).gather(), base: None }
+                ExprKind::Adt { variant: *variant, fields: (0..).zip(args).collect(), base: None }
             }
             _ => ExprKind::Call { callee, args, origin: CallOrigin::Call },
         };
@@ -169,7 +168,7 @@ impl Inference<'_> {
                 count(given),
                 if given == 1 { "was" } else { "were" }
             );
-            let wanted: Vec<String> = call.inputs.iter().map(|input| self.show(input)).gather();
+            let wanted: Vec<String> = call.inputs.iter().map(|input| self.show(input)).collect();
             self.report(
                 Diagnostic::error(call.count_code, call.callee_span, message)
                     .help(format!("it expects `({})`", wanted.join(", "))),
@@ -191,7 +190,7 @@ impl Inference<'_> {
                 }
             }
         }
-        checked.into_iter().flatten().gather()
+        checked.into_iter().flatten().collect()
     }
 
     /// What the inputs would be if the output were what is expected. It binds nothing, as the output may yet be coerced.
@@ -203,7 +202,7 @@ impl Inference<'_> {
         self.solver.probe(|solver| {
             solver
                 .unify(call.output, expected)
-                .then(|| call.inputs.iter().map(|input| solver.resolve(input)).gather())
+                .then(|| call.inputs.iter().map(|input| solver.resolve(input)).collect())
         })
     }
 

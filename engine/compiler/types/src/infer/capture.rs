@@ -6,7 +6,7 @@
 use super::Inference;
 use super::closure::Unfinished;
 use crate::solve::Certainty;
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{
     Capture, CaptureStep, Closure, ClosureKind, ClosureType, ExprId, ExprKind, PatternId, PatternKind,
@@ -85,7 +85,7 @@ impl Inference<'_> {
             let ty = self.place_ty(capture.local, &capture.path);
             capture.by_ref.map_or(ty.clone(), |mutability| Ty::reference(mutability, ty))
         };
-        let fields: mutarium_ir::Tys = captures.iter().map(field).gather();
+        let fields: mutarium_ir::Tys = captures.iter().map(field).collect();
 
         let mut open = self.solver.closures[&closure.def].clone();
         let kind = *open.kind.get_or_insert(needed);
@@ -144,7 +144,7 @@ impl Inference<'_> {
                 .path
                 .iter()
                 .map(|(step, _)| if let CaptureStep::Field(index) = step { *index } else { 0 });
-            (first_uses.iter().position(|&local| local == used.place.local), fields.gather::<Vec<_>>())
+            (first_uses.iter().position(|&local| local == used.place.local), fields.collect::<Vec<_>>())
         });
         let by_ref = |need| match need {
             Need::Shared => Some(Mutability::Shared),
@@ -158,12 +158,12 @@ impl Inference<'_> {
                 by_ref: by_ref(need),
                 span,
             })
-            .gather()
+            .collect()
     }
 
     fn shorten(&mut self, used: &mut Use) {
         let Place { local, path, .. } = &mut used.place;
-        let before: Vec<Ty> = (0..path.len()).map(|step| self.place_ty(*local, &path[..step])).gather();
+        let before: Vec<Ty> = (0..path.len()).map(|step| self.place_ty(*local, &path[..step])).collect();
         let is_deref = |step: usize| path[step].0 == CaptureStep::Deref;
         let mut steps = 0..path.len();
         let length = if used.need == Need::Value {

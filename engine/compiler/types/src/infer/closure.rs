@@ -2,7 +2,6 @@
 
 use super::{Expect, Inference};
 use crate::solve::{OpenClosure, elaborate};
-use mutarium_abi::Gather;
 use mutarium_ir::hir;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::{ClosureKind, ExprId, ExprKind, PatternId};
@@ -64,7 +63,7 @@ impl Inference<'_> {
             .iter()
             .zip(&inputs)
             .map(|((pattern, _), ty)| self.check_pattern(*pattern, ty))
-            .gather();
+            .collect();
         let body = self.check_coerced(closure.body, &output);
         (self.current_closure, self.return_ty) = outer;
         self.diverges = false;

@@ -2,7 +2,6 @@
 
 use super::Inference;
 use crate::solve::{dyn_principal, supertraits};
-use mutarium_abi::Gather;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::DynShape;
 use mutarium_ir::typed::{Conversion, ExprId, ExprKind};
@@ -166,7 +165,7 @@ impl Inference<'_> {
                 if let Some(principal) = shape.principal {
                     self.has_errors |= !crate::check::require_dyn_compatible(self.program, principal, span);
                 }
-                self.solver.dyn_bounds(&to, &from).into_iter().chain([sized]).gather()
+                self.solver.dyn_bounds(&to, &from).into_iter().chain([sized]).collect()
             }
             (TyKind::Adt(def, from_args), TyKind::Adt(other, to_args)) if def == other => {
                 let tail = self.solver.unsized_tail(*def)?;

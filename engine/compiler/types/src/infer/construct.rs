@@ -2,7 +2,6 @@
 
 use super::coerce::Branches;
 use super::{Expect, Inference};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, NamedField};
 use mutarium_ir::typed::{ExprId, ExprKind};
 use mutarium_ir::{DefId, Diagnostic, Lang, Span, Ty, TyKind};
@@ -21,7 +20,7 @@ impl Inference<'_> {
                 None => self.check(field, Expect::Nothing),
             });
         }
-        let ty = Ty::tuple(fields.iter().map(|&field| self.ty(field)).gather::<Vec<_>>());
+        let ty = Ty::tuple(fields.iter().map(|&field| self.ty(field)).collect::<Vec<_>>());
         self.add(ExprKind::Tuple(fields), ty, span)
     }
 
@@ -174,7 +173,7 @@ impl Inference<'_> {
     /// Such as "fields `a`, `b`".
     pub(super) fn missing_fields(&self, variant: DefId, given: &[bool]) -> Option<String> {
         let missing = self.program.variant(variant).fields.iter().zip(given).filter(|(_, given)| !**given);
-        let names: Vec<String> = missing.map(|(field, _)| format!("`{}`", field.name)).gather();
+        let names: Vec<String> = missing.map(|(field, _)| format!("`{}`", field.name)).collect();
         (!names.is_empty())
             .then(|| format!("field{} {}", if names.len() == 1 { "" } else { "s" }, names.join(", ")))
     }

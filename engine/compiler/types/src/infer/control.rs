@@ -2,7 +2,6 @@
 
 use super::coerce::Branches;
 use super::{Expect, Inference};
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, LabelId, LoopSource, MatchSource};
 use mutarium_ir::typed::{Arm, Block, ExprId, ExprKind, Statement, StatementKind};
 use mutarium_ir::{DefKind, Diagnostic, Mutability, Region, Span, Ty, TyKind};
@@ -26,7 +25,7 @@ impl Inference<'_> {
             }
             None => expect.target().cloned(),
         };
-        let statements = block.statements.iter().map(|statement| self.check_statement(statement)).gather();
+        let statements = block.statements.iter().map(|statement| self.check_statement(statement)).collect();
         let tail = block.tail.map(|tail| match &target {
             Some(target) => self.check_coerced(tail, target),
             None => self.check(tail, expect),
@@ -169,7 +168,7 @@ impl Inference<'_> {
         let scrutinee_diverges = self.diverges;
         let scrutinee_ty = self.ty(scrutinee);
         let patterns: Vec<_> =
-            written.iter().map(|arm| self.check_pattern(arm.pattern, &scrutinee_ty)).gather();
+            written.iter().map(|arm| self.check_pattern(arm.pattern, &scrutinee_ty)).collect();
         let expect = self.expect_of_branches(expect);
         let ty = if written.is_empty() { Ty::never() } else { self.target_or_fresh(expect) };
         let mut branches = Branches::new(ty, "`match` arms have incompatible types");
@@ -188,7 +187,7 @@ impl Inference<'_> {
             body: branches.exprs[index],
             span: written[index].span,
         };
-        let arms = (0..written.len()).map(arm).gather();
+        let arms = (0..written.len()).map(arm).collect();
         self.add(ExprKind::Match { scrutinee, arms, source }, branches.ty, span)
     }
 

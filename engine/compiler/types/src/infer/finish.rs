@@ -2,7 +2,6 @@
 
 use super::Inference;
 use crate::solve::VariableKind;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::Literal;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
@@ -42,7 +41,7 @@ impl Inference<'_> {
                 span: written.span,
             }
         };
-        let locals: index_vec::IndexVec<_, _> = self.hir.locals.iter_enumerated().map(local).gather();
+        let locals: index_vec::IndexVec<_, _> = self.hir.locals.iter_enumerated().map(local).collect();
         if !self.has_errors && !self.program.is_library() {
             locals.iter().for_each(|local| self.require_lang(Lang::Sized, [local.ty.clone()], local.span));
             self.check_fn_pointers(&closures);
@@ -50,7 +49,7 @@ impl Inference<'_> {
             self.check_constness(value);
         }
         let hidden_types =
-            self.hidden_types.iter().map(|(def, ty)| (*def, self.resolved_or_error(ty))).gather();
+            self.hidden_types.iter().map(|(def, ty)| (*def, self.resolved_or_error(ty))).collect();
         typed::Body {
             owner: self.owner,
             params,

@@ -2,7 +2,6 @@
 
 use super::Inference;
 use crate::solve::{Certainty, Solver, dyn_principal, requirements, supertraits};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Span, Ty, TyKind, Tys};
@@ -91,7 +90,7 @@ impl Inference<'_> {
                 }
             }
             let bounds = self.traits_promised_by(ty).into_iter().filter_map(value_of);
-            members.groups[0].push_all(bounds.map(|item| Member { item, bound_self: Some(ty.clone()) }));
+            members.groups[0].extend(bounds.map(|item| Member { item, bound_self: Some(ty.clone()) }));
         }
         let in_scope =
             program.hir.traits_in_scope.get(&scope).into_iter().flat_map(|traits| traits.iter().copied());
@@ -100,7 +99,7 @@ impl Inference<'_> {
             DefKind::Impl { of_trait, .. } => of_trait,
             _ => None,
         };
-        members.groups[1] = in_scope.chain(implemented).filter_map(value_of).map(Member::of_trait).gather();
+        members.groups[1] = in_scope.chain(implemented).filter_map(value_of).map(Member::of_trait).collect();
         members
     }
 
@@ -112,13 +111,13 @@ impl Inference<'_> {
                     Predicate::Trait(bound) if bound.args[0] == *ty => Some(bound.def),
                     Predicate::Trait(_) | Predicate::Projection { .. } => None,
                 });
-                on_param.gather()
+                on_param.collect()
             }
             _ => dyn_principal(ty, ty)
                 .iter()
                 .flat_map(|principal| supertraits(self.program, principal))
                 .map(|bound| bound.def)
-                .gather(),
+                .collect(),
         }
     }
 
@@ -126,7 +125,7 @@ impl Inference<'_> {
     pub(super) fn pick(&mut self, members: &Members, fit: Fit, span: Span) -> Option<Member> {
         for group in &members.groups {
             let fitting: Vec<&Member> =
-                group.iter().filter(|member| member.applies(&mut self.solver, fit)).gather();
+                group.iter().filter(|member| member.applies(&mut self.solver, fit)).collect();
             let Some(&first) = fitting.first() else { continue };
             if fitting.iter().any(|other| other.item != first.item) {
                 let name = &self.program.def(first.item).name;

@@ -28,7 +28,6 @@ pub use errors::{how_to_implement, suggest, unmet_bound, unsized_value};
 use crate::declare::Converter;
 use crate::solve::Solver;
 use index_vec::IndexVec;
-use mutarium_abi::Gather;
 use mutarium_ir::hir::{self, LabelId, LocalId};
 use mutarium_ir::signature::SignatureKind;
 use mutarium_ir::ty::{flags, map_all};
@@ -93,7 +92,7 @@ pub fn infer(program: &Program, owner: DefId) -> typed::Body {
         obligations: obligations::Obligations::default(),
         exprs: IndexVec::with_capacity(hir.exprs.len() * 2),
         patterns: IndexVec::with_capacity(hir.patterns.len()),
-        locals: hir.locals.iter().map(|_| None).gather(),
+        locals: hir.locals.iter().map(|_| None).collect(),
         closures: Vec::new(),
         hidden_types: Vec::new(),
         current_closure: None,

@@ -2,7 +2,6 @@
 
 use super::Inference;
 use crate::solve::{self, Solved};
-use mutarium_abi::Gather;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, Lang, Span, Ty, TyKind, Tys};
@@ -106,7 +105,7 @@ impl Inference<'_> {
         let TyKind::Infer(index) = variable.kind() else { return Vec::new() };
         let slots = self.obligations.waiting_on.get(index).into_iter().flatten();
         let goals = slots.filter_map(|&slot| self.obligations.waiting[slot].as_ref()).map(|(goal, _)| goal);
-        goals.filter(|goal| self.solver.shallow(&goal.args()[0]) == variable).cloned().gather()
+        goals.filter(|goal| self.solver.shallow(&goal.args()[0]) == variable).cloned().collect()
     }
 
     /// The type with as much known of it as the goals so far can tell.

@@ -1,7 +1,6 @@
 //! Patterns, with the references that default binding modes look through written out.
 
 use super::{BoundLocal, Expect, Inference};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{self, Literal, LocalId, NamedField, PatternKind as Written};
 use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternId, PatternKind};
@@ -44,7 +43,7 @@ impl Inference<'_> {
                 self.binding(*local, *by_ref, *subpattern, subject)
             }
             Written::Or(alternatives) => {
-                PatternKind::Or(alternatives.iter().map(|&inner| self.pattern(inner, ty, mode)).gather())
+                PatternKind::Or(alternatives.iter().map(|&inner| self.pattern(inner, ty, mode)).collect())
             }
             Written::Ref(mutability, inner) => self.reference_pattern(*mutability, *inner, subject),
             Written::Path(path) => return self.path_pattern(path, subject),
@@ -293,7 +292,7 @@ impl Inference<'_> {
             |position| if rest.is_some_and(|rest| position >= rest) { types.len() - fields.len() } else { 0 };
         let numbered =
             fields.iter().enumerate().map(|(position, &field)| (position + skipped(position), field));
-        numbered.map(|(index, field)| (index as u32, self.pattern(field, &types[index], mode))).gather()
+        numbered.map(|(index, field)| (index as u32, self.pattern(field, &types[index], mode))).collect()
     }
 
     fn tuple_struct_pattern(
@@ -364,7 +363,7 @@ impl Inference<'_> {
             let ty =
                 index.map_or_else(Ty::error, |index| self.field_type(variant, index, &args, field.name_span));
             let pattern = self.pattern(field.value, &ty, subject.mode);
-            fields.push_all(index.map(|index| (index as u32, pattern)));
+            fields.extend(index.map(|index| (index as u32, pattern)));
         }
         if let Some(missing) =
             self.missing_fields(variant, &given).filter(|_| !has_rest && fields.len() == written.len())
@@ -416,9 +415,9 @@ impl Inference<'_> {
             _ => refusal("E0529", format!("expected an array or slice, found `{}`", self.show(&ty))),
         };
         let (element, rest_ty) = parts.map_err(|refusal| self.reject(&ty, refusal)).ok()?;
-        let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).gather();
+        let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
         let rest = rest.map(|inner| self.pattern(inner, &rest_ty, subject.mode));
-        let suffix = suffix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).gather();
+        let suffix = suffix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
         Some(PatternKind::Slice { prefix, rest, suffix })
     }
 }
@@ -436,8 +435,8 @@ fn subpatterns(kind: &Written) -> Vec<hir::PatternId> {
         Written::Tuple { fields, .. } | Written::TupleStruct { fields, .. } | Written::Or(fields) => {
             fields.clone()
         }
-        Written::Struct { fields, .. } => fields.iter().map(|field| field.value).gather(),
+        Written::Struct { fields, .. } => fields.iter().map(|field| field.value).collect(),
         Written::Ref(_, inner) => vec![*inner],
-        Written::Slice { prefix, rest, suffix } => prefix.iter().chain(rest).chain(suffix).copied().gather(),
+        Written::Slice { prefix, rest, suffix } => prefix.iter().chain(rest).chain(suffix).copied().collect(),
     }
 }

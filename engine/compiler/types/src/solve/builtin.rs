@@ -1,7 +1,6 @@
 //! The traits that the compiler implements: `Sized`, the call traits, auto traits, and `Copy` for closures.
 
 use super::{Candidate, Failure, Solved, Solver, VariableKind};
-use mutarium_abi::Gather;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::substitute_all;
 use mutarium_ir::typed::ClosureKind;
@@ -111,14 +110,14 @@ impl Solver<'_> {
                     .variants
                     .iter()
                     .flat_map(|&variant| program.signature(variant).inputs());
-                fields.map(|field| field.substitute(args)).gather()
+                fields.map(|field| field.substitute(args)).collect()
             }
             TyKind::Opaque(def, args) if !program.is_inferring(program.parent(*def)) => {
-                program.hidden_type(*def).map(|hidden| hidden.substitute(args)).into_iter().gather()
+                program.hidden_type(*def).map(|hidden| hidden.substitute(args)).into_iter().collect()
             }
             TyKind::Opaque(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) => Vec::new(),
             // The library's types hold raw pointers, so they go by their arguments instead.
-            kind => kind.children().cloned().gather(),
+            kind => kind.children().cloned().collect(),
         };
         Ok(Some(same_for(goal, parts)))
     }
@@ -171,5 +170,5 @@ impl Solver<'_> {
 
 /// Requires the goal's trait of each of these types.
 fn same_for(goal: &TraitRef, types: impl IntoIterator<Item = Ty>) -> Candidate {
-    Candidate::Builtin(types.into_iter().map(|ty| Predicate::Trait(TraitRef::new(goal.def, [ty]))).gather())
+    Candidate::Builtin(types.into_iter().map(|ty| Predicate::Trait(TraitRef::new(goal.def, [ty]))).collect())
 }

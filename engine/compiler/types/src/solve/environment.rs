@@ -1,6 +1,5 @@
 //! What may be assumed inside a definition, what must be proved to use one, and what bounds imply.
 
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Program, Ty, TyKind, limits};
@@ -30,7 +29,7 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
             .required
             .iter()
             .filter(|clause| clause.args().iter().any(|arg| arg.has(flags::PARAM | flags::REGION)));
-        assumptions.push_all(generic.map(|clause| clause.substitute(&[])));
+        assumptions.extend(generic.map(|clause| clause.substitute(&[])));
     }
     assumptions
 }
@@ -51,7 +50,7 @@ fn add_requirements(program: &Program, def: DefId, owner: DefId, args: &[Ty], re
         let count = program.def(owner).generics.count();
         required.push(Predicate::Trait(TraitRef::new(owner, &args[..count])));
     } else {
-        required.push_all(program.bounds(owner).required.iter().map(|clause| clause.substitute(args)));
+        required.extend(program.bounds(owner).required.iter().map(|clause| clause.substitute(args)));
     }
 }
 
@@ -82,7 +81,7 @@ pub fn elaborate(program: &Program, predicates: Vec<Predicate>) -> Vec<Predicate
                 subjects.any(|subject| *subject.kind() == TyKind::Param(0))
             };
             let implied = program.bounds(trait_ref.def).required.iter().filter(about_self);
-            queue.push_all(implied.map(|clause| clause.substitute(&trait_ref.args)));
+            queue.extend(implied.map(|clause| clause.substitute(&trait_ref.args)));
         }
         all.push(predicate);
     }
@@ -96,7 +95,7 @@ pub fn supertraits(program: &Program, trait_ref: &TraitRef) -> Vec<TraitRef> {
         Predicate::Trait(implied) => Some(implied),
         Predicate::Projection { .. } => None,
     });
-    traits.filter(|implied| implied.args[0] == trait_ref.args[0]).gather()
+    traits.filter(|implied| implied.args[0] == trait_ref.args[0]).collect()
 }
 
 /// The principal trait of a `dyn` type, for `self_ty`.
@@ -104,7 +103,7 @@ pub fn dyn_principal(dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
     let TyKind::Dyn(shape, args) = dyn_ty.kind() else { return None };
     let args = without_lifetimes(args);
     let own = &args[..args.len() - shape.bindings.len()];
-    Some(TraitRef { def: shape.principal?, args: [self_ty].into_iter().chain(own).cloned().gather() })
+    Some(TraitRef { def: shape.principal?, args: [self_ty].into_iter().chain(own).cloned().collect() })
 }
 
 impl super::Solver<'_> {
@@ -114,12 +113,12 @@ impl super::Solver<'_> {
         let principal = dyn_principal(dyn_ty, self_ty);
         let markers = shape.markers.iter().map(|&marker| TraitRef::new(marker, [self_ty.clone()]));
         let mut bounds: Vec<Predicate> =
-            principal.iter().cloned().chain(markers).map(Predicate::Trait).gather();
+            principal.iter().cloned().chain(markers).map(Predicate::Trait).collect();
         if let Some(principal) = principal.filter(|_| !shape.bindings.is_empty()) {
             let traits = supertraits(self.program, &principal);
             for (&item, ty) in shape.bindings.iter().zip(&args[args.len() - shape.bindings.len()..]) {
                 let owner = traits.iter().find(|owner| owner.def == self.program.parent(item));
-                bounds.push_all(owner.map(|owner| Predicate::Projection {
+                bounds.extend(owner.map(|owner| Predicate::Projection {
                     item,
                     args: owner.args.clone(),
                     ty: ty.clone(),
@@ -134,7 +133,7 @@ impl super::Solver<'_> {
         let mut promised = self.dyn_bounds(ty, ty);
         let mut owner = ty;
         while let TyKind::Projection(def, args) | TyKind::Opaque(def, args) = owner.kind() {
-            promised.push_all(self.program.bounds(*def).promised.iter().map(|bound| bound.substitute(args)));
+            promised.extend(self.program.bounds(*def).promised.iter().map(|bound| bound.substitute(args)));
             let TyKind::Projection(..) = owner.kind() else { break };
             owner = &args[0];
         }

@@ -14,7 +14,6 @@ pub use environment::{dyn_principal, elaborate, inherited_chain, requirements, s
 pub use select::Candidate;
 pub use variables::{VariableKind, same_constructor};
 
-use mutarium_abi::PushAll;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::ClosureKind;
@@ -99,7 +98,7 @@ impl<'p> Solver<'p> {
 
     /// Takes these as given from now on.
     pub fn assume(&mut self, predicates: Vec<Predicate>) {
-        self.assumptions.push_all(elaborate(self.program, predicates));
+        self.assumptions.extend(elaborate(self.program, predicates));
         // Where-clauses may mention associated types that other where-clauses fix.
         for index in 0..self.assumptions.len() {
             let assumption = self.assumptions[index].clone();

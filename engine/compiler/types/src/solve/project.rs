@@ -1,7 +1,6 @@
 //! Resolves associated types, and opaque types once everything is known.
 
 use super::{Candidate, Failure, Solved, Solver};
-use mutarium_abi::Gather;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, DefKind, Ty, TyKind, Tys, limits};
@@ -205,6 +204,6 @@ impl Solver<'_> {
         let owner = program.parent(item);
         let (trait_args, own_args) = args.split_at(program.def(owner).generics.count());
         let impl_args = self.impl_args(def, &TraitRef::new(owner, trait_args), stalled)?;
-        Ok(Some((own, impl_args.iter().chain(own_args).cloned().gather())))
+        Ok(Some((own, impl_args.iter().chain(own_args).cloned().collect())))
     }
 }

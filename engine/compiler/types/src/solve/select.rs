@@ -1,7 +1,6 @@
 //! Picks the candidate that proves a trait goal, in rustc's order of preference.
 
 use super::{Certainty, Failure, Solved, Solver};
-use mutarium_abi::{Gather, PushAll};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
@@ -83,7 +82,7 @@ impl Solver<'_> {
         filter: &dyn Fn(&Predicate) -> bool,
     ) -> Vec<Predicate> {
         let mut found: Vec<Predicate> =
-            self.assumptions.iter().filter(|bound| filter(bound)).cloned().gather();
+            self.assumptions.iter().filter(|bound| filter(bound)).cloned().collect();
         found.retain(|bound| self.can_unify_all(bound.args(), args));
         if found.is_empty()
             && matches!(args[0].kind(), TyKind::Projection(..) | TyKind::Opaque(..) | TyKind::Dyn(..))
@@ -121,7 +120,7 @@ impl Solver<'_> {
         self.probe(|solver| {
             let mut nested = Vec::new();
             let Some(args) = solver.match_impl(def, goal, &mut nested) else { return Certainty::No };
-            nested.push_all(super::requirements(solver.program, def, &args));
+            nested.extend(super::requirements(solver.program, def, &args));
             solver.evaluate(&nested)
         })
     }
@@ -140,7 +139,7 @@ impl Solver<'_> {
             }
             Candidate::Impl(def) => {
                 let args = self.match_impl(*def, goal, &mut nested).ok_or_else(unproved)?;
-                nested.push_all(super::requirements(self.program, *def, &args));
+                nested.extend(super::requirements(self.program, *def, &args));
             }
             Candidate::Builtin(required) => return self.solve_all(required, stalled),
             Candidate::Callable => return self.confirm_callable(goal, stalled).map(drop),
@@ -155,7 +154,7 @@ impl Solver<'_> {
         // Solving the clauses without need would double the work at each link of an iterator chain.
         if args.iter().any(|arg| self.shallow(arg) == arg) {
             let clauses = self.program.bounds(def).required.iter();
-            nested.push_all(
+            nested.extend(
                 clauses
                     .filter(|clause| matches!(clause, Predicate::Projection { .. }))
                     .map(|clause| clause.substitute(&args)),

@@ -1,7 +1,6 @@
 //! Inference variables, unification and rollback.
 
 use super::Solver;
-use mutarium_abi::Gather;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
@@ -38,7 +37,7 @@ impl Solver<'_> {
 
     pub fn unbound_variables(&self) -> Vec<(Ty, VariableKind)> {
         let unbound = self.variables.iter().zip(0..).filter(|(variable, _)| variable.value.is_none());
-        unbound.map(|(variable, index)| (Ty::new(TyKind::Infer(index)), variable.kind)).gather()
+        unbound.map(|(variable, index)| (Ty::new(TyKind::Infer(index)), variable.kind)).collect()
     }
 
     /// The variables bound so far, in order. Outside a snapshot it only grows.

@@ -3,7 +3,7 @@
 use crate::infer::Inference;
 use crate::infer::lookup::{Fit, Member, Members};
 use crate::solve::VariableKind;
-use mutarium_abi::{Gather, Sort};
+use mutarium_abi::Sort;
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::typed::ExprId;
@@ -11,7 +11,7 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Span, Ty, TyKind, hir};
 
 /// Adds "did you mean" if one of the names is close to the wrong one.
 pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
-    diagnostic.suggest(wrong, wrong.len().div_ceil(3), &names.gather::<Vec<_>>())
+    diagnostic.suggest(wrong, wrong.len().div_ceil(3), &names.collect::<Vec<_>>())
 }
 
 impl Inference<'_> {
@@ -112,7 +112,7 @@ impl Inference<'_> {
             .values()
             .flat_map(|traits| traits.iter().copied())
             .filter(|&def| !program.is_own(def))
-            .gather();
+            .collect();
         traits.order();
         traits.dedup();
         for def in traits.into_iter().filter(|&def| program.library_lacks(&program.def(def).name, name)) {
@@ -156,7 +156,7 @@ impl Inference<'_> {
             .chain(variants)
             .map(|def| program.def(def))
             .filter(|def| program.is_visible(def.visibility, self.owner));
-        visible.map(|def| def.name.as_str()).gather()
+        visible.map(|def| def.name.as_str()).collect()
     }
 
     pub(in crate::infer) fn report_missing_item(&mut self, ty: &Ty, name: &str, span: Span) {
@@ -281,12 +281,12 @@ impl Inference<'_> {
                 .values()
                 .filter(|binding| program.is_visible(binding.visibility, program.root()))
                 .map(|binding| binding.def)
-                .gather(),
+                .collect(),
             _ => Vec::new(),
         };
         let modules = exports(program.library_root()).into_iter();
         let mut all: Vec<_> =
-            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).gather();
+            modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
         all.order();
         all
     }
