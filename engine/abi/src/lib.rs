@@ -11,10 +11,8 @@ pub mod operator;
 pub mod probe;
 pub mod scalar;
 pub mod site;
-mod sort;
 
 pub use description::{Constant, DescribedModule, Description, Mark, Placement, Test};
 pub use list::position_or_push;
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};
-pub use sort::Sort;

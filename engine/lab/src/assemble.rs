@@ -1,6 +1,5 @@
 //! Builds the report from the module's description and the baseline.
 
-use mutarium_abi::Sort;
 use mutarium_report::{
     Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
     TestFile, TestOutcome,
@@ -147,7 +146,7 @@ fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
         mentions.extend(counter.lines.iter().map(|&offset| (key(offset), is_reached, false)));
         mentions.extend(counter.branch.map(|offset| (key(offset), is_reached, true)));
     }
-    mentions.order_by_key(|mention| mention.0);
+    mentions.sort_by_key(|mention| mention.0);
     for same_line in mentions.chunk_by(|one, other| one.0 == other.0) {
         let (file, line) = same_line[0].0;
         let mut coverage = LineCoverage { line, covered: false, branches: Ratio::default() };

@@ -1,7 +1,7 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
 use mutarium_abi::module::MEMORY_BYTES;
-use mutarium_abi::{EndingKind, Sort, Test};
+use mutarium_abi::{EndingKind, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
 use mutarium_sandbox::{End, Request, Run, Sandbox};
 
@@ -54,7 +54,7 @@ impl Baseline {
             baseline.tests.push(Tested { entry, result });
         }
         for tests in &mut baseline.reaching {
-            tests.order_by_key(|&position| baseline.tests[position as usize].result.fuel);
+            tests.sort_by_key(|&position| baseline.tests[position as usize].result.fuel);
         }
         Ok(baseline)
     }

@@ -5,7 +5,7 @@
 //! that the cost of all that follows a branch is known there.
 
 use crate::scan::Step;
-use mutarium_abi::{Placement, Sort};
+use mutarium_abi::Placement;
 
 /// What a round costs beside its instructions, so that a tight loop burns fuel about as fast as other code.
 const ROUND_FUEL: u64 = 32;
@@ -78,7 +78,7 @@ pub fn place(steps: &[(Step, usize)], placements: &[Placement], owed: &[u64]) ->
             Step::Branch { ref depths, may_go_on } => {
                 let mut positions: Vec<usize> =
                     depths.iter().filter_map(|&depth| labels.len().checked_sub(depth as usize + 1)).collect();
-                positions.order();
+                positions.sort();
                 positions.dedup();
                 let mut ways: Vec<Way> = positions.iter().map(|&position| labels[position].target).collect();
                 ways.extend(may_go_on.then_some((ahead, offset)));

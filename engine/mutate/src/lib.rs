@@ -18,7 +18,7 @@ pub use listing::{function_wat, instructions};
 
 use additions::Additions;
 use input::Input;
-use mutarium_abi::{Description, Sort};
+use mutarium_abi::Description;
 use std::fmt;
 use std::ops::Range;
 
@@ -49,7 +49,7 @@ pub fn instrument(
         for placement in costs::placements_in(description, function) {
             splices.push(switches::splice(body, placement, description, &is_active, &mut additions)?);
         }
-        splices.order_by_key(|splice| (splice.range.start, splice.range.end));
+        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
         let mut bytes = body.locals.to_vec();
         let mut copied = 0;
         for Splice { range, code } in splices {

@@ -19,7 +19,6 @@ mod syntax;
 
 use closures::Summaries;
 use function::Function;
-use mutarium_abi::Sort;
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program, typed};
 use mutarium_types::Oracle;
@@ -34,7 +33,7 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
     let mut order: Vec<DefId> = bodies.keys().copied().collect();
-    order.order_by_key(|&def| (def == typed.owner, bodies[&def].span.end, Reverse(def)));
+    order.sort_by_key(|&def| (def == typed.owner, bodies[&def].span.end, Reverse(def)));
     let mut summaries = Summaries::default();
     for def in order {
         let function = Function::new(program, &oracle, typed, &syntax, def, &bodies[&def]);

@@ -5,7 +5,6 @@ use crate::function::{Direction, Function, Point, Step, may_overlap};
 use crate::liveness::{Holder, Liveness};
 use crate::regions::{Loan, Reach, Regions, Variable};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Sort;
 use mutarium_ir::limits::BORROW_STEPS;
 use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, TyKind};
@@ -92,7 +91,7 @@ impl<'f> Checker<'f, '_> {
         }
         let mark = self.steps;
         let mut holders = self.holders_of(reach);
-        holders.order_by_key(|holder| (holder.local, holder.by_drop));
+        holders.sort_by_key(|holder| (holder.local, holder.by_drop));
         holders.dedup();
         for holder in holders {
             let range = self.liveness.range(holder);

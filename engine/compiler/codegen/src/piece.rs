@@ -4,7 +4,7 @@
 //! fields are shifted in and out of it.
 
 use crate::lir::{Class, Function, Op, Value};
-use mutarium_abi::{BinaryOp, Scalar, Sort};
+use mutarium_abi::{BinaryOp, Scalar};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Piece {
 
 /// Sorts the pieces and lets the widest absorb those inside it. Fails if two overlap only in part.
 pub fn merge(pieces: &mut Vec<Piece>) -> bool {
-    pieces.order_by_key(|piece| (piece.offset, Reverse(piece.size())));
+    pieces.sort_by_key(|piece| (piece.offset, Reverse(piece.size())));
     let mut nest = true;
     pieces.dedup_by(|inner, outer| {
         let overlaps = inner.offset < outer.end();

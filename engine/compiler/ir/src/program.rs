@@ -8,7 +8,6 @@ use crate::signature::{Bounds, Signature, TraitRef};
 use crate::typed::ClosureType;
 use crate::value::Value;
 use crate::{Def, DefId, Diagnostic, Edition, Level, Library, Span, Ty, Tys, hir, mir, typed};
-use mutarium_abi::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -327,7 +326,7 @@ impl Program {
         let mut diagnostics = self.diagnostics.take();
         let mut seen = FxHashSet::default();
         diagnostics.retain(|diagnostic| seen.insert((diagnostic.span.start, diagnostic.message.clone())));
-        diagnostics.order_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         diagnostics
     }
 }

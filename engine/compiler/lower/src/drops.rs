@@ -7,7 +7,6 @@ use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};
 use crate::visit::project;
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Sort;
 use mutarium_ir::mir::{
     Block, BlockId, Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, Rvalue, Statement,
     StatementKind, Terminator,
@@ -125,7 +124,7 @@ impl Planner<'_> {
             Step::Deref | Step::Field { .. } => None,
         };
         let mut moved: Vec<(u32, PathId)> = self.paths.children(path).iter().filter_map(offset_of).collect();
-        moved.order();
+        moved.sort();
         let (mut actions, mut end) = (Vec::new(), length);
         for moved in moved.into_iter().rev().map(Some).chain([None]) {
             let start = moved.map_or(0, |(offset, _)| offset + 1);

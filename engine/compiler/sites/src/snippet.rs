@@ -1,6 +1,5 @@
 //! The snippet as a whole: which of its text and bodies may be mutated, and which names it takes.
 
-use mutarium_abi::Sort;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_ir::typed::{Body, ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Program, Sources, Span, TyKind, is_name_character};
@@ -29,7 +28,7 @@ pub struct Regions(Vec<Span>);
 impl Regions {
     fn new(spans: impl IntoIterator<Item = Span>) -> Regions {
         let mut spans: Vec<Span> = spans.into_iter().collect();
-        spans.order_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+        spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         spans.dedup_by(|inner, outer| outer.contains(*inner));
         Regions(spans)
     }

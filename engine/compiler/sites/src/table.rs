@@ -4,7 +4,6 @@ use crate::ignore::IgnoreComments;
 use crate::proposal::{Action, Change, Edit, Proposal, SiteKey};
 use crate::snippet::Snippet;
 use crate::tree::Tree;
-use mutarium_abi::Sort;
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::{Mutant, Site, SiteTable, Switch};
 use mutarium_ir::{Sources, Span};
@@ -43,11 +42,11 @@ pub fn fill(
     for (&key, place) in &places {
         agreed.extend(place.agreed().map(|change| (key, change)));
     }
-    agreed.order_by_key(|&(key, _)| key);
+    agreed.sort_by_key(|&(key, _)| key);
 
     // Of two changes that give the same text, the one under the earlier operator stays.
     let mut order: Vec<usize> = (0..agreed.len()).collect();
-    order.order_by_key(|&index| agreed[index].1.operator);
+    order.sort_by_key(|&index| agreed[index].1.operator);
     let (mut seen, mut is_kept) = (FxHashSet::default(), vec![false; agreed.len()]);
     for index in order {
         is_kept[index] = difference(snippet.sources, &agreed[index].1.edit)

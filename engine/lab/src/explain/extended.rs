@@ -1,6 +1,5 @@
 //! Compiles the snippet again with generated code after it, and finds the same mutants in that build.
 
-use mutarium_abi::Sort;
 use mutarium_sandbox::Module;
 use rustc_hash::FxHashMap;
 
@@ -51,6 +50,6 @@ pub fn entry_named(subject: &Subject, name: &str) -> Option<u32> {
 /// The module in which each of `mutants`, in any order, can be switched on.
 pub fn instrumented(subject: &Subject, mutants: &[u32]) -> Result<Module, Stop> {
     let mut sorted = mutants.to_vec();
-    sorted.order();
+    sorted.sort();
     subject.instrument(&sorted)
 }

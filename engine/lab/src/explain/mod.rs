@@ -10,7 +10,6 @@ mod hunt;
 mod trace;
 mod wording;
 
-use mutarium_abi::Sort;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_report::{Options, Report, Status, Survival};
 
@@ -36,7 +35,7 @@ pub fn explain(
     let inquiry = Inquiry { lab, subject, options, operators };
     let all = report.files.values_mut().flat_map(|file| &mut file.mutants);
     let mut survivors: Vec<_> = all.filter(|mutant| mutant.status.is_undetected()).collect();
-    survivors.order_by_key(|mutant| crate::assemble::index(&mutant.id));
+    survivors.sort_by_key(|mutant| crate::assemble::index(&mutant.id));
     let indices: Vec<u32> = survivors.iter().map(|mutant| crate::assemble::index(&mutant.id)).collect();
 
     let reached: Vec<_> =

@@ -1,6 +1,6 @@
 //! Runs the tests on the original and on a survivor side by side, with probes on its site and its function.
 
-use mutarium_abi::{Sort, probe};
+use mutarium_abi::probe;
 use mutarium_report::Mutant;
 use mutarium_sandbox::{End, HostError, Request, Sandbox};
 use rustc_hash::FxHashMap;
@@ -45,7 +45,7 @@ impl Inquiry<'_> {
             .iter()
             .map(|&index| self.subject.description.sites.mutants[index as usize].site)
             .collect();
-        sites.order();
+        sites.sort();
         let build = Build { probes: &sites, ..Build::mutants(self.options, self.operators) };
         let probed = (!survivors.is_empty() && !self.subject.snippet.is_wat())
             .then(|| self.lab.compile(self.subject.snippet, build));

@@ -1,7 +1,6 @@
 //! The ways to build a value of each type: literals, the library's constructors, and the snippet's own.
 
 use index_vec::IndexVec;
-use mutarium_abi::Sort;
 use mutarium_ir::impls::ImplGroup;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, IntTy, Lang, Mutability, Ty, TyKind};
@@ -220,7 +219,7 @@ pub fn settle(catalogue: &mut Catalogue) {
                 let can_be_built = |maker: &Maker| deepest(&depths, &maker.parts).is_some();
                 *is_complete &= makers.iter().all(|maker| can_be_built(maker) || !maker.recipe.is_literal());
                 makers.retain(can_be_built);
-                makers.order_by_key(|maker| deepest(&depths, &maker.parts));
+                makers.sort_by_key(|maker| deepest(&depths, &maker.parts));
             }
             Form::List { element, length: None } if depths[*element].is_none() => {
                 let empty = Maker { recipe: Recipe::Expression("vec![]".into()), parts: Vec::new() };

@@ -7,7 +7,6 @@ mod views;
 
 use std::ops::Range;
 
-use mutarium_abi::Sort;
 use mutarium_ir::hir::{ExprKind, Literal};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
@@ -169,6 +168,6 @@ fn literals(program: &Program) -> Vec<Value> {
         };
         found.push((expression.span.start, value));
     }
-    found.order_by_key(|(start, _)| *start);
+    found.sort_by_key(|(start, _)| *start);
     found.into_iter().map(|(_, value)| value).collect()
 }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use mutarium_abi::Sort;
 use mutarium_ir::def::{Shape, Visibility};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, DefKind, Lang, Mutability, Name, Program, Ty, TyKind};
@@ -29,7 +28,7 @@ impl<'p> Names<'p> {
             let types = contents.types.iter().map(|(name, binding)| (name, false, binding));
             let mut bindings: Vec<_> =
                 types.chain(contents.values.iter().map(|(name, binding)| (name, true, binding))).collect();
-            bindings.order_by_key(|(name, is_value, _)| (*name, *is_value));
+            bindings.sort_by_key(|(name, is_value, _)| (*name, *is_value));
             for (name, is_value, binding) in bindings {
                 let path = format!("{prefix}{name}");
                 // The root's own names shadow the prelude's.

@@ -7,7 +7,7 @@ use crate::erased::{self, descriptor};
 use crate::instances::Key;
 use crate::layout::{ADDRESS, Layout, Metadata};
 use crate::lir::{Class, Op, Value, Values};
-use mutarium_abi::{Scalar, Sort};
+use mutarium_abi::Scalar;
 use mutarium_ir::{DefId, Lang, Ty, Tys};
 use std::rc::Rc;
 
@@ -175,7 +175,7 @@ impl Builder<'_, '_> {
         let types = erased.implementors(erased::principal(ty)).iter().map(|args| &args[0]);
         let mut choices: Vec<_> =
             types.filter(|ty| oracle.needs_drop(ty)).map(|ty| (erased.number(ty), ty.clone())).collect();
-        choices.order_by_key(|choice| choice.0);
+        choices.sort_by_key(|choice| choice.0);
         choices.dedup_by_key(|choice| choice.0);
         let number = self.function.load(Scalar::U32, descriptor, descriptor::NUMBER);
         self.choose(number, choices, true, |builder, ty| {

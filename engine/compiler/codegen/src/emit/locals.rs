@@ -6,7 +6,6 @@ use super::trees::Trees;
 use crate::graph::Graph;
 use crate::lir::{BlockId, Class, Function, Register};
 use index_vec::{IndexVec, index_vec};
-use mutarium_abi::Sort;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -47,7 +46,7 @@ impl Locals {
             .indices()
             .filter(|&register| (1..u32::MAX).contains(&intervals[register].start))
             .collect();
-        variables.order_by_key(|&register| intervals[register].start);
+        variables.sort_by_key(|&register| intervals[register].start);
         let mut live = BinaryHeap::new();
         let mut free: [Vec<u32>; 4] = Default::default();
         for &register in function.parameters.iter().chain(&variables) {

@@ -6,7 +6,7 @@
 mod enums;
 
 use crate::piece::{self, Piece};
-use mutarium_abi::{Scalar, Sort};
+use mutarium_abi::Scalar;
 use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
@@ -386,7 +386,7 @@ enum Order {
 /// Gives each field its offset from `start` on, and returns where the last one ends.
 fn place_fields(fields: &mut [Field], movable: usize, start: u64, order: Order) -> u64 {
     let mut sorted: Vec<&mut Field> = fields.iter_mut().collect();
-    sorted[..movable].order_by_key(|field| match order {
+    sorted[..movable].sort_by_key(|field| match order {
         Order::WidestFirst => !field.layout.align,
         Order::NarrowestFirst => field.layout.align,
     });

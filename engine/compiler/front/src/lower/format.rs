@@ -5,7 +5,6 @@ use crate::macros::Call;
 use crate::macros::format_string::{self, Argument, Count, Piece, Placeholder};
 use crate::resolve::{Expected, Namespace, Route};
 use crate::tokens::{self, Token, Word};
-use mutarium_abi::Sort;
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, Resolution, Statement, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, Name, Span};
 use smol_str::ToSmolStr;
@@ -235,7 +234,7 @@ impl<'a> Front<'a> {
                 format.slots.push((index, constructor));
             }
         }
-        format.slots.order();
+        format.slots.sort();
         format.slots.dedup();
         let is_used = |index: &usize| format.slots.binary_search_by_key(index, |&(used, _)| used).is_ok();
         if let Some(unused) = (0..format.passed).find(|index| !is_used(index)) {

@@ -2,7 +2,6 @@
 
 use super::{Found, Namespace};
 use crate::Front;
-use mutarium_abi::Sort;
 use mutarium_ir::{DefId, DefKind, Lang, Name, Span};
 use std::rc::Rc;
 
@@ -74,7 +73,7 @@ impl Front<'_> {
 
     pub(crate) fn record_traits_in_scope(&mut self) {
         let sorted = |mut traits: Vec<DefId>| {
-            traits.order();
+            traits.sort();
             traits.dedup();
             Rc::<[DefId]>::from(traits)
         };

@@ -3,7 +3,6 @@
 use super::Namespace;
 use super::modules::table;
 use crate::Front;
-use mutarium_abi::Sort;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name};
 
@@ -104,7 +103,7 @@ impl Front<'_> {
                 let children =
                     table(tables, Namespace::Type).iter().filter(|(_, binding)| is_searched(binding));
                 let mut children: Vec<_> = children.collect();
-                children.order_by_key(|(name, _)| *name);
+                children.sort_by_key(|(name, _)| *name);
                 for (child, binding) in children {
                     if seen.insert(binding.def) {
                         queue.push((binding.def, format!("{path}::{child}")));

@@ -7,7 +7,6 @@
 use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;
 use fixedbitset::FixedBitSet;
-use mutarium_abi::Sort;
 use mutarium_ir::def::Shape as VariantShape;
 use mutarium_ir::limits::{PATTERN_PARTS, PATTERN_STEPS};
 use mutarium_ir::{DefId, Mutability, Ty, TyKind};
@@ -335,7 +334,7 @@ fn split_ranges(ty: &Ty, heads: &[&Shape]) -> (Vec<Constructor>, Vec<Constructor
             cuts.extend((high < greatest).then(|| (high + 1, -1)));
         }
     }
-    cuts.order();
+    cuts.sort();
     let (mut present, mut missing, mut matching) = (Vec::new(), Vec::new(), 0);
     for (i, &(start, change)) in cuts.iter().enumerate() {
         matching += change;

@@ -10,7 +10,6 @@ use crate::coverage::Point;
 use crate::proposal::{Action, Change, Node, NodeKind, Proposal};
 use crate::table::Numbers;
 use crate::tree::Tree;
-use mutarium_abi::Sort;
 use mutarium_abi::site::SiteTable;
 
 use mutarium_ir::typed::{
@@ -58,7 +57,7 @@ impl<'t> Rewriter<'t> {
                 Action::Replace(_) | Action::Skip | Action::RunAfter(_) | Action::MoveEnd { .. }
             )
         };
-        planted.order_by_key(|&(mutant, change)| (wraps(change), std::cmp::Reverse(mutant)));
+        planted.sort_by_key(|&(mutant, change)| (wraps(change), std::cmp::Reverse(mutant)));
         for (_, change) in &planted {
             if let Action::MoveEnd { inclusive: Some(inclusive), consumer } = &change.action {
                 self.make_inclusive(change.expr, inclusive, *consumer);

@@ -2,7 +2,6 @@
 
 use super::ItemCheck;
 use crate::Oracle;
-use mutarium_abi::Sort;
 use mutarium_ir::hir::ItemKind;
 use mutarium_ir::{DefId, DefKind, Diagnostic, IntTy, Program, Ty, TyKind, limits};
 use rustc_hash::FxHashMap;
@@ -85,7 +84,7 @@ impl Containment<'_> {
             }
         }
         self.depth -= 1;
-        params.order();
+        params.sort();
         params.dedup();
         self.inline_params.insert(adt, Some(params.clone()));
         Some(params)

@@ -3,7 +3,6 @@
 use super::associated::trait_family;
 use super::paths::Omitted;
 use super::{Converter, lifetimes};
-use mutarium_abi::Sort;
 use mutarium_ir::hir::{self, Bound, Resolution, TypeKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{DynShape, without_lifetimes};
@@ -115,9 +114,9 @@ impl Converter<'_, '_> {
                 format!("the value of the associated type `{name}` must be specified"),
             );
         }
-        markers.order();
+        markers.sort();
         markers.dedup();
-        bindings.order_by_key(|(item, _)| *item);
+        bindings.sort_by_key(|(item, _)| *item);
         let own = principal.as_ref().map_or(&[][..], |principal| &principal.args[1..]);
         let (types, own_lifetimes) = own.split_at(without_lifetimes(own).len());
         let object_lifetime = lifetimes::as_arg(outlives.first().map_or(region, |&(_, region)| region));

@@ -6,7 +6,6 @@
 use super::Inference;
 use super::closure::Unfinished;
 use crate::solve::Certainty;
-use mutarium_abi::Sort;
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{
     Capture, CaptureStep, Closure, ClosureKind, ClosureType, ExprId, ExprKind, PatternId, PatternKind,
@@ -138,7 +137,7 @@ impl Inference<'_> {
             }));
         }
         // Captures are dropped in this order.
-        kept.order_by_key(|used| {
+        kept.sort_by_key(|used| {
             let fields = used
                 .place
                 .path

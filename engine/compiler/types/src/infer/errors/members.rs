@@ -3,7 +3,6 @@
 use crate::infer::Inference;
 use crate::infer::lookup::{Fit, Member, Members};
 use crate::solve::VariableKind;
-use mutarium_abi::Sort;
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::typed::ExprId;
@@ -113,7 +112,7 @@ impl Inference<'_> {
             .flat_map(|traits| traits.iter().copied())
             .filter(|&def| !program.is_own(def))
             .collect();
-        traits.order();
+        traits.sort();
         traits.dedup();
         for def in traits.into_iter().filter(|&def| program.library_lacks(&program.def(def).name, name)) {
             if types.iter().any(|ty| self.may_implement(ty, def)) {
@@ -287,7 +286,7 @@ impl Inference<'_> {
         let modules = exports(program.library_root()).into_iter();
         let mut all: Vec<_> =
             modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
-        all.order();
+        all.sort();
         all
     }
 }
