@@ -103,7 +103,7 @@ impl<'a> Indexed<'a> {
     pub fn function_table(&self) -> Vec<[String; 5]> {
         let several_files = self.report.files.len() > 1;
         let mut rows = vec![["Function", "Complexity", "Mutants", "Undetected", "Score"].map(String::from)];
-        for (name, file) in self.report.files.iter() {
+        for (name, file) in &self.report.files {
             for function in file.functions.iter().filter(|function| function.mutants.score().whole > 0) {
                 let score = function.mutants.score();
                 rows.push([

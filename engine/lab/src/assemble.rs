@@ -49,7 +49,7 @@ pub fn plan<'a>(
         let (mutants, functions, coverage) = Default::default();
         let empty =
             FileReport { language: language.into(), source: file.text.clone(), mutants, functions, coverage };
-        report.files.get_or_insert_with(file.name.clone(), || empty);
+        report.files.insert(file.name.clone(), empty);
     }
     let mut instructions = subject.instructions()?;
     let mut slots = Vec::with_capacity(chosen.len());
@@ -112,7 +112,7 @@ fn unjudged<'a>(
 fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
     for tested in &baseline.tests {
         let test = &tested.result;
-        let file = report.test_files.get_or_insert_with(test.file.clone(), || TestFile {
+        let file = report.test_files.entry(test.file.clone()).or_insert_with(|| TestFile {
             source: report.files[&test.file].source.clone(),
             tests: Vec::new(),
         });

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Location, SortedMap, Status};
+use crate::{Cause, Location, Status};
 
 /// An exact share. It displays as a percentage, rounded down so that only the whole reads 100%.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +34,7 @@ pub struct Summary {
     /// A percentage, or none where no mutant counts.
     pub score: Option<f64>,
     /// How many mutants each cause detected.
-    pub causes: SortedMap<Cause, u32>,
+    pub causes: BTreeMap<Cause, u32>,
     pub lines: Ratio,
     pub branches: Ratio,
     /// The pairs of mutant and test that ran.

@@ -8,7 +8,6 @@ mod diagnostic;
 mod figures;
 mod html;
 mod location;
-mod map;
 mod mutant;
 mod options;
 mod run;
@@ -18,7 +17,6 @@ pub use diagnostic::{Diagnostic, Label, Level};
 pub use figures::{Counts, FunctionReport, LineCoverage, Ratio, Summary};
 pub use html::html;
 pub use location::{LineIndex, Location, Position};
-pub use map::SortedMap;
 pub use mutant::{Cause, Change, Fuel, Instructions, KillingInput, Mutant, Status, Survival};
 pub use options::{Edition, Options};
 pub use run::{

@@ -1,10 +1,11 @@
 //! The result of mutation-testing a snippet.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, SortedMap, Status, Summary, Survival,
-    TestReport,
+    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, Status, Summary, Survival, TestReport,
 };
 
 /// What `mutarium run` prints.
@@ -22,8 +23,8 @@ pub struct Report {
     pub schema_version: String,
     pub thresholds: Thresholds,
     pub framework: Framework,
-    pub files: SortedMap<String, FileReport>,
-    pub test_files: SortedMap<String, TestFile>,
+    pub files: BTreeMap<String, FileReport>,
+    pub test_files: BTreeMap<String, TestFile>,
     /// Only warnings.
     pub diagnostics: Vec<Diagnostic>,
     pub summary: Summary,
@@ -100,8 +101,8 @@ impl Default for Report {
             schema_version: "2".into(),
             thresholds: Thresholds { high: 80, low: 60 },
             framework: Framework { name: "mutarium".into(), version: env!("CARGO_PKG_VERSION").into() },
-            files: SortedMap::default(),
-            test_files: SortedMap::default(),
+            files: BTreeMap::new(),
+            test_files: BTreeMap::new(),
             diagnostics: Vec::new(),
             summary: Summary::default(),
             matrix: None,
@@ -129,7 +130,7 @@ impl Report {
             summary.mutants.record(mutant.status);
             summary.test_runs += u64::from(mutant.tests_completed);
             if let Some(cause) = mutant.cause {
-                *summary.causes.get_or_insert_with(cause, || 0) += 1;
+                *summary.causes.entry(cause).or_default() += 1;
             }
         }
         for line in self.files.values().flat_map(|file| &file.coverage) {
@@ -153,11 +154,11 @@ impl Report {
             // Two snippets can share a module's file.
             for (name, mut file) in report.files {
                 let mutants = std::mem::take(&mut file.mutants);
-                joined.files.get_or_insert_with(name, || file).mutants.extend(mutants);
+                joined.files.entry(name).or_insert(file).mutants.extend(mutants);
             }
             for (name, TestFile { source, tests }) in report.test_files {
-                let empty = || TestFile { source, tests: Vec::new() };
-                joined.test_files.get_or_insert_with(name, empty).tests.extend(tests);
+                let empty = TestFile { source, tests: Vec::new() };
+                joined.test_files.entry(name).or_insert(empty).tests.extend(tests);
             }
             joined.diagnostics.extend(report.diagnostics);
             if let Some(part) = report.matrix {

@@ -3,8 +3,9 @@
 //! Each draft and each finished lesson has an entry of its own, so that two tabs never write over each
 //! other's news. What the browser will not take stays in memory, where an export still finds it.
 
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
-use mutarium_report::SortedMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +23,7 @@ pub struct Storage {
 #[derive(Serialize, Deserialize)]
 struct Export {
     mutarium: u32,
-    entries: SortedMap<String, String>,
+    entries: BTreeMap<String, String>,
 }
 
 impl Storage {
@@ -67,18 +68,15 @@ impl Storage {
     }
 
     pub fn export(self) -> String {
-        let mut entries = SortedMap::default();
-        for (name, text) in
-            self.unsaved.get_untracked().into_iter().chain(stored_entries().unwrap_or_default())
-        {
-            entries.get_or_insert_with(name, || text);
-        }
+        // Of two entries with one name the later stays, which is the unsaved one.
+        let stored = stored_entries().unwrap_or_default();
+        let entries = stored.into_iter().chain(self.unsaved.get_untracked()).collect();
         data::to_json(&Export { mutarium: VERSION, entries })
     }
 }
 
 /// The entries of an export, or the reason why it cannot be read.
-pub fn read_export(json: &str) -> Result<SortedMap<String, String>, String> {
+pub fn read_export(json: &str) -> Result<BTreeMap<String, String>, String> {
     match data::from_json::<Export>(json) {
         Some(export) if export.mutarium == VERSION => Ok(export.entries),
         Some(_) => Err("it comes from a newer release of mutarium".to_owned()),

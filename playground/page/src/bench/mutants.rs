@@ -1,5 +1,6 @@
 //! The list of mutants: those that escaped first, line by line, and the others folded away.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -75,13 +76,9 @@ fn conclusion(findings: &Findings) -> AnyView {
 
 /// Each line with the positions of its mutants. Lines with a survivor come before the others.
 fn grouped(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<usize>)> {
-    let mut groups = Vec::<(u32, Vec<usize>)>::new();
+    let mut groups = BTreeMap::<u32, Vec<usize>>::new();
     for (index, mutant) in mutants.iter().enumerate().filter(|(_, mutant)| belongs(mutant)) {
-        let line = mutant.location.start.line;
-        match groups.binary_search_by_key(&line, |(line, _)| *line) {
-            Ok(position) => groups[position].1.push(index),
-            Err(position) => groups.insert(position, (line, vec![index])),
-        }
+        groups.entry(mutant.location.start.line).or_default().push(index);
     }
     let has_survivor =
         |indices: &[usize]| indices.iter().any(|&index| mutants[index].status == Status::Survived);

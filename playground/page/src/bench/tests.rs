@@ -1,22 +1,23 @@
 //! The tests, as they ran on the original code.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mutarium_report::{SortedMap, TestCase};
+use mutarium_report::TestCase;
 
 use super::trouble::{output, place};
 use super::{Bench, Findings};
 use crate::widgets::{counted, grouped};
 
 pub fn tests(bench: Bench, findings: Arc<Findings>) -> AnyView {
-    let mut reach = SortedMap::<&str, usize>::default();
+    let mut reach = BTreeMap::<&str, usize>::new();
     for id in findings.mutants().iter().flat_map(|mutant| &mutant.covered_by) {
-        *reach.get_or_insert_with(id, || 0) += 1;
+        *reach.entry(id).or_default() += 1;
     }
     let row = |test: &TestCase| {
         let outcome = if test.ignored { "ignored" } else { "passed" };
-        let reached = counted(reach.get_mut(&*test.id).map_or(0, |count| *count), "mutant");
+        let reached = counted(reach.get(&*test.id).copied().unwrap_or(0), "mutant");
         let facts = (!test.ignored)
             .then(|| format!("Reaches {reached}, and uses {} fuel.", grouped(test.fuel)).into_any());
         view! {
