@@ -178,8 +178,8 @@ impl Writer<'_> {
             input.name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
         let stem = match input.form {
             Form::List { .. } => "items".to_owned(),
-            _ if type_name.starts_with(|first: char| first.is_ascii_uppercase()) => {
-                format!("the_{}", type_name.to_ascii_lowercase())
+            _ if type_name.starts_with(char::is_uppercase) => {
+                format!("the_{}", type_name.to_lowercase())
             }
             _ => "value".to_owned(),
         };

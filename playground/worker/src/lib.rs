@@ -3,13 +3,9 @@
 // The sandbox's browser host exists for no other target.
 #![cfg(target_arch = "wasm32")]
 
-use std::io;
-
 use js_sys::{Date, Function};
 use mutarium_lab::{Lab, Library, Snippet, stage};
 use mutarium_report::Progress;
-use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
 use wasm_bindgen::prelude::*;
 
 /// Most runs end sooner than this, and send no progress at all.
@@ -39,7 +35,7 @@ fn start() {
 pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
     let report = LAB.with(|lab| lab.test(&Snippet::single(file, source), &options));
-    to_json(&report)
+    Ok(serde_json::to_string(&report)?)
 }
 
 #[wasm_bindgen]
@@ -49,7 +45,7 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
     let mut tell = |progress: Progress| {
         let now = Date::now();
         if let Some(hear) = hear.as_ref().filter(|_| now >= due)
-            && let Ok(json) = to_json(progress.report)
+            && let Ok(json) = serde_json::to_string(progress.report)
         {
             // The outcome repeats any news that is lost here.
             _ = hear.call1(&JsValue::NULL, &json.into());
@@ -59,20 +55,5 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
     let outcome = LAB
         .with(|lab| lab.run(&Snippet::single(file, source), &options, &mut tell))
         .map_err(|error| JsError::new(&error.to_string()))?;
-    to_json(&outcome)
-}
-
-fn to_json(value: &impl Serialize) -> Result<String, JsError> {
-    /// The engine already holds the standard library's way to write a float, and serde_json's would be a second.
-    struct DisplayedFloats;
-
-    impl Formatter for DisplayedFloats {
-        fn write_f64<W: io::Write + ?Sized>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
-            write!(writer, "{value:?}")
-        }
-    }
-
-    let mut json = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut json, DisplayedFloats))?;
-    Ok(String::from_utf8(json)?)
+    Ok(serde_json::to_string(&outcome)?)
 }

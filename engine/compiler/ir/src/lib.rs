@@ -5,7 +5,6 @@
 
 pub mod def;
 pub mod diagnostic;
-mod float;
 pub mod hir;
 pub mod image;
 pub mod impls;

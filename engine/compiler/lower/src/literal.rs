@@ -34,10 +34,10 @@ fn plain(literal: &Literal, ty: &Ty) -> Constant {
         (Literal::Char(value), _) => u128::from(*value),
         (Literal::Int(value, _), TyKind::Int(int)) => int.truncate(*value),
         (Literal::Int(value, _), _) => *value,
-        (Literal::Float(digits, _), kind) => {
-            let float = if let TyKind::Float(float) = kind { *float } else { FloatTy::F64 };
-            float_bits(float.parse(digits), float)
+        (Literal::Float(digits, _), TyKind::Float(FloatTy::F32)) => {
+            digits.parse().map_or(0, f32::to_bits).into()
         }
+        (Literal::Float(digits, _), _) => digits.parse().map_or(0, f64::to_bits).into(),
         (Literal::Str(text), _) => return Constant::Bytes(text.clone().into()),
         (Literal::ByteStr(bytes), _) => return Constant::Bytes(bytes.clone()),
     })

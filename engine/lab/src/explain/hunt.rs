@@ -105,7 +105,7 @@ impl Inquiry<'_> {
             self.subject.description.sites.mutants[mutant as usize].operator.name().replace('-', "_");
         let mut name = format!(
             "{}_{operator}_{}",
-            function.trim_start_matches(|first: char| first.is_ascii_digit()),
+            function.trim_start_matches(char::is_numeric),
             assemble::id(mutant as usize)
         );
         while self.subject.snippet.files[0].text.contains(&name) {

@@ -71,7 +71,7 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
                 .collect()
         }
         (Literal::Float(digits, suffix), _) => {
-            let value = FloatTy::F64.parse(digits);
+            let value: f64 = digits.parse().unwrap_or(f64::INFINITY);
             let values = [value + 1.0, 0.0]
                 .into_iter()
                 .filter(|&other| other.is_finite() && other as f32 != value as f32);

@@ -8,7 +8,7 @@ use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{Literal, MatchSource};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{ExprId, ExprKind};
-use mutarium_ir::{DefKind, FloatTy, Lang};
+use mutarium_ir::{DefKind, Lang};
 
 impl Proposer<'_> {
     fn has_replaceable_result(&self) -> bool {
@@ -103,7 +103,7 @@ impl Proposer<'_> {
                 own == other
             }
             (ExprKind::Literal(Literal::Float(own, _)), NodeKind::Literal(Literal::Float(other, _))) => {
-                FloatTy::F64.parse(own) == FloatTy::F64.parse(other)
+                own.parse::<f64>() == other.parse()
             }
             (ExprKind::Literal(own), NodeKind::Literal(other)) => own == other,
             (ExprKind::Tuple(fields), NodeKind::Tuple(nodes)) => all(&mut fields.iter().copied(), nodes),

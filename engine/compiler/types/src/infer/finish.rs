@@ -179,8 +179,11 @@ impl Inference<'_> {
                 (ExprKind::Literal(Literal::Int(value, _)), TyKind::Int(int)) => {
                     *value > int.max() + u128::from(int.is_signed() && negated.contains(&id))
                 }
-                (ExprKind::Literal(Literal::Float(digits, _)), TyKind::Float(float)) => {
-                    float.parse(digits).is_infinite()
+                (ExprKind::Literal(Literal::Float(digits, _)), TyKind::Float(FloatTy::F32)) => {
+                    digits.parse().is_ok_and(f32::is_infinite)
+                }
+                (ExprKind::Literal(Literal::Float(digits, _)), _) => {
+                    digits.parse().is_ok_and(f64::is_infinite)
                 }
                 _ => false,
             };
