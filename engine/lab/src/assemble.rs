@@ -6,7 +6,7 @@ use mutarium_report::{
 };
 
 use crate::baseline::Baseline;
-use crate::subject::{Stop, Subject};
+use crate::compiled::{CompiledSnippet, Stop};
 
 /// Where a mutant is in the report.
 pub struct Slot<'a> {
@@ -37,45 +37,45 @@ pub fn index(id: &str) -> u32 {
 
 /// The report before any mutant has run, and a slot for each of `chosen`. A mere list has no baseline.
 pub fn plan<'a>(
-    subject: &Subject<'a>,
+    compiled: &CompiledSnippet<'a>,
     baseline: Option<&Baseline>,
     chosen: &[u32],
 ) -> Result<(Report, Vec<Slot<'a>>), Stop> {
     let diagnostics =
-        baseline.map_or_else(|| subject.warnings.clone(), |baseline| baseline.warnings(subject));
+        baseline.map_or_else(|| compiled.warnings.clone(), |baseline| baseline.warnings(compiled));
     let mut report = Report { diagnostics, ..Report::default() };
-    let language = if subject.snippet.is_wat() { "wasm" } else { "rust" };
-    for file in &subject.snippet.files {
+    let language = if compiled.snippet.is_wat() { "wasm" } else { "rust" };
+    for file in &compiled.snippet.files {
         let (mutants, functions, coverage) = Default::default();
         let empty =
             FileReport { language: language.into(), source: file.text.clone(), mutants, functions, coverage };
         report.files.insert(file.name.clone(), empty);
     }
-    let mut instructions = subject.instructions()?;
+    let mut instructions = compiled.instructions()?;
     let mut slots = Vec::with_capacity(chosen.len());
     for &index in chosen {
         let (before, after) = std::mem::take(&mut instructions[index as usize]);
-        let (file, mutant) = unjudged(subject, baseline, index, Instructions { before, after });
+        let (file, mutant) = unjudged(compiled, baseline, index, Instructions { before, after });
         let mutants = &mut file_report(&mut report, file).mutants;
-        slots.push(Slot { file, position: mutants.len(), function: subject.site(index).function });
+        slots.push(Slot { file, position: mutants.len(), function: compiled.site(index).function });
         mutants.push(mutant);
     }
     if let Some(baseline) = baseline {
-        add_tests(subject, baseline, &mut report);
-        add_coverage(subject, baseline, &mut report);
+        add_tests(compiled, baseline, &mut report);
+        add_coverage(compiled, baseline, &mut report);
     }
-    finish(subject, &mut report, &slots);
+    finish(compiled, &mut report, &slots);
     Ok((report, slots))
 }
 
 fn unjudged<'a>(
-    subject: &Subject<'a>,
+    compiled: &CompiledSnippet<'a>,
     baseline: Option<&Baseline>,
     index: u32,
     wat: Instructions,
 ) -> (&'a str, Mutant) {
-    let mutant = &subject.description.sites.mutants[index as usize];
-    let (file, location) = subject.places.locate(&mutant.range);
+    let mutant = &compiled.description.sites.mutants[index as usize];
+    let (file, location) = compiled.locator.locate(&mutant.range);
     let covered_by: Option<Vec<String>> = baseline.map(|baseline| {
         let tests = baseline.reaching[mutant.site as usize].iter();
         tests.map(|&test| id(baseline.tests[test as usize].entry as usize)).collect()
@@ -91,7 +91,7 @@ fn unjudged<'a>(
         description: mutant.description.clone(),
         location,
         replacement: mutant.replacement.clone(),
-        function: subject.function_name(index).into(),
+        function: compiled.function_name(index).into(),
         status,
         status_reason: mutant.ignored.clone(),
         cause: None,
@@ -109,7 +109,7 @@ fn unjudged<'a>(
     (file, mutant)
 }
 
-fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
+fn add_tests(compiled: &CompiledSnippet, baseline: &Baseline, report: &mut Report) {
     for tested in &baseline.tests {
         let test = &tested.result;
         let file = report.test_files.entry(test.file.clone()).or_insert_with(|| TestFile {
@@ -126,10 +126,10 @@ fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
         });
     }
     // A module of nothing but tests has no place among the mutated files.
-    let root = &subject.snippet.files[0].name;
-    let table = &subject.description.sites;
+    let root = &compiled.snippet.files[0].name;
+    let table = &compiled.description.sites;
     let with_code: Vec<&str> =
-        table.functions.iter().map(|function| subject.places.locate(&function.range).0).collect();
+        table.functions.iter().map(|function| compiled.locator.locate(&function.range).0).collect();
     report.files.retain(|name, file| {
         name == root
             || !file.mutants.is_empty()
@@ -138,11 +138,11 @@ fn add_tests(subject: &Subject, baseline: &Baseline, report: &mut Report) {
     });
 }
 
-fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
+fn add_coverage(compiled: &CompiledSnippet, baseline: &Baseline, report: &mut Report) {
     // Each mention of a line: where, whether it was reached, and whether it is the outcome of a decision.
     let mut mentions = Vec::new();
-    for (counter, &is_reached) in subject.description.sites.counters.iter().zip(&baseline.counted) {
-        let key = |offset| (subject.places.file_index(offset), subject.places.line(offset));
+    for (counter, &is_reached) in compiled.description.sites.counters.iter().zip(&baseline.counted) {
+        let key = |offset| (compiled.locator.file_index(offset), compiled.locator.line(offset));
         mentions.extend(counter.lines.iter().map(|&offset| (key(offset), is_reached, false)));
         mentions.extend(counter.branch.map(|offset| (key(offset), is_reached, true)));
     }
@@ -156,15 +156,15 @@ fn add_coverage(subject: &Subject, baseline: &Baseline, report: &mut Report) {
                 coverage.branches.record(is_reached);
             }
         }
-        if let Some(file) = report.files.get_mut(&subject.snippet.files[file].name) {
+        if let Some(file) = report.files.get_mut(&compiled.snippet.files[file].name) {
             file.coverage.push(coverage);
         }
     }
 }
 
 /// Brings the figures up to date with the verdicts.
-pub fn finish(subject: &Subject, report: &mut Report, slots: &[Slot]) {
-    let functions = &subject.description.sites.functions;
+pub fn finish(compiled: &CompiledSnippet, report: &mut Report, slots: &[Slot]) {
+    let functions = &compiled.description.sites.functions;
     let mut counts = vec![Counts::default(); functions.len()];
     for slot in slots {
         if let Some(function) = slot.function {
@@ -174,7 +174,7 @@ pub fn finish(subject: &Subject, report: &mut Report, slots: &[Slot]) {
     report.files.values_mut().for_each(|file| file.functions.clear());
     for (function, mutants) in functions.iter().zip(counts) {
         if let Some(complexity) = function.complexity {
-            let (file, location) = subject.places.locate(&function.range);
+            let (file, location) = compiled.locator.locate(&function.range);
             file_report(report, file).functions.push(FunctionReport {
                 name: function.name.clone(),
                 location,

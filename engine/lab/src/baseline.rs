@@ -6,8 +6,8 @@ use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestRes
 use mutarium_sandbox::{End, Request, Run, Sandbox};
 
 use crate::Choice;
+use crate::compiled::{CompiledSnippet, Stop};
 use crate::limits::{self, FuelLimits};
-use crate::subject::{Stop, Subject};
 
 pub struct Baseline {
     /// The chosen tests, in the module's order.
@@ -25,12 +25,12 @@ pub struct Tested {
 
 impl Baseline {
     pub fn run(
-        subject: &Subject,
+        compiled: &CompiledSnippet,
         sandbox: &mut Sandbox,
         fuel: FuelLimits,
         choice: &dyn Choice,
     ) -> Result<Self, Stop> {
-        let table = &subject.description.sites;
+        let table = &compiled.description.sites;
         let mut baseline = Self {
             tests: Vec::new(),
             reaching: vec![Vec::new(); table.sites.len()],
@@ -38,7 +38,7 @@ impl Baseline {
         };
         let mut spent = 0u64;
         for (test, entry) in
-            subject.description.tests.iter().zip(0..).filter(|(test, _)| choice.has_test(&test.name))
+            compiled.description.tests.iter().zip(0..).filter(|(test, _)| choice.has_test(&test.name))
         {
             let request = Request {
                 entry,
@@ -46,11 +46,11 @@ impl Baseline {
                 output_limit: Some(limits::OUTPUT_BYTES),
                 ..Request::default()
             };
-            subject.clear_marks(sandbox)?;
+            compiled.clear_marks(sandbox)?;
             let run = if test.ignored { None } else { Some(sandbox.run(request)?) };
-            let result = result(subject, test, run)?;
+            let result = result(compiled, test, run)?;
             spent = spent.saturating_add(result.fuel);
-            baseline.note(&subject.marks(sandbox)?);
+            baseline.note(&compiled.marks(sandbox)?);
             baseline.tests.push(Tested { entry, result });
         }
         for tests in &mut baseline.reaching {
@@ -71,18 +71,18 @@ impl Baseline {
         self.counted.iter_mut().zip(counters).for_each(|(counted, mark)| *counted |= *mark != 0);
     }
 
-    pub fn test_report(&self, subject: &Subject) -> TestReport {
+    pub fn test_report(&self, compiled: &CompiledSnippet) -> TestReport {
         TestReport {
-            diagnostics: self.warnings(subject),
+            diagnostics: self.warnings(compiled),
             tests: self.tests.iter().map(|test| test.result.clone()).collect(),
         }
     }
 
-    pub fn warnings(&self, subject: &Subject) -> Vec<Diagnostic> {
-        let warning = |message: &str| subject.places.general(Level::Warning, message);
-        let idle = match &subject.description.tests[..] {
-            [] if subject.snippet.files[0].text.trim().is_empty() => Some(warning("the snippet is empty")),
-            [] if subject.snippet.is_wat() => Some(
+    pub fn warnings(&self, compiled: &CompiledSnippet) -> Vec<Diagnostic> {
+        let warning = |message: &str| compiled.locator.general(Level::Warning, message);
+        let idle = match &compiled.description.tests[..] {
+            [] if compiled.snippet.files[0].text.trim().is_empty() => Some(warning("the snippet is empty")),
+            [] if compiled.snippet.is_wat() => Some(
                 warning("the module has no tests")
                     .with_help("export a function whose name starts with `test_`"),
             ),
@@ -92,7 +92,7 @@ impl Baseline {
             _ if self.tests.is_empty() => Some(warning("the patterns leave out every test")),
             _ => None,
         };
-        subject.warnings.iter().cloned().chain(idle).collect()
+        compiled.warnings.iter().cloned().chain(idle).collect()
     }
 }
 
@@ -119,8 +119,8 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
 }
 
 /// An ignored test has no run.
-fn result(subject: &Subject, test: &Test, run: Option<Run>) -> Result<TestResult, Stop> {
-    let (file, location) = subject.places.locate(&test.range);
+fn result(compiled: &CompiledSnippet, test: &Test, run: Option<Run>) -> Result<TestResult, Stop> {
+    let (file, location) = compiled.locator.locate(&test.range);
     let mut result = TestResult {
         name: test.name.clone(),
         outcome: TestOutcome::Ignored,
@@ -139,7 +139,7 @@ fn result(subject: &Subject, test: &Test, run: Option<Run>) -> Result<TestResult
         said.clone_from(&panic.message);
         if matches!(panic.ending.kind(), EndingKind::Panic | EndingKind::Assertion) {
             let label =
-                subject.places.label(&(panic.source_offset..panic.source_offset), panic.message.clone());
+                compiled.locator.label(&(panic.source_offset..panic.source_offset), panic.message.clone());
             let start = label.location.start;
             said = format!("panicked at {}:{}:{}:\n{said}", label.file, start.line, start.column);
             result.panic = Some(label);
@@ -155,7 +155,7 @@ fn result(subject: &Subject, test: &Test, run: Option<Run>) -> Result<TestResult
             }
             _ => (failed, "the test did not panic as expected".into()),
         },
-        Some(Cause::Trap) if subject.snippet.is_wat() => (failed, "the test trapped".into()),
+        Some(Cause::Trap) if compiled.snippet.is_wat() => (failed, "the test trapped".into()),
         Some(Cause::Trap) => return Err(Stop::Fault(format!("the compiled test `{}` trapped", test.name))),
         Some(Cause::Stack) => {
             (exhausted, "out of stack: calls nest too deeply, or their variables are too large".into())

@@ -4,22 +4,22 @@ use mutarium_abi::EndingKind;
 use mutarium_report::{Diagnostic, Level};
 use mutarium_sandbox::{End, Panic, Request, Sandbox};
 
+use crate::compiled::{CompiledSnippet, Stop};
 use crate::limits::FuelLimits;
-use crate::subject::{Stop, Subject};
 
 /// Evaluates them all on the original code, and gives the fuel that it took.
-pub fn evaluate(subject: &Subject, sandbox: &mut Sandbox, fuel: FuelLimits) -> Result<u64, Stop> {
-    let entry = subject.description.constants_entry();
+pub fn evaluate(compiled: &CompiledSnippet, sandbox: &mut Sandbox, fuel: FuelLimits) -> Result<u64, Stop> {
+    let entry = compiled.description.constants_entry();
     let run = sandbox.run(Request { entry, fuel: fuel.constants(), ..Request::default() })?;
     let past_limit = |what: &str| {
-        subject
-            .places
+        compiled
+            .locator
             .general(Level::Unsupported, format!("evaluating the constants and statics runs out of {what}"))
     };
     Err(Stop::refused(match run.end {
         End::Returned => return Ok(run.fuel_used),
         End::Panicked(panic) if panic.ending.kind() == EndingKind::OutOfMemory => past_limit("memory"),
-        End::Panicked(panic) => blame(subject, sandbox, fuel, panic)?,
+        End::Panicked(panic) => blame(compiled, sandbox, fuel, panic)?,
         End::OutOfFuel => past_limit("fuel").with_help("if it does not loop for ever, raise the fuel"),
         End::OutOfStack => past_limit("stack"),
         End::TooMuchOutput | End::Trapped => {
@@ -30,15 +30,15 @@ pub fn evaluate(subject: &Subject, sandbox: &mut Sandbox, fuel: FuelLimits) -> R
 
 /// The error at the constant whose evaluation panics. The panic may lie in a function that it calls.
 fn blame(
-    subject: &Subject,
+    compiled: &CompiledSnippet,
     sandbox: &mut Sandbox,
     fuel: FuelLimits,
     panic: Panic,
 ) -> Result<Diagnostic, Stop> {
     let place = panic.source_offset..panic.source_offset;
-    let constants = &subject.description.constants;
+    let constants = &compiled.description.constants;
     let mut culprit = constants.iter().find(|constant| constant.range.contains(&place.start));
-    for (constant, entry) in constants.iter().zip(subject.description.constants_entry() + 1..) {
+    for (constant, entry) in constants.iter().zip(compiled.description.constants_entry() + 1..) {
         if culprit.is_none()
             && sandbox.run(Request { entry, fuel: fuel.constants(), ..Request::default() })?.end
                 != End::Returned
@@ -49,14 +49,19 @@ fn blame(
     let name = culprit.map_or("a constant".to_owned(), |constant| format!("`{}`", constant.name));
     let outer = culprit.map(|constant| &constant.range).filter(|range| !range.contains(&place.start));
     let message = format!("evaluation of {name} failed: {}", panic.message);
-    let mut error = subject.places.diagnostic(Level::Error, outer.unwrap_or(&place), message);
-    error.related.extend(outer.map(|_| subject.places.label(&place, "it panics here".into())));
+    let mut error = compiled.locator.diagnostic(Level::Error, outer.unwrap_or(&place), message);
+    error.related.extend(outer.map(|_| compiled.locator.label(&place, "it panics here".into())));
     Ok(Diagnostic { code: Some("E0080".into()), ..error })
 }
 
-pub fn hold_with(subject: &Subject, sandbox: &mut Sandbox, mutant: u32, fuel: u64) -> Result<bool, Stop> {
+pub fn hold_with(
+    compiled: &CompiledSnippet,
+    sandbox: &mut Sandbox,
+    mutant: u32,
+    fuel: u64,
+) -> Result<bool, Stop> {
     let request = Request {
-        entry: subject.description.constants_entry(),
+        entry: compiled.description.constants_entry(),
         mutant: Some(mutant),
         fuel,
         ..Request::default()

@@ -1,4 +1,4 @@
-//! What needs the compiler: from source text to a [`Subject`], and on to a report.
+//! What needs the compiler: from source text to a [`CompiledSnippet`], and on to a report.
 
 use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
@@ -6,8 +6,8 @@ use mutarium_compiler::{Compiled, Library};
 use mutarium_ir::{Program, Sources};
 use mutarium_report::{Edition, Options, Outcome, Progress, TestReport};
 
-use crate::places::Places;
-use crate::{Choice, Everything, Snippet, SourceFile, Subject, explain};
+use crate::locator::Locator;
+use crate::{Choice, CompiledSnippet, Everything, Snippet, SourceFile, explain};
 
 /// Keep one for many runs: it remembers the parts of the library that it has read.
 pub struct Lab {
@@ -62,7 +62,7 @@ impl Lab {
 
     pub fn test_chosen(&self, snippet: &Snippet, options: &Options, choice: &dyn Choice) -> TestReport {
         self.compile(snippet, Build::tests(options))
-            .map_or_else(|refusal| refusal, |subject| subject.test(options, choice))
+            .map_or_else(|refusal| refusal, |compiled| compiled.test(options, choice))
     }
 
     /// Mutation-tests the snippet.
@@ -83,49 +83,53 @@ impl Lab {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Outcome, UnknownOperator> {
         let operators = options.operators.parse()?;
-        let subject = match self.compile(snippet, Build::mutants(options, operators)) {
-            Ok(subject) => subject,
+        let compiled = match self.compile(snippet, Build::mutants(options, operators)) {
+            Ok(compiled) => compiled,
             Err(refusal) => return Ok(Outcome::Stopped(refusal)),
         };
-        let mut outcome = subject.run(options, choice, progress);
+        let mut outcome = compiled.run(options, choice, progress);
         if let (Outcome::Mutated(report), true) = (&mut outcome, options.explain)
-            && let Err(stop) = explain::explain(self, &subject, options, operators, report)
+            && let Err(stop) = explain::explain(self, &compiled, options, operators, report)
         {
-            return Ok(Outcome::Stopped(subject.stopped(stop)));
+            return Ok(Outcome::Stopped(compiled.stopped(stop)));
         }
         Ok(outcome)
     }
 
     pub fn show(&self, snippet: &Snippet, options: &Options, id: &str) -> Result<Shown, UnknownOperator> {
-        let subject = match self.compile(snippet, Build::mutants(options, options.operators.parse()?)) {
-            Ok(subject) => subject,
+        let compiled = match self.compile(snippet, Build::mutants(options, options.operators.parse()?)) {
+            Ok(compiled) => compiled,
             Err(refusal) => return Ok(Shown::Refused(refusal)),
         };
         let Some(index) =
-            (0..subject.description.sites.mutants.len()).find(|&index| crate::assemble::id(index) == id)
+            (0..compiled.description.sites.mutants.len()).find(|&index| crate::assemble::id(index) == id)
         else {
             return Ok(Shown::NoSuchMutant);
         };
-        Ok(match subject.function_wat(index as u32) {
+        Ok(match compiled.function_wat(index as u32) {
             Ok(wat) => Shown::Function(wat),
-            Err(stop) => Shown::Refused(subject.stopped(stop)),
+            Err(stop) => Shown::Refused(compiled.stopped(stop)),
         })
     }
 
-    pub(crate) fn compile<'a>(&self, snippet: &'a Snippet, build: Build) -> Result<Subject<'a>, TestReport> {
+    pub(crate) fn compile<'a>(
+        &self,
+        snippet: &'a Snippet,
+        build: Build,
+    ) -> Result<CompiledSnippet<'a>, TestReport> {
         let sources = snippet.sources("");
         #[cfg(feature = "wat")]
         if snippet.is_wat() {
-            let compiled = match mutarium_wat::compile(
+            let output = match mutarium_wat::compile(
                 &snippet.files[0].text,
                 build.operators.unwrap_or(OperatorSet::NONE),
             ) {
                 Ok(module) => Compiled { diagnostics: Vec::new(), module: Some(module) },
                 Err(refusal) => Compiled { diagnostics: vec![*refusal], module: None },
             };
-            return subject(snippet, &sources, compiled);
+            return with_locations(snippet, &sources, output);
         }
-        subject(snippet, &sources, self.compile_sources(&sources, build))
+        with_locations(snippet, &sources, self.compile_sources(&sources, build))
     }
 
     pub(crate) fn analyse(&self, snippet: &Snippet, year: Edition) -> Program {
@@ -149,16 +153,17 @@ impl Build<'_> {
     }
 }
 
-pub(crate) fn subject<'a>(
+/// Ties what the compiler made, or its errors, to the snippet's files and lines.
+pub(crate) fn with_locations<'a>(
     snippet: &'a Snippet,
     sources: &Sources,
-    compiled: Compiled,
-) -> Result<Subject<'a>, TestReport> {
-    let places = Places::new(snippet, sources);
-    let diagnostics = compiled.diagnostics.into_iter().map(|found| places.translate(found)).collect();
-    match compiled.module {
+    output: Compiled,
+) -> Result<CompiledSnippet<'a>, TestReport> {
+    let locator = Locator::new(snippet, sources);
+    let diagnostics = output.diagnostics.into_iter().map(|found| locator.translate(found)).collect();
+    match output.module {
         Some(DescribedModule { wasm, description }) => {
-            Ok(Subject { snippet, places, wasm, description, warnings: diagnostics })
+            Ok(CompiledSnippet { snippet, locator, wasm, description, warnings: diagnostics })
         }
         None => Err(TestReport::refusal(diagnostics)),
     }

@@ -4,25 +4,25 @@
 
 mod assemble;
 mod baseline;
+mod compiled;
 mod constants;
 mod explain;
 mod jobs;
 mod lab;
 mod limits;
+mod locator;
 mod matrix;
-mod places;
 mod snippet;
-mod subject;
 mod verdict;
 
 use mutarium_report::Location;
 
+use compiled::CompiledSnippet;
 pub use lab::{Lab, Shown};
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::stage;
 pub use snippet::{Snippet, SourceFile};
-use subject::Subject;
 
 /// Narrows a run to some of its mutants and tests. The others are left out of the report.
 pub trait Choice {

@@ -6,15 +6,15 @@ use mutarium_report::{Cause, Fuel, Level, Mutant, Status};
 use mutarium_sandbox::{End, HostError, Module, Request, Sandbox};
 
 use crate::baseline::{self, Baseline};
+use crate::compiled::{CompiledSnippet, Stop};
 use crate::limits::{DEEP_RECURSION, FuelLimits};
-use crate::subject::{Stop, Subject};
 use crate::{assemble, jobs};
 
 /// The start of a panic's message is enough for a verdict's reason.
 const REASON_BYTES: usize = 200;
 
 pub struct Judge<'a> {
-    subject: &'a Subject<'a>,
+    compiled: &'a CompiledSnippet<'a>,
     baseline: &'a Baseline,
     fuel: FuelLimits,
     runs_every_test: bool,
@@ -34,12 +34,12 @@ struct Trial {
 
 impl<'a> Judge<'a> {
     pub fn new(
-        subject: &'a Subject,
+        compiled: &'a CompiledSnippet,
         baseline: &'a Baseline,
         fuel: FuelLimits,
         runs_every_test: bool,
     ) -> Self {
-        Self { subject, baseline, fuel, runs_every_test, spent: AtomicU64::new(0) }
+        Self { compiled, baseline, fuel, runs_every_test, spent: AtomicU64::new(0) }
     }
 
     /// Hands `record` the verdict of each mutant that has tests to run, with its position in `mutants`.
@@ -51,8 +51,9 @@ impl<'a> Judge<'a> {
         mutants: &[u32],
         record: &mut dyn FnMut(usize, Verdict),
     ) -> Result<(), Stop> {
-        let has_tests =
-            |(_, mutant): &(usize, u32)| self.subject.is_runnable(*mutant) && !self.tests(*mutant).is_empty();
+        let has_tests = |(_, mutant): &(usize, u32)| {
+            self.compiled.is_runnable(*mutant) && !self.tests(*mutant).is_empty()
+        };
         let work: Vec<(usize, u32)> = mutants.iter().copied().enumerate().filter(has_tests).collect();
         let judge = |sandbox: &mut Sandbox, &(position, mutant): &(usize, u32)| {
             Ok((!self.is_past_limit())
@@ -67,8 +68,10 @@ impl<'a> Judge<'a> {
         })?;
         // Whether the sum passes the limit does not depend on the order in which the threads added to it.
         if self.is_past_limit() {
-            let refusal =
-                self.subject.places.general(Level::Unsupported, "the mutants need more fuel than a run has");
+            let refusal = self
+                .compiled
+                .locator
+                .general(Level::Unsupported, "the mutants need more fuel than a run has");
             return Err(Stop::refused(refusal.with_help("raise the fuel, or leave out the heaviest tests")));
         }
         Ok(())
@@ -79,7 +82,7 @@ impl<'a> Judge<'a> {
     }
 
     fn tests(&self, mutant: u32) -> &[u32] {
-        &self.baseline.reaching[self.subject.description.sites.mutants[mutant as usize].site as usize]
+        &self.baseline.reaching[self.compiled.description.sites.mutants[mutant as usize].site as usize]
     }
 
     fn judge(&self, sandbox: &mut Sandbox, mutant: u32) -> Result<Verdict, HostError> {
@@ -95,7 +98,8 @@ impl<'a> Judge<'a> {
                 may_be_slow = run.end != End::OutOfFuel;
             }
             let budget = request.fuel;
-            let failure = baseline::failure(&self.subject.description.tests[tested.entry as usize], &run.end);
+            let failure =
+                baseline::failure(&self.compiled.description.tests[tested.entry as usize], &run.end);
             let message = match run.end {
                 End::Panicked(panic) if !panic.message.is_empty() => Some(panic.message),
                 _ => None,
@@ -155,21 +159,22 @@ mod tests {
         let source = "fn sum(n: u64) -> u64 { (0..n).map(|i| i * 2).sum() }\n#[test] fn runs() { sum(9); }";
         let (snippet, options) = (Snippet::single("snippet.rs", source), Options::default());
         let build = Build::mutants(&options, "all".parse().unwrap());
-        let subject = Lab::new(Library::open(mutarium_library::IMAGE)).compile(&snippet, build).ok().unwrap();
-        let mutants: Vec<u32> = (0..subject.description.sites.mutants.len() as u32).collect();
-        let (module, fuel) = (subject.instrument(&mutants).ok().unwrap(), FuelLimits::new(&options));
+        let compiled =
+            Lab::new(Library::open(mutarium_library::IMAGE)).compile(&snippet, build).ok().unwrap();
+        let mutants: Vec<u32> = (0..compiled.description.sites.mutants.len() as u32).collect();
+        let (module, fuel) = (compiled.instrument(&mutants).ok().unwrap(), FuelLimits::new(&options));
         let mut sandbox = module.sandbox().unwrap();
-        let baseline = Baseline::run(&subject, &mut sandbox, fuel, &Everything).ok().unwrap();
+        let baseline = Baseline::run(&compiled, &mut sandbox, fuel, &Everything).ok().unwrap();
 
         // Really spending it would take many minutes.
         let judge =
-            Judge { spent: (fuel.run() - left).into(), ..Judge::new(&subject, &baseline, fuel, false) };
+            Judge { spent: (fuel.run() - left).into(), ..Judge::new(&compiled, &baseline, fuel, false) };
         let mut used = 0;
         let mut record = |_, Verdict(trials)| used += trials.iter().map(|trial| trial.fuel.used).sum::<u64>();
         match judge.judge_all(&module, sandbox, 1, &mutants, &mut record) {
             Ok(()) => Some(used),
             Err(Stop::Refused(refusal)) if refusal.level == Level::Unsupported => None,
-            Err(stop) => panic!("{:?}", subject.stopped(stop)),
+            Err(stop) => panic!("{:?}", compiled.stopped(stop)),
         }
     }
 

@@ -16,7 +16,7 @@ const LONGEST_TEXT: usize = 200;
 const CHARACTERS: &str = "aabzAZ0019  \n-_.,:é";
 
 /// A part of a call's arguments: the path to it, and its type.
-pub type Place = (Vec<usize>, InputId);
+pub type ArgumentPart = (Vec<usize>, InputId);
 
 pub struct Generator<'a> {
     catalogue: &'a Catalogue,
@@ -32,17 +32,17 @@ pub struct Generator<'a> {
 }
 
 /// The arguments of a call are the parts of one value, `Made(number of the call, arguments)`.
-pub fn places(catalogue: &Catalogue, call: &Call, arguments: &Value) -> Vec<Place> {
-    let mut places: Vec<Place> =
+pub fn argument_parts(catalogue: &Catalogue, call: &Call, arguments: &Value) -> Vec<ArgumentPart> {
+    let mut argument_parts: Vec<ArgumentPart> =
         call.arguments.iter().enumerate().map(|(index, input)| (vec![index], *input)).collect();
     let mut next = 0;
-    while let Some((path, input)) = places.get(next).cloned() {
+    while let Some((path, input)) = argument_parts.get(next).cloned() {
         let value = arguments.at(&path);
         let part = |index| ([path.as_slice(), &[index]].concat(), catalogue.part_type(input, value, index));
-        places.extend((0..value.parts().len()).map(part));
+        argument_parts.extend((0..value.parts().len()).map(part));
         next += 1;
     }
-    places
+    argument_parts
 }
 
 impl<'a> Generator<'a> {
@@ -99,19 +99,23 @@ impl<'a> Generator<'a> {
     pub fn varied(&mut self, call: &Call, arguments: &Value) -> Value {
         let mut varied = arguments.clone();
         loop {
-            let places = places(self.catalogue, call, &varied);
-            let leaves =
-                places.iter().map(|(path, _)| varied.at(path)).filter(|value| value.parts().is_empty());
+            let argument_parts = argument_parts(self.catalogue, call, &varied);
+            let leaves = argument_parts
+                .iter()
+                .map(|(path, _)| varied.at(path))
+                .filter(|value| value.parts().is_empty());
             self.recent = leaves.cloned().collect();
-            let Some((path, input)) = places.get(self.below(places.len())) else { return varied };
-            let twins: Vec<&Place> =
-                places.iter().filter(|(other, its)| its == input && other != path).collect();
-            let part = match twins.get(self.below(5 * twins.len())) {
-                Some((twin, _)) => varied.at(twin).clone(),
+            let Some((path, input)) = argument_parts.get(self.below(argument_parts.len())) else {
+                return varied;
+            };
+            let equal_parts: Vec<&ArgumentPart> =
+                argument_parts.iter().filter(|(other, its)| its == input && other != path).collect();
+            let part = match equal_parts.get(self.below(5 * equal_parts.len())) {
+                Some((other, _)) => varied.at(other).clone(),
                 None => self.nearby(*input, varied.at(path), path.len()),
             };
             if matches!(part, Value::Int(_) | Value::Float(_)) && self.one_in(8) {
-                varied = twins.iter().fold(varied, |whole, (twin, _)| whole.with(twin, part.clone()));
+                varied = equal_parts.iter().fold(varied, |whole, (other, _)| whole.with(other, part.clone()));
             }
             varied = varied.with(path, part);
             if !self.one_in(3) {

@@ -1,7 +1,7 @@
 //! A difference between a mutant and the original, as a test.
 
-use crate::bench::{Ending, Trial};
 use crate::catalogue::Catalogue;
+use crate::runner::{Ending, Trial};
 use crate::value::Value;
 use crate::write::Seen;
 

@@ -2,23 +2,23 @@
 //!
 //! [`survey`] lists what a test could call and with what. A [`Harness`] in Rust, compiled beside the snippet,
 //! makes those calls for arguments that it reads from memory, so nothing here knows a layout. [`search`] makes
-//! up the arguments, and runs them through a [`Bench`] that the caller provides.
+//! up the arguments, and runs them through a [`HarnessRunner`] that the caller provides.
 
-mod bench;
 mod catalogue;
 mod enumerate;
 mod generate;
 pub mod harness;
 mod kill;
+mod runner;
 mod search;
 mod shrink;
 mod survey;
 mod value;
 mod write;
 
-pub use bench::{Bench, Ending, Trial};
 pub use catalogue::Catalogue;
 pub use harness::Harness;
 pub use kill::Kill;
+pub use runner::{Ending, HarnessRunner, Trial};
 pub use search::{Conclusion, Target, search};
 pub use survey::survey;

@@ -10,10 +10,10 @@ use fixedbitset::FixedBitSet;
 use mutarium_abi::probe::INPUT_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bench::{Bench, Ending, Trial};
 use crate::catalogue::Catalogue;
 use crate::generate::{Generator, halfway};
 use crate::kill::Kill;
+use crate::runner::{Ending, HarnessRunner, Trial};
 use crate::shrink::shrink;
 use crate::value::Value;
 
@@ -80,7 +80,7 @@ type Path = u64;
 
 struct Searcher<'a> {
     catalogue: &'a Catalogue,
-    bench: &'a mut dyn Bench,
+    runner: &'a mut dyn HarnessRunner,
     targets: &'a [Target],
     hunts: Vec<Hunt>,
     generator: Generator<'a>,
@@ -93,7 +93,7 @@ struct Searcher<'a> {
 }
 
 /// Gives a conclusion for each target.
-pub fn search(catalogue: &Catalogue, bench: &mut dyn Bench, targets: &[Target]) -> Vec<Conclusion> {
+pub fn search(catalogue: &Catalogue, runner: &mut dyn HarnessRunner, targets: &[Target]) -> Vec<Conclusion> {
     let hunt = |target: &Target| {
         let holds = |call: &usize| {
             target
@@ -112,7 +112,7 @@ pub fn search(catalogue: &Catalogue, bench: &mut dyn Bench, targets: &[Target]) 
         tried: FxHashSet::default(),
         effort: 0,
         catalogue,
-        bench,
+        runner,
         targets,
     };
     (0..OWN_ROUNDS).for_each(|_| searcher.round(true));
@@ -212,7 +212,7 @@ impl Searcher<'_> {
         if !self.tried.insert(input.clone()) {
             return None;
         }
-        let original = self.bench.run(None, &input, CALL_FUEL);
+        let original = self.runner.run(None, &input, CALL_FUEL);
         self.effort += RUN_COST + original.fuel;
         if original.ending == Ending::Exhausted {
             return None;
@@ -259,13 +259,13 @@ impl Searcher<'_> {
             |seed| {
                 input[..SEED_BYTES].fill(seed);
                 self.effort += RUN_COST + trial.fuel;
-                self.bench.run(target, &input, 2 * trial.fuel + CALL_FUEL).ending == trial.ending
+                self.runner.run(target, &input, 2 * trial.fuel + CALL_FUEL).ending == trial.ending
             },
         )
     }
 
     fn run_mutant(&mut self, target: usize, input: &[u8], original: &Trial, is_patient: bool) -> Trial {
-        self.bench.run(
+        self.runner.run(
             Some(target),
             input,
             if is_patient { ENDLESS_FUEL } else { 4 * original.fuel + RUN_COST },
@@ -311,7 +311,7 @@ impl Searcher<'_> {
                     unrefuted.clear();
                     break;
                 };
-                let original = self.bench.run(None, &input, CALL_FUEL);
+                let original = self.runner.run(None, &input, CALL_FUEL);
                 effort += (RUN_COST + original.fuel) * (1 + unrefuted.len() as u64);
                 unrefuted.retain(|&target| {
                     original.ending != Ending::Exhausted
@@ -329,7 +329,7 @@ impl Searcher<'_> {
             let catalogue = self.catalogue;
             let mut both = |arguments: &Value, is_patient: bool| {
                 let input = tape(arguments)?;
-                let original = self.bench.run(None, &input, CALL_FUEL);
+                let original = self.runner.run(None, &input, CALL_FUEL);
                 let mutated = self.run_mutant(target, &input, &original, is_patient);
                 let kept = self.rank(arguments, &original, &mutated).is_some_and(|found| found <= rank);
                 (kept && self.is_steady(None, &input, &original)).then(|| {

@@ -1,7 +1,7 @@
 //! Simplifies arguments for as long as they still tell a mutant from the original.
 
 use crate::catalogue::{Call, Catalogue, Form, InputId, Scalar};
-use crate::generate::places;
+use crate::generate::argument_parts;
 use crate::value::Value;
 
 /// The candidates tried for one mutant.
@@ -14,18 +14,18 @@ pub fn shrink(
     mut kills: impl FnMut(&Value) -> bool,
 ) -> Value {
     let mut attempts = 0;
-    let mut all = places(catalogue, call, &best);
+    let mut all = argument_parts(catalogue, call, &best);
     // Goes round the places until a whole round has brought nothing.
     let (mut next, mut unimproved) = (0, 0);
     while unimproved < all.len() && attempts < MOST_ATTEMPTS {
         let (path, input) = &all[next % all.len()];
         let part = best.at(path);
         // Equal parts often have to stay equal, so they are also changed together.
-        let twins: Vec<_> =
+        let equal_parts: Vec<_> =
             all.iter().filter(|(other, its)| its == input && best.at(other) == part).collect();
         let candidates = simpler(catalogue, *input, part).into_iter().flat_map(|simpler| {
-            let together = (twins.len() > 1).then(|| {
-                twins.iter().fold(best.clone(), |whole, (twin, _)| whole.with(twin, simpler.clone()))
+            let together = (equal_parts.len() > 1).then(|| {
+                equal_parts.iter().fold(best.clone(), |whole, (other, _)| whole.with(other, simpler.clone()))
             });
             together.into_iter().chain([best.with(path, simpler)])
         });
@@ -36,7 +36,7 @@ pub fn shrink(
         match found {
             Some(better) => {
                 best = better;
-                all = places(catalogue, call, &best);
+                all = argument_parts(catalogue, call, &best);
                 unimproved = 0;
             }
             None => (next, unimproved) = (next + 1, unimproved + 1),

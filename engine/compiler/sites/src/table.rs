@@ -25,7 +25,7 @@ impl Numbers {
 }
 
 /// One written place, with each time that it was proposed.
-struct Place<'p> {
+struct WrittenSite<'p> {
     occurrences: Vec<&'p Proposal>,
     function: Option<u32>,
     is_constant: bool,
@@ -37,10 +37,10 @@ pub fn fill(
     trees: &[Tree],
     proposals: &[Vec<Proposal>],
 ) -> Numbers {
-    let places = group(trees, proposals);
+    let written_sites = group(trees, proposals);
     let mut agreed: Vec<(SiteKey, &Change)> = Vec::new();
-    for (&key, place) in &places {
-        agreed.extend(place.agreed().map(|change| (key, change)));
+    for (&key, written) in &written_sites {
+        agreed.extend(written.agreed().map(|change| (key, change)));
     }
     agreed.sort_by_key(|&(key, _)| key);
 
@@ -59,8 +59,9 @@ pub fn fill(
     let mut numbers = Numbers::default();
     for changes in agreed.chunk_by(|a, b| a.0 == b.0) {
         let key = changes[0].0;
-        let (place, site, first) = (&places[&key], table.sites.len() as u32, table.mutants.len() as u32);
-        let proposal = place.occurrences[0];
+        let (written, site, first) =
+            (&written_sites[&key], table.sites.len() as u32, table.mutants.len() as u32);
+        let proposal = written.occurrences[0];
         for &(_, change) in changes {
             numbers.0.entry(key).or_default().push((
                 change.operator,
@@ -76,7 +77,9 @@ pub fn fill(
             let equivalence = change
                 .equivalence
                 .filter(|_| {
-                    place.twins(change).all(|twin| twin.is_some_and(|twin| twin.equivalence.is_some()))
+                    written
+                        .in_each_expansion(change)
+                        .all(|same| same.is_some_and(|same| same.equivalence.is_some()))
                 })
                 .map(|reason| format!("equivalent: {reason}"));
             table.mutants.push(Mutant {
@@ -92,42 +95,45 @@ pub fn fill(
         table.sites.push(Site {
             range: proposal.span.start..proposal.span.end,
             kind: proposal.kind,
-            function: place.function,
+            function: written.function,
             mutants: first..table.mutants.len() as u32,
-            is_constant: place.is_constant,
+            is_constant: written.is_constant,
         });
     }
     comments.warn_of_unused(snippet);
     numbers
 }
 
-fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> FxHashMap<SiteKey, Place<'p>> {
-    let mut places: FxHashMap<SiteKey, Place> = FxHashMap::default();
+fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> FxHashMap<SiteKey, WrittenSite<'p>> {
+    let mut written_sites: FxHashMap<SiteKey, WrittenSite> = FxHashMap::default();
     let mut listed = 0..;
     for (tree, proposals) in trees.iter().zip(proposals) {
         let function = if crate::functions::is_listed(tree) { listed.next() } else { None };
         for proposal in proposals {
-            let place = places.entry(proposal.key()).or_insert(Place {
+            let written = written_sites.entry(proposal.key()).or_insert(WrittenSite {
                 occurrences: Vec::new(),
                 function,
                 is_constant: false,
             });
-            place.occurrences.push(proposal);
-            place.function = place.function.or(function);
-            place.is_constant |= tree.is_constant();
+            written.occurrences.push(proposal);
+            written.function = written.function.or(function);
+            written.is_constant |= tree.is_constant();
         }
     }
-    places
+    written_sites
 }
 
-impl<'p> Place<'p> {
+impl<'p> WrittenSite<'p> {
     /// The changes that every occurrence offers, switched on in the same way.
     fn agreed(&self) -> impl Iterator<Item = &'p Change> {
-        self.occurrences[0].changes.iter().filter(|change| self.twins(change).all(|twin| twin.is_some()))
+        self.occurrences[0]
+            .changes
+            .iter()
+            .filter(|change| self.in_each_expansion(change).all(|same| same.is_some()))
     }
 
     /// The same change in each occurrence, where there is one.
-    fn twins(&self, change: &Change) -> impl Iterator<Item = Option<&'p Change>> {
+    fn in_each_expansion(&self, change: &Change) -> impl Iterator<Item = Option<&'p Change>> {
         let is_same = |other: &&Change| {
             other.operator == change.operator
                 && other.edit == change.edit

@@ -2,15 +2,15 @@
 
 use mutarium_sandbox::{HostError, Request};
 
-use super::Inquiry;
+use super::Explainer;
 use super::extended::{COMPILATIONS, entry_named, instrumented};
-use super::hunt::Finding;
-use crate::subject::Stop;
-use crate::{Subject, baseline};
+use super::killing_tests::Finding;
+use crate::compiled::Stop;
+use crate::{CompiledSnippet, baseline};
 
 const CHECK_FUEL: u64 = 200_000_000;
 
-impl Inquiry<'_> {
+impl Explainer<'_> {
     /// Withdraws each test that does not compile, pass on the original and fail with its mutant.
     pub(super) fn check_tests(&self, mutants: &[u32], findings: &mut [Finding]) -> Result<(), Stop> {
         for _ in 0..COMPILATIONS {
@@ -25,7 +25,7 @@ impl Inquiry<'_> {
             }
             let (withdrawn, is_settled) =
                 match self.compile_with(&offered.iter().map(|(_, source)| *source).collect::<String>()) {
-                    Ok(subject) => (self.failing_checks(&subject, mutants, &offered)?, true),
+                    Ok(compiled) => (self.failing_checks(&compiled, mutants, &offered)?, true),
                     Err(lines) => {
                         let owners: Vec<usize> = offered
                             .iter()
@@ -48,24 +48,24 @@ impl Inquiry<'_> {
 
     fn failing_checks(
         &self,
-        subject: &Subject,
+        compiled: &CompiledSnippet,
         mutants: &[u32],
         offered: &[(usize, &str)],
     ) -> Result<Vec<usize>, Stop> {
-        let twins = self
-            .twins(subject, mutants)
+        let rebuilt_mutants = self
+            .same_mutants_in(compiled, mutants)
             .ok_or_else(|| Stop::Fault("appending tests changed the mutants".into()))?;
-        let module = instrumented(subject, &twins)?;
+        let module = instrumented(compiled, &rebuilt_mutants)?;
         let mut sandbox = module.sandbox()?;
         let mut failing = Vec::new();
         for &(position, _) in offered {
-            let entry = entry_named(subject, &self.test_name(mutants[position]));
+            let entry = entry_named(compiled, &self.test_name(mutants[position]));
             let mut passes = |mutant| -> Result<bool, HostError> {
                 let Some(entry) = entry else { return Ok(false) };
                 let run = sandbox.run(Request { entry, mutant, fuel: CHECK_FUEL, ..Request::default() })?;
-                Ok(baseline::failure(&subject.description.tests[entry as usize], &run.end).is_none())
+                Ok(baseline::failure(&compiled.description.tests[entry as usize], &run.end).is_none())
             };
-            if !passes(None)? || passes(Some(twins[position]))? {
+            if !passes(None)? || passes(Some(rebuilt_mutants[position]))? {
                 failing.push(position);
             }
         }

@@ -5,10 +5,10 @@ use mutarium_report::Mutant;
 use mutarium_sandbox::{End, HostError, Request, Sandbox};
 use rustc_hash::FxHashMap;
 
-use super::Inquiry;
+use super::Explainer;
 use crate::assemble;
+use crate::compiled::Stop;
 use crate::lab::Build;
-use crate::subject::Stop;
 
 /// Probes are slow. Past these bounds on one run, a survivor's explanation says less.
 const TRACE_FUEL: u64 = 200_000_000;
@@ -37,18 +37,18 @@ pub struct Compared {
 
 type Trace = (Vec<Record>, bool);
 
-impl Inquiry<'_> {
+impl Explainer<'_> {
     /// A comparison for each of `survivors`, where the snippet can have probes.
     pub(super) fn trace(&self, survivors: &[&Mutant]) -> Result<Vec<Option<Comparison>>, Stop> {
         let indices: Vec<u32> = survivors.iter().map(|mutant| assemble::index(&mutant.id)).collect();
         let mut sites: Vec<u32> = indices
             .iter()
-            .map(|&index| self.subject.description.sites.mutants[index as usize].site)
+            .map(|&index| self.compiled.description.sites.mutants[index as usize].site)
             .collect();
         sites.sort();
         let build = Build { probes: &sites, ..Build::mutants(self.options, self.operators) };
-        let probed = (!survivors.is_empty() && !self.subject.snippet.is_wat())
-            .then(|| self.lab.compile(self.subject.snippet, build));
+        let probed = (!survivors.is_empty() && !self.compiled.snippet.is_wat())
+            .then(|| self.lab.compile(self.compiled.snippet, build));
         let Some(Ok(probed)) = probed else { return Ok(Vec::new()) };
         let module = probed.instrument(&indices)?;
         let mut sandbox = module.sandbox()?;

@@ -5,9 +5,9 @@ use mutarium_abi::probe;
 use mutarium_abi::site::SiteKind;
 use mutarium_report::Survival;
 
-use super::hunt::Finding;
+use super::killing_tests::Finding;
 use super::trace::{Compared, Comparison, Record};
-use crate::Subject;
+use crate::CompiledSnippet;
 
 const MOST_EXAMPLES: usize = 4;
 const LONGEST_VALUE: usize = 80;
@@ -21,15 +21,19 @@ struct Departure<'a> {
     mutated: &'a Record,
 }
 
-pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) -> (Survival, String) {
+pub fn survival(
+    compiled: &CompiledSnippet,
+    mutant: u32,
+    comparison: Option<Comparison>,
+) -> (Survival, String) {
     let Some(comparison) = comparison else {
         return (Survival::Unobserved, "The tests reach it, and pass all the same.".into());
     };
-    let function = subject.function_name(mutant);
+    let function = compiled.function_name(mutant);
     let records = |label| {
         comparison.tests.iter().flat_map(|test| &test.original).filter(move |record| record.label == label)
     };
-    let test_name = |departure: &Departure| &subject.description.tests[departure.test.entry as usize].name;
+    let test_name = |departure: &Departure| &compiled.description.tests[departure.test.entry as usize].name;
 
     let results = departure(&comparison, &[probe::RETURNED, probe::CHANGED]);
     let values = departure(&comparison, &[probe::COMPUTED]);
@@ -37,7 +41,7 @@ pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) 
     let is_whole = !comparison.is_partial
         && comparison.tests.iter().all(|test| test.original.len() == test.mutated.len());
     if has_values && values.is_none() && is_whole {
-        return (Survival::SameValue, same_value(subject, mutant, &comparison));
+        return (Survival::SameValue, same_value(compiled, mutant, &comparison));
     }
     if let Some(found) = results {
         let verb = if found.original.label == probe::RETURNED { "returned" } else { "left behind" };
@@ -60,7 +64,7 @@ pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) 
             (Survival::SameResult, format!("{differed}, but the result of `{function}` stayed the same."))
         }
         (Some(differed), false) => (Survival::Unobserved, format!("{differed}, but no assertion noticed.")),
-        (None, true) if subject.site(mutant).kind == SiteKind::Return => (
+        (None, true) if compiled.site(mutant).kind == SiteKind::Return => (
             Survival::SameValue,
             format!(
                 "It never computed another value: in the tests `{function}` only returns {}.",
@@ -71,7 +75,7 @@ pub fn survival(subject: &Subject, mutant: u32, comparison: Option<Comparison>) 
             Survival::SameResult,
             format!("The tests reach it, but it never changed the result of `{function}`."),
         ),
-        (None, false) => survival(subject, mutant, None),
+        (None, false) => survival(compiled, mutant, None),
     }
 }
 
@@ -107,13 +111,13 @@ fn departure<'a>(comparison: &'a Comparison, labels: &[&str]) -> Option<Departur
     })
 }
 
-fn same_value(subject: &Subject, mutant: u32, comparison: &Comparison) -> String {
+fn same_value(compiled: &CompiledSnippet, mutant: u32, comparison: &Comparison) -> String {
     let seen = examples(comparison.tests.iter().flat_map(|test| operations(&test.original)));
     let mut text = "The tests reach it, but it never computed another value than the original".to_owned();
     text += &if seen.is_empty() { ".".to_owned() } else { format!(": they only try {seen}.") };
-    if subject.description.sites.mutants[mutant as usize].operator == Operator::Boundary {
+    if compiled.description.sites.mutants[mutant as usize].operator == Operator::Boundary {
         let pairs: Vec<_> = comparison.tests.iter().flat_map(|test| operands(&test.original)).collect();
-        let source = subject.places.text(&subject.site(mutant).range);
+        let source = compiled.locator.text(&compiled.site(mutant).range);
         let constant = |side: usize| {
             let value = pairs.first()?[side].text.as_deref()?;
             let is_fixed = pairs.iter().all(|pair| pair[side].text.as_deref() == Some(value));

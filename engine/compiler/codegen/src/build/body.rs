@@ -1,7 +1,7 @@
 //! Translates a body: its locals, statements and jumps.
 
 use super::constant::scalar_values;
-use super::place::{Home, Place};
+use super::place::{Home, Storage};
 use super::{Builder, usage};
 use crate::layout::Layout;
 use crate::lir::{BlockId, Class, Op, Value};
@@ -66,7 +66,7 @@ impl Builder<'_, '_> {
                 declaration.is_promoted.then(|| self.instances.data.reserve(layout.size, layout.align))
             });
             let place = match address {
-                Some(address) => Place::new(
+                Some(address) => Storage::new(
                     layout,
                     Home::Memory { base: Value::word(address), is_final: is_final && !is_mutable },
                 ),
@@ -79,11 +79,11 @@ impl Builder<'_, '_> {
         aliases
     }
 
-    pub fn variable(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+    pub fn variable(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         match layout.metadata {
             Some(kind) => {
                 let metadata = Some(self.function.new_register(kind.piece().class()));
-                Place { metadata, ..Place::at(layout, self.function.new_register(Class::I32)) }
+                Storage { metadata, ..Storage::at(layout, self.function.new_register(Class::I32)) }
             }
             None if needs_address => self.slot(layout),
             None => self.temporary(layout),
@@ -103,7 +103,7 @@ impl Builder<'_, '_> {
             }
             StatementKind::Call { callee, args, result, .. } => {
                 let callee = self.operand(callee);
-                let arguments: Vec<Place> = args.iter().map(|argument| self.argument(argument)).collect();
+                let arguments: Vec<Storage> = args.iter().map(|argument| self.argument(argument)).collect();
                 let result = self.place(result);
                 self.call_value(&callee, &arguments, &result);
             }
@@ -157,7 +157,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn switch(&mut self, place: &Place, cases: &[(u128, BlockId)], otherwise: BlockId, is_exhaustive: bool) {
+    fn switch(
+        &mut self,
+        place: &Storage,
+        cases: &[(u128, BlockId)],
+        otherwise: BlockId,
+        is_exhaustive: bool,
+    ) {
         let ty = place.layout.scalar().unwrap_or(Scalar::U32);
         let values = self.read(place);
         if let [value] = values[..] {

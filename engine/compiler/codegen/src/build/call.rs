@@ -4,7 +4,7 @@
 //! if it is unsized, and the callee may overwrite it. Such a result goes to an address that is passed first.
 
 use super::Builder;
-use super::place::Place;
+use super::place::Storage;
 use super::rvalue::member;
 use crate::instances::{FunctionId, Key};
 use crate::layout::Layout;
@@ -25,7 +25,7 @@ pub fn passed_as(layout: &Layout) -> Vec<Class> {
 
 impl Builder<'_, '_> {
     /// Declares the function's result. It must come before the parameters.
-    pub fn result_place(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+    pub fn result_place(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         if layout.pieces.is_none() {
             return self.parameter(layout, true);
         }
@@ -33,11 +33,11 @@ impl Builder<'_, '_> {
         self.variable(layout, needs_address)
     }
 
-    pub fn parameter(&mut self, layout: Rc<Layout>, needs_address: bool) -> Place {
+    pub fn parameter(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         let Some(pieces) = &layout.pieces else {
             let base = self.function.new_parameter(Class::I32);
             let metadata = layout.metadata.map(|kind| self.function.new_parameter(kind.piece().class()));
-            return Place { metadata, ..Place::at(layout, base) };
+            return Storage { metadata, ..Storage::at(layout, base) };
         };
         let first = self.function.registers.next_idx();
         let count = pieces.len();
@@ -49,17 +49,17 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn return_from(&mut self, result: &Place) {
+    pub fn return_from(&mut self, result: &Storage) {
         let values = self.read(result);
         self.function.end(Op::Return, &values, &[]);
     }
 
-    pub fn call(&mut self, callee: FunctionId, arguments: &[Place], result: &Place) {
+    pub fn call(&mut self, callee: FunctionId, arguments: &[Storage], result: &Storage) {
         let values = self.pass(arguments, result);
         self.finish_call(callee, &values, result);
     }
 
-    fn pass(&mut self, arguments: &[Place], result: &Place) -> Values {
+    fn pass(&mut self, arguments: &[Storage], result: &Storage) -> Values {
         let mut values = Values::new();
         if result.layout.pieces.is_none() {
             values = self.pointer_to(result);
@@ -72,7 +72,7 @@ impl Builder<'_, '_> {
         values
     }
 
-    fn finish_call(&mut self, callee: FunctionId, values: &[Value], result: &Place) {
+    fn finish_call(&mut self, callee: FunctionId, values: &[Value], result: &Storage) {
         let results: Values =
             result.pieces().iter().map(|piece| self.function.new_register(piece.class())).collect();
         self.function.push(Op::Call { callee, location: self.location }, &results, values);
@@ -80,12 +80,12 @@ impl Builder<'_, '_> {
     }
 
     /// Calls a function without a result.
-    pub fn call_plain(&mut self, callee: Key, arguments: &[Place]) {
+    pub fn call_plain(&mut self, callee: Key, arguments: &[Storage]) {
         let (callee, unit) = (self.instances.id(callee), self.unit());
         self.call(callee, arguments, &unit);
     }
 
-    pub fn unit(&mut self) -> Place {
+    pub fn unit(&mut self) -> Storage {
         let layout = self.layout(&Ty::unit());
         self.slot(layout)
     }
@@ -104,7 +104,7 @@ impl Builder<'_, '_> {
     }
 
     /// Calls a function or a function pointer.
-    pub fn call_value(&mut self, callee: &Place, arguments: &[Place], result: &Place) {
+    pub fn call_value(&mut self, callee: &Storage, arguments: &[Storage], result: &Storage) {
         if let TyKind::FnDef(def, args) = callee.layout.ty.kind() {
             return self.call_item(*def, args, arguments, result);
         }
@@ -116,7 +116,7 @@ impl Builder<'_, '_> {
         self.finish_call(dispatcher, &values, result);
     }
 
-    pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Place], result: &Place) {
+    pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Storage], result: &Storage) {
         let program = self.instances.program;
         let Some(instance) = self.instances.resolve(def, args) else { return };
         let key = match instance {
@@ -141,7 +141,7 @@ impl Builder<'_, '_> {
         self.call(callee, arguments, result);
     }
 
-    pub fn construct(&mut self, variant: u32, fields: &[Place], result: &Place) {
+    pub fn construct(&mut self, variant: u32, fields: &[Storage], result: &Storage) {
         self.begin_variant(result, variant);
         for (index, field) in fields.iter().enumerate() {
             self.copy(&member(result, variant, index), field);
@@ -151,10 +151,10 @@ impl Builder<'_, '_> {
     /// Calls a closure, a function or a function pointer.
     pub fn call_callable(
         &mut self,
-        callee: &Place,
+        callee: &Storage,
         is_consumed: bool,
-        mut arguments: Vec<Place>,
-        result: &Place,
+        mut arguments: Vec<Storage>,
+        result: &Storage,
     ) {
         let TyKind::Closure(def, args) = callee.layout.ty.kind() else {
             return self.call_value(callee, &arguments, result);
@@ -177,7 +177,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn clone_closure(&mut self, clone: DefId, reference: &Place, result: &Place) {
+    fn clone_closure(&mut self, clone: DefId, reference: &Storage, result: &Storage) {
         let source = self.deref(reference);
         if self.instances.layouts.oracle.is_copy(&source.layout.ty) {
             return self.copy(result, &source);

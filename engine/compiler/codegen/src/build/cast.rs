@@ -1,7 +1,7 @@
 //! Casts and coercions.
 
 use super::Builder;
-use super::place::Place;
+use super::place::Storage;
 use super::rvalue::member;
 use crate::layout::{Shape, const_bits};
 use crate::lir::{Class, Op, Opcode, Value, Values};
@@ -11,8 +11,8 @@ use mutarium_ir::{Ty, TyKind, mir};
 use smallvec::smallvec;
 
 impl Builder<'_, '_> {
-    pub fn convert(&mut self, target: &Place, conversion: Conversion, source: &Place) {
-        let scalar = |place: &Place| place.layout.scalar().unwrap_or(Scalar::U32);
+    pub fn convert(&mut self, target: &Storage, conversion: Conversion, source: &Storage) {
+        let scalar = |place: &Storage| place.layout.scalar().unwrap_or(Scalar::U32);
         let values = match conversion {
             Conversion::Identity => return self.copy(target, source),
             Conversion::Unsize => return self.unsize(target, source),
@@ -110,13 +110,13 @@ impl Builder<'_, '_> {
         smallvec![integer]
     }
 
-    fn unsize(&mut self, target: &Place, source: &Place) {
+    fn unsize(&mut self, target: &Storage, source: &Storage) {
         if target.layout.ty == source.layout.ty {
             return self.copy(target, source);
         }
         if let Shape::Pointer(_) = target.layout.shape {
             let mut values = self.read(source);
-            let pointee = |place: &Place| mir::Projection::Deref.ty(&place.layout.ty);
+            let pointee = |place: &Storage| mir::Projection::Deref.ty(&place.layout.ty);
             if values.len() == 1 {
                 values.extend(self.new_metadata(&pointee(source), &pointee(target)));
             }

@@ -4,7 +4,7 @@
 //! inlined. Any other is evaluated into static memory, once for each test that uses it.
 
 use super::Builder;
-use super::place::Place;
+use super::place::Storage;
 use crate::instances::Key;
 use crate::layout::{Layout, const_bits};
 use crate::lir::{Class, Op, Value, Values};
@@ -42,7 +42,7 @@ fn literal(body: &mir::Body) -> Option<&Constant> {
 
 impl Builder<'_, '_> {
     /// A place to read the operand from.
-    pub fn operand(&mut self, operand: &Operand) -> Place {
+    pub fn operand(&mut self, operand: &Operand) -> Storage {
         match operand {
             Operand::Copy(place) | Operand::Move(place) => self.place(place),
             Operand::Constant(constant, ty) => {
@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
     }
 
     /// Like `operand`, but a callee may overwrite it.
-    pub fn argument(&mut self, operand: &Operand) -> Place {
+    pub fn argument(&mut self, operand: &Operand) -> Storage {
         let place = self.operand(operand);
         if matches!(operand, Operand::Move(_)) || place.layout.pieces.is_some() || place.metadata.is_some() {
             return place;
@@ -63,7 +63,7 @@ impl Builder<'_, '_> {
         copy
     }
 
-    fn constant(&mut self, constant: &Constant, layout: Rc<Layout>) -> Place {
+    fn constant(&mut self, constant: &Constant, layout: Rc<Layout>) -> Storage {
         let scalar = |bits| scalar_values(layout.scalar().unwrap_or(Scalar::U32), bits);
         let values = match constant {
             Constant::Scalar(bits) => scalar(*bits),
@@ -73,7 +73,7 @@ impl Builder<'_, '_> {
             Constant::Static(def) => smallvec![self.forced(*def, Tys::default())],
             Constant::Item(def, args) => return self.constant_item(*def, args, layout),
         };
-        Place::of_values(layout, &values)
+        Storage::of_values(layout, &values)
     }
 
     /// The pieces of a slice of bytes.
@@ -90,7 +90,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Place {
+    fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Storage {
         let Some((def, args)) = self.resolve_constant(def, args) else { return self.slot(layout) };
         if layout.pieces.is_some() && !self.instances.is_mutated(def) {
             if let Some(literal) = literal(self.instances.body(def)) {
@@ -103,7 +103,7 @@ impl Builder<'_, '_> {
                 return result;
             }
         }
-        Place::at(layout, self.forced(def, args))
+        Storage::at(layout, self.forced(def, args))
     }
 
     /// The address of a constant or static, which has been evaluated by then.

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::call::passed_as;
-use super::place::Place;
+use super::place::Storage;
 use crate::erased::{self, descriptor};
 use crate::instances::Key;
 use crate::layout::{ADDRESS, Layout, Metadata};
@@ -81,7 +81,7 @@ impl Builder<'_, '_> {
     }
 
     /// Declares the result and the parameters, from their layouts in that order.
-    fn declare(&mut self, layouts: &[Rc<Layout>]) -> (Place, Vec<Place>) {
+    fn declare(&mut self, layouts: &[Rc<Layout>]) -> (Storage, Vec<Storage>) {
         let result = self.result_place(layouts[0].clone(), false);
         (result, layouts[1..].iter().map(|layout| self.parameter(layout.clone(), false)).collect())
     }
@@ -160,8 +160,8 @@ impl Builder<'_, '_> {
         self.choose(number, choices, false, |builder, (args, layout)| {
             let mut arguments = arguments.clone();
             arguments[0] = match receiver.metadata {
-                Some(_) => Place::at(layout, address),
-                None => Place::of_values(layout, &[address]),
+                Some(_) => Storage::at(layout, address),
+                None => Storage::of_values(layout, &[address]),
             };
             builder.call_item(method, &args, &arguments, &result);
             builder.return_from(&result);
@@ -179,7 +179,7 @@ impl Builder<'_, '_> {
         choices.dedup_by_key(|choice| choice.0);
         let number = self.function.load(Scalar::U32, descriptor, descriptor::NUMBER);
         self.choose(number, choices, true, |builder, ty| {
-            let value = Place::at(builder.layout(&ty), address);
+            let value = Storage::at(builder.layout(&ty), address);
             builder.drop(&value);
             builder.return_nothing();
         });

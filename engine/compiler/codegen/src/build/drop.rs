@@ -1,7 +1,7 @@
 //! Drops values, through one function for each type that needs it.
 
 use super::Builder;
-use super::place::Place;
+use super::place::Storage;
 use crate::instances::Key;
 use crate::layout::{Field, Shape};
 use mutarium_ir::{Lang, Ty};
@@ -11,7 +11,7 @@ impl Builder<'_, '_> {
         !self.is_lang(ty, Lang::ManuallyDrop) && self.instances.layouts.oracle.needs_drop(ty)
     }
 
-    pub fn drop(&mut self, place: &Place) {
+    pub fn drop(&mut self, place: &Storage) {
         let ty = &place.layout.ty;
         if !self.needs_drop(ty) {
             return;
@@ -28,7 +28,7 @@ impl Builder<'_, '_> {
     }
 
     /// Runs the type's own `Drop` impl, if it has one.
-    pub fn call_drop_method(&mut self, place: &Place) {
+    pub fn call_drop_method(&mut self, place: &Storage) {
         if let Some((method, args)) = self.instances.layouts.oracle.drop_method(&place.layout.ty) {
             let reference = self.borrow(place);
             self.call_plain(Key::Body(method, args), &[reference]);
@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
         self.return_nothing();
     }
 
-    fn drop_variants(&mut self, value: &Place) {
+    fn drop_variants(&mut self, value: &Storage) {
         let variants = value.layout.variants();
         if let [fields] = variants {
             return self.drop_fields(value, fields);
@@ -74,7 +74,7 @@ impl Builder<'_, '_> {
         self.function.current = done;
     }
 
-    fn drop_fields(&mut self, value: &Place, fields: &[Field]) {
+    fn drop_fields(&mut self, value: &Storage, fields: &[Field]) {
         for field in fields {
             let field = self.field(value, field);
             self.drop(&field);

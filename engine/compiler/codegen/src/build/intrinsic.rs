@@ -1,7 +1,7 @@
 //! The operations that the library declares in `intrinsics.rs`.
 
 use super::Builder;
-use super::place::Place;
+use super::place::Storage;
 use super::rvalue::member;
 use crate::data::ALLOCATOR_STATE;
 use crate::layout::{Layout, Shape};
@@ -15,7 +15,7 @@ use smallvec::smallvec;
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
-    pub fn intrinsic(&mut self, name: &str, types: &[Ty], arguments: &[Place], result: &Place) {
+    pub fn intrinsic(&mut self, name: &str, types: &[Ty], arguments: &[Storage], result: &Storage) {
         let Some(ty) = types.first() else { return self.plain_intrinsic(name, arguments, result) };
         let layout = self.layout(ty);
         let values: Values = match name {
@@ -57,12 +57,12 @@ impl Builder<'_, '_> {
         self.write(result, &values);
     }
 
-    fn read_all(&mut self, arguments: &[Place]) -> Values {
+    fn read_all(&mut self, arguments: &[Storage]) -> Values {
         arguments.iter().flat_map(|argument| self.read(argument)).collect()
     }
 
     /// Those without a type parameter.
-    fn plain_intrinsic(&mut self, name: &str, arguments: &[Place], result: &Place) {
+    fn plain_intrinsic(&mut self, name: &str, arguments: &[Storage], result: &Storage) {
         let mut values = self.read_all(arguments);
         if let [_, .., len] = &mut values[..] {
             *len = self.function.compute(Op::Wrap, Class::I32, &[*len]);
@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
         self.diverge();
     }
 
-    fn intrinsic_on_pieces(&mut self, name: &str, layout: &Layout, arguments: &[Place]) -> Values {
+    fn intrinsic_on_pieces(&mut self, name: &str, layout: &Layout, arguments: &[Storage]) -> Values {
         let values = self.read_all(arguments);
         match (name, layout.scalar()) {
             ("copy", _) => {
@@ -176,7 +176,7 @@ impl Builder<'_, '_> {
         self.pure(if ty == Scalar::F32 { single } else { double }, ty, values)
     }
 
-    fn transmute(&mut self, source: &Place, result: &Place) {
+    fn transmute(&mut self, source: &Storage, result: &Storage) {
         let roomiest = if source.layout.size < result.layout.size { &result.layout } else { &source.layout };
         let bytes = self.slot(Rc::clone(roomiest));
         if let (Shape::Pointer(None), Some(_)) = (&source.layout.shape, result.layout.scalar()) {
@@ -188,7 +188,7 @@ impl Builder<'_, '_> {
     }
 
     /// `Some` with the reference as a `&dyn Debug`, if its type has that trait.
-    fn as_debug(&mut self, ty: &Ty, reference: &Place, result: &Place) {
+    fn as_debug(&mut self, ty: &Ty, reference: &Storage, result: &Storage) {
         let debug = TraitRef::new(self.instances.program.lang(Lang::Debug), [ty.clone()]);
         let is_debug = self.instances.layouts.oracle.holds(&debug);
         self.begin_variant(result, is_debug.into());

@@ -17,7 +17,7 @@ use crate::layout::Layout;
 use crate::lir::{Function, Op, Value};
 use index_vec::IndexVec;
 use mutarium_ir::{Lang, Ty, TyKind, Tys, mir};
-use place::Place;
+use place::Storage;
 use std::rc::Rc;
 
 struct Builder<'i, 'p> {
@@ -25,7 +25,7 @@ struct Builder<'i, 'p> {
     function: Function,
     /// The generic arguments and the locals of the body, if there is one.
     args: Tys,
-    locals: IndexVec<mir::Local, Place>,
+    locals: IndexVec<mir::Local, Storage>,
     /// Where the current statement is in the snippet.
     location: Option<u32>,
     /// The register into which the last statement put the index of one of two variants.

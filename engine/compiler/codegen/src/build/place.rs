@@ -9,8 +9,9 @@ use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::{Mutability, Ty, mir};
 use std::rc::Rc;
 
+/// Where the value of a `mir::Place` is kept: in registers, in the frame, or behind a pointer.
 #[derive(Clone)]
-pub struct Place {
+pub struct Storage {
     pub layout: Rc<Layout>,
     pub home: Home,
     /// From the start of the home.
@@ -29,18 +30,18 @@ pub enum Home {
     Values([Value; 2]),
 }
 
-impl Place {
-    pub fn new(layout: Rc<Layout>, home: Home) -> Place {
-        Place { layout, home, offset: 0, metadata: None }
+impl Storage {
+    pub fn new(layout: Rc<Layout>, home: Home) -> Storage {
+        Storage { layout, home, offset: 0, metadata: None }
     }
 
-    pub fn at(layout: Rc<Layout>, base: Value) -> Place {
-        Place::new(layout, Home::Memory { base, is_final: false })
+    pub fn at(layout: Rc<Layout>, base: Value) -> Storage {
+        Storage::new(layout, Home::Memory { base, is_final: false })
     }
 
-    pub fn of_values(layout: Rc<Layout>, values: &[Value]) -> Place {
+    pub fn of_values(layout: Rc<Layout>, values: &[Value]) -> Storage {
         let value = |index: usize| values.get(index).copied().unwrap_or(Value::Undefined(Class::I32));
-        Place::new(layout, Home::Values([value(0), value(1)]))
+        Storage::new(layout, Home::Values([value(0), value(1)]))
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -48,9 +49,9 @@ impl Place {
     }
 
     /// What lies at a fixed offset within this place.
-    pub fn part(&self, offset: u32, layout: &Rc<Layout>) -> Place {
+    pub fn part(&self, offset: u32, layout: &Rc<Layout>) -> Storage {
         let metadata = self.metadata.filter(|_| layout.metadata.is_some());
-        Place {
+        Storage {
             layout: layout.clone(),
             home: self.home.clone(),
             offset: self.offset.wrapping_add(offset),
@@ -58,32 +59,32 @@ impl Place {
         }
     }
 
-    pub fn element(&self, index: u64) -> Place {
+    pub fn element(&self, index: u64) -> Storage {
         let element = self.layout.sequence().0;
         self.part((index as u32).wrapping_mul(element.size), element)
     }
 }
 
 impl Builder<'_, '_> {
-    pub fn slot(&mut self, layout: Rc<Layout>) -> Place {
+    pub fn slot(&mut self, layout: Rc<Layout>) -> Storage {
         if layout.size == 0 {
-            return Place::at(layout.clone(), Value::word(layout.align));
+            return Storage::at(layout.clone(), Value::word(layout.align));
         }
         let slot = self.function.slots.push(SlotSize { size: layout.size, align: layout.align });
-        Place::at(layout, Value::Slot(slot, 0))
+        Storage::at(layout, Value::Slot(slot, 0))
     }
 
     /// A place whose address is not needed.
-    pub fn temporary(&mut self, layout: Rc<Layout>) -> Place {
+    pub fn temporary(&mut self, layout: Rc<Layout>) -> Storage {
         let Some(pieces) = layout.pieces.as_ref().filter(|_| layout.size > 0) else {
             return self.slot(layout);
         };
         let first = self.function.registers.next_idx();
         self.function.registers.extend(pieces.iter().map(|piece| piece.class()));
-        Place::new(layout.clone(), Home::Registers { first, whole: layout })
+        Storage::new(layout.clone(), Home::Registers { first, whole: layout })
     }
 
-    pub fn read_piece(&mut self, place: &Place, piece: Piece) -> Value {
+    pub fn read_piece(&mut self, place: &Storage, piece: Piece) -> Value {
         let part = piece.moved_by(place.offset);
         match &place.home {
             Home::Registers { first, whole } => {
@@ -95,7 +96,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn write_piece(&mut self, place: &Place, piece: Piece, value: Value) {
+    pub fn write_piece(&mut self, place: &Storage, piece: Piece, value: Value) {
         let part = piece.moved_by(place.offset);
         match place.home {
             Home::Registers { first, ref whole } => {
@@ -113,7 +114,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn read(&mut self, place: &Place) -> Values {
+    pub fn read(&mut self, place: &Storage) -> Values {
         let mut values = Values::new();
         for &piece in place.pieces() {
             values.push(self.read_piece(place, piece));
@@ -122,18 +123,18 @@ impl Builder<'_, '_> {
     }
 
     /// The first piece, which is all of most scalars and pointers.
-    pub fn read_first(&mut self, place: &Place) -> Value {
+    pub fn read_first(&mut self, place: &Storage) -> Value {
         self.read_piece(place, place.pieces()[0])
     }
 
-    pub fn write(&mut self, place: &Place, values: &[Value]) {
+    pub fn write(&mut self, place: &Storage, values: &[Value]) {
         for (&piece, &value) in place.pieces().iter().zip(values) {
             self.write_piece(place, piece, value);
         }
     }
 
     /// Says that nothing in the place matters any more, which frees the registers that it may end up in.
-    pub fn clear(&mut self, place: &Place) {
+    pub fn clear(&mut self, place: &Storage) {
         if matches!(place.home, Home::Registers { .. } | Home::Memory { base: Value::Slot(..), .. }) {
             for &piece in place.pieces() {
                 self.write_piece(place, piece, Value::Undefined(piece.class()));
@@ -141,7 +142,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn copy(&mut self, target: &Place, source: &Place) {
+    pub fn copy(&mut self, target: &Storage, source: &Storage) {
         if let (Some(to), Some(from)) = (target.metadata, source.metadata) {
             // An unsized local only ever refers to the value that was moved into it.
             let (address, base) = (self.address(source), self.address(target));
@@ -163,7 +164,7 @@ impl Builder<'_, '_> {
     }
 
     /// For a value that is not in memory, the address of a copy.
-    pub fn address(&mut self, place: &Place) -> Value {
+    pub fn address(&mut self, place: &Storage) -> Value {
         match place.home {
             Home::Memory { base, .. } if place.offset == 0 => base,
             Home::Memory { base: Value::Slot(slot, start), .. } => {
@@ -180,7 +181,7 @@ impl Builder<'_, '_> {
     }
 
     /// The place itself if it is in memory, and otherwise a copy.
-    pub fn in_memory(&mut self, place: &Place) -> Place {
+    pub fn in_memory(&mut self, place: &Storage) -> Storage {
         if let Home::Memory { .. } = place.home {
             return place.clone();
         }
@@ -190,7 +191,7 @@ impl Builder<'_, '_> {
     }
 
     /// The pieces of a pointer to the place.
-    pub fn pointer_to(&mut self, place: &Place) -> Values {
+    pub fn pointer_to(&mut self, place: &Storage) -> Values {
         let mut values = Values::from_slice(&[self.address(place)]);
         if let Some(metadata) = place.metadata {
             values.push(metadata);
@@ -198,20 +199,20 @@ impl Builder<'_, '_> {
         values
     }
 
-    pub fn borrow(&mut self, place: &Place) -> Place {
+    pub fn borrow(&mut self, place: &Storage) -> Storage {
         let layout = self.layout(&Ty::reference(Mutability::Shared, place.layout.ty.clone()));
-        Place::of_values(layout, &self.pointer_to(place))
+        Storage::of_values(layout, &self.pointer_to(place))
     }
 
     /// What a reference, raw pointer or `Box` points to.
-    pub fn deref(&mut self, pointer: &Place) -> Place {
+    pub fn deref(&mut self, pointer: &Storage) -> Storage {
         let layout = self.layout(&mir::Projection::Deref.ty(&pointer.layout.ty));
         let base = self.read_piece(pointer, ADDRESS);
         let metadata = layout.metadata.map(|metadata| self.read_piece(pointer, metadata.piece()));
-        Place { metadata, ..Place::at(layout, base) }
+        Storage { metadata, ..Storage::at(layout, base) }
     }
 
-    pub fn field(&mut self, place: &Place, field: &Field) -> Place {
+    pub fn field(&mut self, place: &Storage, field: &Field) -> Storage {
         let part = place.part(field.offset, &field.layout);
         if field.layout.metadata != Some(Metadata::Descriptor) || field.offset == 0 {
             return part;
@@ -221,12 +222,12 @@ impl Builder<'_, '_> {
         self.part_at(place, offset, &field.layout)
     }
 
-    fn part_at(&mut self, place: &Place, offset: Value, layout: &Rc<Layout>) -> Place {
+    fn part_at(&mut self, place: &Storage, offset: Value, layout: &Rc<Layout>) -> Storage {
         let start = self.address(place);
         let base = self.function.binary(Scalar::U32, BinaryOp::Add, start, offset);
-        Place {
+        Storage {
             metadata: place.metadata.filter(|_| layout.metadata.is_some()),
-            ..Place::at(layout.clone(), base)
+            ..Storage::at(layout.clone(), base)
         }
     }
 
@@ -236,18 +237,18 @@ impl Builder<'_, '_> {
         self.function.binary_with(Scalar::U32, BinaryOp::Mul, count, layout.size.into())
     }
 
-    fn index(&mut self, place: &Place, index: Value) -> Place {
+    fn index(&mut self, place: &Storage, index: Value) -> Storage {
         let element = place.layout.sequence().0;
         let start = self.address(place);
         let offset = self.bytes_in(index, element);
-        Place::at(element.clone(), self.function.binary(Scalar::U32, BinaryOp::Add, start, offset))
+        Storage::at(element.clone(), self.function.binary(Scalar::U32, BinaryOp::Add, start, offset))
     }
 
-    pub fn len(&self, place: &Place) -> Value {
+    pub fn len(&self, place: &Storage) -> Value {
         place.metadata.unwrap_or_else(|| Value::long(place.layout.sequence().1.unwrap_or(0)))
     }
 
-    fn len_less(&mut self, place: &Place, less: u32) -> Value {
+    fn len_less(&mut self, place: &Storage, less: u32) -> Value {
         self.function.binary_with(Scalar::U64, BinaryOp::Sub, self.len(place), less.into())
     }
 
@@ -259,7 +260,7 @@ impl Builder<'_, '_> {
     }
 
     /// Both in 32 bits.
-    pub fn size_and_align(&mut self, place: &Place) -> (Value, Value) {
+    pub fn size_and_align(&mut self, place: &Storage) -> (Value, Value) {
         let layout = &place.layout;
         let least_align = Value::word(layout.align);
         let Some(metadata) = place.metadata else { return (Value::word(layout.size), least_align) };
@@ -281,11 +282,11 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn place(&mut self, place: &mir::Place) -> Place {
+    pub fn place(&mut self, place: &mir::Place) -> Storage {
         place.projection.iter().fold(self.locals[place.local].clone(), |base, step| self.project(&base, step))
     }
 
-    fn project(&mut self, base: &Place, step: &mir::Projection) -> Place {
+    fn project(&mut self, base: &Storage, step: &mir::Projection) -> Storage {
         match *step {
             mir::Projection::Deref => self.deref(base),
             mir::Projection::Field { variant, index, .. } => {
@@ -307,13 +308,13 @@ impl Builder<'_, '_> {
             mir::Projection::Subslice { skip_start, skip_end, ref ty } => {
                 let layout = self.instantiate(ty);
                 let metadata = layout.metadata.map(|_| self.len_less(base, skip_start + skip_end));
-                Place { layout, metadata, ..base.element(skip_start.into()) }
+                Storage { layout, metadata, ..base.element(skip_start.into()) }
             }
         }
     }
 
     /// Builds a loop over the elements of an array or slice in memory.
-    pub fn for_each_element(&mut self, place: &Place, visit: impl FnOnce(&mut Self, &Place)) {
+    pub fn for_each_element(&mut self, place: &Storage, visit: impl FnOnce(&mut Self, &Storage)) {
         let element = place.layout.sequence().0;
         let (cursor, left) = (self.function.new_register(Class::I32), self.function.new_register(Class::I64));
         let start = self.address(place);
@@ -324,7 +325,7 @@ impl Builder<'_, '_> {
         self.function.current = header;
         self.function.switch(left, &[(0, done)], Some(body));
         self.function.current = body;
-        visit(self, &Place::at(element.clone(), cursor));
+        visit(self, &Storage::at(element.clone(), cursor));
         self.function.push(
             Op::Binary(Scalar::U32, BinaryOp::Add),
             &[cursor],

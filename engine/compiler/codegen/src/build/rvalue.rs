@@ -1,7 +1,7 @@
 //! Computes the value of an assignment.
 
 use super::Builder;
-use super::place::{Home, Place};
+use super::place::{Home, Storage};
 use crate::layout::Shape;
 use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::arithmetic::{Operation, needs_helper};
@@ -11,7 +11,7 @@ use mutarium_ir::typed::SiteId;
 use smallvec::smallvec;
 
 impl Builder<'_, '_> {
-    pub fn assign(&mut self, target: &Place, value: &Rvalue) {
+    pub fn assign(&mut self, target: &Storage, value: &Rvalue) {
         let values: Values = match value {
             Rvalue::Use(operand) => {
                 let source = self.operand(operand);
@@ -48,7 +48,7 @@ impl Builder<'_, '_> {
         self.write(target, &values);
     }
 
-    fn aggregate(&mut self, target: &Place, variant: u32, fields: &[Operand]) {
+    fn aggregate(&mut self, target: &Storage, variant: u32, fields: &[Operand]) {
         if self.copy_from_table(target, fields).is_some() {
             return;
         }
@@ -60,7 +60,7 @@ impl Builder<'_, '_> {
     }
 
     /// Fills a long array of literals from the module's data.
-    fn copy_from_table(&mut self, target: &Place, fields: &[Operand]) -> Option<()> {
+    fn copy_from_table(&mut self, target: &Storage, fields: &[Operand]) -> Option<()> {
         let Shape::Sequence { element, .. } = &target.layout.shape else { return None };
         if target.layout.pieces.is_some() || matches!(target.home, Home::Memory { is_final: true, .. }) {
             return None;
@@ -71,11 +71,11 @@ impl Builder<'_, '_> {
             table.extend(&bits.to_le_bytes()[..element.size as usize]);
         }
         let table = Value::word(self.instances.data.intern(&table.into()));
-        self.copy(target, &Place::at(target.layout.clone(), table));
+        self.copy(target, &Storage::at(target.layout.clone(), table));
         Some(())
     }
 
-    fn repeat(&mut self, target: &Place, operand: &Operand) {
+    fn repeat(&mut self, target: &Storage, operand: &Operand) {
         let source = self.operand(operand);
         let (element, count) = target.layout.sequence();
         if target.layout.size == 0 {
@@ -108,7 +108,7 @@ impl Builder<'_, '_> {
         let mut values = self.read(&left);
         let right = self.operand(right);
         values.extend(self.read(&right));
-        let scalar = |place: &Place| place.layout.scalar().unwrap_or(Scalar::U32);
+        let scalar = |place: &Storage| place.layout.scalar().unwrap_or(Scalar::U32);
         let ty = scalar(&left);
         let is_wide_pointer = matches!(left.layout.shape, Shape::Pointer(Some(_)));
         if matches!(op, BinaryOp::Eq | BinaryOp::Ne)
@@ -156,7 +156,7 @@ impl Builder<'_, '_> {
 }
 
 /// An element of an array, or a field of a sized variant.
-pub fn member(place: &Place, variant: u32, index: usize) -> Place {
+pub fn member(place: &Storage, variant: u32, index: usize) -> Storage {
     if let Shape::Sequence { .. } = place.layout.shape {
         return place.element(index as u64);
     }

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::constant::scalar_values;
-use super::place::Place;
+use super::place::Storage;
 use crate::layout::Tag;
 use crate::lir::{Class, Value, Values};
 use mutarium_abi::{BinaryOp, Scalar};
@@ -10,7 +10,7 @@ use mutarium_ir::TyKind;
 
 impl Builder<'_, '_> {
     /// Writes the tag of a variant, whose fields are to follow.
-    pub fn begin_variant(&mut self, place: &Place, variant: u32) {
+    pub fn begin_variant(&mut self, place: &Storage, variant: u32) {
         let (piece, value) = match place.layout.tag() {
             Tag::Only(_) => return,
             Tag::Niche { untagged, .. } if untagged == variant => return self.clear(place),
@@ -23,7 +23,7 @@ impl Builder<'_, '_> {
         self.write_piece(place, piece, Value::constant(piece.class(), value.into()));
     }
 
-    pub fn variant_index(&mut self, place: &Place) -> Value {
+    pub fn variant_index(&mut self, place: &Storage) -> Value {
         let (piece, start, first, last, untagged) = match place.layout.tag() {
             Tag::Only(variant) => return Value::word(variant),
             Tag::Direct(piece) => return self.read_piece(place, piece),
@@ -47,7 +47,7 @@ impl Builder<'_, '_> {
     }
 
     /// The declared discriminant as an integer of type `to`, and 0 for what is not an enum.
-    pub fn discriminant(&mut self, place: &Place, to: Scalar) -> Values {
+    pub fn discriminant(&mut self, place: &Storage, to: Scalar) -> Values {
         let oracle = &self.instances.layouts.oracle;
         let values = match place.layout.ty.kind() {
             TyKind::Adt(def, _) if oracle.program.adt(*def).is_enum => oracle.discriminants(*def),

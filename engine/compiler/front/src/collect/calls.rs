@@ -3,7 +3,7 @@
 use super::{Batch, Pending};
 use crate::macros::Call;
 use crate::syntax::many;
-use crate::tokens::{Handle, Place};
+use crate::tokens::{Handle, Position};
 use crate::{Front, Scope, extent};
 use mutarium_ir::{DefId, DefKind, Span};
 use syn::Stmt;
@@ -21,14 +21,14 @@ pub enum Step<'a> {
         expr: &'a syn::Expr,
         semicolon: Option<Handle>,
         /// The macro call of which this is all the expansion.
-        call: Option<Place>,
+        call: Option<Position>,
     },
     /// A call that is lowered as an expression.
     Call(Call<'a>, Option<Handle>),
     MacroDefinition(DefId),
     /// A call of a macro that the rest of the block may still declare.
     Waiting(&'a syn::Macro, Option<Handle>),
-    Error(Place),
+    Error(Position),
 }
 
 /// One block, while its statements are being collected.
@@ -169,21 +169,21 @@ impl<'a> Front<'a> {
         {
             return Some(Step::Call(call, semicolon));
         }
-        let place = self.tokens.between(extent::of_macro(syntax));
+        let position = self.tokens.between(extent::of_macro(syntax));
         let Some(statements) = call.and_then(|call| self.expand(call, syn::Block::parse_within)) else {
             // A misspelt `println!` declares nothing, but one of the snippet's own macros might have.
             if call.is_some_and(|call| self.program.is_own(call.def)) {
                 self.enter_block_module(block);
                 self.modules.mark_incomplete(self.scope.module);
             }
-            return Some(Step::Error(place));
+            return Some(Step::Error(position));
         };
         let before = block.steps.len();
         self.in_expansion(|front| front.flatten(statements, block));
         let is_whole = block.steps.len() == before + 1;
         match block.steps[before..].last_mut() {
             Some((Step::Expr { semicolon: own, call, .. }, _)) => {
-                *call = is_whole.then_some(place);
+                *call = is_whole.then_some(position);
                 *own = if is_whole { semicolon.or(*own) } else { own.or(semicolon) };
             }
             Some((Step::Call(_, own) | Step::Waiting(_, own), _)) => *own = semicolon.or(*own),

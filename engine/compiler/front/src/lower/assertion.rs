@@ -13,7 +13,7 @@ use syn::Expr;
 impl<'a> Front<'a> {
     /// `if !condition { fail(message) }`
     pub(super) fn lower_assert(&mut self, call: Call<'a>) -> Option<ExprId> {
-        let (span, arguments) = (call.place.span, self.arguments_of(call, 1, "a condition")?);
+        let (span, arguments) = (call.position.span, self.arguments_of(call, 1, "a condition")?);
         let condition = self.lower_expr(arguments[0]);
         let failure = if arguments.len() > 1 {
             let message = self.lower_format(&arguments[1..], None, span)?;
@@ -32,7 +32,7 @@ impl<'a> Front<'a> {
 
     /// `match (&a, &b) { (left, right) => if !(*left == *right) { fail(true, &left, &right) } }`
     pub(super) fn lower_comparison(&mut self, call: Call<'a>, expects_equal: bool) -> Option<ExprId> {
-        let (span, arguments) = (call.place.span, self.arguments_of(call, 2, "two values to compare")?);
+        let (span, arguments) = (call.position.span, self.arguments_of(call, 2, "two values to compare")?);
         let borrow =
             |front: &mut Self, value| front.generate(ExprKind::Borrow(Mutability::Shared, value), span);
         let values = [arguments[0], arguments[1]].map(|argument| {
@@ -77,7 +77,7 @@ impl<'a> Front<'a> {
         let end = self.tokens.span(call.syntax.delimiter.span().close());
         let arguments = self.parse_stream(&call.syntax.tokens, end, super::expr::Exprs::parse_terminated)?;
         if arguments.len() < needed {
-            self.unnumbered(call.place.span, format!("this macro needs {what}"));
+            self.unnumbered(call.position.span, format!("this macro needs {what}"));
             return None;
         }
         Some(arguments.iter().collect())

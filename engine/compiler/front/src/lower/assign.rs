@@ -2,7 +2,7 @@
 
 use super::expr::Exprs;
 use crate::resolve::{Expected, Namespace};
-use crate::tokens::Place;
+use crate::tokens::Position;
 use crate::{Front, extent};
 use mutarium_ir::DefKind;
 use mutarium_ir::hir::{
@@ -19,11 +19,11 @@ impl<'a> Front<'a> {
         let mut statements = Vec::new();
         let Some((pattern, left)) = self.destructure(&assignment.left, &mut statements) else {
             let (place, value) = (self.lower_expr(&assignment.left), self.lower_expr(&assignment.right));
-            let whole = self.up_to(place, assignment.eq_token.span).to(self.place_of(value));
+            let whole = self.up_to(place, assignment.eq_token.span).to(self.position_of(value));
             return self.add_expr(ExprKind::Assign { place, value }, whole);
         };
         let value = self.lower_expr(&assignment.right);
-        let whole = left.to(self.place_of(value));
+        let whole = left.to(self.position_of(value));
         statements.insert(0, StatementKind::Let { pattern, ty: None, value: Some(value), otherwise: None });
         let block = self.generate_block(statements, None, whole.span);
         self.stands_at(block, whole)
@@ -47,13 +47,13 @@ impl<'a> Front<'a> {
         &mut self,
         left: &'a Expr,
         assignments: &mut Vec<StatementKind>,
-    ) -> Option<(PatternId, Place)> {
+    ) -> Option<(PatternId, Position)> {
         let only = |handle| (handle, handle);
         let (kind, ends) = match left {
             Expr::Group(group) => {
                 return Some((
                     self.destructure(&group.expr, assignments)?.0,
-                    self.tokens.place(group.group_token.span),
+                    self.tokens.position(group.group_token.span),
                 ));
             }
             Expr::Paren(inner) if is_rest(&inner.expr) => (
@@ -63,7 +63,7 @@ impl<'a> Front<'a> {
             Expr::Paren(inner) => {
                 return Some((
                     self.destructure(&inner.expr, assignments)?.0,
-                    self.tokens.place(inner.paren_token.span.join()),
+                    self.tokens.position(inner.paren_token.span.join()),
                 ));
             }
             Expr::Infer(infer) => (PatternKind::Wild, only(infer.underscore_token.span)),
@@ -119,8 +119,8 @@ impl<'a> Front<'a> {
             }
             _ => return None,
         };
-        let place = self.tokens.between(ends);
-        Some((self.body.patterns.push(Pattern { kind, span: place.span.generated() }), place))
+        let position = self.tokens.between(ends);
+        Some((self.body.patterns.push(Pattern { kind, span: position.span.generated() }), position))
     }
 
     fn destructure_all(
@@ -138,7 +138,7 @@ impl<'a> Front<'a> {
             return pattern;
         }
         let place = self.lower_expr(part);
-        let span = self.place_of(place).span;
+        let span = self.position_of(place).span;
         let (pattern, local) = self.generate_local("part", false, span);
         let value = self.generate_path(Resolution::Local(local), span);
         assignments.push(StatementKind::Expr {

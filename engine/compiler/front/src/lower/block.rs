@@ -57,11 +57,11 @@ impl<'a> Front<'a> {
             }
             Step::Call(call, semicolon) => (self.lower_call_of_macro(call), semicolon, &[][..]),
             Step::Waiting(call, semicolon) => (self.lower_macro(call), semicolon, &[][..]),
-            Step::Error(place) => (self.add_expr(ExprKind::Error, place), None, &[][..]),
+            Step::Error(position) => (self.add_expr(ExprKind::Error, position), None, &[][..]),
         };
-        let place = semicolon.map_or(self.place_of(expr), |semicolon| self.up_to(expr, semicolon));
+        let position = semicolon.map_or(self.position_of(expr), |semicolon| self.up_to(expr, semicolon));
         let kind = StatementKind::Expr { expr, has_semicolon: semicolon.is_some() };
-        self.add_statement(Statement { kind, span: place.span }, attributes, statements);
+        self.add_statement(Statement { kind, span: position.span }, attributes, statements);
     }
 
     fn add_statement(
@@ -107,7 +107,7 @@ impl<'a> Front<'a> {
             && matches!(binary.op, syn::BinOp::And(_) | syn::BinOp::Or(_))
         {
             self.unnumbered(
-                self.place_of(value).span,
+                self.position_of(value).span,
                 "`&&` and `||` need parentheses before the `else` of a `let`",
             );
         }
@@ -169,7 +169,7 @@ impl<'a> Front<'a> {
             })
         });
         self.body.enclosing.pop();
-        let place = self.onwards(first, lowered.body);
-        self.add_expr(ExprKind::Closure(lowered), place)
+        let position = self.onwards(first, lowered.body);
+        self.add_expr(ExprKind::Closure(lowered), position)
     }
 }

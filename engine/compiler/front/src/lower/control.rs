@@ -2,7 +2,7 @@
 
 use super::plain_path;
 use crate::resolve::{Meaning, Namespace};
-use crate::tokens::{Handle, Place};
+use crate::tokens::{Handle, Position};
 use crate::{Front, extent};
 use mutarium_ir::hir::{
     Arm, ExprId, ExprKind, LabelId, LoopSource, MatchSource, PatternId, PatternKind, Resolution,
@@ -38,21 +38,21 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_let(&mut self, test: &'a syn::ExprLet, is_condition: bool) -> ExprId {
         let value = self.lower_expr(&test.expr);
-        let (pattern, place) = (self.lower_pattern(&test.pat), self.onwards(test.let_token.span, value));
+        let (pattern, position) = (self.lower_pattern(&test.pat), self.onwards(test.let_token.span, value));
         if !is_condition {
-            let error = Diagnostic::unnumbered(place.span, "expected expression, found `let` statement");
+            let error = Diagnostic::unnumbered(position.span, "expected expression, found `let` statement");
             self.report(error.help("`let` can only start a statement, or be the condition of `if` or `while` or joined to it by `&&`"));
-            return self.add_expr(ExprKind::Error, place);
+            return self.add_expr(ExprKind::Error, position);
         }
-        self.add_expr(ExprKind::Let { pattern, value }, place)
+        self.add_expr(ExprKind::Let { pattern, value }, position)
     }
 
     pub(super) fn lower_match(&mut self, choice: &'a syn::ExprMatch) -> ExprId {
         let scrutinee = self.lower_expr(&choice.expr);
         let arms: Vec<&syn::Arm> = choice.arms.iter().filter(|arm| self.is_enabled(&arm.attrs)).collect();
         let arms = arms.into_iter().map(|arm| self.lower_arm(arm)).collect();
-        let place = self.tokens.between((choice.match_token.span, choice.brace_token.span.join()));
-        self.add_expr(ExprKind::Match { scrutinee, arms, source: MatchSource::Match }, place)
+        let position = self.tokens.between((choice.match_token.span, choice.brace_token.span.join()));
+        self.add_expr(ExprKind::Match { scrutinee, arms, source: MatchSource::Match }, position)
     }
 
     fn lower_arm(&mut self, arm: &'a syn::Arm) -> Arm {
@@ -69,9 +69,10 @@ impl<'a> Front<'a> {
             syn::Pat::Or(syn::PatOr { leading_vert: Some(bar), .. }) => bar.span,
             _ => extent::of_pattern(written).0,
         };
-        let place = self.onwards(first, body);
-        let place = arm.comma.as_ref().map_or(place, |comma| place.to(self.tokens.place(comma.span)));
-        Arm { pattern, guard, body, span: place.span }
+        let position = self.onwards(first, body);
+        let position =
+            arm.comma.as_ref().map_or(position, |comma| position.to(self.tokens.position(comma.span)));
+        Arm { pattern, guard, body, span: position.span }
     }
 
     pub(super) fn declare_label(&mut self, label: Option<&syn::Label>, is_loop: bool) -> LabelId {
@@ -93,7 +94,7 @@ impl<'a> Front<'a> {
         lowered
     }
 
-    fn loop_place(&self, label: Option<&syn::Label>, keyword: Handle, body: ExprId) -> Place {
+    fn loop_position(&self, label: Option<&syn::Label>, keyword: Handle, body: ExprId) -> Position {
         self.onwards(label.map_or(keyword, |label| label.name.apostrophe), body)
     }
 
@@ -105,7 +106,7 @@ impl<'a> Front<'a> {
         self.lexical.truncate(height);
         self.add_expr(
             ExprKind::Loop { label, body, source },
-            self.loop_place(endless.label.as_ref(), endless.loop_token.span, body),
+            self.loop_position(endless.label.as_ref(), endless.loop_token.span, body),
         )
     }
 
@@ -116,10 +117,10 @@ impl<'a> Front<'a> {
             self.within(Enclosing::Condition(label), |front| front.lower_expr_in(&repeat.cond, true));
         let then = self.within(Enclosing::Loop(label, source), |front| front.lower_block(&repeat.body, None));
         self.lexical.truncate(height);
-        let place = self.loop_place(repeat.label.as_ref(), repeat.while_token.span, then);
-        let leave = self.generate(ExprKind::Break { target: label, value: None }, place.span);
-        let body = self.generate(ExprKind::If { condition, then, otherwise: Some(leave) }, place.span);
-        self.desugared(ExprKind::Loop { label, body, source }, place)
+        let position = self.loop_position(repeat.label.as_ref(), repeat.while_token.span, then);
+        let leave = self.generate(ExprKind::Break { target: label, value: None }, position.span);
+        let body = self.generate(ExprKind::If { condition, then, otherwise: Some(leave) }, position.span);
+        self.desugared(ExprKind::Loop { label, body, source }, position)
     }
 
     /// A pattern for a variant of a library enum, with its one field if it has one.
@@ -146,8 +147,8 @@ impl<'a> Front<'a> {
         let body =
             self.within(Enclosing::Loop(label, LoopSource::For), |front| front.lower_block(&each.body, None));
         self.lexical.truncate(height);
-        let place = self.loop_place(each.label.as_ref(), each.for_token.span, body);
-        self.desugar_for(label, pattern, items, body, place)
+        let position = self.loop_position(each.label.as_ref(), each.for_token.span, body);
+        self.desugar_for(label, pattern, items, body, position)
     }
 
     fn desugar_for(
@@ -156,32 +157,33 @@ impl<'a> Front<'a> {
         pattern: PatternId,
         items: ExprId,
         body: ExprId,
-        place: Place,
+        position: Position,
     ) -> ExprId {
         let (head, pattern_span) = (self.body.exprs[items].span, self.body.patterns[pattern].span);
         let (binding, iterator) = self.generate_local("iterator", true, head);
         let iterator = self.generate_path(Resolution::Local(iterator), head);
         let borrowed = self.generate(ExprKind::Borrow(Mutability::Mutable, iterator), head);
         let next = self.generate_trait_call((Lang::Iterator, "next"), borrowed, head);
-        let leave = self.generate(ExprKind::Break { target: label, value: None }, place.span);
+        let leave = self.generate(ExprKind::Break { target: label, value: None }, position.span);
         let arms = vec![
             generated_arm(
                 self.variant_pattern((Lang::Option, "None"), None, pattern_span),
                 leave,
-                place.span,
+                position.span,
             ),
             generated_arm(
                 self.variant_pattern((Lang::Option, "Some"), Some(pattern), pattern_span),
                 body,
-                place.span,
+                position.span,
             ),
         ];
         let step = self
-            .generate(ExprKind::Match { scrutinee: next, arms, source: MatchSource::ForNext }, place.span);
-        let repeat = self.generate(ExprKind::Loop { label, body: step, source: LoopSource::For }, place.span);
+            .generate(ExprKind::Match { scrutinee: next, arms, source: MatchSource::ForNext }, position.span);
+        let repeat =
+            self.generate(ExprKind::Loop { label, body: step, source: LoopSource::For }, position.span);
         let scrutinee = self.generate_trait_call((Lang::IntoIterator, "into_iter"), items, head);
-        let arms = vec![generated_arm(binding, repeat, place.span)];
-        self.desugared(ExprKind::Match { scrutinee, arms, source: MatchSource::For }, place)
+        let arms = vec![generated_arm(binding, repeat, position.span)];
+        self.desugared(ExprKind::Match { scrutinee, arms, source: MatchSource::For }, position)
     }
 
     pub(super) fn lower_try(&mut self, attempt: &'a syn::ExprTry) -> ExprId {
@@ -190,11 +192,11 @@ impl<'a> Front<'a> {
     }
 
     fn desugar_try(&mut self, operand: ExprId, question: Handle) -> ExprId {
-        let (place, sign) = (self.up_to(operand, question), self.tokens.span(question));
+        let (position, sign) = (self.up_to(operand, question), self.tokens.span(question));
         self.check_may_return(sign);
-        let scrutinee = self.generate_trait_call((Lang::Try, "branch"), operand, place.span);
-        let (binding, value) = self.generate_local("value", false, place.span);
-        let value = self.generate_path(Resolution::Local(value), place.span);
+        let scrutinee = self.generate_trait_call((Lang::Try, "branch"), operand, position.span);
+        let (binding, value) = self.generate_local("value", false, position.span);
+        let value = self.generate_path(Resolution::Local(value), position.span);
         let go_on = generated_arm(
             self.variant_pattern((Lang::ControlFlow, "Continue"), Some(binding), sign),
             value,
@@ -211,7 +213,7 @@ impl<'a> Front<'a> {
         );
         self.desugared(
             ExprKind::Match { scrutinee, arms: vec![go_on, leave], source: MatchSource::Try },
-            place,
+            position,
         )
     }
 
@@ -231,11 +233,12 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_return(&mut self, jump: &'a syn::ExprReturn) -> ExprId {
         let value = jump.expr.as_ref().map(|value| self.lower_expr(value));
-        let place = value.map_or(self.tokens.place(jump.return_token.span), |value| {
+        let position = value.map_or(self.tokens.position(jump.return_token.span), |value| {
             self.onwards(jump.return_token.span, value)
         });
-        let kind = if self.check_may_return(place.span) { ExprKind::Return(value) } else { ExprKind::Error };
-        self.add_expr(kind, place)
+        let kind =
+            if self.check_may_return(position.span) { ExprKind::Return(value) } else { ExprKind::Error };
+        self.add_expr(kind, position)
     }
 
     /// Where a `break` or `continue` goes, and whether that is a loop.
@@ -259,35 +262,35 @@ impl<'a> Front<'a> {
         None
     }
 
-    fn jump_place(&self, keyword: Handle, label: Option<&syn::Lifetime>) -> Place {
+    fn jump_position(&self, keyword: Handle, label: Option<&syn::Lifetime>) -> Position {
         self.tokens.between((keyword, label.map_or(keyword, |label| label.ident.span())))
     }
 
     pub(super) fn lower_break(&mut self, jump: &'a syn::ExprBreak) -> ExprId {
         let value = jump.expr.as_ref().map(|value| self.lower_expr(value));
-        let place = self.jump_place(jump.break_token.span, jump.label.as_ref());
-        let place = value.map_or(place, |value| place.to(self.place_of(value)));
-        let Some((target, _)) = self.jump_target("break", jump.label.as_ref(), place.span) else {
-            return self.add_expr(ExprKind::Error, place);
+        let position = self.jump_position(jump.break_token.span, jump.label.as_ref());
+        let position = value.map_or(position, |value| position.to(self.position_of(value)));
+        let Some((target, _)) = self.jump_target("break", jump.label.as_ref(), position.span) else {
+            return self.add_expr(ExprKind::Error, position);
         };
         let takes_no_value = |enclosing: &Enclosing| matches!(*enclosing, Enclosing::Loop(id, LoopSource::While | LoopSource::For) | Enclosing::Condition(id) if id == target);
         if value.is_some() && self.body.enclosing.iter().any(takes_no_value) {
-            self.error("E0571", place.span, "only `loop` and labelled blocks can `break` with a value");
-            return self.add_expr(ExprKind::Error, place);
+            self.error("E0571", position.span, "only `loop` and labelled blocks can `break` with a value");
+            return self.add_expr(ExprKind::Error, position);
         }
-        self.add_expr(ExprKind::Break { target, value }, place)
+        self.add_expr(ExprKind::Break { target, value }, position)
     }
 
     pub(super) fn lower_continue(&mut self, jump: &syn::ExprContinue) -> ExprId {
-        let place = self.jump_place(jump.continue_token.span, jump.label.as_ref());
-        let kind = match self.jump_target("continue", jump.label.as_ref(), place.span) {
+        let position = self.jump_position(jump.continue_token.span, jump.label.as_ref());
+        let kind = match self.jump_target("continue", jump.label.as_ref(), position.span) {
             Some((target, true)) => ExprKind::Continue { target },
             Some((_, false)) => {
-                self.error("E0696", place.span, "`continue` cannot go to a labelled block");
+                self.error("E0696", position.span, "`continue` cannot go to a labelled block");
                 ExprKind::Error
             }
             None => ExprKind::Error,
         };
-        self.add_expr(kind, place)
+        self.add_expr(kind, position)
     }
 }

@@ -3,7 +3,7 @@
 use super::{path_type, plain_path};
 use crate::collect::{Batch, PendingVariant};
 use crate::macros::Expansion;
-use crate::macros::derive::{self, Subject, Variant};
+use crate::macros::derive::{self, DeriveInput, Variant};
 use crate::resolve::Meaning;
 use crate::syntax::many;
 use crate::tokens::Mark;
@@ -68,7 +68,7 @@ impl<'a> Front<'a> {
                 is_default: variant.default.is_some(),
             }
         };
-        let subject = Subject {
+        let input = DeriveInput {
             is_enum: self.program.adt(adt).is_enum,
             repr: self.program.adt(adt).repr_int,
             variants: variants.iter().map(describe).collect(),
@@ -80,7 +80,7 @@ impl<'a> Front<'a> {
                 self.macros.new_mark(Expansion { of: *def, parent: Mark::default(), first_call: *span });
             if self
                 .builtin_name(*def)
-                .and_then(|_| self.lower_derive(adt, generics, &subject, name, (mark, *span)))
+                .and_then(|_| self.lower_derive(adt, generics, &input, name, (mark, *span)))
                 .is_none()
             {
                 self.unnumbered(*span, format!("`{name}` cannot be derived"));
@@ -117,11 +117,11 @@ impl<'a> Front<'a> {
         &mut self,
         adt: DefId,
         generics: &'a syn::Generics,
-        subject: &Subject,
+        input: &DeriveInput,
         name: &Name,
         (mark, span): (Mark, Span),
     ) -> Option<()> {
-        let (module, code) = derive::methods(name, subject)?;
+        let (module, code) = derive::methods(name, input)?;
         let derived = self.library_item([module, name], span)?;
         let def = self.define_impl(true, false, span);
         self.set_trait_of(def, Some(derived));
@@ -134,7 +134,7 @@ impl<'a> Front<'a> {
             self.collect_impl_items(methods, def, &mut Batch::default());
         }
         // The default of an enum is a unit variant, which needs nothing of the parameters.
-        let needs_bounds = !(subject.is_enum && name == "Default");
+        let needs_bounds = !(input.is_enum && name == "Default");
         self.in_item(def, |front| {
             front.declare_self(Meaning::SelfType(def));
             front.lower_generics_with(generics, false);
@@ -172,7 +172,7 @@ impl<'a> Front<'a> {
                 fields.iter().for_each(|field| projections(field, &mut subjects));
             }
         }
-        let bounded = |subject| Predicate { subject, bounds: vec![Bound::Trait(derived.clone())] };
+        let bounded = |input| Predicate { input, bounds: vec![Bound::Trait(derived.clone())] };
         self.item.predicates.extend(subjects.into_iter().map(bounded));
     }
 }

@@ -3,7 +3,7 @@
 use super::types::{mutability, pointer_mutability};
 use crate::macros::Call;
 use crate::resolve::Expected;
-use crate::tokens::{Handle, Place};
+use crate::tokens::{Handle, Position};
 use crate::{Front, extent};
 use mutarium_ir::def::ConstRole;
 use mutarium_ir::hir::{ExprId, ExprKind, MethodCall, NamedField, Resolution};
@@ -148,14 +148,16 @@ impl<'a> Front<'a> {
             Expr::Verbatim(stream) => (extent::of_stream(stream).0, None),
             _ => (Handle::call_site(), None),
         };
-        let place = self.tokens.place(handle);
+        let position = self.tokens.position(handle);
         match (unsupported, expr) {
-            (Some(what), _) => self.unsupported(place.span, what),
-            (_, Expr::Infer(_)) => self
-                .unnumbered(place.span, "in expressions, `_` can only be used on the left of an assignment"),
-            _ => self.unstable(place.span, "expressions like this"),
+            (Some(what), _) => self.unsupported(position.span, what),
+            (_, Expr::Infer(_)) => self.unnumbered(
+                position.span,
+                "in expressions, `_` can only be used on the left of an assignment",
+            ),
+            _ => self.unstable(position.span, "expressions like this"),
         }
-        self.add_expr(ExprKind::Error, place)
+        self.add_expr(ExprKind::Error, position)
     }
 
     pub(super) fn lower_exprs(&mut self, exprs: &'a Exprs) -> Vec<ExprId> {
@@ -167,8 +169,8 @@ impl<'a> Front<'a> {
     /// An expression that is one token or one group, which a macro may have put in for a `$fragment`.
     pub(super) fn add_single(&mut self, kind: ExprKind, handle: Handle) -> ExprId {
         let token = self.tokens.get(handle);
-        let expr = self.add_expr(kind, Place { span: token.span, ..token.place });
-        self.stands_at(expr, token.place)
+        let expr = self.add_expr(kind, Position { span: token.span, ..token.position });
+        self.stands_at(expr, token.position)
     }
 
     fn lower_list(
@@ -183,17 +185,17 @@ impl<'a> Front<'a> {
 
     fn lower_enclosed(&mut self, inner: &'a Expr, group: Handle) -> ExprId {
         let inner = self.lower_expr(inner);
-        self.stands_at(inner, self.tokens.place(group))
+        self.stands_at(inner, self.tokens.position(group))
     }
 
     /// From the start of an expression to a token after it.
-    pub(super) fn up_to(&self, first: ExprId, last: Handle) -> Place {
-        self.place_of(first).to(self.tokens.place(last))
+    pub(super) fn up_to(&self, first: ExprId, last: Handle) -> Position {
+        self.position_of(first).to(self.tokens.position(last))
     }
 
     /// From a token to the end of an expression after it.
-    pub(super) fn onwards(&self, first: Handle, last: ExprId) -> Place {
-        self.tokens.place(first).to(self.place_of(last))
+    pub(super) fn onwards(&self, first: Handle, last: ExprId) -> Position {
+        self.tokens.position(first).to(self.position_of(last))
     }
 
     pub(super) fn lower_path_expr(&mut self, written: &'a syn::ExprPath, expected: Expected) -> ExprId {
@@ -219,7 +221,7 @@ impl<'a> Front<'a> {
 
     fn add_binary(&mut self, binary: &syn::ExprBinary, left: ExprId, right: ExprId) -> ExprId {
         let Some((operator, characters)) = operator(&binary.op) else {
-            return self.add_expr(ExprKind::Error, self.place_of(left));
+            return self.add_expr(ExprKind::Error, self.position_of(left));
         };
         let op_span = self.tokens.operator(characters);
         let has_let = [left, right]
@@ -233,7 +235,7 @@ impl<'a> Front<'a> {
             Operator::Assign(op) => ExprKind::AssignOp { op, op_span, place: left, value: right },
             Operator::Logical(op) => ExprKind::Logical { op, op_span, left, right },
         };
-        self.add_expr(kind, self.up_to(left, characters[0]).to(self.place_of(right)))
+        self.add_expr(kind, self.up_to(left, characters[0]).to(self.position_of(right)))
     }
 
     fn lower_prefixed(
@@ -306,7 +308,7 @@ impl<'a> Front<'a> {
     fn lower_field(&mut self, field: &'a syn::ExprField) -> ExprId {
         let base = self.lower_expr(&field.base);
         let (name, handle) = self.member(&field.member);
-        let (mut name_span, mut place) = (self.tokens.span(handle), self.up_to(base, handle));
+        let (mut name_span, mut position) = (self.tokens.span(handle), self.up_to(base, handle));
         // The `0.1` of `pair.0.1` is one token for two fields.
         if name_span.is_written()
             && matches!(field.member, syn::Member::Unnamed(_))
@@ -316,10 +318,10 @@ impl<'a> Front<'a> {
                 name_span.start = name_span.end - name.len() as u32;
             } else {
                 name_span.end = name_span.start + name.len() as u32;
-                place.span.end = place.span.end.min(name_span.end).max(place.span.start);
+                position.span.end = position.span.end.min(name_span.end).max(position.span.start);
             }
         }
-        self.add_expr(ExprKind::Field { base, name, name_span }, place)
+        self.add_expr(ExprKind::Field { base, name, name_span }, position)
     }
 
     fn lower_index(&mut self, indexed: &'a syn::ExprIndex) -> ExprId {
@@ -368,17 +370,17 @@ impl<'a> Front<'a> {
         let end = range.end.as_ref().map(|end| self.lower_expr(end));
         let characters = extent::range_operator(&range.limits);
         let dots = self.tokens.between((characters[0], characters[characters.len() - 1]));
-        let place = start.map_or(dots, |start| self.place_of(start).to(dots));
-        let place = end.map_or(place, |end| place.to(self.place_of(end)));
+        let position = start.map_or(dots, |start| self.position_of(start).to(dots));
+        let position = end.map_or(position, |end| position.to(self.position_of(end)));
         let span: Span = self.tokens.operator(characters).generated();
         let item = match (start, end, matches!(range.limits, syn::RangeLimits::Closed(_))) {
             (Some(start), Some(end), true) => {
                 let callee = self.generate_constructor(self.program.lang(Lang::RangeInclusive), "new", span);
-                return self.desugared(ExprKind::Call { callee, args: vec![start, end] }, place);
+                return self.desugared(ExprKind::Call { callee, args: vec![start, end] }, position);
             }
             (_, None, true) => {
                 self.error("E0586", span, "inclusive range with no end");
-                return self.add_expr(ExprKind::Error, place);
+                return self.add_expr(ExprKind::Error, position);
             }
             (None, Some(_), true) => Lang::RangeToInclusive,
             (Some(_), Some(_), false) => Lang::Range,
@@ -391,7 +393,7 @@ impl<'a> Front<'a> {
         };
         let fields = [("start", start), ("end", end)].into_iter().filter_map(field).collect();
         let path = Box::new(super::plain_path(Resolution::Def(self.program.lang(item)), span));
-        self.desugared(ExprKind::Struct { path, fields, base: None }, place)
+        self.desugared(ExprKind::Struct { path, fields, base: None }, position)
     }
 
     pub(super) fn lower_macro(&mut self, syntax: &'a syn::Macro) -> ExprId {
@@ -415,7 +417,7 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn macro_result(&mut self, lowered: Option<ExprId>, call: Call) -> ExprId {
-        let lowered = lowered.unwrap_or_else(|| self.generate(ExprKind::Error, call.place.span));
-        self.stands_at(lowered, call.place)
+        let lowered = lowered.unwrap_or_else(|| self.generate(ExprKind::Error, call.position.span));
+        self.stands_at(lowered, call.position)
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Front<'a> {
         statements: Option<&mut Vec<Statement>>,
     ) -> Option<ExprId> {
         let arguments = self.arguments_of(call, 1, "a format string")?;
-        self.lower_format(&arguments, statements, call.place.span)
+        self.lower_format(&arguments, statements, call.position.span)
     }
 
     /// With `statements`, what the result borrows is kept in locals that are declared there.

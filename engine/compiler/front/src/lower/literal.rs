@@ -2,7 +2,7 @@
 
 use crate::Front;
 use crate::resolve::primitive;
-use crate::tokens::Place;
+use crate::tokens::Position;
 use mutarium_ir::hir::{ExprId, ExprKind, Literal, Primitive};
 use mutarium_ir::{IntTy, Name, Span, UnaryOp};
 use syn::Lit;
@@ -53,16 +53,17 @@ impl Front<'_> {
     pub(super) fn lower_literal(&mut self, literal: &Lit) -> ExprId {
         let (first, digits) = (self.tokens.get(literal.span()), self.tokens.last(literal.span()));
         let Some((value, is_negative)) = self.literal(literal) else {
-            return self.add_expr(ExprKind::Error, first.place);
+            return self.add_expr(ExprKind::Error, first.position);
         };
-        let operand = self.add_expr(ExprKind::Literal(value), Place { span: digits.span, ..digits.place });
-        self.stands_at(operand, digits.place);
+        let operand =
+            self.add_expr(ExprKind::Literal(value), Position { span: digits.span, ..digits.position });
+        self.stands_at(operand, digits.position);
         if !is_negative {
             return operand;
         }
-        let place = first.place.to(digits.place);
+        let position = first.position.to(digits.position);
         // Pasted together by a macro, the two tokens cannot be told apart.
-        let op_span = if place.span.is_written() { first.span } else { place.span };
-        self.add_expr(ExprKind::Unary { op: UnaryOp::Neg, op_span, operand }, place)
+        let op_span = if position.span.is_written() { first.span } else { position.span };
+        self.add_expr(ExprKind::Unary { op: UnaryOp::Neg, op_span, operand }, position)
     }
 }

@@ -15,7 +15,7 @@ mod pattern;
 mod types;
 
 use crate::Front;
-use crate::tokens::Place;
+use crate::tokens::Position;
 use index_vec::IndexVec;
 use mutarium_ir::hir::{
     self, Body, Expr, ExprId, ExprKind, GenericArgs, LabelId, Local, LocalId, Path, Pattern, PatternId,
@@ -63,7 +63,7 @@ pub struct BodyState {
     pub is_function: bool,
     exprs: IndexVec<ExprId, Expr>,
     /// Where each expression stands among its neighbours.
-    places: IndexVec<ExprId, Place>,
+    positions: IndexVec<ExprId, Position>,
     patterns: IndexVec<PatternId, Pattern>,
     locals: IndexVec<LocalId, Local>,
     labels: u32,
@@ -124,33 +124,33 @@ impl Front<'_> {
         self.program.hir.bodies.insert(owner, Body { params, value, exprs, patterns, locals });
     }
 
-    fn add_expr(&mut self, kind: ExprKind, place: Place) -> ExprId {
-        self.body.places.push(place);
-        self.body.exprs.push(Expr { kind, span: place.span, outer: None })
+    fn add_expr(&mut self, kind: ExprKind, position: Position) -> ExprId {
+        self.body.positions.push(position);
+        self.body.exprs.push(Expr { kind, span: position.span, outer: None })
     }
 
-    fn place_of(&self, expr: ExprId) -> Place {
-        self.body.places[expr]
+    fn position_of(&self, expr: ExprId) -> Position {
+        self.body.positions[expr]
     }
 
     /// Notes the parentheses, `$fragment` or macro call that stand for an expression.
-    fn stands_at(&mut self, expr: ExprId, place: Place) -> ExprId {
-        self.body.places[expr] = place;
+    fn stands_at(&mut self, expr: ExprId, position: Position) -> ExprId {
+        self.body.positions[expr] = position;
         let node = &mut self.body.exprs[expr];
-        if place.span.is_written() && place.span != node.span {
-            node.outer = Some(place.span);
+        if position.span.is_written() && position.span != node.span {
+            node.outer = Some(position.span);
         }
         expr
     }
 
     fn generate(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        self.add_expr(kind, Place { span: span.generated(), run: 0 })
+        self.add_expr(kind, Position { span: span.generated(), run: 0 })
     }
 
-    /// The root of a desugaring, which stands for the text at `place`.
-    fn desugared(&mut self, kind: ExprKind, place: Place) -> ExprId {
-        let expr = self.generate(kind, place.span);
-        self.stands_at(expr, place)
+    /// The root of a desugaring, which stands for the text at `position`.
+    fn desugared(&mut self, kind: ExprKind, position: Position) -> ExprId {
+        let expr = self.generate(kind, position.span);
+        self.stands_at(expr, position)
     }
 
     fn generate_path(&mut self, resolution: Resolution, span: Span) -> ExprId {

@@ -264,7 +264,7 @@ impl<'a> Front<'a> {
         self.lower_body(def, false, |front| {
             front.lexical.floors.anonymous = front.lexical.floors.body;
             let value = front.lower_expr(value);
-            span = front.place_of(value).span;
+            span = front.position_of(value).span;
             (Vec::new(), value)
         });
         self.program.def_mut(def).span = span;

@@ -20,7 +20,7 @@ pub struct Evaluated {
 
 impl<'a> Front<'a> {
     pub(super) fn expand_builtin(&mut self, name: &str, call: Call<'a>) -> Option<Vec<TokenTree>> {
-        let (input, span) = (&call.syntax.tokens, call.place.span);
+        let (input, span) = (&call.syntax.tokens, call.position.span);
         let text = |text: &str| TokenTree::from(proc_macro2::Literal::string(text));
         let number = |number: usize| TokenTree::from(proc_macro2::Literal::u32_suffixed(number as u32 + 1));
         let start = self.first_call(call).start;
@@ -57,7 +57,7 @@ impl<'a> Front<'a> {
                 return None;
             }
         };
-        tree.set_span(self.tokens.add(Token::new(call.place.generated(), Mark::default())));
+        tree.set_span(self.tokens.add(Token::new(call.position.generated(), Mark::default())));
         Some(vec![tree])
     }
 
@@ -78,19 +78,19 @@ impl<'a> Front<'a> {
                 }
             };
             if matches!(condition, [TokenTree::Ident(word)] if word == "_")
-                || self.condition(condition.iter().cloned().collect(), call.place.span)
+                || self.condition(condition.iter().cloned().collect(), call.position.span)
             {
                 return Some(body);
             }
             rest = &after[length + usize::from(after.get(length).is_some_and(is_comma))..];
         }
-        self.unnumbered(call.place.span, "none of the conditions of this `cfg_select!` holds");
+        self.unnumbered(call.position.span, "none of the conditions of this `cfg_select!` holds");
         None
     }
 
     fn concatenate(&mut self, call: Call<'a>) -> Option<String> {
         let parser = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
-        let span = call.place.span;
+        let span = call.position.span;
         let mut text = String::new();
         for part in self.parse_stream(&call.syntax.tokens, span, parser)? {
             let evaluated = self.evaluate(part, span, "expected a literal")?;

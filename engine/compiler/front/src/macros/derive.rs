@@ -4,7 +4,7 @@ use mutarium_ir::def::Shape;
 use mutarium_ir::{IntTy, Name, Span};
 use std::ops::Range;
 
-pub struct Subject {
+pub struct DeriveInput {
     pub is_enum: bool,
     pub repr: Option<IntTy>,
     pub variants: Vec<Variant>,
@@ -38,12 +38,12 @@ impl Code {
 
     /// `template` for each field, filling in its `%member%`, its name as `%text%`, and its place in `self` and
     /// in the other value as `%left%` and `%right%`.
-    fn each_field(&mut self, subject: &Subject, variant: &Variant, template: &str) {
+    fn each_field(&mut self, input: &DeriveInput, variant: &Variant, template: &str) {
         for (index, (name, span)) in variant.fields.iter().enumerate() {
             let member = member(name);
             let start = self.text.len();
             for (position, part) in template.split('%').enumerate() {
-                match (position % 2, part, subject.is_enum) {
+                match (position % 2, part, input.is_enum) {
                     (0, ..) => self.push(part),
                     (_, "left", true) => self.push(&format!("(*__left{index})")),
                     (_, "right", true) => self.push(&format!("(*__right{index})")),
@@ -58,16 +58,16 @@ impl Code {
     }
 
     /// A `match` on `self`. A struct needs only its one body.
-    fn cases(&mut self, subject: &Subject, arms: Arms, body: impl Fn(&mut Code, &Variant)) {
+    fn cases(&mut self, input: &DeriveInput, arms: Arms, body: impl Fn(&mut Code, &Variant)) {
         let (pairs, fallback) = match arms {
-            _ if !subject.is_enum => return subject.variants.iter().for_each(|variant| body(self, variant)),
-            _ if subject.variants.is_empty() => return self.push("match *self {}"),
+            _ if !input.is_enum => return input.variants.iter().for_each(|variant| body(self, variant)),
+            _ if input.variants.is_empty() => return self.push("match *self {}"),
             Arms::All => (false, None),
             Arms::WithFields(fallback) => (false, Some(fallback)),
             Arms::Pairs(fallback) => (true, Some(fallback)),
         };
         let variants =
-            subject.variants.iter().filter(|variant| fallback.is_none() || !variant.fields.is_empty());
+            input.variants.iter().filter(|variant| fallback.is_none() || !variant.fields.is_empty());
         if let (Some(fallback), None) = (fallback, variants.clone().next()) {
             return self.push(fallback);
         }
@@ -77,7 +77,7 @@ impl Code {
                 let fields = variant.fields.iter().enumerate();
                 let fields: String =
                     fields.map(|(index, (name, _))| format!("{}: __{side}{index},", member(name))).collect();
-                format!("{} {{ {fields} }}", path(subject, variant))
+                format!("{} {{ {fields} }}", path(input, variant))
             };
             self.push(&if pairs {
                 format!("({}, {})", pattern("left"), pattern("right"))
@@ -101,8 +101,8 @@ enum Arms<'a> {
     Pairs(&'a str),
 }
 
-fn discriminant(subject: &Subject, value: &str) -> String {
-    let cast = subject.repr.map_or(String::new(), |int| format!("as {}", int.name()));
+fn discriminant(input: &DeriveInput, value: &str) -> String {
+    let cast = input.repr.map_or(String::new(), |int| format!("as {}", int.name()));
     format!("(crate::rt::discriminant({value}) {cast})")
 }
 
@@ -110,111 +110,111 @@ fn member(name: &str) -> String {
     if name.starts_with(|first: char| first.is_ascii_digit()) { name.into() } else { format!("r#{name}") }
 }
 
-fn path(subject: &Subject, variant: &Variant) -> String {
-    if subject.is_enum { format!("Self::r#{}", variant.name) } else { "Self".into() }
+fn path(input: &DeriveInput, variant: &Variant) -> String {
+    if input.is_enum { format!("Self::r#{}", variant.name) } else { "Self".into() }
 }
 
 /// The module of the derive's trait, and the trait's methods.
-pub fn methods(derive: &str, subject: &Subject) -> Option<(&'static str, Code)> {
+pub fn methods(derive: &str, input: &DeriveInput) -> Option<(&'static str, Code)> {
     let mut code = Code::default();
     let module = match derive {
         "Copy" => return Some(("marker", code)),
         "Eq" => return Some(("cmp", code)),
-        "Clone" => clone(&mut code, subject),
-        "Default" => default(&mut code, subject),
-        "Debug" => debug(&mut code, subject),
-        "Hash" => hash(&mut code, subject),
-        "PartialEq" => equality(&mut code, subject),
-        "PartialOrd" => order(&mut code, subject, true),
-        "Ord" => order(&mut code, subject, false),
+        "Clone" => clone(&mut code, input),
+        "Default" => default(&mut code, input),
+        "Debug" => debug(&mut code, input),
+        "Hash" => hash(&mut code, input),
+        "PartialEq" => equality(&mut code, input),
+        "PartialOrd" => order(&mut code, input, true),
+        "Ord" => order(&mut code, input, false),
         _ => return None,
     };
     code.push("}");
     Some((module, code))
 }
 
-fn clone(code: &mut Code, subject: &Subject) -> &'static str {
+fn clone(code: &mut Code, input: &DeriveInput) -> &'static str {
     code.push("fn clone(&self) -> Self {");
-    if subject.is_plain_copy {
+    if input.is_plain_copy {
         code.push("*self");
     } else {
-        code.cases(subject, Arms::All, |code, variant| {
-            construct(code, subject, variant, "%member%: crate::clone::Clone::clone(&%left%),");
+        code.cases(input, Arms::All, |code, variant| {
+            construct(code, input, variant, "%member%: crate::clone::Clone::clone(&%left%),");
         });
     }
     "clone"
 }
 
-fn construct(code: &mut Code, subject: &Subject, variant: &Variant, field: &str) {
-    code.push(&(path(subject, variant) + "{"));
-    code.each_field(subject, variant, field);
+fn construct(code: &mut Code, input: &DeriveInput, variant: &Variant, field: &str) {
+    code.push(&(path(input, variant) + "{"));
+    code.each_field(input, variant, field);
     code.push("}");
 }
 
-fn default(code: &mut Code, subject: &Subject) -> &'static str {
+fn default(code: &mut Code, input: &DeriveInput) -> &'static str {
     code.push("fn default() -> Self {");
-    match subject.variants.iter().find(|variant| variant.is_default || !subject.is_enum) {
-        Some(variant) => construct(code, subject, variant, "%member%: crate::default::Default::default(),"),
+    match input.variants.iter().find(|variant| variant.is_default || !input.is_enum) {
+        Some(variant) => construct(code, input, variant, "%member%: crate::default::Default::default(),"),
         // The missing `#[default]` has been reported.
         None => code.push("loop {}"),
     }
     "default"
 }
 
-fn debug(code: &mut Code, subject: &Subject) -> &'static str {
+fn debug(code: &mut Code, input: &DeriveInput) -> &'static str {
     code.push("fn fmt(&self, __f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result {");
-    if !subject.variants.is_empty() && subject.variants.iter().all(|variant| variant.fields.is_empty()) {
+    if !input.variants.is_empty() && input.variants.iter().all(|variant| variant.fields.is_empty()) {
         code.push("crate::fmt::Formatter::write_str(__f,");
-        code.cases(subject, Arms::All, |code, variant| code.push(&format!("\"{}\"", variant.name)));
+        code.cases(input, Arms::All, |code, variant| code.push(&format!("\"{}\"", variant.name)));
         code.push(")");
         return "fmt";
     }
-    code.cases(subject, Arms::All, |code, variant| {
+    code.cases(input, Arms::All, |code, variant| {
         let name = &variant.name;
         if variant.fields.is_empty() {
             return code.push(&format!("crate::fmt::Formatter::write_str(__f, \"{name}\")"));
         }
         if variant.shape == Shape::Named {
             code.push(&format!("crate::rt::debug_struct(__f, \"{name}\", &["));
-            code.each_field(subject, variant, "\"%text%\",");
+            code.each_field(input, variant, "\"%text%\",");
             code.push("], &[");
         } else {
             code.push(&format!("crate::rt::debug_tuple(__f, \"{name}\", &["));
         }
         // A struct's field may be unsized, and only a reference to that can become a trait object.
-        let value = if subject.is_enum { "&%left%" } else { "&&%left%" };
-        code.each_field(subject, variant, &format!("{value} as &dyn crate::fmt::Debug,"));
+        let value = if input.is_enum { "&%left%" } else { "&&%left%" };
+        code.each_field(input, variant, &format!("{value} as &dyn crate::fmt::Debug,"));
         code.push("])");
     });
     "fmt"
 }
 
-fn hash(code: &mut Code, subject: &Subject) -> &'static str {
+fn hash(code: &mut Code, input: &DeriveInput) -> &'static str {
     code.push("fn hash<__H: crate::hash::Hasher>(&self, __state: &mut __H) {");
-    if subject.variants.len() > 1 {
-        code.push(&format!("crate::hash::Hash::hash(&{}, __state);", discriminant(subject, "self")));
+    if input.variants.len() > 1 {
+        code.push(&format!("crate::hash::Hash::hash(&{}, __state);", discriminant(input, "self")));
     }
-    code.cases(subject, Arms::WithFields("()"), |code, variant| {
-        code.each_field(subject, variant, "crate::hash::Hash::hash(&%left%, __state);");
+    code.cases(input, Arms::WithFields("()"), |code, variant| {
+        code.each_field(input, variant, "crate::hash::Hash::hash(&%left%, __state);");
     });
     "hash"
 }
 
-fn equality(code: &mut Code, subject: &Subject) -> &'static str {
+fn equality(code: &mut Code, input: &DeriveInput) -> &'static str {
     code.push("fn eq(&self, __other: &Self) -> bool {");
     code.cases(
-        subject,
+        input,
         Arms::Pairs("crate::rt::discriminant(self) == crate::rt::discriminant(__other)"),
         |code, variant| {
             // Statements, since a chain of `&&` would be as deep as there are fields.
-            code.each_field(subject, variant, "if !(%left% == %right%) { return false; }");
+            code.each_field(input, variant, "if !(%left% == %right%) { return false; }");
             code.push("true");
         },
     );
     "cmp"
 }
 
-fn order(code: &mut Code, subject: &Subject, is_partial: bool) -> &'static str {
+fn order(code: &mut Code, input: &DeriveInput, is_partial: bool) -> &'static str {
     let (signature, compare, equal) = if is_partial {
         (
             "fn partial_cmp(&self, __other: &Self) -> crate::option::Option<crate::cmp::Ordering> {",
@@ -230,11 +230,11 @@ fn order(code: &mut Code, subject: &Subject, is_partial: bool) -> &'static str {
     };
     code.push(signature);
     let by_variant =
-        format!("{compare}(&{}, &{})", discriminant(subject, "self"), discriminant(subject, "__other"));
+        format!("{compare}(&{}, &{})", discriminant(input, "self"), discriminant(input, "__other"));
     let by_field =
         format!("match {compare}(&%left%, &%right%) {{ {equal} => {{}} __order => return __order }}");
-    code.cases(subject, Arms::Pairs(&by_variant), |code, variant| {
-        code.each_field(subject, variant, &by_field);
+    code.cases(input, Arms::Pairs(&by_variant), |code, variant| {
+        code.each_field(input, variant, &by_field);
         code.push(equal);
     });
     "cmp"

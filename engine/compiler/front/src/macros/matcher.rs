@@ -66,7 +66,7 @@ impl<'a> Front<'a> {
         let name = &self.program.def(call.def).name;
         let (span, message) = match furthest.1 {
             Some(token) => (self.tokens.span(token), format!("no rule of `{name}!` expects this token")),
-            None => (call.place.span, format!("unexpected end of the arguments of `{name}!`")),
+            None => (call.position.span, format!("unexpected end of the arguments of `{name}!`")),
         };
         self.unnumbered(span, message);
         None

@@ -11,7 +11,7 @@ mod transcribe;
 pub use fragment::Fragment;
 
 use crate::resolve::{Failure, Namespace, Route};
-use crate::tokens::{self, Mark, Place};
+use crate::tokens::{self, Mark, Position};
 use crate::{Front, extent};
 use mutarium_ir::def::Macro;
 use mutarium_ir::hir::Resolution;
@@ -73,7 +73,7 @@ impl Macros {
 pub struct Call<'a> {
     pub def: DefId,
     pub syntax: &'a syn::Macro,
-    pub place: Place,
+    pub position: Position,
 }
 
 impl<'a> Front<'a> {
@@ -104,15 +104,15 @@ impl<'a> Front<'a> {
         let found = self.find_macro(&syntax.path);
         let def =
             found.map_err(|(route, failure)| self.report_missing_macro(&route, failure, "macro")).ok()?;
-        let place = self.tokens.between(extent::of_macro(syntax));
+        let position = self.tokens.between(extent::of_macro(syntax));
         // syn still reads `try` as a name here, but it has been a keyword since edition 2018.
         if syntax.path.is_ident("try") {
             let help = "use the `?` operator instead";
             self.program
-                .report(Diagnostic::unnumbered(place.span, "use of deprecated `try` macro").help(help));
+                .report(Diagnostic::unnumbered(position.span, "use of deprecated `try` macro").help(help));
             return None;
         }
-        Some(Call { def, syntax, place })
+        Some(Call { def, syntax, position })
     }
 
     /// The name of the macro, if the compiler expands it.
@@ -136,7 +136,7 @@ impl<'a> Front<'a> {
                 Diagnostic::unnumbered
             };
             let help = format!("macro calls may lead to each other {} deep", limits::MACRO_DEPTH);
-            self.give_up(level(call.place.span, message).help(help));
+            self.give_up(level(call.position.span, message).help(help));
         }
         if self.has_given_up {
             return None;
@@ -145,7 +145,7 @@ impl<'a> Front<'a> {
             Some(name) => self.expand_builtin(&name, call)?,
             None => self.expand_rules(call)?,
         };
-        self.parse(trees, call.place.span, parser)
+        self.parse(trees, call.position.span, parser)
     }
 
     pub(crate) fn in_expansion<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -157,7 +157,7 @@ impl<'a> Front<'a> {
 
     fn first_call(&self, call: Call) -> Span {
         let mark = self.tokens.get(call.syntax.bang_token.span).mark;
-        self.macros.expansion(mark).map_or(call.place.span, |expansion| expansion.first_call)
+        self.macros.expansion(mark).map_or(call.position.span, |expansion| expansion.first_call)
     }
 
     fn rules_of(&mut self, def: DefId) -> Option<Rc<[Rule]>> {
@@ -174,8 +174,8 @@ impl<'a> Front<'a> {
     fn expand_rules(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
         let rules = self.rules_of(call.def)?;
         let input = tokens::trees(call.syntax.tokens.clone());
-        if self.program.is_own(call.def) && call.place.span.is_written() {
-            self.program.hir.macro_calls.push(call.place.span);
+        if self.program.is_own(call.def) && call.position.span.is_written() {
+            self.program.hir.macro_calls.push(call.position.span);
         }
         self.spend_tokens(self.tokens.size(&input), call)?;
         let (rule, captures) = self.match_rules(&rules, &input, call)?;

@@ -4,7 +4,7 @@ use super::matcher::Capture;
 use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Expansion, Fragment};
 use crate::Front;
-use crate::tokens::{self, Handle, Mark, Place, Token, is_punct};
+use crate::tokens::{self, Handle, Mark, Position, Token, is_punct};
 use proc_macro2::{Delimiter, Punct, Spacing, TokenTree};
 
 struct Transcriber<'f, 'a> {
@@ -40,7 +40,7 @@ impl<'a> Front<'a> {
             generated: None,
         };
         if !is_own {
-            let token = Token::new(call.place.generated(), transcriber.marked(Mark::default()));
+            let token = Token::new(call.position.generated(), transcriber.marked(Mark::default()));
             transcriber.generated = Some((token, transcriber.front.tokens.add(token)));
         }
         let mut output = Vec::new();
@@ -71,7 +71,11 @@ impl<'f> Transcriber<'f, '_> {
             return token;
         }
         let token = self.front.tokens.get(handle);
-        Token { place: Place { run: self.run, ..token.place }, mark: self.marked(token.mark), ..token }
+        Token {
+            position: Position { run: self.run, ..token.position },
+            mark: self.marked(token.mark),
+            ..token
+        }
     }
 
     fn copy(&mut self, tree: &TokenTree, is_separator: bool) -> TokenTree {
@@ -83,7 +87,7 @@ impl<'f> Transcriber<'f, '_> {
                 let token = self.instance(tree.span());
                 // A separator stands in the text once, away from the neighbours that it gets.
                 let token =
-                    if is_separator { Token::new(token.place.generated(), token.mark) } else { token };
+                    if is_separator { Token::new(token.position.generated(), token.mark) } else { token };
                 copy.set_span(self.front.tokens.add(token));
             }
         }
@@ -126,7 +130,8 @@ impl<'f> Transcriber<'f, '_> {
 
     fn semicolon(&mut self) -> TokenTree {
         let mut semicolon = Punct::new(';', Spacing::Alone);
-        semicolon.set_span(self.front.tokens.add(Token::new(self.call.place.generated(), Mark::default())));
+        semicolon
+            .set_span(self.front.tokens.add(Token::new(self.call.position.generated(), Mark::default())));
         semicolon.into()
     }
 
@@ -162,12 +167,12 @@ impl<'f> Transcriber<'f, '_> {
         let size = self.front.tokens.size(trees);
         self.front.spend_tokens(size, self.call)?;
         let placeholder = self.instance(dollar);
-        let place = placeholder.place.to(self.instance(name).place);
+        let position = placeholder.position.to(self.instance(name).position);
         match (variable.fragment, &trees[..]) {
             // Repeated trees keep the neighbours that they had.
             (Fragment::Tree, _) if depth > 0 => output.extend_from_slice(trees),
             (Fragment::Ident | Fragment::Lifetime | Fragment::Tree, _) => {
-                output.extend(trees.iter().map(|tree| self.moved(tree, place)));
+                output.extend(trees.iter().map(|tree| self.moved(tree, position)));
             }
             // syn would take a `let` inside a group for an expression.
             (Fragment::Statement, [TokenTree::Ident(keyword), ..]) if keyword == "let" => {
@@ -176,7 +181,7 @@ impl<'f> Transcriber<'f, '_> {
             (fragment, _) => {
                 let mut inside = match &trees[..] {
                     [TokenTree::Group(group)]
-                        if group.delimiter() == Delimiter::None && place.span.is_written() =>
+                        if group.delimiter() == Delimiter::None && position.span.is_written() =>
                     {
                         tokens::trees(group.stream())
                     }
@@ -187,13 +192,13 @@ impl<'f> Transcriber<'f, '_> {
                     && inside.iter().any(|tree| is_punct(Some(tree), '|'))
                 {
                     // syn sees through an invisible group in a pattern.
-                    let token = Token { size: size as u32, ..Token::new(place, placeholder.mark) };
+                    let token = Token { size: size as u32, ..Token::new(position, placeholder.mark) };
                     inside = vec![self.front.tokens.group(Delimiter::Parenthesis, inside, token)];
                 }
                 let token = Token {
                     fragment: Some(fragment),
                     size: size as u32,
-                    ..Token::new(place, placeholder.mark)
+                    ..Token::new(position, placeholder.mark)
                 };
                 output.push(self.front.tokens.group(Delimiter::None, inside, token));
             }
@@ -201,8 +206,8 @@ impl<'f> Transcriber<'f, '_> {
         Some(())
     }
 
-    fn moved(&mut self, tree: &TokenTree, place: Place) -> TokenTree {
-        let token = Token { place, ..self.front.tokens.get(tree.span()) };
+    fn moved(&mut self, tree: &TokenTree, position: Position) -> TokenTree {
+        let token = Token { position, ..self.front.tokens.get(tree.span()) };
         if let TokenTree::Group(group) = tree {
             return self.front.tokens.group(group.delimiter(), tokens::trees(group.stream()), token);
         }

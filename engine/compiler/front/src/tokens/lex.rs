@@ -1,7 +1,7 @@
 //! Text to tokens, each with a handle.
 
 use super::malformed::{explain, is_foreign_space};
-use super::{Mark, Place, Token, Tokens, nesting};
+use super::{Mark, Position, Token, Tokens, nesting};
 use mutarium_ir::source::SourceFile;
 use mutarium_ir::{Diagnostic, Origin, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
@@ -97,7 +97,7 @@ impl Lexer<'_> {
         while let Some(tree) = trees.next() {
             let range = self.range(tree.span());
             let text = self.text.get(range.clone()).unwrap_or_default();
-            let token = Token::new(Place { span: (self.locate)(range), run: 0 }, self.mark);
+            let token = Token::new(Position { span: (self.locate)(range), run: 0 }, self.mark);
             self.count += 1;
             let mut tree = match tree {
                 TokenTree::Group(_) if depth >= limits::NESTING => {

@@ -23,28 +23,28 @@ pub struct Mark(pub u32);
 
 /// Where a piece of syntax stands among its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct Position {
     pub span: Span,
-    /// Places in one run are neighbours in the text too. Each expansion and each repetition starts a new one.
+    /// Positions in one run are neighbours in the text too. Each expansion and each repetition starts a new one.
     pub run: u32,
 }
 
-impl Place {
+impl Position {
     /// From here to the end of `last`. That is written text only if nothing was pasted together in between.
-    pub fn to(self, last: Place) -> Place {
+    pub fn to(self, last: Position) -> Position {
         if !self.span.is_written() {
             self
         } else if !last.span.is_written() {
             last
         } else if self.run == last.run && self.span.start <= last.span.end {
-            Place { span: Span { end: last.span.end, ..self.span }, run: self.run }
+            Position { span: Span { end: last.span.end, ..self.span }, run: self.run }
         } else {
             self.generated()
         }
     }
 
-    pub fn generated(self) -> Place {
-        Place { span: self.span.generated(), ..self }
+    pub fn generated(self) -> Position {
+        Position { span: self.span.generated(), ..self }
     }
 }
 
@@ -53,7 +53,7 @@ pub struct Token {
     /// The token's own text, or all of a group.
     pub span: Span,
     /// Differs from `span` where the token was substituted for a `$fragment`.
-    pub place: Place,
+    pub position: Position,
     pub mark: Mark,
     /// What an invisible group was matched as.
     pub fragment: Option<Fragment>,
@@ -62,8 +62,8 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn new(place: Place, mark: Mark) -> Token {
-        Token { span: place.span, place, mark, fragment: None, size: 0 }
+    pub fn new(position: Position, mark: Mark) -> Token {
+        Token { span: position.span, position, mark, fragment: None, size: 0 }
     }
 }
 
@@ -144,12 +144,12 @@ impl Tokens {
         self.get(handle).span
     }
 
-    pub fn place(&self, handle: Handle) -> Place {
-        self.get(handle).place
+    pub fn position(&self, handle: Handle) -> Position {
+        self.get(handle).position
     }
 
-    pub fn between(&self, (first, last): (Handle, Handle)) -> Place {
-        self.place(first).to(self.last(last).place)
+    pub fn between(&self, (first, last): (Handle, Handle)) -> Position {
+        self.position(first).to(self.last(last).position)
     }
 
     /// The text of an operator of several characters, which macros never take apart.

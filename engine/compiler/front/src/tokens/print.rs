@@ -21,7 +21,7 @@ impl Tokens {
             };
             let inside = trees(group.stream());
             let is_padded = inside.first().is_some_and(|first| {
-                self.span(group.span()).start + 1 != self.place(first.span()).span.start
+                self.span(group.span()).start + 1 != self.position(first.span()).span.start
             });
             let (open, close) = match group.delimiter() {
                 Delimiter::Parenthesis => ("(", ")"),
@@ -37,13 +37,14 @@ impl Tokens {
     }
 
     fn touch(&self, left: &TokenTree, right: &TokenTree) -> bool {
-        let (left_place, right_place) = (self.place(left.span()), self.place(right.span()));
+        let (left_position, right_position) = (self.position(left.span()), self.position(right.span()));
         let is_substituted =
-            self.get(right.span()).fragment.is_some() || self.span(right.span()) != right_place.span;
+            self.get(right.span()).fragment.is_some() || self.span(right.span()) != right_position.span;
         if is_substituted && is_punct(Some(left), ',') {
             return false;
         }
-        is_joint(left) || (left_place.span.is_written() && left_place.span.end == right_place.span.start)
+        is_joint(left)
+            || (left_position.span.is_written() && left_position.span.end == right_position.span.start)
     }
 }
 

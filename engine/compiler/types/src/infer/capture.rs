@@ -22,7 +22,7 @@ enum Need {
 }
 
 #[derive(Clone)]
-struct Place {
+struct CapturedPlace {
     local: LocalId,
     path: Vec<(CaptureStep, Ty)>,
     /// Further steps, such as indexing, are not tracked.
@@ -30,7 +30,7 @@ struct Place {
 }
 
 struct Use {
-    place: Place,
+    place: CapturedPlace,
     need: Need,
     span: Span,
 }
@@ -42,19 +42,19 @@ struct Uses<'i, 'p> {
     uses: Vec<Use>,
 }
 
-impl Place {
-    fn then(mut self, step: CaptureStep, ty: &Ty) -> Place {
+impl CapturedPlace {
+    fn then(mut self, step: CaptureStep, ty: &Ty) -> CapturedPlace {
         if !self.is_final {
             self.path.push((step, ty.clone()));
         }
         self
     }
 
-    fn finalised(self) -> Place {
-        Place { is_final: true, ..self }
+    fn finalised(self) -> CapturedPlace {
+        CapturedPlace { is_final: true, ..self }
     }
 
-    fn holds(&self, other: &Place) -> bool {
+    fn holds(&self, other: &CapturedPlace) -> bool {
         self.local == other.local && other.path.starts_with(&self.path)
     }
 }
@@ -161,7 +161,7 @@ impl Inference<'_> {
     }
 
     fn shorten(&mut self, used: &mut Use) {
-        let Place { local, path, .. } = &mut used.place;
+        let CapturedPlace { local, path, .. } = &mut used.place;
         let before: Vec<Ty> = (0..path.len()).map(|step| self.place_ty(*local, &path[..step])).collect();
         let is_deref = |step: usize| path[step].0 == CaptureStep::Deref;
         let mut steps = 0..path.len();
@@ -184,7 +184,7 @@ impl Inference<'_> {
 }
 
 impl Uses<'_, '_> {
-    fn record(&mut self, place: Option<Place>, mut need: Need, span: Span) {
+    fn record(&mut self, place: Option<CapturedPlace>, mut need: Need, span: Span) {
         let Some(place) = place else { return };
         // Writing through a raw pointer only reads the pointer.
         if (0..place.path.len()).any(|step| {
@@ -195,7 +195,7 @@ impl Uses<'_, '_> {
         self.uses.push(Use { place, need, span });
     }
 
-    fn record_value(&mut self, place: Option<Place>, ty: &Ty, span: Span) {
+    fn record_value(&mut self, place: Option<CapturedPlace>, ty: &Ty, span: Span) {
         let need = if place.is_none() || self.inference.is_copy(ty) { Need::Shared } else { Need::Value };
         self.record(place, need, span);
     }
@@ -210,14 +210,14 @@ impl Uses<'_, '_> {
         self.record(place, need, self.inference.exprs[expr].span);
     }
 
-    fn outer_local(&self, local: LocalId) -> Option<Place> {
+    fn outer_local(&self, local: LocalId) -> Option<CapturedPlace> {
         let is_outer =
             self.inference.locals[local].as_ref().is_some_and(|bound| bound.closure != Some(self.closure));
-        is_outer.then_some(Place { local, path: Vec::new(), is_final: false })
+        is_outer.then_some(CapturedPlace { local, path: Vec::new(), is_final: false })
     }
 
     /// The place of an outer variable that the expression is, if any. Records the uses inside it.
-    fn place(&mut self, id: ExprId) -> Option<Place> {
+    fn place(&mut self, id: ExprId) -> Option<CapturedPlace> {
         let expr = self.inference.exprs[id].clone();
         match expr.kind {
             ExprKind::Local(local) => return self.outer_local(local),
@@ -228,7 +228,7 @@ impl Uses<'_, '_> {
             ExprKind::Index { base, index } => {
                 let base = self.place(base);
                 self.consume(index);
-                return base.map(Place::finalised);
+                return base.map(CapturedPlace::finalised);
             }
             ExprKind::Borrow { mutability, place, .. } | ExprKind::RawBorrow(mutability, place) => {
                 self.borrow(place, mutability.into())
@@ -276,8 +276,9 @@ impl Uses<'_, '_> {
 
     fn inherit_captures(&mut self, inner: DefId) {
         for capture in self.finished.get(&inner).into_iter().flat_map(|inner| &inner.captures) {
-            let place =
-                self.outer_local(capture.local).map(|place| Place { path: capture.path.clone(), ..place });
+            let place = self
+                .outer_local(capture.local)
+                .map(|place| CapturedPlace { path: capture.path.clone(), ..place });
             match capture.by_ref {
                 Some(mutability) => self.record(place, mutability.into(), capture.span),
                 None => self.record_value(
@@ -296,7 +297,7 @@ impl Uses<'_, '_> {
         }
     }
 
-    fn pattern(&mut self, id: PatternId, place: Place, span: Span) {
+    fn pattern(&mut self, id: PatternId, place: CapturedPlace, span: Span) {
         let pattern = self.inference.patterns[id].clone();
         let program = self.inference.program;
         let step = |uses: &mut Self, step, inner: PatternId| {

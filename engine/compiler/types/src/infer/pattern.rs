@@ -11,7 +11,7 @@ type Mode = Option<Mutability>;
 
 /// The place that a pattern is matched against.
 #[derive(Clone, Copy)]
-struct Subject<'t> {
+struct Scrutinee<'t> {
     ty: &'t Ty,
     mode: Mode,
     span: Span,
@@ -35,44 +35,44 @@ impl Inference<'_> {
 
     fn pattern(&mut self, id: hir::PatternId, ty: &Ty, mode: Mode) -> PatternId {
         let written = &self.hir.patterns[id];
-        let subject = Subject { ty, mode, span: written.span };
+        let scrutinee = Scrutinee { ty, mode, span: written.span };
         let kind = match &written.kind {
             Written::Wild => PatternKind::Wild,
             Written::Error => self.pattern_in_vain(id),
             Written::Binding { local, by_ref, subpattern } => {
-                self.binding(*local, *by_ref, *subpattern, subject)
+                self.binding(*local, *by_ref, *subpattern, scrutinee)
             }
             Written::Or(alternatives) => {
                 PatternKind::Or(alternatives.iter().map(|&inner| self.pattern(inner, ty, mode)).collect())
             }
-            Written::Ref(mutability, inner) => self.reference_pattern(*mutability, *inner, subject),
-            Written::Path(path) => return self.path_pattern(path, subject),
-            Written::Literal(literal) => return self.literal_pattern(*literal, subject),
+            Written::Ref(mutability, inner) => self.reference_pattern(*mutability, *inner, scrutinee),
+            Written::Path(path) => return self.path_pattern(path, scrutinee),
+            Written::Literal(literal) => return self.literal_pattern(*literal, scrutinee),
             Written::Range { start, end, inclusive } => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.range_pattern([*start, *end], *inclusive, subject)
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.range_pattern([*start, *end], *inclusive, scrutinee)
                 });
             }
             Written::Tuple { fields, rest } => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.tuple_pattern(fields, *rest, subject)
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.tuple_pattern(fields, *rest, scrutinee)
                 });
             }
             Written::TupleStruct { path, fields, rest } => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.tuple_struct_pattern(path, fields, *rest, subject)
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.tuple_struct_pattern(path, fields, *rest, scrutinee)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
             }
             Written::Struct { path, fields, has_rest } => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.struct_pattern(path, fields, *has_rest, subject)
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.struct_pattern(path, fields, *has_rest, scrutinee)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
             }
             Written::Slice { prefix, rest, suffix } => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.slice_pattern(prefix, *rest, suffix, subject)
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.slice_pattern(prefix, *rest, suffix, scrutinee)
                         .unwrap_or_else(|| this.pattern_in_vain(id))
                 });
             }
@@ -89,14 +89,14 @@ impl Inference<'_> {
         PatternKind::Wild
     }
 
-    /// Looks through the subject's references, all but the last `keep`.
+    /// Looks through the scrutinee's references, all but the last `keep`.
     fn through_references(
         &mut self,
-        subject: Subject,
+        scrutinee: Scrutinee,
         keep: usize,
-        check: &dyn Fn(&mut Self, Subject) -> PatternKind,
+        check: &dyn Fn(&mut Self, Scrutinee) -> PatternKind,
     ) -> PatternId {
-        let mut layers = vec![(self.refined(subject.ty), subject.mode)];
+        let mut layers = vec![(self.refined(scrutinee.ty), scrutinee.mode)];
         while let (ty, mode) = &layers[layers.len() - 1]
             && let TyKind::Ref(_, mutability, pointee) = ty.kind()
         {
@@ -107,20 +107,20 @@ impl Inference<'_> {
         }
         layers.truncate(layers.len().saturating_sub(keep).max(1));
         let (ty, mode) = &layers[layers.len() - 1];
-        let kind = check(self, Subject { ty, mode: *mode, span: subject.span });
-        let innermost = self.add_pattern(kind, ty, subject.span);
+        let kind = check(self, Scrutinee { ty, mode: *mode, span: scrutinee.span });
+        let innermost = self.add_pattern(kind, ty, scrutinee.span);
         layers
             .iter()
             .rev()
             .skip(1)
-            .fold(innermost, |inner, (ty, _)| self.add_pattern(PatternKind::Deref(inner), ty, subject.span))
+            .fold(innermost, |inner, (ty, _)| self.add_pattern(PatternKind::Deref(inner), ty, scrutinee.span))
     }
 
     /// Edition 2024 refuses `ref`, `mut` and `&` where a reference has been looked through.
-    fn require_explicit_mode(&mut self, subject: Subject, what: &str) {
-        if subject.mode.is_some() && self.program.follows_2024() {
+    fn require_explicit_mode(&mut self, scrutinee: Scrutinee, what: &str) {
+        if scrutinee.mode.is_some() && self.program.follows_2024() {
             let refusal = Diagnostic::unnumbered(
-                subject.span,
+                scrutinee.span,
                 format!("{what} within an implicitly-borrowing pattern"),
             );
             self.report(refusal.help("match the reference itself with `&` further out, or leave this out"));
@@ -132,26 +132,26 @@ impl Inference<'_> {
         local: LocalId,
         by_ref: Mode,
         subpattern: Option<hir::PatternId>,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> PatternKind {
         let is_explicit = by_ref.is_some() || self.hir.locals[local].is_mutable;
         if is_explicit {
             self.require_explicit_mode(
-                subject,
+                scrutinee,
                 if by_ref.is_some() { "cannot explicitly borrow" } else { "cannot mutably bind by value" },
             );
         }
-        let by_ref = if is_explicit { by_ref } else { subject.mode };
+        let by_ref = if is_explicit { by_ref } else { scrutinee.mode };
         let ty =
-            by_ref.map_or(subject.ty.clone(), |mutability| Ty::reference(mutability, subject.ty.clone()));
+            by_ref.map_or(scrutinee.ty.clone(), |mutability| Ty::reference(mutability, scrutinee.ty.clone()));
         match self.locals[local].clone() {
-            Some(earlier) => self.require_same(&earlier.ty, &ty, subject.span),
+            Some(earlier) => self.require_same(&earlier.ty, &ty, scrutinee.span),
             None => self.locals[local] = Some(BoundLocal { ty, closure: self.current_closure }),
         }
         PatternKind::Binding {
             local,
             by_ref,
-            subpattern: subpattern.map(|inner| self.pattern(inner, subject.ty, subject.mode)),
+            subpattern: subpattern.map(|inner| self.pattern(inner, scrutinee.ty, scrutinee.mode)),
         }
     }
 
@@ -159,38 +159,38 @@ impl Inference<'_> {
         &mut self,
         mutability: Mutability,
         inner: hir::PatternId,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> PatternKind {
         let pointee = self.solver.fresh();
-        if self.require_subject(subject, &Ty::reference(mutability, pointee.clone())) {
-            self.require_explicit_mode(subject, "cannot explicitly dereference");
+        if self.require_scrutinee(scrutinee, &Ty::reference(mutability, pointee.clone())) {
+            self.require_explicit_mode(scrutinee, "cannot explicitly dereference");
         }
         PatternKind::Deref(self.pattern(inner, &pointee, None))
     }
 
     /// On a mismatch, what the pattern's type leaves open becomes an error type.
-    fn require_subject(&mut self, subject: Subject, ty: &Ty) -> bool {
+    fn require_scrutinee(&mut self, scrutinee: Scrutinee, ty: &Ty) -> bool {
         self.settle();
-        let fits = self.solver.unify(subject.ty, ty);
+        let fits = self.solver.unify(scrutinee.ty, ty);
         if !fits {
-            self.require_same(subject.ty, ty, subject.span);
+            self.require_same(scrutinee.ty, ty, scrutinee.span);
             self.solver.unify(ty, &Ty::error());
         }
         fits
     }
 
-    fn path_pattern(&mut self, path: &hir::Path, subject: Subject) -> PatternId {
+    fn path_pattern(&mut self, path: &hir::Path, scrutinee: Scrutinee) -> PatternId {
         let program = self.program;
         let kind = match self.resolve_value(path).map(|(def, args)| (&program.def(def).kind, def, args)) {
             Some((DefKind::Variant(variant), def, args)) if variant.shape == Shape::Unit => {
-                return self.through_references(subject, 0, &|this, subject| {
-                    this.require_variant(def, &args, subject);
+                return self.through_references(scrutinee, 0, &|this, scrutinee| {
+                    this.require_variant(def, &args, scrutinee);
                     PatternKind::Variant { variant: def, fields: Vec::new() }
                 });
             }
             Some((DefKind::Const { .. }, def, args)) => {
-                let constant = self.item_value(def, args, subject.span);
-                self.require_subject(subject, &self.ty(constant));
+                let constant = self.item_value(def, args, scrutinee.span);
+                self.require_scrutinee(scrutinee, &self.ty(constant));
                 PatternKind::Constant(constant)
             }
             Some((kind, def, _)) => {
@@ -213,19 +213,19 @@ impl Inference<'_> {
             }
             None => PatternKind::Wild,
         };
-        self.add_pattern(kind, subject.ty, subject.span)
+        self.add_pattern(kind, scrutinee.ty, scrutinee.span)
     }
 
-    fn require_variant(&mut self, variant: DefId, args: &Tys, subject: Subject) {
-        self.require_subject(subject, &Ty::new(TyKind::Adt(self.program.parent(variant), args.clone())));
+    fn require_variant(&mut self, variant: DefId, args: &Tys, scrutinee: Scrutinee) {
+        self.require_scrutinee(scrutinee, &Ty::new(TyKind::Adt(self.program.parent(variant), args.clone())));
     }
 
-    fn literal_pattern(&mut self, literal: hir::ExprId, subject: Subject) -> PatternId {
+    fn literal_pattern(&mut self, literal: hir::ExprId, scrutinee: Scrutinee) -> PatternId {
         let literal = self.check(literal, Expect::Nothing);
         let is_reference = matches!(self.ty(literal).kind(), TyKind::Ref(..));
-        self.through_references(subject, usize::from(is_reference), &|this, subject| {
+        self.through_references(scrutinee, usize::from(is_reference), &|this, scrutinee| {
             let is_bytes = matches!(this.exprs[literal].kind, ExprKind::Literal(Literal::ByteStr(_)));
-            let ty = match subject.ty.kind() {
+            let ty = match scrutinee.ty.kind() {
                 TyKind::Ref(_, _, pointee)
                     if is_bytes && matches!(this.solver.shallow(pointee).kind(), TyKind::Slice(_)) =>
                 {
@@ -233,7 +233,7 @@ impl Inference<'_> {
                 }
                 _ => this.ty(literal),
             };
-            this.require_subject(subject, &ty);
+            this.require_scrutinee(scrutinee, &ty);
             PatternKind::Constant(literal)
         })
     }
@@ -242,23 +242,23 @@ impl Inference<'_> {
         &mut self,
         ends: [Option<hir::ExprId>; 2],
         inclusive: bool,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> PatternKind {
-        let [start, end] = ends.map(|end| end.map(|end| self.range_end(end, subject)));
+        let [start, end] = ends.map(|end| end.map(|end| self.range_end(end, scrutinee)));
         PatternKind::Range { start, end, inclusive }
     }
 
-    fn range_end(&mut self, end: hir::ExprId, subject: Subject) -> ExprId {
+    fn range_end(&mut self, end: hir::ExprId, scrutinee: Scrutinee) -> ExprId {
         let end = self.check(end, Expect::Nothing);
         let ty = self.refined(&self.ty(end));
         if matches!(ty.kind(), TyKind::Int(_) | TyKind::Float(_) | TyKind::Char | TyKind::Infer(_)) {
-            self.require_subject(subject, &ty);
+            self.require_scrutinee(scrutinee, &ty);
         } else {
             self.reject(
                 &ty,
                 Diagnostic::error(
                     "E0029",
-                    subject.span,
+                    scrutinee.span,
                     "only `char` and numeric types are allowed in range patterns",
                 ),
             );
@@ -270,15 +270,16 @@ impl Inference<'_> {
         &mut self,
         fields: &[hir::PatternId],
         rest: Option<usize>,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> PatternKind {
-        let known = if rest.is_some() { self.known(subject.ty, subject.span) } else { subject.ty.clone() };
+        let known =
+            if rest.is_some() { self.known(scrutinee.ty, scrutinee.span) } else { scrutinee.ty.clone() };
         let types: Tys = match known.kind() {
             TyKind::Tuple(types) if fits_count(fields, rest, types.len()) => types.clone(),
             _ => self.solver.fresh_list(fields.len()),
         };
-        self.require_subject(subject, &Ty::tuple(types.clone()));
-        PatternKind::Tuple(self.positional_fields(fields, rest, &types, subject.mode))
+        self.require_scrutinee(scrutinee, &Ty::tuple(types.clone()));
+        PatternKind::Tuple(self.positional_fields(fields, rest, &types, scrutinee.mode))
     }
 
     fn positional_fields(
@@ -300,7 +301,7 @@ impl Inference<'_> {
         path: &hir::Path,
         fields: &[hir::PatternId],
         rest: Option<usize>,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> Option<PatternKind> {
         let program = self.program;
         let (variant, args) = self.resolve_value(path)?;
@@ -322,16 +323,16 @@ impl Inference<'_> {
                 )
             }
             DefKind::Variant(_) if fits_count(fields, rest, declared.len()) => {
-                self.require_variant(variant, &args, subject);
-                let types = self.instantiate_all(declared, &args, subject.span);
+                self.require_variant(variant, &args, scrutinee);
+                let types = self.instantiate_all(declared, &args, scrutinee.span);
                 return Some(PatternKind::Variant {
                     variant,
-                    fields: self.positional_fields(fields, rest, &types, subject.mode),
+                    fields: self.positional_fields(fields, rest, &types, scrutinee.mode),
                 });
             }
             DefKind::Variant(_) => Diagnostic::error(
                 "E0023",
-                subject.span,
+                scrutinee.span,
                 format!("this pattern has {} field(s), but `{name}` has {}", fields.len(), declared.len()),
             )
             .help("match each field, with `_` or `..` for those that you do not need"),
@@ -350,10 +351,10 @@ impl Inference<'_> {
         path: &hir::Path,
         written: &[NamedField<hir::PatternId>],
         has_rest: bool,
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> Option<PatternKind> {
         let (variant, args) = self.resolve_variant(path)?;
-        self.require_variant(variant, &args, subject);
+        self.require_variant(variant, &args, scrutinee);
         let declared = self.program.variant(variant);
         let mut given = vec![false; declared.fields.len()];
         let mut fields = Vec::new();
@@ -362,14 +363,14 @@ impl Inference<'_> {
             let index = self.named_field(variant, field, &mut given, [unknown, "E0025"]);
             let ty =
                 index.map_or_else(Ty::error, |index| self.field_type(variant, index, &args, field.name_span));
-            let pattern = self.pattern(field.value, &ty, subject.mode);
+            let pattern = self.pattern(field.value, &ty, scrutinee.mode);
             fields.extend(index.map(|index| (index as u32, pattern)));
         }
         if let Some(missing) =
             self.missing_fields(variant, &given).filter(|_| !has_rest && fields.len() == written.len())
         {
             self.report(
-                Diagnostic::error("E0027", subject.span, format!("pattern does not mention {missing}"))
+                Diagnostic::error("E0027", scrutinee.span, format!("pattern does not mention {missing}"))
                     .help("add `..` to ignore the rest"),
             );
         }
@@ -381,17 +382,17 @@ impl Inference<'_> {
         prefix: &[hir::PatternId],
         rest: Option<hir::PatternId>,
         suffix: &[hir::PatternId],
-        subject: Subject,
+        scrutinee: Scrutinee,
     ) -> Option<PatternKind> {
         let listed = (prefix.len() + suffix.len()) as u64;
         let array =
             |element: &Ty, length| Ty::new(TyKind::Array(element.clone(), Ty::new(TyKind::Const(length))));
-        if rest.is_none() && self.solver.is_unknown(subject.ty) {
+        if rest.is_none() && self.solver.is_unknown(scrutinee.ty) {
             let element = self.solver.fresh();
-            self.solver.unify(subject.ty, &array(&element, listed));
+            self.solver.unify(scrutinee.ty, &array(&element, listed));
         }
-        let ty = self.known(subject.ty, subject.span);
-        let refusal = |code, message: String| Err(Diagnostic::error(code, subject.span, message));
+        let ty = self.known(scrutinee.ty, scrutinee.span);
+        let refusal = |code, message: String| Err(Diagnostic::error(code, scrutinee.span, message));
         let parts = match ty.kind() {
             TyKind::Slice(element) => Ok((element, ty.clone())),
             TyKind::Array(element, _)
@@ -415,9 +416,9 @@ impl Inference<'_> {
             _ => refusal("E0529", format!("expected an array or slice, found `{}`", self.show(&ty))),
         };
         let (element, rest_ty) = parts.map_err(|refusal| self.reject(&ty, refusal)).ok()?;
-        let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
-        let rest = rest.map(|inner| self.pattern(inner, &rest_ty, subject.mode));
-        let suffix = suffix.iter().map(|&inner| self.pattern(inner, element, subject.mode)).collect();
+        let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, scrutinee.mode)).collect();
+        let rest = rest.map(|inner| self.pattern(inner, &rest_ty, scrutinee.mode));
+        let suffix = suffix.iter().map(|&inner| self.pattern(inner, element, scrutinee.mode)).collect();
         Some(PatternKind::Slice { prefix, rest, suffix })
     }
 }

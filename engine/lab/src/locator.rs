@@ -7,7 +7,7 @@ use mutarium_report::{Diagnostic, Label, Level, LineIndex, Location};
 
 use crate::Snippet;
 
-pub struct Places<'a> {
+pub struct Locator<'a> {
     files: Vec<File<'a>>,
 }
 
@@ -17,7 +17,7 @@ struct File<'a> {
     lines: LineIndex<'a>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> Locator<'a> {
     pub fn new(snippet: &'a Snippet, sources: &Sources) -> Self {
         let files = snippet.files.iter().zip(sources.files());
         let files = files.map(|(file, placed)| File {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use mutarium_report::KillingInput;
 use mutarium_search::{Conclusion, Harness, Target, harness};
 
-use super::Inquiry;
-use super::bench::HarnessBench;
+use super::Explainer;
 use super::extended::{COMPILATIONS, entry_named, instrumented};
+use super::runner::SandboxRunner;
 use crate::assemble;
-use crate::subject::Stop;
+use crate::compiled::Stop;
 
 pub enum Finding {
     Test {
@@ -26,11 +26,11 @@ pub enum Finding {
     NoSearch,
 }
 
-impl Inquiry<'_> {
+impl Explainer<'_> {
     /// A finding for each of `mutants`, which are in order.
-    pub(super) fn hunt(&self, mutants: &[u32]) -> Result<Vec<Finding>, Stop> {
+    pub(super) fn find_killing_tests(&self, mutants: &[u32]) -> Result<Vec<Finding>, Stop> {
         let conclusions =
-            if mutants.is_empty() || self.subject.snippet.is_wat() { None } else { self.search(mutants)? };
+            if mutants.is_empty() || self.compiled.snippet.is_wat() { None } else { self.search(mutants)? };
         let Some(conclusions) = conclusions else {
             return Ok(mutants.iter().map(|_| Finding::NoSearch).collect());
         };
@@ -50,43 +50,43 @@ impl Inquiry<'_> {
     fn search(&self, mutants: &[u32]) -> Result<Option<Vec<Conclusion>>, Stop> {
         let functions: Vec<Option<Range<u32>>> =
             mutants.iter().map(|&mutant| self.own_function(mutant)).collect();
-        let program = self.lab.analyse(self.subject.snippet, self.options.edition);
+        let program = self.lab.analyse(self.compiled.snippet, self.options.edition);
         let catalogue =
             mutarium_search::survey(&program, &functions.iter().flatten().cloned().collect::<Vec<_>>());
         let mut harness = Harness::new(&catalogue);
         for _ in 0..COMPILATIONS {
-            let subject = match self.compile_with(&harness.source()) {
-                Ok(subject) => subject,
+            let compiled = match self.compile_with(&harness.source()) {
+                Ok(compiled) => compiled,
                 Err(lines) if lines.iter().fold(false, |any, line| any | harness.retire(*line)) => continue,
                 Err(_) => break,
             };
-            let (Some(twins), Some(entry)) =
-                (self.twins(&subject, mutants), entry_named(&subject, harness::TEST_NAME))
+            let (Some(rebuilt_mutants), Some(entry)) =
+                (self.same_mutants_in(&compiled, mutants), entry_named(&compiled, harness::TEST_NAME))
             else {
                 break;
             };
-            let module = instrumented(&subject, &twins)?;
-            let target = |(&twin, function): (&u32, Option<Range<u32>>)| Target {
-                mark: subject.description.sites.mutants[twin as usize].site as usize,
+            let module = instrumented(&compiled, &rebuilt_mutants)?;
+            let target = |(&mutant, function): (&u32, Option<Range<u32>>)| Target {
+                mark: compiled.description.sites.mutants[mutant as usize].site as usize,
                 function,
             };
-            let targets: Vec<Target> = twins.iter().zip(functions).map(target).collect();
-            let mut bench = HarnessBench {
-                subject: &subject,
+            let targets: Vec<Target> = rebuilt_mutants.iter().zip(functions).map(target).collect();
+            let mut runner = SandboxRunner {
+                compiled: &compiled,
                 sandbox: module.sandbox()?,
                 entry,
-                mutants: &twins,
+                mutants: &rebuilt_mutants,
                 fault: None,
             };
-            let conclusions = mutarium_search::search(&catalogue, &mut bench, &targets);
-            return bench.fault.map_or(Ok(Some(conclusions)), Err);
+            let conclusions = mutarium_search::search(&catalogue, &mut runner, &targets);
+            return runner.fault.map_or(Ok(Some(conclusions)), Err);
         }
         Ok(None)
     }
 
     /// The range of the function that alone runs the mutant, up to any function nested in it.
     fn own_function(&self, mutant: u32) -> Option<Range<u32>> {
-        let (site, functions) = (self.subject.site(mutant), &self.subject.description.sites.functions);
+        let (site, functions) = (self.compiled.site(mutant), &self.compiled.description.sites.functions);
         let function = &functions[site.function? as usize];
         let nested =
             functions.iter().map(|other| other.range.start).filter(|start| *start > function.range.start);
@@ -97,18 +97,18 @@ impl Inquiry<'_> {
     /// A name that the snippet does not use yet.
     pub(super) fn test_name(&self, mutant: u32) -> String {
         let words = self
-            .subject
+            .compiled
             .function_name(mutant)
             .split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
         let function = words.rev().find(|word| !word.is_empty()).unwrap_or("mutant").to_ascii_lowercase();
         let operator =
-            self.subject.description.sites.mutants[mutant as usize].operator.name().replace('-', "_");
+            self.compiled.description.sites.mutants[mutant as usize].operator.name().replace('-', "_");
         let mut name = format!(
             "{}_{operator}_{}",
             function.trim_start_matches(char::is_numeric),
             assemble::id(mutant as usize)
         );
-        while self.subject.snippet.files[0].text.contains(&name) {
+        while self.compiled.snippet.files[0].text.contains(&name) {
             name += "_again";
         }
         name

@@ -8,7 +8,7 @@ use mutarium_sandbox::{Module, Sandbox};
 
 use crate::baseline::Baseline;
 use crate::limits::{self, FuelLimits};
-use crate::places::Places;
+use crate::locator::Locator;
 use crate::verdict::Judge;
 use crate::{Choice, Snippet, assemble, constants, matrix, stage};
 
@@ -32,15 +32,15 @@ impl Stop {
 }
 
 /// A snippet with its module, and the description of its tests, mutants and counters.
-pub struct Subject<'a> {
+pub struct CompiledSnippet<'a> {
     pub(crate) snippet: &'a Snippet,
-    pub(crate) places: Places<'a>,
+    pub(crate) locator: Locator<'a>,
     pub(crate) wasm: Vec<u8>,
     pub(crate) description: Description,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-impl Subject<'_> {
+impl CompiledSnippet<'_> {
     pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
         let test = || {
             let _stage = stage::begin("tests");
@@ -101,7 +101,7 @@ impl Subject<'_> {
     fn choose(&self, options: &Options, choice: &dyn Choice) -> Result<Vec<u32>, Stop> {
         let is_chosen = |&index: &u32| {
             let mutant = &self.description.sites.mutants[index as usize];
-            let (file, location) = self.places.locate(&mutant.range);
+            let (file, location) = self.locator.locate(&mutant.range);
             options.only.as_ref().is_none_or(|only| *only == assemble::id(index as usize))
                 && choice.has_mutant(file, self.function_name(index), location)
         };
@@ -109,7 +109,7 @@ impl Subject<'_> {
         if chosen.len() > limits::MUTANTS {
             let message =
                 format!("the snippet has {} mutants, and the limit is {}", chosen.len(), limits::MUTANTS);
-            let refusal = self.places.general(Level::Unsupported, message);
+            let refusal = self.locator.general(Level::Unsupported, message);
             return Err(Stop::refused(refusal.with_help("choose fewer operators, files or functions")));
         }
         Ok(chosen)
@@ -144,7 +144,7 @@ impl Subject<'_> {
         }
         let mutants = self.description.sites.mutants.iter();
         Ok(mutants
-            .map(|mutant| (self.places.text(&mutant.range).to_owned(), mutant.replacement.clone()))
+            .map(|mutant| (self.locator.text(&mutant.range).to_owned(), mutant.replacement.clone()))
             .collect())
     }
 
@@ -156,8 +156,8 @@ impl Subject<'_> {
         };
         let (mutant, lines) = (&table.mutants[index as usize], LineIndex::new(&self.snippet.files[0].text));
         let (whole, changed) = (
-            self.places.locate(&table.functions[function as usize].range).1,
-            self.places.locate(&mutant.range).1,
+            self.locator.locate(&table.functions[function as usize].range).1,
+            self.locator.locate(&mutant.range).1,
         );
         let marked = |line: u32| match line == changed.start.line {
             true => {
@@ -198,7 +198,7 @@ impl Subject<'_> {
     pub(crate) fn stopped(&self, stop: Stop) -> TestReport {
         let last = match stop {
             Stop::Refused(diagnostic) => *diagnostic,
-            Stop::Fault(message) => self.places.general(Level::Bug, message),
+            Stop::Fault(message) => self.locator.general(Level::Bug, message),
         };
         TestReport::refusal(self.warnings.iter().cloned().chain([last]).collect())
     }

@@ -1,7 +1,7 @@
 //! What the search asks of its caller: to run the harness on an input.
 
 /// Runs the harness.
-pub trait Bench {
+pub trait HarnessRunner {
     /// `target` is a position in the list given to [`crate::search`], or none for the original.
     fn run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Trial;
 }

@@ -2,15 +2,15 @@
 
 use mutarium_abi::{EndingKind, probe};
 use mutarium_sandbox::{End, Request, Sandbox};
-use mutarium_search::{Bench, Ending, Trial};
+use mutarium_search::{Ending, HarnessRunner, Trial};
 
-use crate::Subject;
-use crate::subject::Stop;
+use crate::CompiledSnippet;
+use crate::compiled::Stop;
 
 const PRINTED_BYTES: usize = 1 << 16;
 
-pub struct HarnessBench<'a> {
-    pub subject: &'a Subject<'a>,
+pub struct SandboxRunner<'a> {
+    pub compiled: &'a CompiledSnippet<'a>,
     pub sandbox: Sandbox<'a>,
     pub entry: u32,
     pub mutants: &'a [u32],
@@ -18,7 +18,7 @@ pub struct HarnessBench<'a> {
     pub fault: Option<Stop>,
 }
 
-impl Bench for HarnessBench<'_> {
+impl HarnessRunner for SandboxRunner<'_> {
     fn run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Trial {
         self.try_run(target, input, fuel).unwrap_or_else(|fault| {
             self.fault.get_or_insert(fault);
@@ -27,10 +27,10 @@ impl Bench for HarnessBench<'_> {
     }
 }
 
-impl HarnessBench<'_> {
+impl SandboxRunner<'_> {
     fn try_run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Result<Trial, Stop> {
         if target.is_none() {
-            self.subject.clear_marks(&mut self.sandbox)?;
+            self.compiled.clear_marks(&mut self.sandbox)?;
         }
         let (mutant, input) =
             (target.map(|target| self.mutants[target]), Some((probe::INPUT_ADDRESS, input)));
@@ -56,7 +56,7 @@ impl HarnessBench<'_> {
                 Ending::Exhausted
             }
         };
-        let marks = if target.is_none() { self.subject.marks(&mut self.sandbox)? } else { Vec::new() };
+        let marks = if target.is_none() { self.compiled.marks(&mut self.sandbox)? } else { Vec::new() };
         Ok(Trial { ending, printed: run.output, fuel: run.fuel_used, marks })
     }
 }
