@@ -5,7 +5,6 @@
 
 pub mod arithmetic;
 pub mod description;
-mod list;
 pub mod module;
 pub mod operator;
 pub mod probe;
@@ -13,6 +12,5 @@ pub mod scalar;
 pub mod site;
 
 pub use description::{Constant, DescribedModule, Description, Mark, Placement, Test};
-pub use list::position_or_push;
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};

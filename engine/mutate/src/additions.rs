@@ -1,8 +1,8 @@
 //! The types, functions, globals and exports that a module gains, and how it is put together again.
 
 use crate::input::Input;
+use indexmap::IndexSet;
 use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_BUDGET, STACK_EXPORT};
-use mutarium_abi::position_or_push;
 use wasm_encoder::{
     BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
 };
@@ -21,9 +21,9 @@ pub struct Globals {
 pub struct Additions {
     pub globals: Globals,
     first_type: u32,
-    types: Vec<Vec<u8>>,
+    types: IndexSet<Vec<u8>>,
     first_function: u32,
-    functions: Vec<(u32, Vec<u8>)>,
+    functions: IndexSet<(u32, Vec<u8>)>,
 }
 
 impl Additions {
@@ -32,9 +32,9 @@ impl Additions {
         Additions {
             globals: Globals { mutant: first, fuel: first + 1, stack: first + 2 },
             first_type: input.entries(SectionId::Type).0,
-            types: Vec::new(),
+            types: IndexSet::new(),
             first_function: input.imported_functions + input.bodies.len() as u32,
-            functions: Vec::new(),
+            functions: IndexSet::new(),
         }
     }
 
@@ -49,14 +49,14 @@ impl Additions {
     /// Equal functions are added once.
     pub fn function(&mut self, params: &[ValType], results: &[ValType], body: Function) -> u32 {
         let function = (self.function_type(params, results), body.into_raw_body());
-        self.first_function + position_or_push(&mut self.functions, function) as u32
+        self.first_function + self.functions.insert_full(function).0 as u32
     }
 
     fn function_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
         let mut encoded = vec![FUNCTION_TYPE_TAG];
         params.encode(&mut encoded);
         results.encode(&mut encoded);
-        self.first_type + position_or_push(&mut self.types, encoded) as u32
+        self.first_type + self.types.insert_full(encoded).0 as u32
     }
 
     /// The input with these bodies for its functions, and without its custom sections.
@@ -116,10 +116,15 @@ fn initial_globals() -> [(ValType, ConstExpr); 3] {
 }
 
 /// A section's content: the entries that it has, and then more.
-fn list<T>((count, entries): (u32, &[u8]), more: &[T], encode: impl Fn(&T, &mut Vec<u8>)) -> Vec<u8> {
+fn list<T>(
+    (count, entries): (u32, &[u8]),
+    more: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+    encode: impl Fn(T, &mut Vec<u8>),
+) -> Vec<u8> {
+    let more = more.into_iter();
     let mut data = Vec::new();
     (count + more.len() as u32).encode(&mut data);
     data.extend(entries);
-    more.iter().for_each(|entry| encode(entry, &mut data));
+    more.for_each(|entry| encode(entry, &mut data));
     data
 }

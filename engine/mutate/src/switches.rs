@@ -3,10 +3,11 @@
 use crate::additions::Additions;
 use crate::input::Body;
 use crate::{Error, Splice};
+use indexmap::IndexSet;
 use mutarium_abi::arithmetic::{Operation, SCRATCH_LOCALS, Surroundings};
 use mutarium_abi::module::global;
 use mutarium_abi::site::Switch;
-use mutarium_abi::{BinaryOp, Description, Mark, Placement, Scalar, position_or_push};
+use mutarium_abi::{BinaryOp, Description, Mark, Placement, Scalar};
 use wasm_encoder::{Function, InstructionSink, MemArg, ValType};
 
 pub fn splice(
@@ -80,7 +81,7 @@ fn operands(operation: Operation) -> Vec<ValType> {
 pub struct Replacement<'d> {
     pub code: Vec<u8>,
     operand_count: u32,
-    scratch: Vec<(ValType, usize)>,
+    scratch: IndexSet<(ValType, usize)>,
     description: &'d Description,
 }
 
@@ -90,7 +91,7 @@ impl<'d> Replacement<'d> {
         let mut replacement = Replacement {
             code: Vec::new(),
             operand_count: operands(original).len() as u32,
-            scratch: Vec::with_capacity(SCRATCH_LOCALS),
+            scratch: IndexSet::with_capacity(SCRATCH_LOCALS),
             description,
         };
         match (original, switch) {
@@ -114,7 +115,7 @@ impl<'d> Replacement<'d> {
 
 impl Surroundings for Replacement<'_> {
     fn scratch(&mut self, ty: ValType, nth: usize) -> u32 {
-        self.operand_count + position_or_push(&mut self.scratch, (ty, nth)) as u32
+        self.operand_count + self.scratch.insert_full((ty, nth)).0 as u32
     }
 
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {

@@ -7,7 +7,8 @@
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::Class;
-use mutarium_abi::position_or_push;
+use indexmap::IndexSet;
+use indexmap::IndexSet;
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
 use rustc_hash::FxHashMap;
@@ -23,9 +24,9 @@ pub mod descriptor {
 pub struct Erased {
     types: FxHashMap<Ty, ErasedType>,
     /// For each trait, the ways in which erased types implement it. Under nothing are all the types.
-    implementors: Vec<(Option<DefId>, Vec<Tys>)>,
+    implementors: FxHashMap<Option<DefId>, IndexSet<Tys>>,
     /// A `TypeId` is a position here, counted from 1.
-    identified: Vec<Ty>,
+    identified: IndexSet<Ty>,
     pub signatures: Vec<PointerSignature>,
 }
 
@@ -40,7 +41,7 @@ pub struct PointerSignature {
     pub parameters: Vec<Class>,
     pub results: Vec<Class>,
     /// A function pointer is a position here, counted from 1.
-    pub pointees: Vec<FunctionId>,
+    pub pointees: IndexSet<FunctionId>,
 }
 
 impl Erased {
@@ -49,19 +50,16 @@ impl Erased {
     }
 
     pub fn type_id(&mut self, ty: &Ty) -> u64 {
-        position_or_push(&mut self.identified, ty.clone()) as u64 + 1
+        self.identified.insert_full(ty.clone()).0 as u64 + 1
     }
 
     /// The arguments of the trait, `Self` first, for each erased type that has it.
-    pub fn implementors(&self, of_trait: Option<DefId>) -> &[Tys] {
-        self.implementors.iter().find(|entry| entry.0 == of_trait).map_or(&[], |entry| &entry.1)
+    pub fn implementors(&self, of_trait: Option<DefId>) -> impl Iterator<Item = &Tys> {
+        self.implementors.get(&of_trait).into_iter().flatten()
     }
 
     fn add_implementor(&mut self, of_trait: Option<DefId>, args: Tys) {
-        match self.implementors.iter_mut().find(|entry| entry.0 == of_trait) {
-            Some((_, known)) => _ = position_or_push(known, args),
-            None => self.implementors.push((of_trait, vec![args])),
-        }
+        self.implementors.entry(of_trait).or_default().insert(args);
     }
 
     pub fn signature(&mut self, parameters: Vec<Class>, results: Vec<Class>) -> usize {
@@ -70,13 +68,13 @@ impl Erased {
             .iter()
             .position(|known| known.parameters == parameters && known.results == results);
         known.unwrap_or_else(|| {
-            self.signatures.push(PointerSignature { parameters, results, pointees: Vec::new() });
+            self.signatures.push(PointerSignature { parameters, results, pointees: IndexSet::new() });
             self.signatures.len() - 1
         })
     }
 
     pub fn function_pointer(&mut self, signature: usize, pointee: FunctionId) -> u32 {
-        position_or_push(&mut self.signatures[signature].pointees, pointee) as u32 + 1
+        self.signatures[signature].pointees.insert_full(pointee).0 as u32 + 1
     }
 }
 
@@ -111,8 +109,8 @@ impl Instances<'_> {
     /// A number that grows whenever the dispatcher may have more to choose from.
     pub fn choices(&self, dispatcher: FunctionId) -> usize {
         match self.key(dispatcher) {
-            Key::Virtual(method, _) => self.erased.implementors(Some(self.program.parent(*method))).len(),
-            Key::VirtualDrop(ty) => self.erased.implementors(principal(ty)).len(),
+            Key::Virtual(method, _) => self.erased.implementors(Some(self.program.parent(*method))).count(),
+            Key::VirtualDrop(ty) => self.erased.implementors(principal(ty)).count(),
             Key::Indirect(signature) => self.erased.signatures[*signature].pointees.len(),
             Key::Run => self.constants.len(),
             Key::Body(..) | Key::Initialise(..) | Key::Force(..) | Key::Drop(_) | Key::Pointee(_) => 0,

@@ -137,8 +137,12 @@ impl Builder<'_, '_> {
             ),
         };
         let mut choices = Vec::new();
-        for candidate in
-            self.instances.erased.implementors(Some(self.instances.program.parent(method))).to_vec()
+        for candidate in self
+            .instances
+            .erased
+            .implementors(Some(self.instances.program.parent(method)))
+            .cloned()
+            .collect::<Vec<_>>()
         {
             if candidate[1..] != args[1..]
                 || !self.instances.layouts.oracle.requirements_hold(method, &candidate)
@@ -172,7 +176,7 @@ impl Builder<'_, '_> {
         let (address, descriptor) =
             (self.function.new_parameter(Class::I32), self.function.new_parameter(Class::I32));
         let (erased, oracle) = (&self.instances.erased, &self.instances.layouts.oracle);
-        let types = erased.implementors(erased::principal(ty)).iter().map(|args| &args[0]);
+        let types = erased.implementors(erased::principal(ty)).map(|args| &args[0]);
         let mut choices: Vec<_> =
             types.filter(|ty| oracle.needs_drop(ty)).map(|ty| (erased.number(ty), ty.clone())).collect();
         choices.sort_by_key(|choice| choice.0);
