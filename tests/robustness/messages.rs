@@ -43,7 +43,6 @@ fn pasted_characters_are_named() {
     says("const S: &str = “a”;", "“", "a curly quote");
     says("// \u{a0}\nconst\u{a0}S: &str = \"\u{a0}\";", "\u{a0}", "no-break");
     says("const N: i8 = –1;", "–", "dash");
-    assert_eq!(says("fn a\u{323}() {}", "a\u{323}", "combining accent"), Level::Unsupported);
 }
 
 #[test]

@@ -6,22 +6,11 @@ use mutarium_ir::source::SourceFile;
 use mutarium_ir::{Diagnostic, Origin, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
 use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
 
 const OPERATORS: [&str; 25] = [
     "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
     "<<", ">>", "<<=", ">>=", "..", "...", "..=", "<-",
-];
-
-/// Combining marks, each with the letters that it joins and what they become.
-const ACCENTS: [(char, &str, &str); 8] = [
-    ('\u{300}', "aeiouAEIOU", "àèìòùÀÈÌÒÙ"),
-    ('\u{301}', "aceilnorsuyzACEILNORSUYZ", "áćéíĺńóŕśúýźÁĆÉÍĹŃÓŔŚÚÝŹ"),
-    ('\u{302}', "aceghijosuwyACEGHIJOSUWY", "âĉêĝĥîĵôŝûŵŷÂĈÊĜĤÎĴÔŜÛŴŶ"),
-    ('\u{303}', "ainouAINOU", "ãĩñõũÃĨÑÕŨ"),
-    ('\u{308}', "aeiouyAEIOUY", "äëïöüÿÄËÏÖÜŸ"),
-    ('\u{30a}', "auAU", "åůÅŮ"),
-    ('\u{30c}', "cdelnrstzCDELNRSTZ", "čďěľňřšťžČĎĚĽŇŘŠŤŽ"),
-    ('\u{327}', "cgklnrstCGKLNRST", "çģķļņŗşţÇĢĶĻŅŖŞŢ"),
 ];
 
 struct Lexer<'a> {
@@ -131,7 +120,7 @@ impl Lexer<'_> {
                         .into()
                 }
                 TokenTree::Ident(ident) if !text.is_ascii() && !text.starts_with('/') => {
-                    normalised(ident, token.span)?.into()
+                    normalised(ident).into()
                 }
                 TokenTree::Literal(literal) if self.has_returns && text.contains("\r\n") => {
                     TokenTree::Literal(literal.to_string().replace("\r\n", "\n").parse().unwrap_or(literal))
@@ -145,22 +134,8 @@ impl Lexer<'_> {
     }
 }
 
-/// rustc compares identifiers in normal form C. Unicode's tables for that would add 40 KB to the download, so
-/// the common accents are joined to their letters, and a name with any other loose accent is refused.
-fn normalised(ident: Ident, span: Span) -> Result<Ident, Diagnostic> {
-    let mut text = String::new();
-    for character in ident.to_string().chars() {
-        if !('\u{300}'..'\u{370}').contains(&character) {
-            text.push(character);
-            continue;
-        }
-        let joined = ACCENTS.iter().find(|(mark, ..)| *mark == character).zip(text.pop());
-        let joined =
-            joined.and_then(|((_, plain, accented), letter)| accented.chars().nth(plain.find(letter)?));
-        let refusal = || Diagnostic::unsupported(span, "snippets cannot use this combining accent in a name");
-        text.push(joined.ok_or_else(|| refusal().help("type the accented letter as one character"))?);
-    }
-    Ok(text
-        .strip_prefix("r#")
-        .map_or_else(|| Ident::new(&text, ident.span()), |name| Ident::new_raw(name, ident.span())))
+/// rustc compares identifiers in normal form C.
+fn normalised(ident: Ident) -> Ident {
+    let text: String = ident.to_string().nfc().collect();
+    text.strip_prefix("r#").map_or_else(|| Ident::new(&text, ident.span()), |name| Ident::new_raw(name, ident.span()))
 }
