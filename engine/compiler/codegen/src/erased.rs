@@ -8,7 +8,6 @@
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::Class;
 use indexmap::IndexSet;
-use indexmap::IndexSet;
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
 use rustc_hash::FxHashMap;

@@ -172,7 +172,7 @@ impl<'a> Front<'a> {
                 fields.iter().for_each(|field| projections(field, &mut subjects));
             }
         }
-        let bounded = |input| Predicate { input, bounds: vec![Bound::Trait(derived.clone())] };
+        let bounded = |subject| Predicate { subject, bounds: vec![Bound::Trait(derived.clone())] };
         self.item.predicates.extend(subjects.into_iter().map(bounded));
     }
 }

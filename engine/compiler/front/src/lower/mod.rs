@@ -77,7 +77,7 @@ impl BodyState {
             owner,
             is_function: false,
             exprs: IndexVec::new(),
-            places: IndexVec::new(),
+            positions: IndexVec::new(),
             patterns: IndexVec::new(),
             locals: IndexVec::new(),
             labels: 0,

@@ -137,5 +137,6 @@ impl Lexer<'_> {
 /// rustc compares identifiers in normal form C.
 fn normalised(ident: Ident) -> Ident {
     let text: String = ident.to_string().nfc().collect();
-    text.strip_prefix("r#").map_or_else(|| Ident::new(&text, ident.span()), |name| Ident::new_raw(name, ident.span()))
+    text.strip_prefix("r#")
+        .map_or_else(|| Ident::new(&text, ident.span()), |name| Ident::new_raw(name, ident.span()))
 }
