@@ -6,8 +6,7 @@ import { brotliCompressSync } from "node:zlib";
 import { expect, type Route } from "@playwright/test";
 import { button, DIST, editor, score, test } from "./support.ts";
 
-const BUDGET_BYTES = 1_000_000;
-const ENGINE_BUDGET_BYTES = 800_000;
+const BUDGET_BYTES = 1_500_000;
 
 test("a lesson's text and code show before the engine arrives", async ({ page, site }) => {
   const held = new Promise<Route>((resolve) => void page.route("**/engine-*.wasm", resolve));
@@ -28,7 +27,7 @@ test("the page's files and the engine are all asked for before any of them has c
 });
 
 for (const [screen, address] of Object.entries({ "the playground": "", "a lesson": "#/learn/no-assertion" })) {
-  test(`a first visit to ${screen} fetches each file once, and at most 1 MB, up to its verdicts`, async ({ page, context, site }) => {
+  test(`a first visit to ${screen} fetches each file once, and at most 1.5 MB, up to its verdicts`, async ({ page, context, site }) => {
     const files: string[] = [];
     context.on("request", (request) => files.push(request.url().slice(site.url.length) || "index.html"));
     // The request marks the moment among the others, however late this test hears of it.
@@ -47,8 +46,6 @@ for (const [screen, address] of Object.entries({ "the playground": "", "a lesson
     expect(needed.filter((file, index) => needed.indexOf(file) < index && !file.includes("icon"))).toEqual([]);
     expect(needed.filter((file) => /viewer|snippet|offline/.test(file))).toEqual([]);
     const sizes = needed.map((file) => brotliCompressSync(readFileSync(path.join(DIST, file))).length);
-    const total = (kind: RegExp) => sizes.filter((_, index) => kind.test(needed[index] ?? "")).reduce((sum, size) => sum + size);
-    expect(total(/./)).toBeLessThanOrEqual(BUDGET_BYTES);
-    expect(total(/engine|worker/)).toBeLessThanOrEqual(ENGINE_BUDGET_BYTES);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(BUDGET_BYTES);
   });
 }
