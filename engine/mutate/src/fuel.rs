@@ -1,8 +1,22 @@
 //! Places the charges for fuel in one function.
 //!
 //! Each round of a loop, and each call, pays ahead for the longest way to the next such charge. Where one way out
-//! of a branch is much longer than another, it pays the difference itself. The function is walked backwards, so
-//! that the cost of all that follows a branch is known there.
+//! of a branch is much longer than another, the longer way pays the difference itself. The function is walked
+//! backwards, so that the cost of all that follows a branch is known there.
+//!
+//! ```text
+//! loop                 charges 32 + 3 + 21 = 56, and checks that fuel is left
+//!   local.get 0
+//!   if                 the two ways ahead cost 21 + 1 and 1
+//!     20 instructions
+//!   end
+//!   br 0
+//! end
+//! ```
+//!
+//! The round pays `ROUND_FUEL`, the three instructions that always run, and the arm with its `end`, taken
+//! or not. With 200 instructions in the arm, the ways would differ by more than `GAP_FUEL`: the round would pay 35, and
+//! the arm a charge of its own, of 201. That charge needs no check, since the next round makes one.
 
 use crate::scan::Step;
 use mutarium_abi::Placement;

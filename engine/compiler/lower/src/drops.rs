@@ -1,7 +1,25 @@
 //! Drop elaboration: turns "drop this if it is initialised" into drops that always run.
 //!
-//! A drop of what is surely there stays, and one of what is surely gone goes. A partly moved value is dropped
-//! piece by piece. Only a piece that is there on some paths and gone on others gets a flag.
+//! Lowering drops every variable at the end of its scope, whatever has become of its value. `moves` knows for each
+//! point which variables, and which parts of them, may be full and which may be empty. With strings throughout:
+//!
+//! ```text
+//! let (kept, gone, maybe, pair) = …;
+//! send(gone);
+//! if urgent { send(maybe) }
+//! send(pair.0);
+//!
+//! at the end     the value is            so the drop becomes
+//! drop(pair)     partly moved            drop(pair.1)
+//! drop(maybe)    there on some paths     if flag { drop(maybe) }
+//! drop(gone)     surely gone             nothing
+//! drop(kept)     surely there            drop(kept)
+//! ```
+//!
+//! A flag is a new `bool` local, set where its value is assigned and cleared where that value is moved. The `Planner`
+//! first decides what each drop becomes, which tells it what needs a flag. The `Writer` then rewrites the blocks.
+//!
+//! "Drop Flags" in the Rustonomicon describes the same scheme in rustc.
 
 use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};

@@ -1,7 +1,24 @@
 //! Gives each lifetime in a body a variable, and finds which must outlive which.
 //!
-//! The body's types have no lifetimes, so every local gets fresh variables. Assignments relate them, and so do
-//! the signatures, bounds and impls behind each call.
+//! The body's types have no lifetimes, so every local gets fresh variables, and so does every borrow. Assignments
+//! relate them, and so do the signatures, bounds and impls behind each call:
+//!
+//! ```text
+//! let first = &names;         first: &'1 Vec<String>    a loan of `names` for '2; '2 outlives '1
+//! let name = pick(first);     name: &'3 str             '1 outlives '4, and '4 outlives '3
+//! names.clear();
+//! println!("{name}");
+//! ```
+//!
+//! Here `pick` is a `fn<'a>(&'a Vec<String>) -> &'a str`, and '4 stands for its 'a in this one call.
+//!
+//! The result is a graph with an edge for each "outlives". A loan is alive wherever a local that holds a variable
+//! reachable from the loan's own may still be used or dropped. From '2 the graph reaches '3, and `name` is used on the
+//! last line, so the loan is alive at `names.clear()`, which `loans` reports as E0502. A loan that reaches one of the
+//! function's own lifetime parameters is alive in the whole body.
+//!
+//! These are the non-lexical lifetimes of Rust RFC 2094, but for one thing: an edge holds at every point of the body,
+//! and not only from its statement on.
 
 mod boundary;
 mod indirect;

@@ -2,7 +2,23 @@
 //!
 //! This is the algorithm of Maranget's "Warnings for pattern matching" (2007). The patterns are the rows of a
 //! matrix. If its first column leaves a constructor out, only the rows that start with a wildcard can cover
-//! that one; otherwise each constructor is tried in turn, with its fields as new columns.
+//! that one; otherwise each constructor is tried in turn, with its fields as new columns. For a match on an
+//! `(Option<bool>, bool)`:
+//!
+//! ```text
+//! 1. the arms             2. under Some    3. under false    4. under true
+//!    Some(true)  _           true  _
+//!    None        _
+//!    _           false       _     false      false             no row is left
+//! ```
+//!
+//! The first column of 1 names both variants, so each is tried. Under `None` the second row is all wildcards, and
+//! nothing is missing. Under `Some`, the first column of 2 leaves out `false`, which only the last row can cover. What
+//! remains of that row, in 3, leaves out `true`. On the way back each step puts its constructor around the value that
+//! was found, which gives `(Some(false), true)`.
+//!
+//! Numbers and slices have too many values to list, so their constructors are ranges and lengths, cut wherever
+//! a pattern of the column starts or ends.
 
 use super::{Pattern, Reader, Shape, bits_of_rank, limits, open_limits};
 use crate::literal::array_length;

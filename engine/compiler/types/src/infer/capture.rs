@@ -1,7 +1,25 @@
 //! What each closure captures and how, by the rules of editions 2021 and later.
 //!
-//! Every use of an outer variable names a place and needs it shared, mutably or by value. Each place is cut
-//! short where Rust says so, and a place absorbs those below it, taking the strongest need among them.
+//! Every use of an outer variable names a place, and needs that place shared, mutably or by value:
+//!
+//! ```text
+//! || {
+//!     sum += order.price;             sum: mutably       order.price: shared, since a copy only reads
+//!     check(&order.customer.name);    order.customer.name: shared
+//!     send(order.customer);           order.customer: by value
+//! }
+//! ```
+//!
+//! The strongest need of all decides the closure's kind, unless a bound already has: this one is `FnOnce`. Only then
+//! does `move` turn each need into one by value.
+//!
+//! Next, each place is cut short where Rust says so. A value cannot be moved from behind a pointer, or out of a type
+//! with a destructor, so if `order` had a `Drop` impl, the last place would be all of `order`.
+//!
+//! Last, a place absorbs those inside it, and takes the strongest need among them. So this closure holds `&mut sum`,
+//! `&order.price` and `order.customer`.
+//!
+//! The rules are those of "Closure types" in the Rust Reference, under "Capture precision".
 
 use super::Inference;
 use super::closure::Unfinished;

@@ -1,4 +1,27 @@
 //! Implicit conversions, and the common type of several branches.
+//!
+//! Where a value meets an expected type, `try_coerce` picks a rule by the outermost shapes of the two types, and
+//! writes the conversion into the typed tree as nodes:
+//!
+//! ```text
+//! found             expected     becomes
+//! !                 any type     NeverToAny(e)
+//! &mut i32          &mut i32     &mut *e, a reborrow, so that `e` is not moved
+//! &[u8; 3]          &[u8]        Unsize(e)
+//! Box<Circle>       Box<dyn T>   Unsize(e), and `Circle: T` must hold
+//! &Box<String>      &str         &*Deref::deref(&**e)
+//! &mut i32          *const i32   &raw const *e
+//! a closure         fn(i32)      FnPointer(e)
+//! ```
+//!
+//! Between two references, unsizing is tried first. Failing that, the value is dereferenced until its type unifies
+//! with the expected target: in the fifth row `Box<String>` and `String` do not, and `str` does. Where no rule
+//! applies, the two types must simply unify.
+//!
+//! `join` finds the type of an `if`, a `match` or an array. In `if c { &mut a } else { &b }` the second branch does
+//! not coerce to `&mut T`, so the first is coerced to `&T` instead. Two different functions meet at a function pointer.
+//!
+//! The rules are those of "Type coercions" in the Rust Reference.
 
 use super::Inference;
 use crate::solve::{dyn_principal, supertraits};

@@ -1,4 +1,20 @@
 //! Method calls, looked up in rustc's order: at each dereference of the receiver, by value, by `&`, by `&mut`.
+//!
+//! For `boxed.len()` on a `Box<[i32; 3]>`, the receiver's type is dereferenced as often as it can be, and an array
+//! at the end is followed by its slice. That chain gives these receivers, in this order:
+//!
+//! ```text
+//! Box<[i32; 3]>    &Box<[i32; 3]>    &mut Box<[i32; 3]>
+//! [i32; 3]         &[i32; 3]         &mut [i32; 3]
+//!                  &[i32]            &mut [i32]
+//! ```
+//!
+//! The candidates, which `lookup` collects, are the methods called `len` in the inherent impls of the three types
+//! and in the traits in scope. The first receiver that is the `self` type of some candidate wins, provided that the
+//! candidate's impl or trait may hold. For one receiver, an inherent method goes before a trait's. Here the winner
+//! is `&[i32]`, and the typed tree gets the plain call `<[i32]>::len(Unsize(&*boxed))`.
+//!
+//! The rules are those of "Method-call expressions" in the Rust Reference.
 
 use super::call::Call;
 use super::lookup::{Fit, Member, Members};
