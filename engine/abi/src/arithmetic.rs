@@ -1,6 +1,7 @@
 //! The instructions of Rust's operators, with the checks of a debug build.
 //!
-//! The compiler writes an operator from here and the mutator its replacement, so that the two cannot disagree.
+//! The compiler writes an operator with this module, and so does the mutator its replacement, so that the two cannot
+//! disagree.
 
 use crate::module::{function, global};
 use crate::{BinaryOp, Ending, Scalar, UnaryOp};
@@ -12,7 +13,7 @@ pub enum Operation {
         op: UnaryOp,
         ty: Scalar,
     },
-    /// The types differ only in a shift.
+    /// The two operands have the same type, except in a shift.
     Binary {
         op: BinaryOp,
         left: Scalar,
@@ -44,7 +45,7 @@ impl Operation {
     }
 
     /// Appends instructions that replace the operands on the stack by the result. A failed check panics at
-    /// `location`, or without one where the snippet called the library.
+    /// `location`, or if there is none, at the place where the snippet called the library.
     pub fn emit(self, location: Option<u32>, code: &mut Vec<u8>, surroundings: &mut dyn Surroundings) {
         self.emit_knowing(None, location, code, surroundings);
     }
@@ -66,8 +67,8 @@ impl Operation {
     }
 }
 
-/// The one instruction for an operator on a type of at most 64 bits. It checks nothing, and a narrow result
-/// still needs [`wrap`]. The remainder of floats has none.
+/// Writes the single instruction for an operator on a type of at most 64 bits. The instruction checks nothing, and a
+/// narrow result still needs [`wrap`]. There is no such instruction for the remainder of floats.
 pub fn unchecked(code: &mut Vec<u8>, ty: Scalar, op: BinaryOp) {
     // Wasm numbers the operators of each type in the same order, signed before unsigned.
     let (first_comparison, first_arithmetic) = match ty.values()[0] {
@@ -252,7 +253,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The exact result fits in 32 bits, so it overflows if cutting it down changes it.
+    /// Arithmetic on a narrow type. The exact result fits in 32 bits, and has overflowed if cutting it down changes
+    /// it.
     fn narrow(&mut self, op: BinaryOp) {
         self.op(op).tee(RESULT);
         wrap(self.code, self.ty);
@@ -279,7 +281,8 @@ impl Writer<'_> {
         self.fail_if(overflow(op)).get(RESULT);
     }
 
-    /// The operands that fit make one range, which a single unsigned comparison tests.
+    /// Multiplies by a constant. The operands that do not overflow form one range, which a single unsigned comparison
+    /// tests.
     fn multiply_by(&mut self, factor: i64) {
         let ty = self.ty;
         let least = if ty.is_signed() { self.least() / factor } else { 0 };

@@ -15,18 +15,19 @@ pub struct DescribedModule {
 pub struct Description {
     /// A test's position is its entry for the `run` export. An ignored test has an entry that does nothing.
     pub tests: Vec<Test>,
-    /// The constants and statics. A generic one is there for each list of types that it is used with.
+    /// The constants and statics. A generic constant is listed once for each list of types that it is used with.
     pub constants: Vec<Constant>,
     pub sites: SiteTable,
     /// Sorted by function and then by position. They never overlap.
     pub placements: Vec<Placement>,
-    /// The functions behind the operators that are not written inline. With a site come those of every
-    /// operator that could replace its own.
+    /// The functions behind the operators that are not written inline. For a site, the list also has the function of
+    /// each operator that could replace the site's own.
     pub helpers: Vec<(Scalar, BinaryOp, u32)>,
     /// Functions from this index on are never called, and need not be run or compiled. They are the snippet's
     /// mutable functions that no test reaches, and empty stand-ins for what those call.
     pub first_unreached: u32,
-    /// The address of [`SiteTable::mark_count`] bytes that start as zero and that the module leaves alone.
+    /// The address of the coverage marks: [`SiteTable::mark_count`] bytes that start as zero, and that only
+    /// instrumentation touches.
     pub marks: u32,
     /// Where the heap starts. A test's first allocation is there.
     pub heap_base: u32,
@@ -54,7 +55,7 @@ pub struct Constant {
 pub struct Placement {
     /// The index of the wasm function, imports included.
     pub function: u32,
-    /// Bytes counted from the function's first instruction. Blocks that open in the range close in it.
+    /// Bytes counted from the function's first instruction. A block that opens in the range also closes in the range.
     pub range: Range<u32>,
     pub mark: Mark,
 }

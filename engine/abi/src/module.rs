@@ -10,12 +10,13 @@
 pub const IMPORT_MODULE: &str = "mutarium";
 /// `(text: i32, len: i32)`
 pub const PRINT_IMPORT: &str = "print";
-/// `(ending: i32, message: i32, len: i32, source_offset: i32)`, where `ending` is an [`Ending`]. The module
-/// traps as soon as it returns.
+/// `(ending: i32, message: i32, len: i32, source_offset: i32)`, where `ending` is an [`Ending`]. The module traps as
+/// soon as this import returns.
 pub const PANIC_IMPORT: &str = "panic";
 
 pub const MEMORY_EXPORT: &str = "memory";
-/// `()`: undoes what a test did, at a cost that follows the heap that it used. A new instance needs none.
+/// `()`: undoes what a test did, in a time proportional to the heap that the test used. A new instance needs no
+/// reset.
 pub const RESET_EXPORT: &str = "reset";
 /// `(entry: i32)`: runs the test with that index, or [`crate::Description::constants_entry`].
 pub const RUN_EXPORT: &str = "run";
@@ -66,7 +67,8 @@ pub mod function {
     pub const FIRST_COMPILED: u32 = 6;
 }
 
-/// The indices of the first globals, which are mutable and but for the last `i32`s. Any others carry values into and out of calls.
+/// The indices of the globals that every module has. All are mutable, and all but the last are `i32`s. Any further
+/// globals carry values into and out of calls.
 pub mod global {
     pub const STACK_POINTER: u32 = 0;
     pub const HEAP_TOP: u32 = 1;
@@ -101,7 +103,7 @@ macro_rules! endings {
                 match self { $(Ending::$name => EndingKind::$kind,)* }
             }
 
-            /// The whole message is this followed by the text that the module passed. One of them is empty.
+            /// The whole message is this text, followed by the text that the module passed. One of the two is empty.
             pub fn fixed_message(self) -> &'static str {
                 match self { $(Ending::$name => $message,)* }
             }

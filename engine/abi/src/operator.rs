@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 macro_rules! operators {
     ($($variant:ident $name:literal: $explanation:literal, $before:literal => $after:literal;)*) => {
-        /// A kind of change. Where two make the same mutant, it is listed under the earlier one.
+        /// A kind of change. Where two operators make the same mutant, the mutant is listed under the earlier
+        /// operator.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Operator { $($variant,)* }
 

@@ -1,9 +1,9 @@
 //! How the host talks to the search's harness and to the probes that explain a survivor.
 //!
-//! They use the lowest bytes of the shadow stack, and so need no import. The library's `harness` module is
-//! the other side.
+//! Both use the lowest bytes of the shadow stack, and so need no import. The library's `harness` module is the other
+//! end of this protocol.
 
-/// Two `u32`s: the subjects whose probes print.
+/// Two `u32`s: the subjects whose probes print. A subject is the number of a site or of a function.
 pub const WATCHED_ADDRESS: u32 = 64;
 /// The harness's input: a seed for hash maps, then a call and its arguments.
 pub const INPUT_ADDRESS: u32 = 128;
@@ -17,7 +17,7 @@ pub const RECORD_START: char = '\u{1}';
 pub const RECORD_VALUE: char = '\u{2}';
 pub const RECORD_END: char = '\u{3}';
 
-/// The label of a binary site's left operand. That of its right operand is the operator's symbol.
+/// The label of a binary site's left operand. The right operand is labelled with the operator's symbol.
 pub const LEFT: &str = "left";
 /// The label of what a site computes.
 pub const COMPUTED: &str = "computed";
@@ -26,10 +26,10 @@ pub const ENTERED: &str = "entered";
 pub const EXITED: &str = "exited";
 /// The label of what a function returns.
 pub const RETURNED: &str = "returned";
-/// The label of what a mutable reference among a function's arguments points to when it returns.
+/// The label of what a `&mut` argument points to when the function returns.
 pub const CHANGED: &str = "changed";
 
-/// The subject of a function's probes. That of a site's is its index.
+/// The subject of a function's probes. The subject of a site's probes is the site's index.
 pub fn function_subject(function: u32) -> u32 {
     function | 1 << 30
 }

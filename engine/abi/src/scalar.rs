@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wasm_encoder::ValType;
 
-/// A narrow integer is held extended to 32 bits by its sign, and one of 128 bits as its low and high halves.
+/// A narrow integer is held in 32 bits, extended by its sign, and a 128-bit integer as its low and high halves.
 /// `usize` is `U64`, `isize` is `I64`, and `char` and addresses are `U32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scalar {
@@ -67,7 +67,7 @@ impl Scalar {
         matches!(self, Self::F32 | Self::F64)
     }
 
-    /// The values that one of this type puts on the stack.
+    /// The wasm values that hold one scalar of this type.
     pub fn values(self) -> &'static [ValType] {
         match (self, self.bits()) {
             (Self::F32, _) => &[ValType::F32],

@@ -23,11 +23,11 @@ pub struct Site {
     /// The whole expression or statement.
     pub range: Range<u32>,
     pub kind: SiteKind,
-    /// Nothing in a macro that only tests expand.
+    /// The function that holds the site. `None` for a site in a macro that only tests expand.
     pub function: Option<u32>,
     pub mutants: Range<u32>,
-    /// It lies in a constant, a static or a `const fn`. If the snippet's constants cannot be evaluated with
-    /// one of its mutants, rustc would refuse that mutant, and it must be left out.
+    /// The site lies in a constant, a static or a `const fn`. If the snippet's constants cannot be evaluated with one
+    /// of the site's mutants, rustc would refuse that mutant, so the mutant must be left out.
     pub is_constant: bool,
 }
 
@@ -57,16 +57,16 @@ pub struct Mutant {
     /// Such as "replace `<=` with `<`".
     pub description: String,
     pub switch: Switch,
-    /// Why it is not to be run. The reason for one that behaves as the original starts with `equivalent`.
+    /// Why the mutant is not to be run. If it behaves as the original, the reason starts with `equivalent`.
     pub ignored: Option<String>,
 }
 
 /// How a mutant is switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
-    /// The instructions of its site become those of this operation, on the same operands.
+    /// The site's instructions become those of this operator, on the same operands.
     Instruction(BinaryOp),
-    /// The instructions of its site are left out, so that the one operand is the result.
+    /// The site's instructions are left out, so that the one operand is the result.
     Omit,
     /// The guard with the mutant's own index becomes true. The site's first guard is evaluated first.
     Guard,
@@ -75,23 +75,23 @@ pub enum Switch {
 /// A stretch of code that runs as a whole or not at all, panics aside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Counter {
-    /// An offset on each line that it covers. A line is covered if any of its counters is reached.
+    /// An offset on each line that the counter covers. A line is covered if any of its counters is reached.
     pub lines: Vec<u32>,
-    /// Where the decision is made, if this is one of its outcomes.
+    /// If this stretch is one outcome of a branch, the offset at which that branch is decided.
     pub branch: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
-    /// Its path in the snippet, such as `shapes::Circle::area`.
+    /// The function's path in the snippet, such as `shapes::Circle::area`.
     pub name: String,
     pub range: Range<u32>,
-    /// McCabe's cyclomatic complexity, closures included. Nothing for a constant or a static.
+    /// McCabe's cyclomatic complexity, closures included. `None` for a constant or a static.
     pub complexity: Option<u32>,
 }
 
 impl SiteTable {
-    /// The module keeps one byte for each site and then one for each counter, and sets it when reached.
+    /// The module keeps one byte for each site and then one for each counter, and sets a byte when a test gets there.
     pub fn mark_count(&self) -> usize {
         self.sites.len() + self.counters.len()
     }

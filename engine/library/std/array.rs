@@ -1,4 +1,4 @@
-//! Arrays. Their comparisons are with those of slices.
+//! Arrays. Their comparisons are in `slice::compare`.
 
 use crate::fmt::{self, Debug, Formatter};
 use crate::impls::{default_to, into_iterator};

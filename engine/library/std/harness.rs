@@ -75,7 +75,7 @@ impl Tape {
     }
 }
 
-/// Prints a value of the site or function `subject`, if that is one of the two which the host watches.
+/// Prints a value of the site or function `subject`, if that is one of the two subjects which the host watches.
 pub fn observe<T>(subject: u32, label: &str, value: &T) {
     let watched = WATCHED as *mut [u32; 2];
     let subjects = *watched;

@@ -1,7 +1,8 @@
 //! Macros for the trait impls that the collections and iterators repeat.
 
-/// Makes a fused iterator of a struct whose field `inner` is one, by converting each item. The first word
-/// says what else it is: `forward` nothing, `exact` of known length, `reversible` double-ended, or `both`.
+/// Makes a fused iterator of a struct whose field `inner` is a fused iterator, by converting each item. The first
+/// word says what else the iterator is: `exact` for a known length, `reversible` for double-ended, `both`, or
+/// `forward` for neither.
 macro_rules! wrap_iterator {
     (forward [$($generics:tt)*] $wrapper:ty, $item:ty, |$from:pat_param| $to:expr) => {
         impl<$($generics)*> Iterator for $wrapper {
@@ -66,7 +67,7 @@ macro_rules! convert_from {
 }
 pub(crate) use convert_from;
 
-/// `Debug` for iterators whose state is nobody's business: `[generics] Name<arguments>;`.
+/// `Debug` for iterators that do not show their state: `[generics] Name<arguments>;`.
 macro_rules! debug_opaque {
     ($([$($generics:tt)*] $name:ident<$($argument:tt),*>;)*) => {$(
         impl<$($generics)*> crate::fmt::Debug for $name<$($argument),*> {

@@ -10,7 +10,7 @@ pub(crate) const DANGLING: usize = 1;
 
 pub(crate) struct Counts {
     pub(crate) strong: usize,
-    /// The weak pointers, and one for all the strong ones together.
+    /// The number of weak pointers, plus one for all the strong pointers together.
     pub(crate) weak: usize,
 }
 

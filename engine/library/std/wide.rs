@@ -100,7 +100,7 @@ pub mod unsigned {
         let top = divisor >> 32;
         let guess = carried / top;
         let (rest, owed) = (sub(carried, mul(guess, top)) << 32 | digit, mul(guess, divisor & 0xffff_ffff));
-        // It is too much by at most two. A branch here would often be mispredicted.
+        // The guess is too large by at most two. A branch here would often be mispredicted.
         let is_over = owed > rest;
         let guess = sub(guess, add(is_over as u64, (is_over & (sub(owed, rest) > divisor)) as u64));
         (guess, sub(carried << 32 | digit, mul(guess, divisor)))

@@ -7,7 +7,7 @@ use crate::{Location, Position};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// rustc refuses it too.
+    /// rustc refuses the snippet too.
     Error,
     /// Beyond this compiler, or past a limit.
     Unsupported,
@@ -31,7 +31,7 @@ pub struct Diagnostic {
     /// The text under the marked span.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    /// Other places that bear on it.
+    /// Other places that bear on the diagnostic.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<Label>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

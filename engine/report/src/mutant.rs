@@ -15,27 +15,27 @@ pub struct Mutant {
     pub location: Location,
     /// Written over `location`, this gives the mutant as Rust.
     pub replacement: String,
-    /// The function or constant that holds it.
+    /// The function or constant that holds the mutant.
     pub function: String,
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status_reason: Option<String>,
-    /// What ended the test that detected it.
+    /// What ended the test that detected the mutant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
-    /// The ids of the tests that reach it, in the order in which they are tried.
+    /// The ids of the tests that reach the mutant, in the order in which they are tried.
     pub covered_by: Vec<String>,
-    /// The first test that detected it, or all of them when the kill matrix was asked for.
+    /// The first test that detected the mutant, or all such tests when the kill matrix was asked for.
     pub killed_by: Vec<String>,
     /// How many of `covered_by` ran.
     pub tests_completed: u32,
-    /// Of the test that decided the verdict; for a survivor, of the one that used most.
+    /// The fuel of the test that decided the verdict; for a survivor, of the test that used most.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fuel: Option<Fuel>,
     pub wat: Instructions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub survival: Option<Survival>,
-    /// Why it survived, in words. It does not give the killing input away.
+    /// Why the mutant survived, in words that do not give the killing input away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -43,7 +43,7 @@ pub struct Mutant {
     /// A `#[test]` to append to the snippet. It expects what the code does today.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub killing_test: Option<String>,
-    /// The search tried every possible input, and none tells it from the original.
+    /// The search tried every possible input, and none tells the mutant from the original.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub proved_equivalent: bool,
 }
@@ -95,17 +95,17 @@ pub struct Instructions {
 #[serde(rename_all = "camelCase")]
 pub enum Survival {
     NotReached,
-    /// It never computed another value than the original.
+    /// The mutant never computed another value than the original.
     SameValue,
-    /// It made a difference, but not to its function's result.
+    /// The mutant made a difference, but not to its function's result.
     SameResult,
-    /// Its function's result differed, and no assertion looks at that.
+    /// The result of the mutant's function differed, and no assertion looks at that difference.
     Unchecked,
-    /// It ran, but its function's result is of a type that cannot be compared.
+    /// The mutant ran, but its function's result is of a type that cannot be compared.
     Unobserved,
 }
 
-/// A call on which the mutant and the original differ, and what each makes of it.
+/// A call on which the mutant and the original differ, and the result of each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KillingInput {
     pub call: String,
@@ -113,7 +113,7 @@ pub struct KillingInput {
     pub mutated: String,
 }
 
-/// The whole lines that a mutant touches, as they are and as it makes them.
+/// The whole lines that a mutant touches, before and after the change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change<'a> {
     pub prefix: &'a str,

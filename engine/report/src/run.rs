@@ -80,18 +80,18 @@ pub struct TestCase {
 #[serde(rename_all = "camelCase")]
 pub struct Matrix {
     pub kill_nothing: Vec<String>,
-    /// Tests that kill something, but nothing that `sufficient` does not.
+    /// Tests that kill some mutant, but only mutants that `sufficient` kills too.
     pub redundant: Vec<String>,
-    /// A small set of tests with the score of all.
+    /// A small set of tests that reaches the same score as all the tests.
     pub sufficient: Vec<String>,
 }
 
-/// What has changed since an earlier report, as ids of this one's mutants.
+/// What has changed since an earlier report, as ids of this report's mutants.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub new_survivors: Vec<String>,
-    /// These went undetected then, and are detected now.
+    /// The mutants that went undetected in the earlier report, and are detected now.
     pub fixed: Vec<String>,
 }
 
@@ -201,10 +201,10 @@ impl Report {
     }
 }
 
-/// A run that is under way. It is first heard of when the tests have passed, and again after each verdict.
+/// A run that is under way. The caller first gets one when the tests have passed, and again after each verdict.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress<'a> {
-    /// The mutants still to run are `Pending`. Its summary is that from before the first verdict.
+    /// The mutants still to run are `Pending`. The report's summary is still the one from before the first verdict.
     pub report: &'a Report,
     pub judged: u32,
 }

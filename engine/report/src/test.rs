@@ -17,14 +17,14 @@ pub struct TestResult {
     pub outcome: TestOutcome,
     /// What the test printed, standard output and error in order.
     pub output: String,
-    /// Why it did not pass.
+    /// Why the test did not pass.
     pub message: String,
     pub file: String,
     pub location: Location,
-    /// The panic that ended it, expected or not.
+    /// The panic that ended the test, expected or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub panic: Option<Label>,
-    /// The fuel that it used.
+    /// The fuel that the test used.
     pub fuel: u64,
 }
 

@@ -48,7 +48,8 @@ pub enum Form {
         element: InputId,
         length: Option<usize>,
     },
-    /// The first maker leads to the smallest values. In a complete list, the literals give every value.
+    /// The first maker leads to the smallest values. If the list of makers is complete, its literals give every value
+    /// of the type.
     Made {
         makers: Vec<Maker>,
         is_complete: bool,
@@ -66,7 +67,7 @@ pub enum Recipe {
     /// A tuple, a struct or a variant, spelt out.
     Literal(String),
     Expression(String),
-    /// A reference to the one part. One to a `Vec` can stand for a slice.
+    /// A reference to the one part. A reference to a `Vec` can stand for a slice.
     Borrow {
         is_mutable: bool,
         as_slice: bool,
@@ -92,7 +93,7 @@ pub struct Call {
 /// How to look at the values of a type.
 pub struct View {
     pub name: String,
-    /// Whether `assert_eq!` can hold a value against its literal.
+    /// Whether `assert_eq!` can compare a value with its literal.
     pub is_comparable: bool,
     /// Whether two values that look the same are the same.
     pub is_complete: bool,
@@ -105,7 +106,7 @@ pub enum Sight {
     Text {
         literal: &'static str,
     },
-    /// `literal` turns a list with commas into the type, and `empty` stands for none.
+    /// `literal` turns a list with commas into the type, and `empty` is the Rust for a value without items.
     Sequence {
         element: ViewId,
         literal: &'static str,
@@ -124,7 +125,7 @@ pub struct Case {
 }
 
 pub struct Part {
-    /// How to get at the part from the whole, `$0`. None in a variant, whose pattern binds it.
+    /// How to get at the part from the whole, `$0`. `None` in a variant, whose pattern binds the part.
     pub access: Option<String>,
     pub view: ViewId,
 }

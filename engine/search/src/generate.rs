@@ -25,7 +25,8 @@ pub struct Generator<'a> {
     floats: Vec<f64>,
     characters: Vec<char>,
     texts: Vec<String>,
-    /// While set, leaves are the literals from this one on, which recreates the calls in the tests.
+    /// While this is set, numbers and texts are the snippet's literals from this one on, which recreates the calls in
+    /// the tests.
     next_literal: Option<usize>,
     /// The numbers and texts in the arguments at hand.
     recent: Vec<Value>,
@@ -269,7 +270,8 @@ impl<'a> Generator<'a> {
                 self.edit(&mut items, vec![item], LONGEST_LIST);
                 Value::List(items)
             }
-            // Where a maker takes a value of its own type, such as a method that adds to it, it goes on from this one.
+            // Where a maker takes a value of its own type, such as a method that adds to a collection, the maker is
+            // applied to the current value.
             (Form::Made { makers, .. }, _) if depth < 3 * DEEPEST => {
                 let maker = self.below(makers.len());
                 let part = |part: &InputId| {

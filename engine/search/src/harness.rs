@@ -1,8 +1,8 @@
 //! The Rust that is compiled beside the snippet to make the catalogue's calls.
 //!
-//! It is one test, which reads the number of a call and its arguments from a tape in memory, makes the call,
-//! and writes back what it sees. Each function is one line, so that a line which does not compile, because the
-//! catalogue misjudged a bound or a lifetime, can be put out of use alone.
+//! The harness is one test, which reads the number of a call and its arguments from a tape in memory, makes the call,
+//! and writes back what it sees. Each of its functions is one line. A line may fail to compile, because the catalogue
+//! misjudged a bound or a lifetime, and can then be put out of use without the others.
 
 use crate::catalogue::{Call, Case, Catalogue, Form, InputId, Maker, Recipe, Scalar, Sight, ViewId, fill};
 
@@ -41,8 +41,8 @@ impl Harness {
         std::iter::once("\n::std::__mutarium_tape!(__Tape);\n".to_owned()).chain(lines).collect()
     }
 
-    /// Makes the function on `line` of the source, from 0, end each call that needs it. Says whether it had
-    /// been in use.
+    /// Puts the function on `line` of the source, counted from 0, out of use: each call that needs it gives up.
+    /// Returns whether the function was in use until now.
     pub fn retire(&mut self, line: usize) -> bool {
         const RETIRED: &str = "__Tape::give_up()";
         let function = line.checked_sub(2).and_then(|index| self.functions.get_mut(index));

@@ -10,7 +10,7 @@ pub struct Kill {
     pub(crate) statements: Vec<String>,
     /// Set if the test must panic, with the message where the mutant panics too.
     pub(crate) should_panic: Option<Option<String>>,
-    /// What the mutant gives depends on hash order, so the test has to try more than once.
+    /// The mutant's result depends on hash order, so the test has to try more than once.
     pub(crate) is_chancy: bool,
     pub call: String,
     pub original: String,

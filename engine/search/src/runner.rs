@@ -10,7 +10,7 @@ pub struct Trial {
     pub ending: Ending,
     pub printed: Vec<u8>,
     pub fuel: u64,
-    /// For a run of the original, a byte for each site and counter, which is zero unless it was reached.
+    /// For a run of the original, a byte for each site and counter, which is zero unless the run reached it.
     pub marks: Vec<u8>,
 }
 

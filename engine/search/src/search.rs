@@ -40,9 +40,10 @@ const OTHER_SEEDS: u8 = 8;
 
 /// A mutant to kill.
 pub struct Target {
-    /// The position of its site in the marks.
+    /// The position of the mutant's site in the marks.
     pub mark: usize,
-    /// The function that holds it, as offsets in the sources. A constant can have other users, and gives none.
+    /// The function that holds the mutant, as offsets in the sources. `None` for a constant, which other functions
+    /// can use too.
     pub function: Option<Range<u32>>,
 }
 
@@ -50,7 +51,7 @@ pub enum Conclusion {
     Killed(Kill),
     /// The mutant does what the original does on every one of this many possible inputs.
     Equivalent(u32),
-    /// This many inputs reached it, and no test could be made of them.
+    /// This many inputs reached the mutant, and none of them gave a killing test.
     NotFound(u32),
 }
 
@@ -123,7 +124,8 @@ pub fn search(catalogue: &Catalogue, runner: &mut dyn HarnessRunner, targets: &[
 
 impl Hunt {
     fn is_open(&self) -> bool {
-        // A mutant that panics on one input seldom takes long to show a result as well, if it can.
+        // If a mutant panics on one input, an input on which it gives a wrong result is usually found soon, if there
+        // is one.
         let patience = match self.best {
             None => MUTANT_EFFORT,
             Some((Rank::Result, _)) => 0,
@@ -233,7 +235,7 @@ impl Searcher<'_> {
         Some(path)
     }
 
-    /// Notes a difference if there is one, and says whether the two did exactly the same.
+    /// Notes a difference if there is one, and returns whether the mutant and the original did exactly the same.
     fn compare(&mut self, target: usize, arguments: &Value, input: &[u8], original: &Trial) -> bool {
         let best = self.hunts[target].best.as_ref().map(|(rank, _)| *rank);
         let mutated =
@@ -296,7 +298,8 @@ impl Searcher<'_> {
             catalogue.calls.iter().enumerate().filter(|(_, details)| details.is_transparent)
         {
             let Some(count @ 1..=MOST_ENUMERATED) = catalogue.count_all(&details.arguments) else { continue };
-            // A function inside another has that one's range around it, and is not callable.
+            // The range of a nested function lies inside that of the outer function, but the nested one cannot be
+            // called.
             let is_candidate = |hunt: &Hunt| hunt.best.is_none() && hunt.own_calls == [call];
             let mut unrefuted: Vec<usize> =
                 (0..self.hunts.len()).filter(|&target| is_candidate(&self.hunts[target])).collect();
@@ -341,7 +344,7 @@ impl Searcher<'_> {
             let call = &catalogue.calls[arguments.call()];
             let simplest =
                 shrink(catalogue, call, arguments.clone(), |candidate| both(candidate, false).is_some());
-            // A short budget may have passed a slow mutant off as an endless one, or cut a slow result short.
+            // With a short budget, a slow mutant may have looked endless, or a slow result may have been cut short.
             both(&simplest, true).or_else(|| both(&arguments, true))?
         });
         match (kill, hunt.proved_on) {

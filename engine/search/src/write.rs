@@ -160,7 +160,7 @@ impl Writer<'_> {
                 };
                 match is_mutable {
                     true => format!("&mut {}", self.variable(maker.parts[0], target, true)),
-                    // Without a call in it, it is a constant, and a reference to it lives long enough.
+                    // An expression without a call is a constant, and a reference to a constant lives long enough.
                     false if !target.contains(['(', '!']) && !target.contains("..") => format!("&{target}"),
                     false => format!("&{}", self.variable(maker.parts[0], target, false)),
                 }

@@ -21,7 +21,7 @@ pub struct Copier<'a> {
     pub layout: Layout,
     pub types: TypeSection,
     pub description: Description,
-    /// Of the replacements so far, since each takes the assembler to find.
+    /// The opcodes of the replacements so far, kept because finding one takes a run of the assembler.
     pub opcodes: HashMap<String, u8>,
 }
 
@@ -160,7 +160,7 @@ impl Copier<'_> {
             Wasm::MemorySize { .. } => sink.i32_const(self.layout.pages as i32),
             Wasm::MemoryFill { .. } => sink.call(self.layout.fill()),
             Wasm::MemoryCopy { .. } => sink.call(self.layout.copy()),
-            // What these do could not be undone between two tests.
+            // The effects of these instructions could not be undone between two tests.
             Wasm::MemoryGrow { .. }
             | Wasm::MemoryInit { .. }
             | Wasm::DataDrop { .. }

@@ -1,7 +1,7 @@
-//! Where the snippet's own things are in the module.
+//! Where the snippet's functions, globals and memory are in the module.
 //!
-//! The snippet's functions and globals move up to make room. Its memory starts behind a few pages of ours,
-//! which hold the coverage marks, so that an access past its end still traps.
+//! The snippet's functions and globals get higher indices, to make room for ours. Its memory starts after a few pages
+//! of ours, which hold the coverage marks, so that an access past the end of the snippet's memory still traps.
 
 use std::convert::Infallible;
 

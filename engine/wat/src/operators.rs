@@ -50,7 +50,7 @@ pub fn mutable(mnemonic: &str) -> Option<Mutable> {
             .map(|(operator, (_, to))| (operator, spell(to)))
             .collect(),
     })
-    // Without it, an `i64` would be left where an `i32` is expected.
+    // Without the `i64.eqz`, an `i64` would be left where an `i32` is expected.
     .filter(|_| mnemonic != "i64.eqz")
 }
 

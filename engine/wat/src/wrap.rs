@@ -18,7 +18,7 @@ use crate::layout::{Layout, Reencoded};
 use crate::read::Parts;
 use crate::{error, unsupported};
 
-/// The snippet's sections but for its code, and the code that sets up its state.
+/// The snippet's sections except its code, and the code that sets up its state.
 #[derive(Default)]
 struct Sections {
     function_types: Vec<u32>,

@@ -9,13 +9,13 @@ use mutarium_ir::mir::{Local, RETURN};
 use mutarium_ir::{DefId, Diagnostic, Region, Span};
 use rustc_hash::FxHashMap;
 
-/// One lifetime of a closure's captures, inputs and output must outlive another. Each is given by its position
-/// in that order, after `'static`.
+/// Says that one lifetime among a closure's captures, inputs and output must outlive another. The lifetimes are
+/// numbered in that order, with `'static` before them all.
 #[derive(Clone, Copy)]
 pub struct Requirement {
     pub longer: usize,
     pub shorter: usize,
-    /// Whether the shorter one belongs to the output.
+    /// Whether the shorter lifetime belongs to the output.
     pub is_returned: bool,
     pub span: Span,
 }
@@ -38,7 +38,8 @@ pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {
     requirements
 }
 
-/// In `let f = |x: &T| …`, the caller chooses the lifetime anew for each call, and nothing else can name it.
+/// In `let f = |x: &T| …`, the caller chooses the lifetime of `x` anew for each call, so nothing outside the closure
+/// can name that lifetime.
 pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requirements: &[Requirement]) {
     let captured = regions.locals[Local::new(1)].variables();
     let first_input = 1 + captured.iter().filter(|variable| regions.interface.contains(variable)).count();

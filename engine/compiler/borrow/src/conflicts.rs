@@ -1,4 +1,4 @@
-//! Words the errors for accesses that a borrow forbids.
+//! Writes the error messages for accesses that a borrow forbids.
 
 use crate::function::{Function, Point};
 use crate::lifetimes::{blame, is_return, show_lifetime};
@@ -38,7 +38,7 @@ pub enum Keeper {
 }
 
 impl Keeper {
-    /// For a borrow that these statements carry out of the function.
+    /// The keeper of a borrow that the statements of `path` carry out of the function.
     pub fn escape(function: &Function, path: Vec<Point>, universal: Universal) -> Keeper {
         match blame(function, path) {
             Some(point) if is_return(function, point) => Keeper::Returned(point),
@@ -112,7 +112,7 @@ impl Conflict<'_> {
         let name = function.name_or(self.place, "this value");
         let adjective = |mutability| if mutability == Mutability::Mutable { "mutable" } else { "immutable" };
         let (old, new) = (adjective(self.loan.mutability), adjective(second));
-        // rustc has other numbers for a closure that changes something through a captured `&mut`.
+        // rustc has other error codes for a closure that changes something through a captured `&mut`.
         let is_unique = |point, place, mutability| {
             mutability == Mutability::Mutable
                 && function.capture_at(point, place).is_some()

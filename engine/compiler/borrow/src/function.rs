@@ -24,7 +24,7 @@ pub struct Function<'a> {
     pub closure: Option<&'a Closure>,
     points: Vec<(BlockId, Option<&'a Statement>)>,
     starts: IndexVec<BlockId, Point>,
-    /// The ends of the blocks that lead to each block.
+    /// For each block, the last points of the blocks that jump to it.
     entries: IndexVec<BlockId, Vec<Point>>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Function<'a> {
         let mut points = Vec::with_capacity(body.blocks.iter().map(|block| block.statements.len() + 1).sum());
         let mut starts = index_vec![0; body.blocks.len()];
         let mut entries = index_vec![Vec::new(); body.blocks.len()];
-        // Of two wrong uses, rustc reports the one in the `else`.
+        // Where both branches of an `if` hold a wrong use, rustc reports the one in the `else`.
         let is_if = |terminator: &Terminator| {
             matches!(terminator, Terminator::If { condition: Operand::Move(_), .. })
         };
@@ -160,7 +160,7 @@ pub fn steps_from(root: Ty, projection: &[Projection]) -> impl Iterator<Item = (
     projection.iter().scan(root, |ty, step| Some((std::mem::replace(ty, step.ty(ty)), step)))
 }
 
-/// Whether two places may share memory, as far as the shorter of them goes.
+/// Whether two places may share memory. Only the steps that both places have are compared.
 pub fn may_overlap(first: &Place, second: &Place) -> bool {
     use Projection::{ConstantIndex, Field, Subslice};
     first.local == second.local
@@ -180,7 +180,7 @@ pub fn may_overlap(first: &Place, second: &Place) -> bool {
         })
 }
 
-/// The positions that a step of a pattern takes from the start of an array or slice.
+/// The elements that a pattern's step covers, counted from the start of an array or slice.
 fn elements(step: &Projection) -> Option<Range<u64>> {
     match *step {
         Projection::ConstantIndex { offset, from_end: false } => Some(offset.into()..u64::from(offset) + 1),

@@ -68,7 +68,8 @@ fn is_assumed(regions: &Regions, longer: Variable, shorter: Variable) -> bool {
     outlived.contains(&shorter) || outlived.contains(&STATIC)
 }
 
-/// Whether any bound, or any borrow of it in the signature, could make a parameter outlive the lifetime.
+/// Whether any bound, or any reference to the type parameter in the signature, could make that parameter outlive the
+/// lifetime.
 fn may_outlive(function: &Function, param: u32, needed: Universal) -> bool {
     let (program, owner) = (function.program, function.typed.owner);
     let param = Ty::param(param);
@@ -113,7 +114,7 @@ pub fn is_return(function: &Function, point: Point) -> bool {
     matches!(function.statement(point), Some(StatementKind::Assign(target, _) | StatementKind::Call { result: target, .. }) if target.local == RETURN)
 }
 
-/// The statement that best explains a chain of constraints, which is given last first.
+/// The statement that best explains a chain of constraints. `path` has the chain's statements, last first.
 pub fn blame(function: &Function, mut path: Vec<Point>) -> Option<Point> {
     let is_telling = |&point: &Point| match function.statement(point) {
         Some(StatementKind::Assign(target, rvalue)) => {

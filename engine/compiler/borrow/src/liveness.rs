@@ -9,7 +9,7 @@ use mutarium_lower::visit::{self, Access};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Holder {
     pub local: Local,
-    /// Through its destructor, rather than through a use.
+    /// The local keeps the borrow alive through its destructor, rather than through a use.
     pub by_drop: bool,
 }
 
@@ -18,19 +18,19 @@ mod role {
     pub const USE: u8 = 1;
     pub const DROP: u8 = 2;
     pub const WRITE: u8 = 4;
-    /// The whole value leaves it.
+    /// The whole value leaves the local.
     pub const END: u8 = 8;
-    /// Any part of it is moved, dropped, or assigned after its binding.
+    /// Some part of the local is moved, dropped, or assigned after its binding.
     pub const CHANGE: u8 = 16;
 }
 
 pub struct Liveness<'f, 'a> {
     function: &'f Function<'a>,
-    /// In order, each with its [`role`]s.
+    /// For each local, the points that name it, in order, each with its [`role`]s.
     mentions: IndexVec<Local, Vec<(Point, u8)>>,
-    /// For uses, and for drops.
+    /// For each local, the points at which it is live: first for its uses, then for its drops.
     ranges: IndexVec<Local, [Option<Vec<Point>>; 2]>,
-    /// For each point, the number of the last flood that reached it.
+    /// For each point, the number of the last search that reached it.
     flooded: Vec<usize>,
     floods: usize,
 }

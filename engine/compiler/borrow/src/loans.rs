@@ -22,7 +22,7 @@ struct Checker<'f, 'a> {
     reservations: FxHashMap<Local, &'f Loan<'f>>,
     /// For each point, its latest mark from [`Self::mark_live`].
     live: Vec<usize>,
-    /// For each point, the point of the last loan that came by.
+    /// For each point, the start of the last loan that was followed through it.
     visited: Vec<Option<Point>>,
     steps: usize,
 }
@@ -74,7 +74,7 @@ pub fn check(function: &Function, regions: &Regions) {
 }
 
 impl<'f> Checker<'f, '_> {
-    /// Whether none of these borrows is alive where the local changes, which spares following each.
+    /// Whether none of these borrows is alive where the local changes. Then no borrow needs to be followed by itself.
     fn is_left_alone(&mut self, local: Local, loans: &[&Loan]) -> bool {
         let lifetimes: Vec<Variable> = loans.iter().map(|loan| loan.lifetime).collect();
         self.steps > BORROW_STEPS
@@ -83,7 +83,8 @@ impl<'f> Checker<'f, '_> {
                 .is_some_and(|mark| self.liveness.changes(local).all(|point| self.live[point] != mark))
     }
 
-    /// Gives the points at which any of these lifetimes is live a new mark. Nothing if one lasts everywhere.
+    /// Gives a new mark to the points at which any of these lifetimes is live, and returns that mark. Returns `None`
+    /// if one of the lifetimes lasts through the whole body.
     fn mark_live(&mut self, reach: &Reach) -> Option<usize> {
         self.steps += reach.variables.len();
         if reach.variables.iter().any(|variable| self.regions.universals.contains_key(variable)) {

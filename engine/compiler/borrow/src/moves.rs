@@ -11,7 +11,7 @@ use mutarium_lower::moves::{Found, Initialised, MovePaths, is_box};
 use mutarium_lower::visit::{self, Access};
 use rustc_hash::FxHashMap;
 
-/// Past this many errors of one kind in a function, the rest are not worth their search.
+/// After this many errors of one kind in a function, no more are looked for.
 const ENOUGH: usize = 20;
 
 /// Returns the points that use what was never set.
@@ -42,7 +42,8 @@ pub fn check(function: &Function) -> Vec<Point> {
                 errors += 1;
                 let moved = last_move(function, point, place);
                 unset.extend(moved.is_none().then_some(point));
-                // Each move is blamed once. As in rustc, a use of another part takes the place of an earlier one.
+                // Each move gets one error. As in rustc, a later use of another part of the value replaces the
+                // earlier error.
                 let cause = (place.local, moved.map(|(point, _)| point));
                 let is_covered = |(earlier, _): &(&Place, _)| {
                     moved.is_none() || earlier.projection.starts_with(&place.projection)
@@ -72,7 +73,7 @@ fn lacks_value(paths: &MovePaths, state: &Initialised, place: &Place, access: Ac
         return false;
     }
     if access == Access::Write {
-        // A part can be assigned only while what is around it is there.
+        // A part of a value can be assigned only while the value around it is initialised.
         let Some((_, around)) = place.projection.split_last() else { return false };
         return match paths.find(&Place { local: place.local, projection: around.to_vec() }) {
             Found::Exact(found) => found.iter().any(|&path| state.may_be_empty(path)),

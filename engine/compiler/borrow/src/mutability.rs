@@ -81,7 +81,7 @@ fn report(function: &Function, point: Point, place: &Place, obstacle: Obstacle, 
     });
 }
 
-/// Why the reference in a temporary is a shared one.
+/// Explains why the reference in a temporary is a shared one.
 fn temporary_origin(function: &Function, point: Point, place: &Place) -> String {
     let program = function.program;
     let origin = function.search(point, Direction::Backward, |_, statement| match statement {

@@ -95,7 +95,7 @@ impl<'a> Function<'a> {
         })
     }
 
-    /// The span of a statement's whole expression. That of a method call starts at the method's name.
+    /// The span of a statement's whole expression. A method call's own span starts only at the method's name.
     pub fn whole_span(&self, point: Point) -> Span {
         let span = self.span(point);
         let is_this_call = |expr: &&typed::Expr| {

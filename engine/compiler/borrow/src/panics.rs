@@ -54,7 +54,7 @@ pub fn check(function: &Function) {
                 report(function, statement.span, why);
                 None
             });
-            // A call or a checked operation ends one of rustc's blocks.
+            // In rustc's MIR, a call or a checked operation ends a block.
             if !matches!(
                 statement.kind,
                 StatementKind::Assign(_, Rvalue::Use(_)) | StatementKind::StorageDead(_)

@@ -1,4 +1,4 @@
-//! What the checks need to know of the written code, and MIR does not keep.
+//! What the checks need to know about the written code, where MIR does not keep it.
 
 use mutarium_ir::hir::LocalId;
 use mutarium_ir::typed::{Body, ExprKind, PatternId, PatternKind, StatementKind};

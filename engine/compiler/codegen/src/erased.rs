@@ -1,9 +1,9 @@
 //! What can stand behind a `dyn` or a function pointer.
 //!
-//! There are no vtables. The second half of a `dyn` pointer is the address of a descriptor of its type, the
-//! same for every trait, and a function pointer is a number. A call through either goes to a dispatcher that
-//! switches over all that the module ever erases. So a method that nothing calls is never compiled, an upcast
-//! changes nothing, and the module needs no table.
+//! There are no vtables. The second half of a `dyn` pointer is the address of a descriptor of its type, the same for
+//! every trait, and a function pointer is a number. A call through either goes to a dispatcher, which switches over
+//! every type or function that the module ever erases, that is, turns into such a pointer. So a method that nothing
+//! calls is never compiled, an upcast changes nothing, and the module needs no table.
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::Class;
@@ -22,7 +22,7 @@ pub mod descriptor {
 #[derive(Default)]
 pub struct Erased {
     types: FxHashMap<Ty, ErasedType>,
-    /// For each trait, the ways in which erased types implement it. Under nothing are all the types.
+    /// For each trait, the ways in which erased types implement it. The key `None` has all erased types.
     implementors: FxHashMap<Option<DefId>, IndexSet<Tys>>,
     /// A `TypeId` is a position here, counted from 1.
     identified: IndexSet<Ty>,
@@ -32,7 +32,7 @@ pub struct Erased {
 struct ErasedType {
     number: u32,
     descriptor: u32,
-    /// The `dyn` types that it becomes.
+    /// The `dyn` types that this type is coerced to.
     targets: Vec<Ty>,
 }
 

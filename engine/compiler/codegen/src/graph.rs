@@ -4,7 +4,8 @@ use crate::lir::{Block, BlockId, ENTRY, Function, Op};
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-/// Describes a tidy function, in which an edge closes a loop exactly if it does not go to a later block.
+/// Describes a function after [`Function::tidy`]. There an edge closes a loop exactly if it does not go to a later
+/// block.
 pub struct Graph {
     pub nodes: IndexVec<BlockId, Node>,
 }
@@ -14,9 +15,9 @@ pub struct Node {
     /// One for each edge, in order.
     pub predecessors: SmallVec<[BlockId; 4]>,
     pub dominator: BlockId,
-    /// How many blocks it dominates, itself included.
+    /// How many blocks this block dominates, itself included.
     pub size: u32,
-    /// Its position in a walk of the dominator tree.
+    /// The block's position in a walk of the dominator tree.
     number: u32,
 }
 
@@ -33,7 +34,7 @@ impl Graph {
                 }
                 left
             };
-            // Loops have not added their edges yet.
+            // The edges that close loops are not among the predecessors yet.
             nodes[id].dominator =
                 nodes[id].predecessors.iter().rev().copied().reduce(common).unwrap_or(ENTRY);
             block.targets.iter().for_each(|&target| nodes[target].predecessors.push(id));
@@ -81,7 +82,8 @@ impl Function {
         blocks.flat_map(|(id, block)| block.targets.iter().copied().filter(move |&target| target <= id))
     }
 
-    /// Drops the blocks that nothing reaches, joins those in a row, and sorts the rest into reverse postorder.
+    /// Drops the blocks that nothing reaches, joins blocks that always run in a row, and sorts the rest into reverse
+    /// postorder.
     pub fn tidy(&mut self) {
         if self.blocks[ENTRY].targets.is_empty() {
             return self.blocks.truncate(1);
@@ -130,7 +132,7 @@ impl Function {
         let only = |block: &Block| if let [exit] = block.instructions[..] { Some(exit.op) } else { None };
         let mut targets = std::mem::take(&mut self.blocks[id].targets);
         for target in &mut targets {
-            // The bound gets out of an empty loop.
+            // The limit on rounds keeps an empty, endless loop from being followed for ever.
             for _ in 0..16 {
                 match (only(&self.blocks[*target]), self.blocks[*target].targets.first()) {
                     (Some(Op::Goto), Some(&next)) => *target = next,

@@ -27,7 +27,7 @@ pub enum Key {
     Body(DefId, Tys),
     /// Evaluates a constant or static into its memory.
     Initialise(DefId, Tys),
-    /// Initialises it unless this test already has.
+    /// Initialises a constant or static, unless this test already has.
     Force(DefId, Tys),
     /// Takes a value and drops it.
     Drop(Ty),
@@ -58,7 +58,8 @@ pub struct Instances<'p> {
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
-    /// What rustc evaluates of the snippet's constants and statics: the generic ones only where they are used.
+    /// The snippet's constants and statics that rustc would evaluate. A generic constant is among them only where it
+    /// is used.
     pub constants: Vec<(DefId, Tys)>,
     /// Cleared for code that no test reaches, whose callees are not worth building.
     pub builds_callees: bool,
@@ -72,7 +73,7 @@ pub struct Instances<'p> {
 }
 
 impl Key {
-    /// Whether it chooses among functions, more of which may be found later.
+    /// Whether the function chooses among other functions, more of which may be found later.
     pub fn is_dispatcher(&self) -> bool {
         matches!(self, Key::Run | Key::Virtual(..) | Key::VirtualDrop(_) | Key::Indirect(_))
     }
@@ -161,7 +162,7 @@ impl<'p> Instances<'p> {
         std::mem::replace(&mut Rc::make_mut(built).function, Function::new())
     }
 
-    /// The finished function, unless it cannot be had just now.
+    /// Builds the function if that is possible now, and returns it if it is finished. A dispatcher is never returned.
     pub fn require(&mut self, id: FunctionId) -> Option<Rc<Built>> {
         let (key, state) = &self.functions[id];
         if matches!(state, State::Wanted)
@@ -229,7 +230,7 @@ impl<'p> Instances<'p> {
         self.mutated.contains_key(&def)
     }
 
-    /// Nothing after a refusal.
+    /// Finds the impl's version of a trait's item. Returns `None` after reporting that there is none.
     pub fn resolve(&mut self, def: DefId, args: &Tys) -> Option<Instance> {
         if !matches!(self.program.def(self.program.parent(def)).kind, DefKind::Trait { .. }) {
             return Some(Instance::Item(def, args.clone()));
@@ -244,7 +245,7 @@ impl<'p> Instances<'p> {
         resolved
     }
 
-    /// Whether it is pointless, and unsafe for want of true layouts, to build any further.
+    /// Whether building must stop. After a refusal some layouts are only stand-ins, which the builder cannot rely on.
     pub fn must_stop(&self) -> bool {
         self.has_failed || self.layouts.refusal.is_some()
     }

@@ -22,8 +22,8 @@ use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program};
 use reach::Reach;
 
-/// The program must have no errors. `mutated` replaces its own bodies, and `sites` describes their marks.
-/// Returns nothing after reporting that the program is past a limit.
+/// The program must have no errors. The bodies in `mutated` replace the program's own, and `sites` describes the
+/// marks in them. Returns `None` after reporting that the program is past a limit.
 pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option<DescribedModule> {
     let mut instances = Instances::new(program, mutated);
     let reach = Reach::new(&mut instances, mutated, &sites);

@@ -16,7 +16,7 @@ define_index_type! { pub struct BlockId = u32; }
 
 pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
-/// The type of a wasm value. Parameters are sorted in this order, which leaves a 128-bit shift's as they are.
+/// The type of a wasm value. Parameters are sorted in this order, which leaves those of a 128-bit shift unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     I64,
@@ -28,7 +28,7 @@ pub enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     Register(Register),
-    /// The bits; 32 of them are extended by their sign.
+    /// The bits of a constant. A 32-bit constant is extended by its sign.
     Constant(Class, i64),
     /// An address within a slot.
     Slot(Slot, u32),
@@ -41,7 +41,8 @@ pub type Values = SmallVec<[Value; 6]>;
 /// Writes one wasm instruction that has no effect but its result.
 pub type Opcode = for<'s, 'c> fn(&'s mut InstructionSink<'c>) -> &'s mut InstructionSink<'c>;
 
-/// A `location` is the offset in the snippet that a panic names. The library has none, and uses its caller's.
+/// A `location` is the offset in the snippet that a panic names. The library's code has no location, and uses its
+/// caller's.
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
     Move,
@@ -55,7 +56,8 @@ pub enum Op {
         offset: u32,
         is_final: bool,
     },
-    /// Takes the target, the source and the length. Without `may_overlap`, they are the same or apart.
+    /// Takes the target, the source and the length. Without `may_overlap`, the two ranges are either the same or
+    /// disjoint.
     Copy {
         may_overlap: bool,
     },
@@ -93,7 +95,7 @@ pub enum Op {
     SetGlobal(u32),
     Guard(u32),
     Count(u32),
-    /// This and the rest end a block.
+    /// This operation and those after it end a block.
     Goto,
     /// To the first target unless the value is zero.
     Branch,
@@ -122,7 +124,7 @@ pub struct Instruction {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// The last one is the exit.
+    /// The last instruction is the block's exit.
     pub instructions: Vec<Instruction>,
     pub targets: SmallVec<[BlockId; 2]>,
     pub cases: Vec<i64>,
@@ -214,7 +216,7 @@ impl Op {
         }
     }
 
-    /// Whether the mutator needs to find it.
+    /// Whether the mutator needs to find the instruction.
     pub fn is_mark(self) -> bool {
         matches!(self, Op::Guard(_) | Op::Count(_) | Op::Checked { site: Some(_), .. })
     }
@@ -268,7 +270,7 @@ impl Function {
         self.blocks.iter().flat_map(|block| &block.instructions)
     }
 
-    /// Once for each call.
+    /// The functions that this one calls, once for each call.
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
         self.instructions()
             .filter_map(|it| if let Op::Call { callee, .. } = it.op { Some(callee) } else { None })

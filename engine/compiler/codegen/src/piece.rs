@@ -46,7 +46,7 @@ impl Piece {
     }
 }
 
-/// Sorts the pieces and lets the widest absorb those inside it. Fails if two overlap only in part.
+/// Sorts the pieces, and lets a wide piece absorb those inside it. Returns false if two pieces overlap only in part.
 pub fn merge(pieces: &mut Vec<Piece>) -> bool {
     pieces.sort_by_key(|piece| (piece.offset, Reverse(piece.size())));
     let mut nest = true;

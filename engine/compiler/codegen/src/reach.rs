@@ -22,7 +22,7 @@ pub struct Reach {
     is_seen: IndexVec<FunctionId, bool>,
     /// How many of `reached` have been looked into.
     visited: usize,
-    /// Each with the choices that it had when it was last built.
+    /// Each dispatcher, with the number of choices that it had when it was last built.
     dispatchers: Vec<(FunctionId, Option<usize>)>,
 }
 
@@ -55,7 +55,7 @@ impl Reach {
         self.count_calls(instances);
     }
 
-    /// Also drops the functions that are no longer called.
+    /// Counts the calls of each function, and drops from `reached` the functions that are no longer called.
     fn count_calls(&mut self, instances: &Instances) {
         self.reached.truncate(1);
         self.calls = index_vec![0; instances.count()];
@@ -91,7 +91,7 @@ impl Reach {
         }
     }
 
-    /// Builds them until none has new choices, or until there are new calls to follow.
+    /// Builds the dispatchers anew until none has new choices, or until there are new calls to follow.
     fn refresh_dispatchers(&mut self, instances: &mut Instances, sites: &SiteTable) {
         let mut has_built = true;
         while std::mem::take(&mut has_built) && self.visited == self.reached.len() {

@@ -47,7 +47,7 @@ pub fn check(program: &Program) {
     crate::statics::warn_if_shared(program);
 }
 
-/// What a derive writes is right wherever its types are, so it is lowered only if something calls it.
+/// A derived method is valid if its types are, so it needs no checks, and is lowered only if something calls it.
 fn needs_checks(program: &Program, body: &typed::Body) -> bool {
     program.is_library()
         || body.exprs.iter().any(|expr| expr.span.is_written())

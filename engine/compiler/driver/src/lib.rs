@@ -19,13 +19,13 @@ use mutarium_sites::Planted;
 #[derive(Clone, Default)]
 pub struct Options {
     pub edition: Edition,
-    /// Without any, the module has no sites.
+    /// Without operators, the module has no sites.
     pub operators: Option<OperatorSet>,
 }
 
 pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
-    /// There is a module unless a diagnostic is more than a warning.
+    /// There is a module unless some diagnostic is worse than a warning.
     pub module: Option<DescribedModule>,
 }
 

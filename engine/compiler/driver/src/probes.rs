@@ -1,6 +1,7 @@
 //! Adds the probes that show what a survivor's site computes and what its function returns.
 //!
-//! A probe is a call of the library's `observe`, which prints a value while the host watches its subject.
+//! A probe is a call of the library's `observe`, which prints a value if the host has asked to watch that site or
+//! function.
 
 use mutarium_abi::probe;
 use mutarium_abi::site::SiteTable;
@@ -66,7 +67,8 @@ impl Prober<'_> {
         }
     }
 
-    /// Copies each mutable reference among the arguments, which the body may move, and gives their targets.
+    /// Copies each mutable reference among the arguments, since the body may move it, and returns the places that
+    /// they point to.
     fn keep_mutable_arguments(&mut self) -> Vec<Place> {
         let mut targets = Vec::new();
         for argument in (1..=self.body.argument_count).map(Local::from_raw) {

@@ -1,6 +1,7 @@
 //! Warns of a changing static that several tests reach.
 //!
-//! Here each test runs alone and finds it fresh, while under `cargo test` they would see each other's changes.
+//! In mutarium each test runs alone and finds the static fresh, while under `cargo test` the tests would see each
+//! other's changes.
 
 use mutarium_ir::typed::ExprKind;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Ty, TyKind};

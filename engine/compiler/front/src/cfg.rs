@@ -17,7 +17,7 @@ const SETTINGS: [(&str, &[&str]); 9] = [
     ("target_vendor", &["unknown"]),
 ];
 
-/// Invisible groups are opened, since a condition may have come through a macro as a `meta`.
+/// The tokens with their invisible groups opened, since a condition may have come through a macro as a `meta`.
 pub fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
     let open = |tree| match tree {
         TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
@@ -32,7 +32,7 @@ pub fn is_comma(tree: &TokenTree) -> bool {
     tokens::is_punct(Some(tree), ',')
 }
 
-/// Nothing if the condition is malformed.
+/// Whether the condition holds. `None` if it is malformed.
 pub fn holds(condition: &[TokenTree], in_test: bool) -> Option<bool> {
     match condition {
         [TokenTree::Ident(flag)] => Some(FLAGS.iter().any(|set| flag == set) && (in_test || flag != "test")),

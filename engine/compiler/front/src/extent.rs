@@ -1,4 +1,4 @@
-//! The first and last tokens of syntax, found without printing it as syn's `Spanned` does.
+//! Finds the first and last tokens of a piece of syntax. syn's `Spanned` would print the whole syntax to find them.
 
 use crate::tokens::Handle;
 use syn::{Pat, PathArguments, ReturnType, Type, TypeParamBound};
@@ -135,7 +135,8 @@ pub fn of_pattern(pattern: &Pat) -> Ends {
     }
 }
 
-/// The attributes of an expression, with those of its leftmost operand, where syn puts a statement's.
+/// The attributes of an expression. syn puts the attributes of a statement on its leftmost operand, so those count
+/// too.
 pub fn attributes_of(mut expr: &syn::Expr) -> &[syn::Attribute] {
     use syn::Expr;
     macro_rules! attributes {

@@ -1,4 +1,4 @@
-//! The way into syn: guards it against deep input, and words its errors.
+//! Calls syn: guards it against deeply nested input, and turns its errors into diagnostics.
 
 use crate::Front;
 use crate::tokens::{self, too_deep};
@@ -33,7 +33,7 @@ impl<'a> Front<'a> {
         parsed
     }
 
-    /// Without one of its files, a crate would be full of errors that are none.
+    /// Stops at a syntax error, since without one of its files a crate would be full of false errors.
     fn give_up_on_syntax(&mut self, diagnostic: Diagnostic) {
         self.report(diagnostic);
         self.has_given_up |= !self.program.is_library();
@@ -126,7 +126,7 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// The last line with text before `span`, if `span` is the first thing on its own.
+    /// The nearest line with text before `span`, if `span` is the first thing on its own line.
     fn end_of_previous_line(&self, span: Span) -> Option<&'a str> {
         let file = self.sources.file_at(span.start);
         let before = file.text.get(..(span.start - file.start) as usize)?;

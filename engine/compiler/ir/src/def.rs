@@ -23,7 +23,7 @@ pub struct Def {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Visibility {
-    /// Also the items of traits and trait impls, and the fields of enums.
+    /// The items of traits and trait impls, and the fields of enums, are public too.
     Public,
     /// Visible in this module and below.
     Within(DefId),
@@ -31,10 +31,10 @@ pub enum Visibility {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum DefKind {
-    /// Also a block that holds items.
+    /// A module, or a block that holds items.
     Module(Module),
     Adt(Adt),
-    /// A struct has exactly one, which is also its constructor in the value namespace.
+    /// A struct has exactly one variant, which is also its constructor in the value namespace.
     Variant(Variant),
     Trait {
         items: Vec<(Name, DefId)>,

@@ -3,7 +3,7 @@
 use crate::Span;
 use std::ops::{Deref, DerefMut};
 
-/// Comparing names takes quadratic time.
+/// Longer names get no suggestion, since comparing names takes quadratic time.
 const LONGEST_MISSPELLING: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Level {
     Warning,
 }
 
-/// Boxed, so that each of the hundreds of places that build one passes on only a pointer.
+/// Boxed, so that each of the hundreds of places that build a diagnostic passes on only a pointer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -63,7 +63,8 @@ impl Diagnostic {
         self
     }
 
-    /// Adds the nearest of `names` to a misspelt one, if it is at most `limit` edits away or differs only in case.
+    /// Suggests the one of `names` that is nearest to `wrong`, if it is at most `limit` edits away or differs only in
+    /// case.
     pub fn suggest(self, wrong: &str, limit: usize, names: &[&str]) -> Diagnostic {
         let mut nearest = None;
         for &name in names {

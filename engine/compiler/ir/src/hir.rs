@@ -18,7 +18,7 @@ define_index_type! {
 
 #[derive(Debug, Default)]
 pub struct Crate {
-    /// An entry for each definition but modules, macros and closures.
+    /// An entry for each definition except modules, macros and closures.
     pub items: FxHashMap<DefId, Item>,
     /// The bodies of functions, constants, statics and anonymous constants.
     pub bodies: FxHashMap<DefId, Body>,
@@ -96,7 +96,7 @@ pub enum ItemKind {
         bounds: Vec<Bound>,
         captures: Option<Vec<Region>>,
     },
-    /// `self` is the first input, with its type written out. No return type is the unit tuple.
+    /// `self` is the first input, with its type written out. A function without a return type has the output `()`.
     Function {
         inputs: Vec<Type>,
         output: Type,
@@ -136,7 +136,7 @@ pub enum TypeKind {
     Infer,
     /// A const argument or array length that is an unsigned integer, `bool` or `char` literal.
     ConstLiteral(Literal),
-    /// Any other const argument, but for a lone const parameter or constant, which is a `Path`.
+    /// Any other const argument, except a lone const parameter or constant, which is a `Path`.
     AnonConst(DefId),
     Error,
 }
@@ -151,7 +151,7 @@ pub struct Path {
     pub resolution: Resolution,
     /// The arguments of the last segment.
     pub args: GenericArgs,
-    /// The arguments of the trait or enum before it.
+    /// The arguments of the trait or enum before the last segment.
     pub parent_args: GenericArgs,
     /// The `T` of `<T as Trait>::item`.
     pub self_type: Option<Box<Type>>,
@@ -412,7 +412,7 @@ pub enum StatementKind {
         value: Option<ExprId>,
         otherwise: Option<ExprId>,
     },
-    /// Without a semicolon, its type must be `()`.
+    /// Without a semicolon, the expression's type must be `()`.
     Expr {
         expr: ExprId,
         has_semicolon: bool,

@@ -25,7 +25,7 @@ pub enum TypeKey {
 }
 
 impl TypeKey {
-    /// Nothing for a type that is not yet known.
+    /// `None` for a type that is not yet known.
     pub fn of(ty: &Ty) -> Option<TypeKey> {
         Some(match ty.kind() {
             TyKind::Bool => TypeKey::Bool,
@@ -63,7 +63,7 @@ pub enum ImplGroup {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ImplEntry {
     pub def: DefId,
-    /// Nothing for a blanket impl.
+    /// `None` for a blanket impl.
     pub key: Option<TypeKey>,
 }
 

@@ -33,7 +33,7 @@ impl Program {
         variant
     }
 
-    /// The definition's parameters as its own arguments.
+    /// Generic arguments in which each of the definition's parameters stands for itself.
     pub fn identity_args(&self, def: DefId) -> Tys {
         (0..self.def(def).generics.count() as u32).map(Ty::param).collect()
     }
@@ -45,7 +45,7 @@ impl Program {
         ((index as usize) < generics.count()).then_some((owner, (index - generics.inherited) as usize))
     }
 
-    /// The function or constant that holds a closure. Any other definition is its own.
+    /// The function or constant that holds a closure. Any other definition is its own owner.
     pub fn body_owner(&self, def: DefId) -> DefId {
         if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def }
     }

@@ -17,8 +17,8 @@ pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
 /// The body of a function, closure, constant or static; the last two take no arguments.
 ///
-/// Local 0 is the result and the arguments follow. A closure's first argument is itself: by `&`, `&mut` or
-/// value according to its kind, with its captures as fields. Its other arguments are not in a tuple.
+/// Local 0 is the result and the arguments follow. A closure's first argument is the closure itself, by `&`, `&mut`
+/// or value according to its kind, with its captures as fields. Its other arguments are not in a tuple.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
     pub argument_count: u32,
@@ -66,7 +66,7 @@ pub enum StatementKind {
         result: Place,
         from_call_trait: bool,
     },
-    /// Before drop elaboration: if the place is initialised. After it: always.
+    /// Before drop elaboration, drops the place if it is initialised. After drop elaboration, always drops it.
     Drop(Place),
     /// Frees a `Box` whose contents are gone. Only after drop elaboration.
     FreeBox(Place),
@@ -76,7 +76,7 @@ pub enum StatementKind {
         len: Operand,
     },
     Count(CounterId),
-    /// The next three are for the borrow checker, and are gone after drop elaboration.
+    /// This statement and the next two are for the borrow checker, and are gone after drop elaboration.
     StorageDead(Local),
     /// Requires the place to be initialised and readable, as `match` does of its scrutinee.
     Inspect(Place),
@@ -148,7 +148,8 @@ pub enum Constant {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rvalue {
     Use(Operand),
-    /// The place's type says how often. The operand's bytes are copied, even those of a constant that is not `Copy`.
+    /// An array of copies, as long as the place's type says. The operand's bytes are copied, even those of a constant
+    /// that is not `Copy`.
     Repeat(Operand),
     /// An array, tuple, closure, struct (variant 0) or enum, by the type of the place. Fields are in order.
     Aggregate {
@@ -161,7 +162,7 @@ pub enum Rvalue {
         place: Place,
     },
     RawBorrow(Mutability, Place),
-    /// Both panic on overflow and division by zero, as a debug build does.
+    /// `Unary` and `Binary` panic on overflow and division by zero, as a debug build does.
     Unary {
         op: UnaryOp,
         operand: Operand,

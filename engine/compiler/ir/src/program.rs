@@ -19,11 +19,12 @@ pub struct Stages {
     pub signature: fn(&Program, DefId) -> Signature,
     pub bounds: fn(&Program, DefId) -> Bounds,
     pub infer: fn(&Program, DefId) -> typed::Body,
-    /// Checks and lowers a body without errors, short of elaborating drops. Empty if that finds an error.
+    /// Checks and lowers a body whose types are right, but does not elaborate drops. The result is empty if a pattern
+    /// has an error.
     pub lower: fn(&Program, &typed::Body) -> Bodies,
     /// Finishes the lowered bodies of a function or constant.
     pub elaborate: fn(&Program, DefId, &mut Bodies),
-    /// Evaluates a constant whose arguments are known. Reports why, where it cannot.
+    /// Evaluates a constant whose arguments are known. If that fails, reports why.
     pub evaluate: fn(&Program, DefId, &Tys, Span) -> Option<Value>,
 }
 
@@ -41,7 +42,7 @@ pub struct Program {
     pub answers: RefCell<Answers>,
     pub hir: hir::Crate,
     pub impls: ImplIndex,
-    /// By [`crate::Lang`]'s order. The front end fills it when it compiles the library itself.
+    /// In the order of [`crate::Lang`]. The front end fills this list when it compiles the library itself.
     pub lang_items: Vec<DefId>,
     /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
     pub evaluated: RefCell<FxHashSet<DefId>>,
@@ -67,7 +68,7 @@ pub struct Answers {
     pub dyn_compatible: FxHashSet<DefId>,
 }
 
-/// Nothing while it is under way, and `Some(None)` once it has failed.
+/// `None` while the evaluation is under way, and `Some(None)` once it has failed.
 type Evaluation = Option<Option<Value>>;
 
 struct Facts {
@@ -76,7 +77,8 @@ struct Facts {
     bounds: Lazy<Bounds>,
     typed: Lazy<typed::Body>,
     inferred: Lazy<Option<Inferred>>,
-    /// Elaboration takes them from here, which for most mutated bodies it never needs to.
+    /// The bodies before drop elaboration, which takes them from here. Most mutated bodies are never elaborated in
+    /// this form.
     lowered: Lazy<Cell<Bodies>>,
     bodies: Lazy<Bodies>,
 }
@@ -91,7 +93,7 @@ impl<T> Lazy<T> {
         Lazy { value: OnceCell::new(), started: Cell::new(false) }
     }
 
-    /// Nothing if the value is needed to compute itself.
+    /// `None` if the value is needed to compute itself.
     fn get(&self, compute: impl FnOnce() -> T) -> Option<&T> {
         if self.started.replace(true) {
             return self.value.get().map(|value| &**value);
@@ -225,7 +227,7 @@ impl Program {
         facts.inferred.get(|| closure().or_else(hidden))?.as_ref()
     }
 
-    /// Nothing only if its body has errors.
+    /// `None` only if the body that holds the closure has errors.
     pub fn closure_type(&self, closure: DefId) -> Option<&ClosureType> {
         match self.inferred(closure)? {
             Inferred::Closure(ty) => Some(ty),
@@ -265,7 +267,7 @@ impl Program {
         self.acyclic(def, self.home(def).ok()?.lowered.get(|| Cell::new((self.stages.lower)(self, typed))))
     }
 
-    /// The value of a constant, which `span` needs. Nothing if an error has been reported.
+    /// The value of a constant that the code at `span` needs. `None` if an error has been reported.
     pub fn value(&self, def: DefId, args: &Tys, span: Span) -> Option<Value> {
         let key = (def, args.clone());
         if let Some(known) = self.values.borrow().get(&key) {
@@ -289,7 +291,7 @@ impl Program {
         computed
     }
 
-    /// The library's, then the crate's own.
+    /// The library's impls of this group, then the crate's own.
     pub fn impls(&self, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
         let library = self.library.as_ref().map_or(&[][..], |library| library.impls(group));
         library.iter().chain(self.impls.get(&group).map_or(&[][..], Vec::as_slice))

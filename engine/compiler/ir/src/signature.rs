@@ -120,7 +120,7 @@ impl Predicate {
     }
 }
 
-/// What a definition asks and promises, without what its parent does.
+/// The bounds that a definition requires and promises, without those of its parent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bounds {
     /// What a user of the definition must prove. A trait's supertraits are among them.

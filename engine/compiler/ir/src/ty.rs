@@ -49,7 +49,7 @@ pub enum TyKind {
     FnDef(DefId, Tys),
     /// The inputs, then the output.
     FnPtr(Tys),
-    /// With the arguments of the body that holds it.
+    /// A closure, with the generic arguments of the body that holds it.
     Closure(DefId, Tys),
     /// The principal trait's arguments without `Self`, then a type for each of `DynShape::bindings`. In a
     /// signature the principal's lifetimes follow, and last the object's own.
@@ -57,7 +57,7 @@ pub enum TyKind {
     Param(u32),
     /// An associated type of a trait, with the trait's arguments and its own.
     Projection(DefId, Tys),
-    /// With its function's arguments. In a signature, the lifetimes that it captures follow.
+    /// An `impl Trait`, with its function's generic arguments. In a signature, the lifetimes that it captures follow.
     Opaque(DefId, Tys),
     /// The bits of a const argument.
     Const(u64),
@@ -81,7 +81,8 @@ pub struct DynShape {
 pub enum Region {
     Erased,
     Static,
-    /// Numbers past the owner's declared lifetimes stand for the elided ones in its inputs or impl header.
+    /// A declared lifetime of `owner`. Higher numbers stand for the lifetimes that are elided in its inputs or impl
+    /// header.
     Param {
         owner: DefId,
         index: u32,

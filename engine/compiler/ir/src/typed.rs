@@ -63,11 +63,11 @@ pub struct Expr {
 
 #[derive(Clone, Debug)]
 pub enum ExprKind {
-    /// A negative literal is a `Neg` around one, and must not overflow: `-128i8` is valid.
+    /// A negative literal is a `Neg` around a literal, and must not overflow: `-128i8` is valid.
     Literal(Literal),
     /// Inside a closure this may be a local of an enclosing body, reached through [`Closure::captures`].
     Local(LocalId),
-    /// A constant. That of a trait is resolved to an impl's once `Self` is known.
+    /// A constant. A trait's constant is resolved to an impl's once `Self` is known.
     Const(DefId, Tys),
     ConstParam(u32),
     Static(DefId),
@@ -170,14 +170,14 @@ pub enum ExprKind {
     Return(Option<ExprId>),
     /// A `bool` that is true only in the mutant that wakes it. Inference never makes one.
     Guard(GuardId),
-    /// `dormant` if the guard is woken, else `original`. Unlike `if`, it ends no temporaries, and as the callee
-    /// of a call its two sides may be different functions with one signature. Inference never makes one.
+    /// `dormant` if the guard is woken, else `original`. Unlike `if`, this node ends no temporaries. As the callee of
+    /// a call, its two sides may be different functions with one signature. Inference never makes this node.
     Dormant {
         guard: GuardId,
         dormant: ExprId,
         original: ExprId,
     },
-    /// Marks the counter as reached, then is its operand in every respect. Inference never makes one.
+    /// Marks the counter as reached, and otherwise behaves exactly as its operand. Inference never makes this node.
     Counted(CounterId, ExprId),
     Error,
 }
@@ -222,7 +222,7 @@ pub enum Conversion {
 pub struct Block {
     pub label: Option<LabelId>,
     pub statements: Vec<Statement>,
-    /// Without one, the block is `()` or its end is never reached.
+    /// Without a tail, the block is `()` or its end is never reached.
     pub tail: Option<ExprId>,
 }
 
@@ -306,9 +306,9 @@ pub struct Capture {
     pub local: LocalId,
     /// The steps from the local to the captured place, each with the type that it leads to.
     pub path: Vec<(CaptureStep, Ty)>,
-    /// Nothing for a capture by value.
+    /// `None` for a capture by value.
     pub by_ref: Option<Mutability>,
-    /// The use that decided how it is captured.
+    /// The use that decided how the place is captured.
     pub span: Span,
 }
 
@@ -327,7 +327,7 @@ pub struct ClosureType {
     pub fields: Tys,
 }
 
-/// The most that a closure can do; it implements the later traits too.
+/// The first call trait that a closure implements. The closure implements the later ones too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ClosureKind {
     Fn,

@@ -32,7 +32,7 @@ use mutarium_ir::mir::{
 use mutarium_ir::{DefId, IntTy, Program, Span, Ty, TyKind};
 use mutarium_types::Oracle;
 
-/// What one conditional drop comes to.
+/// One step of what a conditional drop becomes.
 enum Action {
     Drop(Place),
     Free(Place),
@@ -235,7 +235,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Fills the current block again, which its drops may split into several.
+    /// Writes the current block anew. Its drops may split it into several blocks.
     fn rewrite(&mut self, statements: Vec<Statement>, plans: Vec<Vec<Action>>, paths: &MovePaths) {
         let block = &mut self.body.blocks[self.current];
         let (terminator, end) =
@@ -288,7 +288,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A new block that takes the actions and goes to `end`, where writing goes on.
+    /// Adds a block that performs the actions and jumps to `end`. Writing then continues at `end`.
     fn branch(&mut self, actions: Vec<Action>, end: BlockId) -> BlockId {
         let start = self.new_block();
         self.current = start;

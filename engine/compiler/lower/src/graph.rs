@@ -7,7 +7,7 @@ pub fn reverse_postorder(body: &Body) -> Vec<BlockId> {
     reverse_postorder_by(body, |_| false)
 }
 
-/// The same, with the branches of the chosen terminators from last to first.
+/// Like [`reverse_postorder`], but the branches of each terminator that `is_backward` are taken from last to first.
 pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -> Vec<BlockId> {
     let mut seen = vec![false; body.blocks.len()];
     let mut order = Vec::with_capacity(body.blocks.len());

@@ -1,7 +1,8 @@
 //! Lowers typed trees to the control-flow IR.
 //!
-//! [`check_patterns`] comes first. [`build`] then makes plain MIR, in which every use of a variable is a
-//! statement of its own for the borrow checker to point at, and [`elaborate`] makes that exact and compact.
+//! [`check_patterns`] comes first. [`build`] then makes plain MIR, in which every use of a variable is a statement of
+//! its own for the borrow checker to point at. Last, [`elaborate`] decides which drops run, and makes the MIR
+//! compact.
 
 mod build;
 mod drops;

@@ -1,7 +1,7 @@
 //! Tracks which parts of which locals may hold a value.
 //!
-//! A move path is a local, or a part of one that is moved on its own. A path's state stands for all of it that
-//! no path below it describes.
+//! A move path is a local, or a part of a local that is moved on its own. A path's state describes all of its value
+//! except the parts that have paths of their own.
 
 use crate::graph::reverse_postorder;
 use crate::literal::array_length;
@@ -183,7 +183,7 @@ fn step_of(projection: &Projection) -> Option<Step> {
     }
 }
 
-/// For each move path, whether it holds a value on some way to a point, and whether it lacks one on some way.
+/// Two bits for each move path: whether it may hold a value at a point, and whether it may lack one.
 #[derive(Clone)]
 pub struct Initialised(FixedBitSet);
 
@@ -197,8 +197,8 @@ impl Initialised {
         state
     }
 
-    /// The state at the start of each reachable block. With `follows_variants`, it also learns from each branch
-    /// on an enum.
+    /// The state at the start of each reachable block. With `follows_variants`, a branch on an enum also rules out
+    /// the other variants.
     pub fn at_blocks(
         paths: &MovePaths,
         body: &Body,
@@ -231,7 +231,7 @@ impl Initialised {
         states
     }
 
-    /// Adds what another path knows. Returns whether that changed anything.
+    /// Merges in the state from another way to the same point. Returns whether that changed anything.
     fn join(&mut self, other: &Initialised) -> bool {
         let is_new = !other.0.is_subset(&self.0);
         self.0.union_with(&other.0);

@@ -25,7 +25,7 @@ fn describe(tree: &Tree) -> Option<Function> {
     is_listed(tree).then(|| Function { name: name(program, owner), range: span.start..span.end, complexity })
 }
 
-/// How many ways through the function the node adds. Those inside the library's macros do not count.
+/// How many ways through the function the node adds. Branches inside the library's macros do not count.
 fn decisions(tree: &Tree, expr: ExprId) -> u32 {
     let is_written = tree.span(expr).is_written();
     match tree.kind(expr) {

@@ -16,7 +16,7 @@ pub struct IgnoreComments(Vec<Comment>);
 struct Comment {
     span: Span,
     line: Range<u32>,
-    /// Nothing where it names none, and so ignores all.
+    /// `None` if the comment names no operator, and so ignores all.
     operators: Option<OperatorSet>,
     reason: String,
     is_used: bool,

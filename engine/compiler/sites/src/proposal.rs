@@ -9,7 +9,7 @@ use mutarium_ir::{BinaryOp, DefId, Span, Ty, Tys};
 /// Names a written place across bodies: its kind and the offsets of its deciding token.
 pub type SiteKey = (u32, u32, SiteKind);
 
-/// One without changes still counts: it vetoes the changes that other expansions propose there.
+/// A proposal without changes still counts: it vetoes the changes that other expansions propose at that place.
 pub struct Proposal {
     pub kind: SiteKind,
     /// The deciding token, such as the operator.
@@ -25,7 +25,7 @@ pub struct Change {
     pub description: String,
     pub expr: ExprId,
     pub action: Action,
-    /// Why it cannot change what the code does.
+    /// If the change cannot alter what the code does, the reason.
     pub equivalence: Option<&'static str>,
 }
 

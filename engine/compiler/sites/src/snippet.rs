@@ -115,8 +115,8 @@ fn rule_count(definition: &str) -> usize {
     definition.as_bytes().windows(2).filter(is_arrow).count()
 }
 
-/// Those that ran while compiling, and all that a generic constant or a `const { … }` block may need. Other
-/// constants are tried with each mutant before it is listed.
+/// The bodies that ran while compiling, and all that a generic constant or a `const { … }` block may need. Other
+/// constants are evaluated with each mutant before that mutant is listed.
 fn fixed_bodies(program: &Program) -> FxHashSet<DefId> {
     let mut by_name: FxHashMap<&str, Vec<DefId>> = FxHashMap::default();
     let (mut roots, mut blocks) = (Vec::new(), Vec::new());
@@ -133,7 +133,7 @@ fn fixed_bodies(program: &Program) -> FxHashSet<DefId> {
             _ => None,
         }));
     }
-    // By name, since a trait's constant stands for those of all its impls.
+    // Constants are matched by name, since a trait's constant stands for those of all its impls.
     let needs = |body: &Body, root: ExprId| {
         let (mut needed, mut pending) = (Vec::new(), vec![root]);
         while let Some(expr) = pending.pop().map(|expr| &body.exprs[expr]) {

@@ -143,7 +143,8 @@ impl<'p> WrittenSite<'p> {
     }
 }
 
-/// The edit without the text that it leaves as it is, so that equal results compare equal. Nothing if no text changes.
+/// The edit without the text that it leaves unchanged, so that edits with equal results compare equal. `None` if no
+/// text changes.
 fn difference(sources: &Sources, edit: &Edit) -> Option<(usize, usize, Vec<u8>)> {
     /// How far a repeated token, as in `!!x`, is followed.
     const CONTEXT: usize = 32;

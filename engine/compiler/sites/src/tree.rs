@@ -19,11 +19,11 @@ pub struct Tree<'s> {
     oracle: OnceCell<Oracle<'s>>,
 }
 
-/// It keeps the time for a huge function in proportion, at the price of a few of its mutants.
+/// This budget keeps a huge function from taking too long, at the price of a few of its mutants.
 const TRIAL_BUDGET: usize = 200_000;
 
 impl<'s> Tree<'s> {
-    /// Nothing for a body that holds no text under test, such as a test or a derived method.
+    /// `None` for a body that holds no text under test, such as a test or a derived method.
     pub fn new(snippet: &'s Snippet<'s>, body: &'s Body) -> Option<Tree<'s>> {
         let is_in_test = snippet.tests.hold(snippet.program.def(body.owner).span);
         let is_subject =
@@ -128,8 +128,8 @@ impl<'s> Tree<'s> {
         self.ancestors(expr).any(|parent| matches!(self.kind(parent), ExprKind::Closure(_)))
     }
 
-    /// Whether the node is part of a constant expression that is borrowed. That may have to outlive the function,
-    /// which rustc allows only while each divisor in it is a literal other than zero.
+    /// Whether the node is part of a constant expression that is borrowed. Such a borrow may have to outlive the
+    /// function, which rustc allows only while each divisor in the expression is a literal other than zero.
     pub fn may_be_promoted(&self, expr: ExprId) -> bool {
         use ExprKind::{Block, Borrow, Call, Closure, If, Local, Match};
         let varies = |expr| {
@@ -153,7 +153,7 @@ impl<'s> Tree<'s> {
 
     /// Whether the rest of the body might be typed otherwise if this text were gone.
     pub fn informs_inference(&self, expr: ExprId) -> bool {
-        // What a closure mentions decides what it captures, and so when that is dropped.
+        // What a closure mentions decides what it captures, and so when those values are dropped.
         self.is_in_closure(expr) || self.any(expr, &|inner| self.body.informing_uses.contains(&inner))
     }
 

@@ -8,7 +8,8 @@ use mutarium_ir::value::Value;
 use mutarium_ir::{DefId, DefKind, IntTy, Lang, Mutability, Program, Ty, TyKind, Tys, limits};
 use std::cell::RefCell;
 
-/// Types given to it are erased and hold no inference variables. Answers are cached, so keep one around.
+/// The types given to an oracle must be erased, and hold no inference variables. Answers are cached, so reuse an
+/// oracle.
 pub struct Oracle<'p> {
     pub program: &'p Program,
     solver: RefCell<Solver<'p>>,
@@ -38,12 +39,12 @@ impl<'p> Oracle<'p> {
         Oracle::new(Solver::within(program, owner))
     }
 
-    /// For types without parameters. It sees through opaque types.
+    /// An oracle for types without parameters. It sees through opaque types.
     pub fn monomorphic(program: &'p Program) -> Oracle<'p> {
         Oracle::new(Solver::monomorphic(program))
     }
 
-    /// Runs a step of the solver to its end. Nothing if it fails.
+    /// Runs a step of the solver to its end. `None` if the step fails.
     fn ask<T>(&self, step: impl FnOnce(&mut Solver<'p>, &mut Vec<Predicate>) -> Solved<T>) -> Option<T> {
         let solver = &mut *self.solver.borrow_mut();
         let mut stalled = Vec::new();
@@ -186,7 +187,8 @@ impl<'p> Oracle<'p> {
         Some((def, self.ask(|solver, stalled| solver.impl_args(def, trait_ref, stalled))?))
     }
 
-    /// Finds the impl behind an item of a trait; any other item is itself. Nothing if it depends on parameters.
+    /// Finds the impl's version of a trait's item; any other item resolves to itself. `None` if the answer depends on
+    /// generic parameters.
     pub fn resolve(&self, def: DefId, args: &Tys) -> Option<Instance> {
         let program = self.program;
         let owner = program.parent(def);
@@ -236,7 +238,8 @@ impl<'p> Oracle<'p> {
         self.program.adt(adt).variants.iter().map(discriminant).collect()
     }
 
-    /// The declared discriminant of one variant. It evaluates no later one, which may depend on this one.
+    /// The declared discriminant of one variant. No later discriminant is evaluated, since a later one may depend on
+    /// this one.
     pub fn discriminant(&self, variant: DefId) -> i128 {
         let program = self.program;
         let index = program.variant(variant).index as usize;

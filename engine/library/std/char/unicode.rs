@@ -34,7 +34,7 @@ pub(super) const fn contains(set: &[u8], character: char) -> bool {
     }
 }
 
-/// Where the last record that starts at or before the code is, or else the first.
+/// The position of the last record that starts at or before the code, or else of the first record.
 fn find_record(table: &[u8], size: usize, code: u32) -> usize {
     let (mut low, mut high) = (0, table.len() / size);
     while high - low > 1 {

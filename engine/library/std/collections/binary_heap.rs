@@ -32,7 +32,7 @@ impl<T> BinaryHeap<T> {
 }
 
 impl<T: Ord> BinaryHeap<T> {
-    /// Puts `value` in the hole, or above it where it belongs.
+    /// Puts `value` in the hole, or higher up if it belongs there.
     fn sift_up(&mut self, mut hole: usize, value: T) {
         while hole > 0 {
             let parent = wrapping_shr(wrapping_sub(hole, 1), 1);

@@ -36,7 +36,8 @@ impl<K: Ord, V> BTreeMap<K, V> {
         let compare = |address| Q::cmp(key, <K as Borrow<Q>>::borrow(&entry_at::<K, V>(address).0)).then(tie);
         match self.table.store.search(compare) { Err(vacancy) => vacancy, Ok(_) => crate::intrinsics::unreachable() }
     }
-    /// `owner` names the collection in a panic. Without one, a backward range is just empty.
+    /// `owner` names the collection in a panic. Without an `owner`, a backward range does not panic, and is just
+    /// empty.
     pub(crate) fn walk_range<Q: ?Sized + Ord>(&self, range: &impl RangeBounds<Q>, owner: Option<&str>) -> Walk
     where K: Borrow<Q> {
         let (start, end) = (range.start_bound(), range.end_bound());

@@ -1,12 +1,12 @@
-//! The entries of a map. Where they are kept is up to a `Store`, which sees them only as bytes, so that
-//! probing and balancing are compiled once however many kinds of map a snippet has.
+//! The entries of a map. A `Store` decides where they are kept. It sees them only as bytes, so that probing and
+//! balancing are compiled once, however many kinds of map a snippet has.
 
 use crate::intrinsics::{align_of, drop_in_place, forget, needs_drop, read, size_of, write};
 use crate::marker::PhantomData;
 
 /// Owns the memory of entries, but not their values.
 pub(crate) trait Store {
-    /// Yields each entry's address. The entry that it yielded last may be removed meanwhile.
+    /// Yields each entry's address. The entry that was yielded last may be removed during the walk.
     type Walk: Iterator<Item = *mut u8> + Clone;
     /// Where a key that was not found belongs.
     type Vacancy;
@@ -16,7 +16,7 @@ pub(crate) trait Store {
     fn claim(&mut self, vacancy: Self::Vacancy) -> *mut u8;
     fn remove(&mut self, entry: *mut u8);
     fn clear(&mut self);
-    /// A store with as many entries, yet to be written, which belong where these do.
+    /// A store with room for a copy of each entry, in the same position. The caller must write the entries.
     fn duplicate(&self) -> Self;
 }
 

@@ -112,7 +112,7 @@ impl Tree {
         self.attach(parent, node, side ^ 1);
     }
 
-    /// How far into its allocation an entry lies, and the alignment of both.
+    /// How far into its allocation an entry lies, and the alignment of that allocation.
     fn header(&self) -> (usize, usize) {
         let align = if self.shape.align > 8 { self.shape.align } else { 8 };
         (wrapping_add(size_of::<Node>(), wrapping_sub(align, 1)) & !wrapping_sub(align, 1), align)
@@ -193,7 +193,7 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// The entries between two places, of which `end` is not the earlier.
+    /// The entries between two places. `end` must not come before `start`.
     pub(crate) fn between(start: Vacancy, end: Vacancy) -> Walk {
         let beside = |place: Vacancy, side: usize| {
             if place.side == side { neighbour(place.parent, side) } else { place.parent }

@@ -11,7 +11,7 @@ use crate::slice::index::within;
 use crate::slice::unshare;
 
 pub struct VecDeque<T> {
-    /// Its length is zero: it only owns the memory.
+    /// This vector's length is zero: it only owns the memory.
     storage: Vec<T>,
     head: usize,
     len: usize,

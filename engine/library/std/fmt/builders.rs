@@ -31,7 +31,7 @@ impl Sink for Indenter<'_> {
     }
 }
 
-/// What all builders are: entries with commas between them. After an error nothing more is written.
+/// The state that all builders share, for entries with commas between them. After an error nothing more is written.
 struct Entries<'a, 'b> {
     f: &'a mut Formatter<'b>,
     result: Result,

@@ -56,7 +56,8 @@ impl Digits {
         if value == 0.0 {
             return digits;
         }
-        // The value is `rest / unit`, and whatever is less than `below` under it or `above` over it reads back as it.
+        // The value is `rest / unit`. Any number that is less than `below` under the value, or less than `above` over
+        // it, parses back to the value.
         let (mantissa, exponent) = format.split(value);
         let margin = matches!(cutoff, Cutoff::Shortest) as u64;
         let (mut rest, mut unit) = (N::new(mantissa << 2), N::new(4));

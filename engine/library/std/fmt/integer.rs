@@ -30,7 +30,8 @@ impl Style {
     }
 }
 
-/// The ASCII digits of a number below 10,000, the first lowest. Both pairs are split at once, each in its half.
+/// The ASCII digits of a number below 10,000, with the first digit in the lowest byte. Both pairs of digits are split
+/// at once, each in its half of the word.
 fn four_digits(number: u32) -> u32 {
     use crate::intrinsics::{wrapping_mul, wrapping_sub};
     let hundreds = wrapping_mul(number, 5243) >> 19;
@@ -61,7 +62,7 @@ macro_rules! writer {
                 value = rest;
             }
             while value != 0 || start as usize == end as usize {
-                // Neither needs the processor to divide.
+                // Neither case needs the processor to divide.
                 let rest = if radix == 10 { value / 10 } else { intrinsics::wrapping_shr(value, intrinsics::trailing_zeros(radix)) };
                 let digit = intrinsics::wrapping_sub(value as u8, intrinsics::wrapping_mul(rest as u8, radix));
                 value = rest;

@@ -66,7 +66,7 @@ impl<W: ?Sized + Write> Write for &mut W {
     fn write_fmt(&mut self, arguments: Arguments<'_>) -> Result { W::write_fmt(&mut **self, arguments) }
 }
 
-/// Where a `Formatter` writes. Unlike `Write`, its vtable costs a single function.
+/// Where a `Formatter` writes. Unlike `Write`, this trait has a single method, so a `dyn Sink` costs one function.
 pub(crate) trait Sink {
     fn put(&mut self, text: &str) -> Result;
 }

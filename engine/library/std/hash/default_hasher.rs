@@ -10,7 +10,7 @@ use crate::intrinsics::{self, wrapping_add, wrapping_mul};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Only the search for killing inputs changes it, to notice results that depend on the order.
+/// Only the search for killing inputs changes the seed, to notice results that depend on the order of a map.
 static mut SEED: u64 = 0;
 
 pub(crate) fn reseed(seed: u64) { SEED = seed }

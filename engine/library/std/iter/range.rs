@@ -11,7 +11,7 @@ pub trait Step: Copy + PartialOrd {
     fn precedes(self, other: Self) -> bool;
     fn forward(self, steps: usize) -> Self;
     fn backward(self, steps: usize) -> Self;
-    /// The steps up to a value that is no less, if a `usize` can count them.
+    /// The number of steps up to `end`, which is no less than `self`. `None` if a `usize` cannot count them.
     fn steps_to(self, end: Self) -> Option<usize>;
 }
 

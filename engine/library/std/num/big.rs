@@ -39,7 +39,7 @@ impl Natural for i64 {
 }
 
 pub(crate) struct Big {
-    /// The limbs in use. The highest of them is not zero.
+    /// How many limbs are in use. The highest of them is not zero.
     len: usize,
     limbs: [u32; 128],
 }
@@ -109,7 +109,7 @@ impl Natural for Big {
     fn divide(&mut self, divisor: &Big) -> u32 {
         let mut quotient = 0;
         loop {
-            // The top limbs give a guess that is never too much.
+            // The top limbs give a guess that is never too large.
             let last = wrapping_sub(divisor.len, 1);
             let top = |big: &Big| (big.limb(wrapping_add(last, 1)) << 56 | big.limb(last) << 24 | big.limb(wrapping_sub(last, 1)) >> 8) as u64;
             let (own, other) = (top(self), top(divisor));

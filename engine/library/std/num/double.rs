@@ -37,7 +37,7 @@ impl Double {
     /// The factor is a power of two, or the negative of one.
     pub(super) fn scaled(self, factor: f64) -> Double { Double { high: self.high * factor, low: self.low * factor } }
 
-    /// At most one of the two may have a low part that reaches into the bits of its high one.
+    /// At most one of the two factors may have a low part that reaches into the bits of its high part.
     pub(super) fn times(self, other: Double) -> Double {
         let product = self.high * other.high;
         let (left, right) = (upper_half(self.high), upper_half(other.high));

@@ -8,7 +8,7 @@ use crate::intrinsics::{copysign, float_abs, round_ties_even, trunc};
 /// A multiple of `ln 2`. The first part is short enough for the product to be exact, up to 17 bits of `count`.
 fn ln_2_times(count: f64) -> Double { Double { high: count * 0.6931471805582987, low: count * 1.6465949582897082e-12 } }
 
-/// `e^x` as `(1 + first) * 2^second`.
+/// Returns `(a, n)` such that `e^x` is `(1 + a) * 2^n`.
 fn split_exp(x: Double) -> (Double, i32) {
     let steps = round_ties_even(x.high * (32.0 / LN_2.high));
     let passed = ln_2_times(steps / 32.0);
@@ -77,7 +77,7 @@ fn logarithm(x: Double, ln_base: Double) -> f64 {
 pub(super) fn ln(x: f64) -> f64 { logarithm(exact(x), exact(1.0)) }
 pub(super) fn log2(x: f64) -> f64 { logarithm(exact(x), LN_2) }
 
-/// From the rounded natural logarithm of the mantissa, as C libraries have it.
+/// Computed from the rounded natural logarithm of the mantissa, as C libraries do.
 pub(super) fn log10(x: f64) -> f64 {
     const LOG10_2: Double = Double { high: 0.30102999566361177, low: 3.694239077158931e-13 };
     let twos = magnitude_exponent(x) + (x < 1.0) as i32;

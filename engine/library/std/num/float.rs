@@ -1,7 +1,8 @@
 //! The methods of `f32` and `f64`.
 //!
-//! Wasm leaves the sign of a NaN that arithmetic produces to the host, so that NaN is always seen as positive.
-//! `NAN` and `from_bits` mark theirs by the lowest bit, which lets them keep a sign; `to_bits` hides the mark.
+//! Wasm lets the host choose the sign of a NaN that arithmetic produces, so such a NaN is always treated as positive.
+//! The NaNs from `NAN` and `from_bits` have their lowest bit set as a mark, which lets them keep a sign; `to_bits`
+//! hides the mark.
 
 use super::float_bits::{F32, F64};
 use super::{elementary, trigonometry};

@@ -1,6 +1,7 @@
-//! Values of the elementary functions at even steps. A short series covers the way from the nearest one.
+//! Values of the elementary functions at even steps. A short series covers the distance from the nearest entry.
 //!
-//! Each is the nearest float and then the first digits of what that leaves over, which makes about 75 bits.
+//! Each entry is two floats: the float nearest to the value, then the first digits of what is left over. That makes
+//! about 75 bits.
 
 use super::double::Double;
 

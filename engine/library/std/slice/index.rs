@@ -6,7 +6,7 @@ use crate::ops::{
     Bound, Index, IndexMut, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
 };
 
-/// Results are unique references, so that one method serves both kinds of access.
+/// The results are `&mut` references, so that one method serves both shared and mutable access.
 pub trait SliceIndex<T: ?Sized> {
     type Output: ?Sized;
 

@@ -39,7 +39,8 @@ pub(crate) const fn unshare<'a, T: ?Sized>(value: &T) -> &'a mut T {
     &mut *(value as *const T as *mut T)
 }
 
-/// Elements `start..end`, without a check, and with whatever lifetime and access the caller knows it has.
+/// Elements `start..end`, without a bounds check. The caller chooses the lifetime, and must know that the access is
+/// allowed.
 pub(crate) const fn part<'a, T>(slice: &[T], start: usize, end: usize) -> &'a mut [T] {
     &mut *slice_from_parts(offset(slice as *const [T] as *const T, start), wrapping_sub(end, start))
 }

@@ -20,7 +20,8 @@ use crate::ops::{Index, IndexMut};
 use crate::slice::index::Limits;
 use crate::slice::{SliceIndex, unshare};
 
-/// Bytes that the caller knows to be UTF-8, with whatever lifetime and access it has to them.
+/// Bytes that the caller knows to be UTF-8. The caller chooses the lifetime, and must know that the access is
+/// allowed.
 pub(crate) const fn from_valid<'a>(bytes: &[u8]) -> &'a mut str {
     transmute(bytes)
 }
@@ -39,7 +40,7 @@ impl str {
     }
     /// The byte at an offset that is known to lie inside.
     pub(crate) fn byte(&self, index: usize) -> u8 { *offset(self as *const str as *const u8, index) }
-    /// Eight such bytes, the first lowest.
+    /// Eight bytes from an offset, all known to lie inside, with the first in the lowest bits.
     pub(crate) fn word(&self, index: usize) -> u64 { *(offset(self as *const str as *const u8, index) as *const u64) }
     pub(crate) const fn after<'a>(&self, start: usize) -> &'a mut str {
         self.part(start, self.len())

@@ -81,7 +81,7 @@ impl str {
     }
 }
 
-/// Whether the first character that case does not ignore, from one end of the text, has case.
+/// Whether the first character from one end of the text, skipping the case-ignorable ones, has case.
 fn meets_cased(text: &str, from_end: bool) -> bool {
     let mut chars = text.chars();
     while let Some(character) = if from_end { chars.next_back() } else { chars.next() } {

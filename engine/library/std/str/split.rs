@@ -9,7 +9,7 @@ use crate::iter::FusedIterator;
 #[derive(Clone)]
 struct Cursor<'a> {
     text: &'a str,
-    /// Matches are looked for in `front..back`. There are no more once these have crossed.
+    /// Matches are looked for in `front..back`. There are no more matches once these two have crossed.
     front: usize,
     back: usize,
     /// The text that no piece has covered yet.

@@ -48,7 +48,7 @@ into_iterator! {
 }
 
 pub struct IntoIter<T> {
-    /// Its length is zero: it only owns the memory.
+    /// This vector's length is zero: it only owns the memory.
     storage: Vec<T>,
     start: usize,
     end: usize,
@@ -126,7 +126,7 @@ impl<T: Debug> Debug for IntoIter<T> {
     }
 }
 
-/// While it lives, the vector ends where the range starts, so forgetting it only leaks.
+/// While a `Drain` lives, the vector ends where the range starts, so forgetting the `Drain` only leaks.
 pub struct Drain<'a, T: 'a> {
     inner: Iter<'a, T>,
     vector: &'a mut Vec<T>,
@@ -190,7 +190,8 @@ impl<I: Iterator> Drop for Splice<'_, I> {
 }
 
 pub struct ExtractIf<'a, T, F> {
-    /// Its length counts the values kept so far, and its `tail` covers all that have not been looked at.
+    /// The vector's length counts the values kept so far, and the drain's `tail` covers all that have not been looked
+    /// at.
     drain: Drain<'a, T>,
     end: usize,
     filter: F,

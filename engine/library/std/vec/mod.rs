@@ -213,7 +213,7 @@ impl<T> Vec<T> {
         }
     }
 
-    /// Keeps the values that `keep` accepts. It is also given the slot after the last value kept.
+    /// Keeps the values that `keep` accepts. `keep` is also given the slot after the last value kept.
     fn compact(&mut self, from: usize, mut keep: impl FnMut(&mut T, *mut T) -> bool) {
         let (mut kept, mut next) = (from, from);
         while next < self.len {

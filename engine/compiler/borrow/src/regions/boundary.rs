@@ -113,7 +113,7 @@ impl Inference<'_, '_> {
         Node::new(found.ty.clone(), lifetimes.clone(), parts)
     }
 
-    /// A new type whose every lifetime outlives the limit.
+    /// A copy of the type with new lifetimes, each of which outlives `limit`.
     fn filled(&mut self, shape: &Node, limit: Variable) -> Shape {
         let shape = self.fresh(&shape.ty);
         self.outlive(&shape, limit);
@@ -132,7 +132,7 @@ impl Inference<'_, '_> {
         self.regions.assumed.extend(shape.variables().into_iter().map(|longer| (longer, shorter)));
     }
 
-    /// The caller has shown that the types of the signature can exist.
+    /// Lets the body assume what a type of the signature implies, since the caller has shown that the type can exist.
     fn assume_well_formed(&mut self, shape: &Node, depth: u32) {
         let program = self.function.program;
         shape.for_each_node(&mut |node| match node.ty.kind() {

@@ -1,8 +1,8 @@
 //! Carries lifetimes through calls of function pointers and `dyn Fn`s.
 //!
-//! Their erased types do not say whether the result borrows from an argument, so each call looks back along the
-//! assignments for the functions and written types that its callee came from. The callee's type is a supertype
-//! of each of those, so what they need of a call, rustc needs too.
+//! Their erased types do not say whether the result borrows from an argument. So each call looks back along the
+//! assignments, for the functions and written types that the callee came from. The callee's type is a supertype of
+//! each of those sources, so whatever a source requires of the call, rustc requires too.
 
 use super::Inference;
 use super::types::{Environment, Node, Shape};
@@ -42,7 +42,7 @@ fn signature(ty: &Ty) -> Option<(&[Ty], &Ty)> {
 }
 
 impl Inference<'_, '_> {
-    /// Nothing unless the type is one of the two, and a call of it passes or returns a borrow.
+    /// `None` unless the type is a function pointer or a `dyn Fn` whose calls pass or return a borrow.
     pub fn new_callee(&mut self, ty: &Ty) -> Option<CalleeId> {
         let program = self.function.program;
         let is_callable = match ty.kind() {
@@ -61,7 +61,7 @@ impl Inference<'_, '_> {
         }
     }
 
-    /// A value of `from` is assigned to `to`.
+    /// Records that a value of type `from` is assigned to a place of type `to`.
     pub fn add_source(&mut self, from: &Node, to: &Node) {
         let (Some(source), Some(target)) = (from.callee, to.callee) else { return };
         self.callees[target].sources.push(source);
@@ -72,7 +72,8 @@ impl Inference<'_, '_> {
         }
     }
 
-    /// Calls each closure behind the callee as the written type allows, to find one that keeps what is only lent.
+    /// Calls each closure behind the callee in the way that the written type allows, to find a closure that keeps a
+    /// borrow which is only lent to it.
     fn meet_written(&mut self, callee: CalleeId, ty: &Ty, environment: &Environment) -> Option<()> {
         let (inputs, output) = signature(ty)?;
         for origin in self.origins(callee) {
@@ -88,7 +89,7 @@ impl Inference<'_, '_> {
         Some(())
     }
 
-    /// Those of the callee and of all that is assigned to it, nearest first.
+    /// The origins of the callee and of all that is assigned to it, nearest first.
     fn origins(&self, callee: CalleeId) -> Vec<Rc<Origin>> {
         let (mut callees, mut done, mut origins) = (vec![callee], 0, Vec::new());
         while let Some(&next) = callees.get(done) {

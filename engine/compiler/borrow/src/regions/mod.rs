@@ -60,7 +60,7 @@ pub struct Loan<'a> {
     pub point: Point,
     pub place: &'a Place,
     pub mutability: Mutability,
-    /// The local that holds a two-phase borrow, which is only reserved until that is used.
+    /// The local that holds a two-phase borrow. The borrow is only reserved until that local is used.
     pub reserved_in: Option<Local>,
     pub lifetime: Variable,
 }
@@ -68,7 +68,7 @@ pub struct Loan<'a> {
 /// A lifetime that a bound on a closure introduces.
 pub struct Lent {
     pub lifetime: Variable,
-    /// The variables before this one were there before the bound.
+    /// The first variable that was made for the bound. All lower ones existed before it.
     pub first_inside: Variable,
 }
 
@@ -139,7 +139,7 @@ impl Inference<'_, '_> {
         variable
     }
 
-    /// Whether there was any left.
+    /// Takes one unit of fuel, and returns whether there was any left.
     fn spend_fuel(&mut self) -> bool {
         let has_fuel = self.fuel > 0;
         self.fuel -= u32::from(has_fuel);
@@ -153,14 +153,14 @@ impl Inference<'_, '_> {
     }
 }
 
-/// The variables that one must outlive, nearest first, with the way to each.
+/// The variables that a starting variable must outlive, nearest first, with the way to each.
 pub struct Reach {
     pub variables: Vec<Variable>,
     came_from: FxHashMap<Variable, (Variable, Point)>,
 }
 
 impl Reach {
-    /// The variables from one back to the start.
+    /// The variables from `end` back to the start.
     pub fn way_to(&self, end: Variable) -> impl Iterator<Item = Variable> {
         std::iter::successors(Some(end), |variable| Some(self.came_from.get(variable)?.0))
     }
@@ -186,7 +186,7 @@ impl Regions<'_> {
         self.reach_from(&[start])
     }
 
-    /// The starts are in increasing order.
+    /// `starts` must be in increasing order.
     pub fn reach_from(&self, starts: &[Variable]) -> Reach {
         let is_start = |variable| starts.binary_search(&variable).is_ok();
         let mut reach = Reach { variables: starts.to_vec(), came_from: FxHashMap::default() };

@@ -6,7 +6,7 @@ use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, Lang, Mutability, Region, Ty, TyKind};
 use std::rc::Rc;
 
-/// What varies against its type, as the input of a function does, counts as unrelated.
+/// A contravariant position, such as the input of a function, counts as unrelated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Variance {
     Unrelated,
@@ -15,7 +15,7 @@ pub enum Variance {
 }
 
 impl Variance {
-    /// The variance of a position inside one that has this variance.
+    /// The variance of an `inner` position inside a position that has this variance.
     fn then(self, inner: Variance) -> Variance {
         if self.min(inner) == Variance::Unrelated { Variance::Unrelated } else { self.max(inner) }
     }
@@ -88,7 +88,7 @@ impl Inference<'_, '_> {
         shape.parts.iter().for_each(|part| self.bound(part, lifetime));
     }
 
-    /// One for each type parameter of an ADT, then one for each lifetime.
+    /// The variance of each type parameter of an ADT, and then of each lifetime.
     fn variances(&mut self, def: DefId) -> Rc<[Variance]> {
         if let Some(known) = self.variances.get(&def) {
             return known.clone();
@@ -101,7 +101,7 @@ impl Inference<'_, '_> {
             _ => Variance::Covariant,
         };
         let mut found = vec![least; generics.count() + generics.lifetimes.len()];
-        // A type that holds itself sees this first guess.
+        // A recursive type gets this first guess when it asks for its own variances.
         self.variances.insert(def, found.as_slice().into());
         for field in program.adt(def).variants.iter().flat_map(|&variant| program.signature(variant).inputs())
         {

@@ -36,13 +36,14 @@ impl<'a> Inference<'_, 'a> {
         }
     }
 
-    /// Whether it is one of the library's ways to panic, which keep nothing. Every assertion calls one.
+    /// Whether the callee is one of the library's panicking functions, which keep no borrow. Every assertion calls
+    /// one.
     fn is_failure(&self, callee: &Operand) -> bool {
         let program = self.function.program;
         matches!(callee, Operand::Constant(_, ty) if matches!(ty.kind(), TyKind::FnDef(def, args) if args.is_empty() && !program.is_own(*def) && program.signature(*def).ty().is_never()))
     }
 
-    /// The type of a place. `on_deref` sees each pointer on the way to it.
+    /// The type of a place. `on_deref` is called with each pointer on the way to the place.
     fn place(&mut self, place: &Place, on_deref: &mut dyn FnMut(&Shape)) -> Shape {
         let mut shape = self.regions.locals[place.local].clone();
         for step in &place.projection {
@@ -135,7 +136,8 @@ impl<'a> Inference<'_, 'a> {
         let mut pointers = Vec::new();
         let target = self.place(place, &mut |pointer| pointers.push(pointer.clone()));
         self.flow(&Node::new(reference.ty.clone(), vec![lifetime], vec![target]), reference);
-        // A reborrow needs each reference that it goes through, back to the first that can be copied.
+        // A reborrow depends on each reference that it goes through, back to the nearest shared one, which can be
+        // copied.
         for pointer in pointers.iter().rev() {
             match pointer.ty.kind() {
                 TyKind::Ref(_, mutability, _) => {

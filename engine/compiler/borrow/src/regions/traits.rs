@@ -8,7 +8,7 @@ use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::without_lifetimes;
 use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
 
-/// Long chains of adapters could otherwise take exponential time.
+/// How many impls one statement may look into. Long chains of adapters could otherwise take exponential time.
 pub const FUEL: u32 = 100;
 
 impl Inference<'_, '_> {
@@ -226,7 +226,7 @@ impl Inference<'_, '_> {
         }
     }
 
-    /// An associated type as the only bound that speaks of it gives it.
+    /// The value that a bound gives to an associated type, provided that just one bound speaks of that type.
     fn assume(
         &mut self,
         predicates: &[Predicate],

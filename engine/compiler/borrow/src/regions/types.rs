@@ -14,13 +14,13 @@ pub type Shape = Rc<Node>;
 /// Function pointers and the `dyn` call traits bind lifetimes of their own, so their parts are left out.
 pub struct Node {
     pub ty: Ty,
-    /// Of a reference, an ADT, a `dyn` or an opaque type.
+    /// The lifetimes of a reference, an ADT, a `dyn` or an opaque type.
     pub lifetimes: Vec<Variable>,
-    /// The types inside it, or a closure's captures.
+    /// The types inside this one, or a closure's captures.
     pub parts: Vec<Shape>,
     /// Stands for the signature of a function pointer or a `dyn Fn`.
     pub callee: Option<CalleeId>,
-    /// Whether it or any part has a lifetime or a callee.
+    /// Whether the type or any of its parts has a lifetime or a callee.
     pub has_lifetimes: bool,
 }
 
@@ -43,7 +43,7 @@ impl Environment {
         }
     }
 
-    /// For the fields of an ADT.
+    /// The environment in which the fields of an ADT are read.
     pub fn of_adt(def: DefId, shape: &Node) -> Environment {
         Environment::new(shape.parts.clone()).with_lifetimes(def, &shape.lifetimes)
     }
@@ -141,7 +141,8 @@ impl Inference<'_, '_> {
         }
     }
 
-    /// The lifetimes that a value of an opaque type keeps alive: the one that bounds it, or all that it captures.
+    /// The lifetimes that a value of an opaque type keeps alive: its lifetime bound if it has one, and else all that
+    /// it captures.
     pub fn captured_lifetimes(&self, opaque: DefId) -> Vec<Region> {
         let program = self.function.program;
         if let Some(&(_, bound)) = program.bounds(opaque).outlives.first() {
@@ -201,7 +202,7 @@ impl Inference<'_, '_> {
                 lifetimes_among(args).last().filter(|_| !environment.infers_objects).into_iter().collect()
             }
             TyKind::Adt(_, args) => lifetimes_among(args).collect(),
-            // An opaque type that is seen through has the shape of what it hides.
+            // Where the hidden type of an opaque type is known, the shape is that of the hidden type.
             TyKind::Opaque(def, _) if matches!(erased.kind(), TyKind::Opaque(same, _) if same == def) => {
                 self.captured_lifetimes(*def)
             }
@@ -210,7 +211,8 @@ impl Inference<'_, '_> {
         };
         regions.resize(fresh.lifetimes.len(), Region::Erased);
         let lifetimes = regions.into_iter().map(|region| self.lifetime(region, environment)).collect();
-        // What a `dyn` defaults to beside an ADT's lifetime depends on the ADT's bounds, so it is left open.
+        // The default lifetime of a `dyn` among an ADT's arguments depends on the ADT's bounds, so that lifetime is
+        // left open.
         let is_open = |part: &Ty| {
             matches!((ty.kind(), part.kind()), (TyKind::Adt(..), TyKind::Dyn(..)))
                 && !fresh.lifetimes.is_empty()

@@ -12,7 +12,7 @@ use mutarium_ir::{DefId, DefKind, Lang, Tys};
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
-    /// The result is returned, or left at the address `storage`.
+    /// Builds code that returns the body's result, or that leaves the result at the address `storage`.
     pub fn body(&mut self, def: DefId, args: &Tys, storage: Option<u32>) {
         let (body, program) = (self.instances.body(def), self.instances.program);
         self.args = args.clone();
@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Gives each local its place. Returns which of them are just another name for a constant's memory.
+    /// Gives each local its storage. Returns which locals are just another name for a constant's memory.
     fn declare_locals(
         &mut self,
         body: &mir::Body,

@@ -1,7 +1,8 @@
 //! Calls, and the calling convention.
 //!
-//! A value with pieces is passed and returned as those. Any other is passed by its address, with its metadata
-//! if it is unsized, and the callee may overwrite it. Such a result goes to an address that is passed first.
+//! A value that has pieces is passed and returned as its pieces. Any other argument is passed by its address, with
+//! its metadata if it is unsized, and the callee may overwrite it. A result without pieces is written to an address
+//! that is passed before the arguments.
 
 use super::Builder;
 use super::place::Storage;
@@ -24,7 +25,7 @@ pub fn passed_as(layout: &Layout) -> Vec<Class> {
 }
 
 impl Builder<'_, '_> {
-    /// Declares the function's result. It must come before the parameters.
+    /// Declares the function's result. Call this before declaring the parameters.
     pub fn result_place(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         if layout.pieces.is_none() {
             return self.parameter(layout, true);

@@ -27,7 +27,7 @@ pub fn scalar_values(ty: Scalar, bits: u128) -> Values {
     if ty.bits() == 128 { smallvec![low, Value::long((bits >> 64) as u64)] } else { smallvec![low] }
 }
 
-/// The value of a constant that is just a number. Most are, and need no function of their own.
+/// The value of a constant that is just a number. Most constants are, and they need no function of their own.
 fn literal(body: &mir::Body) -> Option<&Constant> {
     let [block] = &body.blocks.raw[..] else { return None };
     let [statement] = &block.statements[..] else { return None };
@@ -52,7 +52,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Like `operand`, but a callee may overwrite it.
+    /// Like `operand`, but the place is one that a callee may overwrite.
     pub fn argument(&mut self, operand: &Operand) -> Storage {
         let place = self.operand(operand);
         if matches!(operand, Operand::Move(_)) || place.layout.pieces.is_some() || place.metadata.is_some() {
@@ -106,7 +106,7 @@ impl Builder<'_, '_> {
         Storage::at(layout, self.forced(def, args))
     }
 
-    /// The address of a constant or static, which has been evaluated by then.
+    /// Makes sure that a constant or static has been evaluated, and returns its address.
     pub fn forced(&mut self, def: DefId, args: Tys) -> Value {
         let address = self.instances.storage(def, &args);
         self.call_plain(Key::Force(def, args), &[]);
@@ -116,7 +116,7 @@ impl Builder<'_, '_> {
     pub fn force(&mut self, def: DefId, args: &Tys) {
         let initialise = Key::Initialise(def, args.clone());
         let id = self.instances.id(initialise.clone());
-        // All of a plain table ends up in the module's data.
+        // A plain table needs no code: all of it ends up in the module's data.
         if self.instances.require(id).is_none_or(|built| built.summary.cost > 0) {
             let stamp = Value::word(self.instances.data.reserve(4, 4));
             let stamped = self.function.load(Scalar::U32, stamp, 0);
@@ -125,7 +125,8 @@ impl Builder<'_, '_> {
             let (stale, done) = (self.function.new_block(), self.function.new_block());
             self.function.branch(is_stale, stale, done);
             self.function.current = stale;
-            // Stamping first ends the recursion of statics that refer to each other.
+            // Marking the static as evaluated before evaluating it ends the recursion of statics that refer to each
+            // other.
             self.function.store(Scalar::U32, stamp, 0, epoch);
             self.call_plain(initialise, &[]);
             self.function.goto(done);

@@ -12,7 +12,8 @@ use mutarium_ir::{DefId, Lang, Ty, Tys};
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
-    /// Builds a block for each numbered choice, which `arm` must end. If there may be others, they do nothing.
+    /// Builds a block for each numbered choice; `arm` must end that block. If other numbers are possible, they do
+    /// nothing.
     fn choose<T>(
         &mut self,
         number: Value,

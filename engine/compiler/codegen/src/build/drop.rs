@@ -21,7 +21,8 @@ impl Builder<'_, '_> {
         } else {
             Key::Drop(ty.clone())
         };
-        // The library's own drops do not panic, and the snippet's know where they are.
+        // No location is passed: the library's own drops do not panic, and the snippet's drops have their own
+        // locations.
         let location = self.location.take();
         self.call_plain(key, std::slice::from_ref(place));
         self.location = location;

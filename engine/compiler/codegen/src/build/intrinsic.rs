@@ -61,7 +61,7 @@ impl Builder<'_, '_> {
         arguments.iter().flat_map(|argument| self.read(argument)).collect()
     }
 
-    /// Those without a type parameter.
+    /// The intrinsics that have no type parameter.
     fn plain_intrinsic(&mut self, name: &str, arguments: &[Storage], result: &Storage) {
         let mut values = self.read_all(arguments);
         if let [_, .., len] = &mut values[..] {
@@ -187,7 +187,7 @@ impl Builder<'_, '_> {
         self.copy(result, &bytes.part(0, &result.layout));
     }
 
-    /// `Some` with the reference as a `&dyn Debug`, if its type has that trait.
+    /// Gives `Some` with the reference as a `&dyn Debug` if `ty` implements `Debug`, and otherwise `None`.
     fn as_debug(&mut self, ty: &Ty, reference: &Storage, result: &Storage) {
         let debug = TraitRef::new(self.instances.program.lang(Lang::Debug), [ty.clone()]);
         let is_debug = self.instances.layouts.oracle.holds(&debug);

@@ -76,7 +76,7 @@ impl Builder<'_, '_> {
         self.function.end(Op::Return, &[], &[]);
     }
 
-    /// Ends the block. What follows goes into one that nothing reaches.
+    /// Ends the block as unreachable. Later instructions go into a block that nothing jumps to.
     fn diverge(&mut self) {
         self.function.end(Op::Unreachable, &[], &[]);
         self.function.current = self.function.new_block();

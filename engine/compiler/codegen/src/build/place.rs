@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub struct Storage {
     pub layout: Rc<Layout>,
     pub home: Home,
-    /// From the start of the home.
+    /// The value's distance in bytes from the start of its home.
     pub offset: u32,
     /// The length or descriptor of an unsized value.
     pub metadata: Option<Value>,
@@ -22,7 +22,7 @@ pub struct Storage {
 
 #[derive(Clone)]
 pub enum Home {
-    /// A register for each piece of `whole`, in a row.
+    /// Consecutive registers from `first` on, one for each piece of `whole`.
     Registers { first: Register, whole: Rc<Layout> },
     /// If `is_final`, the memory only ever gets one value.
     Memory { base: Value, is_final: bool },
@@ -122,7 +122,7 @@ impl Builder<'_, '_> {
         values
     }
 
-    /// The first piece, which is all of most scalars and pointers.
+    /// Reads the first piece, which for most scalars and pointers is the whole value.
     pub fn read_first(&mut self, place: &Storage) -> Value {
         self.read_piece(place, place.pieces()[0])
     }
@@ -133,7 +133,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Says that nothing in the place matters any more, which frees the registers that it may end up in.
+    /// Marks the place's contents as undefined, so that any registers that hold the place need not keep their old
+    /// values.
     pub fn clear(&mut self, place: &Storage) {
         if matches!(place.home, Home::Registers { .. } | Home::Memory { base: Value::Slot(..), .. }) {
             for &piece in place.pieces() {
@@ -163,7 +164,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// For a value that is not in memory, the address of a copy.
+    /// The address of the place, or of a copy if the value is not in memory.
     pub fn address(&mut self, place: &Storage) -> Value {
         match place.home {
             Home::Memory { base, .. } if place.offset == 0 => base,
@@ -231,7 +232,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// The bytes in a `usize` count of values.
+    /// The size in bytes of `count` values, where `count` is a `usize`.
     pub fn bytes_in(&mut self, count: Value, layout: &Layout) -> Value {
         let count = self.function.compute(Op::Wrap, Class::I32, &[count]);
         self.function.binary_with(Scalar::U32, BinaryOp::Mul, count, layout.size.into())
@@ -259,7 +260,7 @@ impl Builder<'_, '_> {
         self.function.binary(Scalar::U32, BinaryOp::BitAnd, padded, mask)
     }
 
-    /// Both in 32 bits.
+    /// The size and the alignment of the value in a place, both as 32-bit numbers.
     pub fn size_and_align(&mut self, place: &Storage) -> (Value, Value) {
         let layout = &place.layout;
         let least_align = Value::word(layout.align);
@@ -337,7 +338,7 @@ impl Builder<'_, '_> {
     }
 }
 
-/// The register that holds `part`, and its own piece.
+/// The register that holds `part`, and the piece that this whole register stands for.
 fn register_of(first: Register, whole: &Layout, part: Piece) -> (Value, Piece) {
     let pieces = whole.pieces.as_deref().unwrap_or_default();
     let position = piece::holder(pieces, part);

@@ -6,11 +6,11 @@ use mutarium_ir::mir::{Body, Local, Operand, Place, Projection, Rvalue, Statemen
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage<'b> {
-    /// It is borrowed, or indexed by a variable.
+    /// The local is borrowed, or indexed by a variable.
     pub needs_address: bool,
-    /// How many statements assign to it, move out of it or borrow it mutably.
+    /// How many statements assign to the local, move out of it or borrow it mutably.
     pub changes: u32,
-    /// The last value that is assigned to the whole of it.
+    /// The last value that is assigned to the local as a whole.
     pub value: Option<&'b Rvalue>,
 }
 

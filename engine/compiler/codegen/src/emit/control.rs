@@ -1,8 +1,9 @@
 //! Turns a reducible graph into wasm's nested blocks, loops and ifs.
 //!
-//! The method is Norman Ramsey's, from "Beyond Relooper" (2022): walk the dominator tree, write a block with
-//! one way in where it is jumped to, and put any other after a `block` that its jumps leave. An explicit list
-//! of steps takes the place of recursion, since the tree is as deep as the function is long.
+//! The method is Norman Ramsey's, from "Beyond Relooper" (2022). It walks the dominator tree. A block with only one
+//! way in is written in place of the jump to it. Any other block is written after a wasm `block`, which the jumps to
+//! it leave. An explicit list of steps takes the place of recursion, since the tree is as deep as the function is
+//! long.
 
 use super::function::Writer;
 use crate::graph::Graph;
@@ -21,7 +22,7 @@ pub struct Control<'g> {
     /// For each block, those that it dominates directly and that need a label, in order.
     followers: IndexVec<BlockId, Vec<BlockId>>,
     is_follower: IndexVec<BlockId, bool>,
-    /// The depths of the labels that lead to a block from before it, and back to it.
+    /// For each block, the depth of the label for forward jumps to it, and of the label for jumps back to it.
     forward_label: IndexVec<BlockId, u32>,
     loop_label: IndexVec<BlockId, u32>,
     depth: u32,
@@ -116,7 +117,8 @@ impl<'g> Control<'g> {
 
     fn branch(&mut self, writer: &mut Writer, id: BlockId, exit: &Instruction) {
         let targets = &writer.function.blocks[id].targets;
-        // One side is taken first and the other follows without nesting, so the first should be the shorter.
+        // One side of the branch is nested in the `if` and the other follows it, so the nested side should be the
+        // shorter.
         let length = |target: BlockId| match self.label(id, target) {
             Some(_) => u32::from(self.falls_into(target)),
             None => 1 + self.graph.nodes[target].size,

@@ -28,7 +28,7 @@ pub struct Writer<'w, 'p> {
 struct Frame {
     offsets: IndexVec<Slot, u32>,
     size: u32,
-    /// The local that holds its address, if it has a size.
+    /// The local that holds the frame's address, unless the frame is empty.
     pointer: u32,
 }
 
@@ -101,7 +101,8 @@ impl Writer<'_, '_> {
             sink.local_tee(pointer).global_set(global::STACK_POINTER);
         }
         if size > 4096 {
-            // Parts of a large frame could wrap around to good addresses, so its overflow is made to trap now.
+            // Parts of a large frame could wrap around to valid addresses, so this load makes an overflow trap at
+            // once.
             sink.local_get(pointer).i32_load(MemArg { offset: 0, align: 0, memory_index: 0 }).drop();
         }
     }
@@ -168,7 +169,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Pushes an address less a constant, which it returns.
+    /// Pushes the address minus a constant offset, and returns that offset.
     fn base(&mut self, address: Value) -> u32 {
         let Value::Slot(slot, offset) = address else {
             self.value(address);
@@ -260,7 +261,8 @@ impl Writer<'_, '_> {
                 self.place(start, Mark::Guard(guard));
             }
             Op::Count(counter) => self.place(start, Mark::Counter(counter)),
-            // A move is its argument, and the rest are written elsewhere.
+            // A move needs nothing beyond pushing its argument. The other instructions listed here are written
+            // elsewhere.
             Op::Move
             | Op::Load { .. }
             | Op::Store { .. }

@@ -13,7 +13,7 @@ const LONGEST_INLINE_COPY: i64 = 40;
 /// The class of each global from [`global::HIGH_HALF`] on. They carry values into and out of calls.
 pub struct Carriers(pub Vec<Class>);
 
-/// The values that a type has room for, and the rest with their globals.
+/// The values that a function's wasm type has room for, and the other values, each with the global that carries it.
 struct Split {
     direct: Values,
     carried: SmallVec<[(u32, Value); 4]>,

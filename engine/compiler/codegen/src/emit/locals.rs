@@ -12,11 +12,12 @@ use std::collections::BinaryHeap;
 
 pub struct Locals {
     pub of_register: IndexVec<Register, u32>,
-    /// Of all locals, the parameters first.
+    /// The class of each local, the parameters first.
     pub classes: Vec<Class>,
 }
 
-/// The first and last moment at which a register matters. Each tree reads at one moment and writes at the next.
+/// The first and last moment at which a register is live. Each expression tree reads at one moment and writes at the
+/// next.
 #[derive(Clone, Copy)]
 struct Interval {
     start: u32,

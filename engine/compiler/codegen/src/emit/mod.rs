@@ -37,7 +37,7 @@ pub struct Linker<'p> {
     instances: Instances<'p>,
     /// The compiled functions, from the entry on.
     order: Vec<FunctionId>,
-    /// The index and the type of each that is in the module.
+    /// The wasm index and the type of each function that is in the module.
     entries: IndexVec<FunctionId, Option<(u32, Signature)>>,
     types: Vec<Signature>,
     carriers: Carriers,
@@ -135,7 +135,8 @@ impl Linker<'_> {
             });
             code.raw(&function::write(self, index, function));
         }
-        // Only functions that never run call those that were added on the way.
+        // The loop above also numbered callees that were never built. Only functions that never run call those, so
+        // they get empty bodies.
         (ids.len()..self.order.len()).for_each(|_| _ = code.function(&runtime::stand_in()));
         code
     }

@@ -1,7 +1,7 @@
 //! Chooses a few wasm function types for all the functions to share.
 //!
-//! wasmtime compiles a trampoline for each distinct type, which costs as much as a function of middling size.
-//! Any function can take any type: a value that the type has no room for travels in a global, and room that is
+//! wasmtime compiles a trampoline for each distinct type, which costs as much as a function of middling size. Any
+//! function can be given any type: a value that the type has no room for travels in a global, and a parameter that is
 //! not needed gets a zero. So a type is only added where it saves more instructions than it costs.
 
 use crate::lir::{Class, Function};
@@ -12,14 +12,14 @@ const TYPE_COST: u32 = 120;
 /// How many values there are of each class.
 pub type Counts = [u32; 4];
 
-/// Its parameters are sorted by class.
+/// A wasm function type, whose parameters are sorted by class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub parameters: Counts,
     pub result: Option<Class>,
 }
 
-/// A kind of function, and how often it is defined or called.
+/// The type that would suit some functions best, and how often they are defined or called.
 pub struct Demand {
     pub natural: Signature,
     pub uses: u32,
@@ -44,7 +44,7 @@ impl Signature {
             .flat_map(move |class| std::iter::repeat_n(class, self.parameters[class as usize] as usize))
     }
 
-    /// The instructions that each use of a function needs to take another type than its own.
+    /// How many instructions each use of a function needs if the function is given another type than its own.
     fn distance(self, other: Signature) -> u32 {
         let parameters = self.parameters.iter().zip(other.parameters);
         let values: u32 = parameters.map(|(&own, room)| own.abs_diff(room) + own.saturating_sub(room)).sum();
@@ -58,7 +58,7 @@ impl Signature {
     }
 }
 
-/// Adds the type that saves most for as long as one is worth it.
+/// Keeps adding the type that saves most, for as long as a type saves more than it costs.
 pub fn add_worthwhile(types: &mut Vec<Signature>, demands: &[Demand]) {
     let mut distances: Vec<u32> =
         demands.iter().map(|demand| demand.natural.distance(types[demand.natural.nearest(types)])).collect();

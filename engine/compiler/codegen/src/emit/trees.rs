@@ -4,13 +4,14 @@ use crate::lir::{Effect, Function, Instruction, Op, Register, Value};
 use crate::optimise::{self, Counts};
 use index_vec::{IndexVec, index_vec};
 
-/// Trees are written by recursion.
+/// A limit on the depth of a tree, since trees are written by recursion.
 const DEEPEST: u32 = 32;
-/// How many other trees one may be moved past.
+/// How many other trees a tree may be moved past.
 const FURTHEST: usize = 6;
 
 pub struct Trees {
-    /// The instruction that computes a register at its only use. It is no longer in its block.
+    /// For a register with one use, the instruction that computes it there. That instruction is no longer in its
+    /// block.
     pub nested: IndexVec<Register, Option<Instruction>>,
     pub counts: IndexVec<Register, Counts>,
 }
@@ -19,7 +20,7 @@ struct Root {
     instruction: Instruction,
     effect: Effect,
     depth: u32,
-    /// No earlier instruction of the block reads what it writes.
+    /// No earlier instruction of the block reads what this tree writes.
     writes_only_new: bool,
 }
 

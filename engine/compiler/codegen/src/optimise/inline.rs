@@ -16,7 +16,8 @@ const WITH_CLOSURE: u32 = 60;
 /// A frame lasts as long as its function, so a recursive caller would hold on to what a callee needs briefly.
 const FRAME_BYTES: u64 = 256;
 
-/// Beyond this, a function's only call is left as it is, since a huge function has a huge frame.
+/// A function that costs more than this is not inlined even into its only caller, since a huge function has a huge
+/// frame.
 const ONLY_CALL: u32 = 400;
 
 /// The callee, if it is small enough to be copied into each caller.
@@ -42,7 +43,7 @@ pub fn is_worth_absorbing(built: &Built, frame_bytes: u64) -> bool {
         && (own_bytes == 0 || frame_bytes + own_bytes <= FRAME_BYTES)
 }
 
-/// Inlines the callees that `choose` returns. It is told whether the call is in a loop.
+/// Inlines the callees that `choose` returns. `choose` is told whether the call is in a loop.
 pub fn calls(function: &mut Function, choose: &mut dyn FnMut(FunctionId, bool) -> Option<Rc<Built>>) {
     let has_loops = function.loop_headers().next().is_some();
     let is_in_loop = has_loops.then(|| Graph::new(function).blocks_in_loops());

@@ -26,9 +26,9 @@ pub struct Summary {
     /// It has sites, guards or counters.
     pub has_marks: bool,
     pub returns: bool,
-    /// It has no calls, checks or loops, and is always inlined.
+    /// The function has no calls, checks or loops, and is always inlined.
     pub is_trivial: bool,
-    /// It may panic at a location that its caller must set.
+    /// The function may panic at a location that its caller must set.
     pub needs_location: bool,
 }
 
@@ -38,8 +38,8 @@ pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
     clean(instances, function)
 }
 
-/// Moves into a finished function those of its callees that nothing else calls. Each function costs the host
-/// time of its own, and so does its count of fuel and stack.
+/// Inlines into a finished function those of its callees that nothing else calls. Every separate function costs the
+/// host time, and needs its own code to count fuel and stack.
 pub fn absorb(instances: &mut Instances, caller: FunctionId, is_called_once: impl Fn(FunctionId) -> bool) {
     let Some(built) = instances.built(caller).filter(|built| !built.summary.has_marks) else { return };
     let mut frame_bytes = built.function.frame_bytes();

@@ -7,7 +7,7 @@ use index_vec::IndexVec;
 /// A wasm frame has little room, so a larger value stays where it is.
 const MOST_REGISTERS: usize = 12;
 
-/// Returns whether any slot with a use became registers. Those without one are removed.
+/// Returns whether any slot that is used became registers. Unused slots are removed.
 pub fn slots(function: &mut Function) -> bool {
     if function.slots.is_empty() {
         return false;

@@ -1,7 +1,7 @@
 //! Replaces registers by the constants and other registers that they are known to equal, and folds the result.
 //!
-//! What is learnt about a register with one assignment holds wherever that assignment dominates. About any
-//! other, it holds until paths join.
+//! What is learnt about a register with one assignment holds wherever that assignment dominates. What is learnt about
+//! any other register holds until paths join.
 
 use super::fold::fold;
 use super::{Counts, count};
@@ -11,7 +11,8 @@ use crate::lir::{BlockId, Class, ENTRY, Function, Instruction, Op, Register, Val
 use index_vec::{IndexVec, index_vec};
 use mutarium_abi::{BinaryOp, Scalar};
 
-/// An addition beyond this may be meant to wrap, which the offset of a load does not.
+/// A larger constant is not folded into the offset of a load: the addition may be meant to wrap, and an offset does
+/// not.
 const LARGEST_OFFSET: i64 = 1 << 16;
 
 /// How a register follows from a value.
@@ -26,14 +27,14 @@ enum Relation {
 struct Fact {
     value: Value,
     relation: Relation,
-    /// That of the value, if it is a register.
+    /// The version of the value, if the value is a register.
     version: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Known {
     fact: Option<Fact>,
-    /// Counts the assignments so far. The last was in `block`.
+    /// Counts the assignments to the register so far. The last one was in `block`.
     version: u32,
     block: BlockId,
 }

@@ -34,7 +34,7 @@ pub fn sweep(function: &mut Function) {
     for block in function.blocks.indices().rev() {
         let is_last = function.blocks[block].targets.is_empty();
         let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
-        // Those that stay gather at the end.
+        // The instructions that stay gather at the end of the list.
         let mut first_kept = instructions.len();
         for position in (0..instructions.len()).rev() {
             let instruction = instructions[position];
@@ -57,7 +57,8 @@ pub fn sweep(function: &mut Function) {
     }
 }
 
-/// Numbers the registers and values anew. Inlining copies them all, so those out of use would pile up in callers.
+/// Numbers the registers and values anew, without the unused ones. Inlining copies them all, so unused ones would
+/// pile up in callers.
 pub fn compact(function: &mut Function) {
     let old_registers = std::mem::take(&mut function.registers);
     let old_values = std::mem::take(&mut function.values);

@@ -54,7 +54,7 @@ pub fn jumps(function: &mut Function) -> bool {
     has_changed
 }
 
-/// What `exit` tests when `body` runs after `block`, if that is a constant.
+/// The value that `exit` tests when `body` runs after `block`, if that value is a constant.
 fn outcome(function: &Function, block: BlockId, body: &[Instruction], exit: &Instruction) -> Option<i64> {
     if !matches!(exit.op, Op::Branch | Op::Switch) || body.iter().any(|it| it.op.effect() != Effect::None) {
         return None;

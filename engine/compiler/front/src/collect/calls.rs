@@ -20,7 +20,7 @@ pub enum Step<'a> {
     Expr {
         expr: &'a syn::Expr,
         semicolon: Option<Handle>,
-        /// The macro call of which this is all the expansion.
+        /// The macro call that expanded to just this step, if there is one.
         call: Option<Position>,
     },
     /// A call that is lowered as an expression.
@@ -94,7 +94,8 @@ impl<'a> Front<'a> {
         batch.items
     }
 
-    /// Declares a block's items, in a module that this enters if there are any. Each step has its own scope.
+    /// Declares a block's items. If there are any, they go into a new module, which becomes the current one. Each
+    /// step comes with its own scope.
     pub(crate) fn collect_block(
         &mut self,
         statements: &'a [Stmt],

@@ -6,7 +6,7 @@ use crate::attributes::Flag;
 use mutarium_ir::def::{Generics, Module, Visibility};
 use mutarium_ir::{Def, DefKind, Diagnostic, Name, Origin, Span, is_name_character, limits};
 
-/// Each ends with a slash, unless it is empty.
+/// Each path ends with a slash, unless it is empty.
 #[derive(Clone, Default)]
 pub(super) struct Folder {
     for_children: String,

@@ -70,7 +70,8 @@ impl<'a> Front<'a> {
         self.queue(def, Syntax::Function(signature, body), header, batch);
     }
 
-    /// Whether it is a trait or an impl of one. Until lowering resolves its trait, such an impl names itself.
+    /// Whether `def` is a trait, or an impl of a trait. Until lowering resolves its trait, such an impl has itself as
+    /// `of_trait`.
     fn belongs_to_trait(&self, def: DefId) -> bool {
         matches!(self.program.def(def).kind, DefKind::Trait { .. } | DefKind::Impl { of_trait: Some(_), .. })
     }

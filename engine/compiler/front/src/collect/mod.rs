@@ -21,7 +21,7 @@ pub type Bounds = syn::punctuated::Punctuated<syn::TypeParamBound, syn::Token![+
 
 #[derive(Default)]
 pub struct Collector<'a> {
-    /// The items of each trait and impl, until that is lowered.
+    /// The items of each trait and impl, until that trait or impl is lowered.
     pub members: FxHashMap<DefId, Vec<Pending<'a>>>,
     variants: FxHashMap<(DefId, Name), DefId>,
     /// Where each module looks for the files of its children.
@@ -53,7 +53,7 @@ pub struct Pending<'a> {
     pub scope: Scope,
 }
 
-/// The same for an item in a module, a trait or an impl.
+/// The syntax of an item, in one form for items of modules, traits and impls.
 pub enum Syntax<'a> {
     Function(&'a syn::Signature, Option<&'a syn::Block>),
     /// A constant or a static.
@@ -69,7 +69,7 @@ pub struct PendingVariant<'a> {
     pub def: DefId,
     pub fields: Vec<(Span, &'a syn::Type)>,
     pub discriminant: Option<&'a syn::Expr>,
-    /// Its `#[default]`.
+    /// The span of the variant's `#[default]`.
     pub default: Option<Span>,
 }
 
@@ -81,7 +81,7 @@ struct Header<'a> {
     span: Span,
 }
 
-/// The attributes, the visibility, and the first token after that and the last.
+/// An item's attributes and visibility, then the first token after the visibility and the item's last token.
 type Outline<'a> = (&'a [syn::Attribute], Option<&'a syn::Visibility>, extent::Ends);
 
 fn signature_start(signature: &syn::Signature) -> Handle {
@@ -130,7 +130,7 @@ fn outline(item: &Item) -> Outline<'_> {
 }
 
 impl<'a> Front<'a> {
-    /// Nothing if a `cfg` leaves the item out.
+    /// `None` if a `cfg` leaves the item out.
     fn header(
         &mut self,
         (attributes, visibility, (first, last)): Outline<'a>,

@@ -1,7 +1,7 @@
 //! `assert!`, `assert_eq!` and `assert_ne!`.
 //!
-//! They make up most of a typical snippet's macro calls. Lowering them directly parses their arguments once, and
-//! no expansion at all.
+//! They make up most of a typical snippet's macro calls. So they are lowered directly: their arguments are parsed
+//! once, and there is no expansion to parse.
 
 use crate::Front;
 use crate::macros::Call;

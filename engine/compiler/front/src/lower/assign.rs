@@ -32,7 +32,7 @@ impl<'a> Front<'a> {
     fn names_constructor(&mut self, path: &syn::ExprPath) -> bool {
         let route = self.route(&path.path);
         match self.follow(&route, Namespace::Value) {
-            // Only a variant can be meant by `Self::Name`, unless it is a constant, which is refused later.
+            // In an assignment, `Self::Name` can only be a variant, or else a constant, which is refused later.
             Ok((_, used)) if used < route.words.len() => {
                 route.words[used].name.starts_with(char::is_uppercase)
             }
@@ -42,7 +42,7 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// Nothing if the expression is an ordinary place.
+    /// `None` if the expression is an ordinary place.
     fn destructure(
         &mut self,
         left: &'a Expr,

@@ -22,7 +22,8 @@ impl<'a> Front<'a> {
             self.lower_step(step, &mut statements);
         }
         self.body.enclosing.truncate(self.body.enclosing.len() - usize::from(id.is_some()));
-        // The block's items come last, so that one which names a local gets the error that says so.
+        // The block's items are lowered last, so that an item which uses a local gets the error for that, and not
+        // "not found".
         self.scope.module = module;
         self.lower_items(items);
         self.lexical.truncate(height);
@@ -77,7 +78,8 @@ impl<'a> Front<'a> {
         statements.push(statement);
     }
 
-    /// What `let name = format_args!(…)` borrows lives as long as the name, so it goes into statements before it.
+    /// In `let name = format_args!(…)`, the borrowed values must live as long as `name`. So they get statements of
+    /// their own, in `before`.
     fn lower_initialiser(&mut self, value: &'a syn::Expr, before: &mut Vec<Statement>) -> ExprId {
         if let syn::Expr::Macro(written) = value
             && self

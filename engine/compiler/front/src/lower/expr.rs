@@ -1,4 +1,4 @@
-//! Expressions. Each one's place is joined from those of its parts.
+//! Expressions. An expression's position in the source is joined from the positions of its parts.
 
 use super::types::{mutability, pointer_mutability};
 use crate::macros::Call;
@@ -41,7 +41,7 @@ fn operator(op: &BinOp) -> Option<(Operator, &[Handle])> {
     })
 }
 
-/// A token of the expression that is at hand without going down into it.
+/// A token of the expression that can be found without descending into its operands.
 fn landmark(expr: &Expr) -> Option<Handle> {
     Some(match expr {
         Expr::Binary(binary) => operator(&binary.op)?.1[0],
@@ -80,7 +80,8 @@ impl<'a> Front<'a> {
         }) {
             return self.generate(ExprKind::Error, fallback(self));
         }
-        // Each kind has its own function, which keeps this frame small: it is on the stack once a level.
+        // Each kind of expression has its own function. That keeps this frame small, which is on the stack once for
+        // each level of nesting.
         let lowered = match expr {
             Expr::Array(array) => {
                 self.lower_list(&array.elems, ExprKind::Array, array.bracket_token.span.join())

@@ -18,13 +18,13 @@ const PLACEHOLDER_WITH_OPTIONS: u8 = 129;
 struct Format {
     /// The string literal, unless a macro made it.
     literal: Option<Token>,
-    /// Where its text starts, if that is in the source byte for byte.
+    /// Where the string's text starts, if the source holds that text byte for byte.
     text_start: Option<u32>,
     span: Span,
-    /// Those that were passed, then those that the string captures.
+    /// The arguments that were passed, then the variables that the string captures.
     values: Vec<(Option<Name>, ExprId)>,
     passed: usize,
-    /// Each use of a value with a trait, once.
+    /// Each distinct pair of a value and the trait that formats it.
     slots: Vec<(usize, &'static str)>,
     has_errors: bool,
 }
@@ -245,7 +245,7 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// The variable in `"{name}"`. Its text is no expression, so it counts as generated.
+    /// The variable in `"{name}"`. There the name is not written as an expression, so its span counts as generated.
     fn captured(&mut self, word: Word) -> ExprId {
         let span = word.span;
         let route = Route { is_global: false, words: vec![word] };

@@ -165,7 +165,8 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// Lowers the default of the first of `remaining`, which may use none of them.
+    /// Lowers the default of the first parameter in `remaining`. That default may not use any parameter in
+    /// `remaining`.
     fn lower_default(&mut self, index: u32, remaining: &[(&'a syn::GenericParam, u32)]) {
         let default = match remaining[0].0 {
             syn::GenericParam::Type(syn::TypeParam { default: Some((_, ty)), .. }) => Ok(ty),
@@ -243,7 +244,7 @@ impl<'a> Front<'a> {
         bounds.iter().filter_map(|bound| self.lower_bound(bound)).collect()
     }
 
-    /// The bounds of a trait or a trait object, where there is no `Sized` to take away.
+    /// The bounds of a trait or a trait object, where `?Sized` is not allowed.
     pub(super) fn lower_strict_bounds(&mut self, bounds: &'a Bounds, span: Span) -> Vec<Bound> {
         let bounds = self.lower_bounds(bounds);
         if bounds.iter().any(|bound| matches!(bound, Bound::MaybeSized)) {

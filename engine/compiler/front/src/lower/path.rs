@@ -71,7 +71,8 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// Follows the path as far as names go, and checks what it finds. `position` is the length of a qualified trait.
+    /// Follows the path as far as names alone can resolve it, and checks the result. In `<T as a::Trait>::item`,
+    /// `position` is the number of segments that name the trait.
     fn path_start(
         &mut self,
         route: &Route,

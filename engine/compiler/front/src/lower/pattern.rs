@@ -18,9 +18,9 @@ type Patterns = syn::punctuated::Punctuated<Pat, syn::Token![,]>;
 /// The names that a pattern, or a list of parameters, binds.
 #[derive(Default)]
 pub struct Bindings {
-    /// Every name, with how it was first bound.
+    /// Every name so far, with the way in which it was first bound.
     known: FxHashMap<(Name, Mark), (LocalId, Option<Mutability>)>,
-    /// Those bound so far in the alternatives at hand, as a list and as a set.
+    /// The names bound so far in the current alternatives, as a list and as a set.
     bound: Vec<(Word, LocalId)>,
     is_bound: FxHashSet<LocalId>,
     are_parameters: bool,
@@ -177,7 +177,7 @@ impl<'a> Front<'a> {
         lowered
     }
 
-    /// The patterns but for the first `..`, and its position.
+    /// The patterns without the first `..`, and the position of that `..`.
     fn pattern_list(
         &mut self,
         patterns: &'a Patterns,

@@ -14,7 +14,7 @@ use syn::punctuated::Punctuated;
 pub struct Evaluated {
     pub literal: Literal,
     pub is_negative: bool,
-    /// Nothing if a macro made it.
+    /// The literal's token. `None` if a macro made the literal.
     pub token: Option<Token>,
 }
 

@@ -8,7 +8,7 @@ pub struct DeriveInput {
     pub is_enum: bool,
     pub repr: Option<IntTy>,
     pub variants: Vec<Variant>,
-    /// It derives `Copy` and has no type parameters.
+    /// The type derives `Copy` and has no type parameters.
     pub is_plain_copy: bool,
 }
 
@@ -19,7 +19,8 @@ pub struct Variant {
     pub is_default: bool,
 }
 
-/// Text whose parts are blamed on fields, since rustc reports there that a field lacks the trait.
+/// Source text in which each part can belong to a field, since rustc reports a missing trait at the field that lacks
+/// it.
 #[derive(Default)]
 pub struct Code {
     pub text: String,
@@ -36,8 +37,8 @@ impl Code {
         self.text.push_str(text);
     }
 
-    /// `template` for each field, filling in its `%member%`, its name as `%text%`, and its place in `self` and
-    /// in the other value as `%left%` and `%right%`.
+    /// Writes `template` once for each field. `%member%` becomes the field, `%text%` its name as a string, and
+    /// `%left%` and `%right%` its place in `self` and in the other value.
     fn each_field(&mut self, input: &DeriveInput, variant: &Variant, template: &str) {
         for (index, (name, span)) in variant.fields.iter().enumerate() {
             let member = member(name);
@@ -97,7 +98,7 @@ enum Arms<'a> {
     All,
     /// Only variants with fields get an arm, and this expression serves the rest.
     WithFields(&'a str),
-    /// The same, on `self` and the other value.
+    /// Like `WithFields`, but the match is on `self` and the other value together.
     Pairs(&'a str),
 }
 

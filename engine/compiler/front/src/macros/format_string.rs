@@ -24,7 +24,7 @@ pub enum Count<'a> {
 #[derive(Debug, PartialEq)]
 pub struct Placeholder<'a> {
     pub argument: Argument<'a>,
-    /// The function of `rt::Argument` for its trait.
+    /// The function of `rt::Argument` for the placeholder's trait.
     pub constructor: &'static str,
     pub fill: char,
     /// Flags and alignment as `docs/library.md` numbers them.

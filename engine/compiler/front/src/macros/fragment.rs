@@ -58,7 +58,7 @@ impl Fragment {
         NAMES[self as usize].0
     }
 
-    /// The tokens that may follow it in a pattern, if not all may.
+    /// The tokens that may follow the fragment in a macro's pattern. `None` if any may.
     pub fn followers(self) -> Option<&'static str> {
         match self {
             Self::Expr | Self::Expr2021 | Self::Statement => Some("=> , ;"),
@@ -131,7 +131,7 @@ impl Fragment {
         }
     }
 
-    /// How many trees a fragment takes that is known to start here, where that needs no parser.
+    /// The length in token trees of a fragment that is known to start here, if that can be told without the parser.
     pub fn obvious_length(self, tokens: &Tokens, input: &[TokenTree]) -> Option<usize> {
         let is_alone = input.len() == 1 || is_punct(input.get(1), ',') || is_punct(input.get(1), ';');
         match (self, input) {

@@ -1,8 +1,8 @@
 //! Matches a macro's input against its rules.
 //!
-//! A repetition takes as many rounds as match. rustc follows all paths at once instead, but refuses an input where
-//! a fragment could start on one path while another is alive. So the two differ only for a repetition of plain
-//! tokens that must leave some to what follows it, as in `$(x)* x`.
+//! A repetition takes as many rounds as match. rustc follows all paths at once instead, but refuses an input where a
+//! fragment could start on one path while another is alive. So the two ways differ only where a repetition of plain
+//! tokens must leave some tokens for the rest of the pattern, as in `$(x)* x`.
 
 use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Fragment};
@@ -28,7 +28,7 @@ struct Matcher<'f, 'a> {
     call: Call<'a>,
     rule: &'f Rule,
     captures: Vec<Capture>,
-    /// How many tokens have matched, and the most that ever did with the token that then did not.
+    /// How many tokens have matched so far; then the most that ever matched, with the token that failed after them.
     progress: usize,
     furthest: (usize, Option<Handle>),
 }
@@ -165,7 +165,8 @@ impl Matcher<'_, '_> {
         if let Some(length) = fragment.obvious_length(&self.front.tokens, input) {
             return Ok(length);
         }
-        // Handing syn all the rest each time would be quadratic. It gets twice as much after each failure.
+        // Handing syn all the remaining tokens each time would be quadratic. So syn gets a few, and twice as many
+        // after each failure.
         let mut length = 0;
         loop {
             let from = (2 * length).min(input.len());

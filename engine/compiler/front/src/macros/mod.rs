@@ -28,9 +28,9 @@ index_vec::define_index_type! { pub struct LinkId = u32; }
 pub struct Macros {
     /// Each `macro_rules!` points to the one before it in textual scope.
     links: index_vec::IndexVec<LinkId, Link>,
-    /// Nothing for a macro whose definition has an error.
+    /// The rules of each macro. `None` for a macro whose definition has an error.
     rules: FxHashMap<DefId, Option<Rc<[Rule]>>>,
-    /// By mark, less one.
+    /// The expansion of each mark, at the mark's number minus one.
     marks: Vec<Expansion>,
     tokens_handled: usize,
     pub has_own_depth_limit: bool,
@@ -46,7 +46,7 @@ struct Link {
 #[derive(Clone, Copy)]
 pub struct Expansion {
     pub of: DefId,
-    /// The mark that they had in the macro's definition.
+    /// The mark that the tokens had in the macro's definition.
     pub parent: Mark,
     /// The call in the source text that this expansion goes back to.
     pub first_call: Span,
@@ -121,7 +121,7 @@ impl<'a> Front<'a> {
         matches!(def.kind, DefKind::Macro(Macro::Builtin)).then(|| def.name.clone())
     }
 
-    /// Expands the call and parses the result. The caller then works on it inside [`Front::in_expansion`].
+    /// Expands the call and parses the result. The caller then works on that result inside [`Front::in_expansion`].
     pub(crate) fn expand<T: 'static>(
         &mut self,
         call: Call<'a>,

@@ -30,7 +30,7 @@ pub struct Repetition {
     pub separator: Vec<TokenTree>,
     /// `*`, `+` or `?`
     pub operator: char,
-    /// Those that appear inside, at any depth.
+    /// The variables that appear inside the repetition, at any depth.
     pub variables: Vec<usize>,
     pub handle: Handle,
 }
@@ -79,7 +79,8 @@ impl Reader<'_> {
         let mut rest = &trees[..];
         let mut pieces = Vec::new();
         while let [first, after @ ..] = rest {
-            // The tokens of a doc comment share its span. A pattern ignores it.
+            // The tokens that a doc comment becomes all have the comment's span. A macro's pattern ignores a doc
+            // comment.
             if let [comment @ TokenTree::Group(_), after @ ..]
             | [_, comment @ TokenTree::Group(_), after @ ..] = after
                 && self.in_pattern
@@ -129,7 +130,7 @@ impl Reader<'_> {
             .iter()
             .position(|variable| variable.name == word.name && variable.mark == word.mark);
         let (index, used) = match (self.in_pattern, known, after) {
-            // It may belong to a macro that this one defines.
+            // An unknown `$name` may belong to a macro that this macro defines.
             (false, None, _) => return Ok((Piece::Token(dollar.clone()), 0)),
             (false, Some(index), _) => (index, 1),
             (true, Some(_), _) => {
@@ -181,7 +182,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks that only tokens which can never continue a fragment follow it. `after` may follow the last piece.
+    /// Checks that each fragment is followed only by tokens that could never continue it. `after` is what may follow
+    /// the last piece.
     fn check_followers(&self, pieces: &[Piece], after: &[Follower]) -> Parsed<()> {
         for (index, piece) in pieces.iter().enumerate() {
             let followers = || self.first_of(&pieces[index + 1..], after);

@@ -17,7 +17,7 @@ struct Transcriber<'f, 'a> {
     run: u32,
     /// Each mark in the macro's body, with what it becomes.
     marks: Vec<(Mark, Mark)>,
-    /// For a library macro, which has no text of its own: what all its tokens share.
+    /// A library macro has no text in the sources, so all its tokens share this token and handle.
     generated: Option<(Token, Handle)>,
 }
 
@@ -117,7 +117,8 @@ impl<'f> Transcriber<'f, '_> {
         Some(())
     }
 
-    /// Whether more follows a `stmt` fragment directly at `position`. rustc needs no semicolon there, but syn does.
+    /// Whether more tokens directly follow the `stmt` fragment at `position`. rustc needs no semicolon there, but syn
+    /// does.
     fn lacks_semicolon(&self, output: &[TokenTree], position: usize) -> bool {
         match output.get(position.wrapping_sub(1)..) {
             Some([TokenTree::Group(previous), next, ..]) if previous.delimiter() == Delimiter::None => {
@@ -135,7 +136,8 @@ impl<'f> Transcriber<'f, '_> {
         semicolon.into()
     }
 
-    /// What a variable holds in the current rounds, and how many of them it depends on.
+    /// What a variable holds in the current rounds of the repetitions, and on how many of those repetitions it
+    /// depends.
     fn capture(&self, index: usize) -> (&'f Capture, usize) {
         let mut capture = &self.captures[index];
         for (depth, &round) in self.rounds.iter().enumerate() {

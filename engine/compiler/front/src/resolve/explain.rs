@@ -1,4 +1,4 @@
-//! Words the errors of name resolution.
+//! Writes the error messages of name resolution.
 
 use super::{Failure, Namespace, Route};
 use crate::Front;
@@ -36,7 +36,7 @@ impl Expected {
         }
     }
 
-    /// What to call it, and rustc's numbers for finding nothing and for finding something else.
+    /// What to call the expected thing, and rustc's error codes for finding nothing and for finding something else.
     fn wording(self) -> (&'static str, Option<&'static str>, Option<&'static str>) {
         match self {
             Self::Import => ("item", Some("E0432"), Some("E0432")),

@@ -13,12 +13,12 @@ index_vec::define_index_type! { pub struct ImportId = u32; }
 pub(super) struct Import {
     scope: Scope,
     route: Route,
-    /// Nothing for a glob.
+    /// The name that the import declares. `None` for a glob.
     name: Option<Word>,
     /// `use a::{self}` brings no value or macro called `a`.
     is_module_only: bool,
     pub visibility: Visibility,
-    /// By namespace.
+    /// What the import brings in each namespace.
     targets: [Target; 3],
 }
 
@@ -137,7 +137,7 @@ impl Front<'_> {
         }
     }
 
-    /// The definition, and how visible it is where it is taken from.
+    /// The imported definition, and its visibility in the module that it is imported from.
     fn follow_import(&mut self, id: ImportId, namespace: Namespace) -> Result<(DefId, Visibility), Failure> {
         let import = &mut self.modules.imports[id];
         let (route, scope) = (import.route.clone(), import.scope);
@@ -184,7 +184,8 @@ impl Front<'_> {
 
     /// Turns imports into bindings, once nothing more can be declared, and reports those that name nothing.
     pub(crate) fn settle_imports(&mut self, imports: &[ImportId]) {
-        // All are resolved first: one that fails only because it was asked for in a cycle then succeeds below.
+        // All imports are resolved before any is reported. An import that failed only because it was asked for in a
+        // cycle then succeeds below.
         for &id in imports {
             self.import_target(id, Namespace::Type);
         }

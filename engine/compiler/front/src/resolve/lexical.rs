@@ -1,7 +1,7 @@
 //! Locals, generic parameters, lifetimes and labels.
 //!
-//! Each declaration has a time. Comparing it with the times at which the enclosing closure, body, item and module
-//! began tells whether the name is out of reach from there.
+//! A counter gives each declaration a time, and also the start of each closure, body, item and module. A name that
+//! was declared before the enclosing closure, body, item or module began may be out of reach from inside it.
 
 use super::Namespace;
 use crate::Front;
@@ -22,7 +22,7 @@ pub struct Lexical {
     pub floors: Floors,
 }
 
-/// When each of these began.
+/// The time at which each of the enclosing constructs began.
 #[derive(Clone, Copy, Default)]
 pub struct Floors {
     pub module: u32,
@@ -89,7 +89,8 @@ impl Lexical {
         self.order.iter().filter(move |(declared, _)| *declared == namespace).map(|(_, name)| name)
     }
 
-    /// A local or label must have the word's mark, or else be in scope where the macro that made the word is defined.
+    /// Hygiene: a local or label is found if it has the word's mark, or else was in scope where the macro that made
+    /// the word is defined.
     pub fn find(&self, macros: &Macros, word: &Word, namespace: Namespace) -> Option<Declaration> {
         let declarations = self.declarations.get(&(namespace, word.name.clone()))?;
         let in_module =
@@ -180,7 +181,7 @@ impl Front<'_> {
                 self.report(error.help(format!("declare it after the item's name: `<{name}>`")));
             }
         }
-        // It causes no further errors.
+        // `'static` causes no further errors.
         Region::Static
     }
 

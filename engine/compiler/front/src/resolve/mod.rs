@@ -42,14 +42,14 @@ pub struct Route {
 /// Why a path names nothing. Each number is the position of the word at fault.
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {
-    /// With the module, enum or trait that lacks it.
+    /// The name is missing, from this module, enum or trait if there is one.
     Missing(usize, Option<DefId>),
     Private(usize, DefId),
     Ambiguous(usize),
     NotAModule(usize),
     MisplacedKeyword(usize),
     AboveRoot(usize),
-    /// It may come from an import or a macro call whose error has been reported.
+    /// The name may come from an import or a macro call whose error has been reported.
     Reported,
 }
 
@@ -62,7 +62,7 @@ pub enum Found {
     Nothing,
 }
 
-/// What a path starts with, and how many of its words that takes. The rest depend on types.
+/// What the start of a path names, and how many words that start has. The remaining words depend on types.
 pub type Followed = Result<(Resolution, usize), Failure>;
 
 pub fn primitive(name: &str) -> Option<Primitive> {
@@ -114,7 +114,8 @@ impl Front<'_> {
         Ok((first, 1))
     }
 
-    /// Nothing if no item hides what was declared at the time `declared`, which is 0 if nothing was.
+    /// `None` unless an item hides the local or parameter that was declared at the time `declared`. That time is 0 if
+    /// there is no such declaration.
     fn start_among_items(
         &mut self,
         route: &Route,
@@ -197,7 +198,7 @@ impl Front<'_> {
         outcome
     }
 
-    /// Whether an item that a pattern could mean has this name. It decides between a binding and a path.
+    /// The item of this name that a pattern could mean. If there is none, the name is a new binding.
     pub(crate) fn item_for_pattern(&mut self, word: &Word) -> Option<DefId> {
         match self.find_in_scope(word, Namespace::Value, 0) {
             Found::Binding(binding) => Some(binding.def),
@@ -205,7 +206,7 @@ impl Front<'_> {
         }
     }
 
-    /// Nothing while the library's own prelude is still to be collected.
+    /// `None` while the library's own prelude is still to be collected.
     fn prelude(&self) -> Option<DefId> {
         self.program.lang_items.get(Lang::Prelude as usize).copied().or_else(|| {
             let child = |module, name| Some(self.declared_in(module, name, Namespace::Type)?.def);
@@ -238,7 +239,7 @@ impl Front<'_> {
                 Found::Nothing if matches!(self.program.def(current).kind, DefKind::Adt(_)) => {
                     return Ok((Resolution::Def(current), index));
                 }
-                // After `use std::f64`, `f64::sqrt` still means the type's.
+                // After `use std::f64`, the `f64` in `f64::sqrt` still means the type.
                 Found::Nothing => match primitive(&words[0].name).filter(|_| index == 1 && is_module) {
                     Some(primitive) => return Ok((Resolution::Primitive(primitive), 1)),
                     None => return Err(Failure::Missing(index, Some(current))),
@@ -248,7 +249,7 @@ impl Front<'_> {
         Ok((Resolution::Def(current), words.len()))
     }
 
-    /// The library's macros reach its internals.
+    /// The library's macros may use its internal items.
     fn may_use(&self, visibility: Visibility, start: &Word) -> bool {
         self.program.is_visible(visibility, self.scope.module) || self.starts_in_library(start)
     }

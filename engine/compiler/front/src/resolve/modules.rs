@@ -29,7 +29,7 @@ pub(super) struct Extras {
     /// `use Trait as _`
     pub unnamed: Vec<Binding>,
     pub failed: FxHashSet<Name>,
-    /// A glob or a macro call failed, so that any name could be missing for that reason.
+    /// A glob or a macro call has failed, so any name could be missing for that reason.
     pub is_incomplete: bool,
     pub block: Option<Block>,
 }
@@ -37,7 +37,7 @@ pub(super) struct Extras {
 #[derive(Clone, Copy)]
 pub struct Block {
     pub outer: DefId,
-    /// The time, as `Lexical` counts it.
+    /// The time at which the module was opened, as `Lexical` counts time.
     pub opened: u32,
 }
 
@@ -246,7 +246,7 @@ impl Front<'_> {
         sources
     }
 
-    /// Every name that the module may have, its globs included. `find_in` tells whether it does.
+    /// Every name that the module may have, its globs included. `find_in` tells whether the module really has a name.
     pub(super) fn candidate_names(&mut self, module: DefId, namespace: Namespace) -> Vec<Name> {
         let mut names = Vec::new();
         for source in self.glob_sources(module) {

@@ -13,7 +13,8 @@ impl Front<'_> {
             .collect()
     }
 
-    /// Writes out the library's globs, which its image lacks, and finds the lang items. False if one is missing.
+    /// Turns the library's glob imports into plain bindings, since its image has no globs, and finds the lang items.
+    /// Returns false if a lang item is missing.
     pub(crate) fn publish_library(&mut self) -> bool {
         for module in self.own_modules() {
             for namespace in Namespace::OF_ITEMS {
@@ -78,7 +79,7 @@ impl Front<'_> {
             Rc::<[DefId]>::from(traits)
         };
         let prelude = sorted(self.traits_named_in(self.program.lang(Lang::Prelude)));
-        // Paths from the library's macros and from desugarings are looked up from there.
+        // Paths from the library's macros and from desugarings are looked up from the library's root.
         self.program.hir.traits_in_scope.insert(self.program.library_root(), prelude.clone());
         for module in self.own_modules() {
             let mut traits = self.traits_named_in(module);

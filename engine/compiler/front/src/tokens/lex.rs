@@ -53,7 +53,8 @@ impl Tokens {
                 explain(text, offset, locate)
             })
         };
-        // proc-macro2 skips any Unicode space, so those that rustc refuses are tried as a sign that it refuses too.
+        // proc-macro2 skips every Unicode space, and rustc refuses some. So those are replaced by a character that
+        // proc-macro2 refuses too.
         if line_starts.is_none() && text.contains(is_foreign_space) {
             parse(&text.replace(is_foreign_space, "¤"))?;
         }

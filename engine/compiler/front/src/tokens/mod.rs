@@ -1,7 +1,7 @@
 //! What is known about each token: its place in the source and its hygiene.
 //!
 //! proc-macro2 has no hygiene, and syn keeps nothing of a token but its text and span. So the span serves as a
-//! handle: it points into a blank text, a ruler, and its column there is an index into a table.
+//! handle. It points into a blank text, called a ruler, and its column there is an index into a table of tokens.
 
 mod lex;
 mod malformed;
@@ -25,12 +25,14 @@ pub struct Mark(pub u32);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
     pub span: Span,
-    /// Positions in one run are neighbours in the text too. Each expansion and each repetition starts a new one.
+    /// Two positions with the same run are neighbours in the source text too. Each expansion and each repetition
+    /// starts a new run.
     pub run: u32,
 }
 
 impl Position {
-    /// From here to the end of `last`. That is written text only if nothing was pasted together in between.
+    /// From here to the end of `last`. The result counts as written text only if no macro pasted tokens together in
+    /// between.
     pub fn to(self, last: Position) -> Position {
         if !self.span.is_written() {
             self
@@ -87,7 +89,7 @@ struct Ruler {
     tokens: Vec<Token>,
 }
 
-/// The line of the first ruler. Line 1 is where the spans point that syn makes up.
+/// The line of the first ruler. The spans that syn makes up point to line 1.
 const FIRST_LINE: usize = 2;
 
 impl Tokens {
@@ -113,7 +115,7 @@ impl Tokens {
         self.rulers.push(Ruler { text, length, tokens: Vec::with_capacity(length) });
     }
 
-    /// A group has a second entry, for its closing bracket.
+    /// Makes a group. It has a second entry in the table, for its closing bracket.
     pub fn group(&mut self, delimiter: Delimiter, inside: Vec<TokenTree>, token: Token) -> TokenTree {
         let close = Span { start: token.span.end.saturating_sub(1), ..token.span };
         let close = if close.is_written() { close } else { token.span };

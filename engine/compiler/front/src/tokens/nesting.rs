@@ -1,7 +1,8 @@
 //! Bounds, from tokens alone, how deep syn would recurse and how deep a tree it would build.
 //!
-//! Within one statement or list element, each token that can add a level adds to a running cost. A level that
-//! syn recurses for costs more than a link in a chain, which it reads in a loop and only drops recursively.
+//! Within one statement or list element, each token that can add a level adds to a running cost. A level for which
+//! syn recurses costs more than a link in a chain such as `a + b + c`, which syn reads in a loop and only drops
+//! recursively.
 
 use super::{Tokens, is_joint, is_punct};
 use mutarium_ir::{Diagnostic, Span, limits};
@@ -32,7 +33,7 @@ pub fn too_deep(tokens: &Tokens, trees: &[TokenTree]) -> Option<Diagnostic> {
 
 fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Span> {
     let mut cost = base;
-    // The cost before each `<` that is still open. A comma goes back to the last of them.
+    // The cost before each `<` that is still open. A comma resets the cost to the last of these.
     let mut angles: Vec<u32> = Vec::new();
     let mut in_parameters = false;
     let mut in_use = false;
@@ -103,7 +104,7 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
                     in_parameters = true;
                     cost += PREFIX;
                 }
-                // Attributes follow each other, and their brackets are no link.
+                // Attributes stand side by side, so their brackets do not count as a link in a chain.
                 '#' => cost = cost.saturating_sub(LINK).max(base),
                 ':' if in_use => cost += PREFIX,
                 ':' | '\'' => {}

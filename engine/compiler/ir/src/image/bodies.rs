@@ -1,7 +1,8 @@
 //! Leaves out of a body the types that follow from others, and writes its locals and blocks by distance.
 //!
-//! One walk serves both ways. It guesses each type from what came before: writing replaces a right guess by
-//! `Error`, which no finished body holds, and reading replaces `Error` by the guess. A wrong guess only costs bytes.
+//! Writing and reading use the same walk, which guesses each type from what came before. Writing replaces a type that
+//! was guessed right by `Error`, which no finished body holds, and reading replaces `Error` by the guess. A wrong
+//! guess only costs bytes.
 
 use crate::mir::{
     BlockId, Body, Constant, Local, LocalDecl, Operand, Place, Projection, Rvalue, StatementKind, Terminator,
@@ -64,7 +65,8 @@ impl Walk<'_> {
         self.output.push(declaration);
     }
 
-    /// A local is written as how many others have been mentioned since, plus one, or as 0 when it is new.
+    /// A local is written as one more than the number of other locals mentioned since its last mention, or as 0 when
+    /// it is new.
     fn local(&mut self, slot: &mut Local, guess: Option<Ty>) -> Ty {
         let count = self.recent.len();
         let position = if self.is_writing {

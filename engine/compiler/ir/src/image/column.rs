@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 const PAGE: usize = 64;
 const END: u8 = 0xFF;
-/// Stands for itself before a 0, and for [`END`] before a 1.
+/// Followed by a 0, this byte stands for itself. Followed by a 1, it stands for [`END`].
 const ESCAPE: u8 = 0xFE;
 
 #[derive(Default)]
@@ -40,14 +40,14 @@ pub struct Column<T> {
     pages: Vec<Page<T>>,
 }
 
-/// It is split into records on first use, so that opening the library touches little memory.
+/// A page is split into records on first use, so that opening the library touches little memory.
 struct Page<T> {
     bytes: &'static [u8],
     records: OnceCell<Box<Records<T>>>,
 }
 
 struct Records<T> {
-    /// Where each starts in its page, and where one more would.
+    /// Where each record starts in the page, and where the last one ends.
     bounds: [u32; PAGE + 1],
     decoded: [OnceCell<Box<T>>; PAGE],
 }

@@ -13,7 +13,7 @@ pub struct Context {
     owner: u32,
     /// The integer type that the owner's impl is for.
     integer: Option<IntTy>,
-    /// For each definition, the item of a module that holds it. Only writing needs them.
+    /// For each definition its family: the item of a module that holds it. Only writing needs these.
     families: Option<Rc<[DefId]>>,
     /// The compound types of the record so far.
     types: Vec<Ty>,
@@ -57,7 +57,7 @@ impl Context {
         })
     }
 
-    /// The integer types by their codes. The owner's, and the one of the other sign, have a second and last place.
+    /// The integer types by their codes. The last two codes repeat the owner's type and the type of the other sign.
     fn integers(&self) -> [IntTy; 14] {
         let own = self.integer.map_or(0, |int| int as usize);
         std::array::from_fn(|code| {
@@ -103,7 +103,7 @@ fn remember(ty: &Ty) {
     }
 }
 
-/// The image holds no inference variables, so their form refers back to an earlier type of the record.
+/// The image holds no inference variables, so `TyKind::Infer` is free to refer back to an earlier type of the record.
 impl Serialize for Ty {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match CURRENT.with_borrow(|context| context.types.iter().position(|earlier| earlier == self)) {

@@ -45,7 +45,7 @@ struct Image<'a> {
     missing: &'a str,
     integers: &'a [u8],
     impl_groups: Vec<ImplGroup>,
-    /// Each column's page lengths and bytes. Like records lie together, which compresses best.
+    /// Each column's page lengths and bytes. Records of one kind lie together, which compresses best.
     columns: [(Vec<u32>, &'a [u8]); 6],
 }
 
@@ -128,7 +128,7 @@ impl Library {
         self.0.integers.len() as u32
     }
 
-    /// A record is completed outside its context, since that may decode others.
+    /// A record is completed outside its context, since completing it may decode other records.
     fn record<'t, T: DeserializeOwned>(
         &self,
         column: &'t Column<T>,

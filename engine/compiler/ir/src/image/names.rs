@@ -6,7 +6,7 @@ use crate::{Def, DefId, DefKind, Name, Program};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-/// The first in order, should there be several.
+/// The name under which `parent` lists the definition. Of several names, the first in order.
 fn listed_name(parent: &Def, def: DefId) -> Option<&Name> {
     let DefKind::Module(module) = &parent.kind else {
         return parent.items().iter().find(|(_, item)| *item == def).map(|(name, _)| name);

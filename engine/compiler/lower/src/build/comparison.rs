@@ -1,4 +1,4 @@
-//! Emits the single tests that patterns come to.
+//! Emits the individual tests that patterns are broken into.
 
 use super::{Builder, scalar};
 use crate::pattern::{Pattern, Shape, bits_of_rank, limits};

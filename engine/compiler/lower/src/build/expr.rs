@@ -27,7 +27,7 @@ impl Builder<'_> {
         }
     }
 
-    /// What is left to assign to `target`, if anything.
+    /// Lowers an expression, and returns the value that must still be assigned to `target`, if any.
     fn rvalue(&mut self, target: Local, id: ExprId) -> Option<Rvalue> {
         if let Some(constant) = self.constant(id) {
             return Some(Rvalue::Use(constant));

@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 
 #[derive(Clone)]
 struct Row<'p> {
-    /// A test is listed only once those of the places around it have passed.
+    /// A test is added only once the tests of the places around its own have passed.
     tests: VecDeque<(Place, &'p Pattern)>,
     bindings: Vec<Binding>,
     arm: usize,
@@ -53,7 +53,7 @@ struct Outcomes {
     depth: u32,
 }
 
-/// Any deeper, each row is tested on its own, which needs no recursion.
+/// Beyond this many nested switches, each row is tested on its own, which needs no recursion.
 const NESTED_SWITCHES: u32 = 32;
 
 impl Builder<'_> {
@@ -107,8 +107,8 @@ impl Builder<'_> {
         self.current = end;
     }
 
-    /// As in rustc, the borrow checker must suppose that any arm can fail into the next, whatever the tests
-    /// allow. The edges that show it so are never taken.
+    /// As in rustc, the borrow checker must suppose that any arm can fail into the next, whatever the tests allow.
+    /// This adds edges that tell it so, and that are never taken.
     fn chain_arms(&mut self, matched: &mut [Vec<Matched>], span: Span) {
         let mut following = None;
         for way in matched.iter_mut().flatten().rev() {
@@ -226,7 +226,8 @@ impl Builder<'_> {
                     self.add(row, project(&place, step), rest);
                 }
                 for (offset, item) in (1..=skip_end).rev().zip(suffix) {
-                    // An array's element has one name, so that moves out of it can be compared.
+                    // An array's elements are always counted from the start, so that moves out of the array can be
+                    // compared.
                     let step = match array_length(&pattern.ty).and_then(|length| u32::try_from(length).ok()) {
                         Some(length) => {
                             Projection::ConstantIndex { offset: length - offset, from_end: false }

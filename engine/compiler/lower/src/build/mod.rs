@@ -70,7 +70,8 @@ struct Builder<'a> {
     /// Whether the code belongs to a constant, where more can be promoted than in a function.
     is_constant: bool,
     variables: FxHashMap<LocalId, Local>,
-    /// In a guard, a variable that its arm will move into stands for the target of one of these references.
+    /// A guard may not move a variable of its arm, so inside the guard that variable is reached through one of these
+    /// references.
     guard_references: FxHashMap<LocalId, Local>,
     /// Takes every `()` that nobody reads.
     discard: Local,
@@ -187,7 +188,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// A block stays unreachable until it is terminated.
+    /// Adds a block, whose terminator is `Unreachable` until it is given another.
     fn new_block(&mut self) -> BlockId {
         self.body.blocks.push(Block {
             statements: Vec::new(),

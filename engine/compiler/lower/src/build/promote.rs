@@ -102,7 +102,7 @@ impl Builder<'_> {
                 && (ALWAYS_PROMOTED.contains(&function.name.as_str()) || function.name == "new" && is_range())
     }
 
-    /// Whether the value has neither a destructor nor a cell, even if others of its type have.
+    /// Whether this value holds neither a destructor nor a cell, even if other values of its type do.
     fn is_inert(&self, body: &Body, expr: ExprId, depth: u32) -> bool {
         let expr = &body.exprs[unmutated(body, expr)];
         if !matches!(expr.kind, ExprKind::Field(..) | ExprKind::Index { .. })
@@ -121,7 +121,7 @@ impl Builder<'_> {
                     .is_some_and(|body| !body.has_errors && self.is_inert(body, body.value, depth + 1));
             }
             ExprKind::Adt { .. } => !self.is_cell(&expr.ty) && self.oracle.drop_method(&expr.ty).is_none(),
-            // A variable holds what its `let` gave it, and that is looked at too.
+            // An immutable variable holds what its `let` gave it, and that value is checked too.
             ExprKind::Local(variable) => !body.locals[*variable].is_mutable,
             ExprKind::Tuple(_)
             | ExprKind::Array(_)

@@ -5,7 +5,7 @@ use mutarium_ir::Span;
 use mutarium_ir::mir::{BlockId, Local, Operand, StatementKind};
 
 pub(super) struct Scope {
-    /// In the order of their creation, each with whether it needs a drop.
+    /// The locals in the order of their creation, each with whether it needs a drop.
     locals: Vec<(Local, bool)>,
     end: Span,
 }
@@ -52,8 +52,8 @@ impl Builder<'_> {
         result
     }
 
-    /// Runs `build`, which evaluates operands for the next statement. They are dropped only if a later operand
-    /// jumps away.
+    /// Runs `build`, which evaluates operands for the next statement. Those operands are dropped only if a later
+    /// operand jumps away.
     pub(super) fn with_operands<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> T {
         self.push_scope(span);
         let result = build(self);
@@ -93,7 +93,7 @@ impl Builder<'_> {
         Exit { block: self.new_block(), depth: self.scopes.len() }
     }
 
-    /// The block that ends all that the exit leaves behind, and then takes it.
+    /// A block that ends every local which the exit leaves behind, and then takes the exit.
     pub(super) fn path_to(&mut self, exit: Exit) -> BlockId {
         let resume = self.current;
         let mut next = exit.block;

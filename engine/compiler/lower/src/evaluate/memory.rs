@@ -43,7 +43,7 @@ impl Data {
         if let Data::Pointer(pointer) = self { Ok(pointer) } else { Err(BY_BYTES) }
     }
 
-    /// The number of parts inside it, which is what a copy costs.
+    /// The number of parts inside the value, which is what copying it costs.
     pub fn size(&self) -> u64 {
         match self {
             Data::Aggregate { fields, .. } => fields.iter().map(|field| 1 + field.size()).sum(),
@@ -132,7 +132,7 @@ impl Pointer {
         .map_err(|_| BY_BYTES)
     }
 
-    /// The integer that this points into, and the first bit of its byte there.
+    /// The integer that this points into, and the position of the lowest bit of the byte that it points to.
     fn byte(&self) -> Option<(Pointer, usize)> {
         let (&index, outer) =
             self.path.split_last().filter(|(index, _)| **index < 16 && self.target().is_err())?;

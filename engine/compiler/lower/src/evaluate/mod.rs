@@ -1,7 +1,7 @@
 //! Runs MIR while compiling, for the constants that types, patterns and discriminants need.
 //!
-//! Values are trees rather than bytes, so nothing here depends on layout. What would, such as reading a value
-//! through a pointer of another type, is refused rather than guessed.
+//! Values are trees rather than bytes, so nothing here depends on layout. An operation that would depend on layout,
+//! such as reading a value through a pointer of another type, is refused rather than guessed.
 
 pub mod arithmetic;
 mod intrinsics;
@@ -36,7 +36,7 @@ type Outcome<T = Data> = Result<T, Stop>;
 const BY_BYTES: Stop = Stop::Unsupported("it depends on how values lie in memory");
 const GENERIC: Stop = Stop::Unsupported("it depends on generic parameters");
 
-/// The value of a constant whose arguments are known. Reports why, where there is none.
+/// The value of a constant whose arguments are known. If there is no value, reports why.
 pub fn evaluate(program: &Program, def: DefId, args: &Tys, span: Span) -> Option<Value> {
     let mut machine = Machine::new(program, CONSTANT_STEPS, span);
     let outcome =
@@ -68,7 +68,7 @@ struct Machine<'p> {
     oracle: Oracle<'p>,
     steps_left: u64,
     depth: usize,
-    /// Nothing for one that is being evaluated.
+    /// The value of each constant so far. `None` for a constant that is being evaluated.
     items: FxHashMap<(DefId, Tys), Option<Data>>,
     bodies: FxHashSet<DefId>,
     /// The statement being run in the innermost of the snippet's constants.

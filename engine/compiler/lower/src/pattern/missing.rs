@@ -29,7 +29,7 @@ use mutarium_ir::{DefId, Mutability, Ty, TyKind};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 
-/// The columns from last to first. Nothing stands for a wildcard.
+/// A row's patterns, from the last column to the first. `None` stands for a wildcard.
 type Row<'a> = Vec<Option<&'a Pattern>>;
 /// A value that no row matches, written as one pattern for each column from last to first.
 type Witness = Vec<String>;
@@ -199,7 +199,7 @@ impl Search<'_> {
         }
     }
 
-    /// Whether the constructor makes no value, for all that the body can see.
+    /// Whether the constructor can make no value, judging only by the fields that are visible from the body.
     fn is_empty_case(&self, ty: &Ty, constructor: Constructor, depth: u32) -> bool {
         let Reader { program, body, .. } = self.reader;
         match (ty.kind(), constructor) {

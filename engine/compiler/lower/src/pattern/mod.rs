@@ -115,7 +115,7 @@ impl Pattern {
     }
 }
 
-/// Reads typed patterns. One with an error is reported, and matches everything.
+/// Reads typed patterns. A pattern with an error is reported, and then matches everything.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub program: &'a Program,
@@ -208,7 +208,7 @@ impl Reader<'_> {
         Pattern { shape, ty: ty.clone(), span }
     }
 
-    /// Whether `==` on an ADT compares its fields. The library's impls are trusted to.
+    /// Whether `==` on an ADT compares its fields. The library's impls are assumed to do so.
     fn is_structural(self, ty: &Ty) -> bool {
         let equality = TraitRef::new(self.program.lang(Lang::PartialEq), [ty.clone(), ty.clone()]);
         self.oracle.select_impl(&equality).is_some_and(|(def, _)| {

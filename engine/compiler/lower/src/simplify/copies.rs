@@ -117,7 +117,7 @@ fn is_dead(statement: &StatementKind, usage: &IndexVec<Local, Usage>) -> bool {
         )
 }
 
-/// The place that the next statement moves this one's result to, if the result can go there at once.
+/// The place to which the next statement moves this statement's result, if the result can be written there directly.
 fn forwarded_to<'s>(
     statement: &StatementKind,
     next: &'s StatementKind,

@@ -74,7 +74,8 @@ impl Proposer<'_> {
             .trim_end()
             .strip_suffix("=>")?
             .trim_end();
-        // The last arm alone is usually the catch-all, and trying it first keeps a long match from taking quadratic time.
+        // The last arm is usually a catch-all. Trying that arm alone first keeps a long match from taking quadratic
+        // time.
         let covers = |others: &[Arm]| {
             let unguarded =
                 others.iter().filter(|other| other.guard.is_none() && other.pattern != arm.pattern);

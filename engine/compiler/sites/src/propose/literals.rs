@@ -53,7 +53,8 @@ fn others(literal: &Literal, ty: &TyKind, written: &str) -> Vec<(String, Literal
             let other = if text.is_empty() { FILLER } else { "" };
             vec![(format!("\"{other}\""), Literal::Str(other.into()))]
         }
-        // A value past the type's largest is the digits of its smallest, and has no neighbours to offer.
+        // A literal above the type's maximum, such as the `128` of `-128i8`, spells the minimum, and gets no mutants
+        // here.
         (&Literal::Int(value, suffix), TyKind::Int(int))
             if value <= int.max() && !written.starts_with('b') =>
         {

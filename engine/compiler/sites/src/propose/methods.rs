@@ -66,7 +66,7 @@ impl Proposer<'_> {
         let is_legal = !tree.is_constant() && program.def(other).generics.count() == args.len()
             && tree.oracle().requirements_hold(other, args)
             && tree.oracle().call_signature(&Ty::new(TyKind::FnDef(other, args.clone()))) == tree.oracle().call_signature(tree.ty(callee))
-            // A trait of the snippet might answer to the new name first.
+            // One of the snippet's traits might have a method of the new name, which would then be called instead.
             && !tree.snippet.method_names.contains(other_name);
         let description = format!("replace `{name}` with `{other_name}`");
         is_legal.then(|| {

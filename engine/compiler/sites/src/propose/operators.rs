@@ -106,7 +106,7 @@ impl Proposer<'_> {
         });
     }
 
-    /// Nothing if the operands' types do not have the other operator, with the same result.
+    /// `None` unless the operands' types implement the other operator, with the same result type.
     fn operator_action(&self, expr: ExprId, other: BinaryOp, (item, name): (Lang, &str)) -> Option<Action> {
         let (tree, program) = (self.tree, self.tree.program());
         let ExprKind::Call { callee, .. } = *tree.kind(expr) else { return Some(Action::Operation(other)) };
@@ -224,7 +224,8 @@ impl Proposer<'_> {
     }
 }
 
-/// At the start of a statement, such an expression would end at its closing brace.
+/// Whether the text starts like a block. At the start of a statement, such an expression would end at its closing
+/// brace.
 fn starts_like_a_block(text: &str) -> bool {
     let word = text.split(|character| !is_name_character(character)).next();
     text.starts_with(['{', '\'']) || matches!(word, Some("if" | "match" | "loop" | "const"))

@@ -69,7 +69,7 @@ impl Proposer<'_> {
         })
     }
 
-    /// Nothing if parentheses are needed but a macro has pieced the expression together from several places.
+    /// `None` if parentheses are needed, but a macro has pieced the expression together from several places.
     pub(super) fn infix_edit(
         &self,
         expr: ExprId,

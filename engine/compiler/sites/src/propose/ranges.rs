@@ -119,7 +119,7 @@ impl Proposer<'_> {
     }
 
     /// The last call, if an iterator is used up by a `for` loop or a chain of methods. `a..=b` does not know its
-    /// exact length, so after most adaptors it cannot be reversed.
+    /// exact length, so after most adaptors such a range cannot be reversed.
     fn consumer(&self, iterator: ExprId, can_reverse: bool) -> Option<ExprId> {
         let (tree, program) = (self.tree, self.tree.program());
         let (call, (def, _), origin) = self.call_around(iterator)?;

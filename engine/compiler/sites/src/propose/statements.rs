@@ -67,7 +67,7 @@ impl Proposer<'_> {
         let tree = self.tree;
         let (operator, description) = match tree.kind(expr) {
             _ if self.is_call(expr) => (Operator::RemoveCall, "remove this call"),
-            // Their conditions and their own statements are mutated instead.
+            // These are not skipped whole: their conditions and their own statements are mutated instead.
             ExprKind::If { .. } | ExprKind::Match { source: MatchSource::Match, .. } | ExprKind::Block(_)
                 if tree.span(expr).is_written() =>
             {

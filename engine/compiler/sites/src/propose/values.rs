@@ -10,7 +10,7 @@ use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind, is_name_character};
 /// What a string is filled with.
 pub const FILLER: &str = "mutant";
 
-/// Enough that one of them differs from whatever a test expects.
+/// How many variants are offered: enough that one of them differs from whatever a test expects.
 const VARIANTS_TRIED: usize = 2;
 
 pub struct Value {
@@ -19,7 +19,7 @@ pub struct Value {
 }
 
 impl Proposer<'_> {
-    /// A name of the prelude, or its full path if the snippet has one like it.
+    /// The short name of an item of the prelude, or its full path if the snippet has something of the same name.
     fn prelude_name(&self, path: &str) -> String {
         let name = path.rsplit("::").next().unwrap_or(path);
         if self.tree.snippet.names.contains(name) { format!("::std::{path}") } else { name.to_owned() }
@@ -58,7 +58,7 @@ impl Proposer<'_> {
             .then(|| variants.take(VARIANTS_TRIED).map(value).collect())
     }
 
-    /// The plainest comes first.
+    /// The plain values of a type, with the plainest first.
     fn plain_values(&self, ty: &Ty) -> Vec<Value> {
         let program = self.tree.program();
         let value = |text: String, kind| Value { text, node: Node { kind, ty: ty.clone() } };

@@ -35,7 +35,7 @@ impl<'t> Rewriter<'t> {
         rewriter.body.into_owned()
     }
 
-    /// Nothing if the body has not changed.
+    /// `None` if the body has not changed.
     pub fn finish(self) -> Option<Body> {
         match self.body {
             Cow::Owned(body) => Some(body),
@@ -89,7 +89,7 @@ impl<'t> Rewriter<'t> {
         self.add(ExprKind::Block(Block { label: None, statements, tail: None }), Ty::unit(), span)
     }
 
-    /// Moves the node to a new slot, and returns that.
+    /// Moves the node to a new slot, and returns that slot.
     fn lift(&mut self, expr: ExprId) -> ExprId {
         let node = self.body.exprs[expr].clone();
         self.body.to_mut().exprs.push(node)

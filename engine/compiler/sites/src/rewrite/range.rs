@@ -1,7 +1,7 @@
 //! Lets a range that is iterated over gain or lose its end.
 //!
-//! `a..=b` can stand for `a..b`, but not the other way round, since `b` may be the largest value of its type. So
-//! the range is always built as an inclusive one, and its end is taken off in the version that has none.
+//! `a..=b` can stand for `a..b`, but not the other way round, since `b` may be the largest value of its type. So the
+//! range is always built as an inclusive one, and the version that should be exclusive then removes its last value.
 
 use super::Rewriter;
 use crate::proposal::Node;
@@ -11,7 +11,8 @@ use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind, GuardId, PatternKind};
 use mutarium_ir::{Lang, Ty};
 
 impl Rewriter<'_> {
-    /// Builds `inclusive` in place of the range, and changes the types of all that hands it on to `consumer`.
+    /// Builds `inclusive` in place of the range, and changes the type of each expression that passes the range on to
+    /// `consumer`.
     pub(super) fn make_inclusive(&mut self, range: ExprId, inclusive: &Node, consumer: ExprId) {
         let tree = self.tree;
         let built = self.build(inclusive, tree.span(range));
@@ -66,7 +67,8 @@ impl Rewriter<'_> {
     }
 }
 
-/// Replaces the range that an iterator starts from. It is the first argument of each adaptor and method.
+/// Replaces the type of the range that an iterator starts from. That type is the first generic argument of each
+/// adaptor and method.
 fn with_source(ty: &Ty, old: &Ty, new: &Ty) -> Ty {
     if ty == old {
         return new.clone();

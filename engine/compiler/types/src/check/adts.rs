@@ -56,7 +56,7 @@ pub(super) fn check_sizes_are_finite(program: &Program) {
 /// A depth-first search through what each type holds without a pointer between.
 struct Containment<'p> {
     program: &'p Program,
-    /// The parameters whose values a type holds in itself. Nothing while the type is being searched.
+    /// The parameters whose values a type holds without a pointer between. `None` while the type is being searched.
     inline_params: FxHashMap<DefId, Option<Vec<u32>>>,
     depth: u32,
 }

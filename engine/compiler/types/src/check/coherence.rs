@@ -14,7 +14,7 @@ pub(super) fn header(program: &Program, def: DefId) -> Vec<Ty> {
     signature.trait_ref().map_or_else(|| vec![signature.ty()], |trait_ref| trait_ref.args.to_vec())
 }
 
-/// References and boxes belong to whoever owns what they point to.
+/// For the orphan rules, a reference or a box belongs to the crate that owns the type it points to.
 fn behind_pointers<'t>(program: &Program, ty: &'t Ty) -> &'t Ty {
     match ty.kind() {
         TyKind::Ref(_, _, target) => behind_pointers(program, target),
@@ -84,7 +84,7 @@ impl ItemCheck<'_> {
         false
     }
 
-    /// Whether the impl stays clear of every earlier one of its trait.
+    /// Whether the impl overlaps with no earlier impl of its trait.
     pub(super) fn check_no_overlap(&self, trait_ref: &TraitRef) -> bool {
         let program = self.program;
         let ty = &trait_ref.args[0];
@@ -139,7 +139,8 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
         Failure::Mismatch { .. } => true,
         Failure::Overflow => false,
     };
-    // Together the goals can settle each other's variables; one by one, none hides a later one.
+    // The goals are tried together, since they can settle each other's variables, and also one by one, so that no
+    // failure hides a later one.
     !failure_of(&mut solver, &goals).is_some_and(rules_out)
         && !goals.into_iter().any(|goal| failure_of(&mut solver, &[goal]).is_some_and(rules_out))
 }

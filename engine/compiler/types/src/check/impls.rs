@@ -40,7 +40,7 @@ impl ItemCheck<'_> {
             } else if trait_ref.def == program.lang(Lang::Drop) {
                 self.check_drop(&header[0], self_type.span);
             } else if !self.item.span.is_written()
-                // A derived `Eq` has no method in which a field that lacks it would show.
+                // A derived `Eq` has no method, so a field that lacks `Eq` would cause no error in a body.
                 && program.def(trait_ref.def).name == "Eq"
                 && let Some((failure, field)) = self.field_lacking(trait_ref.def, &header[0])
             {
@@ -130,7 +130,7 @@ impl ItemCheck<'_> {
         }
     }
 
-    /// The first field of a struct or enum that does not implement the trait: why not, and where it is.
+    /// The first field of a struct or enum that does not implement the trait: the reason, and the field's span.
     fn field_lacking(&mut self, trait_def: DefId, ty: &Ty) -> Option<(Failure, Span)> {
         let program = self.program;
         let TyKind::Adt(adt, args) = ty.kind() else { return None };
@@ -144,7 +144,7 @@ impl ItemCheck<'_> {
         })
     }
 
-    /// A header must show its lifetimes, if only as `'_`.
+    /// An impl's header must write out its lifetimes, if only as `'_`.
     fn check_lifetimes_are_shown(&self, path: &hir::Path) {
         if let hir::Resolution::Def(def) = path.resolution
             && !self.program.def(def).generics.lifetimes.is_empty()

@@ -1,8 +1,8 @@
-//! An impl's method must accept every borrow that the trait's does, and lend its result for as long.
+//! An impl's method must accept every borrow that the trait's method does, and its result must live as long.
 //!
-//! The method's own lifetimes are free to choose, and all others are fixed. Matching the two signatures gives a
-//! graph of which must outlive which, and each path between fixed lifetimes must be a known fact. Where variance
-//! or implied bounds are not plain to see, the method gets the benefit of the doubt.
+//! The method's own lifetimes are free to choose, and all others are fixed. Matching the two signatures gives a graph
+//! of which lifetime must outlive which, and each path between fixed lifetimes must be a known fact. Where variance
+//! or implied bounds are not plain to see, the method is accepted.
 
 use super::coherence::header;
 use super::{ItemCheck, types_of};
@@ -40,7 +40,7 @@ fn reachable(graph: &Outlives, start: Region, passes: impl Fn(Region) -> bool) -
     found
 }
 
-/// Adds what a value of the type may prove by existing.
+/// Adds the facts that hold wherever a value of the type exists.
 fn add_implied(ty: &Ty, facts: &mut Outlives) {
     match ty.kind() {
         TyKind::Ref(region, _, target) => {
@@ -69,7 +69,7 @@ fn is_never_contravariant(program: &Program, adt: DefId) -> bool {
     !program.is_own(adt) || !fields.any(|field| field.any(&mut |part| may_invert(part)))
 }
 
-/// Adds what it takes for a value of `source` to serve as a `target`.
+/// Adds the facts that must hold for a value of `source` to serve as a `target`.
 fn add_flow(program: &Program, source: &Ty, target: &Ty, needs: &mut Outlives) {
     match (source.kind(), target.kind()) {
         (TyKind::Lifetime(longer), TyKind::Lifetime(shorter))
@@ -159,7 +159,7 @@ impl ItemCheck<'_> {
         }
     }
 
-    /// A method may not ask `T: 'static` of a parameter that the trait's leaves free.
+    /// An impl's method may not require `T: 'static` where the trait's method does not.
     pub(super) fn check_no_added_static(&self, declared: DefId) {
         let program = self.program;
         let [own, expected] = [self.def, declared].map(|def| program.def(def).generics.inherited);

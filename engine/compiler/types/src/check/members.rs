@@ -8,7 +8,8 @@ use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::{flags, substitute_all};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Region, Span, Ty, TyKind};
 
-/// How an item is called, and rustc's numbers for one that the trait lacks or declares as another kind.
+/// What to call an item of this kind, and rustc's error codes for an item that the trait lacks or declares as another
+/// kind.
 fn kind_of(kind: &DefKind) -> (&'static str, &'static str, &'static str) {
     match kind {
         DefKind::Function(_) => ("method", "E0407", "E0324"),
@@ -172,7 +173,8 @@ impl ItemCheck<'_> {
         }
     }
 
-    /// An associated type is seen wherever the impl's trait and types all are, so it may not be more private.
+    /// An associated type can be seen wherever the impl's trait and types all can, so its value may not be more
+    /// private than they are.
     fn check_type_is_visible(&self, header: &TraitRef, value: &Ty) {
         let program = self.program;
         let named = |ty: &Ty| match ty.kind() {
@@ -225,7 +227,7 @@ fn replaced(ty: &Ty, old: &Ty, new: &Ty) -> Ty {
     if ty == old { new.clone() } else { ty.map_children(|child| replaced(child, old, new)) }
 }
 
-/// How many of an item's lifetimes its user must choose before calling it. Nothing where that is unclear.
+/// How many of an item's lifetimes its user must choose before calling it. `None` where that is unclear.
 fn early_lifetimes(program: &Program, def: DefId) -> Option<usize> {
     let declared = program.def(def).generics.lifetimes.len();
     if declared == 0 || matches!(program.def(def).kind, DefKind::AssocType) {

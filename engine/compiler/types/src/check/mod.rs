@@ -36,7 +36,7 @@ struct ItemCheck<'p> {
     program: &'p Program,
     def: DefId,
     item: &'p hir::Item,
-    /// Made on first use, since most items need none.
+    /// Made on first use, since most items need no solver.
     solver: Option<Solver<'p>>,
 }
 
@@ -49,7 +49,7 @@ impl<'p> ItemCheck<'p> {
             DefKind::Variant(_) => self.check_fields(),
             DefKind::Trait { .. } => self.check_supertraits_end(),
             DefKind::TypeAlias => return self.check_alias_uses_parameters(),
-            // What a derive writes is right wherever its impl is.
+            // The items of a derived impl are valid if the impl is.
             _ if !self.item.span.is_written() && !def.span.is_written() => return,
             DefKind::Function(_) => self.check_function(),
             DefKind::Const { .. } | DefKind::Static { .. } | DefKind::AssocType => self.check_declared_type(),
@@ -92,7 +92,7 @@ impl<'p> ItemCheck<'p> {
         failure.is_none()
     }
 
-    /// Nothing if the type has errors, or an associated type in it has no value.
+    /// The normalised type. `None` if the type has errors, or an associated type in it has no value.
     fn normal(&mut self, ty: &Ty) -> Option<Ty> {
         normal(self.solver(), &ty.erased())
     }
@@ -105,7 +105,7 @@ fn normal(solver: &mut Solver, ty: &Ty) -> Option<Ty> {
     Some(solver.resolve(&ty)).filter(|ty| stalled.is_empty() && !ty.has(flags::ERROR))
 }
 
-/// Why the goals do not hold. Goals that cannot be decided get the benefit of the doubt.
+/// Why the goals do not hold. A goal that cannot be decided is taken to hold.
 fn failure_of(solver: &mut Solver, goals: &[Predicate]) -> Option<Failure> {
     solver.probe(|solver| match solver.solve_all(goals, &mut Vec::new()).err()? {
         Failure::Unproved(bound) => {

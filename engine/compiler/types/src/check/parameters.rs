@@ -5,7 +5,7 @@ use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{DefKind, Diagnostic, Region, Span, Ty, TyKind, hir};
 
-/// Whether knowing `ty` tells the parameter. An associated type says nothing of its arguments.
+/// Whether knowing `ty` determines the parameter. An associated type does not determine its arguments.
 fn determines(ty: &Ty, param: u32) -> bool {
     match ty.kind() {
         TyKind::Param(index) => *index == param,
@@ -20,7 +20,7 @@ fn mentions(ty: &Ty, param: u32) -> bool {
 
 impl ItemCheck<'_> {
     /// Adds the values of associated types whose arguments the known types settle, as in `I: Iterator<Item = T>`.
-    /// Nothing if any has errors.
+    /// `None` if one of those has errors.
     fn with_consequences(&self, mut known: Vec<Ty>, tells: fn(&Ty, u32) -> bool) -> Option<Vec<Ty>> {
         let count = self.program.def(self.def).generics.count() as u32;
         let clauses = &self.program.bounds(self.def).required;
@@ -46,7 +46,7 @@ impl ItemCheck<'_> {
         (!is_in_doubt && !known.iter().any(|ty| ty.has(flags::ERROR))).then_some(known)
     }
 
-    /// The names and places of the type and const parameters that no known type tells.
+    /// The names and spans of the type and const parameters that no known type determines.
     fn loose_params(
         &self,
         known: &[Ty],
@@ -98,7 +98,7 @@ impl ItemCheck<'_> {
         let program = self.program;
         let Some(known) = self.with_consequences(header.to_vec(), determines) else { return true };
         let mut loose = self.loose_params(&known, determines, true);
-        // A loose lifetime only matters if an associated type hands it out.
+        // A lifetime that the header does not determine matters only if an associated type mentions it.
         let items = program.def(self.def).items().iter();
         let types = items.filter(|(_, item)| matches!(program.def(*item).kind, DefKind::AssocType));
         for (name, lifetime) in self.loose_lifetimes(&known) {

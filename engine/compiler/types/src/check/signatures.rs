@@ -1,4 +1,5 @@
-//! The types and bounds that an item writes must be well formed: each meets the bounds of what it applies.
+//! The types and bounds that an item writes must be well formed: the arguments of each type or trait must meet its
+//! bounds.
 
 use super::{ItemCheck, explain, failure_of, is_higher_ranked, require_dyn_compatible, types_of};
 use crate::solve::{Solver, requirements, supertraits};

@@ -1,7 +1,7 @@
 //! Finds which trait `T::Name` belongs to.
 //!
-//! This runs while bounds are being converted, so for the crate's own items it reads the written bounds, and
-//! converts only the one that leads to the name.
+//! This runs while bounds are being converted. So for the crate's own items it reads the written bounds, and converts
+//! only the bound that leads to the name.
 
 use super::clauses::written_bounds;
 use super::paths::{Omitted, trait_of};
@@ -11,7 +11,7 @@ use mutarium_ir::hir::{self, Resolution, TypeKind};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, Span, Ty, TyKind};
 
-/// Look-ups nested deeper than this go round in a circle.
+/// Look-ups nested deeper than this are taken to be a cycle.
 const DEEPEST_LOOKUP: u32 = 16;
 
 fn trait_paths(item: &hir::Item, param: u32) -> impl Iterator<Item = &hir::Path> {

@@ -81,7 +81,7 @@ impl Converter<'_, '_> {
     pub(super) fn dyn_type(&mut self, bounds: &[Bound], region: Region, span: Span) -> Ty {
         let program = self.program;
         let (mut clauses, mut outlives) = (Vec::new(), Vec::new());
-        // No bound that a `dyn` may have mentions `Self`, so any type can stand in for it.
+        // No bound that a `dyn` may have mentions `Self`, so any type can stand in for `Self`.
         self.clauses(&Ty::never(), bounds, &mut clauses, &mut outlives);
         let (mut principal, mut markers, mut bindings) = (None, Vec::new(), Vec::<(DefId, Ty)>::new());
         for clause in clauses {

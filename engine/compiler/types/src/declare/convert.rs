@@ -20,7 +20,7 @@ pub struct Converter<'s, 'p> {
     pub(super) bound_count: u32,
     /// The lifetimes met so far, from which an output's elided lifetime is chosen.
     pub(super) seen_lifetimes: Vec<Region>,
-    /// `Self` inside the header of an impl, whose signature is not there yet.
+    /// The type of `Self` inside the header of an impl, whose signature is not yet known.
     pub(super) header_self: Option<Ty>,
     /// How many look-ups of associated types are under way.
     pub(super) lookups: u32,

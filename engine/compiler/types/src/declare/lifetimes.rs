@@ -24,7 +24,7 @@ pub fn as_arg(region: Region) -> Ty {
     Ty::new(TyKind::Lifetime(region))
 }
 
-/// The definition's declared lifetimes as its own arguments.
+/// Generic arguments in which each of the definition's declared lifetimes stands for itself.
 pub fn declared(program: &Program, owner: DefId) -> impl Iterator<Item = Ty> {
     (0..program.def(owner).generics.lifetimes.len() as u32)
         .map(move |index| as_arg(Region::Param { owner, index }))

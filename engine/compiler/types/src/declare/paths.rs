@@ -133,7 +133,7 @@ impl Converter<'_, '_> {
         self.constant_value(def, &substitute_all(&args, &[]), path.span)
     }
 
-    /// Nothing if the path is not a trait, which has been reported.
+    /// `None` if the path is not a trait, which has been reported.
     pub fn trait_ref(&mut self, path: &hir::Path, self_ty: &Ty) -> Option<TraitRef> {
         let def = trait_of(self.program, path)?;
         let args = match path.args.types.first().map(|inputs| &inputs.kind) {

@@ -177,7 +177,7 @@ impl Inference<'_> {
         }
         let guides = self.inputs_for_expected_output(call);
         let mut checked = vec![None; call.args.len()];
-        // Closures go last, so that the other arguments can tell them their parameters' types.
+        // Closures are checked last, so that the other arguments can decide the types of their parameters.
         for closures in [false, true] {
             for (position, &arg) in call.args.iter().enumerate() {
                 if matches!(self.hir.exprs[arg].kind, hir::ExprKind::Closure(_)) == closures {
@@ -193,7 +193,8 @@ impl Inference<'_> {
         checked.into_iter().flatten().collect()
     }
 
-    /// What the inputs would be if the output were what is expected. It binds nothing, as the output may yet be coerced.
+    /// What the inputs would be if the output had the expected type. This binds no variable, as the output may yet be
+    /// coerced.
     fn inputs_for_expected_output(&mut self, call: &Call) -> Option<Vec<Ty>> {
         let expected = call.expect.target().filter(|_| !call.inputs.is_empty())?;
         if self.is_still_unknown(expected) {

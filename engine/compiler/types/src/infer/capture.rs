@@ -234,7 +234,7 @@ impl Uses<'_, '_> {
         is_outer.then_some(CapturedPlace { local, path: Vec::new(), is_final: false })
     }
 
-    /// The place of an outer variable that the expression is, if any. Records the uses inside it.
+    /// If the expression is a place in an outer variable, returns that place. Records the uses inside the expression.
     fn place(&mut self, id: ExprId) -> Option<CapturedPlace> {
         let expr = self.inference.exprs[id].clone();
         match expr.kind {

@@ -77,7 +77,8 @@ impl Inference<'_> {
         self.add(ExprKind::Closure(closure.def), ty, span)
     }
 
-    /// Where the two disagree the written type wins, and the bound that was expected fails later.
+    /// Where the written and the expected type disagree, the written type wins, and the bound that was expected fails
+    /// later.
     fn closure_type_part(&mut self, written: Option<&hir::Type>, expected: Option<&Ty>) -> Ty {
         let Some(written) = written else { return expected.cloned().unwrap_or_else(|| self.solver.fresh()) };
         let ty = self.written_type(written);
@@ -105,7 +106,7 @@ impl Inference<'_> {
             _ => elaborate(self.program, self.bounds_on(&ty)),
         };
         let mut expected = Expected::default();
-        // A signature in terms of the closure's own type is no guide to it.
+        // An expected signature that mentions the closure's own type cannot be used.
         let is_circular = |part: &Ty| self.solver.resolve(part).any(&mut |inner| *inner == ty);
         for bound in bounds.into_iter().filter(|bound| !bound.args()[1..].iter().any(is_circular)) {
             match &bound {

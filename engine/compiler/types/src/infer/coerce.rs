@@ -166,7 +166,7 @@ impl Inference<'_> {
         })
     }
 
-    /// Commits to unsizing one pointee to the other if their shapes call for it, and returns the latter.
+    /// If one pointee can unsize to the other, requires all that this needs, and returns `to`.
     fn unsize(&mut self, from: &Ty, to: &Ty, span: Span) -> Option<Ty> {
         let (from, to) = (self.solver.shallow(from).clone(), self.solver.shallow(to).clone());
         let required = match (from.kind(), to.kind()) {
@@ -207,7 +207,7 @@ impl Inference<'_> {
         Some(to)
     }
 
-    /// What it takes to view one `dyn` as another: that of a supertrait, or with fewer auto traits.
+    /// The bounds needed to view one `dyn` as another: as the `dyn` of a supertrait, or with fewer auto traits.
     fn upcast(
         &mut self,
         from: &Ty,
@@ -225,7 +225,8 @@ impl Inference<'_> {
         is_upcast.then(|| self.solver.dyn_bounds(to, from))
     }
 
-    /// Adds a branch. If it does not coerce to the type so far, those before it may coerce to its type.
+    /// Adds a branch. If the branch does not coerce to the type so far, the earlier branches may coerce to the new
+    /// one's type.
     pub(super) fn join(&mut self, branches: &mut Branches, expr: ExprId) {
         if let Some(coerced) = self.try_coerce(expr, &branches.ty) {
             return branches.exprs.push(coerced);

@@ -125,7 +125,8 @@ impl Inference<'_> {
         self.add(ExprKind::Adt { variant, fields, base }, ty, span)
     }
 
-    /// The number of a field named in an expression or pattern. `codes` are for an unknown and a repeated one.
+    /// The number of a field named in an expression or pattern. `codes` are the error codes for an unknown and a
+    /// repeated field.
     pub(super) fn named_field<T>(
         &mut self,
         variant: DefId,

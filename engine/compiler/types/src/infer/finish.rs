@@ -116,8 +116,8 @@ impl Inference<'_> {
         self.has_errors |= has_errors;
     }
 
-    /// Reports the first place whose type is still unknown, a variable if there is one, under the number that
-    /// rustc gives for the bounds that wait on it.
+    /// Reports the first place whose type is still unknown, preferring a variable. The error code is the one that
+    /// rustc gives for the bounds that wait on that type.
     fn report_ambiguity(&mut self) {
         let is_open = |(ty, _): &(&Ty, Span)| self.solver.resolve(ty).has(flags::INFER);
         let patterns = self.patterns.iter().map(|pattern| (&pattern.ty, pattern.span));

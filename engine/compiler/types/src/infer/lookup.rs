@@ -23,9 +23,9 @@ pub struct Members {
 /// What a member must fit.
 #[derive(Clone, Copy)]
 pub enum Fit<'t> {
-    /// The type of its `self` parameter.
+    /// The type of the member's `self` parameter.
     Receiver(&'t Ty),
-    /// The `Self` of its impl or trait.
+    /// The `Self` of the member's impl or trait.
     Owner(&'t Ty),
 }
 
@@ -121,7 +121,7 @@ impl Inference<'_> {
         }
     }
 
-    /// The member that fits. Reports it if there are several.
+    /// The member that fits. Reports an error if several do.
     pub(super) fn pick(&mut self, members: &Members, fit: Fit, span: Span) -> Option<Member> {
         for group in &members.groups {
             let fitting: Vec<&Member> =

@@ -44,9 +44,10 @@ struct Inference<'p> {
 
     exprs: IndexVec<ExprId, Expr>,
     patterns: IndexVec<PatternId, Pattern>,
-    /// Nothing until the pattern that binds the local has been checked.
+    /// A local is `None` until the pattern that binds it has been checked.
     locals: IndexVec<LocalId, Option<BoundLocal>>,
-    /// In the order in which their bodies end, so that each comes before any that holds or calls it.
+    /// The closures in the order in which their bodies end, so that each comes before any closure that holds or calls
+    /// it.
     closures: Vec<closure::Unfinished>,
     hidden_types: Vec<(DefId, Ty)>,
 

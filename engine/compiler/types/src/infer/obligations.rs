@@ -27,7 +27,7 @@ impl Inference<'_> {
         self.require(self.solver.lang_goal(item, args), span);
     }
 
-    /// Requires all that using the definition with these arguments does.
+    /// Requires all the bounds that apply to a use of the definition with these arguments.
     pub(super) fn require_bounds(&mut self, def: DefId, args: &[Ty], span: Span) {
         for goal in solve::requirements(self.program, def, args) {
             self.require(goal, span);
@@ -78,7 +78,7 @@ impl Inference<'_> {
         self.record(&goal, result, stalled, span);
     }
 
-    /// Tries every goal again that has learnt something.
+    /// Tries again each waiting goal in which a variable has since been bound.
     pub(super) fn settle(&mut self) {
         while let Some(&variable) = self.solver.trail().get(self.obligations.seen) {
             self.obligations.seen += 1;

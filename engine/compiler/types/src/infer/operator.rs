@@ -153,7 +153,7 @@ impl Inference<'_> {
             self.associated_type(item, "Output", args, op_span)
         };
 
-        // As in rustc, numbers behind one reference are tied together as bare ones are.
+        // As in rustc, the types of numbers behind one reference are unified just as those of bare numbers are.
         let [left_ty, right_ty] = [left_ty, right_ty].map(|ty| match self.solver.shallow(&ty).kind() {
             TyKind::Ref(_, Mutability::Shared, pointee) => pointee.clone(),
             _ => ty.clone(),

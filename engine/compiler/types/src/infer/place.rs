@@ -104,7 +104,8 @@ impl Inference<'_> {
         )
     }
 
-    /// A place is built with `deref` and `index`. Once it turns out to be written, they become their `_mut` forms.
+    /// A place is first built with `deref` and `index`. Once the place turns out to be written, those calls become
+    /// their `_mut` forms.
     pub(super) fn make_mutable(&mut self, mut place: ExprId) {
         loop {
             place = match self.exprs[place].kind {

@@ -31,7 +31,7 @@ impl Solver<'_> {
             .find_map(|(item, kind)| self.is_lang(def, item).then_some(kind))
     }
 
-    /// Nothing if no built-in rule speaks of the goal.
+    /// `None` if no built-in rule applies to the goal.
     pub(super) fn builtin_candidate(&mut self, goal: &TraitRef) -> Option<Solved<Option<Candidate>>> {
         let ty = &goal.args[0];
         let is_function = matches!(ty.kind(), TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Closure(..));
@@ -59,7 +59,8 @@ impl Solver<'_> {
         }
     }
 
-    /// The last field of a struct, in its own terms, unless it is sized whatever the arguments.
+    /// The last field of a struct, in terms of the struct's own parameters. `None` if that field is sized whatever
+    /// the arguments.
     pub fn unsized_tail(&self, def: DefId) -> Option<Ty> {
         let program = self.program;
         let (mut owner, mut outermost) = (def, None);
@@ -80,7 +81,7 @@ impl Solver<'_> {
         None
     }
 
-    /// What a closure holds, and nothing for other types. `None` while its captures are not known.
+    /// The types of a closure's captures, and an empty list for other types. `None` while the captures are not known.
     pub fn closure_fields(&self, ty: &Ty) -> Option<Vec<Ty>> {
         let TyKind::Closure(def, args) = ty.kind() else { return Some(Vec::new()) };
         match self.closures.get(def) {

@@ -107,7 +107,7 @@ pub fn dyn_principal(dyn_ty: &Ty, self_ty: &Ty) -> Option<TraitRef> {
 }
 
 impl super::Solver<'_> {
-    /// All that a `dyn` type says of the type behind it, said of `self_ty`.
+    /// Everything that a `dyn` type promises about the type behind it, as predicates on `self_ty`.
     pub fn dyn_bounds(&self, dyn_ty: &Ty, self_ty: &Ty) -> Vec<Predicate> {
         let TyKind::Dyn(shape, args) = dyn_ty.kind() else { return Vec::new() };
         let principal = dyn_principal(dyn_ty, self_ty);

@@ -34,7 +34,7 @@ pub struct Solver<'p> {
     goals_in_progress: Vec<TraitRef>,
     depth: u32,
     steps: u32,
-    /// Those that other bodies cannot share.
+    /// The proved goals whose result other bodies cannot share.
     proved: FxHashSet<TraitRef>,
     projected: FxHashMap<Ty, Ty>,
 }
@@ -43,7 +43,7 @@ pub struct Solver<'p> {
 pub struct OpenClosure {
     pub inputs: Tys,
     pub output: Ty,
-    /// Unless its context dictates the kind, it is known only once the captures are.
+    /// Unless the closure's context dictates the kind, the kind is known only once the captures are.
     pub kind: Option<ClosureKind>,
     pub fields: Option<Tys>,
 }

@@ -61,8 +61,8 @@ impl Solver<'_> {
         failure.map_or(Ok(normal), Err)
     }
 
-    /// The value of an associated type with resolved arguments, or nothing while that cannot be told. Where
-    /// only a bound proves the trait, the value is the associated type itself.
+    /// The value of an associated type with resolved arguments, or `None` while that cannot be told. Where only a
+    /// bound proves the trait, the value is the associated type itself.
     pub(super) fn project(
         &mut self,
         item: DefId,
@@ -146,7 +146,8 @@ impl Solver<'_> {
         })
     }
 
-    /// The type behind an `impl Trait`. One in a trait's method stands for whatever the impl's method returns there.
+    /// The type behind an `impl Trait`. An `impl Trait` in a trait's method stands for whatever the impl's method
+    /// returns there.
     fn reveal(&mut self, opaque: DefId, args: &Tys, stalled: &mut Vec<Predicate>) -> Solved<Ty> {
         let program = self.program;
         let function = program.parent(opaque);

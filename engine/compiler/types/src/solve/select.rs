@@ -17,7 +17,7 @@ pub enum Candidate {
 }
 
 impl Solver<'_> {
-    /// Nothing while more than one candidate may apply. The goal must be resolved.
+    /// `None` while more than one candidate may apply. The goal must be resolved.
     pub fn select(&mut self, goal: &TraitRef) -> Solved<Option<Candidate>> {
         if self.is_unknown(&goal.args[0]) {
             return Ok(None);

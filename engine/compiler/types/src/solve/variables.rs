@@ -40,7 +40,7 @@ impl Solver<'_> {
         unbound.map(|(variable, index)| (Ty::new(TyKind::Infer(index)), variable.kind)).collect()
     }
 
-    /// The variables bound so far, in order. Outside a snapshot it only grows.
+    /// The variables bound so far, in order. Outside a snapshot this list only grows.
     pub fn trail(&self) -> &[u32] {
         &self.trail
     }
@@ -178,7 +178,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Runs `look` and undoes what it bound. Variables that it made must not escape.
+    /// Runs `look`, and then unbinds the variables that it bound. Variables that `look` made must not escape.
     pub fn probe<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
         let (bound, created) = (self.trail.len(), self.variables.len());
         self.open_snapshots += 1;

@@ -89,7 +89,7 @@ impl Inference<'_> {
         );
     }
 
-    /// Reports it if Rust's own library has this member and ours does not.
+    /// Reports the member as unsupported if Rust's own library has it and ours does not.
     fn report_if_lacking(&mut self, types: &[Ty], name: &str, span: Span) -> bool {
         let program = self.program;
         let owners = types.iter().filter_map(|ty| match (ty.kind(), self.solver.variable_kind(ty)) {
@@ -233,7 +233,8 @@ impl Inference<'_> {
         self.member_names(types).contains(&name) || self.trait_giving(types, name).is_some()
     }
 
-    /// A trait, in scope or not, that gives one of the types an item of this name, after the module that exports it.
+    /// A trait, in scope or not, that gives one of the types an item of this name. Returns the module that exports
+    /// the trait, and the trait.
     fn trait_giving(&mut self, types: &[Ty], name: &str) -> Option<(DefId, DefId)> {
         let program = self.program;
         let own = program.own_defs().map(|def| (program.parent(def), def));

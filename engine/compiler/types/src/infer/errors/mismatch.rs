@@ -29,7 +29,7 @@ impl Inference<'_> {
         expr
     }
 
-    /// `earlier` is the branch that set the expected type, with what to say of the two.
+    /// `earlier` is the branch that set the expected type, with the message to use if the two branches differ.
     pub(in crate::infer) fn report_uncoercible(
         &mut self,
         expr: ExprId,

@@ -14,7 +14,7 @@ use mutarium_ir::typed::ExprId;
 use mutarium_ir::{Diagnostic, Span, Ty, TyKind, show};
 
 impl Inference<'_> {
-    /// Returns the type to go on with.
+    /// Reports the error, and returns the type with which inference continues.
     pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Ty {
         self.has_errors = true;
         self.program.report(diagnostic);
