@@ -57,7 +57,7 @@ pub fn estimate(input: &Input, description: &Description) -> Result<Vec<Cost>, E
         } else {
             owed_fuel[index] = entry_fuel;
         }
-        let frame = input.bodies[index].local_bytes.saturating_add(FRAME_OVERHEAD_BYTES);
+        let frame = input.bodies[index].local_bytes().saturating_add(FRAME_OVERHEAD_BYTES);
         let frames_below = cost.scan.callees.iter().filter_map(|&callee| owed_frames[callee]).max();
         let frames = frames_below.map(|below| frame.saturating_add(below));
         if closes_cycle[index] {

@@ -1,67 +1,67 @@
 //! A module taken apart as far as rewriting needs.
 
 use crate::Error;
+use std::collections::BTreeMap;
 use std::ops::Range;
-use wasm_encoder::{SectionId, ValType};
-use wasmparser::BinaryReader;
-
-const HEADER_BYTES: usize = 8;
+use wasm_encoder::SectionId;
+use wasmparser::{BinaryReader, FuncType, FunctionBody, KnownCustom, Name, Parser, Payload, ValType};
 
 #[derive(Default)]
 pub struct Input<'m> {
-    /// The id and the content of each.
-    sections: Vec<(u8, &'m [u8])>,
+    /// The content of each, by its id.
+    sections: BTreeMap<u8, &'m [u8]>,
     pub imported_functions: u32,
     pub bodies: Vec<Body<'m>>,
+    pub function_names: BTreeMap<u32, &'m str>,
 }
 
 pub struct Body<'m> {
     pub type_index: u32,
-    pub ty: FunctionType<'m>,
-    /// The encoded declarations.
-    pub locals: &'m [u8],
-    /// The size of the parameters and locals.
-    pub local_bytes: u32,
+    pub ty: FuncType,
+    /// How many there are of each type, in order.
+    pub locals: Vec<(u32, ValType)>,
+    /// The locals, as they are encoded.
+    pub declarations: &'m [u8],
     pub code: &'m [u8],
-}
-
-/// A byte for each value, which [`value_type`] reads.
-#[derive(Clone, Copy)]
-pub struct FunctionType<'m> {
-    pub params: &'m [u8],
-    pub results: &'m [u8],
 }
 
 impl<'m> Input<'m> {
     /// The module may import nothing but functions.
     pub fn parse(module: &'m [u8]) -> Result<Input<'m>, Error> {
-        let (mut input, mut reader) = (Input::default(), BinaryReader::new(module, 0));
-        reader.read_bytes(HEADER_BYTES)?;
-        while !reader.eof() {
-            input.sections.push((reader.read_u8()?, counted_bytes(&mut reader)?));
-        }
-        let [mut types, mut declared, mut code] = [SectionId::Type, SectionId::Function, SectionId::Code]
-            .map(|id| BinaryReader::new(input.entries(id).1, 0));
-        let mut function_types = Vec::new();
-        while !types.eof() {
-            types.read_u8()?;
-            function_types.push(FunctionType {
-                params: counted_bytes(&mut types)?,
-                results: counted_bytes(&mut types)?,
-            });
-        }
-        input.imported_functions = input.entries(SectionId::Import).0;
-        while !code.eof() {
-            let index = declared.read_var_u32()?;
-            let ty =
-                function_types.get(index as usize).ok_or_else(|| Error("a function has no type".into()))?;
-            input.bodies.push(Body::parse(counted_bytes(&mut code)?, index, *ty)?);
+        let (mut input, mut types, mut type_indices) = (Input::default(), Vec::new(), Vec::new());
+        for payload in Parser::new(0).parse_all(module) {
+            let payload = payload?;
+            input.sections.extend(payload.as_section().map(|(id, range)| (id, &module[range])));
+            match payload {
+                Payload::TypeSection(section) => {
+                    types = section.into_iter_err_on_gc_types().collect::<Result<_, _>>()?;
+                }
+                Payload::ImportSection(section) => input.imported_functions = section.count(),
+                Payload::FunctionSection(section) => {
+                    type_indices = section.into_iter().collect::<Result<_, _>>()?;
+                }
+                Payload::CodeSectionEntry(body) => {
+                    let index = type_indices[input.bodies.len()];
+                    let ty =
+                        types.get(index as usize).ok_or_else(|| Error("a function has no type".into()))?;
+                    input.bodies.push(Body::parse(&body, index, ty)?);
+                }
+                Payload::CustomSection(section) => {
+                    let KnownCustom::Name(names) = section.as_known() else { continue };
+                    for names in names {
+                        let Name::Function(functions) = names? else { continue };
+                        let named = functions.into_iter().map(|naming| naming.map(|it| (it.index, it.name)));
+                        input.function_names = named.collect::<Result<_, _>>()?;
+                    }
+                }
+                _ => {}
+            }
         }
         Ok(input)
     }
 
     pub fn section(&self, id: SectionId) -> Option<&'m [u8]> {
-        self.sections.iter().find(|section| section.0 == id as u8).map(|section| section.1)
+        self.sections.get(&(id as u8)).copied()
     }
 
     /// The number of a section's entries, and their bytes.
@@ -75,35 +75,20 @@ impl<'m> Input<'m> {
         let body = self.bodies.get(function.wrapping_sub(self.imported_functions) as usize);
         body.ok_or_else(|| Error(format!("function {function} has no body")))
     }
-
-    /// By index, in order. Our modules have no other custom section than that of names.
-    pub fn function_names(&self) -> Result<Vec<(u32, &'m str)>, Error> {
-        const FUNCTIONS: u8 = 1;
-        let section = self.section(SectionId::Custom).and_then(|section| section.strip_prefix(b"\x04name"));
-        let mut reader = BinaryReader::new(section.unwrap_or_default(), 0);
-        let mut names = Vec::new();
-        while !reader.eof() {
-            let (id, mut map) = (reader.read_u8()?, BinaryReader::new(counted_bytes(&mut reader)?, 0));
-            if id == FUNCTIONS {
-                for _ in 0..map.read_var_u32()? {
-                    names.push((map.read_var_u32()?, map.read_unlimited_string()?));
-                }
-            }
-        }
-        Ok(names)
-    }
 }
 
 impl<'m> Body<'m> {
-    fn parse(bytes: &'m [u8], type_index: u32, ty: FunctionType<'m>) -> Result<Body<'m>, Error> {
-        let mut local_bytes: u32 = ty.params.iter().map(|&param| size_of_value(param)).sum();
-        let mut reader = BinaryReader::new(bytes, 0);
-        for _ in 0..reader.read_var_u32()? {
-            let (count, local) = (reader.read_var_u32()?, reader.read_u8()?);
-            local_bytes = local_bytes.saturating_add(count.saturating_mul(size_of_value(local)));
-        }
-        let (locals, code) = bytes.split_at(reader.current_position());
-        Ok(Body { type_index, ty, locals, local_bytes, code })
+    fn parse(body: &FunctionBody<'m>, type_index: u32, ty: &FuncType) -> Result<Body<'m>, Error> {
+        let locals = body.get_locals_reader()?.into_iter().collect::<Result<_, _>>()?;
+        let code_start = body.get_binary_reader_for_operators()?.original_position() - body.range().start;
+        let (declarations, code) = body.as_bytes().split_at(code_start);
+        Ok(Body { type_index, ty: ty.clone(), locals, declarations, code })
+    }
+
+    /// The size of the parameters and locals.
+    pub fn local_bytes(&self) -> u32 {
+        let all = self.ty.params().iter().map(|&ty| (1, ty)).chain(self.locals.iter().copied());
+        all.map(|(count, ty)| count * if matches!(ty, ValType::I32 | ValType::F32) { 4 } else { 8 }).sum()
     }
 
     pub fn part(&self, range: Range<usize>) -> Result<&'m [u8], Error> {
@@ -111,24 +96,4 @@ impl<'m> Body<'m> {
             .get(range)
             .ok_or_else(|| Error("a placement lies outside its function or in another".into()))
     }
-}
-
-fn counted_bytes<'m>(reader: &mut BinaryReader<'m>) -> Result<&'m [u8], Error> {
-    let count = reader.read_var_u32()?;
-    Ok(reader.read_bytes(count as usize)?)
-}
-
-pub fn value_type(byte: u8) -> ValType {
-    match byte {
-        0x7f => ValType::I32,
-        0x7e => ValType::I64,
-        0x7d => ValType::F32,
-        0x7c => ValType::F64,
-        0x70 => ValType::FUNCREF,
-        _ => ValType::EXTERNREF,
-    }
-}
-
-fn size_of_value(byte: u8) -> u32 {
-    if matches!(value_type(byte), ValType::I32 | ValType::F32) { 4 } else { 8 }
 }

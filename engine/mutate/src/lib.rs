@@ -4,7 +4,6 @@
 //! types, functions and globals, so no index moves.
 
 mod additions;
-mod code;
 mod costs;
 mod fuel;
 mod input;
@@ -50,7 +49,7 @@ pub fn instrument(
             splices.push(switches::splice(body, placement, description, &is_active, &mut additions)?);
         }
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-        let mut bytes = body.locals.to_vec();
+        let mut bytes = body.declarations.to_vec();
         let mut copied = 0;
         for Splice { range, code } in splices {
             bytes.extend(body.part(copied..range.start)?);

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::input::{Body, Input};
 use crate::switches::Replacement;
-use crate::text::Printer;
+use crate::text::{self, Line};
 use mutarium_abi::{Description, Mark, Placement};
 use wasm_encoder::InstructionSink;
 
@@ -11,7 +11,9 @@ use wasm_encoder::InstructionSink;
 /// was never emitted, such as a generic function that nothing uses.
 pub fn instructions(module: &[u8], description: &Description) -> Result<Vec<(String, String)>, Error> {
     let input = Input::parse(module)?;
-    let mut printer = Printer::new(&input)?;
+    let print = |code: &[u8]| {
+        text::lines(&input, code).map(|lines| lines.iter().map(Line::indented).collect::<Vec<_>>().join("\n"))
+    };
     let mut pairs = vec![<(String, String)>::default(); description.sites.mutants.len()];
     for placement in &description.placements {
         let mut changes = changes(placement, description);
@@ -19,9 +21,9 @@ pub fn instructions(module: &[u8], description: &Description) -> Result<Vec<(Str
         if changes.is_empty() {
             continue;
         }
-        let before = printer.lines(original(input.body(placement.function)?, placement)?)?.join("\n");
+        let before = print(original(input.body(placement.function)?, placement)?)?;
         for (mutant, after) in changes {
-            pairs[mutant as usize] = (before.clone(), printer.lines(&after)?.join("\n"));
+            pairs[mutant as usize] = (before.clone(), print(&after)?);
         }
     }
     Ok(pairs)
@@ -44,20 +46,22 @@ pub fn function_wat(module: &[u8], description: &Description, mutant: u32) -> Re
         return Ok(" ;; Nothing uses this code, so it has no instructions.\n".into());
     };
     let body = input.body(function)?;
-    let mut printer = Printer::new(&input)?;
-    let mut text: String = printer.heading(function, body)?.iter().map(|line| format!(" {line}\n")).collect();
-    let mut print = |sign: char, code: &[u8]| -> Result<(), Error> {
-        text.extend(printer.lines(code)?.iter().map(|line| format!("{sign}  {line}\n")));
-        Ok(())
-    };
-    let mut copied = 0;
+    let mut text: String =
+        text::heading(&input, function, body).iter().map(|line| format!(" {line}\n")).collect();
+    let mut print = |sign: char, line: Line| text += &format!("{sign}  {}\n", line.indented());
+    let mut lines =
+        text::lines(&input, body.part(0..body.code.len().saturating_sub(1))?)?.into_iter().peekable();
     for (placement, after) in places.take_while(|(placement, _)| placement.function == function) {
-        print(' ', body.part(copied..placement.range.start as usize)?)?;
-        print('-', original(body, placement)?)?;
-        print('+', &after)?;
-        copied = placement.range.end as usize;
+        let mut depth = 0;
+        while let Some(line) = lines.next_if(|line| line.offset < placement.range.end as usize) {
+            depth = line.depth;
+            print(if line.offset < placement.range.start as usize { ' ' } else { '-' }, line);
+        }
+        for line in text::lines(&input, &after)? {
+            print('+', Line { depth: depth + line.depth, ..line });
+        }
     }
-    print(' ', body.part(copied..body.code.len().saturating_sub(1))?)?;
+    lines.for_each(|line| print(' ', line));
     Ok(text + " )\n")
 }
 

@@ -4,7 +4,7 @@ use crate::Splice;
 use crate::additions::Additions;
 use crate::costs::Cost;
 use crate::fuel::Charge;
-use crate::input::{Body, value_type};
+use crate::input::Body;
 use crate::scan::BYTES_PER_FUEL_LOG;
 use mutarium_abi::module::{CALL_STACK_BYTES, stack_charge};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
@@ -39,7 +39,7 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
     if let Some(bytes) = cost.stack_bytes {
         let charge = stack_charge(bytes.min(CALL_STACK_BYTES + 1));
         // The block catches branches to the function's end.
-        let results: Vec<_> = body.ty.results.iter().map(|&byte| value_type(byte)).collect();
+        let results: Vec<_> = body.ty.results().iter().flat_map(|&ty| ValType::try_from(ty)).collect();
         let block = additions.block_type(&[], &results);
         insert(0, &|sink| {
             add(sink, globals.stack, -charge);
