@@ -38,10 +38,10 @@ impl<T, const N: usize> [T; N] {
     }
     pub const fn as_slice(&self) -> &[T] { self }
     pub const fn as_mut_slice(&mut self) -> &mut [T] { self }
-    pub fn each_ref(&self) -> [&T; N] {
+    pub const fn each_ref(&self) -> [&T; N] {
         from_fn(|index| &self[index])
     }
-    pub fn each_mut(&mut self) -> [&mut T; N] {
+    pub const fn each_mut(&mut self) -> [&mut T; N] {
         from_fn(|index| element(self.as_slice(), index))
     }
 }

@@ -75,6 +75,7 @@ pub const fn panic(message: Arguments<'_>) -> ! { intrinsics::panic(last_words(m
 pub const fn panic_display<T: Display>(message: &T) -> ! { panic(format_args!("{}", *message)) }
 pub fn panic_after(prefix: &str, message: Arguments<'_>) -> ! { panic(format_args!("{prefix}{message}")) }
 pub const fn assertion_failed(message: Arguments<'_>) -> ! { intrinsics::assertion_failed(last_words(message)) }
+pub const fn assertion_failed_display<T: Display>(message: &T) -> ! { assertion_failed(format_args!("{}", *message)) }
 
 pub const fn panic_bounds(index: usize, len: usize) -> ! {
     panic(format_args!("index out of bounds: the len is {len} but the index is {index}"))

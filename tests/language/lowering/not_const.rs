@@ -19,6 +19,25 @@ const fn say() {
     println!("hello"); //~ E0015
 }
 
+const DIGITS: f64 = 2.0_f64.log10(); //~ E0015
+const LARGER: u8 = Some(1_u8).unwrap_or(2); //~ error
+
+const fn walk(bytes: &[u8]) -> std::slice::Iter<'_, u8> {
+    bytes.iter() //~ error
+}
+
+const fn count(apples: u8) {
+    panic!("{apples} apples"); //~ E0015
+}
+
+const fn later() {
+    todo!("some day"); //~ E0015
+}
+
+fn block() -> f64 {
+    const { 1.0_f64.exp() } //~ E0015
+}
+
 const fn refuse(reason: &str) {
     assert!(reason.is_empty(), "{}", reason);
     panic!("{}", reason);
@@ -26,6 +45,8 @@ const fn refuse(reason: &str) {
 
 const EMPTY: Vec<u8> = vec![];
 const BYTES: Vec<u8> = String::new().into_bytes();
+const HALVES: (&str, &str) = "ab".split_at(1);
+const REFERENCES: [&u8; 2] = [1, 2].each_ref();
 const DISTANCE: f64 = (-2.0_f64).abs();
 const LATER: fn() -> Vec<u8> = || vec![1, 2];
 static SORTED: Mutex<BTreeMap<u8, u8>> = Mutex::new(BTreeMap::new());

@@ -1,14 +1,14 @@
 //! Values that are set at most once. `cell` and `sync` each have a pair of these types.
 
 macro_rules! once_types {
-    ($once:ident $lazy:ident $once_name:literal $lazy_name:literal) => {
+    ($once:ident $lazy:ident $once_name:literal $lazy_name:literal $(, $constness:tt into_inner)?) => {
         pub struct $once<T>(crate::cell::UnsafeCell<Option<T>>);
 
         impl<T> $once<T> {
             pub const fn new() -> Self { $once(crate::cell::UnsafeCell::new(None)) }
             pub fn get(&self) -> Option<&T> { (*self.0.get()).as_ref() }
             pub fn get_mut(&mut self) -> Option<&mut T> { self.0.get_mut().as_mut() }
-            pub fn into_inner(self) -> Option<T> { self.0.into_inner() }
+            pub $($constness)? fn into_inner(self) -> Option<T> { self.0.into_inner() }
             pub fn take(&mut self) -> Option<T> { self.0.get_mut().take() }
 
             pub fn set(&self, value: T) -> Result<(), T> {

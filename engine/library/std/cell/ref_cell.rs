@@ -93,8 +93,8 @@ impl<T: ?Sized> RefCell<T> {
         if self.borrows.get() != 0 { Err(BorrowMutError) } else { Ok(self.borrow_mut()) }
     }
 
-    pub const fn as_ptr(&self) -> *mut T { self.value.get() }
-    pub const fn get_mut(&mut self) -> &mut T { &mut self.value.value }
+    pub fn as_ptr(&self) -> *mut T { self.value.get() }
+    pub fn get_mut(&mut self) -> &mut T { &mut self.value.value }
 }
 
 impl<'a, T: ?Sized> Ref<'a, T> {

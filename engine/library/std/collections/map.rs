@@ -107,8 +107,8 @@ macro_rules! map {
         }
 
         impl<K, V $(, $hasher)?> $map<K, V $(, $hasher)?> {
-            pub const fn len(&self) -> usize { self.table.store.len }
-            pub const fn is_empty(&self) -> bool { self.table.store.len == 0 }
+            pub fn len(&self) -> usize { self.table.store.len }
+            pub fn is_empty(&self) -> bool { self.table.store.len == 0 }
             pub fn clear(&mut self) { self.table.clear() }
             pub fn iter(&self) -> Iter<'_, K, V> { Iter::new(self.table.store.walk()) }
             pub fn iter_mut(&mut self) -> IterMut<'_, K, V> { IterMut::new(self.table.store.walk()) }

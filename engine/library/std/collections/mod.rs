@@ -150,8 +150,8 @@ macro_rules! behave_as_list {
         }
 
         impl<T> $name<T> {
-            pub const fn len(&self) -> usize { self.len }
-            pub const fn is_empty(&self) -> bool { self.len == 0 }
+            pub fn len(&self) -> usize { self.len }
+            pub fn is_empty(&self) -> bool { self.len == 0 }
             pub fn iter_mut(&mut self) -> IterMut<'_, T> {
                 IterMut { inner: self.iter(), unique: crate::marker::PhantomData }
             }

@@ -97,8 +97,8 @@ macro_rules! set {
         set_operator!(Sub sub difference, $set<T $(, $hasher)?>, [$($bound)*]);
 
         impl<T $(, $hasher)?> $set<T $(, $hasher)?> {
-            pub const fn len(&self) -> usize { self.map.len() }
-            pub const fn is_empty(&self) -> bool { self.map.is_empty() }
+            pub fn len(&self) -> usize { self.map.len() }
+            pub fn is_empty(&self) -> bool { self.map.is_empty() }
             pub fn clear(&mut self) { self.map.clear() }
             pub fn iter(&self) -> Iter<'_, T> { Iter { inner: self.map.keys() } }
             pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut keep: F) where T: $($retain_bound)* {

@@ -17,7 +17,7 @@ pub struct Argument<'a> {
 
 macro_rules! constructors {
     ($($name:ident $trait:ident,)*) => {$(
-        pub const fn $name<T: $trait>(value: &'a T) -> Argument<'a> {
+        pub fn $name<T: $trait>(value: &'a T) -> Argument<'a> {
             let format: fn(&T, &mut Formatter<'_>) -> Result = <T as $trait>::fmt;
             let value = value as *const T as *const u8;
             Argument { value, format: intrinsics::transmute(format), borrow: PhantomData }
@@ -31,7 +31,7 @@ impl<'a> Argument<'a> {
         lower_exp LowerExp, upper_exp UpperExp, pointer Pointer,
     }
 
-    pub const fn count(value: &'a usize) -> Argument<'a> {
+    pub fn count(value: &'a usize) -> Argument<'a> {
         if *value > 0xffff {
             intrinsics::panic("Formatting argument out of range")
         }
@@ -54,7 +54,7 @@ const PLAIN_PLACEHOLDER: u8 = 128;
 
 impl<'a> Arguments<'a> {
     #[internal]
-    pub const fn new(template: &'static [u8], arguments: &'a [Argument<'a>]) -> Arguments<'a> {
+    pub fn new(template: &'static [u8], arguments: &'a [Argument<'a>]) -> Arguments<'a> {
         Arguments { template, arguments: arguments as *const [Argument<'a>] as *const Argument<'a>, ends_line: false }
     }
 

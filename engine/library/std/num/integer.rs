@@ -365,20 +365,20 @@ macro_rules! integer_pairs {
                 checked((difference, (self < rhs) != (difference < 0)))
             }
 
-            pub const fn carrying_add(self, rhs: Self, carry: bool) -> (Self, bool) {
+            pub fn carrying_add(self, rhs: Self, carry: bool) -> (Self, bool) {
                 let sum = wrapping_add(wrapping_add(self, rhs), carry as Self);
                 (sum, sum < self || carry && sum == self)
             }
 
-            pub const fn borrowing_sub(self, rhs: Self, borrow: bool) -> (Self, bool) {
+            pub fn borrowing_sub(self, rhs: Self, borrow: bool) -> (Self, bool) {
                 (wrapping_sub(wrapping_sub(self, rhs), borrow as Self), self < rhs || borrow && self == rhs)
             }
 
-            pub const fn carrying_mul(self, rhs: Self, carry: Self) -> (Self, Self) {
+            pub fn carrying_mul(self, rhs: Self, carry: Self) -> (Self, Self) {
                 self.carrying_mul_add(rhs, carry, 0)
             }
 
-            pub const fn carrying_mul_add(self, rhs: Self, carry: Self, addend: Self) -> (Self, Self) {
+            pub fn carrying_mul_add(self, rhs: Self, carry: Self, addend: Self) -> (Self, Self) {
                 let (low, high) = super::wide::full_product(self as u128, rhs as u128, carry as u128, addend as u128);
                 (low as Self, (high | low.unbounded_shr($bits)) as Self)
             }

@@ -133,7 +133,7 @@ pub enum Bound<T> {
 }
 
 impl<T> Bound<T> {
-    pub const fn as_ref(&self) -> Bound<&T> {
+    pub fn as_ref(&self) -> Bound<&T> {
         match self {
             Included(value) => Included(value),
             Excluded(value) => Excluded(value),

@@ -21,12 +21,12 @@ impl [u8] {
         }
         index == self.len() && index == other.len()
     }
-    pub fn make_ascii_uppercase(&mut self) {
+    pub const fn make_ascii_uppercase(&mut self) {
         for byte in self {
             *byte = byte.to_ascii_uppercase();
         }
     }
-    pub fn make_ascii_lowercase(&mut self) {
+    pub const fn make_ascii_lowercase(&mut self) {
         for byte in self {
             *byte = byte.to_ascii_lowercase();
         }

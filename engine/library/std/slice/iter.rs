@@ -94,8 +94,8 @@ impl<'a, T> IterMut<'a, T> {
 }
 
 impl<T> [T] {
-    pub const fn iter(&self) -> Iter<'_, T> { Iter { rest: self } }
-    pub const fn iter_mut(&mut self) -> IterMut<'_, T> { IterMut { rest: self } }
+    pub fn iter(&self) -> Iter<'_, T> { Iter { rest: self } }
+    pub fn iter_mut(&mut self) -> IterMut<'_, T> { IterMut { rest: self } }
 }
 
 into_iterator! {

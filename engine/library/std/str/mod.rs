@@ -80,10 +80,10 @@ impl str {
     pub fn get_mut<I: SliceIndex<str>>(&mut self, index: I) -> Option<&mut I::Output> {
         index.try_select(self)
     }
-    pub fn split_at(&self, mid: usize) -> (&str, &str) {
+    pub const fn split_at(&self, mid: usize) -> (&str, &str) {
         (self.select(Limits::exclusive(0, mid)), self.after(mid))
     }
-    pub fn split_at_mut(&mut self, mid: usize) -> (&mut str, &mut str) {
+    pub const fn split_at_mut(&mut self, mid: usize) -> (&mut str, &mut str) {
         (self.select(Limits::exclusive(0, mid)), self.after(mid))
     }
     pub const fn split_at_checked(&self, mid: usize) -> Option<(&str, &str)> {
@@ -97,8 +97,8 @@ impl str {
 
     pub const fn is_ascii(&self) -> bool { self.as_bytes().is_ascii() }
     pub const fn eq_ignore_ascii_case(&self, other: &str) -> bool { self.as_bytes().eq_ignore_ascii_case(other.as_bytes()) }
-    pub fn make_ascii_uppercase(&mut self) { unshare(self.as_bytes()).make_ascii_uppercase() }
-    pub fn make_ascii_lowercase(&mut self) { unshare(self.as_bytes()).make_ascii_lowercase() }
+    pub const fn make_ascii_uppercase(&mut self) { unshare(self.as_bytes()).make_ascii_uppercase() }
+    pub const fn make_ascii_lowercase(&mut self) { unshare(self.as_bytes()).make_ascii_lowercase() }
     pub const fn trim_ascii_start(&self) -> &str { from_valid(self.as_bytes().trim_ascii_start()) }
     pub const fn trim_ascii_end(&self) -> &str { from_valid(self.as_bytes().trim_ascii_end()) }
     pub const fn trim_ascii(&self) -> &str { from_valid(self.as_bytes().trim_ascii()) }

@@ -48,7 +48,7 @@ impl String {
     pub const fn as_str(&self) -> &str { from_valid(self.bytes.as_slice()) }
     pub const fn as_mut_str(&mut self) -> &mut str { from_valid(self.bytes.as_slice()) }
     pub const fn as_bytes(&self) -> &[u8] { self.bytes.as_slice() }
-    pub fn into_bytes(self) -> Vec<u8> { self.bytes }
+    pub const fn into_bytes(self) -> Vec<u8> { self.bytes }
     pub fn into_boxed_str(self) -> Box<str> { transmute(self.bytes.into_boxed_slice()) }
     pub fn leak<'a>(self) -> &'a mut str { from_valid(self.bytes.leak()) }
 

@@ -15,7 +15,15 @@ impl<'a> Front<'a> {
     pub(super) fn lower_assert(&mut self, call: Call<'a>) -> Option<ExprId> {
         let (span, arguments) = (call.position.span, self.arguments_of(call, 1, "a condition")?);
         let condition = self.lower_expr(arguments[0]);
-        let failure = if arguments.len() > 1 {
+        let failure = if let [_, format, value] = arguments[..]
+            && is_lone_placeholder(format)
+            && !matches!(value, Expr::Assign(_))
+        {
+            // Like `panic!("{}", text)`, this form may be used in a constant, where nothing else is formatted.
+            let value = self.lower_expr(value);
+            let message = self.generate(ExprKind::Borrow(Mutability::Shared, value), span);
+            self.generate_library_call(["rt", "assertion_failed_display"], vec![message], span)?
+        } else if arguments.len() > 1 {
             let message = self.lower_format(&arguments[1..], None, span)?;
             self.generate_library_call(["rt", "assertion_failed"], vec![message], span)?
         } else {
@@ -97,4 +105,8 @@ impl<'a> Front<'a> {
         let callee = self.generate_path(Resolution::Def(function), span);
         Some(self.generate(ExprKind::Call { callee, args }, span))
     }
+}
+
+fn is_lone_placeholder(format: &Expr) -> bool {
+    matches!(format, Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if text.value() == "{}")
 }
