@@ -38,11 +38,11 @@ impl<T> AsRef<Twice> for T { //~ E0210
 }
 
 impl<T> Wrapper<T> {
-    fn get(&self) {}
+    fn get(&self) {} //~ E0592
 }
 
 impl Wrapper<u8> {
-    fn get(&self) {} //~ E0592
+    fn get(&self) {}
 }
 
 impl Vec<u8> {} //~ E0116

@@ -95,9 +95,20 @@ impl<'a> Function<'a> {
         })
     }
 
-    /// The span of a statement's whole expression. A method call's own span starts only at the method's name.
+    /// The span of a statement's whole expression. The statement's own starts at the name of a method that it calls,
+    /// and covers all of a block whose value it passes on.
     pub fn whole_span(&self, point: Point) -> Span {
         let span = self.span(point);
+        let tail = |expr: &typed::Expr| match &expr.kind {
+            ExprKind::Block(block) => block.tail.map(|tail| &self.typed.exprs[tail]),
+            _ => None,
+        };
+        let is_here = |expr: &&typed::Expr| (expr.span.start, expr.span.end) == (span.start, span.end);
+        if let Some(value) = self.typed.exprs.iter().filter(is_here).find_map(tail) {
+            return std::iter::successors(Some(value), |expr| tail(expr))
+                .last()
+                .map_or(span, |expr| expr.span);
+        }
         let is_this_call = |expr: &&typed::Expr| {
             matches!(expr.kind, ExprKind::Call { origin: CallOrigin::Method { name_span }, .. }
                 if name_span.start == span.start && expr.span.end == span.end)

@@ -125,7 +125,12 @@ impl<'a> Front<'a> {
             }
             ("recursion_limit", _) => return self.macros.has_own_depth_limit = true,
             ("cfg" | "cfg_attr" | "derive" | "repr" | "path", _) => {
-                return self.unnumbered(span, format!("malformed `{name}` attribute input"));
+                let message = format!("malformed `{name}` attribute input");
+                return if name == "derive" {
+                    self.unnumbered(span, message)
+                } else {
+                    self.error("E0539", span, message)
+                };
             }
             ("allow" | "warn" | "expect", Meta::List(lints)) => {
                 let names = flattened(lints.tokens.clone()).into_iter().filter_map(|tree| match tree {

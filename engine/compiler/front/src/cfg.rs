@@ -67,10 +67,15 @@ impl Front<'_> {
         holds(condition, true).unwrap_or_else(|| {
             match condition {
                 [TokenTree::Ident(name), TokenTree::Group(_)] if name == "not" => {
-                    self.error("E0536", span, "`not` takes exactly one condition");
+                    self.error("E0805", span, "`not` takes exactly one condition");
                 }
-                [TokenTree::Ident(_), TokenTree::Group(_)] => {
-                    self.error("E0537", span, "invalid `cfg` predicate")
+                [TokenTree::Ident(_), TokenTree::Group(_)] => self.error(
+                    "E0537",
+                    span,
+                    "invalid `cfg` predicate: only `all`, `any` and `not` combine conditions",
+                ),
+                _ if condition.is_empty() || condition.iter().any(is_comma) => {
+                    self.error("E0805", span, "`cfg` takes exactly one condition");
                 }
                 _ => self.error("E0539", span, "malformed `cfg` condition"),
             }

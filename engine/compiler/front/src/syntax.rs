@@ -74,7 +74,11 @@ impl<'a> Front<'a> {
         let message = error.to_string();
         let message =
             message.trim_start_matches("unexpected end of input, ").trim_start_matches("unexpected token, ");
-        if message == "expected range upper bound" {
+        let before = Span { start: span.start.saturating_sub(3), end: span.start, ..span };
+        let follows_inclusive = || span.is_written() && self.sources.text(before) == "..=";
+        if message == "expected range upper bound"
+            || message == "expected an expression" && follows_inclusive()
+        {
             return Diagnostic::error("E0586", span, "inclusive range with no end");
         }
         let message = match message {

@@ -13,3 +13,8 @@ pub use check::check_items;
 pub use declare::{bounds, index_impls, signature};
 pub use infer::infer;
 pub use oracle::{Instance, Oracle};
+
+/// Such as "1 argument" or "2 arguments".
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -174,7 +174,7 @@ impl<'a> Front<'a> {
             syn::Visibility::Inherited => return self.private(),
             syn::Visibility::Restricted(restricted) => self.route(&restricted.path),
         };
-        let span = route.words[0].span;
+        let span = route.words[route.words.len() - 1].span;
         match self.follow_among_items(&route, Namespace::Type) {
             Ok((Resolution::Def(def), _)) if !matches!(self.program.def(def).kind, DefKind::Module(_)) => {
                 self.error("E0577", span, "a visibility must name a module");
@@ -245,11 +245,7 @@ impl<'a> Front<'a> {
             }
         }
         if let Some(span) = attributes.find(Flag::NonExhaustive).filter(|_| !is_adt) {
-            self.error(
-                "E0701",
-                span,
-                "`#[non_exhaustive]` may only be applied to structs, enums and variants",
-            );
+            self.unnumbered(span, "`#[non_exhaustive]` may only be applied to structs, enums and variants");
         }
     }
 

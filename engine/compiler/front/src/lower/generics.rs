@@ -151,7 +151,7 @@ impl<'a> Front<'a> {
                 self.item.predicates.push(Predicate { subject, bounds });
             }
             syn::GenericParam::Const(param) => {
-                let ty = self.lower_type(&param.ty);
+                let mut ty = self.lower_type(&param.ty);
                 if matches!(&ty.kind, hir::TypeKind::Path(hir::Path { resolution: Resolution::Param(_), .. }))
                 {
                     self.error(
@@ -159,6 +159,7 @@ impl<'a> Front<'a> {
                         ty.span,
                         "the type of a const parameter must not depend on other parameters",
                     );
+                    ty.kind = hir::TypeKind::Error;
                 }
                 self.own_param(index).const_type = Some(ty);
             }

@@ -311,7 +311,7 @@ impl<'a> Front<'a> {
             self.error(
                 "E0409",
                 *span,
-                format!("variable `{name}` is bound inconsistently across `|` patterns"),
+                format!("variable `{name}` must have the same `ref` and `mut` on each side of the `|`"),
             );
         }
         bindings.bound.push((word, local));

@@ -94,7 +94,7 @@ impl Front<'_> {
             Resolution::SelfType(_) | Resolution::Relative { .. } | Resolution::Error => "type",
         };
         if kind == "struct variant" && expected.namespace() == Namespace::Value {
-            code = Some(if expected == Expected::TuplePattern { "E0769" } else { "E0533" });
+            code = Some(if expected == Expected::TuplePattern { "E0532" } else { "E0533" });
         }
         let mut error =
             Diagnostic::new(Level::Error, code, span, format!("expected {wanted}, found {kind} `{name}`"));

@@ -209,7 +209,10 @@ impl Front<'_> {
                     self.error(
                         code,
                         name.span,
-                        format!("`{}` is private, and cannot be re-exported", name.name),
+                        format!(
+                            "`{}` cannot be re-exported here: the item is less visible than this `use`",
+                            name.name
+                        ),
                     );
                 }
             }

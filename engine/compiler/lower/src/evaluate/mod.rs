@@ -24,7 +24,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Why a run ended without a value.
 enum Stop {
     Panic(String),
-    Cycle,
+    /// Of the constants that depend on each other, the one that is declared first.
+    Cycle(DefId),
     NotConst(DefId),
     Unsupported(&'static str),
     /// The cause has been reported.
@@ -49,7 +50,7 @@ pub fn evaluate(program: &Program, def: DefId, args: &Tys, span: Span) -> Option
 pub fn check_constant(program: &Program, def: DefId) {
     let mut machine = Machine::new(program, CONSTANT_STEPS / 100, program.def(def).span);
     if program.def(def).generics.count() == 0
-        && let Err(stop @ (Stop::Panic(_) | Stop::Cycle)) = machine.item(def, &[].into())
+        && let Err(stop @ (Stop::Panic(_) | Stop::Cycle(_))) = machine.item(def, &[].into())
     {
         machine.report(stop);
     }
@@ -68,8 +69,9 @@ struct Machine<'p> {
     oracle: Oracle<'p>,
     steps_left: u64,
     depth: usize,
-    /// The value of each constant so far. `None` for a constant that is being evaluated.
-    items: FxHashMap<(DefId, Tys), Option<Data>>,
+    items: FxHashMap<(DefId, Tys), Data>,
+    /// The items that are being evaluated, outermost first.
+    unfinished: Vec<(DefId, Tys)>,
     bodies: FxHashSet<DefId>,
     /// The statement being run in the innermost of the snippet's constants.
     span: Span,
@@ -90,6 +92,7 @@ impl<'p> Machine<'p> {
             steps_left,
             depth: 0,
             items: FxHashMap::default(),
+            unfinished: Vec::new(),
             bodies: FxHashSet::default(),
             span,
         }
@@ -101,9 +104,11 @@ impl<'p> Machine<'p> {
             Stop::Panic(why) => {
                 Diagnostic::error("E0080", span, format!("evaluating this constant fails: {why}"))
             }
-            Stop::Cycle => {
-                Diagnostic::error("E0391", span, "cycle detected: this constant depends on itself")
-            }
+            Stop::Cycle(def) => Diagnostic::error(
+                "E0391",
+                self.program.def(def).span,
+                "cycle detected: this constant depends on itself",
+            ),
             Stop::NotConst(def) => {
                 let name = &self.program.def(def).name;
                 Diagnostic::error(
@@ -145,11 +150,18 @@ impl<'p> Machine<'p> {
     fn item(&mut self, def: DefId, args: &Tys) -> Outcome {
         let key = self.resolve(def, args)?;
         let data = match self.items.get(&key) {
-            Some(known) => known.clone().ok_or(Stop::Cycle)?,
+            Some(known) => known.clone(),
+            None if let Some(start) = self.unfinished.iter().position(|item| *item == key) => {
+                let circle = self.unfinished[start..].iter().map(|&(def, _)| def);
+                return Err(Stop::Cycle(circle.fold(key.0, DefId::min)));
+            }
             None => {
-                self.items.insert(key.clone(), None);
+                let user = self.span;
+                self.unfinished.push(key.clone());
                 let data = self.run(key.0, &key.1, Vec::new())?;
-                self.items.insert(key, Some(data.clone()));
+                self.unfinished.pop();
+                self.span = user;
+                self.items.insert(key, data.clone());
                 data
             }
         };
@@ -269,7 +281,7 @@ impl<'p> Machine<'p> {
                 _ => return Err(GENERIC),
             },
             Constant::Static(def) => match self.item(*def, &[].into()) {
-                Err(Stop::Cycle) => return Err(Stop::Unsupported("a static refers to itself")),
+                Err(Stop::Cycle(_)) => return Err(Stop::Unsupported("a static refers to itself")),
                 data => Data::Pointer(Pointer::to_new(data?)),
             },
         })

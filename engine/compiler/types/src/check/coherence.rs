@@ -97,13 +97,14 @@ impl ItemCheck<'_> {
             .filter(|entry| entry.def < self.def);
         let Some(rival) = rivals.find(|entry| overlap(program, self.def, entry.def)) else { return true };
         let name = program.show(self.def).bound(&trait_ref.substitute(&[]));
-        let message =
-            format!("conflicting implementations of trait `{name}` for type `{}`", self.show(&ty.erased()));
+        let rival_ty = program.show(rival.def).ty(&program.signature(rival.def).ty().erased());
+        // A blanket impl conflicts only where the other one applies.
+        let shared = if key.is_some() { self.show(&ty.erased()) } else { rival_ty.clone() };
+        let message = format!("conflicting implementations of trait `{name}` for type `{shared}`");
         let conflict = Diagnostic::error("E0119", self.span(), message);
         program.report(if program.is_own(rival.def) {
             conflict.label(program.def(rival.def).span, "the other implementation is here")
         } else {
-            let rival_ty = program.show(rival.def).ty(&program.signature(rival.def).ty().erased());
             conflict.help(format!("`std` already implements it for `{rival_ty}`"))
         });
         false
@@ -174,10 +175,10 @@ pub(super) fn check_inherent_names(program: &Program) {
             if let Some(&other) = namesakes.iter().find(clashes) {
                 let twice = Diagnostic::error(
                     "E0592",
-                    program.def(*item).span,
+                    program.def(other).span,
                     format!("duplicate definitions with name `{name}`"),
                 );
-                program.report(twice.label(program.def(other).span, "the other definition is here"));
+                program.report(twice.label(program.def(*item).span, "the other definition is here"));
             }
             namesakes.push(*item);
         }

@@ -31,11 +31,19 @@ impl ItemCheck<'_> {
             && self.check_not_orphan(trait_ref, self.span())
             && self.check_no_overlap(trait_ref)
         {
+            let is_copy = trait_ref.def == program.lang(Lang::Copy);
+            if is_copy && !matches!(header[0].kind(), TyKind::Adt(..) | TyKind::Projection(..)) {
+                return self.error(
+                    "E0206",
+                    self_type.span,
+                    "`Copy` can only be implemented for a struct or an enum",
+                );
+            }
             self.require(
                 requirements(program, trait_ref.def, &substitute_all(&trait_ref.args, &[])),
                 self_type.span,
             );
-            if trait_ref.def == program.lang(Lang::Copy) {
+            if is_copy {
                 self.check_copy(&header[0], self_type.span);
             } else if trait_ref.def == program.lang(Lang::Drop) {
                 self.check_drop(&header[0], self_type.span);
@@ -111,17 +119,11 @@ impl ItemCheck<'_> {
 
     fn check_copy(&mut self, ty: &Ty, span: Span) {
         let program = self.program;
-        let adt = match ty.kind() {
-            TyKind::Adt(adt, _) => *adt,
-            TyKind::Projection(..) => return,
-            _ => return self.error("E0206", span, "`Copy` can only be implemented for a struct or an enum"),
-        };
-        if program.drop_impl(ty).is_some() {
-            return self.error(
-                "E0184",
-                self.span_of_type(adt, span),
-                "the trait `Copy` cannot be implemented for a type that has a destructor",
-            );
+        let TyKind::Adt(adt, _) = *ty.kind() else { return };
+        if let Some(destructor) = program.drop_impl(ty) {
+            let message = "the trait `Copy` cannot be implemented for a type that has a destructor";
+            let refused = Diagnostic::error("E0184", self.span_of_type(adt, span), message);
+            return program.report(refused.label(program.def(destructor).span, "the destructor is here"));
         }
         if let Some((_, field)) = self.field_lacking(program.lang(Lang::Copy), ty) {
             let message = "the trait `Copy` cannot be implemented for this type";

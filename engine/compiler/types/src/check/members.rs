@@ -1,6 +1,7 @@
 //! An item of a trait impl must be one that the trait declares, and must keep that declaration's promises.
 
 use super::{ItemCheck, explain, failure_of, has_lifetime, normal, types_of};
+use crate::plural;
 use crate::solve::{Failure, Solver, elaborate};
 use mutarium_ir::def::Visibility;
 use mutarium_ir::hir::ItemKind;
@@ -16,10 +17,6 @@ fn kind_of(kind: &DefKind) -> (&'static str, &'static str, &'static str) {
         DefKind::Const { .. } => ("constant", "E0438", "E0323"),
         _ => ("type", "E0437", "E0325"),
     }
-}
-
-fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl ItemCheck<'_> {

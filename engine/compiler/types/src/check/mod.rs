@@ -121,9 +121,17 @@ pub(crate) fn explain(program: &Program, owner: DefId, failure: &Failure, span: 
         Failure::Overflow => {
             Diagnostic::unsupported(span, "proving this bound goes too deep; it may never end")
         }
-        Failure::Mismatch { expected, found } => {
-            let detail = format!("expected `{}`, found `{}`", show.ty(expected), show.ty(found));
-            Diagnostic::error("E0271", span, format!("type mismatch in an associated type: {detail}"))
+        Failure::Mismatch { item, expected, found } => {
+            let what = match program.is_call_trait(program.parent(*item)) {
+                true => "the return type".to_owned(),
+                false => format!("the associated type `{}`", program.def(*item).name),
+            };
+            let (expected, found) = (show.ty(expected), show.ty(found));
+            Diagnostic::error(
+                "E0271",
+                span,
+                format!("expected {what} to be `{expected}`, but it is `{found}`"),
+            )
         }
         Failure::Unproved(bound) => {
             let (ty, name) = (show.ty(&bound.args[0]), show.bound(bound));

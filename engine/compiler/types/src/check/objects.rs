@@ -26,11 +26,11 @@ pub fn require_dyn_compatible(program: &Program, def: DefId, span: Span) -> bool
         program.answers.borrow_mut().dyn_compatible.insert(def);
         return true;
     };
-    program.report(Diagnostic::error(
-        "E0038",
-        span,
-        format!("the trait `{}` is not dyn compatible: {reason}", program.def(def).name),
-    ));
+    let name = &program.def(def).name;
+    let refused =
+        Diagnostic::error("E0038", span, format!("the trait `{name}` is not dyn compatible: {reason}"));
+    program
+        .report(refused.help(format!("use `impl {name}` or a generic parameter in place of `dyn {name}`")));
     false
 }
 

@@ -107,7 +107,11 @@ impl Converter<'_, '_> {
                 *item,
                 self.args(*item, owner.args.to_vec(), args, Omitted::Default, span).into(),
             )),
-            (Some(_), []) => self.error("E0220", span, format!("associated type `{name}` not found")),
+            (Some(_), []) => self.error(
+                "E0220",
+                span,
+                format!("no trait that bounds this type has an associated type `{name}`"),
+            ),
             (Some(_), _) => self.error(
                 "E0221",
                 span,

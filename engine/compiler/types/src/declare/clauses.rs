@@ -6,7 +6,7 @@ use super::{Converter, lifetimes};
 use mutarium_ir::hir::{self, Bound, Resolution, TypeKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::{DynShape, without_lifetimes};
-use mutarium_ir::{DefId, DefKind, Name, Region, Span, Ty, TyKind};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Region, Span, Ty, TyKind};
 use std::rc::Rc;
 
 /// The bounds that an item writes on one parameter.
@@ -94,11 +94,10 @@ impl Converter<'_, '_> {
                 }
                 Predicate::Trait(bound) if principal.is_none() => principal = Some(bound),
                 Predicate::Trait(_) => {
-                    return self.error(
-                        "E0225",
-                        span,
-                        "only auto traits can be used as additional traits in a trait object".into(),
-                    );
+                    let message = "a `dyn` can have only one trait, apart from auto traits such as `Send`";
+                    let help = "declare a trait that has both as supertraits, and use that";
+                    program.report(Diagnostic::error("E0225", span, message).help(help));
+                    return Ty::error();
                 }
             }
         }
@@ -108,11 +107,10 @@ impl Converter<'_, '_> {
         if let Some(principal) = &principal
             && let Some(name) = self.unspecified_type(principal.def, &bindings)
         {
-            return self.error(
-                "E0191",
-                span,
-                format!("the value of the associated type `{name}` must be specified"),
-            );
+            let message = format!("the value of the associated type `{name}` must be specified");
+            let help = format!("write `{}<{name} = …>`", program.def(principal.def).name);
+            program.report(Diagnostic::error("E0191", span, message).help(help));
+            return Ty::error();
         }
         markers.sort();
         markers.dedup();

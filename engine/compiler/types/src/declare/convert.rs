@@ -61,7 +61,7 @@ impl<'s, 'p> Converter<'s, 'p> {
             None => self.error(
                 "E0121",
                 span,
-                "the placeholder `_` is not allowed within types on item signatures".into(),
+                "`_` cannot stand for a type in an item's signature; write the type out".into(),
             ),
         }
     }

@@ -1,6 +1,7 @@
 //! Calls of functions, constructors, closures and whatever else implements a call trait.
 
 use super::{Expect, Inference};
+use crate::plural;
 use mutarium_ir::hir;
 use mutarium_ir::typed::{CallOrigin, ClosureKind, ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Mutability, Span, Ty, TyKind, Tys};
@@ -148,30 +149,23 @@ impl Inference<'_> {
                 Diagnostic::error("E0040", span, "explicit use of destructor method")
                     .help("call `drop(value)` instead"),
             );
-        } else if matches!(program.def(def).kind, DefKind::Function(function) if function.is_unsafe) {
-            self.report(Diagnostic::error(
-                "E0133",
-                span,
-                format!("call to unsafe function `{}` requires an unsafe block", program.def(def).name),
-            ));
         }
     }
 
     pub(super) fn check_args(&mut self, call: &Call) -> Vec<ExprId> {
         if call.inputs.len() != call.args.len() {
             let (takes, given) = (call.inputs.len(), call.args.len());
-            let count =
-                |count| if count == 1 { "1 argument".to_owned() } else { format!("{count} arguments") };
+
             let message = format!(
                 "this takes {} but {} {} supplied",
-                count(takes),
-                count(given),
+                plural(takes, "argument"),
+                plural(given, "argument"),
                 if given == 1 { "was" } else { "were" }
             );
-            let wanted: Vec<String> = call.inputs.iter().map(|input| self.show(input)).collect();
+
             self.report(
                 Diagnostic::error(call.count_code, call.callee_span, message)
-                    .help(format!("it expects `({})`", wanted.join(", "))),
+                    .help(format!("it expects `{}`", self.show_list(call.inputs))),
             );
             return vec![self.check_in_vain(call.args.iter().copied(), call.callee_span)];
         }

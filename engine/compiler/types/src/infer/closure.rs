@@ -1,6 +1,7 @@
 //! Closures: their signatures, from what is written and what the context expects, and their bodies.
 
 use super::{Expect, Inference};
+use crate::plural;
 use crate::solve::{OpenClosure, elaborate};
 use mutarium_ir::hir;
 use mutarium_ir::signature::Predicate;
@@ -30,8 +31,8 @@ impl Inference<'_> {
         let mut is_wrong = false;
         if let Some(inputs) = expected.inputs.as_ref().filter(|inputs| inputs.len() != closure.params.len()) {
             let message = format!(
-                "closure is expected to take {} argument(s), but it takes {}",
-                inputs.len(),
+                "closure is expected to take {}, but it takes {}",
+                plural(inputs.len(), "argument"),
                 closure.params.len()
             );
             self.report(Diagnostic::error("E0593", span, message));

@@ -102,7 +102,7 @@ impl Inference<'_> {
             Some(base) if is_enum => drop(self.report(Diagnostic::error(
                 "E0436",
                 self.exprs[base].span,
-                "functional record update syntax requires a struct",
+                "`..` can fill in the remaining fields of a struct, but not those of an enum's variant",
             ))),
             Some(base) => {
                 self.require_same(&ty, &self.ty(base), self.exprs[base].span);

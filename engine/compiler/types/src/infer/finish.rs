@@ -129,21 +129,30 @@ impl Inference<'_> {
             .filter(|(goal, _)| goal.args().iter().any(|arg| self.solver.is_unknown(arg)))
             .filter_map(|(goal, at)| match goal {
                 Predicate::Trait(bound) if self.solver.is_lang(bound.def, Lang::Sized) => None,
-                Predicate::Trait(_) if self.is_bare_trait_call(*at) => Some((at.start, "E0790", *at)),
+                Predicate::Trait(_) if self.is_bare_trait_item(*at) => Some((at.start, "E0790", *at)),
                 Predicate::Trait(_) => Some((at.start, "E0283", span)),
                 Predicate::Projection { .. } => Some((at.start, "E0284", span)),
             });
         let (_, code, span) =
             causes.min_by_key(|&(at, code, _)| (at, code != "E0284")).unwrap_or((0, "E0282", span));
-        self.report_unknown(code, &ty.clone(), span);
+        if code == "E0790" {
+            let bare = Diagnostic::error(
+                code,
+                span,
+                "cannot tell which type's implementation of the trait is meant",
+            );
+            self.report(bare.help("name the type: `Type::name` or `<Type as Trait>::name`"));
+        } else {
+            self.report_unknown(code, &ty.clone(), span);
+        }
     }
 
-    /// Whether the text at `span` calls a trait's function that has no `self`, as in `Default::default()`.
-    fn is_bare_trait_call(&self, span: Span) -> bool {
+    /// Whether the text at `span` names a trait's item for no known type, as in `Default::default()`.
+    fn is_bare_trait_item(&self, span: Span) -> bool {
         let program = self.program;
         self.exprs.iter().any(|expr| {
             expr.span == span
-                && matches!(expr.ty.kind(), TyKind::FnDef(def, args)
+                && matches!((&expr.kind, expr.ty.kind()), (ExprKind::Const(def, args), _) | (_, TyKind::FnDef(def, args))
                     if program.is_trait(program.parent(*def)) && self.solver.is_unknown(&args[0]))
         })
     }

@@ -131,7 +131,16 @@ impl Inference<'_> {
                 let name = &self.program.def(first.item).name;
                 let ambiguous = Diagnostic::error("E0034", span, "multiple applicable items in scope")
                     .label(span, format!("multiple `{name}` found"));
-                self.report(ambiguous.help(format!("name the one that you mean, as in `Trait::{name}(…)`")));
+                let owners = fitting.iter().map(|member| self.program.parent(member.item));
+                let traits = owners.filter(|&owner| self.program.is_trait(owner));
+                let mut paths: Vec<_> =
+                    traits.map(|def| format!("`{}::{name}`", self.program.def(def).name)).collect();
+                paths.sort();
+                paths.dedup();
+                self.report(match paths.is_empty() {
+                    true => ambiguous.help("give the type its generic arguments"),
+                    false => ambiguous.help(format!("name the one that you mean: {}", paths.join(" or "))),
+                });
             }
             return Some(first.clone());
         }

@@ -67,13 +67,7 @@ impl Inference<'_> {
                 }
             },
             DefKind::Const { .. } => ExprKind::Const(def, args.clone()),
-            DefKind::Static { is_mutable: true } if !program.is_library() && span.is_written() => {
-                return self.refuse(Diagnostic::error(
-                    "E0133",
-                    span,
-                    "use of mutable static is unsafe and requires an unsafe block",
-                ));
-            }
+
             DefKind::Static { .. } => ExprKind::Static(def),
             _ => {
                 return self.refuse(Diagnostic::error(
@@ -172,7 +166,7 @@ impl Inference<'_> {
                     Diagnostic::error(
                         code,
                         path.span,
-                        format!("expected a struct or variant, found `{}`", self.show(&ty)),
+                        format!("expected a struct or variant, found the type `{}`", self.show(&ty)),
                     ),
                 );
                 None

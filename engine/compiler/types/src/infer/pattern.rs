@@ -4,7 +4,7 @@ use super::{BoundLocal, Expect, Inference};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{self, Literal, LocalId, NamedField, PatternKind as Written};
 use mutarium_ir::typed::{ExprId, ExprKind, Pattern, PatternId, PatternKind};
-use mutarium_ir::{DefId, DefKind, Diagnostic, IntTy, Mutability, Span, Ty, TyKind, Tys};
+use mutarium_ir::{DefId, DefKind, Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind, Tys};
 
 /// How a plain binding binds: by value, or by reference once a reference has been looked through.
 type Mode = Option<Mutability>;
@@ -308,11 +308,12 @@ impl Inference<'_> {
         let name = &program.def(variant).name;
         let declared = program.signature(variant).inputs();
         let refusal = match &program.def(variant).kind {
-            DefKind::Variant(def) if def.shape != Shape::Tuple => Diagnostic::error(
-                "E0532",
-                path.span,
-                format!("expected tuple struct or tuple variant, found `{name}`"),
-            ),
+            DefKind::Variant(def) if def.shape != Shape::Tuple => {
+                let code = if let hir::Resolution::Def(_) = path.resolution { "E0532" } else { "E0164" };
+                let fields = if def.shape == Shape::Named { " { .. }" } else { "" };
+                Diagnostic::error(code, path.span, format!("`{name}` has no fields in parentheses"))
+                    .help(format!("write `{name}{fields}`"))
+            }
             DefKind::Variant(def)
                 if !def.fields.iter().all(|field| self.can_see(field.visibility, path.span)) =>
             {
@@ -340,7 +341,8 @@ impl Inference<'_> {
                 "E0164",
                 path.span,
                 format!("expected tuple struct or tuple variant, found `{name}`"),
-            ),
+            )
+            .help("a pattern cannot call a function; compare with its result in an `if` guard"),
         };
         self.report(refusal);
         None
@@ -359,8 +361,18 @@ impl Inference<'_> {
         let mut given = vec![false; declared.fields.len()];
         let mut fields = Vec::new();
         for field in written {
-            let unknown = if declared.shape == Shape::Tuple { "E0769" } else { "E0026" };
-            let index = self.named_field(variant, field, &mut given, [unknown, "E0025"]);
+            if declared.shape == Shape::Tuple && !field.name.starts_with(|first: char| first.is_ascii_digit())
+            {
+                let name = &self.program.def(variant).name;
+                let braced = Diagnostic::error(
+                    "E0769",
+                    scrutinee.span,
+                    format!("the fields of `{name}` have no names"),
+                );
+                self.report(braced.help(format!("match them in parentheses: `{name}(…)`")));
+                return None;
+            }
+            let index = self.named_field(variant, field, &mut given, ["E0026", "E0025"]);
             let ty =
                 index.map_or_else(Ty::error, |index| self.field_type(variant, index, &args, field.name_span));
             let pattern = self.pattern(field.value, &ty, scrutinee.mode);
@@ -411,9 +423,17 @@ impl Inference<'_> {
                 (TyKind::Const(length), None) => {
                     refusal("E0527", format!("pattern requires {listed} elements but array has {length}"))
                 }
+                (TyKind::Param(_), None) => Err(self.mismatch(&ty, &array(element, listed), scrutinee.span)),
                 _ => refusal("E0730", "cannot pattern-match on an array without a fixed length".into()),
             },
-            _ => refusal("E0529", format!("expected an array or slice, found `{}`", self.show(&ty))),
+            kind => {
+                let message = format!("expected an array or slice, found `{}`", self.show(&ty));
+                let mut refused = Diagnostic::error("E0529", scrutinee.span, message);
+                if matches!(kind, TyKind::Adt(def, _) if self.solver.is_lang(*def, Lang::Vec)) {
+                    refused = refused.help("match on its `.as_slice()`");
+                }
+                Err(refused)
+            }
         };
         let (element, rest_ty) = parts.map_err(|refusal| self.reject(&ty, refusal)).ok()?;
         let prefix = prefix.iter().map(|&inner| self.pattern(inner, element, scrutinee.mode)).collect();

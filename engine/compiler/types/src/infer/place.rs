@@ -261,7 +261,11 @@ impl Inference<'_> {
             }
         }
         let message = format!("cannot index into a value of type `{}`", self.show(&base_ty));
-        self.reject(&base_ty, Diagnostic::error("E0608", span, message))
+        let mut refused = Diagnostic::error("E0608", span, message);
+        if chain.iter().any(|ty| matches!(ty.kind(), TyKind::Tuple(fields) if !fields.is_empty())) {
+            refused = refused.help("the fields of a tuple are `.0`, `.1` and so on");
+        }
+        self.reject(&base_ty, refused)
     }
 
     fn call_index(&mut self, base: ExprId, index: ExprId, args: Tys, span: Span) -> ExprId {

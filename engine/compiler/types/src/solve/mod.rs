@@ -51,8 +51,9 @@ pub struct OpenClosure {
 pub enum Failure {
     /// The innermost goal that does not hold.
     Unproved(TraitRef),
-    /// An associated type is `found`, but must be `expected`.
+    /// The associated type `item` is `found`, but must be `expected`.
     Mismatch {
+        item: DefId,
         expected: Ty,
         found: Ty,
     },
@@ -132,9 +133,11 @@ impl<'p> Solver<'p> {
             Predicate::Trait(trait_ref) => self.deeper(|solver| solver.solve_trait(trait_ref, stalled)),
             Predicate::Projection { item, args, ty } => match self.project(*item, args, stalled)? {
                 Some(found) if self.unify(&found, ty) => Ok(()),
-                Some(found) => {
-                    Err(Failure::Mismatch { expected: self.resolve(ty), found: self.resolve(&found) })
-                }
+                Some(found) => Err(Failure::Mismatch {
+                    item: *item,
+                    expected: self.resolve(ty),
+                    found: self.resolve(&found),
+                }),
                 None => {
                     stalled.push(goal);
                     Ok(())

@@ -41,9 +41,9 @@ impl Inference<'_> {
     ) -> Ty {
         let failure = match failure {
             Failure::Overflow => explain(self.program, self.owner, failure, span),
-            Failure::Mismatch { expected, found } => {
+            &Failure::Mismatch { item, ref expected, ref found } => {
                 let (expected, found) = (self.presentable(expected), self.presentable(found));
-                explain(self.program, self.owner, &Failure::Mismatch { expected, found }, span)
+                explain(self.program, self.owner, &Failure::Mismatch { item, expected, found }, span)
             }
             Failure::Unproved(bound) => {
                 let bound = TraitRef { def: bound.def, args: self.solver.resolve_all(&bound.args) };
@@ -82,32 +82,7 @@ impl Inference<'_> {
         if let (Some(_), Some((inputs, _))) =
             (self.solver.call_trait_kind(bound.def), self.solver.call_signature(&bound.args[0]))
         {
-            let own = Ty::tuple(inputs);
-            return match bound.args[1].kind().children().count() {
-                count if count != own.kind().children().count() => Diagnostic::error(
-                    "E0593",
-                    span,
-                    format!(
-                        "expected something that implements `{name}`, but this takes `{}`",
-                        self.show(&own)
-                    ),
-                ),
-                _ if self.solver.resolve(&own) == bound.args[1] => Diagnostic::error(
-                    "E0525",
-                    span,
-                    format!(
-                        "expected a closure that implements `{name}`, but this one changes or gives up what it captures"
-                    ),
-                ),
-                _ => Diagnostic::error(
-                    "E0631",
-                    span,
-                    format!(
-                        "type mismatch in arguments: expected `{name}`, but this takes `{}`",
-                        self.show(&own)
-                    ),
-                ),
-            };
+            return self.uncallable(bound, &inputs, span);
         }
         let operator = BinaryOp::ALL.into_iter().find(|&op| {
             is(Lang::binary_method(op).0) || Lang::assign_method(op).is_some_and(|(item, _)| is(item))
@@ -143,6 +118,25 @@ impl Inference<'_> {
             }
             _ => unproved,
         }
+    }
+
+    /// Why a function or closure with these inputs lacks a call trait.
+    fn uncallable(&self, bound: &TraitRef, inputs: &[Ty], span: Span) -> Diagnostic {
+        let name = self.show_bound(bound);
+        if let TyKind::Closure(def, _) = bound.args[0].kind()
+            && self.solver.resolve(&Ty::tuple(inputs)) == bound.args[1]
+        {
+            let message = format!(
+                "expected a closure that implements `{name}`, but this one changes or gives up what it captures"
+            );
+            return Diagnostic::error("E0525", self.program.def(*def).span, message)
+                .label(span, format!("`{name}` is required here"));
+        }
+        let code = if bound.args[1].kind().children().count() == inputs.len() { "E0631" } else { "E0593" };
+        let (wanted, taken) = (self.show_list(bound.args[1].kind().children()), self.show_list(inputs));
+        let message =
+            format!("expected a function that takes `{wanted}`, but found one that takes `{taken}`");
+        Diagnostic::error(code, span, message)
     }
 
     pub(in crate::infer) fn how_to_implement(&self, ty: &Ty, trait_def: DefId) -> Option<String> {

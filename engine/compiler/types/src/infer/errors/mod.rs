@@ -52,6 +52,11 @@ impl Inference<'_> {
         self.program.show(self.owner).ty(&self.presentable(ty))
     }
 
+    /// Such as `(u8, &str)`.
+    pub(super) fn show_list<'t>(&self, types: impl IntoIterator<Item = &'t Ty>) -> String {
+        format!("({})", types.into_iter().map(|ty| self.show(ty)).collect::<Vec<_>>().join(", "))
+    }
+
     pub(super) fn report_unknown(&mut self, code: &'static str, ty: &Ty, span: Span) {
         if self.has_errors {
             return;
