@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::emit::Stage;
 use crate::publishing::Publishing;
 use crate::settings::{Basics, Settings};
 
@@ -19,6 +20,9 @@ pub enum Command {
         basics: Basics,
         #[arg(long, value_enum, default_value_t)]
         format: TextOrJson,
+        /// Print the snippets' functions after this stage of the compiler, and run no test
+        #[arg(long, value_enum, value_name = "STAGE")]
+        emit: Option<Stage>,
     },
     /// Find the mutants that the tests miss
     Run {

@@ -17,13 +17,19 @@ use crate::progress::Meter;
 use crate::render;
 use crate::settings::Settings;
 use crate::status::Status;
-use crate::{baseline, checks, labs, publishing, timings, watch};
+use crate::{baseline, checks, emit, labs, publishing, timings, watch};
 
 pub fn execute(command: Command) -> Result<Status> {
     match command {
-        Command::Test { inputs, basics, format } => {
+        Command::Test { inputs, basics, format, emit } => {
             let settings = Settings::from(basics).complete()?;
-            once_or_watching(&inputs, |lab| test(lab, &inputs, &settings, format))
+            once_or_watching(&inputs, |lab| match (emit, format) {
+                (None, _) => test(lab, &inputs, &settings, format),
+                (Some(stage), TextOrJson::Text) => {
+                    emit::print(lab, &input::gather(lab, &inputs.paths)?, &settings, stage)
+                }
+                (Some(_), TextOrJson::Json) => bail!("--emit prints text only; leave out `--format json`"),
+            })
         }
         Command::Run { inputs, settings, list } => {
             let settings = settings.complete()?;
@@ -125,7 +131,7 @@ fn mutate(lab: &Lab, input: &Input, options: &Options, chosen: &Chosen) -> Resul
 }
 
 /// For a crate that is beyond us, lists every obstacle and names the tool that can do the job.
-fn with_obstacles(input: &Input, mut report: TestReport) -> TestReport {
+pub fn with_obstacles(input: &Input, mut report: TestReport) -> TestReport {
     let Some(manifest) = &input.package else { return report };
     report.diagnostics.splice(..0, Manifest::obstacles(manifest));
     if report.standing() == Standing::Unsupported

@@ -78,7 +78,7 @@ fn paint(style: Style, text: &str) -> String {
 }
 
 /// Spells out control characters, so that a snippet's text cannot steer the terminal or spoil XML.
-fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
     if !text.contains(steers) {
         return text.into();

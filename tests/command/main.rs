@@ -3,6 +3,7 @@
 mod checks;
 mod choice;
 mod constants;
+mod emit;
 mod explain;
 mod fuel;
 mod input;

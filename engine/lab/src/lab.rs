@@ -11,7 +11,7 @@ use crate::{Choice, CompiledSnippet, Everything, Snippet, SourceFile, explain};
 
 /// Keep one for many runs: it remembers the parts of the library that it has read.
 pub struct Lab {
-    library: Library,
+    pub(crate) library: Library,
 }
 
 /// What to compile a snippet for.
@@ -144,7 +144,7 @@ impl Lab {
 }
 
 impl Build<'_> {
-    fn tests(options: &Options) -> Self {
+    pub fn tests(options: &Options) -> Self {
         Self { edition: options.edition, operators: None, probes: &[] }
     }
 
@@ -169,7 +169,7 @@ pub(crate) fn with_locations<'a>(
     }
 }
 
-fn edition(edition: Edition) -> mutarium_ir::Edition {
+pub(crate) fn edition(edition: Edition) -> mutarium_ir::Edition {
     match edition {
         Edition::E2021 => mutarium_ir::Edition::E2021,
         Edition::E2024 => mutarium_ir::Edition::E2024,

@@ -10,6 +10,8 @@ mod explain;
 mod jobs;
 mod lab;
 mod limits;
+#[cfg(feature = "print")]
+mod listing;
 mod locator;
 mod matrix;
 mod snippet;
@@ -23,6 +25,8 @@ pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::stage;
 pub use snippet::{Snippet, SourceFile};
+#[cfg(feature = "print")]
+pub use {listing::Listing, mutarium_print::Stage as CompilerStage};
 
 /// Narrows a run to some of its mutants and tests. The others are left out of the report.
 pub trait Choice {

@@ -63,6 +63,8 @@ pub struct Instances<'p> {
     pub constants: Vec<(DefId, Tys)>,
     /// Cleared for code that no test reaches, whose callees are not worth building.
     pub builds_callees: bool,
+    /// Set for [`crate::inspect`], which wants each of the snippet's functions as a function of the module.
+    pub is_inspected: bool,
     pub has_failed: bool,
     mutated: &'p Bodies,
     functions: IndexVec<FunctionId, (Key, State)>,
@@ -112,6 +114,7 @@ impl<'p> Instances<'p> {
             erased: Erased::default(),
             constants: program.own_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),
             builds_callees: true,
+            is_inspected: false,
             has_failed: false,
             mutated,
             functions: IndexVec::new(),
@@ -199,10 +202,16 @@ impl<'p> Instances<'p> {
         let mut function = build::function(self, &key);
         self.report_refusals(key.def());
         if !self.has_failed {
-            let summary = optimise::function(self, &mut function);
+            let mut summary = optimise::function(self, &mut function);
+            summary.has_marks |= self.is_inspected && self.is_own_function(&key);
             self.finish(id, Built { function, summary });
         }
         self.nesting -= 1;
+    }
+
+    fn is_own_function(&self, key: &Key) -> bool {
+        matches!(key, Key::Body(def, _) if self.program.is_own(*def)
+            && matches!(self.program.def(*def).kind, DefKind::Function(_) | DefKind::Closure))
     }
 
     pub fn finish(&mut self, id: FunctionId, built: Built) {

@@ -8,12 +8,17 @@ mod data;
 mod emit;
 mod erased;
 mod graph;
+mod inspect;
 mod instances;
 mod layout;
-mod lir;
+pub mod lir;
 mod optimise;
 mod piece;
 mod reach;
+
+pub use emit::runtime_name;
+pub use inspect::{Inspection, OwnFunction, inspect};
+pub use instances::Key;
 
 use instances::Instances;
 use mutarium_abi::site::SiteTable;

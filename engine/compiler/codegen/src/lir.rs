@@ -254,7 +254,7 @@ impl Block {
 }
 
 impl Function {
-    pub fn new() -> Function {
+    pub(crate) fn new() -> Function {
         Function {
             parameters: Vec::new(),
             results: Vec::new(),

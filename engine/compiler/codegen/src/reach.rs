@@ -2,7 +2,7 @@
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::{Function, Op};
-use crate::optimise;
+use crate::{inspect, optimise};
 use index_vec::{IndexVec, index_vec};
 use mutarium_abi::arithmetic::{Operation, needs_helper};
 use mutarium_abi::site::{SiteTable, Switch};
@@ -17,7 +17,9 @@ pub struct Reach {
     /// The snippet's other mutable functions. What they call may not have been built.
     pub unreached: Vec<FunctionId>,
     pub helpers: Vec<(Scalar, BinaryOp, FunctionId)>,
-    /// A helper counts as called twice more, since mutants may need it.
+    /// The functions that are to be inspected, whether or not anything calls them.
+    inspected: Vec<FunctionId>,
+    /// A helper counts as called twice more, since mutants may need it. So does an inspected function.
     calls: IndexVec<FunctionId, u32>,
     is_seen: IndexVec<FunctionId, bool>,
     /// How many of `reached` have been looked into.
@@ -33,6 +35,10 @@ impl Reach {
         while reach.visited < reach.reached.len() {
             reach.follow_calls(instances, sites);
             reach.refresh_dispatchers(instances, sites);
+            if instances.is_inspected {
+                reach.inspected = inspect::own_functions(instances);
+                reach.inspected.clone().into_iter().for_each(|id| reach.add(id));
+            }
         }
         reach.add_unreached(instances, mutated, sites);
         reach.follow_calls(instances, sites);
@@ -59,7 +65,8 @@ impl Reach {
     fn count_calls(&mut self, instances: &Instances) {
         self.reached.truncate(1);
         self.calls = index_vec![0; instances.count()];
-        let mut callees: Vec<FunctionId> = self.helpers.iter().flat_map(|helper| [helper.2; 2]).collect();
+        let kept = self.helpers.iter().map(|helper| helper.2).chain(self.inspected.iter().copied());
+        let mut callees: Vec<FunctionId> = kept.flat_map(|id| [id; 2]).collect();
         let mut visited = 0;
         while let Some(built) = self.reached.get(visited).and_then(|&id| instances.built(id)) {
             visited += 1;

@@ -1,7 +1,7 @@
 //! Finds every error in a crate, short of generating code.
 
 use mutarium_ir::program::{Bodies, Stages};
-use mutarium_ir::{DefId, DefKind, Edition, Library, Program, Sources, stage, typed};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Library, Program, Sources, stage, typed};
 
 const STAGES: Stages = Stages {
     signature: mutarium_types::signature,
@@ -18,6 +18,39 @@ pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Pr
     mutarium_front::read(&mut program, sources);
     mutarium_types::index_impls(&mut program);
     program
+}
+
+/// How far a snippet has been found free of errors.
+#[derive(Clone, Copy)]
+pub enum Checked {
+    Names,
+    Types,
+    Everything,
+}
+
+/// Stops after these checks, so that a snippet with a later error can still be looked at.
+pub fn check_up_to(
+    library: &Library,
+    sources: &Sources,
+    edition: Edition,
+    last: Checked,
+) -> Result<Program, Vec<Diagnostic>> {
+    let mut program = Program::new(Some(library.clone()), edition, STAGES);
+    mutarium_front::read(&mut program, sources);
+    if program.error_count() > 0 {
+        return Err(program.take_diagnostics());
+    }
+    // Signatures can be asked for only after this, and its errors are errors of types.
+    mutarium_types::index_impls(&mut program);
+    match last {
+        Checked::Names => return Ok(program),
+        Checked::Types => {
+            mutarium_types::check_items(&program);
+            program.own_defs().for_each(|def| _ = program.typed(def));
+        }
+        Checked::Everything => check(&program),
+    }
+    if program.error_count() > 0 { Err(program.take_diagnostics()) } else { Ok(program) }
 }
 
 pub fn check(program: &Program) {

@@ -5,6 +5,7 @@ mod library;
 mod probes;
 mod statics;
 
+pub use check::{Checked, check_up_to};
 pub use library::prepare_library;
 pub use mutarium_ir::source::SourceFile;
 pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sources, Span, limits};

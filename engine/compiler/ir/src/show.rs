@@ -12,12 +12,22 @@ pub struct Show<'p> {
     program: &'p Program,
     /// Whose generic parameters the types mention.
     owner: DefId,
-    full_paths: bool,
+    paths: Paths<'p>,
+}
+
+/// How a type or a trait is named.
+#[derive(Clone, Copy)]
+enum Paths<'p> {
+    Bare,
+    /// As `type_name` gives them.
+    Full,
+    /// By the caller, who then names closures and functions too.
+    Given(&'p dyn Fn(DefId) -> String),
 }
 
 impl Program {
     pub fn show(&self, owner: DefId) -> Show<'_> {
-        Show { program: self, owner, full_paths: false }
+        Show { program: self, owner, paths: Paths::Bare }
     }
 
     /// The names from the crate's root down to the definition, without impls and blocks.
@@ -32,9 +42,13 @@ impl Program {
     }
 }
 
-impl Show<'_> {
+impl<'p> Show<'p> {
     pub fn with_full_paths(self) -> Self {
-        Show { full_paths: true, ..self }
+        Show { paths: Paths::Full, ..self }
+    }
+
+    pub fn with_names(self, name: &'p dyn Fn(DefId) -> String) -> Self {
+        Show { paths: Paths::Given(name), ..self }
     }
 
     pub fn ty(self, ty: &Ty) -> String {
@@ -56,12 +70,12 @@ impl Show<'_> {
             TyKind::Ptr(Mutability::Shared, target) => format!("*const {}", self.ty(target)),
             TyKind::Ptr(Mutability::Mutable, target) => format!("*mut {}", self.ty(target)),
             TyKind::Adt(def, args) => self.applied(*def, args, 0),
-            TyKind::FnDef(def, _) => format!("fn {{{}}}", program.def(*def).name),
+            TyKind::FnDef(def, _) => format!("fn {{{}}}", self.given_name(*def, &program.def(*def).name)),
             TyKind::FnPtr(types) => match types.split_last() {
                 Some((output, inputs)) => format!("fn({}){}", self.list(inputs), self.arrow(output)),
                 None => "fn()".into(),
             },
-            TyKind::Closure(..) => "{closure}".into(),
+            TyKind::Closure(def, _) => self.given_name(*def, "{closure}"),
             TyKind::Dyn(shape, args) => {
                 let args = without_lifetimes(args);
                 let (own, bound) = args.split_at(args.len().saturating_sub(shape.bindings.len()));
@@ -126,9 +140,13 @@ impl Show<'_> {
         if args.is_empty() { self.name(def) } else { format!("{}<{}>", self.name(def), self.list(args)) }
     }
 
+    fn given_name(self, def: DefId, otherwise: &str) -> String {
+        if let Paths::Given(name) = self.paths { name(def) } else { otherwise.into() }
+    }
+
     fn name(self, def: DefId) -> String {
-        if !self.full_paths {
-            return self.program.def(def).name.to_string();
+        if !matches!(self.paths, Paths::Full) {
+            return self.given_name(def, &self.program.def(def).name);
         }
         let mut path = self.program.path(def);
         // Rust's `std` only re-exports most of its types, and `type_name` gives the crate that defines them.

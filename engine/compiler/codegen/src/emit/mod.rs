@@ -67,6 +67,11 @@ fn entry(entries: &IndexVec<FunctionId, Option<(u32, Signature)>>, id: FunctionI
     entries[id].expect("a function is numbered before its callers are written")
 }
 
+/// The name of one of the functions that every module has.
+pub fn runtime_name(index: u32) -> &'static str {
+    RUNTIME[index as usize].0
+}
+
 fn runtime_types() -> impl Iterator<Item = Signature> {
     RUNTIME.iter().map(|&(_, parameters, result)| Signature::new(parameters.iter().copied(), result))
 }

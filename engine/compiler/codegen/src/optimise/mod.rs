@@ -23,7 +23,7 @@ const ROUNDS: usize = 5;
 pub struct Summary {
     /// Roughly the number of instructions.
     pub cost: u32,
-    /// It has sites, guards or counters.
+    /// The function has sites, guards or counters, or is to be read by a person, and so is never inlined.
     pub has_marks: bool,
     pub returns: bool,
     /// The function has no calls, checks or loops, and is always inlined.
