@@ -69,6 +69,23 @@ fn every_operator_makes_mutants_that_agree_with_rustc() {
 }
 
 #[test]
+fn mutants_that_unwind_agree_with_rustc() {
+    assert!(agrees_with_rustc("unwinding.rs").contains("arithmetic"));
+}
+
+#[test]
+fn running_out_of_fuel_stack_or_memory_is_never_caught() {
+    let source = "
+        fn count(n: i64) -> i64 { if n == 0 { 0 } else { 1 + count(n - 1) } }
+        fn drain(mut n: i64) { while n != 0 { n -= 1 } }
+        fn fill(n: usize) -> Vec<u8> { vec![1; n / 4_000_000] }
+        #[test] fn caught() { let _ = std::panic::catch_unwind(|| (count(4), drain(4), fill(4_000_000))); }";
+    let report = run_source(source, "arithmetic,increment");
+    let causes: BTreeSet<_> = report.mutants().filter_map(|(_, mutant)| mutant.cause).collect();
+    assert_eq!(causes, [Cause::Stack, Cause::Memory, Cause::Fuel].into());
+}
+
+#[test]
 fn each_default_operator_outside_the_tests_has_its_mutants() {
     let source = "
         macro_rules! double { ($a:expr) => { $a * 2 }; }

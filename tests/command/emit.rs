@@ -45,6 +45,22 @@ fn a_function_in_a_module_file_has_its_path_and_its_place() {
 }
 
 #[test]
+fn only_a_program_that_can_observe_unwinding_has_cleanups() {
+    let greet = "fn greet(name: String, times: usize) -> String { name.repeat(times + 1) }";
+    let observers = [
+        "struct G; impl Drop for G { fn drop(&mut self) {} }",
+        "fn f() { _ = std::panic::catch_unwind(|| {}) }",
+    ];
+    for stage in ["mir", "lir"] {
+        let listing = |rest| on(&format!("{greet} {rest}"), &format!("test --emit {stage}")).exits(0).stdout;
+        assert!(!listing("").contains("unwind"));
+        for observer in observers {
+            assert!(listing(observer).split("\n}\n").next().unwrap().contains("unwind"), "{observer}");
+        }
+    }
+}
+
+#[test]
 fn a_stage_is_printed_if_the_error_comes_after_it() {
     let faults = [
         ("fn faulty() -> u8 { missing }", "E0425", 0),

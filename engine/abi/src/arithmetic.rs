@@ -27,6 +27,9 @@ pub trait Surroundings {
     fn scratch(&mut self, ty: ValType, nth: usize) -> u32;
     /// The function behind an operator that [`needs_helper`]. It panics at [`global::LOCATION`].
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32;
+    /// Whether a failed check only sets [`global::UNWINDING`], for the code after the operation to test. The
+    /// result is then meaningless.
+    fn unwinds(&self) -> bool;
 }
 
 /// How many locals of one type an operation may ask for.
@@ -41,6 +44,24 @@ impl Operation {
         match self {
             Operation::Binary { op, .. } if op.is_comparison() => Scalar::Bool,
             Operation::Binary { left: ty, .. } | Operation::Unary { ty, .. } => ty,
+        }
+    }
+
+    /// Whether it may panic, given what is known of its right operand.
+    pub fn may_fail(self, right_value: Option<i64>) -> bool {
+        use BinaryOp::*;
+        match self {
+            Operation::Unary { op, ty } => op == UnaryOp::Neg && !ty.is_float(),
+            Operation::Binary { left, .. } if left.is_float() => false,
+            Operation::Binary { op, left, right } => {
+                let known = right_value.filter(|_| right.bits() < 128);
+                match op {
+                    Add | Sub | Mul => true,
+                    Div | Rem => known.is_none_or(|divisor| divisor <= 0),
+                    Shl | Shr => known.is_none_or(|amount| !(0..left.bits().into()).contains(&amount)),
+                    BitAnd | BitOr | BitXor | Eq | Ne | Lt | Le | Gt | Ge => false,
+                }
+            }
         }
     }
 
@@ -182,14 +203,29 @@ impl Writer<'_> {
     }
 
     fn fail_if(&mut self, ending: Ending) -> &mut Self {
-        let location = self.location;
+        self.begin_failure(ending).sink().end();
+        self
+    }
+
+    /// For a check that a division follows, which must not trap if the code runs on.
+    fn fail_before_dividing_if(&mut self, ending: Ending) -> &mut Self {
+        self.begin_failure(ending);
+        if self.surroundings.unwinds() {
+            self.constant(1).set(RIGHT);
+        }
+        self.sink().end();
+        self
+    }
+
+    fn begin_failure(&mut self, ending: Ending) -> &mut Self {
+        let (unwinds, location) = (self.surroundings.unwinds(), self.location);
         let mut sink = self.sink();
         sink.if_(BlockType::Empty).i32_const(ending as i32);
-        match location {
-            Some(offset) => sink.i32_const(offset as i32),
-            None => sink.global_get(global::LOCATION),
+        match (unwinds, location) {
+            (true, _) => sink.global_set(global::UNWINDING),
+            (false, Some(offset)) => sink.i32_const(offset as i32).call(function::FAIL),
+            (false, None) => sink.global_get(global::LOCATION).call(function::FAIL),
         };
-        sink.call(function::FAIL).end();
         self
     }
 
@@ -328,7 +364,7 @@ impl Writer<'_> {
         self.op(BitOr).with(Shr, 32).sink().i32_wrap_i64().if_(BlockType::Empty);
         if signed {
             self.get(LEFT).with(Eq, -1).get(RIGHT).with(Eq, i64::MIN).op_as(Scalar::Bool, BitAnd);
-            self.fail_if(Ending::MulOverflow);
+            self.fail_before_dividing_if(Ending::MulOverflow);
         }
         self.get(LEFT).sink().i64_eqz().br_if(0);
         self.get(LEFT).get(RIGHT).op(Mul).get(LEFT).op(Div).get(RIGHT).op(Ne).fail_if(Ending::MulOverflow);
@@ -338,11 +374,11 @@ impl Writer<'_> {
 
     fn divide(&mut self, op: BinaryOp, known: Option<i64>, by_zero: Ending, overflow: Ending) {
         if known.is_none_or(|value| value <= 0) {
-            self.tee(RIGHT).with(BinaryOp::Eq, 0).fail_if(by_zero);
+            self.tee(RIGHT).with(BinaryOp::Eq, 0).fail_before_dividing_if(by_zero);
             if self.ty.is_signed() {
                 let least = self.least();
                 self.tee(LEFT).with(BinaryOp::Eq, least).get(RIGHT).with(BinaryOp::Eq, -1);
-                self.op_as(Scalar::Bool, BinaryOp::BitAnd).fail_if(overflow).get(LEFT);
+                self.op_as(Scalar::Bool, BinaryOp::BitAnd).fail_before_dividing_if(overflow).get(LEFT);
             }
             self.get(RIGHT);
         }

@@ -31,6 +31,8 @@ pub struct Description {
     pub marks: u32,
     /// Where the heap starts. A test's first allocation is there.
     pub heap_base: u32,
+    /// Its panics unwind, so a failed check sets [`crate::module::global::UNWINDING`] and does not end the test.
+    pub unwinds: bool,
 }
 
 #[derive(Clone, Debug)]

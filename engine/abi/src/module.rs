@@ -53,6 +53,9 @@ pub fn recursion_depth(left: i64) -> u32 {
     (!left & ((1 << DEPTH_BITS) - 1)) as u32
 }
 
+/// The value of [`global::UNWINDING`] with which a function returns when a panic leaves it.
+pub const PANIC_UNDER_WAY: u32 = u32::MAX;
+
 /// The indices of the functions that every module has.
 pub mod function {
     pub const PRINT: u32 = 0;
@@ -78,6 +81,9 @@ pub mod global {
     pub const EPOCH: u32 = 3;
     /// An `i64`, in which a function returns the high half of 128 bits.
     pub const HIGH_HALF: u32 = 4;
+    /// An `i32` that only a module whose panics unwind has. It is zero, but for the way from a panic to the next
+    /// cleanup, where it is [`super::PANIC_UNDER_WAY`], and just after a failed check, where it is that [`super::Ending`].
+    pub const UNWINDING: u32 = 5;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +92,8 @@ pub enum EndingKind {
     Assertion,
     ReturnedError,
     OutOfMemory,
+    /// A second panic, which no test can expect.
+    Abort,
 }
 
 macro_rules! endings {
@@ -95,15 +103,17 @@ macro_rules! endings {
         pub enum Ending { $($name,)* }
 
         impl Ending {
+            pub const ALL: &[Ending] = &[$(Ending::$name,)*];
+
             pub fn from_code(code: i32) -> Option<Ending> {
-                [$(Ending::$name,)*].get(usize::try_from(code).ok()?).copied()
+                Ending::ALL.get(usize::try_from(code).ok()?).copied()
             }
 
             pub fn kind(self) -> EndingKind {
                 match self { $(Ending::$name => EndingKind::$kind,)* }
             }
 
-            /// The whole message is this text, followed by the text that the module passed. One of the two is empty.
+            /// The whole message is this text, followed by the text that the module passed.
             pub fn fixed_message(self) -> &'static str {
                 match self { $(Ending::$name => $message,)* }
             }
@@ -126,4 +136,14 @@ endings! {
     ShrOverflow: Panic "attempt to shift right with overflow",
     DivByZero: Panic "attempt to divide by zero",
     RemByZero: Panic "attempt to calculate the remainder with a divisor of zero",
+    OtherPayload: Panic "Box<dyn Any>",
+    PanicInCleanup: Abort "aborted by a panic in a destructor during cleanup: ",
+    PanicInHook: Abort "aborted by a panic while another was being processed: ",
+}
+
+impl Ending {
+    /// Whether a check of [`crate::arithmetic`] fails with it.
+    pub fn is_arithmetic(self) -> bool {
+        (Ending::AddOverflow as u32..=Ending::RemByZero as u32).contains(&(self as u32))
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
 use mutarium_abi::module::MEMORY_BYTES;
-use mutarium_abi::{EndingKind, Test};
+use mutarium_abi::{Ending, EndingKind, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
 use mutarium_sandbox::{End, Request, Run, Sandbox};
 
@@ -104,11 +104,12 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
             EndingKind::OutOfMemory => Some(Cause::Memory),
             EndingKind::ReturnedError => Some(Cause::Error),
             EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
-                let is_expected =
-                    test.expected_panic.as_ref().is_none_or(|text| panic.message.contains(text));
+                let says =
+                    |text: &String| panic.ending != Ending::OtherPayload && panic.message.contains(text);
+                let is_expected = test.expected_panic.as_ref().is_none_or(says);
                 (!is_expected).then_some(Cause::MissingPanic)
             }
-            EndingKind::Panic => Some(Cause::Panic),
+            EndingKind::Panic | EndingKind::Abort => Some(Cause::Panic),
             EndingKind::Assertion => Some(Cause::Assertion),
         },
         End::OutOfFuel => Some(Cause::Fuel),
@@ -137,7 +138,7 @@ fn result(compiled: &CompiledSnippet, test: &Test, run: Option<Run>) -> Result<T
     let mut said = String::new();
     if let End::Panicked(panic) = &run.end {
         said.clone_from(&panic.message);
-        if matches!(panic.ending.kind(), EndingKind::Panic | EndingKind::Assertion) {
+        if matches!(panic.ending.kind(), EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort) {
             let label =
                 compiled.locator.label(&(panic.source_offset..panic.source_offset), panic.message.clone());
             let start = label.location.start;

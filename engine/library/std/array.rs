@@ -2,20 +2,20 @@
 
 use crate::fmt::{self, Debug, Formatter};
 use crate::impls::{default_to, into_iterator};
-use crate::intrinsics::{drop_in_place, offset, read, uninit, wrapping_add, write};
+use crate::intrinsics::{drop_in_place, offset, read, slice_from_parts, uninit, wrapping_add, write};
 use crate::mem::ManuallyDrop;
 use crate::ops::{Index, IndexMut, Range};
 use crate::slice::{Iter, IterMut, element, part};
 
 pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut f: F) -> [T; N] {
-    let mut array: [T; N] = uninit();
-    let first = &mut array as *mut [T; N] as *mut T;
+    let mut array: ManuallyDrop<[T; N]> = uninit();
+    let first = &mut array.value as *mut [T; N] as *mut T;
     let mut index = 0usize;
     while index < N {
-        write(offset(first, index), f(index));
+        write(offset(first, index), guarded!(f(index), on_panic: drop_in_place(slice_from_parts(first, index))));
         index = wrapping_add(index, 1);
     }
-    array
+    array.value
 }
 
 pub fn repeat<T: Clone, const N: usize>(value: T) -> [T; N] {
@@ -33,8 +33,11 @@ pub const fn from_mut<T>(value: &mut T) -> &mut [T; 1] {
 
 impl<T, const N: usize> [T; N] {
     pub fn map<F: FnMut(T) -> U, U>(self, mut f: F) -> [U; N] {
-        let source = ManuallyDrop::new(self);
-        from_fn(|index| f(read(&source.as_slice()[index])))
+        let mut source = self.into_iter();
+        from_fn(|index| {
+            source.inner.start = wrapping_add(index, 1);
+            f(source.move_out(index))
+        })
     }
     pub const fn as_slice(&self) -> &[T] { self }
     pub const fn as_mut_slice(&mut self) -> &mut [T] { self }
@@ -120,9 +123,10 @@ impl<T, const N: usize> Drop for IntoIter<T, N> {
 
 impl<T: Clone, const N: usize> Clone for IntoIter<T, N> {
     fn clone(&self) -> Self {
-        let mut copy: Self = IntoIter { values: uninit(), inner: self.inner.clone() };
-        for (slot, value) in copy.as_mut_slice().iter_mut().zip(self.as_slice()) {
-            write(slot, T::clone(value));
+        let mut copy: Self = IntoIter { values: uninit(), inner: self.inner.start..self.inner.start };
+        for value in self.as_slice() {
+            write(&mut copy.values.value[copy.inner.end], T::clone(value));
+            copy.inner.end += 1;
         }
         copy
     }

@@ -7,6 +7,17 @@ macro_rules! for_integers {
     };
 }
 
+/// Evaluates an action, and the repair only if the action panics. The action must not `return` or `break`.
+/// In a program that does not unwind, nothing is left of the repair.
+macro_rules! guarded {
+    ($action:expr, on_panic: $repair:expr $(,)?) => {{
+        let repair = crate::unwinding::Repair(|| $repair);
+        let value = $action;
+        crate::intrinsics::forget(repair);
+        value
+    }};
+}
+
 /// Makes a type an `Error` that displays as a fixed text.
 macro_rules! error_text {
     ($type:ty, $text:expr) => {

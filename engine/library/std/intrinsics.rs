@@ -54,13 +54,36 @@
 #[intrinsic] pub fn out_of_memory() -> !;
 
 #[intrinsic] pub fn print(text: &str);
-/// Ends the test with a panic at the place in the snippet that last called into the library.
+/// Panics at the place in the snippet that last called into the library. The message must be a `&'static str`
+/// wherever `unwinds` holds, since it becomes the payload.
 #[intrinsic] pub const fn panic(message: &str) -> !;
+/// Like `panic`, with a copy of the message as a `String` for its payload.
+#[intrinsic] pub const fn panic_with_string(message: &str) -> !;
 /// Like `panic`, but recorded as a failed assertion.
 #[intrinsic] pub const fn assertion_failed(message: &str) -> !;
 /// Ends a test that returned `Err`. It does not satisfy `should_panic`.
 #[intrinsic] pub fn test_returned_error(message: &str) -> !;
 #[intrinsic] pub const fn unreachable() -> !;
+
+/// The source offset that a panic here would name.
+#[intrinsic] pub const fn caller_offset() -> u32;
+/// Rows of a source offset, its line and column, and the address and length of its file's path. From one row's offset
+/// to the next, each byte is a column.
+#[intrinsic] pub fn source_map() -> &'static [[u32; 5]];
+
+/// Whether the program can observe unwinding. If not, its first panic ends the test, and a branch that this rules out
+/// is never compiled. Only where it holds may the rest of this group be reached.
+#[intrinsic] pub const fn unwinds() -> bool;
+/// Leaves frames, dropping what they own, up to the nearest `catch`.
+#[intrinsic] pub fn unwind() -> !;
+/// Calls the closure, and stops any `unwind` that leaves it.
+#[intrinsic] pub fn catch<F: FnOnce()>(action: F);
+// Each of these ends the test with one of the host's endings.
+#[intrinsic] pub fn end_by_panic(offset: u32, message: &str) -> !;
+#[intrinsic] pub fn end_by_assertion(offset: u32, message: &str) -> !;
+#[intrinsic] pub fn end_by_other_payload(offset: u32, message: &str) -> !;
+#[intrinsic] pub fn abort_in_cleanup(offset: u32, message: &str) -> !;
+#[intrinsic] pub fn abort_in_hook(offset: u32, message: &str) -> !;
 
 /// The same reference, if its type can be printed.
 #[intrinsic] pub fn as_debug<T>(value: &T) -> Option<&dyn crate::fmt::Debug>;

@@ -16,6 +16,7 @@ mod impls;
 mod shared;
 mod tuple;
 mod unicode_tables;
+mod unwinding;
 mod wide;
 
 pub mod any;
@@ -43,8 +44,7 @@ mod mutants;
 pub mod num;
 pub mod ops;
 pub mod option;
-/// Empty, since a panic ends the test. Without it, `use std::panic` would name only the macro.
-pub mod panic {}
+pub mod panic;
 pub mod prelude;
 pub mod primitive;
 pub mod process;

@@ -29,7 +29,7 @@ pub const fn swap<T>(left: &mut T, right: &mut T) {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ManuallyDrop<T> {
-    value: T,
+    pub(crate) value: T,
 }
 
 impl<T> ManuallyDrop<T> {

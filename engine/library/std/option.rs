@@ -42,8 +42,13 @@ impl<T> Option<T> {
         match self { Some(value) => crate::slice::from_mut(value), None => &mut [] }
     }
 
-    pub const fn expect(self, message: &str) -> T {
+    /// Like `expect`, for where Rust's panic has the text itself for its payload.
+    pub(crate) const fn or_panic(self, message: &'static str) -> T {
         match self { Some(value) => value, None => intrinsics::panic(message) }
+    }
+
+    pub const fn expect(self, message: &str) -> T {
+        match self { Some(value) => value, None => intrinsics::panic_with_string(message) }
     }
 
     pub const fn unwrap(self) -> T {

@@ -3,6 +3,7 @@
 use crate::fmt::{self, Debug, Display, Formatter, Sink};
 use crate::intrinsics;
 use crate::process::Termination;
+use crate::unwinding;
 
 pub use crate::fmt::arguments::{Argument, Arguments, line};
 pub use crate::intrinsics::discriminant;
@@ -71,10 +72,29 @@ const fn last_words(arguments: Arguments<'_>) -> &'static str {
     &*(intrinsics::slice_from_parts::<u8>(message.start, message.len) as *const str)
 }
 
-pub const fn panic(message: Arguments<'_>) -> ! { intrinsics::panic(last_words(message)) }
+pub const fn panic(message: Arguments<'_>) -> ! {
+    if intrinsics::unwinds() {
+        unwinding::raise_formatted(message, false)
+    }
+    intrinsics::panic(last_words(message))
+}
+
+pub const fn assertion_failed(message: Arguments<'_>) -> ! {
+    if intrinsics::unwinds() {
+        unwinding::raise_formatted(message, true)
+    }
+    intrinsics::assertion_failed(last_words(message))
+}
+
+pub fn panic_after(prefix: &str, message: Arguments<'_>) -> ! {
+    // rustc joins the two texts while compiling, so the payload is a `&'static str`.
+    if intrinsics::unwinds() && message.is_constant() {
+        intrinsics::panic(format!("{prefix}{message}").leak())
+    }
+    panic(format_args!("{prefix}{message}"))
+}
+
 pub const fn panic_display<T: Display>(message: &T) -> ! { panic(format_args!("{}", *message)) }
-pub fn panic_after(prefix: &str, message: Arguments<'_>) -> ! { panic(format_args!("{prefix}{message}")) }
-pub const fn assertion_failed(message: Arguments<'_>) -> ! { intrinsics::assertion_failed(last_words(message)) }
 pub const fn assertion_failed_display<T: Display>(message: &T) -> ! { assertion_failed(format_args!("{}", *message)) }
 
 pub const fn panic_bounds(index: usize, len: usize) -> ! {

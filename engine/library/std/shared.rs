@@ -82,7 +82,10 @@ macro_rules! counted_pointer {
             pub fn unwrap_or_clone(this: Self) -> T { Self::try_unwrap(this).unwrap_or_else(|this| T::clone(&*this.0)) }
 
             pub fn make_mut(this: &mut Self) -> &mut T {
-                if Self::get_mut(this).is_none() {
+                if Self::counts(this).strong != 1 {
+                    *this = Self::new(T::clone(&*this.0));
+                } else if Self::counts(this).weak != 1 {
+                    // The value moves away from the weak pointers, without a clone.
                     let value = Self::unwrap_or_clone(intrinsics::read::<Self>(this));
                     intrinsics::write::<Self>(this, Self::new(value));
                 }
@@ -130,7 +133,7 @@ macro_rules! counted_pointer {
                 let counts = shared::counts(self.0 as *const u8);
                 counts.strong -= 1;
                 if counts.strong == 0 {
-                    intrinsics::drop_in_place(self.0 as *mut T);
+                    guarded!(intrinsics::drop_in_place(self.0 as *mut T), on_panic: drop(Weak(self.0)));
                     shared::release_weak(self.0 as *const u8, size_of_val(self.0), align_of_val(self.0));
                 }
             }

@@ -1,4 +1,4 @@
-//! The keys of `thread_local!`. There are no threads.
+//! The keys of `thread_local!`, and whether a panic is under way. There are no threads.
 
 use crate::cell::{Cell, OnceCell, RefCell};
 
@@ -41,5 +41,6 @@ impl<T: 'static> LocalKey<RefCell<T>> {
     }
 }
 
-/// A panic ends the test at once, so no code ever runs during one.
-pub fn panicking() -> bool { false }
+pub type Result<T> = crate::result::Result<T, Box<dyn crate::any::Any + Send + 'static>>;
+
+pub fn panicking() -> bool { crate::intrinsics::unwinds() && crate::unwinding::is_panicking() }

@@ -121,4 +121,8 @@ impl Surroundings for Replacement<'_> {
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {
         self.description.helper(ty, op).expect("a site comes with the helpers of all its replacements")
     }
+
+    fn unwinds(&self) -> bool {
+        self.description.unwinds
+    }
 }

@@ -44,7 +44,7 @@ pub fn print(
     let program = check_up_to(library, sources, edition, needed)?;
     let names = &Names::new(&program);
     let listing = Listing { names, locate, comment: if stage == Stage::Wat { ";;" } else { "//" } };
-    let inspect = || mutarium_codegen::inspect(&program).ok_or_else(|| program.take_diagnostics());
+    let inspect = || mutarium_codegen::inspect(&program, sources).ok_or_else(|| program.take_diagnostics());
     Ok(match stage {
         Stage::Hir => listing.of_trees(|def| Some(hir::item(names, def))),
         Stage::Typed => listing.of_trees(|def| Some(typed::item(names, program.typed(def)?))),

@@ -83,15 +83,17 @@ impl Printer<'_> {
             }
             Op::Runtime(index) => format!("call runtime {}({})", runtime_name(index), list(args)),
             Op::Panic { location } => on_args("panic") + &at(location),
+            Op::Location { location } => on_args("location") + &at(location),
             Op::GetGlobal(index) => format!("global {}", global_name(index)),
             Op::SetGlobal(index) => format!("global {} = {}", global_name(index), list(args)),
             Op::Guard(number) => format!("guard {number}"),
             Op::Count(number) => format!("count {number}"),
             Op::Goto => format!("goto -> {}", list(targets())),
-            Op::Branch => {
+            Op::Branch | Op::IfUnwinding => {
+                let test = if let Op::Branch = op { on_args("if") } else { "if unwinding".into() };
                 let targets =
                     ["true", "false"].iter().zip(targets()).map(|(case, to)| format!("{case}: {to}"));
-                format!("{} -> {}", on_args("if"), code::array(targets))
+                format!("{} -> {}", test, code::array(targets))
             }
             Op::Switch => {
                 let cases = within.cases.iter().map(i64::to_string).chain(["otherwise".into()]);
@@ -99,6 +101,7 @@ impl Printer<'_> {
                 format!("{} -> {}", on_args("switch"), code::array(targets))
             }
             Op::Return => on_args("return"),
+            Op::Unwind => "unwind".into(),
             Op::Unreachable => "unreachable".into(),
         }
     }
@@ -116,6 +119,7 @@ impl Printer<'_> {
             Key::Virtual(def, args) => format!("virtual {}", instance(*def, args)),
             Key::VirtualDrop(dropped) => format!("virtual drop<{}>", ty(dropped)),
             Key::Indirect(signature) => format!("indirect#{signature}"),
+            Key::FailedCheck => "failed_check".into(),
         }
     }
 }
@@ -155,6 +159,7 @@ fn global_name(index: u32) -> String {
         global::HEAP_TOP => "heap_top".into(),
         global::LOCATION => "location".into(),
         global::EPOCH => "epoch".into(),
+        global::UNWINDING => "unwinding".into(),
         other => other.to_string(),
     }
 }

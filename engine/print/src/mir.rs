@@ -5,7 +5,7 @@ use crate::literal;
 use crate::names::Names;
 use mutarium_ir::mir::{
     Block, BlockId, Body, Constant, Local, Operand, Place, Projection, RETURN, Rvalue, StatementKind,
-    Terminator,
+    Terminator, Unwind,
 };
 use mutarium_ir::{DefId, Ty, TyKind};
 
@@ -49,13 +49,24 @@ fn block(id: BlockId) -> String {
     format!("bb{}", id.index())
 }
 
+fn unwind(unwind: Unwind) -> String {
+    match unwind {
+        Unwind::Continue => String::new(),
+        Unwind::Cleanup(cleanup) => format!(" -> [unwind: {}]", block(cleanup)),
+        Unwind::Abort => " -> [unwind: abort]".into(),
+    }
+}
+
 impl Printer<'_> {
     fn ty(&self, ty: &Ty) -> String {
         self.names.ty(ty, self.def)
     }
 
     fn block(&self, block: &Block) -> String {
-        let statements = block.statements.iter().map(|statement| self.statement(&statement.kind));
+        let statements = block
+            .statements
+            .iter()
+            .map(|statement| self.statement(&statement.kind) + &unwind(statement.unwind));
         braced(statements.chain([self.terminator(&block.terminator)]).map(|line| line + ";"))
     }
 
@@ -107,6 +118,7 @@ impl Printer<'_> {
             }
             Terminator::Return => "return".into(),
             Terminator::Unreachable => "unreachable".into(),
+            Terminator::Resume => "resume".into(),
         }
     }
 

@@ -112,7 +112,12 @@ impl Instances<'_> {
             Key::VirtualDrop(ty) => self.erased.implementors(principal(ty)).count(),
             Key::Indirect(signature) => self.erased.signatures[*signature].pointees.len(),
             Key::Run => self.constants.len(),
-            Key::Body(..) | Key::Initialise(..) | Key::Force(..) | Key::Drop(_) | Key::Pointee(_) => 0,
+            Key::Body(..)
+            | Key::Initialise(..)
+            | Key::Force(..)
+            | Key::Drop(_)
+            | Key::Pointee(_)
+            | Key::FailedCheck => 0,
         }
     }
 }

@@ -11,7 +11,7 @@ use mutarium_abi::Description;
 use mutarium_abi::module::function::RUN;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::program::Bodies;
-use mutarium_ir::{DefId, Program, Tys};
+use mutarium_ir::{DefId, Program, Sources, Tys};
 use rustc_hash::FxHashMap;
 
 pub struct Inspection {
@@ -32,9 +32,9 @@ pub struct OwnFunction {
 }
 
 /// The program must have no errors. Returns nothing after reporting that the program is past a limit.
-pub fn inspect(program: &Program) -> Option<Inspection> {
+pub fn inspect(program: &Program, sources: &Sources) -> Option<Inspection> {
     let (mutated, sites) = (Bodies::default(), SiteTable::default());
-    let mut instances = Instances::new(program, &mutated);
+    let mut instances = Instances::new(program, sources, &mutated);
     instances.is_inspected = true;
     let reach = Reach::new(&mut instances, &mutated, &sites);
     if instances.has_failed || program.error_count() > 0 {

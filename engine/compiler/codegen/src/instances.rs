@@ -9,7 +9,7 @@ use crate::optimise::{self, Summary};
 use index_vec::{IndexVec, define_index_type};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, Tys, limits, mir};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Sources, Span, Ty, Tys, limits, mir};
 use mutarium_types::{Instance, Oracle};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -39,6 +39,8 @@ pub enum Key {
     VirtualDrop(Ty),
     /// Calls a function pointer with this numbered signature.
     Indirect(usize),
+    /// Starts the panic of the arithmetic check that has just failed, in a program that unwinds.
+    FailedCheck,
 }
 
 enum State {
@@ -55,6 +57,9 @@ pub struct Built {
 
 pub struct Instances<'p> {
     pub program: &'p Program,
+    pub sources: &'p Sources,
+    /// Whether panics unwind. Otherwise the first one ends the test.
+    pub unwinds: bool,
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
@@ -67,6 +72,7 @@ pub struct Instances<'p> {
     pub is_inspected: bool,
     pub has_failed: bool,
     mutated: &'p Bodies,
+    cleaned: FxHashMap<DefId, Rc<mir::Body>>,
     functions: IndexVec<FunctionId, (Key, State)>,
     ids: FxHashMap<Key, FunctionId>,
     resolved: FxHashMap<(DefId, Tys), Option<Instance>>,
@@ -82,7 +88,7 @@ impl Key {
 
     pub fn types(&self) -> &[Ty] {
         match self {
-            Key::Run | Key::Indirect(_) => &[],
+            Key::Run | Key::Indirect(_) | Key::FailedCheck => &[],
             Key::Body(_, args) | Key::Initialise(_, args) | Key::Force(_, args) | Key::Virtual(_, args) => {
                 args
             }
@@ -95,13 +101,18 @@ impl Key {
             Key::Body(def, _) | Key::Initialise(def, _) | Key::Force(def, _) | Key::Virtual(def, _) => {
                 Some(*def)
             }
-            Key::Run | Key::Indirect(_) | Key::Drop(_) | Key::Pointee(_) | Key::VirtualDrop(_) => None,
+            Key::Run
+            | Key::Indirect(_)
+            | Key::Drop(_)
+            | Key::Pointee(_)
+            | Key::VirtualDrop(_)
+            | Key::FailedCheck => None,
         }
     }
 }
 
 impl<'p> Instances<'p> {
-    pub fn new(program: &'p Program, mutated: &'p Bodies) -> Instances<'p> {
+    pub fn new(program: &'p Program, sources: &'p Sources, mutated: &'p Bodies) -> Instances<'p> {
         let is_constant = |&def: &DefId| {
             let def = program.def(def);
             def.generics.count() == 0
@@ -109,6 +120,8 @@ impl<'p> Instances<'p> {
         };
         Instances {
             program,
+            sources,
+            unwinds: program.unwinds.get(),
             layouts: Layouts::new(Oracle::monomorphic(program)),
             data: Data::default(),
             erased: Erased::default(),
@@ -117,6 +130,7 @@ impl<'p> Instances<'p> {
             is_inspected: false,
             has_failed: false,
             mutated,
+            cleaned: FxHashMap::default(),
             functions: IndexVec::new(),
             ids: FxHashMap::default(),
             resolved: FxHashMap::default(),
@@ -153,8 +167,13 @@ impl<'p> Instances<'p> {
 
     pub fn needs_location(&self, id: FunctionId) -> bool {
         let key = self.key(id);
-        let is_own = !key.is_dispatcher() && key.def().is_some_and(|def| self.program.is_own(def));
-        !is_own && self.built(id).is_none_or(|built| built.summary.needs_location)
+        let has_own_locations = |def| self.program.is_own(def) && !self.program.tracks_caller(def);
+        (key.is_dispatcher() || !key.def().is_some_and(has_own_locations))
+            && self.built(id).is_none_or(|built| built.summary.needs_location)
+    }
+
+    pub fn may_unwind(&self, id: FunctionId) -> bool {
+        self.key(id).is_dispatcher() || self.built(id).is_none_or(|built| built.summary.may_unwind)
     }
 
     /// Takes the code out of a function that has been built and will not be inlined any more.
@@ -233,6 +252,13 @@ impl<'p> Instances<'p> {
     pub fn body(&self, def: DefId) -> &'p mir::Body {
         let body = self.mutated.get(&def).or_else(|| self.program.mir(def));
         body.unwrap_or_else(|| panic!("`{}` has no body", self.program.path(def).join("::")))
+    }
+
+    /// What takes the place of the body, if that lacks the cleanups which this program needs.
+    pub fn body_with_cleanups(&mut self, def: DefId) -> Option<Rc<mir::Body>> {
+        let (program, body) = (self.program, self.body(def));
+        let add = || Rc::new(mutarium_lower::with_cleanups(program, program.body_owner(def), body));
+        (self.unwinds && !body.has_cleanups).then(|| self.cleaned.entry(def).or_insert_with(add).clone())
     }
 
     pub fn is_mutated(&self, def: DefId) -> bool {

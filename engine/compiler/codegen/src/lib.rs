@@ -24,13 +24,18 @@ use instances::Instances;
 use mutarium_abi::site::SiteTable;
 use mutarium_abi::{Constant, DescribedModule, Description, Test};
 use mutarium_ir::program::Bodies;
-use mutarium_ir::{DefId, Program};
+use mutarium_ir::{DefId, Program, Sources};
 use reach::Reach;
 
 /// The program must have no errors. The bodies in `mutated` replace the program's own, and `sites` describes the
 /// marks in them. Returns `None` after reporting that the program is past a limit.
-pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option<DescribedModule> {
-    let mut instances = Instances::new(program, mutated);
+pub fn generate(
+    program: &Program,
+    sources: &Sources,
+    mutated: &Bodies,
+    sites: SiteTable,
+) -> Option<DescribedModule> {
+    let mut instances = Instances::new(program, sources, mutated);
     let reach = Reach::new(&mut instances, mutated, &sites);
     if instances.has_failed || program.error_count() > 0 {
         return None;
@@ -54,6 +59,7 @@ pub fn generate(program: &Program, mutated: &Bodies, sites: SiteTable) -> Option
         tests: tests.collect(),
         constants: constants.collect(),
         sites,
+        unwinds: instances.unwinds,
         ..Description::default()
     };
     Some(emit::module(instances, reach, description))

@@ -91,6 +91,10 @@ pub enum Op {
     Panic {
         location: Option<u32>,
     },
+    /// Gives the location that a panic here would name.
+    Location {
+        location: Option<u32>,
+    },
     GetGlobal(u32),
     SetGlobal(u32),
     Guard(u32),
@@ -101,7 +105,11 @@ pub enum Op {
     Branch,
     /// To the target of the block's matching case, or else to the last.
     Switch,
+    /// To the first target if the call or the check just before it has panicked.
+    IfUnwinding,
     Return,
+    /// Returns without results, while a panic is under way.
+    Unwind,
     Unreachable,
 }
 
@@ -197,7 +205,7 @@ impl Op {
             | Op::Narrow(_)
             | Op::Select
             | Op::Pure(_) => Effect::None,
-            Op::Load { .. } | Op::GetGlobal(_) => Effect::Reads,
+            Op::Load { .. } | Op::Location { .. } | Op::GetGlobal(_) => Effect::Reads,
             Op::Store { .. }
             | Op::Copy { .. }
             | Op::Fill
@@ -211,8 +219,23 @@ impl Op {
             | Op::Goto
             | Op::Branch
             | Op::Switch
+            | Op::IfUnwinding
             | Op::Return
+            | Op::Unwind
             | Op::Unreachable => Effect::Acts,
+        }
+    }
+
+    /// Whether this is a checked operation that may panic on these arguments, itself or as any of its mutants.
+    pub fn is_failing_check(self, arguments: &[Value]) -> bool {
+        match self {
+            Op::Checked { operation: Operation::Binary { op, left, .. }, site: Some(_), .. } => {
+                !op.is_comparison() && !left.is_float() && left != Scalar::Bool
+            }
+            Op::Checked { operation, .. } => {
+                operation.may_fail(arguments.last().and_then(|right| right.bits()))
+            }
+            _ => false,
         }
     }
 

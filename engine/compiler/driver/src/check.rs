@@ -47,6 +47,7 @@ pub fn check_up_to(
         Checked::Types => {
             mutarium_types::check_items(&program);
             program.own_defs().for_each(|def| _ = program.typed(def));
+            program.unwinds.set(crate::unwinding::is_observed(&program));
         }
         Checked::Everything => check(&program),
     }
@@ -69,6 +70,7 @@ pub fn check(program: &Program) {
     if program.error_count() > 0 || program.is_library() {
         return;
     }
+    program.unwinds.set(crate::unwinding::is_observed(program));
     for def in program.own_defs() {
         let definition = program.def(def);
         if matches!(definition.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })

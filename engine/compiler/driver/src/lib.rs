@@ -4,6 +4,7 @@ mod check;
 mod library;
 mod probes;
 mod statics;
+mod unwinding;
 
 pub use check::{Checked, check_up_to};
 pub use library::prepare_library;
@@ -68,7 +69,7 @@ fn generate(
 ) -> Option<DescribedModule> {
     let _stage = stage::begin("codegen");
     let Some(operators) = &options.operators else {
-        return mutarium_codegen::generate(program, &Bodies::default(), SiteTable::default());
+        return mutarium_codegen::generate(program, sources, &Bodies::default(), SiteTable::default());
     };
     let planting = stage::begin("sites");
     let Planted { bodies, table } = mutarium_sites::plant(program, sources, operators);
@@ -80,7 +81,7 @@ fn generate(
     }
     probes::add(program, &mut mutated, &table, probes);
     drop(planting);
-    mutarium_codegen::generate(program, &mutated, table)
+    mutarium_codegen::generate(program, sources, &mutated, table)
 }
 
 fn suggest_older_edition(library: &Library, sources: &Sources, diagnostics: &mut [Diagnostic]) {

@@ -6,8 +6,8 @@
 use mutarium_abi::probe;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::mir::{
-    Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, RETURN, Rvalue, Statement,
-    StatementKind, Terminator,
+    Block, Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, RETURN, Rvalue, Statement,
+    StatementKind, Terminator, Unwind,
 };
 use mutarium_ir::program::Bodies;
 use mutarium_ir::signature::TraitRef;
@@ -65,6 +65,28 @@ impl Prober<'_> {
             }
             self.body.blocks[block].statements = std::mem::take(&mut self.statements);
         }
+        if let Some(function) = function.filter(|_| self.body.has_cleanups) {
+            self.signal_exit_by_panic(function);
+        }
+    }
+
+    /// A test can go on after a panic, so each call that was entered must be seen to end.
+    fn signal_exit_by_panic(&mut self, function: u32) {
+        let exit = self.body.blocks.next_idx();
+        for block in &mut self.body.blocks {
+            for statement in &mut block.statements {
+                if statement.unwind == Unwind::Continue && statement.kind.may_panic() {
+                    statement.unwind = Unwind::Cleanup(exit);
+                }
+            }
+            if let Terminator::Resume = block.terminator {
+                block.terminator = Terminator::Goto(exit);
+            }
+        }
+        self.signal(function, probe::EXITED);
+        let mut statements = std::mem::take(&mut self.statements);
+        statements.iter_mut().for_each(|statement| statement.unwind = Unwind::Abort);
+        self.body.blocks.push(Block { statements, terminator: Terminator::Resume, span: self.body.span });
     }
 
     /// Copies each mutable reference among the arguments, since the body may move it, and returns the places that
@@ -153,7 +175,7 @@ impl Prober<'_> {
     }
 
     fn local(&mut self, ty: Ty) -> Local {
-        self.body.locals.push(LocalDecl { ty, is_promoted: false, variable: None, span: self.body.span })
+        self.body.locals.push(LocalDecl::temporary(ty, self.body.span))
     }
 
     fn assign(&mut self, ty: Ty, value: Rvalue) -> Local {
@@ -163,6 +185,6 @@ impl Prober<'_> {
     }
 
     fn push(&mut self, kind: StatementKind) {
-        self.statements.push(Statement { kind, span: self.body.span });
+        self.statements.push(Statement::new(kind, self.body.span));
     }
 }

@@ -8,7 +8,7 @@ use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
 use syn::{Meta, Token};
 
-const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated cold track_caller crate_name \
+const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated cold crate_name \
     crate_type automatically_derived collapse_debuginfo type_length_limit windows_subsystem no_builtins no_main used";
 const UNSUPPORTED: &str = "unsafe no_mangle export_name link_section link link_name global_allocator panic_handler \
     target_feature naked no_std no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
@@ -25,6 +25,7 @@ pub enum Flag {
     NonExhaustive,
     Default,
     Inline,
+    TrackCaller,
     ReprC,
     Transparent,
     /// Left out by a `cfg`.
@@ -37,6 +38,7 @@ pub enum Flag {
     Builtin,
     CoerceUnsized,
     NonNull,
+    ObservesUnwinding,
 }
 
 #[derive(Default)]
@@ -147,12 +149,14 @@ impl<'a> Front<'a> {
             ("non_exhaustive", _) => Flag::NonExhaustive,
             ("default", _) => Flag::Default,
             ("inline", _) => Flag::Inline,
+            ("track_caller", _) => Flag::TrackCaller,
             ("mutants::skip", _) => Flag::Skip,
             ("intrinsic", _) if is_library => Flag::Intrinsic,
             ("internal", _) if is_library => Flag::Internal,
             ("builtin", _) if is_library => Flag::Builtin,
             ("coerce_unsized", _) if is_library => Flag::CoerceUnsized,
             ("non_null", _) if is_library => Flag::NonNull,
+            ("observes_unwinding", _) if is_library => Flag::ObservesUnwinding,
             _ => return self.other_attribute(&segments, meta.path()),
         };
         found.flags.push((flag, span));
@@ -164,8 +168,14 @@ impl<'a> Front<'a> {
             [name] if is_listed(WITHOUT_EFFECT, name) => {}
             [tool, _, ..] if TOOLS.contains(&tool.as_str()) => {}
             [name] if !is_listed(UNSUPPORTED, name) && !self.is_unknown_import(name) => {
-                let known =
-                    WITHOUT_EFFECT.split(' ').chain(["test", "derive", "cfg", "should_panic", "ignore"]);
+                let known = WITHOUT_EFFECT.split(' ').chain([
+                    "test",
+                    "derive",
+                    "cfg",
+                    "should_panic",
+                    "ignore",
+                    "track_caller",
+                ]);
                 let error =
                     Diagnostic::unnumbered(span, format!("cannot find attribute `{name}` in this scope"));
                 self.report(crate::resolve::suggest_similar(error, name, known));

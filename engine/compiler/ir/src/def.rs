@@ -121,6 +121,10 @@ pub struct Function {
     pub is_const: bool,
     pub is_unsafe: bool,
     pub is_intrinsic: bool,
+    /// It has `#[track_caller]`.
+    pub tracks_caller: bool,
+    /// A program that names this function of the library can tell whether panics unwind.
+    pub observes_unwinding: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -83,6 +83,11 @@ lang_items! {
     Observe = "harness::observe",
     PanicBounds = "rt::panic_bounds",
     StrEq = "rt::str_eq",
+    RaisePanic = "unwinding::raise_panic",
+    RaiseString = "unwinding::raise_string",
+    RaiseAssertion = "unwinding::raise_assertion",
+    EndByPanic = "unwinding::end_by_panic",
+    AbortInCleanup = "unwinding::abort_in_cleanup",
 
     RangeWithoutEnd = "mutants::range_without_end",
     FloatRem = "rt::float_rem",

@@ -50,6 +50,17 @@ impl Program {
         if matches!(self.def(def).kind, DefKind::Closure) { self.parent(def) } else { def }
     }
 
+    /// Whether a function has `#[track_caller]`, itself or where its trait declares it.
+    pub fn tracks_caller(&self, def: DefId) -> bool {
+        let has_attribute =
+            |def| matches!(&self.def(def).kind, DefKind::Function(function) if function.tracks_caller);
+        let declaration = || match self.def(self.def(def).parent?).kind {
+            DefKind::Impl { of_trait, .. } => self.counterpart(of_trait?, def),
+            _ => None,
+        };
+        has_attribute(def) || declaration().is_some_and(has_attribute)
+    }
+
     /// The `Drop` impl of a struct or enum.
     pub fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
         let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;

@@ -1,7 +1,7 @@
 //! The control-flow IR: typed places, moves, borrows and drops in a reducible graph of blocks.
 //!
-//! A panic ends the test, so nothing unwinds, and calls and drops are plain statements. Types are erased, in
-//! terms of the body's generic parameters.
+//! Calls and drops are plain statements. Only in a program that can observe unwinding does drop elaboration give
+//! them an edge to a cleanup block. Types are erased, in terms of the body's generic parameters.
 
 use crate::typed::{Conversion, CounterId, GuardId, SiteId};
 use crate::{BinaryOp, DefId, Mutability, Span, Ty, Tys, UnaryOp, hir};
@@ -24,6 +24,9 @@ pub struct Body {
     pub argument_count: u32,
     pub locals: IndexVec<Local, LocalDecl>,
     pub blocks: IndexVec<BlockId, Block>,
+    /// Whether each statement's [`Unwind`] has been worked out. The library's image holds no cleanups.
+    #[serde(skip)]
+    pub has_cleanups: bool,
     pub span: Span,
 }
 
@@ -36,7 +39,20 @@ pub struct LocalDecl {
     /// The variable that this is. Temporaries have none.
     #[serde(skip)]
     pub variable: Option<hir::LocalId>,
+    #[serde(skip)]
+    pub lifespan: Lifespan,
     pub span: Span,
+}
+
+/// Where a local that needs a drop stands among the scopes, which decides when a panic drops it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lifespan {
+    /// How many scopes lie around its own.
+    pub depth: u32,
+    /// How many locals had joined a scope once this one had.
+    pub start: u32,
+    /// How many had when its scope ended.
+    pub end: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,8 +66,22 @@ pub struct Block {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Statement {
     pub kind: StatementKind,
+    #[serde(skip)]
+    pub unwind: Unwind,
     /// For a call or a checked operation, the place that its panic names.
     pub span: Span,
+}
+
+/// Where a panic goes from a statement.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unwind {
+    /// On to the caller.
+    #[default]
+    Continue,
+    /// To a block that drops what the body owns, and ends in [`Terminator::Resume`].
+    Cleanup(BlockId),
+    /// The statement is itself part of a cleanup, so a second panic aborts.
+    Abort,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,6 +131,8 @@ pub enum Terminator {
     },
     Return,
     Unreachable,
+    /// Ends a cleanup: the panic goes on to the caller.
+    Resume,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -189,6 +221,34 @@ impl From<Local> for Place {
     }
 }
 
+impl LocalDecl {
+    pub fn temporary(ty: Ty, span: Span) -> LocalDecl {
+        LocalDecl { ty, is_promoted: false, variable: None, lifespan: Lifespan::default(), span }
+    }
+}
+
+impl Statement {
+    pub fn new(kind: StatementKind, span: Span) -> Statement {
+        Statement { kind, unwind: Unwind::Continue, span }
+    }
+}
+
+impl StatementKind {
+    pub fn may_panic(&self) -> bool {
+        match self {
+            StatementKind::Assign(_, Rvalue::Unary { op, .. }) => *op == UnaryOp::Neg,
+            StatementKind::Assign(_, Rvalue::Binary { op, .. }) => !op.is_comparison(),
+            StatementKind::Call { .. } | StatementKind::Drop(_) | StatementKind::BoundsCheck { .. } => true,
+            StatementKind::Assign(..)
+            | StatementKind::FreeBox(_)
+            | StatementKind::Count(_)
+            | StatementKind::StorageDead(_)
+            | StatementKind::Inspect(_)
+            | StatementKind::Ascribe(..) => false,
+        }
+    }
+}
+
 impl Projection {
     /// The type that the step leads to from `base`.
     pub fn ty(&self, base: &Ty) -> Ty {
@@ -202,6 +262,15 @@ impl Projection {
 }
 
 impl Body {
+    /// The blocks that a panic in this one can lead to, once for each statement.
+    pub fn cleanups(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let statements = if self.has_cleanups { &self.blocks[block].statements[..] } else { &[] };
+        statements.iter().filter_map(|statement| match statement.unwind {
+            Unwind::Cleanup(cleanup) => Some(cleanup),
+            Unwind::Continue | Unwind::Abort => None,
+        })
+    }
+
     pub fn place_ty(&self, place: &Place) -> Ty {
         place.projection.iter().fold(self.locals[place.local].ty.clone(), |ty, step| step.ty(&ty))
     }
@@ -220,7 +289,7 @@ impl Terminator {
             Terminator::Goto(target) => (&[], [Some(*target), None]),
             Terminator::If { then, otherwise, .. } => (&[], [Some(*then), Some(*otherwise)]),
             Terminator::Switch { cases, otherwise, .. } => (cases, [Some(*otherwise), None]),
-            Terminator::Return | Terminator::Unreachable => (&[], [None, None]),
+            Terminator::Return | Terminator::Unreachable | Terminator::Resume => (&[], [None, None]),
         };
         cases.iter().map(|&(_, target)| target).chain(last.into_iter().flatten())
     }

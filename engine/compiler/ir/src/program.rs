@@ -39,6 +39,8 @@ pub struct Program {
     pub edition: Edition,
     /// Whether another edition might have led to other errors.
     pub edition_mattered: Cell<bool>,
+    /// Whether the crate can observe unwinding. That is known once its bodies have their types.
+    pub unwinds: Cell<bool>,
     pub answers: RefCell<Answers>,
     pub hir: hir::Crate,
     pub impls: ImplIndex,
@@ -108,6 +110,7 @@ impl Program {
         Program {
             edition,
             edition_mattered: Cell::new(false),
+            unwinds: Cell::new(false),
             answers: RefCell::default(),
             hir: hir::Crate::default(),
             impls: ImplIndex::default(),

@@ -23,6 +23,7 @@ pub fn reverse_postorder_by(body: &Body, is_backward: fn(&Terminator) -> bool) -
             if is_backward(terminator) {
                 stack[first..].reverse();
             }
+            stack.extend(body.cleanups(block).map(|cleanup| (cleanup, false)));
         }
     }
     order.reverse();

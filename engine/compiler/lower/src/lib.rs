@@ -24,6 +24,15 @@ use mutarium_ir::{DefId, Program, mir};
 /// Decides which drops run, then removes what only the borrow checker needs.
 pub fn elaborate(program: &Program, owner: DefId, body: &mut mir::Body) {
     simplify::fold_branches(body);
+    body.has_cleanups = program.unwinds.get();
     drops::elaborate(program, owner, body);
     simplify::simplify(body);
+}
+
+/// A copy of a body that was elaborated for programs that do not unwind, such as the library's, for one that does.
+pub fn with_cleanups(program: &Program, owner: DefId, body: &mir::Body) -> mir::Body {
+    let mut body = body.clone();
+    drops::add_cleanups(program, owner, &mut body);
+    simplify::simplify(&mut body);
+    body
 }

@@ -246,6 +246,11 @@ impl Initialised {
         self.0.contains(2 * path.index() + 1)
     }
 
+    /// From here on, any path may be full and may be empty.
+    pub fn forget(&mut self) {
+        self.0.insert_range(..);
+    }
+
     pub fn set(&mut self, path: PathId, is_full: bool) {
         self.0.set(2 * path.index(), is_full);
         self.0.set(2 * path.index() + 1, !is_full);

@@ -93,7 +93,7 @@ macro_rules! walks {
                 Terminator::If { condition: operand, .. } | Terminator::Switch { value: operand, .. } => {
                     Some(operand)
                 }
-                Terminator::Goto(_) | Terminator::Return | Terminator::Unreachable => None,
+                Terminator::Goto(_) | Terminator::Return | Terminator::Unreachable | Terminator::Resume => None,
             }
         }
     };
@@ -126,7 +126,7 @@ pub fn successors_mut(terminator: &mut Terminator, mut visit: impl FnMut(&mut Bl
         Terminator::Switch { cases, otherwise, .. } => {
             cases.iter_mut().map(|(_, target)| target).chain([otherwise]).for_each(visit);
         }
-        Terminator::Return | Terminator::Unreachable => {}
+        Terminator::Return | Terminator::Unreachable | Terminator::Resume => {}
     }
 }
 

@@ -49,6 +49,14 @@ impl SandboxRunner<'_> {
                 self.sandbox.read(probe::OUTPUT_ADDRESS + 8, &mut output)?;
                 Ending::Returned(output)
             }
+            // No test can expect the original to abort, nor name a payload that is no text.
+            End::Panicked(panic)
+                if target.is_none()
+                    && (panic.ending.kind() == EndingKind::Abort
+                        || panic.ending == mutarium_abi::Ending::OtherPayload) =>
+            {
+                Ending::Exhausted
+            }
             End::Panicked(panic) if panic.ending.kind() != EndingKind::OutOfMemory => {
                 Ending::Panicked(panic.message)
             }

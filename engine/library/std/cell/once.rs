@@ -68,7 +68,7 @@ macro_rules! once_types {
 
             pub fn force(this: &Self) -> &T {
                 let complaint = concat!($lazy_name, " instance has previously been poisoned");
-                this.value.get_or_init(|| this.make.replace(None).expect(complaint)())
+                this.value.get_or_init(|| this.make.replace(None).or_panic(complaint)())
             }
 
             pub fn force_mut(this: &mut Self) -> &mut T { &mut *(Self::force(this) as *const T as *mut T) }

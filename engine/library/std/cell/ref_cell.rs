@@ -73,14 +73,14 @@ impl<T: Default> RefCell<T> {
 impl<T: ?Sized> RefCell<T> {
     pub fn borrow(&self) -> Ref<'_, T> {
         if self.borrows.get() < 0 {
-            intrinsics::panic(ALREADY_MUTABLY_BORROWED)
+            intrinsics::panic_with_string(ALREADY_MUTABLY_BORROWED)
         }
         Ref { value: &self.value.value, loan: Loan::start(&self.borrows, 1) }
     }
 
     pub fn borrow_mut(&self) -> RefMut<'_, T> {
         if self.borrows.get() != 0 {
-            intrinsics::panic(ALREADY_BORROWED)
+            intrinsics::panic_with_string(ALREADY_BORROWED)
         }
         RefMut { value: &mut *self.value.get(), loan: Loan::start(&self.borrows, -1) }
     }

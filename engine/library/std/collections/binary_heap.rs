@@ -4,6 +4,7 @@ use super::TryReserveError;
 use crate::fmt::{self, Debug, Formatter};
 use crate::impls::{convert_from, debug_opaque, default_to, into_iterator, wrap_iterator};
 use crate::intrinsics::{read, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub, write};
+use crate::mem::ManuallyDrop;
 use crate::ops::{Deref, DerefMut};
 
 #[derive(Clone)]
@@ -34,16 +35,19 @@ impl<T> BinaryHeap<T> {
 impl<T: Ord> BinaryHeap<T> {
     /// Puts `value` in the hole, or higher up if it belongs there.
     fn sift_up(&mut self, mut hole: usize, value: T) {
+        let rising = ManuallyDrop { value };
         while hole > 0 {
             let parent = wrapping_shr(wrapping_sub(hole, 1), 1);
-            if value <= *self.values.slot(parent) {
+            if guarded!(rising.value <= *self.values.slot(parent), on_panic: self.fill(hole, &rising)) {
                 break;
             }
             write(self.values.slot(hole), read(self.values.slot(parent)));
             hole = parent;
         }
-        write(self.values.slot(hole), value);
+        write(self.values.slot(hole), rising.value);
     }
+    /// Closes the hole when a comparison has panicked, so that each value is in the heap once.
+    fn fill(&mut self, hole: usize, held: &ManuallyDrop<T>) { write(self.values.slot(hole), read(&held.value)) }
     fn greater_child(&self, parent: usize, len: usize) -> Option<usize> {
         let left = wrapping_shl(parent, 1) | 1;
         let right = wrapping_add(left, 1);
@@ -92,14 +96,15 @@ impl<T: Ord> BinaryHeap<T> {
             return Some(last);
         }
         let greatest = read(self.values.slot(0));
-        let mut hole = 0usize;
-        while let Some(child) = self.greater_child(hole, self.values.len) {
+        let (mut hole, last) = (0usize, ManuallyDrop { value: last });
+        while let Some(child) = guarded!(self.greater_child(hole, self.values.len), on_panic: self.fill(hole, &last)) {
             write(self.values.slot(hole), read(self.values.slot(child)));
             hole = child;
         }
-        self.sift_up(hole, last);
+        self.sift_up(hole, last.value);
         Some(greatest)
     }
+    #[observes_unwinding]
     pub fn peek_mut(&mut self) -> Option<PeekMut<'_, T>> {
         if self.is_empty() { None } else { Some(PeekMut { heap: self, changed: false }) }
     }
@@ -120,12 +125,13 @@ impl<T: Ord> BinaryHeap<T> {
     }
     pub fn retain<F: FnMut(&T) -> bool>(&mut self, mut keep: F) {
         let (mut in_order, mut all_kept) = (0usize, true);
-        self.values.retain(|value| {
+        let keep_counting = |value: &T| {
             let kept = keep(value);
             all_kept &= kept;
             in_order += all_kept as usize;
             kept
-        });
+        };
+        guarded!(self.values.retain(keep_counting), on_panic: self.rebuild_from(in_order));
         self.rebuild_from(in_order);
     }
 }
@@ -191,7 +197,7 @@ impl<T: Ord> FromIterator<T> for BinaryHeap<T> {
 impl<T: Ord> Extend<T> for BinaryHeap<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, iter: I) {
         let start = self.len();
-        <Vec<T> as Extend<T>>::extend(&mut self.values, iter);
+        guarded!(<Vec<T> as Extend<T>>::extend(&mut self.values, iter), on_panic: self.rebuild_from(start));
         self.rebuild_from(start);
     }
 }

@@ -54,7 +54,7 @@ impl<T> LinkedList<T> {
     pub fn pop_back(&mut self) -> Option<T> { self.pop(BACK) }
     pub fn iter(&self) -> Iter<'_, T> { Iter { ends: self.ends, len: self.len, borrows: PhantomData } }
     pub fn clear(&mut self) {
-        while let Some(_) = self.pop(FRONT) {}
+        guarded!(while let Some(_) = self.pop(FRONT) {}, on_panic: while let Some(_) = self.pop(FRONT) {})
     }
     pub fn append(&mut self, other: &mut Self) {
         if other.len > 0 {
@@ -93,8 +93,9 @@ impl<T, F: FnMut(&mut T) -> bool> Iterator for ExtractIf<'_, T, F> {
     type Item = T;
     fn next(&mut self) -> Option<T> {
         loop {
-            let mut value = self.unseen.pop_front()?;
-            if (self.wanted)(&mut value) {
+            let is_wanted = (self.wanted)(self.unseen.front_mut()?);
+            let value = self.unseen.pop_front()?;
+            if is_wanted {
                 return Some(value);
             }
             self.kept.push_back(value);

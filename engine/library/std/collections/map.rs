@@ -67,7 +67,7 @@ macro_rules! map {
         wrap_iterator!($kind [K, V] IntoIter<K, V>, (K, V), |address| move_out::<K, V>(address));
 
         impl<K, V> Drop for IntoIter<K, V> {
-            fn drop(&mut self) { drop_entries::<Walk, K, V>(&mut self.inner) }
+            fn drop(&mut self) { drop_entries::<$store, K, V>(&mut self.inner) }
         }
 
         impl<K: Debug, V: Debug> Debug for IntoIter<K, V> {
@@ -162,7 +162,7 @@ macro_rules! map {
         where K: Borrow<Q> + $($bound)*, Q: ?Sized + $($bound)* {
             type Output = V;
             fn index(&self, key: &Q) -> &V {
-                match self.get::<Q>(key) { Some(value) => value, None => crate::intrinsics::panic("no entry found for key") }
+                match self.get::<Q>(key) { Some(value) => value, None => crate::intrinsics::panic_with_string("no entry found for key") }
             }
         }
 

@@ -10,6 +10,8 @@ pub(crate) trait Store {
     type Walk: Iterator<Item = *mut u8> + Clone;
     /// Where a key that was not found belongs.
     type Vacancy;
+    /// Whether the other entries are dropped after one's destructor has panicked. Rust's hash map leaks them.
+    const DROPS_AFTER_PANIC: bool = false;
 
     fn walk(&self) -> Self::Walk;
     /// The address for a new entry.
@@ -33,11 +35,20 @@ pub(crate) fn move_out<K, V>(address: *mut u8) -> (K, V) {
     read(address as *const (K, V))
 }
 
-pub(crate) fn drop_entries<W: Iterator<Item = *mut u8>, K, V>(walk: &mut W) {
+pub(crate) fn drop_entries<S: Store, K, V>(walk: &mut S::Walk) {
     if needs_drop::<(K, V)>() {
-        while let Some(address) = W::next(walk) {
-            drop_in_place(address as *mut (K, V));
+        while let Some(address) = <S::Walk as Iterator>::next(walk) {
+            guarded!(drop_in_place(address as *mut (K, V)), on_panic: if S::DROPS_AFTER_PANIC {
+                drop_until::<S, K, V>(walk, 0 as *mut u8)
+            });
         }
+    }
+}
+
+/// Drops the entries that a walk yields before `end`, or all of them.
+fn drop_until<S: Store, K, V>(walk: &mut S::Walk, end: *mut u8) {
+    while let Some(address) = <S::Walk as Iterator>::next(walk) && address != end {
+        drop_in_place(address as *mut (K, V));
     }
 }
 
@@ -70,7 +81,7 @@ impl<S: Store, K, V> Table<S, K, V> {
         entry
     }
     pub(crate) fn clear(&mut self) {
-        drop_entries::<S::Walk, K, V>(&mut self.store.walk());
+        guarded!(drop_entries::<S, K, V>(&mut self.store.walk()), on_panic: self.store.clear());
         self.store.clear();
     }
     /// Removes the next entry of a walk that `wanted` accepts.
@@ -96,7 +107,8 @@ impl<S: Store, K: Clone, V: Clone> Clone for Table<S, K, V> {
         let store = self.store.duplicate();
         for (source, target) in self.store.walk().zip(store.walk()) {
             let (key, value) = entry_at::<K, V>(source);
-            write(target as *mut (K, V), (K::clone(key), V::clone(value)));
+            let entry = guarded!((K::clone(key), V::clone(value)), on_panic: drop_until::<S, K, V>(&mut store.walk(), target));
+            write(target as *mut (K, V), entry);
         }
         Table::new(store)
     }
@@ -104,6 +116,6 @@ impl<S: Store, K: Clone, V: Clone> Clone for Table<S, K, V> {
 
 impl<S: Store, K, V> Drop for Table<S, K, V> {
     fn drop(&mut self) {
-        drop_entries::<S::Walk, K, V>(&mut self.store.walk())
+        drop_entries::<S, K, V>(&mut self.store.walk())
     }
 }

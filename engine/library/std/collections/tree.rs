@@ -139,6 +139,7 @@ impl Tree {
 impl Store for Tree {
     type Walk = Walk;
     type Vacancy = Vacancy;
+    const DROPS_AFTER_PANIC: bool = true;
 
     fn walk(&self) -> Walk {
         Walk { ends: [outermost(self.root, LEFT), outermost(self.root, RIGHT)], len: Some(self.len) }

@@ -230,7 +230,7 @@ impl<T> VecDeque<T> {
         if len < self.len {
             let (front, back) = self.pieces(len, self.len);
             self.len = len;
-            drop_in_place(front);
+            guarded!(drop_in_place(front), on_panic: drop_in_place(back));
             drop_in_place(back);
         }
     }
@@ -316,7 +316,7 @@ impl<T> Drop for VecDeque<T> {
 impl<T> Index<usize> for VecDeque<T> {
     type Output = T;
     fn index(&self, index: usize) -> &T {
-        if index < self.len { &*self.slot(index) } else { panic("Out of bounds access") }
+        if index < self.len { &*self.slot(index) } else { crate::intrinsics::panic_with_string("Out of bounds access") }
     }
 }
 

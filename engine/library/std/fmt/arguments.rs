@@ -58,6 +58,25 @@ impl<'a> Arguments<'a> {
         Arguments { template, arguments: arguments as *const [Argument<'a>] as *const Argument<'a>, ends_line: false }
     }
 
+    /// Like `new`, where every argument is a literal. Only a panic's payload shows the difference, so only a program
+    /// that unwinds notes it, in the lowest bit of the arguments' address.
+    #[internal]
+    pub fn of_literals(template: &'static [u8], arguments: &'a [Argument<'a>]) -> Arguments<'a> {
+        let mut first = arguments as *const [Argument<'a>] as *const Argument<'a>;
+        if intrinsics::unwinds() {
+            first = (first as usize | 1) as *const Argument<'a>;
+        }
+        Arguments { template, arguments: first, ends_line: false }
+    }
+
+    /// Whether rustc would have made one fixed text of this.
+    pub(crate) fn is_constant(&self) -> bool { self.arguments as usize == 0 || self.arguments as usize & 1 == 1 }
+
+    fn argument(&self, index: usize) -> &Argument<'a> {
+        let first = if intrinsics::unwinds() { (self.arguments as usize & !1) as *const Argument<'a> } else { self.arguments };
+        &*intrinsics::offset(first, index)
+    }
+
     #[internal]
     pub const fn literal(text: &'static str) -> Arguments<'a> {
         let template = &*(text as *const str as *const [u8]);
@@ -96,7 +115,7 @@ impl<'a> Arguments<'a> {
                 if kind != PLAIN_PLACEHOLDER {
                     (len, f.options) = (14, self.options(step));
                 }
-                let argument = &*intrinsics::offset(self.arguments, number(step, 0));
+                let argument = self.argument(number(step, 0));
                 attempt!((argument.format)(argument.value, &mut f));
                 if kind != PLAIN_PLACEHOLDER {
                     f.options = Options::none();

@@ -82,7 +82,7 @@ pub fn write(output: &mut dyn Write, arguments: Arguments<'_>) -> Result { argum
 pub fn format(arguments: Arguments<'_>) -> String {
     let mut text = String::with_capacity(arguments.likely_len());
     if let Err(_) = arguments.write_to(&mut WriteSink(&mut text)) {
-        crate::intrinsics::panic(
+        crate::intrinsics::panic_with_string(
             "a formatting trait implementation returned an error when the underlying stream did not: Error",
         )
     }

@@ -73,11 +73,17 @@ pub struct BufWriter<W: Write> {
     inner: W,
     buffer: Vec<u8>,
     capacity: usize,
+    /// The inner writer has panicked in the middle of a write, so dropping this must not try again.
+    is_interrupted: bool,
 }
 
 impl<W: Write> BufWriter<W> {
+    #[observes_unwinding]
     pub fn new(inner: W) -> Self { BufWriter::with_capacity(DEFAULT_CAPACITY, inner) }
-    pub fn with_capacity(capacity: usize, inner: W) -> Self { BufWriter { inner, buffer: Vec::new(), capacity } }
+    #[observes_unwinding]
+    pub fn with_capacity(capacity: usize, inner: W) -> Self {
+        BufWriter { inner, buffer: Vec::new(), capacity, is_interrupted: false }
+    }
     pub fn get_ref(&self) -> &W { &self.inner }
     pub fn get_mut(&mut self) -> &mut W { &mut self.inner }
     pub fn buffer(&self) -> &[u8] { &self.buffer }
@@ -92,7 +98,8 @@ impl<W: Write> BufWriter<W> {
     }
 
     fn write_buffer(&mut self) -> Result<()> {
-        self.inner.write_all(&self.buffer)?;
+        guarded!(self.inner.write_all(&self.buffer), on_panic: self.is_interrupted = true)?;
+        self.is_interrupted = false;
         self.buffer.clear();
         Ok(())
     }
@@ -113,7 +120,11 @@ impl<W: Write> Write for BufWriter<W> {
 }
 
 impl<W: Write> Drop for BufWriter<W> {
-    fn drop(&mut self) { let _ = self.write_buffer(); }
+    fn drop(&mut self) {
+        if !self.is_interrupted {
+            let _ = self.write_buffer();
+        }
+    }
 }
 
 impl<W: Write + fmt::Debug> fmt::Debug for BufWriter<W> {

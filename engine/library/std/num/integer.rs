@@ -61,7 +61,7 @@ const fn expect_logarithm(logarithm: Option<u32>, base_is_valid: bool) -> u32 {
     if !base_is_valid {
         intrinsics::panic("base of integer logarithm must be at least 2")
     }
-    logarithm.expect("argument of integer logarithm must be positive")
+    logarithm.or_panic("argument of integer logarithm must be positive")
 }
 
 /// Newton's iteration, falling from a power of two above the root.
@@ -313,7 +313,7 @@ macro_rules! integer_pairs {
             }
 
             pub const fn isqrt(self) -> Self {
-                self.checked_isqrt().expect("argument of integer square root cannot be negative")
+                self.checked_isqrt().or_panic("argument of integer square root cannot be negative")
             }
 
             pub const fn div_euclid(self, rhs: Self) -> Self {
@@ -354,7 +354,7 @@ macro_rules! integer_pairs {
             }
 
             pub const fn is_power_of_two(self) -> bool { intrinsics::count_ones(self) == 1 }
-            pub const fn next_power_of_two(self) -> Self { self.checked_next_power_of_two().expect(ADD) }
+            pub const fn next_power_of_two(self) -> Self { self.checked_next_power_of_two().or_panic(ADD) }
 
             pub const fn checked_next_power_of_two(self) -> Option<Self> {
                 Self::checked_shl(1, $bits - self.saturating_sub(1).leading_zeros())

@@ -165,7 +165,7 @@ wrap_iterator!(both ['a, T, const N: usize] ArrayWindows<'a, T, N>, &'a [T; N], 
 impl<T> [T] {
     pub fn windows(&self, size: usize) -> Windows<'_, T> {
         if size == 0 {
-            panic("window size must be non-zero")
+            crate::intrinsics::panic_with_string("window size must be non-zero")
         }
         Windows { v: self, size }
     }

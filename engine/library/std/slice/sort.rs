@@ -3,6 +3,7 @@
 use super::{element, part};
 use crate::cmp::Ordering;
 use crate::intrinsics::{copy, offset, read, wrapping_add, wrapping_sub, write};
+use crate::mem::ManuallyDrop;
 
 /// Up to this length Rust's sorts are insertion sorts too, so the comparisons come in the same order.
 const INSERTION_LIMIT: usize = 20;
@@ -18,12 +19,15 @@ fn merge_sort<T, F: FnMut(&T, &T) -> bool>(first: *mut T, len: usize, scratch: *
         let mut sorted = 1usize;
         while sorted < len {
             let mut hole = sorted;
-            let moving = read(offset(first, hole));
-            while hole > 0 && (*is_less)(&moving, &*offset(first, wrapping_sub(hole, 1))) {
-                write(offset(first, hole), read(offset(first, wrapping_sub(hole, 1))));
-                hole = wrapping_sub(hole, 1);
-            }
-            write(offset(first, hole), moving);
+            let moving = read(offset(first, hole) as *const ManuallyDrop<T>);
+            guarded!(
+                while hole > 0 && (*is_less)(&moving.value, &*offset(first, wrapping_sub(hole, 1))) {
+                    write(offset(first, hole), read(offset(first, wrapping_sub(hole, 1))));
+                    hole = wrapping_sub(hole, 1);
+                },
+                on_panic: copy(&moving.value, offset(first, hole), 1),
+            );
+            write(offset(first, hole), moving.value);
             sorted = wrapping_add(sorted, 1);
         }
         return;
@@ -34,7 +38,11 @@ fn merge_sort<T, F: FnMut(&T, &T) -> bool>(first: *mut T, len: usize, scratch: *
     copy(first, scratch, mid);
     let (mut left, mut right, mut target) = (0usize, mid, first);
     while left < mid {
-        if right < len && (*is_less)(&*offset(first, right), &*offset(scratch, left)) {
+        // The gap from `target` on is just as long as what is left in `scratch`.
+        if right < len && guarded!(
+            (*is_less)(&*offset(first, right), &*offset(scratch, left)),
+            on_panic: copy(offset(scratch, left), target, wrapping_sub(mid, left)),
+        ) {
             write(target, read(offset(first, right)));
             right = wrapping_add(right, 1);
         } else {
@@ -94,13 +102,14 @@ impl<T> [T] {
         if self.len() < 2 {
             return;
         }
-        let mut keyed: Vec<(K, T)> = Vec::with_capacity(self.len());
+        // The slice keeps its values until the order is known, so a panic leaves it as it was.
+        let mut keyed: Vec<(K, ManuallyDrop<T>)> = Vec::with_capacity(self.len());
         for value in self.iter() {
-            keyed.push((key(value), read(value)));
+            keyed.push((key(value), ManuallyDrop::new(read(value))));
         }
-        sort(keyed.as_mut_slice(), |left: &(K, T), right: &(K, T)| left.0 < right.0);
-        for (slot, (_, value)) in self.iter_mut().zip(keyed) {
-            write(slot, value);
+        sort(keyed.as_mut_slice(), |left: &(K, ManuallyDrop<T>), right: &(K, ManuallyDrop<T>)| left.0 < right.0);
+        for (slot, (_, sorted)) in self.iter_mut().zip(&keyed) {
+            write(slot, read(&sorted.value));
         }
     }
     pub fn sort_unstable(&mut self) where T: Ord {

@@ -31,7 +31,7 @@ impl<T: Display + ?Sized> ToString for T {
 fn displayed(arguments: fmt::Arguments<'_>) -> String {
     let mut text = String::new();
     if let Err(_) = fmt::Write::write_fmt(&mut text, arguments) {
-        panic("a Display implementation returned an error unexpectedly: Error")
+        crate::intrinsics::panic_with_string("a Display implementation returned an error unexpectedly: Error")
     }
     text
 }

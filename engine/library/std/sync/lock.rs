@@ -1,21 +1,43 @@
-//! `Mutex` and `RwLock`. A panic ends the test, so none is ever poisoned.
+//! `Mutex` and `RwLock`.
 
-use crate::cell::{Ref, RefCell, RefMut};
+use crate::cell::{Cell, Ref, RefCell, RefMut};
 use crate::error::Error;
-use crate::fmt;
+use crate::{fmt, intrinsics, thread};
 
 pub type LockResult<T> = Result<T, PoisonError<T>>;
 pub type TryLockResult<T> = Result<T, TryLockError<T>>;
 
-pub struct Mutex<T: ?Sized>(RefCell<T>);
-pub struct RwLock<T: ?Sized>(RefCell<T>);
+pub struct Mutex<T: ?Sized> { poison: Poison, cell: RefCell<T> }
+pub struct RwLock<T: ?Sized> { poison: Poison, cell: RefCell<T> }
+
+/// Whether a panic has interrupted someone who could write to a lock's value.
+struct Poison(Cell<bool>);
+
+impl Poison {
+    fn is_set(&self) -> bool { intrinsics::unwinds() && self.0.get() }
+    fn check<T>(&self, value: T) -> LockResult<T> { if self.is_set() { Err(PoisonError(value)) } else { Ok(value) } }
+
+    /// A lock that is taken during a cleanup is not poisoned by that same panic.
+    fn watch(&self) -> Watch<'_> { Watch(if thread::panicking() { None } else { Some(self) }) }
+}
+
+/// Sets the poison when a panic drops it.
+struct Watch<'a>(Option<&'a Poison>);
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() && let Some(poison) = self.0 {
+            poison.0.set(true)
+        }
+    }
+}
 
 impl<T: ?Sized + Send> Sync for Mutex<T> {}
 impl<T: ?Sized + Send + Sync> Sync for RwLock<T> {}
 
-pub struct MutexGuard<'a, T: ?Sized + 'a> { value: RefMut<'a, T> }
+pub struct MutexGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, value: RefMut<'a, T> }
 pub struct RwLockReadGuard<'a, T: ?Sized + 'a> { value: Ref<'a, T> }
-pub struct RwLockWriteGuard<'a, T: ?Sized + 'a> { value: RefMut<'a, T> }
+pub struct RwLockWriteGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, value: RefMut<'a, T> }
 
 impl<T: ?Sized> !Send for MutexGuard<'_, T> {}
 impl<T: ?Sized> !Send for RwLockReadGuard<'_, T> {}
@@ -27,14 +49,19 @@ guard!(mut RwLockWriteGuard);
 
 /// No other thread can release a lock, so waiting for one uses up the test's fuel.
 fn wait_for<G>(attempt: TryLockResult<G>) -> LockResult<G> {
-    match attempt { Ok(guard) => Ok(guard), Err(_) => loop {} }
+    match attempt {
+        Ok(guard) => Ok(guard),
+        Err(TryLockError::Poisoned(error)) => Err(error),
+        Err(TryLockError::WouldBlock) => loop {},
+    }
 }
 
 impl<T: ?Sized> Mutex<T> {
     pub fn lock(&self) -> LockResult<MutexGuard<'_, T>> { wait_for(self.try_lock()) }
 
     pub fn try_lock(&self) -> TryLockResult<MutexGuard<'_, T>> {
-        match self.0.try_borrow_mut() { Ok(value) => Ok(MutexGuard { value }), Err(_) => Err(TryLockError::WouldBlock) }
+        let Ok(value) = self.cell.try_borrow_mut() else { return Err(TryLockError::WouldBlock) };
+        Ok(self.poison.check(MutexGuard { _watch: self.poison.watch(), value })?)
     }
 }
 
@@ -43,17 +70,13 @@ impl<T: ?Sized> RwLock<T> {
     pub fn write(&self) -> LockResult<RwLockWriteGuard<'_, T>> { wait_for(self.try_write()) }
 
     pub fn try_read(&self) -> TryLockResult<RwLockReadGuard<'_, T>> {
-        match self.0.try_borrow() {
-            Ok(value) => Ok(RwLockReadGuard { value }),
-            Err(_) => Err(TryLockError::WouldBlock),
-        }
+        let Ok(value) = self.cell.try_borrow() else { return Err(TryLockError::WouldBlock) };
+        Ok(self.poison.check(RwLockReadGuard { value })?)
     }
 
     pub fn try_write(&self) -> TryLockResult<RwLockWriteGuard<'_, T>> {
-        match self.0.try_borrow_mut() {
-            Ok(value) => Ok(RwLockWriteGuard { value }),
-            Err(_) => Err(TryLockError::WouldBlock),
-        }
+        let Ok(value) = self.cell.try_borrow_mut() else { return Err(TryLockError::WouldBlock) };
+        Ok(self.poison.check(RwLockWriteGuard { _watch: self.poison.watch(), value })?)
     }
 }
 
@@ -62,24 +85,24 @@ macro_rules! locks {
         holds_one_value!($lock);
 
         impl<T> $lock<T> {
-            pub const fn new(value: T) -> Self { $lock(RefCell::new(value)) }
-            pub fn into_inner(self) -> LockResult<T> { Ok(self.0.into_inner()) }
+            pub const fn new(value: T) -> Self { $lock { poison: Poison(Cell::new(false)), cell: RefCell::new(value) } }
+            pub fn into_inner(self) -> LockResult<T> { self.poison.check(self.cell.into_inner()) }
         }
 
         impl<T: ?Sized> $lock<T> {
-            pub fn get_mut(&mut self) -> LockResult<&mut T> { Ok(self.0.get_mut()) }
-            pub fn is_poisoned(&self) -> bool { false }
-            pub fn clear_poison(&self) {}
+            pub fn get_mut(&mut self) -> LockResult<&mut T> { self.poison.check(self.cell.get_mut()) }
+            pub fn is_poisoned(&self) -> bool { self.poison.is_set() }
+            pub fn clear_poison(&self) { self.poison.0.set(false) }
         }
 
         impl<T: ?Sized + fmt::Debug> fmt::Debug for $lock<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut builder = f.debug_struct(stringify!($lock));
-                match self.0.try_borrow() {
+                match self.cell.try_borrow() {
                     Ok(value) => builder.field("data", &value),
                     Err(_) => builder.field("data", &$locked),
                 };
-                builder.field("poisoned", &false).finish_non_exhaustive()
+                builder.field("poisoned", &self.is_poisoned()).finish_non_exhaustive()
             }
         }
     )*};

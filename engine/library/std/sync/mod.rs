@@ -2,9 +2,11 @@
 
 pub mod atomic;
 mod lock;
+mod once;
 
 pub use self::arc::{Arc, Weak};
 pub use self::lock::*;
+pub use self::once::{Once, OnceState};
 
 use crate::fmt;
 
@@ -21,15 +23,3 @@ once_types!(OnceLock LazyLock "OnceLock" "LazyLock");
 
 impl<T: Send + Sync> Sync for OnceLock<T> {}
 impl<T: Send + Sync, F: Send> Sync for LazyLock<T, F> {}
-
-pub struct Once(OnceLock<()>);
-
-impl Once {
-    pub const fn new() -> Once { Once(OnceLock::new()) }
-    pub fn call_once<F: FnOnce()>(&self, action: F) { self.0.get_or_init(action); }
-    pub fn is_completed(&self) -> bool { self.0.get().is_some() }
-}
-
-impl fmt::Debug for Once {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str("Once { .. }") }
-}

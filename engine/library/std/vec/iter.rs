@@ -83,7 +83,7 @@ impl<T> Iterator for IntoIter<T> {
     }
     fn nth(&mut self, n: usize) -> Option<T> {
         let skipped = n.min(self.end - self.start);
-        drop_in_place(slice_from_parts(self.storage.slot(self.start), skipped));
+        guarded!(drop_in_place(slice_from_parts(self.storage.slot(self.start), skipped)), on_panic: self.start += skipped);
         self.start += skipped;
         self.next()
     }
@@ -140,17 +140,22 @@ impl<T> Drain<'_, T> {
     pub fn as_slice(&self) -> &[T] { self.inner.rest }
 
     fn drop_rest(&mut self) {
-        drop_in_place(self.inner.rest as *const [T] as *mut [T]);
-        self.inner.rest = part(self.inner.rest, 0, 0);
+        let rest = self.inner.rest;
+        self.inner.rest = part(rest, 0, 0);
+        drop_in_place(rest as *const [T] as *mut [T]);
+    }
+
+    fn restore_tail(&mut self) {
+        let start = self.vector.len;
+        self.vector.len = self.tail.end;
+        self.vector.close_gap(start, self.tail.start);
     }
 }
 
 impl<T> Drop for Drain<'_, T> {
     fn drop(&mut self) {
-        self.drop_rest();
-        let start = self.vector.len;
-        self.vector.len = self.tail.end;
-        self.vector.close_gap(start, self.tail.start);
+        guarded!(self.drop_rest(), on_panic: self.restore_tail());
+        self.restore_tail();
     }
 }
 
@@ -204,7 +209,7 @@ impl<T, F: FnMut(&mut T) -> bool> Iterator for ExtractIf<'_, T, F> {
         while drain.tail.start < self.end {
             let value = drain.vector.slot(drain.tail.start);
             drain.tail.start += 1;
-            if (self.filter)(&mut *value) {
+            if guarded!((self.filter)(&mut *value), on_panic: drain.tail.start -= 1) {
                 return Some(read(value));
             }
             write(drain.vector.slot(drain.vector.len), read(value));
@@ -228,6 +233,7 @@ impl<T> Vec<T> {
         let Range { start, end } = within(range, self.len);
         self.drain_between(start, end)
     }
+    #[observes_unwinding]
     pub fn splice<R, I>(&mut self, range: R, replacement: I) -> Splice<'_, I::IntoIter>
     where R: RangeBounds<usize>, I: IntoIterator<Item = T> {
         Splice { inner: self.drain(range), replacement: replacement.into_iter() }

@@ -218,11 +218,11 @@ impl<T> Vec<T> {
         let (mut kept, mut next) = (from, from);
         while next < self.len {
             let value = self.slot(next);
-            if keep(&mut *value, self.slot(kept)) {
+            if guarded!(keep(&mut *value, self.slot(kept)), on_panic: self.close_gap(kept, next)) {
                 write(self.slot(kept), read(value));
                 kept = wrapping_add(kept, 1);
             } else {
-                drop_in_place(value);
+                guarded!(drop_in_place(value), on_panic: self.close_gap(kept, wrapping_add(next, 1)));
             }
             next = wrapping_add(next, 1);
         }
@@ -261,7 +261,7 @@ impl<T: Clone> Vec<T> {
         if self.len < len {
             let mut index = self.len;
             while wrapping_add(index, 1) < len {
-                write(self.slot(index), value.clone());
+                write(self.slot(index), guarded!(value.clone(), on_panic: self.len = index));
                 index = wrapping_add(index, 1);
             }
             write(self.slot(index), value);
@@ -292,7 +292,8 @@ impl<T, const N: usize> Vec<[T; N]> {
 
 impl<T> Drop for Vec<T> {
     fn drop(&mut self) {
-        drop_in_place(slice_from_parts(self.buffer.address as *const T, self.len));
+        let values = slice_from_parts(self.buffer.address as *const T, self.len);
+        guarded!(drop_in_place(values), on_panic: self.buffer.free(size_of::<T>(), align_of::<T>()));
         self.buffer.free(size_of::<T>(), align_of::<T>())
     }
 }

@@ -2,42 +2,85 @@
 
 use super::constant::scalar_values;
 use super::place::{Home, Storage};
+use super::unwind::Landing;
 use super::{Builder, usage};
 use crate::layout::Layout;
 use crate::lir::{BlockId, Class, Op, Value};
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use mutarium_abi::{BinaryOp, Scalar};
-use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
+use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator, Unwind};
 use mutarium_ir::{DefId, DefKind, Lang, Tys};
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
     /// Builds code that returns the body's result, or that leaves the result at the address `storage`.
     pub fn body(&mut self, def: DefId, args: &Tys, storage: Option<u32>) {
-        let (body, program) = (self.instances.body(def), self.instances.program);
+        let (cleaned, program) = (self.instances.body_with_cleanups(def), self.instances.program);
+        let body = cleaned.as_deref().unwrap_or(self.instances.body(def));
         self.args = args.clone();
         let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
         let aliases = self.declare_locals(body, storage, is_mutable);
+        let has_own_locations = program.is_own(def) && !program.tracks_caller(def);
+        if program.is_own(def) && !has_own_locations {
+            self.caller_location = Some(self.panic_location());
+        }
         let first = self.function.blocks.next_idx();
         self.function.blocks.resize_with(first.index() + body.blocks.len(), Default::default);
         self.function.goto(first);
+        // Each block comes after one that leads to it.
+        let mut is_reached = index_vec![false; body.blocks.len()];
+        is_reached[mir::ENTRY] = true;
         for (id, block) in body.blocks.iter_enumerated() {
             self.function.current = first + id.index();
+            if !is_reached[id] {
+                self.function.end(Op::Unreachable, &[], &[]);
+                continue;
+            }
             self.function.blocks[first + id.index()].instructions.reserve(2 * block.statements.len() + 1);
             for statement in &block.statements {
                 if self.instances.must_stop() {
                     return;
                 }
-                self.location = program.is_own(def).then_some(statement.span.start);
-                self.zero_or_one = None;
-                self.statement(&statement.kind, &aliases);
+                self.location = has_own_locations.then_some(statement.span.start);
+                (self.zero_or_one, self.unwinds_register) = (None, None);
+                self.guarded_statement(statement, first, &aliases);
             }
             if self.instances.must_stop() {
                 return;
             }
-            self.terminator(body, &block.terminator, first, storage.is_some());
-            self.zero_or_one = None;
+            let decided = self.decided_jump(&block.terminator);
+            let terminator = decided.as_ref().unwrap_or(&block.terminator);
+            terminator.successors().chain(body.cleanups(id)).for_each(|next| is_reached[next] = true);
+            self.terminator(body, terminator, first, storage.is_some());
+            (self.zero_or_one, self.unwinds_register) = (None, None);
         }
+    }
+
+    /// Decides a branch on `intrinsics::unwinds` at once, so that a program pays nothing for the other side.
+    fn decided_jump(&mut self, terminator: &Terminator) -> Option<Terminator> {
+        let register = self.unwinds_register?;
+        let Terminator::If { condition, then, otherwise } = terminator else { return None };
+        let condition = self.operand(condition);
+        let target = if self.instances.unwinds { then } else { otherwise };
+        (self.read_first(&condition) == register).then_some(Terminator::Goto(*target))
+    }
+
+    /// Writes a statement with its way out for a panic. The body's blocks are numbered from `first`.
+    fn guarded_statement(
+        &mut self,
+        statement: &mir::Statement,
+        first: BlockId,
+        aliases: &IndexVec<mir::Local, bool>,
+    ) {
+        if statement.kind.may_panic() {
+            self.restore_caller_location();
+        }
+        self.landing = match statement.unwind {
+            Unwind::Continue => Landing::Caller,
+            Unwind::Cleanup(block) => Landing::Block(first + block.index()),
+            Unwind::Abort => return self.clean_up(|builder| builder.statement(&statement.kind, aliases)),
+        };
+        self.statement(&statement.kind, aliases);
     }
 
     /// Gives each local its storage. Returns which locals are just another name for a constant's memory.
@@ -154,6 +197,7 @@ impl Builder<'_, '_> {
             Terminator::Return if is_stored => self.return_nothing(),
             Terminator::Return => self.return_from(&self.locals[mir::RETURN].clone()),
             Terminator::Unreachable => self.function.end(Op::Unreachable, &[], &[]),
+            Terminator::Resume => self.function.end(Op::Unwind, &[], &[]),
         }
     }
 

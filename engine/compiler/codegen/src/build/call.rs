@@ -76,7 +76,7 @@ impl Builder<'_, '_> {
     fn finish_call(&mut self, callee: FunctionId, values: &[Value], result: &Storage) {
         let results: Values =
             result.pieces().iter().map(|piece| self.function.new_register(piece.class())).collect();
-        self.function.push(Op::Call { callee, location: self.location }, &results, values);
+        self.push_call(callee, &results, values);
         if result.layout.is_uninhabited { self.diverge() } else { self.write(result, &results) }
     }
 
@@ -94,7 +94,7 @@ impl Builder<'_, '_> {
     /// Calls a function that is not generic, with its arguments already in pieces.
     pub fn call_library(&mut self, def: DefId, values: &[Value], results: &[Value]) {
         let callee = self.instances.id(Key::Body(def, Tys::default()));
-        self.function.push(Op::Call { callee, location: self.location }, results, values);
+        self.push_call(callee, results, values);
     }
 
     pub fn call_wide(&mut self, ty: Scalar, name: &str, values: &[Value], result: Scalar) -> Values {
@@ -172,10 +172,13 @@ impl Builder<'_, '_> {
         }
         let closure = self.in_memory(callee);
         arguments.insert(0, self.borrow(&closure));
-        self.call(body, &arguments, result);
-        if is_consumed {
-            self.drop(&closure);
+        if !is_consumed {
+            return self.call(body, &arguments, result);
         }
+        self.in_turn(2, |builder, step| match step {
+            0 => builder.call(body, &arguments, result),
+            _ => builder.drop(&closure),
+        });
     }
 
     fn clone_closure(&mut self, clone: DefId, reference: &Storage, result: &Storage) {
@@ -183,9 +186,12 @@ impl Builder<'_, '_> {
         if self.instances.layouts.oracle.is_copy(&source.layout.ty) {
             return self.copy(result, &source);
         }
+        let outer = self.landing;
         for (index, field) in source.layout.fields().iter().enumerate() {
             let capture = self.borrow(&member(&source, 0, index));
             self.call_item(clone, &[field.layout.ty.clone()].into(), &[capture], &member(result, 0, index));
+            self.add_cleanup(|builder| builder.drop(&member(result, 0, index)));
         }
+        self.landing = outer;
     }
 }

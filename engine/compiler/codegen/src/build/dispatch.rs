@@ -8,7 +8,7 @@ use crate::instances::Key;
 use crate::layout::{ADDRESS, Layout, Metadata};
 use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::Scalar;
-use mutarium_ir::{DefId, Lang, Ty, Tys};
+use mutarium_ir::{DefId, Lang, Ty, TyKind, Tys};
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
@@ -38,6 +38,7 @@ impl Builder<'_, '_> {
     pub fn run(&mut self) {
         let (program, constants) = (self.instances.program, self.instances.constants.clone());
         let entry = self.function.new_parameter(Class::I32);
+        self.end_test_on_panic();
         let tests = &program.hir.tests;
         let test_entries = (0..)
             .zip(tests)
@@ -104,6 +105,10 @@ impl Builder<'_, '_> {
         let (result, arguments) = self.declare(&layouts);
         let layout = self.layout(ty);
         let callee = self.slot(layout);
+        // A pointer cannot track its caller, so the function stands for it.
+        if let TyKind::FnDef(def, _) = ty.kind() {
+            self.location = self.instances.program.hir.items.get(def).map(|item| item.span.start);
+        }
         self.call_callable(&callee, false, arguments, &result);
         self.return_from(&result);
     }
@@ -121,8 +126,8 @@ impl Builder<'_, '_> {
             let function = &mut builder.function;
             let results: Values =
                 function.results.clone().into_iter().map(|class| function.new_register(class)).collect();
-            function.push(Op::Call { callee, location: None }, &results, &arguments);
-            function.end(Op::Return, &results, &[]);
+            builder.push_call(callee, &results, &arguments);
+            builder.function.end(Op::Return, &results, &[]);
         });
     }
 

@@ -43,15 +43,30 @@ impl Builder<'_, '_> {
             self.parameter(layout.clone(), has_method || matches!(layout.shape, Shape::Sequence { .. }));
         if self.is_lang(ty, Lang::Box) {
             let contents = self.deref(&value);
-            self.drop(&contents);
-            self.call_drop_method(&value);
+            self.in_turn(2, |builder, step| match step {
+                0 => builder.drop(&contents),
+                _ => builder.call_drop_method(&value),
+            });
         } else if let Shape::Sequence { .. } = layout.shape {
-            self.for_each_element(&value, |builder, element| builder.drop(element));
+            self.drop_elements(&value);
+        } else if has_method {
+            self.in_turn(2, |builder, step| match step {
+                0 => builder.call_drop_method(&value),
+                _ => builder.drop_variants(&value),
+            });
         } else {
-            self.call_drop_method(&value);
             self.drop_variants(&value);
         }
         self.return_nothing();
+    }
+
+    fn drop_elements(&mut self, sequence: &Storage) {
+        let cursor = self.cursor(sequence);
+        self.add_cleanup(|builder| {
+            builder.advance(&cursor);
+            builder.for_each_remaining(&cursor, Self::drop);
+        });
+        self.for_each_remaining(&cursor, Self::drop);
     }
 
     fn drop_variants(&mut self, value: &Storage) {
@@ -76,9 +91,9 @@ impl Builder<'_, '_> {
     }
 
     fn drop_fields(&mut self, value: &Storage, fields: &[Field]) {
-        for field in fields {
-            let field = self.field(value, field);
-            self.drop(&field);
-        }
+        self.in_turn(fields.len(), |builder, index| {
+            let field = builder.field(value, &fields[index]);
+            builder.drop(&field);
+        });
     }
 }

@@ -42,6 +42,7 @@ impl Builder<'_, '_> {
             }
             "as_debug" => return self.as_debug(ty, &arguments[0], result),
             "transmute" => return self.transmute(&arguments[0], result),
+            "catch" => return self.catch(&arguments[0]),
             "forget" => return,
             "uninit" => return self.clear(result),
             "drop_in_place" | "read" | "write" => {
@@ -64,6 +65,10 @@ impl Builder<'_, '_> {
     /// The intrinsics that have no type parameter.
     fn plain_intrinsic(&mut self, name: &str, arguments: &[Storage], result: &Storage) {
         let mut values = self.read_all(arguments);
+        if let Some(raise) = self.raising_function(name) {
+            self.call_library(raise, &values, &[]);
+            return self.diverge();
+        }
         if let [_, .., len] = &mut values[..] {
             *len = self.function.compute(Op::Wrap, Class::I32, &[*len]);
         }
@@ -76,7 +81,26 @@ impl Builder<'_, '_> {
                 return self.write(result, &[start]);
             }
             "unreachable" => return self.diverge(),
-            "panic" => Ending::Panic,
+            "caller_offset" => {
+                let location = self.panic_location();
+                return self.write(result, &[location]);
+            }
+            "source_map" => {
+                let map = self.source_map();
+                return self.write(result, &map);
+            }
+            "unwinds" => {
+                self.write(result, &[Value::word(self.instances.unwinds.into())]);
+                self.unwinds_register = Some(self.read_first(result));
+                return;
+            }
+            "unwind" => return self.unwind(),
+            "end_by_panic" => return self.end_test(Ending::Panic, &values),
+            "end_by_assertion" => return self.end_test(Ending::Assertion, &values),
+            "end_by_other_payload" => return self.end_test(Ending::OtherPayload, &values),
+            "abort_in_cleanup" => return self.end_test(Ending::PanicInCleanup, &values),
+            "abort_in_hook" => return self.end_test(Ending::PanicInHook, &values),
+            "panic" | "panic_with_string" => Ending::Panic,
             "assertion_failed" => Ending::Assertion,
             "test_returned_error" => Ending::ReturnedError,
             "out_of_memory" => Ending::OutOfMemory,

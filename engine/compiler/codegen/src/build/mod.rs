@@ -7,8 +7,10 @@ mod constant;
 mod dispatch;
 mod drop;
 mod intrinsic;
+mod location;
 mod place;
 mod rvalue;
+mod unwind;
 mod usage;
 mod variant;
 
@@ -19,6 +21,7 @@ use index_vec::IndexVec;
 use mutarium_ir::{Lang, Ty, TyKind, Tys, mir};
 use place::Storage;
 use std::rc::Rc;
+use unwind::{Landing, Landings};
 
 struct Builder<'i, 'p> {
     instances: &'i mut Instances<'p>,
@@ -28,8 +31,15 @@ struct Builder<'i, 'p> {
     locals: IndexVec<mir::Local, Storage>,
     /// Where the current statement is in the snippet.
     location: Option<u32>,
+    /// In a `#[track_caller]` function, the register that holds where it was called.
+    caller_location: Option<Value>,
+    /// Where a panic goes from the code being written.
+    landing: Landing,
+    landings: Landings,
     /// The register into which the last statement put the index of one of two variants.
     zero_or_one: Option<Value>,
+    /// The register into which the last statement put whether panics unwind.
+    unwinds_register: Option<Value>,
 }
 
 pub fn function(instances: &mut Instances, key: &Key) -> Function {
@@ -40,7 +50,11 @@ pub fn function(instances: &mut Instances, key: &Key) -> Function {
         args: Tys::default(),
         locals: IndexVec::new(),
         location: None,
+        caller_location: None,
+        landing: Landing::Caller,
+        landings: Landings::default(),
         zero_or_one: None,
+        unwinds_register: None,
     };
     match key {
         Key::Run => builder.run(),
@@ -55,6 +69,7 @@ pub fn function(instances: &mut Instances, key: &Key) -> Function {
         Key::Virtual(method, args) => builder.virtual_method(*method, args),
         Key::VirtualDrop(ty) => builder.virtual_drop(ty),
         Key::Indirect(signature) => builder.indirect(*signature),
+        Key::FailedCheck => builder.failed_check(),
     }
     builder.function
 }

@@ -30,6 +30,14 @@ pub enum Home {
     Values([Value; 2]),
 }
 
+/// The registers of a loop over an array or slice.
+pub struct Cursor {
+    element: Rc<Layout>,
+    address: Value,
+    /// How many elements there are from the address on.
+    left: Value,
+}
+
 impl Storage {
     pub fn new(layout: Rc<Layout>, home: Home) -> Storage {
         Storage { layout, home, offset: 0, metadata: None }
@@ -316,25 +324,36 @@ impl Builder<'_, '_> {
 
     /// Builds a loop over the elements of an array or slice in memory.
     pub fn for_each_element(&mut self, place: &Storage, visit: impl FnOnce(&mut Self, &Storage)) {
-        let element = place.layout.sequence().0;
-        let (cursor, left) = (self.function.new_register(Class::I32), self.function.new_register(Class::I64));
+        let cursor = self.cursor(place);
+        self.for_each_remaining(&cursor, visit);
+    }
+
+    /// A cursor at the first element.
+    pub fn cursor(&mut self, place: &Storage) -> Cursor {
+        let (address, left) =
+            (self.function.new_register(Class::I32), self.function.new_register(Class::I64));
         let start = self.address(place);
-        self.function.assign(cursor, start);
+        self.function.assign(address, start);
         self.function.assign(left, self.len(place));
+        Cursor { element: place.layout.sequence().0.clone(), address, left }
+    }
+
+    pub fn for_each_remaining(&mut self, cursor: &Cursor, visit: impl FnOnce(&mut Self, &Storage)) {
         let [header, body, done] = std::array::from_fn(|_| self.function.new_block());
         self.function.goto(header);
         self.function.current = header;
-        self.function.switch(left, &[(0, done)], Some(body));
+        self.function.switch(cursor.left, &[(0, done)], Some(body));
         self.function.current = body;
-        visit(self, &Storage::at(element.clone(), cursor));
-        self.function.push(
-            Op::Binary(Scalar::U32, BinaryOp::Add),
-            &[cursor],
-            &[cursor, Value::word(element.size)],
-        );
-        self.function.push(Op::Binary(Scalar::U64, BinaryOp::Sub), &[left], &[left, Value::long(1)]);
+        visit(self, &Storage::at(cursor.element.clone(), cursor.address));
+        self.advance(cursor);
         self.function.goto(header);
         self.function.current = done;
+    }
+
+    pub fn advance(&mut self, &Cursor { ref element, address, left }: &Cursor) {
+        let size = Value::word(element.size);
+        self.function.push(Op::Binary(Scalar::U32, BinaryOp::Add), &[address], &[address, size]);
+        self.function.push(Op::Binary(Scalar::U64, BinaryOp::Sub), &[left], &[left, Value::long(1)]);
     }
 }
 

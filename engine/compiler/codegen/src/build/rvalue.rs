@@ -142,6 +142,9 @@ impl Builder<'_, '_> {
         let results: Values = classes.map(|class| self.function.new_register(class)).collect();
         let op = Op::Checked { operation, location: self.location, site: site.map(SiteId::raw) };
         self.function.push(op, &results, operands);
+        if self.instances.unwinds && op.is_failing_check(operands) {
+            self.test_check();
+        }
         results
     }
 

@@ -82,6 +82,10 @@ impl Surroundings for Writer<'_, '_> {
     fn helper(&mut self, ty: Scalar, op: BinaryOp) -> u32 {
         self.linker.helper(ty, op)
     }
+
+    fn unwinds(&self) -> bool {
+        self.linker.instances.unwinds
+    }
 }
 
 impl Writer<'_, '_> {
@@ -254,6 +258,8 @@ impl Writer<'_, '_> {
             Op::Runtime(index) => _ = sink.call(index),
             Op::Panic { location: Some(offset) } => _ = sink.i32_const(offset as i32).call(function::PANIC),
             Op::Panic { location: None } => _ = sink.global_get(global::LOCATION).call(function::PANIC),
+            Op::Location { location: Some(offset) } => _ = sink.i32_const(offset as i32),
+            Op::Location { location: None } => _ = sink.global_get(global::LOCATION),
             Op::GetGlobal(index) => _ = sink.global_get(index),
             Op::SetGlobal(index) => _ = sink.global_set(index),
             Op::Guard(guard) => {
@@ -269,7 +275,9 @@ impl Writer<'_, '_> {
             | Op::Goto
             | Op::Branch
             | Op::Switch
+            | Op::IfUnwinding
             | Op::Return
+            | Op::Unwind
             | Op::Unreachable => {}
         }
     }

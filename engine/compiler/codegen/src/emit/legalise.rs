@@ -10,8 +10,13 @@ use smallvec::SmallVec;
 /// A longer copy is left to `memory.copy`, which is a call into the host.
 const LONGEST_INLINE_COPY: i64 = 40;
 
-/// The class of each global from [`global::HIGH_HALF`] on. They carry values into and out of calls.
-pub struct Carriers(pub Vec<Class>);
+/// The globals that carry values into and out of calls.
+pub struct Carriers {
+    /// Of each global from [`global::HIGH_HALF`] on.
+    pub classes: Vec<Class>,
+    /// One among them that has another job.
+    reserved: Option<u32>,
+}
 
 /// The values that a function's wasm type has room for, and the other values, each with the global that carries it.
 struct Split {
@@ -20,17 +25,21 @@ struct Split {
 }
 
 impl Carriers {
-    pub fn new() -> Carriers {
-        Carriers(vec![Class::I64])
+    pub fn new(unwinds: bool) -> Carriers {
+        let reserved = unwinds.then_some(global::UNWINDING);
+        Carriers { classes: [Class::I64].into_iter().chain(reserved.map(|_| Class::I32)).collect(), reserved }
     }
 
     fn index(&mut self, class: Class, nth: u32) -> u32 {
-        let existing = (0..self.0.len()).filter(|&index| self.0[index] == class).nth(nth as usize);
-        let position = existing.unwrap_or_else(|| {
-            self.0.push(class);
-            self.0.len() - 1
-        });
-        global::HIGH_HALF + position as u32
+        let existing = (global::HIGH_HALF..)
+            .zip(&self.classes)
+            .filter(|&(index, &own)| own == class && Some(index) != self.reserved)
+            .nth(nth as usize)
+            .map(|(index, _)| index);
+        existing.unwrap_or_else(|| {
+            self.classes.push(class);
+            global::HIGH_HALF + self.classes.len() as u32 - 1
+        })
     }
 
     /// Room that no value takes is left undefined.
@@ -107,7 +116,11 @@ pub fn legalise(
                     &[target, source, Value::Constant(_, len @ ..=LONGEST_INLINE_COPY)],
                 ) => copy(function, target, source, len as u32),
                 (Op::Call { callee, .. }, _) => call(function, &instruction, signature_of(callee), carriers),
-                (Op::Return, results) => {
+                (Op::IfUnwinding, _) => {
+                    let is_unwinding = function.compute(Op::GetGlobal(global::UNWINDING), Class::I32, &[]);
+                    function.push(Op::Branch, &[], &[is_unwinding]);
+                }
+                (Op::Return | Op::Unwind, results) => {
                     let direct = carriers.split(function, results, result_room(own)).send(function);
                     function.push(Op::Return, &[], &direct);
                 }

@@ -51,7 +51,8 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     description.first_unreached = abi::function::RUN + reach.reached.len() as u32;
     let (order, entries, placements) = (Vec::new(), index_vec![None; instances.count()], Vec::new());
     let types = choose_types(&instances, &reach);
-    let mut linker = Linker { instances, order, entries, types, carriers: Carriers::new(), placements };
+    let carriers = Carriers::new(instances.unwinds);
+    let mut linker = Linker { instances, order, entries, types, carriers, placements };
     let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
     description.helpers = reach.helpers.iter().map(|&(ty, op, id)| (ty, op, linker.index(id))).collect();
     description.placements = std::mem::take(&mut linker.placements);
@@ -175,7 +176,7 @@ impl Linker<'_> {
             fixed[index as usize] = value as i32;
         }
         let mut section = GlobalSection::new();
-        let results = self.carriers.0.iter().map(|&class| (class, 0));
+        let results = self.carriers.classes.iter().map(|&class| (class, 0));
         for (class, value) in fixed.into_iter().map(|value| (Class::I32, value)).chain(results) {
             let initial = match class {
                 Class::I32 => ConstExpr::i32_const(value),
@@ -200,6 +201,7 @@ impl Linker<'_> {
         let fixed = RUNTIME.map(|function| function.0);
         let compiled = self.order.iter().map(|&id| match self.instances.key(id) {
             Key::Run => "run",
+            Key::FailedCheck => "failed_check",
             Key::Drop(_) | Key::VirtualDrop(_) => "drop",
             Key::Pointee(_) | Key::Indirect(_) => "call",
             Key::Body(def, _) | Key::Initialise(def, _) | Key::Force(def, _) | Key::Virtual(def, _) => {

@@ -3,7 +3,7 @@
 use super::Summary;
 use crate::graph::Graph;
 use crate::instances::{Built, FunctionId, Instances};
-use crate::lir::{ENTRY, Function, Instruction, Op, Value};
+use crate::lir::{BlockId, ENTRY, Function, Instruction, Op, Value};
 use mutarium_ir::ty::flags;
 use std::rc::Rc;
 
@@ -58,12 +58,21 @@ pub fn calls(function: &mut Function, choose: &mut dyn FnMut(FunctionId, bool) -
         }
         let is_in_loop = is_in_loop.as_ref().is_some_and(|is_in_loop| is_in_loop[block]);
         let original = &mut function.blocks[block];
-        let (targets, cases) = (std::mem::take(&mut original.targets), std::mem::take(&mut original.cases));
-        for instruction in function.reopen(block) {
+        let (mut targets, cases) =
+            (std::mem::take(&mut original.targets), std::mem::take(&mut original.cases));
+        let mut instructions = function.reopen(block).into_iter();
+        while let Some(instruction) = instructions.next() {
             if let Op::Call { callee, location } = instruction.op
                 && let Some(built) = choose(callee, is_in_loop)
             {
-                splice(function, &instruction, &built.function, location);
+                // The callee's two ways out lead straight to those of the test that follows it.
+                let is_tested = matches!(instructions.as_slice(), [Instruction { op: Op::IfUnwinding, .. }]);
+                let landing = is_tested.then(|| targets.remove(0));
+                splice(function, &instruction, &built.function, location, landing);
+                if is_tested {
+                    function.push(Op::Goto, &[], &[]);
+                    break;
+                }
             } else {
                 function.append(instruction);
             }
@@ -76,7 +85,14 @@ pub fn calls(function: &mut Function, choose: &mut dyn FnMut(FunctionId, bool) -
     }
 }
 
-fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_location: Option<u32>) {
+/// Without a `landing`, a panic in the callee goes on after the call, where nothing else can arrive.
+fn splice(
+    function: &mut Function,
+    call: &Instruction,
+    callee: &Function,
+    call_location: Option<u32>,
+    landing: Option<BlockId>,
+) {
     let (first_register, first_slot) = (function.registers.len(), function.slots.len());
     function.registers.extend(callee.registers.iter().copied());
     function.slots.extend(callee.slots.iter().copied());
@@ -105,12 +121,17 @@ fn splice(function: &mut Function, call: &Instruction, callee: &Function, call_l
         copy.instructions.reserve(block.instructions.len());
         for mut instruction in block.instructions.iter().copied() {
             instruction.start += first_value;
-            if let Op::Call { location, .. } | Op::Checked { location, .. } | Op::Panic { location } =
-                &mut instruction.op
+            if let Op::Call { location, .. }
+            | Op::Checked { location, .. }
+            | Op::Panic { location }
+            | Op::Location { location } = &mut instruction.op
             {
                 *location = location.or(call_location);
             }
-            if !matches!(instruction.op, Op::Return) {
+            if let Op::Unwind = instruction.op {
+                function.goto(landing.unwrap_or(after));
+                continue;
+            } else if !matches!(instruction.op, Op::Return) {
                 function.append(instruction);
                 continue;
             }

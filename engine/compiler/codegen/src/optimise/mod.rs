@@ -9,6 +9,7 @@ mod promote;
 mod propagate;
 mod sweep;
 mod thread;
+mod unwinding;
 
 pub use sweep::{Counts, count, sweep};
 
@@ -26,6 +27,8 @@ pub struct Summary {
     /// The function has sites, guards or counters, or is to be read by a person, and so is never inlined.
     pub has_marks: bool,
     pub returns: bool,
+    /// A panic may leave the function for its caller.
+    pub may_unwind: bool,
     /// The function has no calls, checks or loops, and is always inlined.
     pub is_trivial: bool,
     /// The function may panic at a location that its caller must set.
@@ -67,7 +70,8 @@ fn clean(instances: &mut Instances, function: &mut Function) -> Summary {
     for _ in 0..ROUNDS {
         let has_folded_exits = propagate::values(function, &mut instances.data);
         sweep(function);
-        let has_new_shape = thread::jumps(function) | has_folded_exits;
+        let has_new_shape =
+            thread::jumps(function) | unwinding::skip_tests(instances, function) | has_folded_exits;
         if has_new_shape {
             function.tidy();
         }
@@ -91,7 +95,11 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
                 0
             }
             Op::Move => u32::from(!matches!(arguments, [Value::Undefined(_)])),
-            Op::Goto | Op::Unreachable => 0,
+            Op::Goto | Op::Unwind | Op::Unreachable => 0,
+            Op::Location { location } => {
+                needs_location |= location.is_none();
+                1
+            }
             Op::Call { callee, location } => {
                 may_fail = true;
                 needs_location |= location.is_none() && instances.needs_location(callee);
@@ -114,5 +122,6 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
         && !may_fail
         && cost <= inline::ALWAYS
         && function.loop_headers().next().is_none();
-    Summary { cost, has_marks, returns, is_trivial, needs_location }
+    let may_unwind = function.blocks.iter().any(|block| matches!(block.exit().op, Op::Unwind));
+    Summary { cost, has_marks, returns, may_unwind, is_trivial, needs_location }
 }

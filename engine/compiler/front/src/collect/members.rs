@@ -55,6 +55,8 @@ impl<'a> Front<'a> {
             is_const: signature.constness.is_some(),
             is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
             is_intrinsic: header.attributes.has(Flag::Intrinsic),
+            tracks_caller: header.attributes.has(Flag::TrackCaller),
+            observes_unwinding: header.attributes.has(Flag::ObservesUnwinding),
         };
         let def = self.define(&signature.ident, DefKind::Function(function), header);
         if let Some(keyword) = signature.constness.as_ref().filter(|_| self.belongs_to_trait(header.parent)) {

@@ -48,6 +48,10 @@ fn uses<'p>(placeholder: &Placeholder<'p>) -> impl Iterator<Item = (Argument<'p>
     std::iter::once((placeholder.argument, placeholder.constructor)).chain(counts)
 }
 
+fn has_options(Placeholder { flags, alignment, width, precision, .. }: &Placeholder) -> bool {
+    *flags != 0 || *alignment != 0 || width.is_some() || precision.is_some()
+}
+
 fn position(format: &Format, argument: Argument) -> Option<usize> {
     match argument {
         Argument::Index(index) => (index < format.passed).then_some(index),
@@ -71,17 +75,19 @@ fn template(format: &Format, pieces: &[Piece]) -> Vec<u8> {
                     text = rest;
                 }
             }
-            Piece::Placeholder(Placeholder {
-                argument,
-                constructor,
-                fill,
-                flags,
-                alignment,
-                width,
-                precision,
-                ..
-            }) => {
-                let is_plain = flags == 0 && alignment == 0 && width.is_none() && precision.is_none();
+            Piece::Placeholder(
+                ref placeholder @ Placeholder {
+                    argument,
+                    constructor,
+                    fill,
+                    flags,
+                    alignment,
+                    width,
+                    precision,
+                    ..
+                },
+            ) => {
+                let is_plain = !has_options(placeholder);
                 bytes.push(if is_plain { PLAIN_PLACEHOLDER } else { PLACEHOLDER_WITH_OPTIONS });
                 bytes.extend(slot(argument, constructor));
                 if is_plain {
@@ -150,8 +156,23 @@ impl<'a> Front<'a> {
             .generate(ExprKind::Literal(Literal::ByteStr(template(&format, &pieces).into())), format.span);
         let slots = self.format_slots(&format, statements, span)?;
         let args = vec![template, self.generate(ExprKind::Borrow(Mutability::Shared, slots), span)];
-        let callee = self.generate_constructor(arguments, "new", span);
+        let constructor = if self.is_all_literals(&format, &pieces) { "of_literals" } else { "new" };
+        let callee = self.generate_constructor(arguments, constructor, span);
         Some(self.generate(ExprKind::Call { callee, args }, span))
+    }
+
+    /// Whether rustc would join the whole text while compiling, which shows in the type of a panic's payload.
+    fn is_all_literals(&self, format: &Format, pieces: &[Piece]) -> bool {
+        let is_plain = |piece: &Piece| match piece {
+            Piece::Text(_) => true,
+            Piece::Placeholder(placeholder) => {
+                placeholder.constructor == "display" && !has_options(placeholder)
+            }
+        };
+        let is_literal = |&(_, value): &(_, ExprId)| {
+            matches!(self.body.exprs[value].kind, ExprKind::Literal(Literal::Str(_) | Literal::Int(..)))
+        };
+        pieces.iter().all(is_plain) && format.values.iter().all(is_literal)
     }
 
     fn format_values(

@@ -205,7 +205,7 @@ impl Walk<'_> {
                 self.operand(value, None);
                 cases.iter_mut().map(|(_, target)| target).chain([otherwise]).for_each(jump);
             }
-            Terminator::Return | Terminator::Unreachable => {}
+            Terminator::Return | Terminator::Unreachable | Terminator::Resume => {}
         }
     }
 }

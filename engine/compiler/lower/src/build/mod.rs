@@ -78,6 +78,8 @@ struct Builder<'a> {
     scopes: Vec<Scope>,
     /// The scope that ends the temporaries being made.
     temporary_scope: usize,
+    /// How many locals that need a drop have joined a scope.
+    scheduled: u32,
     extended: FxHashMap<ExprId, Lifetime>,
     /// The block that ends a local and goes on to a given block, shared by all the exits that do so.
     exit_blocks: FxHashMap<(Local, BlockId), BlockId>,
@@ -108,7 +110,13 @@ impl<'a> Builder<'a> {
             program,
             oracle,
             typed,
-            body: mir::Body { argument_count: 0, locals: IndexVec::new(), blocks: index_vec![], span },
+            body: mir::Body {
+                argument_count: 0,
+                locals: IndexVec::new(),
+                blocks: index_vec![],
+                has_cleanups: false,
+                span,
+            },
             current: ENTRY,
             is_constant: false,
             variables: FxHashMap::default(),
@@ -116,6 +124,7 @@ impl<'a> Builder<'a> {
             discard: RETURN,
             scopes: Vec::new(),
             temporary_scope: 0,
+            scheduled: 0,
             extended: FxHashMap::default(),
             exit_blocks: FxHashMap::default(),
             labels: FxHashMap::default(),
@@ -173,18 +182,13 @@ impl<'a> Builder<'a> {
     }
 
     fn temporary(&mut self, ty: Ty, span: Span) -> Local {
-        self.body.locals.push(LocalDecl { ty, is_promoted: false, variable: None, span })
+        self.body.locals.push(LocalDecl::temporary(ty, span))
     }
 
     fn variable(&mut self, id: LocalId) -> Local {
         *self.variables.entry(id).or_insert_with(|| {
             let typed::Local { ty, span, .. } = &self.typed.locals[id];
-            self.body.locals.push(LocalDecl {
-                ty: ty.clone(),
-                is_promoted: false,
-                variable: Some(id),
-                span: *span,
-            })
+            self.body.locals.push(LocalDecl { variable: Some(id), ..LocalDecl::temporary(ty.clone(), *span) })
         })
     }
 
@@ -198,7 +202,7 @@ impl<'a> Builder<'a> {
     }
 
     fn push(&mut self, kind: StatementKind, span: Span) {
-        self.body.blocks[self.current].statements.push(Statement { kind, span });
+        self.body.blocks[self.current].statements.push(Statement::new(kind, span));
     }
 
     fn assign(&mut self, place: impl Into<Place>, rvalue: Rvalue, span: Span) {

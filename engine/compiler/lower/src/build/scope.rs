@@ -2,7 +2,7 @@
 
 use super::Builder;
 use mutarium_ir::Span;
-use mutarium_ir::mir::{BlockId, Local, Operand, StatementKind};
+use mutarium_ir::mir::{BlockId, Lifespan, Local, Operand, StatementKind};
 
 pub(super) struct Scope {
     /// The locals in the order of their creation, each with whether it needs a drop.
@@ -36,10 +36,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn pop_scope(&mut self) {
-        let Some(scope) = self.scopes.pop() else { return };
+        let Some(scope) = self.close_scope() else { return };
         for &(local, needs_drop) in scope.locals.iter().rev() {
             self.end_local(local, needs_drop, scope.end);
         }
+    }
+
+    fn close_scope(&mut self) -> Option<Scope> {
+        let scope = self.scopes.pop()?;
+        scope.locals.iter().for_each(|&(local, _)| self.body.locals[local].lifespan.end = self.scheduled);
+        Some(scope)
     }
 
     /// Runs `build` in a scope that ends the temporaries made in it.
@@ -53,11 +59,11 @@ impl Builder<'_> {
     }
 
     /// Runs `build`, which evaluates operands for the next statement. Those operands are dropped only if a later
-    /// operand jumps away.
+    /// operand jumps away or panics.
     pub(super) fn with_operands<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> T) -> T {
         self.push_scope(span);
         let result = build(self);
-        self.scopes.pop();
+        self.close_scope();
         result
     }
 
@@ -66,17 +72,24 @@ impl Builder<'_> {
         if let Operand::Move(place) = operand
             && place.projection.is_empty()
             && self.oracle.needs_drop(&self.body.locals[place.local].ty)
-            && let Some(scope) = self.scopes.last_mut()
         {
-            scope.locals.push((place.local, true));
+            self.schedule_drop(place.local, self.scopes.len() - 1);
         }
     }
 
     pub(super) fn schedule(&mut self, local: Local, scope: usize) {
-        let needs_drop = self.oracle.needs_drop(&self.body.locals[local].ty);
-        if needs_drop || self.is_checked() {
-            self.scopes[scope].locals.push((local, needs_drop));
+        if self.oracle.needs_drop(&self.body.locals[local].ty) {
+            self.schedule_drop(local, scope);
+        } else if self.is_checked() {
+            self.scopes[scope].locals.push((local, false));
         }
+    }
+
+    fn schedule_drop(&mut self, local: Local, scope: usize) {
+        self.scopes[scope].locals.push((local, true));
+        self.scheduled += 1;
+        let start = self.scheduled;
+        self.body.locals[local].lifespan = Lifespan { depth: scope as u32, start, end: start };
     }
 
     fn end_local(&mut self, local: Local, needs_drop: bool, span: Span) {

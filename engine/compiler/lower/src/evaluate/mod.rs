@@ -201,7 +201,9 @@ impl<'p> Machine<'p> {
                     cases.iter().find(|(case, _)| *case == bits).map_or(*otherwise, |&(_, target)| target)
                 }
                 Terminator::Return => break,
-                Terminator::Unreachable => return Err(Stop::Panic("entered unreachable code".into())),
+                Terminator::Unreachable | Terminator::Resume => {
+                    return Err(Stop::Panic("entered unreachable code".into()));
+                }
             };
         }
         self.depth -= 1;

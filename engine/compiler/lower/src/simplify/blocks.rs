@@ -3,7 +3,7 @@
 use crate::graph::reverse_postorder;
 use crate::visit::successors_mut;
 use index_vec::{IndexVec, index_vec};
-use mutarium_ir::mir::{Block, BlockId, Body, Constant, ENTRY, Operand, Terminator};
+use mutarium_ir::mir::{Block, BlockId, Body, Constant, ENTRY, Operand, Terminator, Unwind};
 
 /// Leaves only the branch that a constant condition takes.
 pub fn fold_branches(body: &mut Body) {
@@ -35,6 +35,8 @@ pub fn simplify(body: &mut Body) {
     let mut entries: IndexVec<BlockId, u32> = index_vec![0; body.blocks.len()];
     entries[ENTRY] = 1;
     order.iter().flat_map(|&id| body.blocks[id].terminator.successors()).for_each(|next| entries[next] += 1);
+    // An edge from a statement counts twice, so that its target stays the start of a block.
+    order.iter().flat_map(|&id| body.cleanups(id)).for_each(|cleanup| entries[cleanup] += 2);
     let mut numbers = index_vec![ENTRY; body.blocks.len()];
     let mut merged = IndexVec::<BlockId, Block>::with_capacity(order.len());
     for id in order {
@@ -54,6 +56,11 @@ pub fn simplify(body: &mut Body) {
     }
     for block in &mut merged {
         successors_mut(&mut block.terminator, |target| *target = numbers[*target]);
+        for statement in &mut block.statements {
+            if let Unwind::Cleanup(cleanup) = &mut statement.unwind {
+                *cleanup = numbers[*cleanup];
+            }
+        }
     }
     body.blocks = merged;
 }

@@ -19,25 +19,42 @@
 //! A flag is a new `bool` local, set where its value is assigned and cleared where that value is moved. The `Planner`
 //! first decides what each drop becomes, which tells it what needs a flag. The `Writer` then rewrites the blocks.
 //!
+//! In a program that unwinds, `cleanup` decides the same for each place where a panic can leave the body.
+//!
 //! "Drop Flags" in the Rustonomicon describes the same scheme in rustc.
+
+mod cleanup;
+mod recover;
+mod writer;
+
+pub use recover::add_cleanups;
 
 use crate::literal::array_length;
 use crate::moves::{Found, Initialised, MovePaths, PathId, Step, is_box};
 use crate::visit::project;
+use cleanup::{Cleanup, Cleanups};
 use index_vec::{IndexVec, index_vec};
-use mutarium_ir::mir::{
-    Block, BlockId, Body, Constant, ENTRY, Local, LocalDecl, Operand, Place, Projection, Rvalue, Statement,
-    StatementKind, Terminator,
-};
-use mutarium_ir::{DefId, IntTy, Program, Span, Ty, TyKind};
+use mutarium_ir::mir::{BlockId, Body, Place, Projection, StatementKind};
+use mutarium_ir::{DefId, Program, Ty, TyKind};
 use mutarium_types::Oracle;
+use writer::Writer;
 
 /// One step of what a conditional drop becomes.
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Action {
     Drop(Place),
     Free(Place),
     IfFull(PathId, Vec<Action>),
     ByVariant { place: Place, cases: Vec<(u32, Vec<Action>)>, otherwise: Vec<Action> },
+}
+
+/// What is to be written for one block.
+#[derive(Default)]
+struct Plan {
+    /// The actions for each drop.
+    drops: Vec<Vec<Action>>,
+    /// For each statement that may panic, if the body has cleanups.
+    cleanups: Vec<Cleanup>,
 }
 
 pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
@@ -47,10 +64,15 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
             is_dropped[place.local.index()] = true;
         }
     }
-    if !is_dropped.contains(&true) {
+    if !is_dropped.contains(&true) && !body.has_cleanups {
         return;
     }
     let oracle = Oracle::within(program, owner);
+    let cleanups = Cleanups::new(&oracle, body);
+    cleanups.owners.iter().for_each(|owner| is_dropped[owner.index()] = true);
+    if !is_dropped.contains(&true) {
+        return;
+    }
     let paths = MovePaths::new(program, body, &is_dropped, &|ty| oracle.needs_drop(ty));
     let entry = Initialised::at_entry(&paths, body);
     let states = Initialised::at_blocks(&paths, body, true);
@@ -61,6 +83,7 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
         paths: &paths,
         state: entry.clone(),
         needs_flag: index_vec![false; paths.count()],
+        cleanups,
     };
     let mut plans = Vec::new();
     for (block, state) in states.into_iter_enumerated() {
@@ -69,16 +92,10 @@ pub fn elaborate(program: &Program, owner: DefId, body: &mut Body) {
         plans.push((block, planner.block(body, block)));
     }
 
-    let mut writer = Writer { span: body.span, body, flags: IndexVec::new(), current: ENTRY };
-    writer.flags =
-        planner.needs_flag.iter().map(|needed| needed.then(|| writer.temporary(Ty::bool()))).collect();
-    for (block, plans) in plans {
-        let statements = std::mem::take(&mut writer.body.blocks[block].statements);
-        writer.current = block;
-        if block == ENTRY {
-            planner.needs_flag.indices().for_each(|path| writer.set_flag(path, entry.may_be_full(path)));
-        }
-        writer.rewrite(statements, plans, &paths);
+    let mut writer = Writer::new(body, &paths, &planner.needs_flag);
+    writer.write_cleanups(&planner.cleanups);
+    for (block, plan) in plans {
+        writer.rewrite(block, plan, &entry);
     }
 }
 
@@ -88,22 +105,25 @@ struct Planner<'a> {
     paths: &'a MovePaths,
     state: Initialised,
     needs_flag: IndexVec<PathId, bool>,
+    cleanups: Cleanups,
 }
 
 impl Planner<'_> {
-    /// The actions for each drop in the block.
-    fn block(&mut self, body: &Body, block: BlockId) -> Vec<Vec<Action>> {
-        let mut plans = Vec::new();
-        for statement in &body.blocks[block].statements {
+    fn block(&mut self, body: &Body, block: BlockId) -> Plan {
+        let (statements, mut plan) = (&body.blocks[block].statements, Plan::default());
+        for (position, statement) in statements.iter().enumerate() {
             if let StatementKind::Drop(place) = &statement.kind {
-                plans.push(match self.paths.find(place) {
+                plan.drops.push(match self.paths.find(place) {
                     Found::Exact(paths) => self.plan(paths[0], place.clone(), &body.place_ty(place)),
                     Found::Within(_) | Found::Untracked => vec![Action::Drop(place.clone())],
                 });
             }
+            if body.has_cleanups && statement.kind.may_panic() {
+                plan.cleanups.push(self.cleanup(body, &statement.kind, statements.get(position + 1)));
+            }
             self.state.apply(self.paths, &statement.kind);
         }
-        plans
+        plan
     }
 
     fn plan(&mut self, path: PathId, place: Place, ty: &Ty) -> Vec<Action> {
@@ -224,100 +244,5 @@ impl Planner<'_> {
         } else {
             actions
         }
-    }
-}
-
-struct Writer<'a> {
-    body: &'a mut Body,
-    flags: IndexVec<PathId, Option<Local>>,
-    current: BlockId,
-    span: Span,
-}
-
-impl Writer<'_> {
-    /// Writes the current block anew. Its drops may split it into several blocks.
-    fn rewrite(&mut self, statements: Vec<Statement>, plans: Vec<Vec<Action>>, paths: &MovePaths) {
-        let block = &mut self.body.blocks[self.current];
-        let (terminator, end) =
-            (std::mem::replace(&mut block.terminator, Terminator::Unreachable), block.span);
-        let mut plans = plans.into_iter();
-        let mut changes = Vec::new();
-        for Statement { kind, span } in statements {
-            self.span = span;
-            match kind {
-                StatementKind::StorageDead(_) => continue,
-
-                _ => paths.for_each_change(&kind, &mut |path, is_full| changes.push((path, is_full))),
-            }
-            match kind {
-                StatementKind::Drop(_) => self.emit(plans.next().unwrap_or_default()),
-                kind => self.push(kind),
-            }
-            changes.iter().for_each(|&(path, is_full)| self.set_flag(path, is_full));
-            changes.clear();
-        }
-        let block = &mut self.body.blocks[self.current];
-        (block.terminator, block.span) = (terminator, end);
-    }
-
-    fn emit(&mut self, actions: Vec<Action>) {
-        for action in actions {
-            match action {
-                Action::Drop(place) => self.push(StatementKind::Drop(place)),
-                Action::Free(place) => self.push(StatementKind::FreeBox(place)),
-                Action::IfFull(path, actions) => {
-                    let Some(flag) = self.flags[path] else { continue };
-                    let (from, end) = (self.current, self.new_block());
-                    let condition = Operand::Copy(flag.into());
-                    let then = self.branch(actions, end);
-                    self.body.blocks[from].terminator = Terminator::If { condition, then, otherwise: end };
-                }
-                Action::ByVariant { place, cases, otherwise } => {
-                    let index = self.temporary(Ty::int(IntTy::U32));
-                    self.push(StatementKind::Assign(index.into(), Rvalue::VariantIndex(place)));
-                    let (from, end) = (self.current, self.new_block());
-                    let cases = cases
-                        .into_iter()
-                        .map(|(case, actions)| (case.into(), self.branch(actions, end)))
-                        .collect();
-                    let otherwise = self.branch(otherwise, end);
-                    self.body.blocks[from].terminator =
-                        Terminator::Switch { value: Operand::Move(index.into()), cases, otherwise };
-                }
-            }
-        }
-    }
-
-    /// Adds a block that performs the actions and jumps to `end`. Writing then continues at `end`.
-    fn branch(&mut self, actions: Vec<Action>, end: BlockId) -> BlockId {
-        let start = self.new_block();
-        self.current = start;
-        self.emit(actions);
-        self.body.blocks[self.current].terminator = Terminator::Goto(end);
-        self.current = end;
-        start
-    }
-
-    fn set_flag(&mut self, path: PathId, is_full: bool) {
-        if let Some(flag) = self.flags[path] {
-            let value = Operand::Constant(Constant::Scalar(is_full.into()), Ty::bool());
-            self.push(StatementKind::Assign(flag.into(), Rvalue::Use(value)));
-        }
-    }
-
-    fn push(&mut self, kind: StatementKind) {
-        self.body.blocks[self.current].statements.push(Statement { kind, span: self.span });
-    }
-
-    fn new_block(&mut self) -> BlockId {
-        self.body.blocks.push(Block {
-            statements: Vec::new(),
-            terminator: Terminator::Unreachable,
-            span: self.span,
-        })
-    }
-
-    fn temporary(&mut self, ty: Ty) -> Local {
-        self.body.locals.push(LocalDecl { ty, is_promoted: false, variable: None, span: self.span })
     }
 }
