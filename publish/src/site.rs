@@ -123,7 +123,7 @@ impl Site {
 }
 
 fn plain_name(asset: &str) -> String {
-    let parts = || Some(format!("{}.{}", asset.split_once('-')?.0, asset.split_once('.')?.1));
+    let parts = || Some(format!("{}.{}", asset.rsplit_once('-')?.0, asset.split_once('.')?.1));
     parts().unwrap_or_else(|| asset.to_owned())
 }
 

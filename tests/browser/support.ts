@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import path from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import sirv from "sirv";
@@ -48,12 +48,15 @@ export interface Host {
   url: string;
   /** The folder that is served, which a test may change. */
   folder: string;
+  /** A test may answer some requests itself, and says whether it has. */
+  intercept?: (address: string, response: ServerResponse) => boolean;
   stop: () => void;
 }
 
 export async function startHost(headers: Record<string, string> = { "Content-Security-Policy": POLICY }): Promise<Host> {
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    if (host.intercept?.(request.url ?? "", response)) return;
     if (request.url?.startsWith(SUB_PATH)) {
       request.url = request.url.slice(SUB_PATH.length - 1);
       sirv(host.folder, { dev: true })(request, response);

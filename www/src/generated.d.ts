@@ -4,6 +4,15 @@ declare module "@generated/engine.js" {
   export default function load(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function test(file: string, source: string, options: string): string;
   export function run(file: string, source: string, options: string, hear?: (json: string) => void): string;
+  /** Replaces the engine's instance by a new one. */
+  function restart(): void;
+  export { restart as __wbg_reset_state };
+}
+
+/** The address of each part that loads on demand, by its name. */
+declare module "@generated/parts.js" {
+  const addresses: Record<string, URL>;
+  export default addresses;
 }
 
 declare module "@generated/page.js" {

@@ -3,6 +3,7 @@
 import examples from "@generated/examples.txt";
 import load, { start } from "@generated/page.js";
 import { fetchText } from "./files.ts";
+import { loadAllParts } from "./parts.ts";
 import { loadEngine } from "./queue.ts";
 import { pause, runsEnded } from "./runs.ts";
 
@@ -41,7 +42,12 @@ async function keepOffline(): Promise<void> {
   await loadEngine();
   await runsEnded();
   await pause(BREATH_MS);
-  await navigator.serviceWorker.register("offline.js");
+  try {
+    await navigator.serviceWorker.register("offline.js");
+  } catch {
+    // A service worker needs a secure context. Without one, at least this tab can outlive its server.
+    await loadAllParts();
+  }
 }
 
 const message = await open();
@@ -49,6 +55,6 @@ if (message) {
   document.getElementById(message)?.removeAttribute("hidden");
 } else {
   if (document.documentElement.hasAttribute("data-live")) void reloadIfCourseChanged();
-  // Without a service worker, which needs a secure context, the site only loses its offline copy.
+  // If this fails, the site only loses its offline copy.
   keepOffline().catch(() => undefined);
 }

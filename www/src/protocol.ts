@@ -8,12 +8,17 @@ export interface Request {
   streams: boolean;
 }
 
-/** The engine comes with each request, so a new worker needs no handshake and compiles nothing. */
+/** The parts that have been fetched, by name. Each is a module that holds its bytes in a custom section of that name. */
+export type Parts = Map<string, WebAssembly.Module>;
+
+/** The engine and its parts come with each request, so a new worker needs no handshake and compiles nothing. */
 export interface Order extends Request {
   engine: WebAssembly.Module;
+  parts: Parts;
 }
 
 export interface Reply {
-  kind: "progress" | "done" | "failed";
+  /** With `needs`, the text is the name of a part, and the request is to be made again once that has been fetched. */
+  kind: "progress" | "done" | "needs" | "failed";
   text: string;
 }

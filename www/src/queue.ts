@@ -2,9 +2,10 @@
 //
 // Work in a worker cannot be paused. So that a long job does not hold up the others, one that outlasts its turn
 // while a new one waits is ended, and starts again at the back of the line. It then ends no other in its turn,
-// so every job finishes once no more arrive.
+// so every job finishes once no more arrive. A job that needs a part leaves the line until that has been fetched.
 
-import type { Reply, Request } from "./protocol.ts";
+import { loadedParts, loadPart } from "./parts.ts";
+import type { Order, Reply, Request } from "./protocol.ts";
 
 const TURN_MS = 1500;
 /** How often the running job is reviewed. One that nobody wants any more usually ends sooner by itself. */
@@ -30,12 +31,16 @@ export async function submit(request: Request, signal?: AbortSignal, hear?: Job[
   try {
     return await new Promise((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
-      line.push({ request, signal, hear, resolve, reject, isNew: true });
-      if (!isWorking) void work();
+      join({ request, signal, hear, resolve, reject, isNew: true });
     });
   } finally {
     settled.abort();
   }
+}
+
+function join(job: Job): void {
+  line.push(job);
+  if (!isWorking) void work();
 }
 
 export function loadEngine(): Promise<WebAssembly.Module> {
@@ -77,8 +82,9 @@ async function work(): Promise<void> {
       const module = await loadEngine();
       if (job.signal?.aborted) continue;
       const answer = await takeTurn(job, module, (worker ??= startWorker()));
-      if (answer !== undefined) {
-        job.resolve(answer);
+      if (answer) {
+        if (answer.kind === "needs") void rejoinWith(answer.text, job);
+        else job.resolve(answer.text);
         continue;
       }
       line.push({ ...job, isNew: false });
@@ -90,8 +96,12 @@ async function work(): Promise<void> {
   isWorking = false;
 }
 
+function rejoinWith(part: string, job: Job): Promise<void> {
+  return loadPart(part, job.signal).then(() => join(job), job.reject);
+}
+
 /** The job's answer, or none if it has to make way. */
-async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): Promise<string | undefined> {
+async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): Promise<Reply | undefined> {
   const over = new AbortController();
   const { signal } = over;
   const end = performance.now() + TURN_MS;
@@ -100,7 +110,7 @@ async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): 
   try {
     return await new Promise((resolve, reject) => {
       const receive = ({ data }: MessageEvent<Reply>) => {
-        if (data.kind === "done") resolve(data.text);
+        if (data.kind === "done" || data.kind === "needs") resolve(data);
         else if (data.kind === "failed") reject(new Error(data.text));
         else if (!job.signal?.aborted) job.hear?.(data.text);
       };
@@ -109,7 +119,7 @@ async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): 
       review = setInterval(() => {
         if (job.signal?.aborted || isHoldingUp()) resolve(undefined);
       }, REVIEW_MS);
-      current.postMessage({ ...job.request, engine: module }, []);
+      current.postMessage({ ...job.request, engine: module, parts: loadedParts } satisfies Order, []);
     });
   } finally {
     clearInterval(review);

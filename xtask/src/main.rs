@@ -5,6 +5,7 @@ mod checks;
 mod gallery;
 mod manual;
 mod package;
+mod parts;
 mod setup;
 mod site;
 mod wasm;

@@ -9,6 +9,7 @@ use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
+use crate::parts;
 use crate::setup::{self, WasmToolchain};
 
 pub const PROFILE: &str = "web";
@@ -72,11 +73,15 @@ impl WasmCrate {
     }
 
     fn build(&self, shell: &Shell, toolchain: &WasmToolchain, profile: &str, flags: &[&str]) -> Result<()> {
-        toolchain
+        let messages = toolchain
             .cargo(shell, "rustc", profile)?
-            .args(["--package", self.package, "--"])
+            .args(["--package", self.package, "--message-format", "json-render-diagnostics", "--"])
             .args(flags)
-            .run()?;
+            .read()?;
+        let is_engine = self.name == ENGINE.name;
+        if is_engine {
+            parts::collect(shell, &messages)?;
+        }
         let built = WasmToolchain::output(profile, &format!("{}.wasm", self.package.replace('-', "_")));
         let root = shell.current_dir();
         Bindgen::new()
@@ -84,6 +89,8 @@ impl WasmCrate {
             .out_name(self.name)
             .web(true)?
             .omit_default_module_path(true)
+            // The worker starts the engine anew when a call needs a part that has yet to be fetched.
+            .reset_state_function(is_engine)
             .demangle(false)
             .generate(root.join(GENERATED))
     }

@@ -24,10 +24,17 @@ extern "C" {
     fn time_stamp(label: &str);
 }
 
+#[wasm_bindgen(raw_module = "@supply")]
+extern "C" {
+    /// Throws if the part has yet to be fetched. This instance is then not used again.
+    fn part(name: &str) -> Vec<u8>;
+}
+
 /// Turns a panic into an exception that carries its message. The page then replaces the worker.
 #[wasm_bindgen(start)]
 fn start() {
     stage::listen(time_stamp);
+    mutarium_parts::provide(|name| part(name).leak());
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("A bug in mutarium: {panic}"))));
 }
 

@@ -3,9 +3,13 @@
 // The page itself comes from the network whenever there is one, and names its other files by the hash of
 // their content, so files of two releases never mix.
 
+import { downloadWasm } from "../download.ts";
+
 declare const self: ServiceWorkerGlobalScope;
 /** The addresses of this release's files, filled in by the build. */
 declare const ASSETS: string[];
+/** Those of them that are parts of the engine. */
+declare const PARTS: string[];
 
 const home = self.registration.scope;
 const family = `mutarium ${home} `;
@@ -13,7 +17,9 @@ const release = family + ASSETS.join(" ");
 
 async function keepRelease(): Promise<void> {
   const cache = await caches.open(release);
-  await cache.addAll([new Request(home, { cache: "reload" }), ...ASSETS]);
+  // The visit may not have tried the parts, and a wrong answer that is kept here would stay for the whole release.
+  await Promise.all(PARTS.map(async (part) => cache.put(part, new Response(await downloadWasm(part)))));
+  await cache.addAll([new Request(home, { cache: "reload" }), ...ASSETS.filter((file) => !PARTS.includes(file))]);
   await self.skipWaiting();
 }
 

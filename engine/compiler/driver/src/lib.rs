@@ -9,7 +9,9 @@ mod unwinding;
 pub use check::{Checked, check_up_to};
 pub use library::prepare_library;
 pub use mutarium_ir::source::SourceFile;
-pub use mutarium_ir::{Diagnostic, Edition, Level, Library, Origin, Program, Sources, Span, limits};
+pub use mutarium_ir::{
+    Diagnostic, Edition, Level, Library, Origin, PartPlan, Program, Sources, Span, limits,
+};
 
 use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::OperatorSet;

@@ -24,7 +24,7 @@ pub mod value;
 
 pub use def::{Def, DefId, DefKind};
 pub use diagnostic::{Diagnostic, Level};
-pub use image::Library;
+pub use image::{Image, Library, PartPlan, WrittenImage};
 pub use lang::Lang;
 pub use operator::{BinaryOp, LogicalOp, UnaryOp};
 pub use program::Program;

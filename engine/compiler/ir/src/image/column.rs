@@ -34,6 +34,11 @@ impl Pages {
         }
         pages
     }
+
+    /// What [`Column::open`] takes.
+    pub fn stored(&self) -> (Vec<u32>, &[u8]) {
+        (self.lengths.clone(), &self.bytes)
+    }
 }
 
 pub struct Column<T> {

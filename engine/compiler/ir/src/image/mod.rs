@@ -1,11 +1,13 @@
 //! The library as it is shipped: compiled at build time, and decoded one record at a time on first use.
 //!
 //! Browsers download the image compressed, so it is written to repeat itself. [`context`] makes the records that
-//! one macro produced alike, and [`bodies`] and [`names`] leave out what other records already say.
+//! one macro produced alike, and [`bodies`] and [`names`] leave out what other records already say. The
+//! bodies of rare items are [`late`]: a browser downloads them only if a snippet needs them.
 
 mod bodies;
 mod column;
 pub(crate) mod context;
+mod late;
 pub(crate) mod names;
 
 use crate::impls::{ImplEntry, ImplGroup};
@@ -14,10 +16,27 @@ use crate::signature::{Bounds, Signature};
 use crate::{Def, DefId, DefKind, IntTy, Program, TyKind, mir};
 use column::{Column, Pages};
 use context::Context;
+use late::LateBodies;
+pub use late::PartPlan;
+use mutarium_parts::Part;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+
+/// The library as it is linked into a host: what [`Library::write`] gave.
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub bytes: &'static [u8],
+    pub parts: &'static [Part],
+}
+
+#[derive(Default)]
+pub struct WrittenImage {
+    pub bytes: Vec<u8>,
+    /// In the order of their plans.
+    pub parts: Vec<Vec<u8>>,
+}
 
 /// Clones share what has been decoded.
 #[derive(Clone)]
@@ -33,17 +52,21 @@ pub(crate) struct Tables {
     signatures: Column<Signature>,
     bounds: Column<Bounds>,
     inferred: Column<Option<Inferred>>,
-    bodies: Column<Option<mir::Body>>,
+    bodies: late::Bodies,
+    /// For each definition, its [`late::home_of`].
+    homes: &'static [u8],
+    late: Vec<LateBodies>,
     impl_groups: FxHashMap<ImplGroup, u32>,
     impls: Column<Vec<ImplEntry>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Image<'a> {
+struct Contents<'a> {
     root: DefId,
     lang: Vec<DefId>,
     missing: &'a str,
     integers: &'a [u8],
+    homes: &'a [u8],
     impl_groups: Vec<ImplGroup>,
     /// Each column's page lengths and bytes. Records of one kind lie together, which compresses best.
     columns: [(Vec<u32>, &'a [u8]); 6],
@@ -77,8 +100,8 @@ fn integer_of(program: &Program, family: DefId) -> u8 {
 }
 
 impl Library {
-    pub fn open(image: &'static [u8]) -> Library {
-        let image: Image = from_bytes(image);
+    pub fn open(Image { bytes, parts }: Image) -> Library {
+        let image: Contents = from_bytes(bytes);
         let [defs, signatures, bounds, inferred, bodies, impls] = image.columns;
         Library(Rc::new(Tables {
             root: image.root,
@@ -90,18 +113,27 @@ impl Library {
             bounds: Column::open(bounds),
             inferred: Column::open(inferred),
             bodies: Column::open(bodies),
+            homes: image.homes,
+            late: parts.iter().map(LateBodies::new).collect(),
             impl_groups: image.impl_groups.into_iter().zip(0..).collect(),
             impls: Column::open(impls),
         }))
     }
 
     /// Writes the image of a program that was compiled without a library. `missing` is `missing.txt`.
-    pub fn write(program: &Program, missing: &str) -> Vec<u8> {
+    pub fn write(program: &Program, missing: &str, plans: &[PartPlan]) -> WrittenImage {
         let families: Rc<[DefId]> = program.own_defs().map(|def| family(program, def)).collect();
         let integers: Vec<u8> = families.iter().map(|&family| integer_of(program, family)).collect();
         let column = |record: &dyn Fn(DefId) -> Vec<u8>| {
             let in_context = |def| Context::of(def, &integers).among(&families).enter(|| record(def));
             Pages::of(program.own_defs().map(in_context))
+        };
+        let homes: Vec<u8> = program.own_defs().map(|def| late::home_of(program, def, plans)).collect();
+        let bodies_in = |home: u8| {
+            column(&|def| match homes[def.0 as usize] == home {
+                true => to_bytes(&program.mir(def).map(|body| bodies::shrink(program, def, body))),
+                false => Vec::new(),
+            })
         };
         let is_inferred = |def| matches!(program.def(def).kind, DefKind::Closure | DefKind::Opaque);
         let mut impls: Vec<_> = program.impls.iter().collect();
@@ -111,17 +143,25 @@ impl Library {
             column(&|def| to_bytes(program.signature(def))),
             column(&|def| to_bytes(program.bounds(def))),
             column(&|def| to_bytes(&is_inferred(def).then(|| program.inferred(def)).flatten())),
-            column(&|def| to_bytes(&program.mir(def).map(|body| bodies::shrink(program, def, body)))),
+            bodies_in(0),
             Pages::of(impls.iter().map(|(_, entries)| to_bytes(&as_steps(entries)))),
         ];
-        to_bytes(&Image {
+        let bytes = to_bytes(&Contents {
             root: program.root(),
             lang: program.lang_items.clone(),
             missing,
             integers: &integers,
+            homes: &homes,
             impl_groups: impls.iter().map(|&(&group, _)| group).collect(),
-            columns: columns.each_ref().map(|pages| (pages.lengths.clone(), pages.bytes.as_slice())),
-        })
+            columns: columns.each_ref().map(Pages::stored),
+        });
+        let parts = (1..).take(plans.len()).map(|home| to_bytes(&bodies_in(home).stored()));
+        WrittenImage { bytes, parts: parts.collect() }
+    }
+
+    /// The names of the parts that compilations have needed so far.
+    pub fn loaded_parts(&self) -> Vec<&'static str> {
+        self.0.late.iter().filter_map(LateBodies::name_if_loaded).collect()
     }
 
     pub(crate) fn def_count(&self) -> u32 {
@@ -161,7 +201,9 @@ impl Library {
     pub(crate) fn body(&self, program: &Program, def: DefId) -> Option<&mir::Body> {
         let restore =
             |body: &mut Option<_>| body.iter_mut().for_each(|body| bodies::restore(program, def, body));
-        self.record(&self.0.bodies, def, restore).as_ref()
+        let part = self.0.homes[def.0 as usize].checked_sub(1);
+        let bodies = part.map_or(&self.0.bodies, |part| self.0.late[usize::from(part)].get());
+        self.record(bodies, def, restore).as_ref()
     }
 
     pub(crate) fn impls(&self, group: ImplGroup) -> &[ImplEntry] {

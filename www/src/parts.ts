@@ -1,0 +1,56 @@
+// Fetches the parts of the engine that load on demand, and keeps them for every worker to come.
+
+import addresses from "@generated/parts.js";
+import { downloadWasm } from "./download.ts";
+import { messageOf } from "./errors.ts";
+import type { Parts } from "./protocol.ts";
+
+interface Download {
+  done: Promise<void>;
+  cancel: AbortController;
+  /** How many calls wait for it. */
+  waiting: number;
+}
+
+export const loadedParts: Parts = new Map();
+const downloads = new Map<string, Download>();
+
+/** Calls share one download. It ends when all of them are aborted, so that a later call does not join one that is stuck. */
+export async function loadPart(name: string, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  if (loadedParts.has(name)) return;
+  const download = downloads.get(name) ?? startDownload(name);
+  downloads.set(name, download);
+  download.waiting += 1;
+  const settled = new AbortController();
+  try {
+    await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
+      download.done.then(resolve, reject);
+    });
+  } finally {
+    settled.abort();
+    download.waiting -= 1;
+    if (download.waiting === 0) {
+      downloads.delete(name);
+      download.cancel.abort();
+    }
+  }
+}
+
+export async function loadAllParts(): Promise<void> {
+  await Promise.all(Object.keys(addresses).map((name) => loadPart(name)));
+}
+
+function startDownload(name: string): Download {
+  const address = addresses[name];
+  if (!address) throw new Error(`A bug in mutarium: the site has no part named ${name}`);
+  const cancel = new AbortController();
+  const done = downloadWasm(address, cancel.signal).then(
+    async (bytes) => void loadedParts.set(name, await WebAssembly.compile(bytes)),
+    (cause: unknown) => {
+      throw new Error(`This code needs a part of mutarium (${name}) that could not be loaded: ${messageOf(cause)}.`, { cause });
+    },
+  );
+  return { done, cancel, waiting: 0 };
+}
