@@ -12,10 +12,12 @@ pub fn read(path: &Path) -> Result<Report> {
         .with_context(|| format!("{} is no JSON report of `mutarium run`", path.display()))
 }
 
-/// What identifies a mutant without its position: file, function, operator and replacement, then its line.
+/// What identifies a mutant without its position.
 struct Described<'a> {
     mutant: &'a Mutant,
+    /// Its file, function, operator and replacement.
     change: [&'a str; 4],
+    /// The text of its line.
     line: &'a str,
 }
 

@@ -64,7 +64,7 @@ fn once_or_watching(inputs: &Inputs, command: impl Fn(&Lab) -> Result<Status>) -
     if inputs.watch { watch::repeat(&lab, &inputs.paths, command) } else { command() }
 }
 
-/// The stages of only one thread can be timed.
+/// `--timings` measures one thread, so it takes the snippets one after another.
 fn snippets_at_once(named: &Inputs, settings: &Settings) -> usize {
     if named.timings { 1 } else { settings.jobs() }
 }
@@ -130,7 +130,7 @@ fn mutate(lab: &Lab, input: &Input, options: &Options, chosen: &Chosen) -> Resul
     })
 }
 
-/// For a crate that is beyond us, lists every obstacle and names the tool that can do the job.
+/// For a crate that mutarium cannot test, lists every obstacle and names the tool that can do the job.
 pub fn with_obstacles(input: &Input, mut report: TestReport) -> TestReport {
     let Some(manifest) = &input.package else { return report };
     report.diagnostics.splice(..0, Manifest::obstacles(manifest));

@@ -15,13 +15,13 @@ pub fn open() -> Lab {
 }
 
 pub fn cores() -> usize {
-    // Asking reads several files of the operating system, and each snippet needs the answer.
+    // Counting the cores reads several files of the operating system, so it is not done for each snippet.
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     *CORES
 }
 
-/// The result of `work` for each item, in order. This thread takes its share, with `lab`.
+/// The result of `work` for each item, in order. The calling thread works too, with `lab`; each other opens its own.
 pub fn map<Item: Sync, Done: Send>(
     lab: &Lab,
     jobs: usize,
@@ -36,7 +36,7 @@ pub fn map<Item: Sync, Done: Send>(
         indices.map_while(|index| Some((index, work(lab, items.get(index)?)))).collect()
     };
     let mut done = thread::scope(|scope| {
-        // Where there is no room for another thread, the others do its share.
+        // If a thread cannot be started, the others take its items.
         let start = |_| {
             thread::Builder::new().stack_size(crate::STACK_BYTES).spawn_scoped(scope, || share(&open())).ok()
         };

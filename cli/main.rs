@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));
     }));
-    // The thread that works also ends the process, which then waits for nothing.
+    // The working thread ends the process itself, which saves the time of joining it.
     let work = || -> Infallible { std::process::exit(status::or_usage(commands::execute(command)) as i32) };
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     let status = match work.map(|thread| thread.join()) {

@@ -73,7 +73,7 @@ fn render(diagnostic: &Diagnostic, files: &HashMap<&str, LineIndex>) -> String {
 }
 
 /// The first line and the bytes of a stretch that holds all marks, with a line to spare at each end. The renderer
-/// reads all that it is given, for each diagnostic.
+/// would otherwise scan the whole file again for each diagnostic.
 fn excerpt(lines: &LineIndex, marks: impl Iterator<Item = Location> + Clone) -> (u32, Range<usize>) {
     let first = marks.clone().map(|mark| mark.start.line).min().unwrap_or(1).saturating_sub(1).max(1);
     let last = marks.map(|mark| mark.end.line.max(mark.start.line)).max().unwrap_or(first);

@@ -30,7 +30,7 @@ const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
 const NOTABLE: Style = AnsiColor::Yellow.on_default();
 
-/// `list` says that no mutant was meant to run.
+/// The report in `format`. With `list`, the mutants were only listed, so the text has no verdicts.
 pub fn outcome(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> Result<String> {
     Ok(match (outcome, format) {
         (_, Format::Json) => json(outcome)?,
@@ -43,7 +43,7 @@ pub fn outcome(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> 
         (Outcome::Stopped(report), Format::Text) => tests::stopped(report, texts),
         (Outcome::Stopped(report), Format::Markdown) => markdown::stopped(report, texts),
         (Outcome::Stopped(report), Format::Github) => github::stopped(report),
-        // These two can only hold mutants. An empty report keeps an earlier one from passing for this run's.
+        // These formats cannot hold errors. An empty report is written, so that an old file is not taken for this run's.
         (Outcome::Stopped(_), Format::Html | Format::Pit) => {
             self::outcome(&Outcome::Mutated(Box::default()), format, texts, list)?
         }

@@ -71,7 +71,8 @@ fn survivor(indexed: &Indexed, file: &str, mutant: &Mutant) -> String {
 /// A row for each mutant that ran and a column for each test.
 fn matrix(indexed: &Indexed) -> String {
     let tests: Vec<_> = indexed.report.tests().filter(|test| !test.ignored).collect();
-    // There can be millions of cells, so those of a row are written as one column, a number's width for each.
+    // There can be millions of cells, too many for a `String` each. So a row's cells are one string: a copy of
+    // `unreached`, which has a dot under each test's number, with marks written over some dots.
     let numbers: Vec<String> = (1..=tests.len()).map(|number| number.to_string()).collect();
     let unreached: Vec<String> = numbers.iter().map(|number| format!("{:>1$}", ".", number.len())).collect();
     let unreached = unreached.join(GAP);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use mutarium_example::{Example, Library};
+use mutarium_code_block::{Library, Surroundings};
 use mutarium_report::{Level, Options, Outcome, Ratio};
 
 use crate::fences::{Fence, fences};
@@ -34,8 +34,8 @@ fn faults<E: Display>(
         bail!(mistake);
     }
     let (lines, markdown_lines): (Vec<_>, Vec<_>) = code_lines(fence, folder)?.into_iter().unzip();
-    let snippet =
-        Example { library: library(fence, folder)?, ..Example::default() }.snippet(&lines.join("\n"));
+    let snippet = Surroundings { library: library(fence, folder)?, ..Surroundings::default() }
+        .snippet(&lines.join("\n"));
     let markdown_line =
         |line| snippet.visible_line(line).map_or(fence.line, |line| markdown_lines[line as usize - 1]);
 

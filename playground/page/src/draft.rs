@@ -14,6 +14,7 @@ use crate::storage::Storage;
 pub const MAX_SOURCE_BYTES: usize = 1_000_000;
 const ENTRY_PREFIX: &str = "draft/";
 
+/// A snippet with its settings: what a draft stores and a share link holds.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     pub source: String,
@@ -77,25 +78,26 @@ impl Draft {
                 "Your saved draft could not be read. It is kept, and is part of an export of your progress.",
             );
         }
-        let mut agreed = stored.unwrap_or_else(|| Entry { work: original.clone(), replaced: None });
+        let mut synced = stored.unwrap_or_else(|| Entry { work: original.clone(), replaced: None });
         let draft = Self {
-            source: RwSignal::new(agreed.work.source.clone()),
-            settings: RwSignal::new(agreed.work.settings.clone()),
-            replaced: RwSignal::new(agreed.replaced.clone()),
+            source: RwSignal::new(synced.work.source.clone()),
+            settings: RwSignal::new(synced.work.settings.clone()),
+            replaced: RwSignal::new(synced.replaced.clone()),
             original: StoredValue::new(original),
             notices,
         };
-        // Whichever of this tab and the storage has moved on from their last agreement leads the other.
+        // `synced` is what this tab and the storage last both held. An edit here is stored; failing that, an edit
+        // that another tab has stored is shown.
         effect(move || {
             storage.track();
             let here = Entry { work: draft.work(), replaced: draft.replaced.get() };
-            if here != agreed {
+            if here != synced {
                 storage.set(&name, &here);
-                agreed = here;
-            } else if let Some(stored) = storage.get::<Entry>(&name).filter(|stored| *stored != agreed) {
+                synced = here;
+            } else if let Some(stored) = storage.get::<Entry>(&name).filter(|stored| *stored != synced) {
                 draft.show(stored.work.clone());
                 draft.replaced.set(stored.replaced.clone());
-                agreed = stored;
+                synced = stored;
             }
         });
         draft
@@ -121,7 +123,7 @@ impl Draft {
         self.replace(Work { source, settings: self.settings.get_untracked() }, notice);
     }
 
-    /// Brings back what was last replaced, and keeps what stands there now in its turn.
+    /// Swaps the present work with the one that was last replaced, so that undoing can be undone.
     pub fn undo(self) {
         if let Some(earlier) = self.replaced.get_untracked() {
             self.replaced.set(untrack(|| (!self.is_original()).then(|| self.work())));

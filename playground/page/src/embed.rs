@@ -3,24 +3,24 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mutarium_example::Example;
+use mutarium_code_block::Surroundings;
 use mutarium_lessons::{Condition, Lesson, View};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::bench::{Bench, Finished, brief_results, editor};
 use crate::draft::Work;
-use crate::goal::{self, Judge};
+use crate::goal::{self, GoalCheck};
 use crate::reactive::{effect, live};
 use crate::route::Route;
 use crate::widgets::{Icon, icon, prose, tool};
+use crate::workbench::{FinishedRun, Workbench, brief_results, editor};
 use crate::{data, share};
 
 /// What `www/src/embed/setup.ts` makes of the element's attributes.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Setup {
-    example: Example,
+    surroundings: Surroundings,
     is_read_only: bool,
     /// The score to reach, in percent.
     goal: Option<f64>,
@@ -30,7 +30,7 @@ struct Setup {
 }
 
 /// Hears of each run, and whether the goal is met if there is one.
-type Announce = Box<dyn Fn(&Finished, Option<bool>)>;
+type Announce = Box<dyn Fn(&FinishedRun, Option<bool>)>;
 
 /// A snippet in a page. Freeing it stops its runs and takes it out.
 #[wasm_bindgen]
@@ -76,30 +76,30 @@ pub(crate) fn plain(work: Work, playground: String) -> AnyView {
 
 fn snippet(work: Work, setup: Setup, source: RwSignal<String>, announce: Announce) -> AnyView {
     let Work { source: original, settings } = work;
-    let Setup { example, is_read_only, goal, lesson, playground } = setup;
-    let complete = Arc::new(move |visible: &str| example.snippet(visible));
+    let Setup { surroundings, is_read_only, goal, lesson, playground } = setup;
+    let complete = Arc::new(move |visible: &str| surroundings.snippet(visible));
     let (for_runs, options) = (complete.clone(), settings.clone().options());
-    let mut bench = Bench::around(
+    let mut workbench = Workbench::around(
         source,
         Box::new(move |visible| for_runs(visible)),
         Box::new(move || options.clone()),
         View::Mutants,
     );
-    bench.is_read_only = is_read_only;
+    workbench.is_read_only = is_read_only;
 
-    let judge = lesson.as_ref().map(|lesson| Judge::new(lesson, bench));
+    let check = lesson.as_ref().map(|lesson| GoalCheck::new(lesson, workbench));
     let reaches = move |goal| {
-        let finished = bench.finished.get();
+        let finished = workbench.finished.get();
         finished
             .as_deref()
-            .and_then(Finished::report)
+            .and_then(FinishedRun::report)
             .is_some_and(|report| report.summary.score >= Some(goal))
     };
     effect(move || {
-        if let Some(finished) = bench.finished.get()
-            && !judge.is_some_and(|judge| judge.is_busy.get())
+        if let Some(finished) = workbench.finished.get()
+            && !check.is_some_and(|check| check.is_busy.get())
         {
-            let goal_met = judge.map(|judge| judge.is_met.get_untracked()).or_else(|| goal.map(reaches));
+            let goal_met = check.map(|check| check.is_met.get_untracked()).or_else(|| goal.map(reaches));
             announce(&finished, goal_met);
         }
     });
@@ -121,12 +121,12 @@ fn snippet(work: Work, setup: Setup, source: RwSignal<String>, announce: Announc
                     <span class="spacer"></span>
                     {link}
                 </div>
-                {editor(bench)}
+                {editor(workbench)}
             </div>
             <div class="outcome">
                 {target}
-                {judge.zip(lesson).map(|(judge, lesson)| judge.view(&lesson, || ().into_any()))}
-                {brief_results(bench)}
+                {check.zip(lesson).map(|(check, lesson)| check.view(&lesson, || ().into_any()))}
+                {brief_results(workbench)}
             </div>
         </div>
     }

@@ -9,11 +9,11 @@ use wasm_bindgen::prelude::*;
 use crate::reactive::effect;
 use crate::{data, glue};
 
-pub enum News {
+pub enum RunEvent {
     /// The run has lasted long enough for someone to notice.
     Slow,
     Partial(Box<Report>),
-    /// The outcome, and the same as the browser module gave it.
+    /// The outcome, parsed and as the JavaScript object that the browser module gave.
     Done(Outcome, JsValue),
     Failed(String),
 }
@@ -32,8 +32,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn start(source: &str, options: &Options, occasion: Occasion, hear: Box<dyn Fn(News)>) -> Self {
-        // A report's mutants come ahead of the rest of it, one at a time.
+    pub fn start(source: &str, options: &Options, occasion: Occasion, hear: Box<dyn Fn(RunEvent)>) -> Self {
+        // Parsing a large report in one go would hold up typing. So `runs.ts` sends the mutants one at a time, with
+        // breaks, and then the report without them.
         let mut mutants = Vec::new();
         let hear = Closure::new(move |kind: String, value: JsValue, whole: JsValue| {
             let mut report = |value| {
@@ -42,26 +43,29 @@ impl Run {
                 report.files.values_mut().next()?.mutants = mutants;
                 Some(report)
             };
-            let news = match kind.as_str() {
+            let event = match kind.as_str() {
                 "mutant" => return mutants.push(data::from_js(value)),
-                "slow" => Some(News::Slow),
-                "partial" => report(value).map(News::Partial),
-                "mutated" => report(value).map(|report| News::Done(Outcome::Mutated(report), whole)),
-                "stopped" => data::from_js(value).map(|run| News::Done(Outcome::Stopped(run), whole)),
-                _ => value.as_string().map(News::Failed),
+                "slow" => Some(RunEvent::Slow),
+                "partial" => report(value).map(RunEvent::Partial),
+                "mutated" => report(value).map(|report| RunEvent::Done(Outcome::Mutated(report), whole)),
+                "stopped" => data::from_js(value).map(|run| RunEvent::Done(Outcome::Stopped(run), whole)),
+                _ => value.as_string().map(RunEvent::Failed),
             };
-            hear(news.unwrap_or_else(|| News::Failed("The engine's answer could not be read.".to_owned())));
+            hear(
+                event
+                    .unwrap_or_else(|| RunEvent::Failed("The engine's answer could not be read.".to_owned())),
+            );
         });
         let cancel = glue::start_run(source, data::to_js(options), occasion == Occasion::Edit, hear.as_ref());
         Self { cancel, _hear: hear }
     }
 
-    /// A run of which only the end matters: its outcome, or why there is none.
+    /// A run without progress: `conclude` gets its outcome, or the reason why there is none.
     pub fn to_end(source: &str, options: &Options, conclude: Box<dyn Fn(Result<Outcome, String>)>) -> Self {
-        let hear = move |news| match news {
-            News::Slow | News::Partial(_) => {}
-            News::Done(outcome, _) => conclude(Ok(outcome)),
-            News::Failed(reason) => conclude(Err(reason)),
+        let hear = move |event| match event {
+            RunEvent::Slow | RunEvent::Partial(_) => {}
+            RunEvent::Done(outcome, _) => conclude(Ok(outcome)),
+            RunEvent::Failed(reason) => conclude(Err(reason)),
         };
         Self::start(source, options, Occasion::Request, Box::new(hear))
     }
@@ -73,7 +77,7 @@ impl Drop for Run {
     }
 }
 
-/// An effect that keeps the run that it starts, until it starts the next or its view goes.
+/// Calls `start` as an effect. The run that it returns is cancelled when the effect runs again or its view is removed.
 pub fn follow_run(mut start: impl FnMut() -> Option<Run> + 'static) {
     let mut current = None;
     effect(move || {
@@ -82,7 +86,8 @@ pub fn follow_run(mut start: impl FnMut() -> Option<Run> + 'static) {
     });
 }
 
-/// The signal is empty until the run ends. The run makes way for others while `is_wanted` is false.
+/// Runs `source`, and gives a signal that is `None` until the run ends. While `is_wanted` is false the run is
+/// cancelled, which leaves the engine free for others.
 pub fn outcome_of(
     source: String,
     options: Options,

@@ -53,7 +53,7 @@ pub fn on_text(hear: impl Fn(String) + 'static) -> JsValue {
     Closure::<dyn Fn(String)>::new(hear).into_js_value()
 }
 
-/// Hands over the text that is promised, or the reason why there is none.
+/// Calls `hear` when the promise settles: with its text, or with the message of its error.
 pub fn when(text: Promise, hear: impl FnOnce(Result<String, String>) + 'static) {
     #[inline(never)]
     fn boxed(text: Promise, hear: Box<dyn FnOnce(Result<String, String>)>) {

@@ -5,28 +5,28 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mutarium_lessons::{Condition, Lesson};
 
-use crate::bench::Bench;
 use crate::engine::{Run, follow_run};
 use crate::reactive::{live, memo};
 use crate::widgets::{Icon, icon, prose};
+use crate::workbench::Workbench;
 
 #[derive(Clone, Copy)]
-pub struct Judge {
+pub struct GoalCheck {
     pub is_met: Memo<bool>,
-    /// While the lesson's trial runs, the conditions are still those of the run before.
+    /// Some goals need a second run, the lesson's trial. Until that ends, `conditions` are those of the text before.
     pub is_busy: RwSignal<bool>,
     conditions: RwSignal<Vec<Condition>>,
     is_hidden: RwSignal<bool>,
 }
 
-impl Judge {
-    pub fn new(lesson: &Lesson, bench: Bench) -> Self {
+impl GoalCheck {
+    pub fn new(lesson: &Lesson, workbench: Workbench) -> Self {
         let (conditions, is_busy) = (RwSignal::new(Vec::<Condition>::new()), RwSignal::new(true));
         let lesson = Arc::new(lesson.clone());
         let start_trial = move || {
-            let (lesson, finished) = (lesson.clone(), bench.finished.get()?);
+            let (lesson, finished) = (lesson.clone(), workbench.finished.get()?);
             // A trial of older text would only hold up the run of the new.
-            if finished.snippet.visible != *bench.source.read() {
+            if finished.snippet.visible != *workbench.source.read() {
                 return None;
             }
             let trial = lesson.trial(&finished.snippet.text);
@@ -46,10 +46,10 @@ impl Judge {
             let all = conditions.read();
             !all.is_empty() && all.iter().all(|each| each.met)
         });
-        Self { is_met, is_busy, conditions, is_hidden: bench.is_veiled }
+        Self { is_met, is_busy, conditions, is_hidden: workbench.hides_verdicts }
     }
 
-    /// `onward` follows the recap, once the goal is met.
+    /// Once the goal is met, this shows the lesson's recap and then `onward`, the link to what comes next.
     pub fn view(self, lesson: &Lesson, onward: impl Fn() -> AnyView + Send + 'static) -> AnyView {
         let Self { is_met, is_busy, conditions, is_hidden } = self;
         let recap = lesson.recap.clone();

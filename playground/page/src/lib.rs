@@ -1,9 +1,8 @@
 //! The playground's page: a Leptos app that shows what the engine, in its worker, finds.
 //!
-//! `bench` holds the editor and the views of its results, and knows nothing of addresses or storage.
+//! `workbench` holds the editor and the views of its results, and knows nothing of addresses or storage.
 //! `screens` arranges those views into the playground and the course, and `embed` into a part of another page.
 
-mod bench;
 mod data;
 mod draft;
 pub mod embed;
@@ -18,6 +17,7 @@ mod share;
 mod shell;
 mod storage;
 mod widgets;
+mod workbench;
 
 use mutarium_lessons::Course;
 use serde::Deserialize;

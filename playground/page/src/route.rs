@@ -7,9 +7,9 @@ pub enum Route {
     Playground,
     Examples,
     Example(String),
-    /// The part of a share link that `share` reads.
+    /// A share link, with the data that `share::decode` unpacks.
     Shared(String),
-    /// The same, for the inside of an `<iframe>`.
+    /// A share link that is shown without the site around it, for an `<iframe>`.
     Framed(String),
     Course(Track),
     Lesson(Track, String),
@@ -67,7 +67,7 @@ impl Route {
         }
     }
 
-    /// What `share` must read before the screen can show.
+    /// The data of the share link in this address, which must be unpacked before the screen can show.
     pub fn payload(&self) -> Option<&str> {
         match self {
             Self::Shared(payload) | Self::Framed(payload) => Some(payload),
@@ -77,7 +77,7 @@ impl Route {
     }
 
     pub fn visit(&self) {
-        // Only a malformed address is refused.
+        // The browser refuses only a malformed address, which a route never gives.
         _ = location().set_hash(&self.href());
     }
 

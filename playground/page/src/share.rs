@@ -15,7 +15,7 @@ const DAMAGED: &str = "This link is damaged. It may have been cut short on its w
 /// A link's work, or a sentence on why it cannot be had.
 pub type Shared = Result<Work, &'static str>;
 
-/// The payload of the newest `work`. The browser compresses in the background, so at first it is empty.
+/// A signal of the `VERSION/DATA` of `work`. It is empty at first, as the browser compresses in the background.
 pub fn follow(work: impl Fn() -> Work + 'static) -> RwSignal<String> {
     let (payload, newest) = (RwSignal::new(String::new()), Rc::new(Cell::new(0_u32)));
     effect(move || {

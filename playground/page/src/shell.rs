@@ -27,7 +27,7 @@ pub fn shell(content: &'static Content) -> AnyView {
     let section =
         move || visit.read().as_ref().map_or_else(Route::current, |visit| visit.route.clone()).section();
     let is_failing = memo(move || storage.is_failing());
-    // The inner view makes each screen a new one, which shares no element with the one before.
+    // Without the inner `live`, Leptos would patch the old screen's elements into the new screen.
     let screen = live(move || {
         let visit = visit.get();
         live(move || untrack(|| visit.as_ref().map(|visit| screens::screen(content, visit))))
@@ -57,7 +57,7 @@ pub fn shell(content: &'static Content) -> AnyView {
     .into_any()
 }
 
-/// Reads the address, and the link in it if there is one. Nothing is heard if the address changes meanwhile.
+/// Reads the address, and the link in it if there is one. The result is dropped if the address changes meanwhile.
 fn arrive(hear: impl FnOnce(Visit) + 'static) {
     let route = Route::current();
     match route.clone().payload() {

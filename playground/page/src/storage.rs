@@ -1,7 +1,7 @@
 //! What the page remembers, in the browser's local storage.
 //!
-//! Each draft and each finished lesson has an entry of its own, so that two tabs never write over each
-//! other's news. What the browser will not take stays in memory, where an export still finds it.
+//! Each draft and each finished lesson has an entry of its own, so that two tabs never overwrite each
+//! other's changes. What the browser refuses to store stays in memory, where an export still finds it.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,8 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]
 pub struct Storage {
-    /// Names and texts. It is notified of every change to any entry, in this tab or another.
+    /// The name and text of each entry that the browser refused. This signal also fires whenever any entry
+    /// changes, in this tab or another.
     unsaved: RwSignal<Vec<(String, String)>>,
 }
 
@@ -38,12 +39,12 @@ impl Storage {
         !self.unsaved.read().is_empty()
     }
 
-    /// Has the running effect follow every change.
+    /// Makes the calling effect run again whenever an entry changes.
     pub fn track(self) {
         self.unsaved.track();
     }
 
-    /// Reactive, as are all reads.
+    /// An effect that calls this runs again whenever an entry changes.
     pub fn text(self, name: &str) -> Option<String> {
         let unsaved = self.unsaved.read().iter().find(|(each, _)| each == name).map(|(_, text)| text.clone());
         unsaved.or_else(|| local_storage()?.get_item(&key(name)).ok()?)

@@ -22,7 +22,7 @@ export async function setupOf(element: HTMLElement): Promise<{ work: object } & 
   const percent = goal === undefined ? undefined : Number.parseFloat(goal || "100");
   return {
     work: { source: visible.trimEnd(), settings: { operators, fuel: 1, edition: attribute("edition") ?? "2024" } },
-    example: { above, below, library },
+    surroundings: { above, below, library },
     isReadOnly: element.hasAttribute("readonly"),
     goal: Number.isFinite(percent) ? percent : undefined,
     lesson,

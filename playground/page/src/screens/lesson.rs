@@ -5,27 +5,27 @@ use mutarium_lessons::{Html, Lesson};
 
 use super::course::{Path, is_solved, record_solved};
 use super::{predictions, title, tools};
-use crate::bench::{Bench, editor, results};
 use crate::draft::{Draft, Work};
-use crate::goal::Judge;
+use crate::goal::GoalCheck;
 use crate::reactive::{effect, live};
 use crate::route::Route;
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon, prose};
+use crate::workbench::{Workbench, editor, results};
 
 pub fn lesson(path: &Path, position: usize) -> AnyView {
     let (lesson, storage) = (path.lessons[position], expect_context::<Storage>());
     let draft = Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson));
-    let bench = Bench::new(draft.source, Box::new(|| lesson.options()), lesson.view);
-    bench.is_veiled.set(untrack(|| {
+    let workbench = Workbench::new(draft.source, Box::new(|| lesson.options()), lesson.view);
+    workbench.hides_verdicts.set(untrack(|| {
         !lesson.predictions.is_empty() && draft.is_original() && !is_solved(storage, lesson)
     }));
 
-    let judge = Judge::new(lesson, bench);
+    let check = GoalCheck::new(lesson, workbench);
     effect(move || {
-        if judge.is_met.get() {
+        if check.is_met.get() {
             record_solved(storage, lesson);
-            bench.is_veiled.set(false);
+            workbench.hides_verdicts.set(false);
         }
     });
 
@@ -35,8 +35,13 @@ pub fn lesson(path: &Path, position: usize) -> AnyView {
     };
     let onward =
         move || view! { <a class="button primary" href=onward.href()>{label.clone()}</a> }.into_any();
-    let outcome =
-        move || if bench.is_veiled.get() { predictions::predictions(lesson, bench) } else { results(bench) };
+    let outcome = move || {
+        if workbench.hides_verdicts.get() {
+            predictions::predictions(lesson, workbench)
+        } else {
+            results(workbench)
+        }
+    };
     view! {
         <main class="workspace lesson">
             <article class="reading">
@@ -52,16 +57,16 @@ pub fn lesson(path: &Path, position: usize) -> AnyView {
             </article>
             <section class="source" aria-label="Snippet">
                 <div class="toolbar">
-                    {tools::add_test(bench)}
+                    {tools::add_test(workbench)}
                     {tools::reset(draft)}
                     <span class="spacer"></span>
                     {tools::present()}
                     {tools::share(draft)}
                 </div>
-                {editor(bench)}
+                {editor(workbench)}
             </section>
             <div class="outcome">
-                {judge.view(lesson, onward)}
+                {check.view(lesson, onward)}
                 {live(outcome)}
             </div>
         </main>

@@ -60,7 +60,7 @@ fn try_screen(content: &'static Content, visit: &Visit) -> Result<AnyView, DeadE
                 .into_any()
         }
         Route::Presented(subject) => {
-            presenter::presenter(talk(content, subject, visit)?, Route::clone(subject))
+            presenter::presenter(presentation(content, subject, visit)?, Route::clone(subject))
         }
         Route::Unknown => return Err(MISSING),
     })
@@ -87,10 +87,14 @@ fn draft(content: &'static Content, route: &Route, visit: &Visit) -> Result<Draf
     Ok(Draft::open(&name, original))
 }
 
-fn talk(content: &'static Content, subject: &Route, visit: &Visit) -> Result<presenter::Talk, DeadEnd> {
+fn presentation(
+    content: &'static Content,
+    subject: &Route,
+    visit: &Visit,
+) -> Result<presenter::Presentation, DeadEnd> {
     let Route::Lesson(track, slug) = subject else {
         let draft = draft(content, subject, visit)?;
-        return Ok(presenter::Talk {
+        return Ok(presenter::Presentation {
             title: "Would the tests notice?",
             work: untrack(|| draft.work()),
             fix: None,
@@ -98,7 +102,11 @@ fn talk(content: &'static Content, subject: &Route, visit: &Visit) -> Result<pre
     };
     let path = Path::new(&content.course, *track);
     let lesson = path.lessons[path.position(slug).ok_or(MISSING)?];
-    Ok(presenter::Talk { title: &lesson.title, work: Work::starter_of(lesson), fix: Some(&lesson.solution) })
+    Ok(presenter::Presentation {
+        title: &lesson.title,
+        work: Work::starter_of(lesson),
+        fix: Some(&lesson.solution),
+    })
 }
 
 /// A screen's heading, which also names the browser's tab.

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use mutarium_lessons::View;
 
 use super::{settings, title, tools};
-use crate::bench::{Bench, editor, results};
 use crate::draft::Draft;
 use crate::route::{Route, Track};
+use crate::workbench::{Workbench, editor, results};
 
 pub fn own(draft: Draft) -> AnyView {
     let introduction = view! {
@@ -37,25 +37,26 @@ pub fn visiting(draft: Draft, heading: &str, summary: &str) -> AnyView {
 }
 
 fn playground(draft: Draft, introduction: AnyView) -> AnyView {
-    let bench = Bench::new(draft.source, Box::new(move || draft.settings.get().options()), View::Mutants);
+    let workbench =
+        Workbench::new(draft.source, Box::new(move || draft.settings.get().options()), View::Mutants);
     view! {
         <main class="workspace playground">
             {introduction}
             <section class="source" aria-label="Snippet">
                 <div class="toolbar">
-                    {tools::add_test(bench)}
+                    {tools::add_test(workbench)}
                     {settings::settings(draft)}
                     {tools::reset(draft)}
                     <span class="spacer"></span>
                     {tools::open(draft)}
                     {tools::save(draft)}
-                    {tools::report(bench)}
+                    {tools::report(workbench)}
                     {tools::present()}
                     {tools::share(draft)}
                 </div>
-                {editor(bench)}
+                {editor(workbench)}
             </section>
-            <div class="outcome">{results(bench)}</div>
+            <div class="outcome">{results(workbench)}</div>
         </main>
     }
     .into_any()

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use mutarium_lessons::{Lesson, Prediction, mutants_reading};
 use mutarium_report::{Mutant, Outcome, Status};
 
-use crate::bench::{Bench, diff, verdict};
 use crate::engine;
 use crate::reactive::live;
 use crate::widgets::prose;
+use crate::workbench::{Workbench, diff, verdict};
 
-pub fn predictions(lesson: &'static Lesson, bench: Bench) -> AnyView {
+pub fn predictions(lesson: &'static Lesson, workbench: Workbench) -> AnyView {
     let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options(), Box::new(|| true));
     let unanswered = RwSignal::new(lesson.predictions.len());
     let questions = move || {
@@ -26,7 +26,7 @@ pub fn predictions(lesson: &'static Lesson, bench: Bench) -> AnyView {
             <h2>"Predict first"</h2>
             <p class="aside">"Read the tests. What will become of this change to the code?"</p>
             {live(questions)}
-            <button class:primary=is_finished on:click=move |_| bench.is_veiled.set(false)>
+            <button class:primary=is_finished on:click=move |_| workbench.hides_verdicts.set(false)>
                 {live(move || if is_finished() { "Show the results" } else { "Skip to the results" })}
             </button>
         </section>

@@ -8,13 +8,13 @@ use mutarium_lessons::View;
 use mutarium_report::{Mutant, Options, Outcome, Status};
 
 use super::title;
-use crate::bench::{self, Bench};
 use crate::draft::Work;
 use crate::engine;
 use crate::reactive::{effect, live};
 use crate::route::Route;
+use crate::workbench::{self, Workbench};
 
-pub struct Talk {
+pub struct Presentation {
     pub title: &'static str,
     pub work: Work,
     /// The snippet once it is fixed. Without one, the tests that the engine offers are added.
@@ -29,15 +29,15 @@ enum Step {
     Fix(String),
 }
 
-pub fn presenter(talk: Talk, exit: Route) -> AnyView {
-    let Talk { title: heading, work: Work { source: original, settings }, fix } = talk;
+pub fn presenter(presentation: Presentation, exit: Route) -> AnyView {
+    let Presentation { title: heading, work: Work { source: original, settings }, fix } = presentation;
     let (options, explained) =
         (settings.clone().options(), Options { explain: fix.is_none(), ..settings.options() });
-    // The bench comes first, so that its plain run does not wait for the explanations.
-    let mut bench =
-        Bench::new(RwSignal::new(original.clone()), Box::new(move || options.clone()), View::Mutants);
-    bench.is_read_only = true;
-    bench.is_veiled.set(true);
+    // Runs take turns, so the workbench starts its quick run before the slow one that explains survivors.
+    let mut workbench =
+        Workbench::new(RwSignal::new(original.clone()), Box::new(move || options.clone()), View::Mutants);
+    workbench.is_read_only = true;
+    workbench.hides_verdicts.set(true);
 
     let outcome = engine::outcome_of(original.clone(), explained, Box::new(|| true));
     let (steps, position) = (RwSignal::new(vec![Step::Coverage]), RwSignal::new(0));
@@ -47,7 +47,7 @@ pub fn presenter(talk: Talk, exit: Route) -> AnyView {
             steps.set(steps_of(outcome, &for_steps, fix));
         }
     });
-    effect(move || stage(bench, &steps.read_untracked()[position.get()], for_stage.clone()));
+    effect(move || stage(workbench, &steps.read_untracked()[position.get()], for_stage.clone()));
 
     let go = move |by: isize| {
         let next = position.get().saturating_add_signed(by).min(steps.read().len() - 1);
@@ -81,10 +81,10 @@ pub fn presenter(talk: Talk, exit: Route) -> AnyView {
                     <a href=exit_href>"Leave"</a>
                 </nav>
             </div>
-            <section class="source" aria-label="Snippet">{bench::editor(bench)}</section>
+            <section class="source" aria-label="Snippet">{workbench::editor(workbench)}</section>
             <section class="outcome" aria-label="Step" aria-live="polite">
-                {bench::trouble(bench)}
-                {live(move || slide(bench, &steps.read_untracked()[position.get()], &original))}
+                {workbench::trouble(workbench)}
+                {live(move || slide(workbench, &steps.read_untracked()[position.get()], &original))}
             </section>
         </main>
     }
@@ -109,32 +109,32 @@ fn steps_of(outcome: &Outcome, source: &str, prepared_fix: Option<&str>) -> Vec<
 }
 
 /// Sets the editor up for a step.
-fn stage(bench: Bench, step: &Step, original: String) {
-    bench.is_veiled.set(!matches!(step, Step::Score | Step::Fix(_)));
-    bench.shades_coverage.set(matches!(step, Step::Coverage));
-    bench.deselect();
+fn stage(workbench: Workbench, step: &Step, original: String) {
+    workbench.hides_verdicts.set(!matches!(step, Step::Score | Step::Fix(_)));
+    workbench.shades_coverage.set(matches!(step, Step::Coverage));
+    workbench.deselect();
     match step {
-        Step::Fix(fixed) => return bench.show_change(fixed.clone()),
-        Step::Guess(mutant) | Step::Verdict(mutant) => bench.select(mutant),
+        Step::Fix(fixed) => return workbench.show_change(fixed.clone()),
+        Step::Guess(mutant) | Step::Verdict(mutant) => workbench.select(mutant),
         Step::Coverage | Step::Score => {}
     }
-    bench.source.set(original);
+    workbench.source.set(original);
 }
 
-fn slide(bench: Bench, step: &Step, source: &str) -> AnyView {
+fn slide(workbench: Workbench, step: &Step, source: &str) -> AnyView {
     let change = |mutant: &Mutant, answer: AnyView| {
         view! {
             <h2>{format!("A mutant in line {}", mutant.location.start.line)}</h2>
-            {bench::diff(mutant, source)}
+            {workbench::diff(mutant, source)}
             <p class="answer">{answer}</p>
         }
         .into_any()
     };
     match step {
-        Step::Coverage => live(move || bench.is_current().then(|| bench::coverage(bench))),
+        Step::Coverage => live(move || workbench.is_current().then(|| workbench::coverage(workbench))),
         Step::Guess(mutant) => change(mutant, "Will a test notice?".into_any()),
-        Step::Verdict(mutant) => change(mutant, bench::verdict(mutant.status)),
-        Step::Score => bench::summary(bench),
-        Step::Fix(_) => view! { <h2>"After the change"</h2>{bench::summary(bench)} }.into_any(),
+        Step::Verdict(mutant) => change(mutant, workbench::verdict(mutant.status)),
+        Step::Score => workbench::summary(workbench),
+        Step::Fix(_) => view! { <h2>"After the change"</h2>{workbench::summary(workbench)} }.into_any(),
     }
 }

@@ -53,7 +53,7 @@ impl Choice {
     }
 }
 
-/// It reads "custom" while none of the choices is in force.
+/// A drop-down list, which reads "custom" while the settings match none of its choices.
 fn select(label: &'static str, choices: Vec<Choice>, settings: RwSignal<Settings>) -> AnyView {
     let choices = Arc::new(choices);
     let (for_current, for_choosing, custom) = (choices.clone(), choices.clone(), choices.len());

@@ -2,16 +2,16 @@
 
 use leptos::prelude::*;
 
-use crate::bench::Bench;
 use crate::draft::{Draft, MAX_SOURCE_BYTES};
 use crate::notice::Notices;
 use crate::reactive::{ElementRef, live, memo};
 use crate::route::{self, Route};
 use crate::widgets::{Icon, dialog_tool, tool};
+use crate::workbench::Workbench;
 use crate::{data, glue, share};
 
-pub fn add_test(bench: Bench) -> AnyView {
-    tool(Icon::Plus, "Add test", move || bench.add_empty_test())
+pub fn add_test(workbench: Workbench) -> AnyView {
+    tool(Icon::Plus, "Add test", move || workbench.add_empty_test())
 }
 
 pub fn reset(draft: Draft) -> AnyView {
@@ -36,10 +36,10 @@ pub fn save(draft: Draft) -> AnyView {
     tool(Icon::Save, "Save", move || glue::save_file("snippet.rs", &draft.source.get_untracked()))
 }
 
-pub fn report(bench: Bench) -> AnyView {
+pub fn report(workbench: Workbench) -> AnyView {
     let notices = expect_context::<Notices>();
     tool(Icon::Report, "Report", move || {
-        let finished = bench.finished.get_untracked().filter(|_| untrack(|| bench.is_current()));
+        let finished = workbench.finished.get_untracked().filter(|_| untrack(|| workbench.is_current()));
         let Some(finished) = finished.filter(|finished| finished.report().is_some()) else {
             return notices.say("There is no report until the tests pass and every mutant has run.");
         };

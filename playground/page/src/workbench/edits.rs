@@ -5,9 +5,9 @@ use std::ops::Range;
 use leptos::prelude::*;
 use mutarium_report::{LineIndex, Mutant};
 
-use super::Bench;
+use super::Workbench;
 
-impl Bench {
+impl Workbench {
     pub fn add_empty_test(self) {
         const BODY: &str = "// Call the code, and assert on what it returns.";
         let source = self.source.get_untracked();

@@ -4,26 +4,26 @@ use leptos::prelude::*;
 use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, TestResult};
 
 use super::summary::bar;
-use super::{Bench, Findings, Phase};
+use super::{Findings, Phase, Workbench};
 use crate::reactive::{live, memo};
 use crate::widgets::{code_pairs, counted, with_code_spans};
 
-/// More would only bury the first, which usually causes the rest.
+/// The most errors or failed tests that are listed. More would bury the first, which usually causes the rest.
 const MAX_LISTED: usize = 20;
 
-pub fn progress(bench: Bench) -> AnyView {
-    live(move || match bench.phase.get() {
+pub fn progress(workbench: Workbench) -> AnyView {
+    live(move || match workbench.phase.get() {
         Phase::Running | Phase::Done => ().into_any(),
-        Phase::Slow => under_way(bench),
-        Phase::Stopped => halted(bench, "Stopped before the end.".to_owned()),
-        Phase::Failed(reason) => halted(bench, reason),
+        Phase::Slow => under_way(workbench),
+        Phase::Stopped => halted(workbench, "Stopped before the end.".to_owned()),
+        Phase::Failed(reason) => halted(workbench, reason),
     })
 }
 
-fn under_way(bench: Bench) -> AnyView {
+fn under_way(workbench: Workbench) -> AnyView {
     let judged = memo(move || {
         let counts =
-            bench.findings.read().as_deref().map(Findings::counts).filter(|counts| counts.pending > 0);
+            workbench.findings.read().as_deref().map(Findings::counts).filter(|counts| counts.pending > 0);
         counts
             .map(|counts| Ratio { part: counts.total() - counts.pending, whole: counts.total() })
             .unwrap_or_default()
@@ -36,17 +36,17 @@ fn under_way(bench: Bench) -> AnyView {
         <div class="progress">
             <p>{live(running)}</p>
             {bar(move || judged.get())}
-            <button on:click=move |_| bench.is_stopped.set(true)>"Stop"</button>
+            <button on:click=move |_| workbench.is_stopped.set(true)>"Stop"</button>
         </div>
     }
     .into_any()
 }
 
-fn halted(bench: Bench, reason: String) -> AnyView {
+fn halted(workbench: Workbench, reason: String) -> AnyView {
     view! {
         <div class="progress">
             <p>{reason}</p>
-            <button on:click=move |_| bench.is_stopped.set(false)>"Run again"</button>
+            <button on:click=move |_| workbench.is_stopped.set(false)>"Run again"</button>
         </div>
     }
     .into_any()
@@ -68,11 +68,11 @@ pub fn headline(run: &TestReport) -> String {
     }
 }
 
-pub fn trouble(bench: Bench) -> AnyView {
+pub fn trouble(workbench: Workbench) -> AnyView {
     let listed = move |diagnostics: &[Diagnostic]| {
-        diagnostics.iter().take(MAX_LISTED).map(|each| diagnostic(bench, each)).collect_view()
+        diagnostics.iter().take(MAX_LISTED).map(|each| diagnostic(workbench, each)).collect_view()
     };
-    let content = move || match &bench.finished.get()?.outcome {
+    let content = move || match &workbench.finished.get()?.outcome {
         Ok(report) if report.diagnostics.is_empty() => None,
         Ok(report) => {
             Some(view! { <ul class="trouble warnings">{listed(&report.diagnostics)}</ul> }.into_any())
@@ -86,7 +86,7 @@ pub fn trouble(bench: Bench) -> AnyView {
                 <div class="trouble">
                     <h2>{headline(run)}</h2>
                     <p class="aside">{why}</p>
-                    <ul>{failures.map(|test| failure(bench, test)).collect_view()}{listed(&run.diagnostics)}</ul>
+                    <ul>{failures.map(|test| failure(workbench, test)).collect_view()}{listed(&run.diagnostics)}</ul>
                 </div>
             };
             Some(stopped.into_any())
@@ -96,18 +96,19 @@ pub fn trouble(bench: Bench) -> AnyView {
 }
 
 /// A button that takes the cursor to a place, if the editor shows it.
-pub fn place(bench: Bench, location: Location) -> AnyView {
+pub fn place(workbench: Workbench, location: Location) -> AnyView {
     let caret = Location { end: location.start, ..location };
     let Some(caret) =
-        bench.finished.get_untracked().and_then(|finished| finished.snippet.visible_place(caret))
+        workbench.finished.get_untracked().and_then(|finished| finished.snippet.visible_place(caret))
     else {
         return ().into_any();
     };
     let label = format!("line {}", caret.start.line);
-    view! { <button class="link" on:click=move |_| bench.cursor.set(Some(caret))>{label}</button> }.into_any()
+    view! { <button class="link" on:click=move |_| workbench.cursor.set(Some(caret))>{label}</button> }
+        .into_any()
 }
 
-fn diagnostic(bench: Bench, diagnostic: &Diagnostic) -> AnyView {
+fn diagnostic(workbench: Workbench, diagnostic: &Diagnostic) -> AnyView {
     let level = match diagnostic.level {
         Level::Error => "error",
         Level::Unsupported => "unsupported",
@@ -126,7 +127,7 @@ fn diagnostic(bench: Bench, diagnostic: &Diagnostic) -> AnyView {
         <li>
             <div class="row">
                 <p><b class=level>{level}{code}</b>" "{with_code_spans(&diagnostic.message)}</p>
-                {place(bench, diagnostic.location())}
+                {place(workbench, diagnostic.location())}
             </div>
             {remarks.map(|remark| view! { <p class="aside">{with_code_spans(&remark)}</p> }).collect_view()}
         </li>
@@ -134,7 +135,7 @@ fn diagnostic(bench: Bench, diagnostic: &Diagnostic) -> AnyView {
     .into_any()
 }
 
-fn failure(bench: Bench, test: &TestResult) -> AnyView {
+fn failure(workbench: Workbench, test: &TestResult) -> AnyView {
     let comparison = || {
         let (claim, sides) = test.message.split_once("\n  left: ")?;
         Some((claim, sides.split_once("\n right: ")?))
@@ -145,7 +146,7 @@ fn failure(bench: Bench, test: &TestResult) -> AnyView {
         <li>
             <div class="row">
                 <p><b class="error">"failed"</b>" "<code>{test.name.clone()}</code></p>
-                {place(bench, test.panic.as_ref().map_or(test.location, |panic| panic.location))}
+                {place(workbench, test.panic.as_ref().map_or(test.location, |panic| panic.location))}
             </div>
             <p class="message">{claim.to_owned()}</p>
             {sides}

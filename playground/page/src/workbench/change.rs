@@ -14,7 +14,7 @@ pub fn class_of(status: Status) -> &'static str {
     }
 }
 
-/// The style sheet gives each verdict a shape beside its word, so that none rests on colour.
+/// The style sheet gives each verdict a shape beside its word, so that nobody has to tell them by colour.
 pub fn verdict(status: Status) -> AnyView {
     labelled_verdict(status, status.label().to_owned())
 }

@@ -5,7 +5,7 @@ use mutarium_report::{Cause, Fuel, KillingInput, Mutant, Options, Outcome, Ratio
 
 use super::change::{diff, wat_diff};
 use super::summary::bar;
-use super::{Bench, Findings};
+use super::{Findings, Workbench};
 use crate::engine;
 use crate::reactive::{live, memo};
 use crate::widgets::{Icon, code_pairs, counted, grouped, icon, rust_code, with_code_spans};
@@ -17,12 +17,12 @@ enum Help {
     Test(String),
 }
 
-pub fn detail(bench: Bench, findings: &Findings, index: usize) -> AnyView {
+pub fn detail(workbench: Workbench, findings: &Findings, index: usize) -> AnyView {
     let mutant = &findings.mutants()[index];
     let story = if mutant.status.is_undetected() {
-        escape(bench, findings, mutant)
+        why_undetected(workbench, findings, mutant)
     } else {
-        ending(findings, mutant)
+        how_it_ended(findings, mutant)
     };
     let fuel = mutant.fuel.map(|fuel| view! { <dt>"Fuel"</dt><dd>{fuel_gauge(fuel)}</dd> }.into_any());
     view! {
@@ -41,7 +41,7 @@ pub fn detail(bench: Bench, findings: &Findings, index: usize) -> AnyView {
     .into_any()
 }
 
-fn ending(findings: &Findings, mutant: &Mutant) -> AnyView {
+fn how_it_ended(findings: &Findings, mutant: &Mutant) -> AnyView {
     let test = mutant.killed_by.first().map(|id| findings.test_name(id));
     let sentence = match (test, mutant.cause) {
         (Some(test), Some(Cause::Fuel)) => {
@@ -82,30 +82,30 @@ fn fuel_gauge(Fuel { used, budget }: Fuel) -> AnyView {
 }
 
 /// Asks the engine why the mutant escaped, and offers what it finds.
-fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
+fn why_undetected(workbench: Workbench, findings: &Findings, mutant: &Mutant) -> AnyView {
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
-    let is_current = memo(move || bench.is_current());
+    let is_current = memo(move || workbench.is_current());
     let outcome =
         engine::outcome_of(findings.source().to_owned(), options, Box::new(move || is_current.get()));
     // A test can be appended only where the editor holds the whole snippet.
     let can_add =
-        !bench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
+        !workbench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
     let answer = move || match &*outcome.read() {
         None => view! { <p class="aside">"Running it beside the original…"</p> }.into_any(),
         Some(Ok(Outcome::Mutated(report))) => {
-            report.mutants().next().map(|(_, mutant)| help(bench, mutant, can_add)).into_any()
+            report.mutants().next().map(|(_, mutant)| help(workbench, mutant, can_add)).into_any()
         }
         Some(Ok(Outcome::Stopped(_))) => ().into_any(),
         Some(Err(reason)) => view! { <p class="aside">{reason.clone()}</p> }.into_any(),
     };
     let title = if mutant.status == Status::Survived { "Why it survived" } else { "Why it escaped" };
     let editable_line =
-        findings.snippet.visible_line(mutant.location.start.line).filter(|_| !bench.is_read_only);
+        findings.snippet.visible_line(mutant.location.start.line).filter(|_| !workbench.is_read_only);
     let marking = editable_line.map(|line| {
         let mutant = mutant.clone();
         view! {
-            <button class="link" disabled=move || !is_current.get() on:click=move |_| bench.mark_equivalent(&mutant, line)>
+            <button class="link" disabled=move || !is_current.get() on:click=move |_| workbench.mark_equivalent(&mutant, line)>
                 "Mark as equivalent"
             </button>
         }
@@ -115,7 +115,7 @@ fn escape(bench: Bench, findings: &Findings, mutant: &Mutant) -> AnyView {
         .into_any()
 }
 
-fn help(bench: Bench, mutant: &Mutant, can_add: bool) -> AnyView {
+fn help(workbench: Workbench, mutant: &Mutant, can_add: bool) -> AnyView {
     let reason = match mutant.survival {
         _ if mutant.proved_equivalent => {
             "It is equivalent: every possible input was tried, and none tells it from the original."
@@ -149,7 +149,7 @@ fn help(bench: Bench, mutant: &Mutant, can_add: bool) -> AnyView {
     let is_at_end = move || revealed.get() == step_count;
     let is_spent = move || revealed.get() >= label_count;
     let advance = move |_| match &test {
-        Some(test) if is_at_end() => bench.append_test(test, ""),
+        Some(test) if is_at_end() => workbench.append_test(test, ""),
         _ => revealed.set(revealed.get() + 1),
     };
     let step = move |(position, step): (usize, Help)| {

@@ -1,4 +1,4 @@
-//! The editor, kept in step with the bench.
+//! The code editor, which shows the workbench's text, marks and errors.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use mutarium_report::{Diagnostic, Level, LineIndex, Location};
 use serde::Serialize;
 
-use super::{Bench, Finished, change};
+use super::{FinishedRun, Workbench, change};
 use crate::data;
 use crate::glue::{self, Editor};
 use crate::reactive::{ElementRef, effect};
@@ -42,39 +42,42 @@ impl Drop for Mounted {
     }
 }
 
-pub fn editor(bench: Bench) -> AnyView {
+pub fn editor(workbench: Workbench) -> AnyView {
     let parent = ElementRef::default();
     parent.follow(move |parent| {
-        let edited = glue::on_text(move |text| bench.source.set(text));
+        let edited = glue::on_text(move |text| workbench.source.set(text));
         let picked = glue::on_text(move |id| {
-            let findings = bench.findings.get_untracked();
+            let findings = workbench.findings.get_untracked();
             if let Some(mutant) =
                 findings.iter().flat_map(|findings| findings.mutants()).find(|mutant| mutant.id == id)
             {
-                bench.select(mutant);
+                workbench.select(mutant);
             }
         });
-        let editor = Editor::new(parent, &bench.source.get_untracked(), bench.is_read_only, edited, picked);
+        let editor =
+            Editor::new(parent, &workbench.source.get_untracked(), workbench.is_read_only, edited, picked);
         let mounted = Rc::new(Mounted(editor));
         for update in [show_text, show_marks, show_problems, show_selected, move_cursor] {
             let mounted = mounted.clone();
-            effect(move || update(bench, &mounted.0));
+            effect(move || update(workbench, &mounted.0));
         }
     });
-    view! { <div class="editor" class:shaded=move || bench.shades_coverage.get() node_ref=parent></div> }
+    view! { <div class="editor" class:shaded=move || workbench.shades_coverage.get() node_ref=parent></div> }
         .into_any()
 }
 
-fn show_text(bench: Bench, editor: &Editor) {
-    editor.set_text(&bench.source.get());
+fn show_text(workbench: Workbench, editor: &Editor) {
+    editor.set_text(&workbench.source.get());
 }
 
-fn show_marks(bench: Bench, editor: &Editor) {
-    let is_veiled = bench.is_veiled.get();
-    // Where the text has changed since, the editor has moved the older marks along by itself.
-    let Some(findings) = bench.findings.get().filter(|_| untrack(|| bench.is_current())) else { return };
+fn show_marks(workbench: Workbench, editor: &Editor) {
+    let hides_verdicts = workbench.hides_verdicts.get();
+    // Findings of older text have wrong locations. The editor then keeps its marks, which move with the edits.
+    let Some(findings) = workbench.findings.get().filter(|_| untrack(|| workbench.is_current())) else {
+        return;
+    };
     let (snippet, lines) = (&findings.snippet, LineIndex::new(findings.source()));
-    let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected() && !is_veiled);
+    let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected() && !hides_verdicts);
     let mutants = escaped.filter_map(|mutant| {
         Some(Mark {
             id: &mutant.id,
@@ -88,8 +91,8 @@ fn show_marks(bench: Bench, editor: &Editor) {
     editor.set_marks(&data::to_json(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
 }
 
-fn show_problems(bench: Bench, editor: &Editor) {
-    let problems = bench.finished.get().map(|finished| {
+fn show_problems(workbench: Workbench, editor: &Editor) {
+    let problems = workbench.finished.get().map(|finished| {
         let visible = |problem: Problem| {
             Some(Problem { location: finished.snippet.visible_place(problem.location)?, ..problem })
         };
@@ -98,7 +101,7 @@ fn show_problems(bench: Bench, editor: &Editor) {
     editor.set_problems(data::to_js(&problems.unwrap_or_default()));
 }
 
-fn problems_of(finished: &Finished) -> Vec<Problem> {
+fn problems_of(finished: &FinishedRun) -> Vec<Problem> {
     match &finished.outcome {
         Ok(report) => report.diagnostics.iter().map(problem).collect(),
         Err(run) => {
@@ -121,14 +124,14 @@ fn problem(diagnostic: &Diagnostic) -> Problem {
     }
 }
 
-fn show_selected(bench: Bench, editor: &Editor) {
-    let visible = |(location, _)| bench.findings.get_untracked()?.snippet.visible_place(location);
-    editor.outline(data::to_js(&bench.selected.get().and_then(visible)));
+fn show_selected(workbench: Workbench, editor: &Editor) {
+    let visible = |(location, _)| workbench.findings.get_untracked()?.snippet.visible_place(location);
+    editor.outline(data::to_js(&workbench.selected.get().and_then(visible)));
 }
 
-fn move_cursor(bench: Bench, editor: &Editor) {
-    if let Some(location) = bench.cursor.get() {
-        editor.set_text(&bench.source.get_untracked());
+fn move_cursor(workbench: Workbench, editor: &Editor) {
+    if let Some(location) = workbench.cursor.get() {
+        editor.set_text(&workbench.source.get_untracked());
         editor.go_to(data::to_js(&location));
     }
 }

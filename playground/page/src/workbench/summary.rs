@@ -1,23 +1,23 @@
-//! Coverage beside the mutation score, and the same for a screen reader.
+//! The gauges of line coverage and mutation score, and a sentence that gives a screen reader their figures.
 
 use leptos::prelude::*;
 use mutarium_report::{Counts, Ratio, Status};
 
 use super::change::labelled_verdict;
-use super::{Bench, Findings, Phase, trouble};
+use super::{Findings, Phase, Workbench, trouble};
 use crate::reactive::{live, memo};
 use crate::widgets::counted;
 
-pub fn coverage(bench: Bench) -> AnyView {
+pub fn coverage(workbench: Workbench) -> AnyView {
     let lines = move || {
-        bench.findings.read().as_ref().map(|findings| findings.report.summary.lines).unwrap_or_default()
+        workbench.findings.read().as_ref().map(|findings| findings.report.summary.lines).unwrap_or_default()
     };
     let lines = memo(lines);
     gauge("coverage", "Line coverage", lines, "line", "run")
 }
 
-pub fn summary(bench: Bench) -> AnyView {
-    let counts = move || bench.findings.read().as_deref().map(Findings::counts).unwrap_or_default();
+pub fn summary(workbench: Workbench) -> AnyView {
+    let counts = move || workbench.findings.read().as_deref().map(Findings::counts).unwrap_or_default();
     let score = memo(move || counts().score());
     let verdicts = move || {
         let shown = by_status(counts())
@@ -31,11 +31,11 @@ pub fn summary(bench: Bench) -> AnyView {
     };
     view! {
         <div class="summary">
-            {coverage(bench)}
+            {coverage(workbench)}
             {gauge("score", "Mutation score", score, "mutant", "caught")}
             <div class="tally">
                 {live(verdicts)}
-                <label class="toggle">{checkbox(bench.shades_coverage)}"Shade coverage"</label>
+                <label class="toggle">{checkbox(workbench.shades_coverage)}"Shade coverage"</label>
             </div>
             <p class="aside">{live(timeouts)}</p>
         </div>
@@ -66,7 +66,7 @@ fn gauge(
     .into_any()
 }
 
-/// A picture of a share that the text beside it states.
+/// A bar that is filled to `ratio`. It has no text, so the figure must stand beside it.
 pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
     let width: Box<dyn Fn() -> String + Send> = Box::new(move || {
         let Ratio { part, whole } = ratio();
@@ -80,9 +80,9 @@ fn by_status(counts: Counts) -> impl Iterator<Item = (u32, Status)> {
     counts.of([Survived, NoCoverage, Killed, Timeout, Ignored, Pending])
 }
 
-/// A memo, so that an edit that changes no result is passed over in silence.
-pub fn announcement(bench: Bench) -> AnyView {
-    let text = memo(move || match (&*bench.phase.read(), bench.finished.read().as_deref()) {
+/// What a screen reader says after a run. The memo keeps it silent when an edit changes no result.
+pub fn announcement(workbench: Workbench) -> AnyView {
+    let text = memo(move || match (&*workbench.phase.read(), workbench.finished.read().as_deref()) {
         (Phase::Failed(reason), _) => reason.clone(),
         (Phase::Stopped, _) => "Stopped.".to_owned(),
         (_, None) => String::new(),

@@ -8,41 +8,41 @@ use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::change::{in_context, verdict};
-use super::{Bench, Findings, detail};
+use super::{Findings, Workbench, detail};
 use crate::reactive::{ElementRef, effect, live, memo};
 use crate::widgets::{Icon, counted, icon, matches_media};
 
 /// How many lines' mutants show at first, and how many more on each request.
 const PAGE: usize = 15;
 
-pub fn mutants(bench: Bench) -> AnyView {
+pub fn mutants(workbench: Workbench) -> AnyView {
     let is_unfolded = RwSignal::new(false);
     let is_settled = |mutant: &Mutant| !mutant.status.is_undetected();
     let settled = memo(move || {
-        bench
+        workbench
             .findings
             .read()
             .as_ref()
             .map_or(0, |findings| findings.mutants().iter().filter(|each| is_settled(each)).count())
     });
     let has_escapes = move || {
-        bench.findings.read().as_ref().is_some_and(|findings| findings.mutants().len() > settled.get())
+        workbench.findings.read().as_ref().is_some_and(|findings| findings.mutants().len() > settled.get())
     };
     // A mutant that was picked elsewhere, in the matrix say, must not stay folded away.
     effect(move || {
-        bench.selected.track();
-        let findings = bench.findings.get_untracked();
+        workbench.selected.track();
+        let findings = workbench.findings.get_untracked();
         if findings
             .iter()
             .flat_map(|findings| findings.mutants())
-            .any(|each| is_settled(each) && bench.is_selected(each))
+            .any(|each| is_settled(each) && workbench.is_selected(each))
         {
             is_unfolded.set(true);
         }
     });
     view! {
-        {live(move || bench.findings.read().as_deref().map(conclusion))}
-        {by_line(bench, |mutant| mutant.status.is_undetected())}
+        {live(move || workbench.findings.read().as_deref().map(conclusion))}
+        {by_line(workbench, |mutant| mutant.status.is_undetected())}
         <button
             class="fold"
             hidden=move || settled.get() == 0
@@ -51,7 +51,7 @@ pub fn mutants(bench: Bench) -> AnyView {
         >
             {live(move || counted(settled.get(), if has_escapes() { "other mutant" } else { "mutant" }))}
         </button>
-        {live(move || is_unfolded.get().then(|| by_line(bench, is_settled)))}
+        {live(move || is_unfolded.get().then(|| by_line(workbench, is_settled)))}
     }
     .into_any()
 }
@@ -74,8 +74,8 @@ fn conclusion(findings: &Findings) -> AnyView {
     view! { <p class="aside">{advice}</p> }.into_any()
 }
 
-/// Each line with the positions of its mutants. Lines with a survivor come before the others.
-fn grouped(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<usize>)> {
+/// Each line number with the indices of its mutants. Lines with a survivor come before the others.
+fn grouped_by_line(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<usize>)> {
     let mut groups = BTreeMap::<u32, Vec<usize>>::new();
     for (index, mutant) in mutants.iter().enumerate().filter(|(_, mutant)| belongs(mutant)) {
         groups.entry(mutant.location.start.line).or_default().push(index);
@@ -88,25 +88,25 @@ fn grouped(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32, Vec<us
     first
 }
 
-fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
+fn by_line(workbench: Workbench, belongs: fn(&Mutant) -> bool) -> AnyView {
     let limit = RwSignal::new(PAGE);
     let groups = memo(move || {
-        bench
+        workbench
             .findings
             .read()
             .as_ref()
-            .map(|findings| grouped(findings.mutants(), belongs))
+            .map(|findings| grouped_by_line(findings.mutants(), belongs))
             .unwrap_or_default()
     });
     // A mutant that was picked in the editor shows even where its line is past the limit.
     let extra_group = memo(move || {
         let (line, groups) =
-            (bench.selected.read().as_ref().map(|(place, _)| place.start.line), groups.read());
+            (workbench.selected.read().as_ref().map(|(place, _)| place.start.line), groups.read());
         let position = (limit.get()..groups.len()).find(|&position| Some(groups[position].0) == line);
         position.unwrap_or(usize::MAX)
     });
     let list = move || {
-        let (findings, groups) = (bench.findings.get()?, groups.read());
+        let (findings, groups) = (workbench.findings.get()?, groups.read());
         let lines = LineIndex::new(findings.source());
         let extra = groups.get(extra_group.get());
         let group = |&(line, ref indices): &(u32, Vec<usize>)| {
@@ -120,7 +120,7 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
                         <span class="line-number">{number}</span>
                         <code>{lines.line(line).trim().to_owned()}</code>
                     </h3>
-                    <ul>{indices.iter().map(|&index| row(bench, &findings, index, &lines)).collect_view()}</ul>
+                    <ul>{indices.iter().map(|&index| row(workbench, &findings, index, &lines)).collect_view()}</ul>
                 </li>
             }
         };
@@ -136,15 +136,15 @@ fn by_line(bench: Bench, belongs: fn(&Mutant) -> bool) -> AnyView {
     .into_any()
 }
 
-fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) -> AnyView {
+fn row(workbench: Workbench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) -> AnyView {
     let mutant = &findings.mutants()[index];
     let [for_memo, for_toggle, findings] = [findings; 3].map(Arc::clone);
-    let is_open = memo(move || bench.is_selected(&for_memo.mutants()[index]));
+    let is_open = memo(move || workbench.is_selected(&for_memo.mutants()[index]));
     let toggle = move |_| {
         if is_open.get_untracked() {
-            bench.deselect();
+            workbench.deselect();
         } else {
-            bench.select(&for_toggle.mutants()[index]);
+            workbench.select(&for_toggle.mutants()[index]);
         }
     };
     let button = ElementRef::default();
@@ -159,7 +159,7 @@ fn row(bench: Bench, findings: &Arc<Findings>, index: usize, lines: &LineIndex) 
                 {in_context(mutant, lines)}
                 {verdict(mutant.status)}
             </button>
-            {live(move || is_open.get().then(|| detail::detail(bench, &findings, index)))}
+            {live(move || is_open.get().then(|| detail::detail(workbench, &findings, index)))}
         </li>
     }
     .into_any()

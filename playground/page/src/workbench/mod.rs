@@ -1,4 +1,4 @@
-//! The workbench: an editor, and the results that follow its text.
+//! The workbench: an editor, and beside it the results of running its text, renewed after each edit.
 
 mod change;
 mod detail;
@@ -17,43 +17,46 @@ use std::mem;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mutarium_example::Snippet;
+use mutarium_code_block::Snippet;
 use mutarium_lessons::View;
 use mutarium_report::{Location, Mutant, Options, Outcome};
 
 pub use change::{diff, verdict};
 pub use editor::editor;
-pub use findings::{Findings, Finished};
+pub use findings::{Findings, FinishedRun};
 pub use results::{brief_results, results};
 pub use summary::{coverage, summary};
 pub use trouble::trouble;
 
-use crate::engine::{News, Occasion, Run, follow_run};
+use crate::engine::{Occasion, Run, RunEvent, follow_run};
 use crate::reactive::memo;
 
 /// The state that the editor and the results share.
 #[derive(Clone, Copy)]
-pub struct Bench {
+pub struct Workbench {
     pub source: RwSignal<String>,
-    pub finished: RwSignal<Option<Arc<Finished>>>,
+    /// The newest run that came to its end, with or without mutants.
+    pub finished: RwSignal<Option<Arc<FinishedRun>>>,
     /// The newest results that have mutants. They stay while the snippet does not compile.
     pub findings: RwSignal<Option<Arc<Findings>>>,
     /// Keeps verdicts out of the editor, while a learner guesses them.
-    pub is_veiled: RwSignal<bool>,
+    pub hides_verdicts: RwSignal<bool>,
     pub shades_coverage: RwSignal<bool>,
     pub is_read_only: bool,
     view: RwSignal<View>,
     phase: RwSignal<Phase>,
-    /// The mutant's place and replacement, which unlike its id survive a change of operators.
+    /// The selected mutant's location and replacement. Unlike its id, these stay the same when the operators change.
     selected: RwSignal<Option<(Location, String)>>,
     /// Where the editor is asked to put the cursor.
     cursor: RwSignal<Option<Location>>,
+    /// Set by the Stop button.
     is_stopped: RwSignal<bool>,
 }
 
 /// The options that runs should have, which may follow signals.
 type Wanted = Box<dyn Fn() -> Options + Send + Sync>;
 
+/// How far the newest run has got.
 #[derive(Clone, PartialEq)]
 enum Phase {
     Running,
@@ -63,12 +66,12 @@ enum Phase {
     Failed(String),
 }
 
-impl Bench {
+impl Workbench {
     pub fn new(source: RwSignal<String>, options: Wanted, view: View) -> Self {
         Self::around(source, Box::new(Snippet::verbatim), options, view)
     }
 
-    /// `complete` makes a snippet of the editor's text, which may be only a part of one.
+    /// For an editor that shows only part of a snippet: `complete` adds the rest before each run.
     pub fn around(
         source: RwSignal<String>,
         complete: Box<dyn Fn(&str) -> Snippet>,
@@ -76,11 +79,11 @@ impl Bench {
         view: View,
     ) -> Self {
         let view = RwSignal::new(view);
-        let bench = Self {
+        let workbench = Self {
             source,
             finished: RwSignal::new(None),
             findings: RwSignal::new(None),
-            is_veiled: RwSignal::new(false),
+            hides_verdicts: RwSignal::new(false),
             shades_coverage: RwSignal::new(false),
             is_read_only: false,
             view,
@@ -94,22 +97,22 @@ impl Bench {
         let mut occasion = Occasion::Request;
         follow_run(move || {
             let (source, options) = request.get();
-            if bench.is_stopped.get() {
-                // The next edit starts a run again.
-                *bench.is_stopped.write_untracked() = false;
-                bench.phase.set(Phase::Stopped);
+            if workbench.is_stopped.get() {
+                // Cleared without notifying this effect, so that only the next edit starts a run again.
+                *workbench.is_stopped.write_untracked() = false;
+                workbench.phase.set(Phase::Stopped);
                 return None;
             }
-            bench.phase.set(Phase::Running);
+            workbench.phase.set(Phase::Running);
             let snippet = complete(&source);
             let (text, asked) = (snippet.text.clone(), options.clone());
-            let hear = Box::new(move |news| bench.hear(news, &snippet, &asked));
+            let hear = Box::new(move |event| workbench.hear(event, &snippet, &asked));
             Some(Run::start(&text, &options, mem::replace(&mut occasion, Occasion::Edit), hear))
         });
-        bench
+        workbench
     }
 
-    fn hear(self, news: News, snippet: &Snippet, options: &Options) {
+    fn hear(self, event: RunEvent, snippet: &Snippet, options: &Options) {
         let show = |report| {
             self.findings.set(Some(Arc::new(Findings {
                 report,
@@ -117,22 +120,22 @@ impl Bench {
                 options: options.clone(),
             })))
         };
-        match news {
-            News::Slow => self.phase.set(Phase::Slow),
-            News::Partial(report) => {
+        match event {
+            RunEvent::Slow => self.phase.set(Phase::Slow),
+            RunEvent::Partial(report) => {
                 self.finished.set(None);
                 show(report.into());
             }
-            News::Done(outcome, answer) => {
+            RunEvent::Done(outcome, answer) => {
                 let outcome = match outcome {
                     Outcome::Mutated(report) => Ok(Arc::from(report)),
                     Outcome::Stopped(run) => Err(run),
                 };
                 outcome.iter().cloned().for_each(show);
-                self.finished.set(Some(Arc::new(Finished { snippet: snippet.clone(), outcome, answer })));
+                self.finished.set(Some(Arc::new(FinishedRun { snippet: snippet.clone(), outcome, answer })));
                 self.phase.set(Phase::Done);
             }
-            News::Failed(reason) => {
+            RunEvent::Failed(reason) => {
                 self.finished.set(None);
                 self.phase.set(Phase::Failed(reason));
             }

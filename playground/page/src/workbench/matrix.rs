@@ -6,18 +6,19 @@ use leptos::prelude::*;
 use mutarium_report::{LineIndex, Matrix, Mutant, TestCase};
 
 use super::change::{class_of, in_brief};
-use super::{Bench, Findings};
+use super::{Findings, Workbench};
 use crate::widgets::code_pairs;
 
 /// A larger table would hold up typing, and nobody could take it in.
 const MAX_MUTANTS: usize = 150;
 const MAX_TESTS: usize = 30;
 
+/// A cell's class, its symbol, and what it says of the test.
 const KILLS: (&str, &str, &str) = ("kills", "✕", "kills it");
 const MISSES: (&str, &str, &str) = ("misses", "○", "runs it and passes");
 const APART: (&str, &str, &str) = ("apart", "", "does not reach it");
 
-pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
+pub fn matrix(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let Some(matrix) = &findings.report.matrix else {
         return view! { <p class="aside">"Running every test against every mutant…"</p> }.into_any();
     };
@@ -34,7 +35,7 @@ pub fn matrix(bench: Bench, findings: Arc<Findings>) -> AnyView {
         view! {
             <tr class=class_of(mutant.status)>
                 <th scope="row">
-                    <button class="link" on:click=move |_| bench.select(&findings.mutants()[index])>
+                    <button class="link" on:click=move |_| workbench.select(&findings.mutants()[index])>
                         <span class="line-number">{mutant.location.start.line.to_string()}</span>
                         <code>{label}</code>
                     </button>

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 /// What surrounds a block's visible lines.
 #[derive(Clone, Debug, Default, Deserialize)]
-pub struct Example {
+pub struct Surroundings {
     /// The hidden lines above and below.
     pub above: String,
     pub below: String,
@@ -14,7 +14,7 @@ pub struct Example {
     pub library: Option<Library>,
 }
 
-/// A crate that the block can `use`. It is mutated too, and its own tests are left out.
+/// A crate that the block can `use`. The crate's code is mutated too, and its own tests are left out.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Library {
     pub name: String,
@@ -28,10 +28,11 @@ pub struct Snippet {
     pub text: String,
     /// The lines that a reader sees and edits.
     pub visible: String,
-    /// For each line of `text`, its number in `visible`. None at all where the two are the same.
+    /// For each line of `text`, its number in `visible`, if it shows there. `None` where the two texts are the same.
     origins: Option<Vec<Option<u32>>>,
 }
 
+/// A line's text, and its number among the visible lines.
 type Line<'a> = (&'a str, Option<u32>);
 
 const ITEM_WORDS: [&str; 13] = [
@@ -62,7 +63,7 @@ impl Snippet {
         }
     }
 
-    /// A place that ends in a hidden line shrinks to its start.
+    /// Where a location in `text` is in `visible`. One that ends in a hidden line shrinks to its start.
     pub fn visible_place(&self, Location { start, end }: Location) -> Option<Location> {
         let visible =
             |position: Position| Some(Position { line: self.visible_line(position.line)?, ..position });
@@ -71,7 +72,8 @@ impl Snippet {
     }
 }
 
-impl Example {
+impl Surroundings {
+    /// The snippet that results when these surroundings are put around the `visible` lines.
     pub fn snippet(&self, visible: &str) -> Snippet {
         let numbered = visible.lines().zip((1..).map(Some));
         let block: Vec<Line> = hidden(&self.above).chain(numbered).chain(hidden(&self.below)).collect();
@@ -100,7 +102,7 @@ impl Library {
                 path.trim_end_matches(".rs").trim_end_matches("/mod").rsplit('/').next().unwrap_or_default();
             text = text.replacen(&format!("mod {name};"), &format!("mod {name} {{\n{module}\n}}"), 1);
         }
-        // Its documentation holds this very example, which the compiler would warn of as one that it does not run.
+        // The crate's doc comments hold this very block, and the compiler warns of doc examples that it does not run.
         let is_code = |line: &&str| !["///", "//!"].iter().any(|mark| line.trim_start().starts_with(mark));
         let code = text.lines().filter(is_code).collect::<Vec<_>>().join("\n");
         code.replace("#[cfg(test)]", "#[cfg(any())]").replace("#[test]", "#[cfg(any())]")
@@ -148,15 +150,16 @@ mod tests {
 
     #[test]
     fn a_block_with_tests_keeps_its_order() {
-        let example = Example { above: "use std::fmt;\n".into(), ..Example::default() };
-        let snippet = example.snippet("#[test]\nfn a() {}");
+        let surroundings = Surroundings { above: "use std::fmt;\n".into(), ..Surroundings::default() };
+        let snippet = surroundings.snippet("#[test]\nfn a() {}");
         assert_eq!(snippet.text, "use std::fmt;\n#[test]\nfn a() {}\n");
         assert_eq!([1, 2, 3, 4].map(|line| snippet.visible_line(line)), [None, Some(1), Some(2), None]);
     }
 
     #[test]
     fn statements_become_a_test_and_items_stay_outside_it() {
-        let snippet = Example::default().snippet("let a = 1;\nfn f() -> u8 {\n    1\n}\nassert_eq!(f(), a);");
+        let snippet =
+            Surroundings::default().snippet("let a = 1;\nfn f() -> u8 {\n    1\n}\nassert_eq!(f(), a);");
         assert_eq!(
             snippet.text,
             "fn f() -> u8 {\n    1\n}\n#[test] fn example() {\nlet a = 1;\nassert_eq!(f(), a);\n}\n"
@@ -167,15 +170,17 @@ mod tests {
     #[test]
     fn main_is_the_test() {
         assert_eq!(
-            Example::default().snippet("fn main() {\n    f();\n}").text,
+            Surroundings::default().snippet("fn main() {\n    f();\n}").text,
             "#[test]\nfn main() {\n    f();\n}\n"
         );
     }
 
     #[test]
     fn a_closing_ok_allows_the_question_mark() {
-        let example = Example { below: "Ok::<(), String>(())".into(), ..Example::default() };
-        assert!(example.snippet("f()?;").text.starts_with("#[test] fn example() -> Result<(), String> {"));
+        let surroundings = Surroundings { below: "Ok::<(), String>(())".into(), ..Surroundings::default() };
+        assert!(
+            surroundings.snippet("f()?;").text.starts_with("#[test] fn example() -> Result<(), String> {")
+        );
     }
 
     #[test]
@@ -184,10 +189,12 @@ mod tests {
             ("src/lib.rs".into(), "/// Docs\npub mod a;".into()),
             ("src/a/mod.rs".into(), "#[test] fn t() {}".into()),
         ];
-        let example =
-            Example { library: Some(Library { name: "my-crate".into(), files }), ..Example::default() };
+        let surroundings = Surroundings {
+            library: Some(Library { name: "my-crate".into(), files }),
+            ..Surroundings::default()
+        };
         assert_eq!(
-            example.snippet("use my_crate::a;").text,
+            surroundings.snippet("use my_crate::a;").text,
             "pub mod a {\n#[cfg(any())] fn t() {}\n}\nextern crate self as my_crate;\nmod the_example {\nuse my_crate::a;\n}\n"
         );
     }

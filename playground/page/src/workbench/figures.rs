@@ -1,4 +1,4 @@
-//! A run's further figures: other scores, each function's own, and the work that was saved.
+//! The Figures view: the other scores, a score for each function, and the test runs that coverage saved.
 
 use std::sync::Arc;
 
@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use mutarium_report::{FunctionReport, Ratio};
 
 use super::summary::bar;
-use super::{Bench, Findings};
+use super::{Findings, Workbench};
 use crate::widgets::grouped;
 
-pub fn figures(_: Bench, findings: Arc<Findings>) -> AnyView {
+pub fn figures(_: Workbench, findings: Arc<Findings>) -> AnyView {
     let (summary, counts) = (&findings.report.summary, findings.counts());
     let share = |(title, meaning, ratio): (&'static str, &'static str, Ratio)| {
         figure(title, format!("{} of {} {meaning}", ratio.part, ratio.whole), ratio.to_string(), ratio)

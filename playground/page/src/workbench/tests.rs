@@ -7,10 +7,10 @@ use leptos::prelude::*;
 use mutarium_report::TestCase;
 
 use super::trouble::{output, place};
-use super::{Bench, Findings};
+use super::{Findings, Workbench};
 use crate::widgets::{counted, grouped};
 
-pub fn tests(bench: Bench, findings: Arc<Findings>) -> AnyView {
+pub fn tests(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let mut reach = BTreeMap::<&str, usize>::new();
     for id in findings.mutants().iter().flat_map(|mutant| &mutant.covered_by) {
         *reach.entry(id).or_default() += 1;
@@ -24,7 +24,7 @@ pub fn tests(bench: Bench, findings: Arc<Findings>) -> AnyView {
             <li>
                 <div class="row">
                     <p><b class=outcome>{outcome}</b>" "<code>{test.name.clone()}</code></p>
-                    {place(bench, test.location)}
+                    {place(workbench, test.location)}
                 </div>
                 <p class="aside">{facts}</p>
                 {output(&test.output)}

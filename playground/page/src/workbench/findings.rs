@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use mutarium_example::Snippet;
+use mutarium_code_block::Snippet;
 use mutarium_report::{Counts, FileReport, Mutant, Options, Report, TestReport};
 use wasm_bindgen::JsValue;
 
-pub struct Finished {
+pub struct FinishedRun {
     pub snippet: Snippet,
     /// The report, or why no mutant could run.
     pub(super) outcome: Result<Arc<Report>, TestReport>,
-    /// The outcome as the browser module gave it.
+    /// The outcome as a JavaScript object, for embeds to announce and for the saved report.
     pub answer: JsValue,
 }
 
@@ -21,7 +21,7 @@ pub struct Findings {
     pub(super) options: Options,
 }
 
-impl Finished {
+impl FinishedRun {
     pub fn report(&self) -> Option<&Report> {
         self.outcome.as_deref().ok()
     }
