@@ -3,7 +3,7 @@
 use mutarium_report::{Diagnostic, Level, Location, Report, TestReport};
 
 use super::printable;
-use super::wording::Indexed;
+use super::readable::Indexed;
 
 pub fn render(report: &Report) -> String {
     let indexed = Indexed::new(report);

@@ -1,13 +1,14 @@
 //! The report as Markdown, for a pull request or a job summary.
 
+use mutarium_report::wording::{Figure, TIMEOUT_CAVEAT};
 use mutarium_report::{Report, TestReport};
 
-use super::wording::{Indexed, TIMEOUT_CAVEAT, place, remedy};
+use super::readable::{Indexed, place, remedy};
 use super::{Texts, printable};
 
 pub fn render(report: &Report, texts: &Texts) -> String {
     let indexed = Indexed::new(report);
-    let mut text = format!("# Mutation score: {}\n\n", report.summary.mutants.score());
+    let mut text = format!("# {}: {}\n\n", Figure::Score.title(), report.summary.mutants.score());
     text.extend(indexed.figures().iter().map(|(name, figure)| format!("- {name}: {figure}\n")));
     for (finding, names) in indexed.matrix_findings() {
         text += &format!("- {finding}: {}\n", escape(&names.join(", ")));

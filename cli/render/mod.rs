@@ -6,9 +6,9 @@ mod html;
 mod markdown;
 pub mod operators;
 mod pit;
+mod readable;
 pub mod tests;
 mod text;
-mod wording;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::printable;
-use super::wording::Indexed;
+use super::readable::Indexed;
 
 type Xml = Writer<Vec<u8>>;
 

@@ -1,8 +1,8 @@
 //! The readable result of running the tests once.
 
+use mutarium_report::wording::{counted, grouped};
 use mutarium_report::{Standing, TestOutcome, TestReport, TestResult};
 
-use super::wording::counted;
 use super::{BAD, BOLD, GOOD, NOTABLE, Texts, indented, paint, printable};
 
 /// Of a test that printed without end, the start is enough.
@@ -28,7 +28,7 @@ pub fn render(report: &TestReport, texts: &Texts) -> String {
     text.extend(report.tests.iter().filter(|test| test.outcome.is_failure()).map(failure));
     let tallies = OUTCOMES.iter().filter_map(|(outcome, word, _)| {
         let count = report.tests.iter().filter(|test| test.outcome == *outcome).count();
-        (count > 0).then(|| format!("{count} {word}"))
+        (count > 0).then(|| format!("{} {word}", grouped(count as u64)))
     });
     match tallies.collect::<Vec<_>>().join(", ") {
         tallies if tallies.is_empty() => text + "No test ran.\n",

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use mutarium_report::wording::{TIMEOUT_CAVEAT, counted};
 use mutarium_report::{Mutant, Report, Status};
 
-use super::wording::{Indexed, TIMEOUT_CAVEAT, counted, place, remedy};
+use super::readable::{Indexed, place, remedy};
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, Texts, indented, paint, printable};
 
 /// Between the columns of a table.
@@ -39,7 +40,7 @@ pub fn list(report: &Report, texts: &Texts) -> String {
         let word = if mutant.status == Status::Ignored { "ignored" } else { "mutant" };
         text += &heading(word, file, mutant);
     }
-    text + &counted(report.summary.mutants.total() as usize, "mutant") + "\n"
+    text + &counted(report.summary.mutants.total(), "mutant") + "\n"
 }
 
 fn heading(verdict: &str, file: &str, mutant: &Mutant) -> String {

@@ -1,14 +1,12 @@
 //! Counts and ratios: scores, coverage and complexity.
 
-use std::fmt;
-
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Cause, Location, Status};
 
-/// An exact share. It displays as a percentage, rounded down so that only the whole reads 100%.
+/// An exact share: `part` of `whole`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ratio {
     pub part: u32,
@@ -81,23 +79,13 @@ impl std::ops::Add for Ratio {
     }
 }
 
-impl fmt::Display for Ratio {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match (1000 * u64::from(self.part)).checked_div(self.whole.into()) {
-            None => formatter.pad("n/a"),
-            Some(tenths) if tenths % 10 == 0 => formatter.pad(&format!("{}%", tenths / 10)),
-            Some(tenths) => formatter.pad(&format!("{}.{}%", tenths / 10, tenths % 10)),
-        }
-    }
-}
-
 impl Counts {
     pub fn record(&mut self, status: Status) {
         *self.slot(status) += 1;
     }
 
     /// The count of each of these verdicts that some mutant has.
-    pub fn of(mut self, statuses: [Status; 6]) -> impl Iterator<Item = (u32, Status)> {
+    pub(crate) fn of(mut self, statuses: [Status; 6]) -> impl Iterator<Item = (u32, Status)> {
         statuses.map(|status| (*self.slot(status), status)).into_iter().filter(|(count, _)| *count > 0)
     }
 
@@ -152,15 +140,6 @@ impl FromIterator<Status> for Counts {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn nothing_is_rounded_up() {
-        let shown = |part, whole| Ratio { part, whole }.to_string();
-        assert_eq!(
-            [shown(9999, 10_000), shown(2, 3), shown(4, 4), shown(0, 0)],
-            ["99.9%", "66.6%", "100%", "n/a"]
-        );
-    }
 
     #[test]
     fn ignored_mutants_count_in_no_ratio() {

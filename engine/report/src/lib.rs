@@ -12,6 +12,7 @@ mod mutant;
 mod options;
 mod run;
 mod test;
+pub mod wording;
 
 pub use diagnostic::{Diagnostic, Label, Level};
 pub use figures::{Counts, FunctionReport, LineCoverage, Ratio, Summary};

@@ -1,6 +1,7 @@
 //! All that is known about one mutant. Help with killing it comes a step at a time.
 
 use leptos::prelude::*;
+use mutarium_report::wording::{counted, part_of};
 use mutarium_report::{Cause, Fuel, KillingInput, Mutant, Options, Outcome, Ratio, Status, Survival};
 
 use super::change::{diff, wat_diff};
@@ -8,7 +9,7 @@ use super::summary::bar;
 use super::{Findings, Workbench};
 use crate::engine;
 use crate::reactive::{live, memo};
-use crate::widgets::{Icon, code_pairs, counted, grouped, icon, rust_code, with_code_spans};
+use crate::widgets::{Icon, code_pairs, icon, rust_code, with_code_spans};
 
 /// One step of the help with a survivor.
 enum Help {
@@ -78,7 +79,7 @@ fn tests_run(findings: &Findings, mutant: &Mutant) -> AnyView {
 fn fuel_gauge(Fuel { used, budget }: Fuel) -> AnyView {
     let hundredths = used.min(budget).div_ceil(budget.div_ceil(100).max(1));
     let share = Ratio { part: hundredths as u32, whole: 100 };
-    view! { {format!("{} of {}", grouped(used), grouped(budget))}{bar(move || share)} }.into_any()
+    view! { {part_of(used, budget)}{bar(move || share)} }.into_any()
 }
 
 /// Asks the engine why the mutant escaped, and offers what it finds.

@@ -3,25 +3,22 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mutarium_report::{FunctionReport, Ratio};
+use mutarium_report::wording::{Figure, grouped};
+use mutarium_report::{FunctionReport, Ratio, Summary};
 
 use super::summary::bar;
 use super::{Findings, Workbench};
-use crate::widgets::grouped;
 
 pub fn figures(_: Workbench, findings: Arc<Findings>) -> AnyView {
-    let (summary, counts) = (&findings.report.summary, findings.counts());
-    let share = |(title, meaning, ratio): (&'static str, &'static str, Ratio)| {
-        figure(title, format!("{} of {} {meaning}", ratio.part, ratio.whole), ratio.to_string(), ratio)
+    let summary = Summary { mutants: findings.counts(), ..findings.report.summary.clone() };
+    let share = |figure: Figure| {
+        let ratio = figure.ratio(&summary);
+        row(figure.title(), figure.in_words(ratio), ratio.to_string(), ratio)
     };
-    let shares = [
-        ("Branch coverage", "branches are taken", summary.branches),
-        ("Mutation coverage", "mutants are reached", counts.mutation_coverage()),
-        ("Score of covered code", "reached mutants are caught", counts.covered_score()),
-    ];
+    let shares = [Figure::BranchCoverage, Figure::MutationCoverage, Figure::CoveredScore];
     let runs = |(title, meaning, runs): (&'static str, &'static str, u64)| {
         let hundredths = (100 * runs).div_ceil(summary.brute_force_runs.max(1));
-        figure(title, meaning.to_owned(), grouped(runs), Ratio { part: hundredths as u32, whole: 100 })
+        row(title, meaning.to_owned(), grouped(runs), Ratio { part: hundredths as u32, whole: 100 })
     };
     let work = [
         ("Brute force", "every test on every mutant", summary.brute_force_runs),
@@ -55,7 +52,7 @@ pub fn figures(_: Workbench, findings: Arc<Findings>) -> AnyView {
     .into_any()
 }
 
-fn figure(title: &'static str, meaning: String, value: String, share: Ratio) -> AnyView {
+fn row(title: &'static str, meaning: String, value: String, share: Ratio) -> AnyView {
     view! {
         <div class="figure">
             <p>{title}" "<span class="aside">{meaning}</span></p>

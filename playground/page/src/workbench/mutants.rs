@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use mutarium_report::wording::counted;
 use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::change::{in_context, verdict};
 use super::{Findings, Workbench, detail};
 use crate::reactive::{ElementRef, effect, live, memo};
-use crate::widgets::{Icon, counted, icon, matches_media};
+use crate::widgets::{Icon, icon, matches_media};
 
 /// How many lines' mutants show at first, and how many more on each request.
 const PAGE: usize = 15;

@@ -1,38 +1,31 @@
 //! The gauges of line coverage and mutation score, and a sentence that gives a screen reader their figures.
 
 use leptos::prelude::*;
+use mutarium_report::wording::{Figure, TIMEOUT_CAVEAT};
 use mutarium_report::{Counts, Ratio, Status};
 
 use super::change::labelled_verdict;
 use super::{Findings, Phase, Workbench, trouble};
 use crate::reactive::{live, memo};
-use crate::widgets::counted;
 
 pub fn coverage(workbench: Workbench) -> AnyView {
     let lines = move || {
         workbench.findings.read().as_ref().map(|findings| findings.report.summary.lines).unwrap_or_default()
     };
     let lines = memo(lines);
-    gauge("coverage", "Line coverage", lines, "line", "run")
+    gauge("coverage", Figure::LineCoverage, lines)
 }
 
 pub fn summary(workbench: Workbench) -> AnyView {
     let counts = move || workbench.findings.read().as_deref().map(Findings::counts).unwrap_or_default();
     let score = memo(move || counts().score());
-    let verdicts = move || {
-        let shown = by_status(counts())
-            .map(|(count, status)| labelled_verdict(status, format!("{count} {}", status.label())));
-        shown.collect_view()
-    };
-    let timeouts = move || {
-        counts()
-            .leans_on_timeouts()
-            .then_some("Time-outs carry much of this score: no assertion caught those mutants.")
-    };
+    let verdicts =
+        move || tally(counts()).map(|(status, words)| labelled_verdict(status, words)).collect_view();
+    let timeouts = move || counts().leans_on_timeouts().then_some(TIMEOUT_CAVEAT);
     view! {
         <div class="summary">
             {coverage(workbench)}
-            {gauge("score", "Mutation score", score, "mutant", "caught")}
+            {gauge("score", Figure::Score, score)}
             <div class="tally">
                 {live(verdicts)}
                 <label class="toggle">{checkbox(workbench.shades_coverage)}"Shade coverage"</label>
@@ -47,20 +40,14 @@ fn checkbox(state: RwSignal<bool>) -> AnyView {
     view! { <input type="checkbox" prop:checked=move || state.get() on:change=move |_| state.set(!state.get()) /> }.into_any()
 }
 
-fn gauge(
-    name: &str,
-    title: &'static str,
-    ratio: Memo<Ratio>,
-    noun: &'static str,
-    verb: &'static str,
-) -> AnyView {
+fn gauge(name: &str, figure: Figure, ratio: Memo<Ratio>) -> AnyView {
     let is_full = move || ratio.get().whole > 0 && ratio.get().part == ratio.get().whole;
     view! {
         <div class=format!("gauge {name}") class:full=is_full>
-            <h2>{title}</h2>
+            <h2>{figure.title()}</h2>
             <strong>{live(move || ratio.get().to_string())}</strong>
             {bar(move || ratio.get())}
-            <p>{live(move || format!("{} of {} {verb}", ratio.get().part, counted(ratio.get().whole, noun)))}</p>
+            <p>{live(move || figure.in_words(ratio.get()))}</p>
         </div>
     }
     .into_any()
@@ -75,9 +62,9 @@ pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
     view! { <div class="bar"><div style:width=width></div></div> }.into_any()
 }
 
-fn by_status(counts: Counts) -> impl Iterator<Item = (u32, Status)> {
+fn tally(counts: Counts) -> impl Iterator<Item = (Status, String)> {
     use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
-    counts.of([Survived, NoCoverage, Killed, Timeout, Ignored, Pending])
+    counts.tally([Survived, NoCoverage, Killed, Timeout, Ignored, Pending])
 }
 
 /// What a screen reader says after a run. The memo keeps it silent when an edit changes no result.
@@ -89,14 +76,10 @@ pub fn announcement(workbench: Workbench) -> AnyView {
         (_, Some(finished)) => match &finished.outcome {
             Err(run) => trouble::headline(run),
             Ok(report) => {
-                let (counts, lines) = (report.summary.mutants, report.summary.lines);
-                let verdicts =
-                    by_status(counts).map(|(count, status)| format!(" {count} {}.", status.label()));
-                format!(
-                    "Line coverage {lines}. Mutation score {}.{}",
-                    counts.score(),
-                    verdicts.collect::<String>()
-                )
+                let figures = [Figure::LineCoverage, Figure::Score]
+                    .map(|figure| format!("{} {}", figure.title(), figure.ratio(&report.summary)));
+                let verdicts = tally(report.summary.mutants).map(|(_, words)| words);
+                figures.into_iter().chain(verdicts).collect::<Vec<_>>().join(". ") + "."
             }
         },
     });

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mutarium_report::TestCase;
+use mutarium_report::wording::{counted, grouped};
 
 use super::trouble::{output, place};
 use super::{Findings, Workbench};
-use crate::widgets::{counted, grouped};
 
 pub fn tests(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let mut reach = BTreeMap::<&str, usize>::new();

@@ -1,12 +1,13 @@
 //! What stands between the snippet and its verdicts: a long run, errors, or failing tests.
 
 use leptos::prelude::*;
+use mutarium_report::wording::counted;
 use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, TestResult};
 
 use super::summary::bar;
 use super::{Findings, Phase, Workbench};
 use crate::reactive::{live, memo};
-use crate::widgets::{code_pairs, counted, with_code_spans};
+use crate::widgets::{code_pairs, with_code_spans};
 
 /// The most errors or failed tests that are listed. More would bury the first, which usually causes the rest.
 const MAX_LISTED: usize = 20;
@@ -30,7 +31,7 @@ fn under_way(workbench: Workbench) -> AnyView {
     });
     let running = move || match judged.get() {
         Ratio { whole: 0, .. } => "Running…".to_owned(),
-        Ratio { part, whole } => format!("Running: {part} of {}", counted(whole, "mutant")),
+        judged => format!("Running: {}", judged.counting("mutant")),
     };
     view! {
         <div class="progress">

@@ -1,18 +1,12 @@
-//! The sentences and diffs that the readable formats share.
+//! The diffs, tables and sentences that the readable formats share.
 
 use std::collections::{HashMap, HashSet};
 
-use mutarium_report::{Counts, LineIndex, Mutant, Report, Status};
+use mutarium_report::wording::{Figure, counted, grouped, part_of};
+use mutarium_report::{Counts, LineIndex, Mutant, Ratio, Report, Status};
 
 /// A longer side of a diff is cut short, as when a whole function body is replaced.
 const DIFF_LINES: usize = 8;
-
-pub const TIMEOUT_CAVEAT: &str =
-    "Time-outs carry much of this score. They show that a mutant loops, not that a test checks a result.";
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// A report with its look-up tables.
 pub struct Indexed<'a> {
@@ -77,18 +71,15 @@ impl<'a> Indexed<'a> {
     pub fn figures(&self) -> Vec<(&'static str, String)> {
         let summary = &self.report.summary;
         let counts = summary.mutants;
-        let share = |ratio: mutarium_report::Ratio| format!("{ratio} ({} of {})", ratio.part, ratio.whole);
-        let causes: Vec<_> =
-            summary.causes.iter().map(|(cause, count)| format!("{} {count}", cause.label())).collect();
+        let share = |ratio: Ratio| format!("{ratio} ({})", part_of(ratio.part, ratio.whole));
+        let causes: Vec<_> = summary
+            .causes
+            .iter()
+            .map(|(cause, count)| format!("{} {}", cause.label(), grouped(*count)))
+            .collect();
         let mut figures = vec![("Mutants", tally(counts))];
         figures.extend((!causes.is_empty()).then(|| ("Detected by", causes.join(", "))));
-        let ratios = [
-            ("Line coverage", summary.lines),
-            ("Branch coverage", summary.branches),
-            ("Mutation coverage", counts.mutation_coverage()),
-            ("Score of covered code", counts.covered_score()),
-            ("Mutation score", counts.score()),
-        ];
+        let ratios = Figure::ALL.map(|figure| (figure.title(), figure.ratio(summary)));
         figures.extend(
             ratios.into_iter().filter(|(_, ratio)| ratio.whole > 0).map(|(name, ratio)| (name, share(ratio))),
         );
@@ -133,12 +124,12 @@ impl<'a> Indexed<'a> {
 
 fn tally(counts: Counts) -> String {
     use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
-    let found = counts.of([Killed, Timeout, Survived, NoCoverage, Ignored, Pending]);
-    let parts: Vec<_> = found.map(|(count, status)| format!("{count} {}", status.label())).collect();
+    let found = counts.tally([Killed, Timeout, Survived, NoCoverage, Ignored, Pending]);
+    let parts: Vec<_> = found.map(|(_, words)| words).collect();
     if parts.is_empty() {
         "none, so there is no score".into()
     } else {
-        format!("{}: {}", counts.total(), parts.join(", "))
+        format!("{}: {}", grouped(counts.total()), parts.join(", "))
     }
 }
 
