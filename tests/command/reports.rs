@@ -117,6 +117,12 @@ fn show_marks_the_change_in_the_function() {
 }
 
 #[test]
+fn the_report_says_which_mutants_are_behind_a_guard() {
+    let report = run("fn low(n: u8) -> bool { n > 0 && n < 3 }\n#[test] fn one() { assert!(low(1)); }", "");
+    assert_eq!(["n > 0 || n", "n <= 3"].map(|text| mutant(&report, text).wat.guard), [true, false]);
+}
+
+#[test]
 fn operators_and_completions_are_listed() {
     let folder = Folder::with(&[]);
     folder.mutarium("operators").exits(0).says("boundary").says("pit");

@@ -1,5 +1,6 @@
 //! Builds the report from the module's description and the baseline.
 
+use mutarium_abi::site::Switch;
 use mutarium_report::{
     Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
     TestFile, TestOutcome,
@@ -55,7 +56,10 @@ pub fn plan<'a>(
     let mut slots = Vec::with_capacity(chosen.len());
     for &index in chosen {
         let (before, after) = std::mem::take(&mut instructions[index as usize]);
-        let (file, mutant) = unjudged(compiled, baseline, index, Instructions { before, after });
+        // Code that was never emitted has no instructions, and so no guard.
+        let guard =
+            !before.is_empty() && compiled.description.sites.mutants[index as usize].switch == Switch::Guard;
+        let (file, mutant) = unjudged(compiled, baseline, index, Instructions { before, after, guard });
         let mutants = &mut file_report(&mut report, file).mutants;
         slots.push(Slot { file, position: mutants.len(), function: compiled.site(index).function });
         mutants.push(mutant);

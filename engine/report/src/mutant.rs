@@ -88,6 +88,9 @@ pub struct Fuel {
 pub struct Instructions {
     pub before: String,
     pub after: String,
+    /// The change only switches on a branch that the compiler added, which holds the mutant's own code.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guard: bool,
 }
 
 /// How far the mutant's effect got in the tests.

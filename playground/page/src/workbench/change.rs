@@ -72,8 +72,10 @@ pub fn diff(mutant: &Mutant, source: &str) -> AnyView {
 
 pub fn wat_diff(mutant: &Mutant) -> AnyView {
     let whole = |wat: &str| [wat.trim_end().to_owned(), String::new(), String::new()];
-    let is_guard = mutant.wat.before == "i32.const 0" && mutant.wat.after == "i32.const 1";
-    let remark = is_guard.then_some("This wakes a branch that the compiler has prepared for the mutant.");
+    let remark = mutant
+        .wat
+        .guard
+        .then_some("This switches on a branch that the compiler has prepared for the mutant.");
     view! { {sides(whole(&mutant.wat.before), whole(&mutant.wat.after))}<p class="aside">{remark}</p> }
         .into_any()
 }
