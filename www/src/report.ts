@@ -1,107 +1,332 @@
-// The shapes of the engine's answers: the JSON of `mutarium test` and of `mutarium run`.
+// The JSON of `mutarium test` and of `mutarium run`.
+//
+// Generated from engine/report by `UPDATE_EXPECT=1 cargo test -p mutarium-report`. Do not edit.
 
-/** Lines and columns start at 1, and columns count UTF-16 units. */
-export interface Position {
-  line: number;
-  column: number;
-}
+export type Cause = "assertion" | "panic" | "error" | "missingPanic" | "trap" | "stack" | "memory" | "output" | "fuel";
 
-/** The end is exclusive. */
-export interface Location {
-  start: Position;
-  end: Position;
-}
+/**
+ * What has changed since an earlier report, as ids of this one's mutants.
+ */
+export type Comparison = {
+  newSurvivors: Array<string>;
+  /**
+   * These went undetected then, and are detected now.
+   */
+  fixed: Array<string>;
+};
 
-export interface Diagnostic extends Position {
-  level: "error" | "unsupported" | "warning" | "bug";
-  /** rustc's number for the error, such as `E0308`. */
+/**
+ * How many mutants have each verdict.
+ */
+export type Counts = {
+  killed: number;
+  timeout: number;
+  survived: number;
+  noCoverage: number;
+  ignored: number;
+  pending: number;
+};
+
+export type Diagnostic = {
+  level: Level;
+  /**
+   * rustc's number for the error, such as `E0308`.
+   */
   code: string | null;
   message: string;
   file: string;
+  line: number;
+  column: number;
   endLine: number;
   endColumn: number;
+  /**
+   * The text under the marked span.
+   */
   label?: string;
-  notes?: string[];
-  help?: string[];
-}
+  /**
+   * Other places that bear on it.
+   */
+  related?: Array<Label>;
+  notes?: Array<string>;
+  help?: Array<string>;
+};
 
-export interface TestResult {
+export type FileReport = {
+  language: string;
+  source: string;
+  /**
+   * In source order.
+   */
+  mutants: Array<Mutant>;
+  functions: Array<FunctionReport>;
+  coverage: Array<LineCoverage>;
+};
+
+export type Framework = {
   name: string;
-  outcome: "passed" | "failed" | "ignored" | "exhausted";
-  /** What the test printed. */
-  output: string;
-  /** Why it did not pass. */
-  message: string;
+  version: string;
+};
+
+export type Fuel = {
+  used: number;
+  budget: number;
+};
+
+export type FunctionReport = {
+  name: string;
   location: Location;
-  fuel: number;
-}
+  /**
+   * McCabe's cyclomatic complexity.
+   */
+  complexity: number;
+  mutants: Counts;
+};
 
-export interface TestReport {
-  diagnostics: Diagnostic[];
-  tests: TestResult[];
-}
+/**
+ * The instructions that the mutant changes, as WAT with one to a line.
+ */
+export type Instructions = {
+  before: string;
+  after: string;
+  /**
+   * The change only switches on a branch that the compiler added, which holds the mutant's own code.
+   */
+  guard?: boolean;
+};
 
-export interface Mutant {
+/**
+ * A call on which the mutant and the original differ, and what each makes of it.
+ */
+export type KillingInput = {
+  call: string;
+  original: string;
+  mutated: string;
+};
+
+export type Label = {
+  file: string;
+  location: Location;
+  message: string;
+};
+
+export type Level = "error" | "unsupported" | "warning" | "bug";
+
+/**
+ * A line of code outside the tests.
+ */
+export type LineCoverage = {
+  line: number;
+  covered: boolean;
+  /**
+   * The branches of this line that some test takes.
+   */
+  branches: Ratio;
+};
+
+/**
+ * A stretch of one file. The end is exclusive.
+ */
+export type Location = {
+  start: Position;
+  end: Position;
+};
+
+/**
+ * What follows from running every test against every mutant. The cells are each mutant's `killed_by`;
+ * the lists here hold test ids.
+ */
+export type Matrix = {
+  killNothing: Array<string>;
+  /**
+   * Tests that kill something, but nothing that `sufficient` does not.
+   */
+  redundant: Array<string>;
+  /**
+   * A small set of tests with the score of all.
+   */
+  sufficient: Array<string>;
+};
+
+export type Mutant = {
+  /**
+   * A number from 1, in source order among the mutants of the chosen operators.
+   */
   id: string;
   mutatorName: string;
   description: string;
   location: Location;
-  /** Written over `location`, this gives the mutant as Rust. */
+  /**
+   * Written over `location`, this gives the mutant as Rust.
+   */
   replacement: string;
+  /**
+   * The function or constant that holds it.
+   */
   function: string;
-  status: "Killed" | "Timeout" | "Survived" | "NoCoverage" | "Ignored" | "Pending";
+  status: Status;
   statusReason?: string;
-  coveredBy: string[];
-  killedBy: string[];
+  /**
+   * What ended the test that detected it.
+   */
+  cause?: Cause;
+  /**
+   * The ids of the tests that reach it, in the order in which they are tried.
+   */
+  coveredBy: Array<string>;
+  /**
+   * The first test that detected it, or all of them when the kill matrix was asked for.
+   */
+  killedBy: Array<string>;
+  /**
+   * How many of `covered_by` ran.
+   */
   testsCompleted: number;
-  fuel?: { used: number; budget: number };
-  wat: { before: string; after: string };
+  /**
+   * Of the test that decided the verdict; for a survivor, of the one that used most.
+   */
+  fuel?: Fuel;
+  wat: Instructions;
+  survival?: Survival;
+  /**
+   * Why it survived, in words. It does not give the killing input away.
+   */
   explanation?: string;
-  killingInput?: { call: string; original: string; mutated: string };
+  killingInput?: KillingInput;
+  /**
+   * A `#[test]` to append to the snippet. It expects what the code does today.
+   */
   killingTest?: string;
+  /**
+   * The search tried every possible input, and none tells it from the original.
+   */
   provedEquivalent?: boolean;
-}
+};
 
-export interface Ratio {
+/**
+ * What `mutarium run` prints.
+ */
+export type Outcome = Report | TestReport;
+
+/**
+ * Lines and columns start at 1. Columns count UTF-16 units, as editors and the report viewer do.
+ */
+export type Position = {
+  line: number;
+  column: number;
+};
+
+/**
+ * An exact share: `part` of `whole`.
+ */
+export type Ratio = {
   part: number;
   whole: number;
-}
+};
 
-export type Counts = Record<"killed" | "timeout" | "survived" | "noCoverage" | "ignored" | "pending", number>;
+/**
+ * A report in the format of `mutation-testing-report-schema`, with further fields.
+ */
+export type Report = {
+  schemaVersion: "2";
+  thresholds: Thresholds;
+  framework: Framework;
+  files: { [key in string]: FileReport };
+  testFiles: { [key in string]: TestFile };
+  /**
+   * Only warnings.
+   */
+  diagnostics: Array<Diagnostic>;
+  summary: Summary;
+  matrix?: Matrix;
+  comparison?: Comparison;
+};
 
-export interface FileReport {
-  language: string;
-  source: string;
-  mutants: Mutant[];
-  functions: { name: string; location: Location; complexity: number; mutants: Counts }[];
-  coverage: { line: number; covered: boolean; branches: Ratio }[];
-}
+export type Status = "Killed" | "Timeout" | "Survived" | "NoCoverage" | "Ignored" | "Pending";
 
-export interface TestCase {
+export type Summary = {
+  mutants: Counts;
+  /**
+   * A percentage, or none where no mutant counts.
+   */
+  score: number | null;
+  /**
+   * How many mutants each cause detected.
+   */
+  causes: { [key in Cause]?: number };
+  lines: Ratio;
+  branches: Ratio;
+  /**
+   * The pairs of mutant and test that ran.
+   */
+  testRuns: number;
+  /**
+   * The pairs that running every test on every mutant would take.
+   */
+  bruteForceRuns: number;
+};
+
+/**
+ * How far the mutant's effect got in the tests.
+ */
+export type Survival = "notReached" | "sameValue" | "sameResult" | "unchecked" | "unobserved";
+
+/**
+ * A test that passes on the original code, or is ignored.
+ */
+export type TestCase = {
   id: string;
   name: string;
   location: Location;
   ignored: boolean;
   output: string;
   fuel: number;
-}
+};
 
-/** A report in the format of `mutation-testing-report-schema`, with further fields. */
-export interface Report {
-  schemaVersion: "2";
-  thresholds: { high: number; low: number };
-  files: Record<string, FileReport>;
-  testFiles: Record<string, { source: string; tests: TestCase[] }>;
-  diagnostics: Diagnostic[];
-  summary: {
-    mutants: Counts;
-    /** A percentage, or null where no mutant counts. */
-    score: number | null;
-    lines: Ratio;
-    branches: Ratio;
-    testRuns: number;
-    bruteForceRuns: number;
-  };
-  /** Lists of test ids. */
-  matrix?: { killNothing: string[]; redundant: string[]; sufficient: string[] };
-}
+export type TestFile = {
+  source: string;
+  tests: Array<TestCase>;
+};
+
+export type TestOutcome = "passed" | "failed" | "ignored" | "exhausted";
+
+/**
+ * What `mutarium test` prints.
+ */
+export type TestReport = {
+  diagnostics: Array<Diagnostic>;
+  tests: Array<TestResult>;
+};
+
+export type TestResult = {
+  /**
+   * As rustc's test runner prints it.
+   */
+  name: string;
+  outcome: TestOutcome;
+  /**
+   * What the test printed, standard output and error in order.
+   */
+  output: string;
+  /**
+   * Why it did not pass.
+   */
+  message: string;
+  file: string;
+  location: Location;
+  /**
+   * The panic that ended it, expected or not.
+   */
+  panic?: Label;
+  /**
+   * The fuel that it used.
+   */
+  fuel: number;
+};
+
+/**
+ * The percentages at which the report viewer changes colour.
+ */
+export type Thresholds = {
+  high: number;
+  low: number;
+};

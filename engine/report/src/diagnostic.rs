@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Location, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// rustc refuses the snippet too.
@@ -17,6 +18,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostic {
     pub level: Level,
@@ -30,6 +32,7 @@ pub struct Diagnostic {
     pub end_column: u32,
     /// The text under the marked span.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub label: Option<String>,
     /// Other places that bear on the diagnostic.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -41,6 +44,7 @@ pub struct Diagnostic {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Label {
     pub file: String,
     pub location: Location,

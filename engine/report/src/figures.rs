@@ -8,6 +8,7 @@ use crate::{Cause, Location, Status};
 
 /// An exact share: `part` of `whole`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ratio {
     pub part: u32,
     pub whole: u32,
@@ -15,6 +16,7 @@ pub struct Ratio {
 
 /// How many mutants have each verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Counts {
     pub killed: u32,
@@ -26,6 +28,7 @@ pub struct Counts {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub mutants: Counts,
@@ -42,6 +45,7 @@ pub struct Summary {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FunctionReport {
     pub name: String,
     pub location: Location,
@@ -52,6 +56,7 @@ pub struct FunctionReport {
 
 /// A line of code outside the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LineCoverage {
     pub line: u32,
     pub covered: bool,

@@ -12,6 +12,8 @@ mod mutant;
 mod options;
 mod run;
 mod test;
+#[cfg(test)]
+mod typescript;
 pub mod wording;
 
 pub use diagnostic::{Diagnostic, Label, Level};

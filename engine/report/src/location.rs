@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Lines and columns start at 1. Columns count UTF-16 units, as editors and the report viewer do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Position {
     pub line: u32,
     pub column: u32,
@@ -13,6 +14,7 @@ pub struct Position {
 
 /// A stretch of one file. The end is exclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Location {
     pub start: Position,
     pub end: Position,

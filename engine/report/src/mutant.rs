@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{LineIndex, Location};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Mutant {
     /// A number from 1, in source order among the mutants of the chosen operators.
@@ -19,9 +20,11 @@ pub struct Mutant {
     pub function: String,
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub status_reason: Option<String>,
     /// What ended the test that detected the mutant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub cause: Option<Cause>,
     /// The ids of the tests that reach the mutant, in the order in which they are tried.
     pub covered_by: Vec<String>,
@@ -31,17 +34,22 @@ pub struct Mutant {
     pub tests_completed: u32,
     /// The fuel of the test that decided the verdict; for a survivor, of the test that used most.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub fuel: Option<Fuel>,
     pub wat: Instructions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub survival: Option<Survival>,
     /// Why the mutant survived, in words that do not give the killing input away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub explanation: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub killing_input: Option<KillingInput>,
     /// A `#[test]` to append to the snippet. It expects what the code does today.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub killing_test: Option<String>,
     /// The search tried every possible input, and none tells the mutant from the original.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -49,6 +57,7 @@ pub struct Mutant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Status {
     Killed,
     Timeout,
@@ -61,6 +70,7 @@ pub enum Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Cause {
     Assertion,
@@ -78,6 +88,7 @@ pub enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fuel {
     pub used: u64,
     pub budget: u64,
@@ -85,6 +96,7 @@ pub struct Fuel {
 
 /// The instructions that the mutant changes, as WAT with one to a line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Instructions {
     pub before: String,
     pub after: String,
@@ -95,6 +107,7 @@ pub struct Instructions {
 
 /// How far the mutant's effect got in the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Survival {
     NotReached,
@@ -110,6 +123,7 @@ pub enum Survival {
 
 /// A call on which the mutant and the original differ, and the result of each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct KillingInput {
     pub call: String,
     pub original: String,

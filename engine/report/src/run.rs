@@ -10,6 +10,7 @@ use crate::{
 
 /// What `mutarium run` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Outcome {
     Mutated(Box<Report>),
@@ -17,9 +18,12 @@ pub enum Outcome {
     Stopped(TestReport),
 }
 
+/// A report in the format of `mutation-testing-report-schema`, with further fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    #[cfg_attr(test, ts(type = r#""2""#))]
     pub schema_version: String,
     pub thresholds: Thresholds,
     pub framework: Framework,
@@ -29,25 +33,30 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     pub summary: Summary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub matrix: Option<Matrix>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub comparison: Option<Comparison>,
 }
 
 /// The percentages at which the report viewer changes colour.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Thresholds {
     pub high: u8,
     pub low: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Framework {
     pub name: String,
     pub version: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FileReport {
     pub language: String,
     pub source: String,
@@ -58,6 +67,7 @@ pub struct FileReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TestFile {
     pub source: String,
     pub tests: Vec<TestCase>,
@@ -65,6 +75,7 @@ pub struct TestFile {
 
 /// A test that passes on the original code, or is ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TestCase {
     pub id: String,
     pub name: String,
@@ -77,6 +88,7 @@ pub struct TestCase {
 /// What follows from running every test against every mutant. The cells are each mutant's `killed_by`;
 /// the lists here hold test ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Matrix {
     pub kill_nothing: Vec<String>,
@@ -88,6 +100,7 @@ pub struct Matrix {
 
 /// What has changed since an earlier report, as ids of this report's mutants.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub new_survivors: Vec<String>,

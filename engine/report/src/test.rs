@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Label, Level, Location};
 
+/// What `mutarium test` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TestReport {
     pub diagnostics: Vec<Diagnostic>,
     pub tests: Vec<TestResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TestResult {
     /// As rustc's test runner prints it.
     pub name: String,
@@ -23,12 +26,14 @@ pub struct TestResult {
     pub location: Location,
     /// The panic that ended the test, expected or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub panic: Option<Label>,
     /// The fuel that the test used.
     pub fuel: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum TestOutcome {
     Passed,
