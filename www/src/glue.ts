@@ -17,10 +17,6 @@ export function deliver(text: Promise<string>, hear: (isKept: boolean, text: str
   );
 }
 
-export function valuesOf(object: Record<string, unknown>, names: string[]): unknown[] {
-  return names.map((name) => object[name]);
-}
-
 /** The script of the HTML report's viewer. */
 export function fetchViewer(): Promise<string> {
   return fetchText(new URL(ASSET.viewer, import.meta.url));

@@ -10,7 +10,6 @@ pub struct Surroundings {
     /// The hidden lines above and below.
     pub above: String,
     pub below: String,
-    #[serde(default)]
     pub library: Option<Library>,
 }
 

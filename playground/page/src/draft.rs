@@ -32,7 +32,6 @@ pub struct Settings {
 struct Entry {
     work: Work,
     /// What the last reset, opened file or import took the place of.
-    #[serde(default)]
     replaced: Option<Work>,
 }
 

@@ -1,6 +1,6 @@
 //! The page's imports from `www/src/glue.ts`.
 
-use js_sys::{Array, Function, Object, Promise};
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
@@ -42,9 +42,6 @@ extern "C" {
     pub fn fetch_viewer() -> Promise;
     #[wasm_bindgen(js_name = copyField)]
     pub fn copy_field(field: &Element) -> Promise;
-
-    #[wasm_bindgen(js_name = valuesOf)]
-    pub fn values_of(object: &Object, names: &Array) -> Array;
 
     fn deliver(text: Promise, hear: JsValue);
 }
