@@ -1,7 +1,4 @@
-//! Leptos's effects, memos, changing views and element references, each behind one type.
-//!
-//! Leptos is generic over every closure and tag that it is given, so each use would add a copy of its machinery
-//! to the download. These box the closure first. They also end its subscriptions when its view goes.
+//! Leptos's effects, memos and changing views, made to end their subscriptions when their view is removed.
 
 use leptos::html::ElementType;
 use leptos::prelude::*;
@@ -10,41 +7,29 @@ use leptos::tachys::html::node_ref::NodeRefContainer;
 use web_sys::Element;
 
 /// What `run` has captured is dropped along with the view that it belongs to.
-pub fn effect(run: impl FnMut() + 'static) {
-    #[inline(never)]
-    fn boxed(mut run: Box<dyn FnMut()>) {
-        Effect::new(move || {
-            unsubscribe_on_cleanup();
-            run();
-        });
-    }
-    boxed(Box::new(run));
+pub fn effect(mut run: impl FnMut() + 'static) {
+    Effect::new(move || {
+        unsubscribe_on_cleanup();
+        run();
+    });
 }
 
 pub fn memo<T: PartialEq + Send + Sync + 'static>(
     compute: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    #[inline(never)]
-    fn boxed<T: PartialEq + Send + Sync + 'static>(compute: Box<dyn Fn() -> T + Send + Sync>) -> Memo<T> {
-        Memo::new(move |_| {
-            unsubscribe_on_cleanup();
-            compute()
-        })
-    }
-    boxed(Box::new(compute))
+    Memo::new(move |_| {
+        unsubscribe_on_cleanup();
+        compute()
+    })
 }
 
 /// A view that follows the signals that it reads. Where an outer one yields another `live`, that is built anew.
 pub fn live<V: IntoAny>(view: impl Fn() -> V + Send + 'static) -> AnyView {
-    #[inline(never)]
-    fn boxed(view: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        let view = move || {
-            unsubscribe_on_cleanup();
-            view()
-        };
-        view.into_any()
-    }
-    boxed(Box::new(move || view().into_any()))
+    let view = move || {
+        unsubscribe_on_cleanup();
+        view().into_any()
+    };
+    view.into_any()
 }
 
 /// Leptos leaves a disposed reader among a signal's subscribers, so a row that is rebuilt on each edit would leak.
