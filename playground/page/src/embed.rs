@@ -29,9 +29,6 @@ struct Setup {
     playground: Option<String>,
 }
 
-/// Hears of each run, and whether the goal is met if there is one.
-type Announce = Box<dyn Fn(&FinishedRun, Option<bool>)>;
-
 /// A snippet in a page. Freeing it stops its runs and takes it out.
 #[wasm_bindgen]
 pub struct Embed {
@@ -54,11 +51,11 @@ impl Embed {
             data::from_js(work).ok_or_else(|| JsError::new("the edition must be 2021 or 2024"))?;
         let setup = data::from_js(setup).ok_or_else(|| JsError::new("its attributes cannot be read"))?;
         let source = ArcRwSignal::new(edited.unwrap_or_else(|| work.source.clone()));
-        let announce: Announce = Box::new(move |finished, goal_met| {
+        let announce = move |finished: &FinishedRun, goal_met: Option<bool>| {
             let (source, goal_met) =
                 (finished.snippet.visible.as_str(), goal_met.map_or(JsValue::NULL, JsValue::from));
             _ = announce.call3(&JsValue::NULL, &source.into(), &finished.answer, &goal_met);
-        });
+        };
         let shared = source.clone();
         let mounted = leptos::mount::mount_to(parent, move || snippet(work, setup, shared.into(), announce));
         Ok(Self { source, _mounted: Box::new(mounted) })
@@ -71,20 +68,22 @@ impl Embed {
 
 pub(crate) fn plain(work: Work, playground: String) -> AnyView {
     let source = RwSignal::new(work.source.clone());
-    snippet(work, Setup { playground: Some(playground), ..Setup::default() }, source, Box::new(|_, _| {}))
+    snippet(work, Setup { playground: Some(playground), ..Setup::default() }, source, |_, _| {})
 }
 
-fn snippet(work: Work, setup: Setup, source: RwSignal<String>, announce: Announce) -> AnyView {
+/// `announce` hears of each run, and whether the goal is met if there is one.
+fn snippet(
+    work: Work,
+    setup: Setup,
+    source: RwSignal<String>,
+    announce: impl Fn(&FinishedRun, Option<bool>) + 'static,
+) -> AnyView {
     let Work { source: original, settings } = work;
     let Setup { surroundings, is_read_only, goal, lesson, playground } = setup;
     let complete = Arc::new(move |visible: &str| surroundings.snippet(visible));
     let (for_runs, options) = (complete.clone(), settings.clone().options());
-    let mut workbench = Workbench::around(
-        source,
-        Box::new(move |visible| for_runs(visible)),
-        Box::new(move || options.clone()),
-        View::Mutants,
-    );
+    let mut workbench =
+        Workbench::around(source, move |visible| for_runs(visible), move || options.clone(), View::Mutants);
     workbench.is_read_only = is_read_only;
 
     let check = lesson.as_ref().map(|lesson| GoalCheck::new(lesson, workbench));

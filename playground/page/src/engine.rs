@@ -32,7 +32,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn start(source: &str, options: &Options, occasion: Occasion, hear: Box<dyn Fn(RunEvent)>) -> Self {
+    pub fn start(
+        source: &str,
+        options: &Options,
+        occasion: Occasion,
+        hear: impl Fn(RunEvent) + 'static,
+    ) -> Self {
         // Parsing a large report in one go would hold up typing. So `runs.ts` sends the mutants one at a time, with
         // breaks, and then the report without them.
         let mut mutants = Vec::new();
@@ -61,13 +66,17 @@ impl Run {
     }
 
     /// A run without progress: `conclude` gets its outcome, or the reason why there is none.
-    pub fn to_end(source: &str, options: &Options, conclude: Box<dyn Fn(Result<Outcome, String>)>) -> Self {
+    pub fn to_end(
+        source: &str,
+        options: &Options,
+        conclude: impl Fn(Result<Outcome, String>) + 'static,
+    ) -> Self {
         let hear = move |event| match event {
             RunEvent::Slow | RunEvent::Partial(_) => {}
             RunEvent::Done(outcome, _) => conclude(Ok(outcome)),
             RunEvent::Failed(reason) => conclude(Err(reason)),
         };
-        Self::start(source, options, Occasion::Request, Box::new(hear))
+        Self::start(source, options, Occasion::Request, hear)
     }
 }
 
@@ -91,11 +100,11 @@ pub fn follow_run(mut start: impl FnMut() -> Option<Run> + 'static) {
 pub fn outcome_of(
     source: String,
     options: Options,
-    is_wanted: Box<dyn Fn() -> bool>,
+    is_wanted: impl Fn() -> bool + 'static,
 ) -> RwSignal<Option<Result<Outcome, String>>> {
     let outcome = RwSignal::new(None);
     follow_run(move || {
-        is_wanted().then(|| Run::to_end(&source, &options, Box::new(move |end| outcome.set(Some(end)))))
+        is_wanted().then(|| Run::to_end(&source, &options, move |end| outcome.set(Some(end))))
     });
     outcome
 }

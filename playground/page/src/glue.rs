@@ -52,10 +52,6 @@ pub fn on_text(hear: impl Fn(String) + 'static) -> JsValue {
 
 /// Calls `hear` when the promise settles: with its text, or with the message of its error.
 pub fn when(text: Promise, hear: impl FnOnce(Result<String, String>) + 'static) {
-    #[inline(never)]
-    fn boxed(text: Promise, hear: Box<dyn FnOnce(Result<String, String>)>) {
-        let hear = move |is_kept: bool, text: String| hear(if is_kept { Ok(text) } else { Err(text) });
-        deliver(text, Closure::once_into_js(hear));
-    }
-    boxed(text, Box::new(hear));
+    let hear = move |is_kept: bool, text: String| hear(if is_kept { Ok(text) } else { Err(text) });
+    deliver(text, Closure::once_into_js(hear));
 }

@@ -39,7 +39,7 @@ impl GoalCheck {
                 conclude(None);
                 return None;
             };
-            Some(Run::to_end(&trial.source, &trial.options, Box::new(move |trial| conclude(trial.ok()))))
+            Some(Run::to_end(&trial.source, &trial.options, move |trial| conclude(trial.ok())))
         };
         follow_run(start_trial);
         let is_met = memo(move || {

@@ -48,12 +48,8 @@ pub fn icon(icon: Icon) -> AnyView {
 
 /// A button with a picture and a word.
 pub fn tool(picture: Icon, label: &'static str, act: impl Fn() + 'static) -> AnyView {
-    #[inline(never)]
-    fn boxed(picture: Icon, label: &'static str, act: Box<dyn Fn()>) -> AnyView {
-        view! { <button class="tool" title=label on:click=move |_| act()>{icon(picture)}<span>{label}</span></button> }
-            .into_any()
-    }
-    boxed(picture, label, Box::new(act))
+    view! { <button class="tool" title=label on:click=move |_| act()>{icon(picture)}<span>{label}</span></button> }
+        .into_any()
 }
 
 /// A tool that opens a modal dialog. Its content is made afresh each time.
@@ -61,7 +57,7 @@ pub fn dialog_tool(
     picture: Icon,
     label: &'static str,
     title: &'static str,
-    content: Box<dyn Fn() -> AnyView + Send>,
+    content: impl Fn() -> AnyView + Send + 'static,
 ) -> AnyView {
     let (dialog, is_open) = (ElementRef::default(), RwSignal::new(false));
     dialog.follow(move |dialog| {

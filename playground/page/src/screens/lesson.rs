@@ -16,7 +16,7 @@ use crate::workbench::{Workbench, editor, results};
 pub fn lesson(path: &Path, position: usize) -> AnyView {
     let (lesson, storage) = (path.lessons[position], expect_context::<Storage>());
     let draft = Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson));
-    let workbench = Workbench::new(draft.source, Box::new(|| lesson.options()), lesson.view);
+    let workbench = Workbench::new(draft.source, || lesson.options(), lesson.view);
     workbench.hides_verdicts.set(untrack(|| {
         !lesson.predictions.is_empty() && draft.is_original() && !is_solved(storage, lesson)
     }));

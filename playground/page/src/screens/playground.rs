@@ -37,8 +37,7 @@ pub fn visiting(draft: Draft, heading: &str, summary: &str) -> AnyView {
 }
 
 fn playground(draft: Draft, introduction: AnyView) -> AnyView {
-    let workbench =
-        Workbench::new(draft.source, Box::new(move || draft.settings.get().options()), View::Mutants);
+    let workbench = Workbench::new(draft.source, move || draft.settings.get().options(), View::Mutants);
     view! {
         <main class="workspace playground">
             {introduction}

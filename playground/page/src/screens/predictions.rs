@@ -10,7 +10,7 @@ use crate::widgets::prose;
 use crate::workbench::{Workbench, diff, verdict};
 
 pub fn predictions(lesson: &'static Lesson, workbench: Workbench) -> AnyView {
-    let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options(), Box::new(|| true));
+    let outcome = engine::outcome_of(lesson.starter.clone(), lesson.options(), || true);
     let unanswered = RwSignal::new(lesson.predictions.len());
     let questions = move || {
         let Some(Ok(Outcome::Mutated(report))) = &*outcome.read() else { return None };

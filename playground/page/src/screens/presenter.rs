@@ -35,11 +35,11 @@ pub fn presenter(presentation: Presentation, exit: Route) -> AnyView {
         (settings.clone().options(), Options { explain: fix.is_none(), ..settings.options() });
     // Runs take turns, so the workbench starts its quick run before the slow one that explains survivors.
     let mut workbench =
-        Workbench::new(RwSignal::new(original.clone()), Box::new(move || options.clone()), View::Mutants);
+        Workbench::new(RwSignal::new(original.clone()), move || options.clone(), View::Mutants);
     workbench.is_read_only = true;
     workbench.hides_verdicts.set(true);
 
-    let outcome = engine::outcome_of(original.clone(), explained, Box::new(|| true));
+    let outcome = engine::outcome_of(original.clone(), explained, || true);
     let (steps, position) = (RwSignal::new(vec![Step::Coverage]), RwSignal::new(0));
     let (for_steps, for_stage) = (original.clone(), original.clone());
     effect(move || {

@@ -18,7 +18,7 @@ struct Choice {
 
 pub fn settings(draft: Draft) -> AnyView {
     let settings = draft.settings;
-    dialog_tool(Icon::Settings, "Settings", "Operators and fuel", Box::new(move || dialog(settings)))
+    dialog_tool(Icon::Settings, "Settings", "Operators and fuel", move || dialog(settings))
 }
 
 fn dialog(settings: RwSignal<Settings>) -> AnyView {

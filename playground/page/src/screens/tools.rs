@@ -62,7 +62,7 @@ pub fn share(draft: Draft) -> AnyView {
         let payload = share::follow(move || draft.work());
         live(move || Some(payload.get()).filter(|payload| !payload.is_empty()).map(links))
     };
-    dialog_tool(Icon::Share, "Share", "Share this snippet", Box::new(dialog))
+    dialog_tool(Icon::Share, "Share", "Share this snippet", dialog)
 }
 
 fn links(payload: String) -> AnyView {

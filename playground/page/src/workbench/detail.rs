@@ -87,8 +87,7 @@ fn why_undetected(workbench: Workbench, findings: &Findings, mutant: &Mutant) ->
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
     let is_current = memo(move || workbench.is_current());
-    let outcome =
-        engine::outcome_of(findings.source().to_owned(), options, Box::new(move || is_current.get()));
+    let outcome = engine::outcome_of(findings.source().to_owned(), options, move || is_current.get());
     // A test can be appended only where the editor holds the whole snippet.
     let can_add =
         !workbench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();

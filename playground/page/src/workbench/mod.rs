@@ -53,9 +53,6 @@ pub struct Workbench {
     is_stopped: RwSignal<bool>,
 }
 
-/// The options that runs should have, which may follow signals.
-type Wanted = Box<dyn Fn() -> Options + Send + Sync>;
-
 /// How far the newest run has got.
 #[derive(Clone, PartialEq)]
 enum Phase {
@@ -67,15 +64,20 @@ enum Phase {
 }
 
 impl Workbench {
-    pub fn new(source: RwSignal<String>, options: Wanted, view: View) -> Self {
-        Self::around(source, Box::new(Snippet::verbatim), options, view)
+    /// A run starts whenever `source`, or a signal that `options` reads, changes.
+    pub fn new(
+        source: RwSignal<String>,
+        options: impl Fn() -> Options + Send + Sync + 'static,
+        view: View,
+    ) -> Self {
+        Self::around(source, Snippet::verbatim, options, view)
     }
 
     /// For an editor that shows only part of a snippet: `complete` adds the rest before each run.
     pub fn around(
         source: RwSignal<String>,
-        complete: Box<dyn Fn(&str) -> Snippet>,
-        options: Wanted,
+        complete: impl Fn(&str) -> Snippet + 'static,
+        options: impl Fn() -> Options + Send + Sync + 'static,
         view: View,
     ) -> Self {
         let view = RwSignal::new(view);
@@ -106,7 +108,7 @@ impl Workbench {
             workbench.phase.set(Phase::Running);
             let snippet = complete(&source);
             let (text, asked) = (snippet.text.clone(), options.clone());
-            let hear = Box::new(move |event| workbench.hear(event, &snippet, &asked));
+            let hear = move |event| workbench.hear(event, &snippet, &asked);
             Some(Run::start(&text, &options, mem::replace(&mut occasion, Occasion::Edit), hear))
         });
         workbench

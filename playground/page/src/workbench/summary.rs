@@ -55,10 +55,10 @@ fn gauge(name: &str, figure: Figure, ratio: Memo<Ratio>) -> AnyView {
 
 /// A bar that is filled to `ratio`. It has no text, so the figure must stand beside it.
 pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
-    let width: Box<dyn Fn() -> String + Send> = Box::new(move || {
+    let width = move || {
         let Ratio { part, whole } = ratio();
         format!("{}%", (100 * u64::from(part)).checked_div(whole.into()).unwrap_or(0))
-    });
+    };
     view! { <div class="bar"><div style:width=width></div></div> }.into_any()
 }
 
