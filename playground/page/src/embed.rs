@@ -104,8 +104,7 @@ fn snippet(
     });
 
     let target = goal.map(|goal| {
-        // JavaScript writes the number, since Rust's printing of floats is a large download.
-        let text = format!("Goal: a mutation score of {}%", data::stringify(&goal.into()));
+        let text = format!("Goal: a mutation score of {goal}%");
         let condition = live(move || goal::condition(&Condition { text: text.clone(), met: reaches(goal) }));
         view! { <ul class="goal">{condition}</ul> }.into_any()
     });
