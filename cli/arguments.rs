@@ -98,7 +98,7 @@ const EXIT_STATUSES: &str = "\
 Exit status:
   0   Done; survivors alone are not a failure
   1   test: a test did not pass; run: the score is under --min-score
-  2   Wrong usage, or input that cannot be read
+  2   Wrong usage, input that cannot be read, or an --include-… pattern that matches nothing
   3   The snippet does not compile
   4   run: a test does not pass before any mutation
   5   The snippet uses something unsupported, or is past a limit

@@ -1,77 +1,106 @@
 //! Which mutants and tests the patterns and the changed lines choose.
 
-use anyhow::{Context, Result};
-use glob::Pattern;
-use mutarium_lab::Choice;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, ensure};
+use mutarium_abi::Description;
+use mutarium_lab::{Choice, SourceFile};
 use mutarium_report::Location;
 
-use crate::changes::ChangedLines;
+use crate::changes::{self, ChangedLines};
 use crate::input::Input;
+use crate::patterns::{Kind, Patterns};
 use crate::settings::Settings;
+use crate::{output, render};
 
+/// One choice serves all snippets of a run, since a pattern need only match in one of them.
 pub struct Chosen {
-    files: Patterns,
+    /// The names of the files that may be mutated.
+    files: HashSet<String>,
     functions: Patterns,
     tests: Patterns,
     lines: Option<ChangedLines>,
-}
-
-struct Patterns {
-    include: Vec<Pattern>,
-    exclude: Vec<Pattern>,
-    separator: &'static str,
+    /// How many snippets have compiled, and so have shown their functions and tests.
+    surveyed: AtomicUsize,
 }
 
 impl Chosen {
-    pub fn new(settings: &Settings, input: &Input) -> Result<Self> {
+    /// For a run without mutants, where only the tests' patterns apply.
+    pub fn tests(settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            files: HashSet::new(),
+            functions: Patterns::new(Kind::Function, &[], &[])?,
+            tests: Patterns::new(Kind::Test, &settings.basics.include_test, &settings.basics.exclude_test)?,
+            lines: None,
+            surveyed: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn mutants(settings: &Settings, inputs: &[Input]) -> Result<Self> {
+        let mut files: Vec<&SourceFile> = inputs.iter().flat_map(|input| &input.snippet.files).collect();
+        let patterns = Patterns::new(Kind::File, &settings.include_file, &settings.exclude_file)?;
+        patterns.survey(files.iter().map(|file| file.name.as_str()));
+        demand_matches(&[&patterns])?;
+        files.retain(|file| patterns.admit(&file.name));
+
         let lines = match (&settings.in_diff, &settings.since) {
-            (Some(path), _) => Some(ChangedLines::in_diff(path, &input.snippet)?),
-            (None, Some(revision)) => Some(ChangedLines::since(revision, &input.snippet)?),
+            (Some(path), _) => Some(changes::in_diff(path, &files)?),
+            (None, Some(revision)) => Some(changes::since(revision, &files)?),
             (None, None) => None,
         };
+        if lines.as_ref().is_some_and(ChangedLines::is_empty) {
+            output::warn(&render::warning(
+                "no line of the chosen files has changed, so there are no mutants",
+            ));
+        }
         Ok(Self {
-            files: Patterns::new(&settings.include_file, &settings.exclude_file, "/")?,
-            functions: Patterns::new(&settings.include_function, &settings.exclude_function, "::")?,
-            tests: Patterns::new(&settings.basics.include_test, &settings.basics.exclude_test, "::")?,
+            files: files.iter().map(|file| file.name.clone()).collect(),
+            functions: Patterns::new(Kind::Function, &settings.include_function, &settings.exclude_function)?,
             lines,
+            ..Self::tests(settings)?
         })
     }
 
     /// Whether any file of the snippet may be mutated.
     pub fn has_files_of(&self, input: &Input) -> bool {
-        input.snippet.files.iter().any(|file| self.files.admit(&file.name))
+        input.snippet.files.iter().any(|file| self.files.contains(&file.name))
+    }
+
+    /// Checks, after this many snippets have run, that each pattern has matched a function or a test.
+    pub fn demand_matches(&self, snippets: usize) -> Result<()> {
+        // A snippet that does not compile may hold the match, and fails the run anyway.
+        if self.surveyed.load(Ordering::Relaxed) < snippets {
+            return Ok(());
+        }
+        demand_matches(&[&self.functions, &self.tests])
     }
 }
 
+/// An including pattern without a match is an error, as the run would pass by doing nothing.
+fn demand_matches(all: &[&Patterns]) -> Result<()> {
+    for complaint in all.iter().flat_map(|patterns| patterns.idle_excludes()) {
+        output::warn(&render::warning(&complaint));
+    }
+    let complaints: Vec<String> = all.iter().flat_map(|patterns| patterns.idle_includes()).collect();
+    ensure!(complaints.is_empty(), "{}", complaints.join("; "));
+    Ok(())
+}
+
 impl Choice for Chosen {
+    fn survey(&self, snippet: &Description) {
+        self.functions.survey(snippet.sites.functions.iter().map(|function| function.name.as_str()));
+        self.tests.survey(snippet.tests.iter().map(|test| test.name.as_str()));
+        self.surveyed.fetch_add(1, Ordering::Relaxed);
+    }
+
     fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool {
-        self.files.admit(file)
+        self.files.contains(file)
             && self.functions.admit(function)
             && self.lines.as_ref().is_none_or(|lines| lines.touch(file, location))
     }
 
     fn has_test(&self, name: &str) -> bool {
         self.tests.admit(name)
-    }
-}
-
-impl Patterns {
-    fn new(include: &[String], exclude: &[String], separator: &'static str) -> Result<Self> {
-        let parse = |texts: &[String]| -> Result<Vec<Pattern>> {
-            texts
-                .iter()
-                .map(|text| Pattern::new(text).with_context(|| format!("`{text}` is no glob")))
-                .collect()
-        };
-        Ok(Self { include: parse(include)?, exclude: parse(exclude)?, separator })
-    }
-
-    /// A pattern may match the whole name, or what follows any separator in it.
-    fn admit(&self, name: &str) -> bool {
-        let matches = |pattern: &Pattern| {
-            let mut tails = name.match_indices(self.separator).map(|(at, found)| &name[at + found.len()..]);
-            pattern.matches(name) || tails.any(|tail| pattern.matches(tail))
-        };
-        (self.include.is_empty() || self.include.iter().any(matches)) && !self.exclude.iter().any(matches)
     }
 }

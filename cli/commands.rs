@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 use mutarium_lab::{Lab, Shown, stage};
 use mutarium_report::{Options, Outcome, Report, Standing, TestReport};
@@ -33,6 +33,13 @@ pub fn execute(command: Command) -> Result<Status> {
         }
         Command::Run { inputs, settings, list } => {
             let settings = settings.complete()?;
+            if settings.in_diff.as_deref().is_some_and(input::is_standard_input) {
+                ensure!(!inputs.watch, "--watch cannot read a diff from standard input again; name a file");
+                ensure!(
+                    !inputs.paths.iter().any(|path| input::is_standard_input(path)),
+                    "standard input can hold the snippet or the diff, but not both"
+                );
+            }
             once_or_watching(&inputs, |lab| run(lab, &inputs, &settings, list))
         }
         Command::Show { file, mutant, operators, basics } => {
@@ -71,13 +78,14 @@ fn snippets_at_once(named: &Inputs, settings: &Settings) -> usize {
 
 fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> Result<Status> {
     let inputs = input::gather(lab, &named.paths)?;
+    let chosen = Chosen::tests(settings)?;
     let reports = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
-        let (options, chosen) = (settings.options(input.edition), Chosen::new(settings, input)?);
-        anyhow::Ok(with_obstacles(input, lab.test_chosen(&input.snippet, &options, &chosen)))
+        with_obstacles(input, lab.test_chosen(&input.snippet, &settings.options(input.edition), &chosen))
     });
+    chosen.demand_matches(inputs.len())?;
     let mut all = TestReport::default();
     for report in reports {
-        all.append(report?);
+        all.append(report);
     }
     let _stage = stage::begin("render");
     match format {
@@ -91,15 +99,16 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
     let destinations = output::destinations(&settings.format, &settings.output)?;
     let old = settings.baseline.as_deref().map(baseline::read).transpose()?;
     let inputs = input::gather(lab, &named.paths)?;
-    let outcomes = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
-        let (options, chosen) =
-            (Options { list, ..settings.options(input.edition) }, Chosen::new(settings, input)?);
-        (!input.found || chosen.has_files_of(input))
-            .then(|| mutate(lab, input, &options, &chosen))
-            .transpose()
+    let chosen = Chosen::mutants(settings, &inputs)?;
+    let wanted: Vec<&Input> =
+        inputs.iter().filter(|input| !input.found || chosen.has_files_of(input)).collect();
+    let outcomes = labs::map(lab, snippets_at_once(named, settings), &wanted, |lab, input| {
+        mutate(lab, input, &Options { list, ..settings.options(input.edition) }, &chosen)
     });
-    let (mut outcome, mut status) =
-        combine(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?);
+    let (mut outcome, mut status) = combine(outcomes.into_iter().collect::<Result<_>>()?);
+    if status == Status::Done || status == Status::FailsUnmutated {
+        chosen.demand_matches(wanted.len())?;
+    }
     if let (Outcome::Mutated(report), Some(old)) = (&mut outcome, &old) {
         report.comparison = Some(baseline::compare(old, report));
     }

@@ -11,6 +11,7 @@ mod input;
 mod labs;
 mod manifest;
 mod output;
+mod patterns;
 mod progress;
 mod publishing;
 mod render;

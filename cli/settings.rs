@@ -8,8 +8,8 @@ use clap::Args;
 use mutarium_report::{Edition, Options};
 use serde::Deserialize;
 
-use crate::labs;
 use crate::output::Format;
+use crate::{input, labs, patterns};
 
 const FILE_NAME: &str = "mutarium.toml";
 
@@ -68,10 +68,10 @@ pub struct Settings {
     /// Leave the functions whose name matches unmutated
     #[arg(long, value_name = "GLOB", help_heading = "Choice")]
     pub exclude_function: Vec<String>,
-    /// Mutate only the lines that this unified diff changes
+    /// Mutate only the lines that this unified diff changes; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Choice", conflicts_with = "since")]
     pub in_diff: Option<PathBuf>,
-    /// Mutate only the lines changed since this Git revision
+    /// Mutate only the lines changed since HEAD branched off this Git revision
     #[arg(long, value_name = "REV", help_heading = "Choice")]
     pub since: Option<String>,
     /// The report's format; give several for several reports [default: text]
@@ -170,8 +170,13 @@ fn read(path: &Path) -> Result<Settings> {
         "`in-diff` and `since` exclude each other"
     );
     let folder = path.parent().unwrap_or(path);
-    for named in settings.output.iter_mut().chain(&mut settings.baseline).chain(&mut settings.in_diff) {
+    let diff = settings.in_diff.iter_mut().filter(|diff| !input::is_standard_input(diff));
+    for named in settings.output.iter_mut().chain(&mut settings.baseline).chain(diff) {
         *named = folder.join(&named);
+    }
+    let globs = settings.include_file.iter_mut().chain(&mut settings.exclude_file);
+    for glob in globs.filter(|glob| patterns::is_anchored(glob)) {
+        *glob = folder.join(&glob).to_string_lossy().into_owned();
     }
     Ok(settings)
 }

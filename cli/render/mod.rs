@@ -54,6 +54,10 @@ pub fn error(message: &str) -> String {
     format!("{}: {}\n", paint(BAD.bold(), "error"), printable(message))
 }
 
+pub fn warning(message: &str) -> String {
+    format!("{}: {}\n", paint(NOTABLE.bold(), "warning"), printable(message))
+}
+
 /// A unified diff, with its changed lines in colour.
 pub fn diff(text: &str) -> String {
     let styled = |line: &str| match line.bytes().next() {

@@ -7,14 +7,10 @@ use mutarium_report::Status;
 use crate::input::shop;
 use crate::{Folder, PARTY, finish, mutant, on, run};
 
-fn functions(folder: &Folder, options: &str) -> Vec<String> {
+/// The functions that a run mutates.
+pub fn functions(folder: &Folder, options: &str) -> Vec<String> {
     let report = folder.mutarium(&format!("run --format json {options}")).exits(0).report();
     report.mutants().map(|(_, mutant)| mutant.function.clone()).collect::<BTreeSet<_>>().into_iter().collect()
-}
-
-fn git(folder: &Folder, arguments: &str) -> String {
-    let options = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false";
-    finish(folder.command("git", &format!("{options} {arguments}")), "").exits(0).stdout
 }
 
 #[test]
@@ -30,24 +26,70 @@ fn patterns_choose_files_and_functions() {
 fn patterns_choose_tests() {
     let report = run(PARTY, "--exclude-test eleven*");
     assert_eq!(report.tests().map(|test| &*test.name).collect::<Vec<_>>(), ["two_beers"]);
-    on(PARTY, "test --include-test nothing").exits(0).says("leave out every test");
+    on(PARTY, "test --exclude-test *").exits(0).says("leave out every test");
 }
 
 #[test]
-fn a_revision_or_a_diff_narrows_the_run_to_edited_lines() {
+fn an_including_pattern_must_match() {
     let folder = shop();
-    for command in ["init", "add .", "commit -m first"] {
-        git(&folder, command);
+    for kind in ["file", "function", "test"] {
+        for mode in ["", "--list"] {
+            folder
+                .mutarium(&format!("run {mode} --include-{kind} * --include-{kind} tpyo -o report.json"))
+                .exits(2)
+                .says(&format!("error: --include-{kind} `tpyo` matches no {kind}\n"));
+        }
     }
-    assert!(functions(&folder, "--since HEAD").is_empty());
-    folder.write("src/stock.rs", folder.read("src/stock.rs").replace("n < 3", "n < 4"));
-    folder.write("change.diff", git(&folder, "diff"));
-    assert_eq!(functions(&folder, "--since HEAD"), ["stock::is_low"]);
-    assert_eq!(functions(&folder, "--in-diff change.diff"), ["stock::is_low"]);
+    assert!(!folder.path("report.json").exists());
+    folder.mutarium("test --include-test one --include-test two").exits(2).says("`one`").says("`two`");
+}
 
-    folder.mutarium("run --since no-such-branch").exits(2).says("no-such-branch");
-    folder.write("src/stock.rs", folder.read("src/stock.rs").replace("n < 4", "n < 5"));
-    folder.mutarium("run --in-diff change.diff").exits(2).says("does not lead to the present text");
+#[test]
+fn an_excluding_pattern_without_a_match_gets_a_warning() {
+    let folder = shop();
+    for kind in ["file", "function", "test"] {
+        let ran = folder.mutarium(&format!("run --format json --exclude-{kind} tpyo")).exits(0);
+        assert_eq!(ran.stderr, format!("warning: --exclude-{kind} `tpyo` matches no {kind}\n"));
+        assert_eq!(ran.report(), folder.mutarium("run --format json").report());
+    }
+    assert_eq!(
+        folder.mutarium("run --exclude-file tax.rs --exclude-function of --exclude-test low").stderr,
+        ""
+    );
+}
+
+#[test]
+fn a_pattern_need_match_in_only_one_snippet_and_need_find_no_mutant() {
+    let folder = Folder::with(&[("a.rs", PARTY), ("b.rs", "fn idle() {}\n#[test] fn runs() { idle(); }")]);
+    assert_eq!(functions(&folder, ". --include-function party_*"), ["party_checker"]);
+    assert!(functions(&folder, ". --include-function idle --include-test runs").is_empty());
+    folder.write("mutarium.toml", "include-function = [\"only_for_run\"]");
+    folder.mutarium("test . --include-test runs").exits(0);
+}
+
+#[test]
+fn a_snippet_that_does_not_compile_is_not_blamed_on_a_pattern() {
+    let broken = format!("{PARTY} const WRONG: u8 = true;");
+    on(&broken, "run --include-function party_checker").exits(3).says("E0308");
+    on(&broken, "test --include-test two_beers").exits(3).says("E0308");
+}
+
+#[test]
+fn a_path_matches_however_it_is_spelt() {
+    let folder = shop();
+    let absolute = folder.path("src/stock.rs").display().to_string();
+    for glob in ["./src/stock.rs", "./src/st*.rs", "src/../src/stock.rs", &absolute] {
+        for input in ["", ".", "./src/lib.rs", "src/prices/../lib.rs"] {
+            assert_eq!(functions(&folder, &format!("{input} --include-file {glob}")), ["stock::is_low"]);
+        }
+    }
+    assert_eq!(functions(&folder, "--exclude-file ./src/prices/*"), ["is_open", "stock::is_low"]);
+    folder.mutarium("run --include-file ./stock.rs").exits(2).says("matches no file");
+
+    folder.write("mutarium.toml", "include-file = [\"./src/stock.rs\"]");
+    let mut below = folder.mutarium_command("run --format json");
+    below.current_dir(folder.path("src/prices"));
+    assert!(finish(below, "").exits(0).report().mutants().all(|(file, _)| file.ends_with("stock.rs")));
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub struct CompiledSnippet<'a> {
 
 impl CompiledSnippet<'_> {
     pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
+        choice.survey(&self.description);
         let test = || {
             let _stage = stage::begin("tests");
             let module = self.instrument(&[])?;
@@ -53,6 +54,7 @@ impl CompiledSnippet<'_> {
     }
 
     pub fn run(&self, options: &Options, choice: &dyn Choice, progress: &mut dyn FnMut(Progress)) -> Outcome {
+        choice.survey(&self.description);
         self.try_run(options, choice, progress).unwrap_or_else(|stop| Outcome::Stopped(self.stopped(stop)))
     }
 

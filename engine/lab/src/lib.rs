@@ -17,6 +17,7 @@ mod matrix;
 mod snippet;
 mod verdict;
 
+use mutarium_abi::Description;
 use mutarium_report::Location;
 
 use compiled::CompiledSnippet;
@@ -30,6 +31,8 @@ pub use {listing::Listing, mutarium_print::Stage as CompilerStage};
 
 /// Narrows a run to some of its mutants and tests. The others are left out of the report.
 pub trait Choice {
+    /// Hears once of all that there is to choose from, if the snippet compiles.
+    fn survey(&self, _snippet: &Description) {}
     fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool;
     fn has_test(&self, name: &str) -> bool;
 }
