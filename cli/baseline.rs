@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use mutarium_report::{Comparison, LineIndex, Mutant, Report};
+use mutarium_report::{Comparison, Level, LineIndex, Mutant, Outcome, Report};
 
 pub fn read(path: &Path) -> Result<Report> {
     let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -62,4 +62,17 @@ pub fn compare(old: &Report, new: &Report) -> Comparison {
         }
     }
     comparison
+}
+
+/// Why `outcome` must not take the place of the baseline `old`: the next run would have nothing to compare with.
+pub fn reason_to_keep(old: &Report, outcome: &Outcome) -> Option<String> {
+    let report = match outcome {
+        Outcome::Mutated(report) if report.summary.score.is_some() => report,
+        Outcome::Mutated(_) | Outcome::Stopped(_) => return Some("this run reached no verdict".to_owned()),
+    };
+    let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.level != Level::Warning);
+    let lost = errors
+        .map(|error| &error.file)
+        .find(|file| old.files.contains_key(*file) || old.test_files.contains_key(*file));
+    lost.map(|file| format!("this run reached no verdict on {file}"))
 }

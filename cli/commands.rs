@@ -115,7 +115,15 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
 
     let _stage = stage::begin("render");
     let texts = input::texts(&inputs);
+    let kept = settings.baseline.as_ref().zip(old.and_then(|old| baseline::reason_to_keep(&old, &outcome)));
     for destination in &destinations {
+        if let Some((path, reason)) = kept.as_ref().filter(|(path, _)| destination.is_file(path)) {
+            output::warn(&render::warning(&format!(
+                "the baseline {} is left as it was, since {reason}",
+                path.display()
+            )));
+            continue;
+        }
         destination.write(&render::outcome(&outcome, destination.format, &texts, list)?)?;
     }
     if let (Outcome::Mutated(report), Some(minimum)) = (&outcome, settings.min_score)

@@ -8,6 +8,7 @@ mod choice;
 mod commands;
 mod emit;
 mod input;
+mod interrupts;
 mod labs;
 mod manifest;
 mod output;

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use serde::Deserialize;
 
+use crate::interrupts;
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -62,6 +64,12 @@ pub fn destinations(formats: &[Format], paths: &[PathBuf]) -> Result<Vec<Destina
 }
 
 impl Destination {
+    /// Whether this is the existing file at `path`, under whatever name.
+    pub fn is_file(&self, path: &Path) -> bool {
+        let own = self.path.as_ref().and_then(|own| own.canonicalize().ok());
+        own.is_some() && own == path.canonicalize().ok()
+    }
+
     pub fn write(&self, report: &str) -> Result<()> {
         let Some(path) = &self.path else {
             return if self.format == Format::Text { print_styled(report) } else { print(report) };
@@ -82,10 +90,12 @@ fn replace_file(path: &Path, text: &str) -> Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().context("it names no file")?;
     std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
-    draft.persist(path)?;
-    Ok(())
+    interrupts::deferred(|| {
+        let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist(&path)?;
+        Ok(())
+    })
 }
 
 pub fn print(text: &str) -> Result<()> {

@@ -93,6 +93,71 @@ fn a_baseline_shows_new_and_fixed_survivors_although_lines_moved() {
 }
 
 #[test]
+fn a_run_without_verdicts_leaves_its_baseline_alone() {
+    let folder = Folder::with(&[("a.rs", PARTY), ("b.rs", PARTY)]);
+    folder.mutarium("run a.rs b.rs -o old.json").exits(0);
+    let (old, failing) = (folder.read("old.json"), PARTY.replace("(11)", "(1)"));
+    let renew = |arguments| {
+        folder.mutarium(&format!("run {arguments} --baseline old.json -o ./old.json -o new.json"))
+    };
+    for (source, arguments, status) in [
+        ("fn broken(", "a.rs", 3),
+        (&failing, "a.rs", 4),
+        (&failing, "a.rs b.rs", 4),
+        (PARTY, "a.rs --list", 0),
+        (PARTY, "a.rs --exclude-function *", 0),
+    ] {
+        folder.write("a.rs", source);
+        folder.write("new.json", "");
+        renew(arguments).exits(status).says("old.json is left as it was");
+        assert!(folder.read("old.json") == old && !folder.read("new.json").is_empty(), "{arguments}");
+    }
+    renew("a.rs b.rs").exits(0);
+    assert!(folder.read("old.json") != old && folder.read("old.json") == folder.read("new.json"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder =
+        Folder::with(&[("snippet.rs", &format!("{PARTY}// {}", "long ".repeat(20_000))), ("out/0.json", "")]);
+    let outputs: String = (0..200).map(|number| format!(" -o out/{number}.json")).collect();
+    let has_draft = || {
+        let mut entries = std::fs::read_dir(folder.path("out")).unwrap();
+        entries.any(|entry| entry.unwrap().path().extension().is_none())
+    };
+    // The command is frozen for a look at its folder, until it is caught in the middle of an early file.
+    let mut child = 'attempts: loop {
+        let mut child = folder.mutarium_command(&format!("run snippet.rs{outputs}")).spawn().unwrap();
+        let id = child.id();
+        let send = |signal| {
+            assert!(
+                folder.command("sh", "-c").arg(format!("kill -{signal} {id}")).status().unwrap().success()
+            )
+        };
+        while child.try_wait().unwrap().is_none() {
+            if has_draft() {
+                send("STOP");
+                let is_caught = has_draft() && !folder.path("out/100.json").exists();
+                if is_caught {
+                    send("INT");
+                }
+                send("CONT");
+                if is_caught {
+                    break 'attempts child;
+                }
+            }
+        }
+        assert!(child.wait().unwrap().success());
+        std::fs::remove_file(folder.path("out/100.json")).unwrap();
+    };
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert!(!has_draft());
+}
+
+#[test]
 fn a_report_of_the_first_release_serves_as_a_baseline() {
     let solved = include_str!("../cases/classic/party_solved.rs");
     let folder = Folder::with(&[("party.rs", solved), ("old.json", include_str!("../stored/report.json"))]);
