@@ -29,6 +29,9 @@ pub struct Basics {
     /// Leave out the tests whose name matches
     #[arg(long, value_name = "GLOB", help_heading = "Choice")]
     pub exclude_test: Vec<String>,
+    /// Run the tests marked #[ignore] too
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Choice")]
+    pub include_ignored: Option<bool>,
     /// Read settings from this file [default: the nearest mutarium.toml]
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
@@ -119,6 +122,7 @@ impl Settings {
                 fuel: self.basics.fuel.or(file.basics.fuel),
                 include_test: either(self.basics.include_test, file.basics.include_test),
                 exclude_test: either(self.basics.exclude_test, file.basics.exclude_test),
+                include_ignored: self.basics.include_ignored.or(file.basics.include_ignored),
                 config: self.basics.config,
             },
             include_file: either(self.include_file, file.include_file),
@@ -144,6 +148,7 @@ impl Settings {
             edition: self.basics.edition.unwrap_or(edition),
             operators: self.operators.clone().unwrap_or(defaults.operators),
             fuel: self.basics.fuel.map_or(defaults.fuel, NonZeroU32::get),
+            include_ignored: self.basics.include_ignored.unwrap_or(defaults.include_ignored),
             explain: self.explain.unwrap_or(defaults.explain),
             matrix: self.matrix.unwrap_or(defaults.matrix),
             jobs: self.jobs(),

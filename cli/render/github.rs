@@ -3,7 +3,7 @@
 use mutarium_report::{Diagnostic, Level, Location, Report, TestReport};
 
 use super::printable;
-use super::readable::Indexed;
+use super::readable::{Indexed, ignored_tests};
 
 pub fn render(report: &Report) -> String {
     let indexed = Indexed::new(report);
@@ -13,13 +13,17 @@ pub fn render(report: &Report) -> String {
         let message = indexed.diff(file, mutant) + mutant.explanation.as_deref().unwrap_or_default();
         text += &annotation("warning", file, mutant.location, &title, &message);
     }
-    let figures: Vec<_> =
-        indexed.figures().iter().map(|(name, figure)| format!("{name}: {figure}")).collect();
-    text + &format!("::notice title=Mutation testing::{}\n", escape(&figures.join("\n")))
+    let figures = indexed.figures().into_iter().map(|(name, figure)| format!("{name}: {figure}"));
+    text + &notice(&figures.chain(indexed.caveats()).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn stopped(report: &TestReport) -> String {
-    report.diagnostics.iter().cloned().chain(report.failures()).map(|found| diagnostic(&found)).collect()
+    let errors = report.diagnostics.iter().cloned().chain(report.failures()).map(|found| diagnostic(&found));
+    errors.chain(ignored_tests(report.ignored_tests()).as_deref().map(notice)).collect()
+}
+
+fn notice(message: &str) -> String {
+    format!("::notice title=Mutation testing::{}\n", escape(message))
 }
 
 fn diagnostic(diagnostic: &Diagnostic) -> String {

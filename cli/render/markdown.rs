@@ -1,6 +1,6 @@
 //! The report as Markdown, for a pull request or a job summary.
 
-use mutarium_report::wording::{Figure, TIMEOUT_CAVEAT};
+use mutarium_report::wording::Figure;
 use mutarium_report::{Report, TestReport};
 
 use super::readable::{Indexed, place, remedy};
@@ -13,9 +13,7 @@ pub fn render(report: &Report, texts: &Texts) -> String {
     for (finding, names) in indexed.matrix_findings() {
         text += &format!("- {finding}: {}\n", escape(&names.join(", ")));
     }
-    if report.summary.mutants.leans_on_timeouts() {
-        text += &format!("\n{TIMEOUT_CAVEAT}\n");
-    }
+    text.extend(indexed.caveats().iter().map(|caveat| format!("\n{caveat}\n")));
     if !report.diagnostics.is_empty() {
         text += &plain_block(&super::diagnostics(&report.diagnostics, texts));
     }

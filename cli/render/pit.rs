@@ -2,9 +2,9 @@
 
 use std::io;
 
-use mutarium_report::{Cause, Mutant, Report, Status};
+use mutarium_report::{Cause, Mutant, Report, Status, wording};
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::{BytesComment, BytesDecl, BytesText, Event};
 
 use super::printable;
 use super::readable::Indexed;
@@ -15,6 +15,11 @@ pub fn render(report: &Report) -> anyhow::Result<String> {
     let indexed = Indexed::new(report);
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    // The format has no element for this, so it is a comment.
+    if let Some(note) = wording::ignored_tests(report.ignored_tests()) {
+        let comment = BytesComment::new(&note).expect("the note has no `--`");
+        xml.write_event(Event::Comment(comment))?;
+    }
     xml.create_element("mutations").with_attribute(("partial", "false")).write_inner_content(|xml| {
         report.mutants().try_for_each(|(file, mutant)| mutation(xml, &indexed, file, mutant))
     })?;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mutarium_report::wording::{Figure, counted, grouped, part_of};
+use mutarium_report::wording::{self, Figure, TIMEOUT_CAVEAT, counted, grouped, part_of};
 use mutarium_report::{Counts, LineIndex, Mutant, Ratio, Report, Status};
 
 /// A longer side of a diff is cut short, as when a whole function body is replaced.
@@ -90,6 +90,12 @@ impl<'a> Indexed<'a> {
         figures
     }
 
+    /// What a reader should know before trusting the score, a sentence or two each.
+    pub fn caveats(&self) -> Vec<String> {
+        let timeouts = self.report.summary.mutants.leans_on_timeouts().then(|| TIMEOUT_CAVEAT.to_owned());
+        ignored_tests(self.report.ignored_tests()).into_iter().chain(timeouts).collect()
+    }
+
     /// A heading and a row for each function that has mutants.
     pub fn function_table(&self) -> Vec<[String; 5]> {
         let several_files = self.report.files.len() > 1;
@@ -131,6 +137,10 @@ fn tally(counts: Counts) -> String {
     } else {
         format!("{}: {}", grouped(counts.total()), parts.join(", "))
     }
+}
+
+pub fn ignored_tests(ignored: Ratio) -> Option<String> {
+    wording::ignored_tests(ignored).map(|note| note + " `--include-ignored` runs them too.")
 }
 
 pub fn place(file: &str, mutant: &Mutant) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mutarium_report::wording::{TIMEOUT_CAVEAT, counted};
+use mutarium_report::wording::counted;
 use mutarium_report::{Mutant, Report, Status};
 
 use super::readable::{Indexed, place, remedy};
@@ -27,9 +27,7 @@ pub fn render(report: &Report, texts: &Texts) -> String {
     for (name, figure) in indexed.figures() {
         text += &format!("{}{figure}\n", paint(BOLD, &format!("{name:<23}")));
     }
-    if report.summary.mutants.leans_on_timeouts() {
-        text += &format!("\n{}\n", paint(NOTABLE, TIMEOUT_CAVEAT));
-    }
+    text.extend(indexed.caveats().iter().map(|caveat| format!("\n{}\n", paint(NOTABLE, caveat))));
     text
 }
 

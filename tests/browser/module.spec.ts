@@ -54,6 +54,16 @@ test("the edition is an option", async ({ page, site }) => {
   expect(newer.diagnostics[0]).toMatchObject({ level: "error", line: 1 });
 });
 
+test("ignored tests run on request", async ({ page, site }) => {
+  const mutarium = await load(page, site.url);
+  const [plain, included, report] = await mutarium.evaluate((it) => {
+    const source = "#[test] #[ignore] fn later() {}";
+    return Promise.all([it.test(source), it.test(source, { includeIgnored: true }), it.run(source)]);
+  });
+  expect([plain.tests[0]?.outcome, included.tests[0]?.outcome]).toEqual(["ignored", "passed"]);
+  expect(report).toMatchObject({ summary: { ignoredTests: 1 } });
+});
+
 test("a refused or stopped call leaves the next one unharmed", async ({ page, site }) => {
   const mutarium = await load(page, site.url);
   const endings = await mutarium.evaluate(async (it, party) => {

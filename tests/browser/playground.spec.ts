@@ -1,7 +1,7 @@
 // The playground's editor, results and tools.
 
 import { expect } from "@playwright/test";
-import { button, download, editor, PARTY, read, score, survivors, test, upload, visit, write } from "./support.ts";
+import { button, download, editor, PARTY, read, score, shareLink, survivors, test, upload, visit, write } from "./support.ts";
 
 test.beforeEach(({ page, site }) => visit(page, site.url));
 
@@ -159,4 +159,30 @@ test("every example has passing tests and a mutant that escapes", async ({ page 
   }
   await page.goForward();
   await expect(score(page)).toBeVisible();
+});
+
+test("ignored tests are counted, and a switch runs them", async ({ page }) => {
+  const source = `fn is_low(n: u8) -> bool { n < 3 }
+#[test] fn one() { assert!(is_low(1)); }
+#[test] #[ignore] fn three() { assert!(!is_low(3)); }`;
+  const [note, toggle] = [page.getByText("1 of 2 tests ignored."), page.getByLabel("Run ignored tests")];
+  await expect(toggle).toHaveCount(0);
+  await write(page, source);
+  await expect(note).toBeVisible();
+  await expect(survivors(page).first()).toBeVisible();
+  expect(await download(page, "Report")).toContain("1 of 2 tests ignored.");
+
+  await toggle.check();
+  await expect(score(page)).toHaveText("100%");
+  await expect(note).toHaveCount(0);
+  await visit(page, await shareLink(page));
+  await expect(page).toHaveURL(/#\/share\//);
+  await expect(toggle).toBeChecked();
+
+  // The switch can still be reached when a test that it included fails.
+  await write(page, source.replace("is_low(3)", "is_low(2)"));
+  await expect(page.getByText("1 test fails on the original code").last()).toBeVisible();
+  await toggle.uncheck();
+  await expect(note).toBeVisible();
+  await expect(toggle).toBeFocused();
 });

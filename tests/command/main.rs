@@ -7,6 +7,7 @@ mod constants;
 mod emit;
 mod explain;
 mod fuel;
+mod ignored;
 mod input;
 mod reports;
 mod verdicts;

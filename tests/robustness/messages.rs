@@ -3,7 +3,7 @@
 use mutarium_compiler::{Diagnostic, Edition, Level, Library, Options, Sources, compile};
 
 fn diagnostics(sources: &Sources, edition: Edition) -> Vec<Diagnostic> {
-    compile(&Library::open(mutarium_library::IMAGE), sources, &Options { edition, operators: None })
+    compile(&Library::open(mutarium_library::IMAGE), sources, &Options { edition, ..Options::default() })
         .diagnostics
 }
 

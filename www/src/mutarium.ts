@@ -12,6 +12,8 @@ export interface TestOptions {
   file?: string;
   /** A whole number that multiplies every fuel limit. */
   fuel?: number;
+  /** Runs the tests that are marked `#[ignore]` too. */
+  includeIgnored?: boolean;
   /** Stops the work, even an endless loop, and rejects the call's promise. */
   signal?: AbortSignal;
 }

@@ -5,12 +5,12 @@
 export type Cause = "assertion" | "panic" | "error" | "missingPanic" | "trap" | "stack" | "memory" | "output" | "fuel";
 
 /**
- * What has changed since an earlier report, as ids of this one's mutants.
+ * What has changed since an earlier report, as ids of this report's mutants.
  */
 export type Comparison = {
   newSurvivors: Array<string>;
   /**
-   * These went undetected then, and are detected now.
+   * The mutants that went undetected in the earlier report, and are detected now.
    */
   fixed: Array<string>;
 };
@@ -44,7 +44,7 @@ export type Diagnostic = {
    */
   label?: string;
   /**
-   * Other places that bear on it.
+   * Other places that bear on the diagnostic.
    */
   related?: Array<Label>;
   notes?: Array<string>;
@@ -95,7 +95,7 @@ export type Instructions = {
 };
 
 /**
- * A call on which the mutant and the original differ, and what each makes of it.
+ * A call on which the mutant and the original differ, and the result of each.
  */
 export type KillingInput = {
   call: string;
@@ -138,11 +138,11 @@ export type Location = {
 export type Matrix = {
   killNothing: Array<string>;
   /**
-   * Tests that kill something, but nothing that `sufficient` does not.
+   * Tests that kill some mutant, but only mutants that `sufficient` kills too.
    */
   redundant: Array<string>;
   /**
-   * A small set of tests with the score of all.
+   * A small set of tests that reaches the same score as all the tests.
    */
   sufficient: Array<string>;
 };
@@ -160,21 +160,21 @@ export type Mutant = {
    */
   replacement: string;
   /**
-   * The function or constant that holds it.
+   * The function or constant that holds the mutant.
    */
   function: string;
   status: Status;
   statusReason?: string;
   /**
-   * What ended the test that detected it.
+   * What ended the test that detected the mutant.
    */
   cause?: Cause;
   /**
-   * The ids of the tests that reach it, in the order in which they are tried.
+   * The ids of the tests that reach the mutant, in the order in which they are tried.
    */
   coveredBy: Array<string>;
   /**
-   * The first test that detected it, or all of them when the kill matrix was asked for.
+   * The first test that detected the mutant, or all such tests when the kill matrix was asked for.
    */
   killedBy: Array<string>;
   /**
@@ -182,13 +182,13 @@ export type Mutant = {
    */
   testsCompleted: number;
   /**
-   * Of the test that decided the verdict; for a survivor, of the one that used most.
+   * The fuel of the test that decided the verdict; for a survivor, of the test that used most.
    */
   fuel?: Fuel;
   wat: Instructions;
   survival?: Survival;
   /**
-   * Why it survived, in words. It does not give the killing input away.
+   * Why the mutant survived, in words that do not give the killing input away.
    */
   explanation?: string;
   killingInput?: KillingInput;
@@ -197,7 +197,7 @@ export type Mutant = {
    */
   killingTest?: string;
   /**
-   * The search tried every possible input, and none tells it from the original.
+   * The search tried every possible input, and none tells the mutant from the original.
    */
   provedEquivalent?: boolean;
 };
@@ -256,6 +256,10 @@ export type Summary = {
   lines: Ratio;
   branches: Ratio;
   /**
+   * The tests that did not run because they are marked `#[ignore]`.
+   */
+  ignoredTests: number;
+  /**
    * The pairs of mutant and test that ran.
    */
   testRuns: number;
@@ -308,17 +312,17 @@ export type TestResult = {
    */
   output: string;
   /**
-   * Why it did not pass.
+   * Why the test did not pass.
    */
   message: string;
   file: string;
   location: Location;
   /**
-   * The panic that ended it, expected or not.
+   * The panic that ended the test, expected or not.
    */
   panic?: Label;
   /**
-   * The fuel that it used.
+   * The fuel that the test used.
    */
   fuel: number;
 };

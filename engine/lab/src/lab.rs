@@ -19,6 +19,7 @@ pub struct Lab {
 pub(crate) struct Build<'a> {
     pub edition: Edition,
     pub operators: Option<OperatorSet>,
+    pub include_ignored: bool,
     /// The sites to probe, in order.
     pub probes: &'a [u32],
 }
@@ -137,15 +138,23 @@ impl Lab {
     }
 
     pub(crate) fn compile_sources(&self, sources: &Sources, build: Build) -> Compiled {
-        let options =
-            mutarium_compiler::Options { edition: edition(build.edition), operators: build.operators };
+        let options = mutarium_compiler::Options {
+            edition: edition(build.edition),
+            operators: build.operators,
+            include_ignored: build.include_ignored,
+        };
         mutarium_compiler::compile_with_probes(&self.library, sources, &options, build.probes)
     }
 }
 
 impl Build<'_> {
     pub fn tests(options: &Options) -> Self {
-        Self { edition: options.edition, operators: None, probes: &[] }
+        Self {
+            edition: options.edition,
+            operators: None,
+            include_ignored: options.include_ignored,
+            probes: &[],
+        }
     }
 
     pub fn mutants(options: &Options, operators: OperatorSet) -> Self {

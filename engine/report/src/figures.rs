@@ -38,6 +38,9 @@ pub struct Summary {
     pub causes: BTreeMap<Cause, u32>,
     pub lines: Ratio,
     pub branches: Ratio,
+    /// The tests that did not run because they are marked `#[ignore]`.
+    #[serde(default)]
+    pub ignored_tests: u32,
     /// The pairs of mutant and test that ran.
     pub test_runs: u64,
     /// The pairs that running every test on every mutant would take.
@@ -73,6 +76,15 @@ impl Ratio {
     pub fn record(&mut self, holds: bool) {
         self.part += u32::from(holds);
         self.whole += 1;
+    }
+}
+
+/// The share of the cases that hold.
+impl FromIterator<bool> for Ratio {
+    fn from_iter<I: IntoIterator<Item = bool>>(cases: I) -> Self {
+        let mut ratio = Self::default();
+        cases.into_iter().for_each(|holds| ratio.record(holds));
+        ratio
     }
 }
 

@@ -1,7 +1,16 @@
 //! The report as one offline HTML file.
 
+use crate::{Ratio, wording};
+
 /// A page that shows a report's JSON through `viewer`, the browser bundle of `mutation-testing-elements`.
-pub fn html(json: &str, viewer: &str) -> String {
+///
+/// The viewer knows nothing of ignored tests, so the page itself says how many there are.
+pub fn html(json: &str, ignored_tests: Ratio, viewer: &str) -> String {
+    const NOTE_STYLE: &str =
+        "margin: 0; padding: 0.5rem 1rem; background: #fef3c7; color: #451a03; font-family: sans-serif";
+    let note =
+        wording::ignored_tests(ignored_tests).map(|note| format!("<p style=\"{NOTE_STYLE}\">{note}</p>\n"));
+    let note = note.unwrap_or_default();
     // In JSON a `<` occurs only inside strings, where this escape keeps it from ending the element.
     let data = json.replace('<', "\\u003c");
     let viewer = viewer.replace("</script", "<\\/script");
@@ -16,7 +25,7 @@ pub fn html(json: &str, viewer: &str) -> String {
 <script>{viewer}</script>
 </head>
 <body>
-<mutation-test-report-app title-postfix="mutarium">This report needs JavaScript.</mutation-test-report-app>
+{note}<mutation-test-report-app title-postfix="mutarium">This report needs JavaScript.</mutation-test-report-app>
 <script type="application/json" id="report">{data}</script>
 <script>
 const app = document.querySelector("mutation-test-report-app");

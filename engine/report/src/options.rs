@@ -10,6 +10,8 @@ pub struct Options {
     pub operators: String,
     /// Multiplies every fuel limit.
     pub fuel: u32,
+    /// Runs the tests that are marked `#[ignore]` too.
+    pub include_ignored: bool,
     /// Says why each survivor survived, and searches for an input that kills it.
     pub explain: bool,
     /// Runs every test that reaches a mutant, rather than stopping at the first kill.
@@ -37,6 +39,7 @@ impl Default for Options {
             edition: Edition::default(),
             operators: "default".into(),
             fuel: 1,
+            include_ignored: false,
             explain: false,
             matrix: false,
             list: false,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, Status, Summary, Survival, TestReport,
+    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, Ratio, Status, Summary, Survival, TestReport,
 };
 
 /// What `mutarium run` prints.
@@ -136,6 +136,11 @@ impl Report {
         self.test_files.values().flat_map(|file| &file.tests)
     }
 
+    /// The tests marked `#[ignore]` that did not run, among all tests.
+    pub fn ignored_tests(&self) -> Ratio {
+        self.tests().map(|test| test.ignored).collect()
+    }
+
     /// Derives the summary from the files and tests.
     pub fn summarise(&mut self) {
         let mut summary = Summary::default();
@@ -152,8 +157,9 @@ impl Report {
         }
         let score = summary.mutants.score();
         summary.score = score.percent();
-        summary.brute_force_runs =
-            u64::from(score.whole) * self.tests().filter(|test| !test.ignored).count() as u64;
+        let ignored = self.ignored_tests();
+        summary.ignored_tests = ignored.part;
+        summary.brute_force_runs = u64::from(score.whole) * u64::from(ignored.whole - ignored.part);
         self.summary = summary;
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Label, Level, Location};
+use crate::{Diagnostic, Label, Level, Location, Ratio};
 
 /// What `mutarium test` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,6 +79,11 @@ impl TestReport {
             let error = Diagnostic::new(Level::Error, message, &test.file, test.location);
             Diagnostic { notes: vec![test.message.clone()], ..error }
         })
+    }
+
+    /// The tests marked `#[ignore]` that did not run, among all tests.
+    pub fn ignored_tests(&self) -> Ratio {
+        self.tests.iter().map(|test| test.outcome == TestOutcome::Ignored).collect()
     }
 
     pub fn standing(&self) -> Standing {

@@ -55,6 +55,11 @@ impl Figure {
     }
 }
 
+/// Such as "31 of 32 tests ignored.", unless none was.
+pub fn ignored_tests(ignored: Ratio) -> Option<String> {
+    (ignored.part > 0).then(|| format!("{} ignored.", ignored.counting("test")))
+}
+
 /// Such as "1 test" or "2,500 branches".
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);

@@ -22,10 +22,13 @@ pub struct Work {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Settings {
     pub operators: String,
     pub fuel: u32,
     pub edition: Edition,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub include_ignored: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -46,8 +49,8 @@ pub struct Draft {
 
 impl Work {
     pub fn new(source: &str) -> Self {
-        let Options { operators, fuel, edition, .. } = Options::default();
-        Self { source: source.to_owned(), settings: Settings { operators, fuel, edition } }
+        let Options { operators, fuel, edition, include_ignored, .. } = Options::default();
+        Self { source: source.to_owned(), settings: Settings { operators, fuel, edition, include_ignored } }
     }
 
     pub fn starter_of(lesson: &Lesson) -> Self {
@@ -59,7 +62,8 @@ impl Work {
 
 impl Settings {
     pub fn options(self) -> Options {
-        Options { operators: self.operators, fuel: self.fuel, edition: self.edition, ..Options::default() }
+        let Self { operators, fuel, edition, include_ignored } = self;
+        Options { operators, fuel, edition, include_ignored, ..Options::default() }
     }
 }
 

@@ -81,10 +81,15 @@ fn snippet(
     let Work { source: original, settings } = work;
     let Setup { surroundings, is_read_only, goal, lesson, playground } = setup;
     let complete = Arc::new(move |visible: &str| surroundings.snippet(visible));
-    let (for_runs, options) = (complete.clone(), settings.clone().options());
-    let mut workbench =
-        Workbench::around(source, move |visible| for_runs(visible), move || options.clone(), View::Mutants);
+    let (for_runs, settings) = (complete.clone(), RwSignal::new(settings));
+    let mut workbench = Workbench::around(
+        source,
+        move |visible| for_runs(visible),
+        move || settings.get().options(),
+        View::Mutants,
+    );
     workbench.is_read_only = is_read_only;
+    workbench.settings = lesson.is_none().then_some(settings);
 
     let check = lesson.as_ref().map(|lesson| GoalCheck::new(lesson, workbench));
     let reaches = move |goal| {
@@ -108,7 +113,7 @@ fn snippet(
         let condition = live(move || goal::condition(&Condition { text: text.clone(), met: reaches(goal) }));
         view! { <ul class="goal">{condition}</ul> }.into_any()
     });
-    let work = move || Work { source: complete(&source.read()).text, settings: settings.clone() };
+    let work = move || Work { source: complete(&source.read()).text, settings: settings.get() };
     let link = playground.map(|playground| playground_link(playground, work));
     view! {
         <div class="snippet">

@@ -25,6 +25,8 @@ pub struct Options {
     pub edition: Edition,
     /// Without operators, the module has no sites.
     pub operators: Option<OperatorSet>,
+    /// Takes no notice of `#[ignore]`. Otherwise such a test is checked, but gets no code.
+    pub include_ignored: bool,
 }
 
 pub struct Compiled {
@@ -44,7 +46,10 @@ pub fn compile_with_probes(
     options: &Options,
     probes: &[u32],
 ) -> Compiled {
-    let program = analyse(library, sources, options.edition);
+    let mut program = analyse(library, sources, options.edition);
+    if options.include_ignored {
+        program.hir.tests.iter_mut().for_each(|test| test.ignored = false);
+    }
     check::check(&program);
     let is_valid = program.error_count() == 0;
     let module = is_valid.then(|| generate(&program, sources, options, probes)).flatten();

@@ -37,7 +37,8 @@ pub fn visiting(draft: Draft, heading: &str, summary: &str) -> AnyView {
 }
 
 fn playground(draft: Draft, introduction: AnyView) -> AnyView {
-    let workbench = Workbench::new(draft.source, move || draft.settings.get().options(), View::Mutants);
+    let mut workbench = Workbench::new(draft.source, move || draft.settings.get().options(), View::Mutants);
+    workbench.settings = Some(draft.settings);
     view! {
         <main class="workspace playground">
             {introduction}

@@ -83,6 +83,7 @@ pub fn presenter(presentation: Presentation, exit: Route) -> AnyView {
             </div>
             <section class="source" aria-label="Snippet">{workbench::editor(workbench)}</section>
             <section class="outcome" aria-label="Step" aria-live="polite">
+                {workbench::ignored_tests(workbench)}
                 {workbench::trouble(workbench)}
                 {live(move || slide(workbench, &steps.read_untracked()[position.get()], &original))}
             </section>

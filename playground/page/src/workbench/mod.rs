@@ -6,6 +6,7 @@ mod editor;
 mod edits;
 mod figures;
 mod findings;
+mod ignored;
 mod matrix;
 mod mutants;
 mod results;
@@ -24,10 +25,12 @@ use mutarium_report::{Location, Mutant, Options, Outcome};
 pub use change::{diff, verdict};
 pub use editor::editor;
 pub use findings::{Findings, FinishedRun};
+pub use ignored::ignored_tests;
 pub use results::{brief_results, results};
 pub use summary::{coverage, summary};
 pub use trouble::trouble;
 
+use crate::draft::Settings;
 use crate::engine::{Occasion, Run, RunEvent, follow_run};
 use crate::reactive::memo;
 
@@ -43,6 +46,8 @@ pub struct Workbench {
     pub hides_verdicts: RwSignal<bool>,
     pub shades_coverage: RwSignal<bool>,
     pub is_read_only: bool,
+    /// Where these are given, the results offer a switch that runs the ignored tests.
+    pub settings: Option<RwSignal<Settings>>,
     view: RwSignal<View>,
     phase: RwSignal<Phase>,
     /// The selected mutant's location and replacement. Unlike its id, these stay the same when the operators change.
@@ -88,6 +93,7 @@ impl Workbench {
             hides_verdicts: RwSignal::new(false),
             shades_coverage: RwSignal::new(false),
             is_read_only: false,
+            settings: None,
             view,
             phase: RwSignal::new(Phase::Running),
             selected: RwSignal::new(None),

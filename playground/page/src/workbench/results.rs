@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use mutarium_lessons::View;
 
-use super::{Findings, Phase, Workbench, figures, matrix, mutants, summary, tests, trouble};
+use super::{Findings, Phase, Workbench, figures, ignored, matrix, mutants, summary, tests, trouble};
 use crate::reactive::{live, memo};
 
 pub fn results(workbench: Workbench) -> AnyView {
@@ -35,6 +35,7 @@ fn framed(workbench: Workbench, content: fn(Workbench) -> AnyView) -> AnyView {
         <p class="unseen" role="status">{summary::announcement(workbench)}</p>
         <div class="results" role="group" aria-label="Results" aria-busy=move || is_busy().to_string()>
             {trouble::progress(workbench)}
+            {ignored::ignored_tests(workbench)}
             {trouble::trouble(workbench)}
             {live(move || has_findings.get().then(findings))}
         </div>
