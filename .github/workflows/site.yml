@@ -17,6 +17,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup default 1.95.0
+      - run: sudo apt-get update && sudo apt-get install --yes webkit2gtk-driver xvfb xauth
       - uses: Swatinem/rust-cache@v2
       # This leaves the site that it has tested in dist/.
       - run: cargo xtask test

@@ -44,7 +44,8 @@ pub fn in_browsers(shell: &Shell, arguments: &[String]) -> Result<()> {
     for browser in BROWSERS {
         playwright = playwright.env(browser.variable, browser.install(shell)?);
     }
-    Ok(playwright.run()?)
+    let webkit = setup::webkit_driver(shell)?.map(|driver| (setup::WEBKIT_VARIABLE, driver));
+    Ok(playwright.envs(webkit).run()?)
 }
 
 pub const COMMAND_VARIABLE: &str = "MUTARIUM_COMMAND";

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use which::which;
 use xshell::{Cmd, Shell, cmd};
 
@@ -129,14 +129,7 @@ impl Browser {
     /// The path of the machine's own browser, else of Debian's, else of a private download.
     pub fn install(&self, shell: &Shell) -> Result<PathBuf> {
         if self.find().is_none() && may_use_apt(shell) {
-            let package = self.debian_package;
-            cmd!(shell, "apt-get update --quiet=2").run()?;
-            cmd!(
-                shell,
-                "apt-get install --yes --quiet=2 --no-install-recommends {package} fonts-dejavu-core"
-            )
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()?;
+            from_apt(shell, &[self.debian_package, "fonts-dejavu-core"])?;
         }
         if let Some(program) = self.find() {
             return Ok(program);
@@ -151,6 +144,40 @@ impl Browser {
         let on_path = || self.programs.iter().find_map(|program| which(program).ok());
         env::var_os(self.variable).map(PathBuf::from).or_else(on_path)
     }
+}
+
+/// Holds the path of WebKit's WebDriver, for a user to set and for the browser tests to read.
+pub const WEBKIT_VARIABLE: &str = "MUTARIUM_WEBKIT_DRIVER";
+
+/// The WebDriver of WebKitGTK, if it and `xvfb-run`, which gives it a display, are there or can be installed.
+///
+/// There is no download to fall back on, so a developer's machine may go without. Continuous integration may not.
+pub fn webkit_driver(shell: &Shell) -> Result<Option<PathBuf>> {
+    const PACKAGES: [&str; 3] = ["webkit2gtk-driver", "xvfb", "xauth"];
+    let find = || {
+        which("xvfb-run").ok()?;
+        env::var_os(WEBKIT_VARIABLE).map(PathBuf::from).or_else(|| which("WebKitWebDriver").ok())
+    };
+    if find().is_none() && may_use_apt(shell) {
+        from_apt(shell, &PACKAGES)?;
+    }
+    let driver = find();
+    if driver.is_none() {
+        let lack = format!(
+            "WebKit cannot be tested here: that needs Linux with `WebKitWebDriver` and `xvfb-run` on PATH. \
+             On Debian or Ubuntu, run `sudo apt-get install {}`",
+            PACKAGES.join(" ")
+        );
+        ensure!(env::var_os("CI").is_none(), lack);
+        eprintln!("warning: {lack}. The WebKit test is skipped.");
+    }
+    Ok(driver)
+}
+
+fn from_apt(shell: &Shell, packages: &[&str]) -> Result<()> {
+    cmd!(shell, "apt-get update --quiet=2").run()?;
+    let install = cmd!(shell, "apt-get install --yes --quiet=2 --no-install-recommends {packages...}");
+    Ok(install.env("DEBIAN_FRONTEND", "noninteractive").run()?)
 }
 
 /// Only root on Debian, as in a container: nobody is asked for a password.
