@@ -92,7 +92,11 @@ fn sizes_are_limited() {
 fn types_cannot_grow_for_ever() {
     with_library(|library| {
         let growing = "fn f<T>(n: u8, t: T) { if n > 0 { f(n - 1, (t,)) } } #[test] fn t() { f(3, 1) }";
-        assert_refused(&library, growing, Level::Unsupported, "ever larger types");
+        assert_refused(&library, growing, Level::Error, "recursion limit");
+        let allowed = format!("#![recursion_limit = \"1000\"] {growing}");
+        assert_refused(&library, &allowed, Level::Unsupported, "ever larger types");
+        let doubling = growing.replace("(t,)", "(t, t)").replace("<T>", "<T: Copy>");
+        assert_refused(&library, &doubling, Level::Unsupported, "ever larger types");
         let holding = "trait Grow { type Next: Grow; } struct S<T: Grow>(T::Next, Option<T::Next>);
             impl Grow for () { type Next = (); } impl<T: Grow> Grow for S<T> { type Next = S<S<T>>; }
             #[test] fn t() { size_of::<S<S<()>>>(); }";

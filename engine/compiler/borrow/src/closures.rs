@@ -1,12 +1,13 @@
-//! Reports a closure that keeps or returns a borrow which is only lent to it for one call.
+//! Reports a closure that keeps or returns a borrow which is only lent to it for one call, or cannot take one.
 
 use crate::function::Function;
-use crate::lifetimes::blame;
-use crate::regions::{Regions, Variable};
+use crate::lifetimes::{blame, is_return};
+use crate::regions::{Regions, TooSpecific, Variable};
 use mutarium_ir::hir::{self, TypeKind};
 use mutarium_ir::mir::{Local, RETURN};
 
-use mutarium_ir::{DefId, Diagnostic, Region, Span};
+use mutarium_ir::typed::Closure;
+use mutarium_ir::{DefId, Diagnostic, Region, Span, TyKind};
 use rustc_hash::FxHashMap;
 
 /// Says that one lifetime among a closure's captures, inputs and output must outlive another. The lifetimes are
@@ -21,6 +22,12 @@ pub struct Requirement {
 }
 
 pub type Summaries = FxHashMap<DefId, Vec<Requirement>>;
+
+/// Whether it captures or takes a function pointer or a `dyn`.
+pub fn may_call_indirectly(closure: &Closure) -> bool {
+    let mut types = closure.ty.fields.iter().chain(closure.ty.inputs.iter());
+    types.any(|ty| ty.any(&mut |part| matches!(part.kind(), TyKind::FnPtr(_) | TyKind::Dyn(..))))
+}
 
 pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {
     let positions: FxHashMap<Variable, usize> = regions.interface.iter().copied().zip(0..).collect();
@@ -82,6 +89,36 @@ pub fn check_bounds(function: &Function, regions: &Regions) {
         if let Some((.., leak)) = regions.applied.iter().find(taken) {
             function.program.report(describe(leak));
         }
+    }
+}
+
+pub fn check_generality(function: &Function, regions: &Regions) {
+    for &TooSpecific { ref callable, point, is_pointer } in &regions.too_specific {
+        let returning = || (0..function.point_count()).find(|&point| is_return(function, point));
+        let Some(point) = Some(point).filter(|&point| point < function.point_count()).or_else(returning)
+        else {
+            continue;
+        };
+        let span = function.whole_span(point);
+        let error = match is_pointer {
+            true => {
+                Diagnostic::error("E0308", span, "mismatched types: one type is more general than the other")
+            }
+            false => Diagnostic::unnumbered(span, "implementation of `Fn` is not general enough"),
+        };
+        let error = error.label(span, "this needs something that takes a reference of any lifetime");
+        let innermost = std::iter::successors(Some(callable), |ty| match ty.kind() {
+            TyKind::Closure(..) | TyKind::FnDef(..) => None,
+            pointer => pointer.children().next(),
+        });
+        function.program.report(match innermost.last().map(|ty| ty.kind()) {
+            Some(&TyKind::Closure(def, _)) => error
+                .label(function.program.def(def).span, "this takes a reference of one lifetime only")
+                .help("give the closure's parameter a type, as in `|text: &str|`"),
+            _ => error.help(
+                "the function takes one lifetime only; call it from a closure, as in `|x| function(x)`",
+            ),
+        });
     }
 }
 

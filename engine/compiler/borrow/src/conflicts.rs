@@ -3,7 +3,7 @@
 use crate::function::{Function, Point};
 use crate::lifetimes::{blame, is_return, show_lifetime};
 use crate::liveness::Holder;
-use crate::regions::{Loan, Universal};
+use crate::regions::{Loan, Reach, Regions, Universal, Variable};
 use mutarium_ir::mir::{Place, StatementKind};
 use mutarium_ir::{Diagnostic, Mutability, TyKind};
 
@@ -38,11 +38,13 @@ pub enum Keeper {
 }
 
 impl Keeper {
-    /// The keeper of a borrow that the statements of `path` carry out of the function.
-    pub fn escape(function: &Function, path: Vec<Point>, universal: Universal) -> Keeper {
-        match blame(function, path) {
-            Some(point) if is_return(function, point) => Keeper::Returned(point),
-            Some(point) => Keeper::Outlives(point, universal),
+    /// The keeper of a borrow that must outlive `universal`, and so the function.
+    pub fn escape(function: &Function, regions: &Regions, reach: &Reach, universal: Variable) -> Keeper {
+        match blame(function, reach.path_to(universal)) {
+            Some(point) if is_return(function, point) && regions.leads_through_result(reach, universal) => {
+                Keeper::Returned(point)
+            }
+            Some(point) => Keeper::Outlives(point, regions.universals[&universal]),
             None => Keeper::Unknown,
         }
     }

@@ -17,7 +17,6 @@ mod panics;
 mod regions;
 mod syntax;
 
-use closures::Summaries;
 use function::Function;
 use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program, typed};
@@ -29,25 +28,30 @@ use syntax::Syntax;
 /// Reports the errors in a body and in its closures.
 pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
     guards::check(program, typed);
-    let syntax = Syntax::of(typed);
+    let syntax = Syntax::of(program, typed);
     let oracle = Oracle::within(program, typed.owner);
     // A closure comes before the code that can call it.
     let mut order: Vec<DefId> = bodies.keys().copied().collect();
     order.sort_by_key(|&def| (def == typed.owner, bodies[&def].span.end, Reverse(def)));
-    let mut summaries = Summaries::default();
+    let function = |def| Function::new(program, &oracle, typed, &syntax, def, &bodies[&def]);
+    let mut known = regions::Known::default();
+    if typed.closures.values().any(closures::may_call_indirectly) {
+        order.iter().rev().for_each(|&def| regions::hand_down_callees(&function(def), &mut known));
+    }
     for def in order {
-        let function = Function::new(program, &oracle, typed, &syntax, def, &bodies[&def]);
+        let function = function(def);
         let unset = moves::check(&function);
         mutability::check(&function, &unset);
         panics::check(&function);
-        let regions = regions::infer(&function, &summaries);
+        let regions = regions::infer(&function, &known);
         loans::check(&function, &regions);
         lifetimes::check(&function, &regions);
         closures::check_bounds(&function, &regions);
+        closures::check_generality(&function, &regions);
         if function.closure.is_some() {
             let requirements = closures::summarise(&function, &regions);
             closures::check_annotated(&function, def, &regions, &requirements);
-            summaries.insert(def, requirements);
+            known.summaries.insert(def, requirements);
         }
     }
 }

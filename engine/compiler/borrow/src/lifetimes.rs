@@ -1,7 +1,7 @@
 //! Reports a body that needs more of its signature's lifetimes than the signature promises.
 
 use crate::function::{Function, Point};
-use crate::regions::{Regions, STATIC, Universal, Variable};
+use crate::regions::{Reach, Regions, STATIC, Universal, Variable};
 use mutarium_ir::mir::{Local, RETURN, Rvalue, StatementKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::ClosureKind;
@@ -22,7 +22,7 @@ pub fn check(function: &Function, regions: &Regions) {
         {
             function.program.report(match kind {
                 Universal::Call => escapes_closure(function, point),
-                _ => too_short(function, regions, longer, shorter, point),
+                _ => too_short(function, regions, &reach, shorter, point),
             });
         }
     }
@@ -156,11 +156,11 @@ fn escapes_closure(function: &Function, point: Point) -> Diagnostic {
 fn too_short(
     function: &Function,
     regions: &Regions,
-    longer: Variable,
+    reach: &Reach,
     shorter: Variable,
     point: Point,
 ) -> Diagnostic {
-    let span = function.whole_span(point);
+    let (span, longer) = (function.whole_span(point), reach.variables[0]);
     let (has, needs) = (regions.universals[&longer], regions.universals[&shorter]);
     let argument_with = |variable| {
         let mut arguments = (1..=function.body.argument_count).map(Local::from_raw);
@@ -172,11 +172,20 @@ fn too_short(
         (None, Some(argument)) if variable != STATIC => format!("the borrow in `{}`", argument.name),
         _ => show_lifetime(function, universal),
     };
-    let is_call =
-        matches!(function.statement(point), Some(StatementKind::Call { .. })) && !is_return(function, point);
-    let is_elided =
-        declared_name(function, has).is_none() && !regions.locals[RETURN].variables().contains(&longer);
-    let error = match (source, declared_name(function, needs)) {
+    let is_call = matches!(function.statement(point), Some(StatementKind::Call { .. }))
+        && !(is_return(function, point) && regions.leads_through_result(reach, shorter));
+    // If one side has a name and the other is elided in a parameter, rustc asks for that name there. It does not
+    // where a trait dictates the signature.
+    let is_in_trait_impl = matches!(
+        function.program.def(function.program.parent(function.typed.owner)).kind,
+        DefKind::Impl { of_trait: Some(_), .. }
+    );
+    let unnamed = match (declared_name(function, has), declared_name(function, needs)) {
+        (None, Some(name)) => source.zip(Some(name)),
+        (Some(name), None) if shorter != STATIC => argument_with(shorter).zip(Some(name)),
+        _ => None,
+    };
+    let error = match unnamed.filter(|(argument, _)| argument.name != "self" && !is_in_trait_impl) {
         _ if needs == Universal::Hidden => {
             return Diagnostic::error(
                 "E0700",
@@ -185,17 +194,17 @@ fn too_short(
             )
             .help("add `+ '_` or `+ use<…>` to the return type");
         }
-        (Some(source), Some(name)) if is_elided && source.name != "self" => Diagnostic::error(
+        Some((argument, name)) => Diagnostic::error(
             "E0621",
             span,
-            format!("explicit lifetime required in the type of `{}`", source.name),
+            format!("explicit lifetime required in the type of `{}`", argument.name),
         )
-        .help(format!("write the lifetime `{name}` in the type of `{}`", source.name)),
-        (Some(_), _) if shorter == STATIC && is_call => {
+        .help(format!("write the lifetime `{name}` in the type of `{}`", argument.name)),
+        None if source.is_some() && shorter == STATIC && is_call => {
             Diagnostic::error("E0521", span, "borrowed data escapes outside of function")
                 .help("pass an owned value instead of a borrowed one")
         }
-        _ => Diagnostic::unnumbered(span, "lifetime may not live long enough").help(match shorter {
+        None => Diagnostic::unnumbered(span, "lifetime may not live long enough").help(match shorter {
             STATIC => "use an owned value, or name the lifetime of the borrow in place of `'static`",
             _ => "give both the same named lifetime, as in `fn f<'a>(x: &'a T, y: &'a T) -> &'a T`",
         }),

@@ -231,10 +231,10 @@ impl<'f> Checker<'f, '_> {
 
     /// Why the borrow is still alive at a point.
     fn keeper(&mut self, reach: &Reach, point: Point) -> Keeper {
-        if let Some((&variable, &universal)) =
-            reach.variables.iter().find_map(|variable| self.regions.universals.get_key_value(variable))
+        if let Some(&universal) =
+            reach.variables.iter().find(|variable| self.regions.universals.contains_key(variable))
         {
-            return Keeper::escape(self.function, reach.path_to(variable), universal);
+            return Keeper::escape(self.function, self.regions, reach, universal);
         }
         let mut holders = self.holders_of(reach);
         holders.retain(|&holder| self.liveness.range(holder).contains(&point));

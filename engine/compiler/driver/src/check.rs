@@ -79,6 +79,7 @@ pub fn check(program: &Program) {
             mutarium_lower::check_constant(program, def);
         }
     }
+    mutarium_types::check_instances_end(program);
     crate::statics::warn_if_shared(program);
 }
 

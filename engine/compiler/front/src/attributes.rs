@@ -125,7 +125,7 @@ impl<'a> Front<'a> {
             ("feature", _) => {
                 return self.error("E0554", span, "`#![feature]` may not be used on stable Rust");
             }
-            ("recursion_limit", _) => return self.macros.has_own_depth_limit = true,
+            ("recursion_limit", _) => return self.program.hir.sets_recursion_limit = true,
             ("cfg" | "cfg_attr" | "derive" | "repr" | "path", _) => {
                 let message = format!("malformed `{name}` attribute input");
                 return if name == "derive" {

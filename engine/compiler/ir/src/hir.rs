@@ -31,6 +31,8 @@ pub struct Crate {
     pub skipped_code: Vec<Span>,
     /// Code under `#[allow]`, `#[warn]` or `#[expect]`, with each lint that is then no error there.
     pub allowed_lints: Vec<(Span, Name)>,
+    /// Whether there is a `#![recursion_limit]`.
+    pub sets_recursion_limit: bool,
     /// The `macro_rules!` definitions and the calls of those macros, each from its name to its last bracket.
     pub macro_definitions: Vec<Span>,
     pub macro_calls: Vec<Span>,

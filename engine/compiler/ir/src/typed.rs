@@ -294,6 +294,8 @@ pub enum PatternKind {
 #[derive(Clone, Debug)]
 pub struct Closure {
     pub params: Vec<PatternId>,
+    /// The positions of the parameters whose types were neither written nor expected, but follow from later uses.
+    pub inferred_inputs: Vec<usize>,
     pub body: ExprId,
     /// No capture is a prefix of another. A local that is only matched by `_` is not captured.
     pub captures: Vec<Capture>,

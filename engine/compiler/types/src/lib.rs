@@ -9,10 +9,11 @@ mod infer;
 mod oracle;
 mod solve;
 
-pub use check::check_items;
+pub use check::{check_instances_end, check_items};
 pub use declare::{bounds, index_impls, signature};
 pub use infer::infer;
 pub use oracle::{Instance, Oracle};
+pub use solve::{assumptions_with_lifetimes, is_too_specific};
 
 /// Such as "1 argument" or "2 arguments".
 fn plural(count: usize, noun: &str) -> String {

@@ -38,23 +38,41 @@ impl Inference<'_, '_> {
         }
         self.regions.universals.extend(variables.iter().map(|&variable| (variable, Universal::Outer)));
         self.regions.interface = [STATIC].into_iter().chain(variables).collect();
+        self.receive_callees();
+        // A way from an input to the output may lead through one of these, and a search ends at a universal.
+        for region in self.declared_lifetimes() {
+            let (variable, universal) = (self.variable(), self.universal(Universal::Declared(region)));
+            self.require(variable, universal);
+            self.own.lifetimes.insert(region, variable);
+        }
+    }
+
+    fn impl_or_trait(&self) -> Option<DefId> {
+        let (program, owner) = (self.function.program, self.function.typed.owner);
+        // A constant in the header of an impl or a trait is checked before that header is known.
+        let is_in_header = matches!(program.def(owner).kind, DefKind::AnonConst(_));
+        Some(program.parent(owner)).filter(|&parent| {
+            !is_in_header && matches!(program.def(parent).kind, DefKind::Impl { .. } | DefKind::Trait { .. })
+        })
+    }
+
+    /// Those of the function and of its impl or trait, elided ones included.
+    fn declared_lifetimes(&self) -> Vec<Region> {
+        let program = self.function.program;
+        let of = |owner| {
+            let count = program.def(owner).generics.lifetimes.len() as u32
+                + program.signature(owner).elided_lifetimes;
+            (0..count).map(move |index| Region::Param { owner, index })
+        };
+        self.impl_or_trait().into_iter().chain([self.function.typed.owner]).flat_map(of).collect()
     }
 
     fn function_boundary(&mut self, owner: DefId) {
         let program = self.function.program;
-        // A constant in the header of an impl or a trait is checked before that header is known.
-        let is_in_header = matches!(program.def(owner).kind, DefKind::AnonConst(_));
-        let parent = Some(program.parent(owner)).filter(|&parent| {
-            !is_in_header && matches!(program.def(parent).kind, DefKind::Impl { .. } | DefKind::Trait { .. })
-        });
+        let parent = self.impl_or_trait();
         let mut own = std::mem::take(&mut self.own);
-        for def in parent.into_iter().chain([owner]) {
-            for index in
-                0..program.def(def).generics.lifetimes.len() as u32 + program.signature(def).elided_lifetimes
-            {
-                let region = Region::Param { owner: def, index };
-                own.lifetimes.insert(region, self.universal(Universal::Declared(region)));
-            }
+        for region in self.declared_lifetimes() {
+            own.lifetimes.insert(region, self.universal(Universal::Declared(region)));
         }
         self.own = own.clone();
         for def in parent.into_iter().chain([owner]) {
@@ -89,6 +107,11 @@ impl Inference<'_, '_> {
     /// The declared return type, with what the body returns in the place of each `impl Trait`.
     fn reveal(&mut self, declared: &Ty, found: &Shape, own: &mut Environment) -> Shape {
         if let TyKind::Opaque(def, _) = declared.kind() {
+            for bound in &self.function.program.bounds(*def).promised {
+                if matches!(bound.args()[0].kind(), TyKind::Opaque(..)) {
+                    self.require_general(&found.ty, bound);
+                }
+            }
             let lifetimes: Vec<Variable> =
                 self.captured_lifetimes(*def).into_iter().map(|region| self.lifetime(region, own)).collect();
             let limit = match self.function.program.bounds(*def).outlives.is_empty() {

@@ -3,10 +3,17 @@
 //! Their erased types do not say whether the result borrows from an argument. So each call looks back along the
 //! assignments, for the functions and written types that the callee came from. The callee's type is a supertype of
 //! each of those sources, so whatever a source requires of the call, rustc requires too.
+//!
+//! A closure may capture its callee or take it as an argument. Then the code around it is read first, to hand down
+//! where the callee came from.
+//!
+//! A `dyn Trait<'a>` counts as a callee too, since only its written type tells it from `dyn for<'a> Trait<'a>`.
 
 use super::Inference;
-use super::types::{Environment, Node, Shape};
-use mutarium_ir::{Ty, TyKind};
+use super::relate::Variance;
+use super::types::{Environment, Node, Shape, lifetimes_among};
+use mutarium_ir::{DefId, Ty, TyKind};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// How many assignments are followed back from one callee.
@@ -29,6 +36,22 @@ pub enum Origin {
     Coerced(Shape),
 }
 
+/// An [`Origin`] without the lifetimes of the body in which it was found.
+#[derive(PartialEq)]
+pub enum HandedDown {
+    Written(Ty, Vec<Ty>),
+    Coerced(Ty),
+}
+
+/// For each closure, the origins of the callees in its captures and inputs, by their position there.
+pub type Inheritance = FxHashMap<DefId, Vec<(usize, HandedDown)>>;
+
+fn callees_in<'s>(shapes: impl Iterator<Item = &'s Shape>) -> Vec<CalleeId> {
+    let mut callees = Vec::new();
+    shapes.for_each(|shape| shape.for_each_node(&mut |node| callees.extend(node.callee)));
+    callees
+}
+
 /// The inputs and the output of a function pointer or a `dyn Fn`.
 fn signature(ty: &Ty) -> Option<(&[Ty], &Ty)> {
     match ty.kind() {
@@ -42,14 +65,26 @@ fn signature(ty: &Ty) -> Option<(&[Ty], &Ty)> {
 }
 
 impl Inference<'_, '_> {
-    /// `None` unless the type is a function pointer or a `dyn Fn` whose calls pass or return a borrow.
-    pub fn new_callee(&mut self, ty: &Ty) -> Option<CalleeId> {
-        let program = self.function.program;
-        let is_callable = match ty.kind() {
-            TyKind::Dyn(shape, _) => program.is_call_trait(shape.principal?),
+    /// Whether it is a function pointer or a `dyn Fn`.
+    pub fn is_callable(&self, ty: &Ty) -> bool {
+        match ty.kind() {
+            TyKind::Dyn(shape, _) => {
+                shape.principal.is_some_and(|def| self.function.program.is_call_trait(def))
+            }
             kind => matches!(kind, TyKind::FnPtr(_)),
+        }
+    }
+
+    /// A new callee, if the erased type leaves out what a call needs of its borrows.
+    pub fn new_callee(&mut self, ty: &Ty) -> Option<CalleeId> {
+        let hides_lifetimes = match ty.kind() {
+            _ if self.is_callable(ty) => ty.kind().children().any(|part| self.fresh(part).has_lifetimes),
+            TyKind::Dyn(shape, _) => {
+                !self.function.program.def(shape.principal?).generics.lifetimes.is_empty()
+            }
+            _ => false,
         };
-        (is_callable && ty.kind().children().any(|part| self.fresh(part).has_lifetimes)).then(|| {
+        hides_lifetimes.then(|| {
             self.callees.push(Callee::default());
             self.callees.len() - 1
         })
@@ -61,12 +96,86 @@ impl Inference<'_, '_> {
         }
     }
 
+    /// The two are one type, as it is written and as it is inferred.
+    pub fn copy_origins(&mut self, written: &Node, found: &Node) {
+        if let (Some(written), Some(found)) = (written.callee, found.callee) {
+            let origins = self.callees[written].origins.clone();
+            self.callees[found].origins.extend(origins);
+        }
+        if written.ty == found.ty {
+            written
+                .parts
+                .iter()
+                .zip(&found.parts)
+                .for_each(|(written, found)| self.copy_origins(written, found));
+        }
+    }
+
+    /// A closure is made or called with these captures and inputs.
+    pub fn note_callees_given<'s>(&mut self, closure: DefId, shapes: impl Iterator<Item = &'s Shape>) {
+        let callees = callees_in(shapes).into_iter().enumerate();
+        self.given.extend(callees.map(|(position, callee)| (closure, position, callee)));
+    }
+
+    pub fn hand_down_callees(&self, inheritance: &mut Inheritance) {
+        for &(closure, position, callee) in &self.given {
+            let known = inheritance.entry(closure).or_default();
+            for origin in self.origins(callee) {
+                let origin = match &*origin {
+                    Origin::Written(ty, environment) => {
+                        HandedDown::Written(ty.clone(), environment.erased.clone())
+                    }
+                    Origin::Coerced(function) => HandedDown::Coerced(function.ty.clone()),
+                };
+                let origin = (position, origin);
+                if known.len() < MOST_SOURCES && !known.contains(&origin) {
+                    known.push(origin);
+                }
+            }
+        }
+    }
+
+    /// Gives the callees among this closure's captures and inputs their origins.
+    pub fn receive_callees(&mut self) {
+        let arguments = &self.regions.locals.raw[1..=self.function.body.argument_count as usize];
+        let callees = callees_in(arguments.iter());
+        for (position, origin) in self.known.inheritance.get(&self.function.def).into_iter().flatten() {
+            let origin = match origin {
+                HandedDown::Written(ty, args) => Origin::Written(
+                    ty.clone(),
+                    Environment::new(args.iter().map(|arg| self.fresh(arg)).collect()),
+                ),
+                HandedDown::Coerced(function) => Origin::Coerced(self.fresh(function)),
+            };
+            if let Some(&callee) = callees.get(*position) {
+                self.callees[callee].origins.push(Rc::new(origin));
+            }
+        }
+    }
+
     /// Records that a value of type `from` is assigned to a place of type `to`.
     pub fn add_source(&mut self, from: &Node, to: &Node) {
-        let (Some(source), Some(target)) = (from.callee, to.callee) else { return };
+        if let (Some(source), Some(target)) = (from.callee, to.callee) {
+            self.link(source, target);
+        }
+    }
+
+    /// Records that a function or closure is coerced to the type `to`.
+    pub fn add_coerced(&mut self, function: &Shape, to: &Node) {
+        if let Some(target) = to.callee {
+            self.callees.push(Callee {
+                origins: vec![Rc::new(Origin::Coerced(function.clone()))],
+                sources: Vec::new(),
+            });
+            self.link(self.callees.len() - 1, target);
+        }
+    }
+
+    fn link(&mut self, source: CalleeId, target: CalleeId) {
         self.callees[target].sources.push(source);
         if let Some(origin) = self.callees[target].origins.first().cloned()
             && let Origin::Written(ty, environment) = &*origin
+            && self.is_callable(ty)
         {
             self.meet_written(source, ty, environment);
         }
@@ -79,6 +188,7 @@ impl Inference<'_, '_> {
         for origin in self.origins(callee) {
             let Origin::Coerced(function) = &*origin else { continue };
             self.spend_fuel().then_some(())?;
+            self.require_general_inputs(&function.ty, inputs, matches!(ty.kind(), TyKind::FnPtr(_)));
             let (mut environment, first_inside) = (environment.clone(), self.regions.variable_count());
             environment.forget_bound_lifetimes();
             let args = self.arguments(inputs, &mut environment);
@@ -104,8 +214,25 @@ impl Inference<'_, '_> {
         origins
     }
 
+    /// A `dyn` has its trait only for the lifetimes that are written in its type.
+    pub fn apply_object_lifetimes(&mut self, trait_def: DefId, args: &Node) {
+        for origin in args.parts[0].callee.map(|callee| self.origins(callee)).unwrap_or_default() {
+            if let Origin::Written(ty, environment) = &*origin
+                && let TyKind::Dyn(shape, written) = ty.kind()
+                && shape.principal == Some(trait_def)
+            {
+                let mut environment = environment.clone();
+                environment.forget_bound_lifetimes();
+                for (region, &found) in lifetimes_among(written).zip(&args.lifetimes) {
+                    let written = self.lifetime(region, &mut environment);
+                    self.relate_lifetimes(written, found, Variance::Invariant);
+                }
+            }
+        }
+    }
+
     pub fn call_indirectly(&mut self, callee: &Node, args: &[Shape]) -> Option<Shape> {
-        let origins = self.origins(callee.callee?);
+        let origins = self.origins(callee.callee.filter(|_| self.is_callable(&callee.ty))?);
         let result = self.fresh(signature(&callee.ty)?.1);
         for origin in origins {
             let output = match &*origin {

@@ -20,6 +20,7 @@
 //! These are the non-lexical lifetimes of Rust RFC 2094, but for one thing: an edge holds at every point of the body,
 //! and not only from its statement on.
 
+mod assumptions;
 mod boundary;
 mod indirect;
 mod relate;
@@ -32,7 +33,7 @@ pub use types::Shape;
 use crate::closures::{Requirement, Summaries};
 use crate::function::{Function, Point};
 use index_vec::IndexVec;
-use mutarium_ir::mir::{Local, Place};
+use mutarium_ir::mir::{Local, Place, RETURN};
 use mutarium_ir::{DefId, Mutability, Region, Ty};
 use relate::Variance;
 use rustc_hash::FxHashMap;
@@ -72,6 +73,22 @@ pub struct Lent {
     pub first_inside: Variable,
 }
 
+/// A function or closure that takes a borrow of one lifetime, where it must take any.
+pub struct TooSpecific {
+    pub callable: Ty,
+    /// Past the last point if the signature asks for it.
+    pub point: Point,
+    /// Whether it becomes a function pointer, rather than meeting a bound.
+    pub is_pointer: bool,
+}
+
+/// What checking one body tells about the closures in it, or the other way round.
+#[derive(Default)]
+pub struct Known {
+    pub summaries: Summaries,
+    inheritance: indirect::Inheritance,
+}
+
 #[derive(Default)]
 pub struct Regions<'a> {
     /// For each variable, those that it must outlive, and the statement that says so.
@@ -88,13 +105,14 @@ pub struct Regions<'a> {
     /// The variables that a closure's summary speaks of.
     pub interface: Vec<Variable>,
     pub lent: Vec<Lent>,
+    pub too_specific: Vec<TooSpecific>,
     /// The constraints that came from the summaries of closures.
     pub applied: Vec<(Variable, Variable, Requirement)>,
 }
 
 struct Inference<'f, 'a> {
     function: &'f Function<'a>,
-    summaries: &'f Summaries,
+    known: &'f Known,
     regions: Regions<'a>,
     /// The body's own parameters and lifetimes.
     own: Environment,
@@ -102,14 +120,30 @@ struct Inference<'f, 'a> {
     /// How many more impls may be looked into for this statement.
     fuel: u32,
     callees: Vec<indirect::Callee>,
+    /// The callees that closures capture or are called with, each with its position there.
+    given: Vec<(DefId, usize, indirect::CalleeId)>,
     without_lifetimes: FxHashMap<Ty, Shape>,
     variances: FxHashMap<DefId, Rc<[Variance]>>,
 }
 
-pub fn infer<'a>(function: &Function<'a>, summaries: &Summaries) -> Regions<'a> {
+pub fn infer<'a>(function: &Function<'a>, known: &Known) -> Regions<'a> {
+    read(function, known).regions
+}
+
+/// Notes where the function pointers and `dyn Fn`s come from that the body gives to its closures.
+pub fn hand_down_callees(function: &Function, known: &mut Known) {
+    let mut found = indirect::Inheritance::default();
+    read(function, known).hand_down_callees(&mut found);
+    for (closure, origins) in found {
+        known.inheritance.entry(closure).or_default().extend(origins);
+    }
+}
+
+fn read<'f, 'a>(function: &'f Function<'a>, known: &'f Known) -> Inference<'f, 'a> {
     let mut inference = Inference {
         function,
-        summaries,
+        known,
+        given: Vec::new(),
         regions: Regions::default(),
         own: Environment::default(),
         point: Point::MAX,
@@ -124,7 +158,7 @@ pub fn infer<'a>(function: &Function<'a>, summaries: &Summaries) -> Regions<'a> 
         (inference.point, inference.fuel) = (point, traits::FUEL);
         inference.statement(statement);
     }
-    inference.regions
+    inference
 }
 
 impl Inference<'_, '_> {
@@ -179,6 +213,12 @@ impl Reach {
 impl Regions<'_> {
     pub fn variable_count(&self) -> usize {
         self.outlives.len()
+    }
+
+    /// Whether the way to `end` passes the body's result. A call that gives the result may ask for other things too.
+    pub fn leads_through_result(&self, reach: &Reach, end: Variable) -> bool {
+        let result = self.locals[RETURN].variables();
+        reach.way_to(end).any(|variable| result.contains(&variable))
     }
 
     /// Follows the constraints from a variable as far as the universal lifetimes.

@@ -1,6 +1,5 @@
 //! The constraints and loans that each statement adds.
 
-use super::indirect::Origin;
 use super::types::{Environment, Node, Shape};
 use super::{Inference, Loan, STATIC, Variable};
 use mutarium_ir::mir::{Constant, Operand, Place, Projection, Rvalue, StatementKind};
@@ -18,7 +17,13 @@ impl<'a> Inference<'_, 'a> {
             StatementKind::Call { callee, args, result, .. } => {
                 let (callee, result) = (self.operand(callee), self.place(result, &mut |_| {}));
                 let args: Vec<Shape> = args.iter().map(|arg| self.operand(arg)).collect();
-                self.invoke(&callee, &args).inspect(|output| self.flow(output, &result));
+                let output = match (callee.ty.kind(), self.written_self()) {
+                    (TyKind::FnDef(def, generic), written) => {
+                        Some(self.call_function(*def, generic, &args, written))
+                    }
+                    _ => self.invoke(&callee, &args),
+                };
+                output.inspect(|output| self.flow(output, &result));
             }
             StatementKind::Ascribe(place, ty) => {
                 let mut environment = self.own.clone();
@@ -26,6 +31,14 @@ impl<'a> Inference<'_, 'a> {
                 let (found, written) =
                     (self.place(place, &mut |_| {}), self.instantiate(ty, &mut environment));
                 self.flow(&found, &written);
+                // A pattern may be matched against a subtype, but a new variable has the very type.
+                let local = &self.function.body.locals[place.local];
+                if local.variable.is_some()
+                    && place.projection.is_empty()
+                    && self.function.span(self.point).contains(local.span)
+                {
+                    self.copy_origins(&written, &found);
+                }
             }
             StatementKind::Drop(_)
             | StatementKind::FreeBox(_)
@@ -85,6 +98,12 @@ impl<'a> Inference<'_, 'a> {
                 self.flow(&value, shape);
             }
             Rvalue::Repeat(item) => self.fill(shape, 0, std::slice::from_ref(item)),
+            Rvalue::Aggregate { variant, fields }
+                if let Some(written) = self.written_self().filter(|written| written.ty == shape.ty) =>
+            {
+                self.fill(&written, *variant, fields);
+                self.flow(&written, shape);
+            }
             Rvalue::Aggregate { variant, fields } => {
                 self.fill(shape, *variant, fields);
                 if let TyKind::Closure(def, _) = shape.ty.kind() {
@@ -110,7 +129,7 @@ impl<'a> Inference<'_, 'a> {
             }
             Rvalue::Convert(Conversion::FnPointer, operand) => {
                 let function = self.operand(operand);
-                self.add_origin(shape, || Origin::Coerced(function));
+                self.add_coerced(&function, shape);
             }
             Rvalue::RawBorrow(..)
             | Rvalue::Unary { .. }
@@ -165,7 +184,7 @@ impl<'a> Inference<'_, 'a> {
                 self.equate(&from.parts[0].parts[0], &to.parts[0].parts[0]);
             }
             (_, TyKind::Dyn(..)) => {
-                self.add_origin(to, || Origin::Coerced(from.clone()));
+                self.add_coerced(from, to);
                 self.bound(from, to.lifetimes[0]);
             }
             _ => {

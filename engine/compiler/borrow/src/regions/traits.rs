@@ -2,10 +2,10 @@
 
 use super::relate::Variance;
 use super::types::{Environment, Node, Shape};
-use super::{Inference, Lent, STATIC, Variable};
+use super::{Inference, Lent, STATIC, TooSpecific, Variable};
 use crate::function::Function;
 use mutarium_ir::signature::{Predicate, TraitRef};
-use mutarium_ir::ty::without_lifetimes;
+
 use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
 
 /// How many impls one statement may look into. Long chains of adapters could otherwise take exponential time.
@@ -15,13 +15,20 @@ impl Inference<'_, '_> {
     /// The result of calling a function or a closure.
     pub fn invoke(&mut self, callee: &Node, args: &[Shape]) -> Option<Shape> {
         match callee.ty.kind() {
-            TyKind::FnDef(def, generic) => Some(self.call_function(*def, generic, args)),
+            TyKind::FnDef(def, generic) => Some(self.call_function(*def, generic, args, None)),
             TyKind::Closure(def, _) => self.call_closure(*def, callee, args),
             _ => self.call_indirectly(callee, args),
         }
     }
 
-    fn call_function(&mut self, def: DefId, generic: &[Ty], args: &[Shape]) -> Shape {
+    /// `written_self` is the type before the `::` of its path.
+    pub fn call_function(
+        &mut self,
+        def: DefId,
+        generic: &[Ty],
+        args: &[Shape],
+        written_self: Option<Shape>,
+    ) -> Shape {
         let program = self.function.program;
         let mut environment = Environment::new(generic.iter().map(|arg| self.fresh(arg)).collect());
         let signature = program.signature(def);
@@ -34,6 +41,12 @@ impl Inference<'_, '_> {
         self.well_formed(&output);
         self.meet_bounds(def, &mut environment);
         let parent = program.parent(def);
+        if let Some(written) = written_self {
+            let declared =
+                if program.is_trait(parent) { Ty::param(0) } else { program.signature(parent).ty() };
+            let declared = self.instantiate(&declared, &mut environment);
+            self.equate(&declared, &written);
+        }
         match program.def(parent).kind {
             DefKind::Impl { .. } => self.meet_bounds(parent, &mut environment),
             DefKind::Trait { .. } => {
@@ -62,10 +75,11 @@ impl Inference<'_, '_> {
         let inputs: Vec<Shape> = signature.inputs.iter().map(|input| self.fresh(input)).collect();
         let output = self.fresh(&signature.output);
         args.iter().zip(&inputs).for_each(|(arg, input)| self.flow(arg, input));
+        self.note_callees_given(def, closure.parts.iter().chain(&inputs));
         let shapes = closure.parts.iter().chain(&inputs).chain([&output]);
         let interface: Vec<_> =
             [STATIC].into_iter().chain(shapes.flat_map(|shape| shape.variables())).collect();
-        for &needed in self.summaries.get(&def)? {
+        for &needed in self.known.summaries.get(&def)? {
             let (longer, shorter) = (*interface.get(needed.longer)?, *interface.get(needed.shorter)?);
             self.require(longer, shorter);
             self.regions.applied.push((longer, shorter, needed));
@@ -92,12 +106,15 @@ impl Inference<'_, '_> {
         }
         for predicate in &bounds.required {
             match predicate {
-                // With no argument but `Self`, a trait has nothing to relate.
+                // With no argument but `Self`, an impl has nothing to relate.
                 Predicate::Trait(TraitRef { def, args })
-                    if args.len() > 1 || !program.bounds(*def).outlives.is_empty() =>
+                    if args.len() > 1
+                        || !program.bounds(*def).outlives.is_empty()
+                        || self.is_assumed_of_a_borrow(*def) =>
                 {
-                    let args = self.arguments(args, environment);
-                    self.prove(*def, &args);
+                    let shapes = self.arguments(args, environment);
+                    self.require_general(&shapes.parts[0].ty, predicate);
+                    self.prove(*def, &shapes);
                 }
                 Predicate::Trait(_) => {}
                 Predicate::Projection { item, args, ty } => {
@@ -116,6 +133,32 @@ impl Inference<'_, '_> {
             let args = self.arguments(args, environment);
             self.note_lent(environment, first_inside);
             self.project(item, &args).inspect(|found| self.equate(found, &expected));
+        }
+    }
+
+    /// If the bound is one such as `Fn(&T)`, the callable must accept a borrow of any lifetime.
+    pub fn require_general(&mut self, callable: &Ty, bound: &Predicate) {
+        if let Predicate::Trait(bound) = bound
+            && self.function.program.is_call_trait(bound.def)
+            && let TyKind::Tuple(inputs) = bound.args[1].kind()
+        {
+            self.require_general_inputs(callable, inputs, false);
+        }
+    }
+
+    pub fn require_general_inputs(&mut self, callable: &Ty, inputs: &[Ty], is_pointer: bool) {
+        let Function { program, typed, .. } = *self.function;
+        let has_inferred_input = |def, position| {
+            typed.closures.get(&def).is_some_and(|closure| closure.inferred_inputs.contains(&position))
+        };
+        if mutarium_types::is_too_specific(program, callable, inputs, &has_inferred_input)
+            && self.regions.too_specific.iter().all(|known| known.callable != *callable)
+        {
+            self.regions.too_specific.push(TooSpecific {
+                callable: callable.clone(),
+                point: self.point,
+                is_pointer,
+            });
         }
     }
 
@@ -144,6 +187,10 @@ impl Inference<'_, '_> {
         {
             self.outlive(&args.parts[0], STATIC);
         }
+        if args.has_lifetimes {
+            self.apply_where_clause(trait_def, args);
+            self.apply_object_lifetimes(trait_def, args);
+        }
         if args.has_lifetimes && args.parts.len() + args.lifetimes.len() > 1 {
             self.enter_impl(trait_def, args);
         }
@@ -167,7 +214,7 @@ impl Inference<'_, '_> {
         Some((def, environment))
     }
 
-    fn equate_arguments(&mut self, first: &Node, second: &Node) {
+    pub fn equate_arguments(&mut self, first: &Node, second: &Node) {
         first.parts.iter().zip(&second.parts).for_each(|(first, second)| self.equate(first, second));
         for (&first, &second) in first.lifetimes.iter().zip(&second.lifetimes) {
             self.relate_lifetimes(first, second, Variance::Invariant);
@@ -180,7 +227,8 @@ impl Inference<'_, '_> {
         let (trait_def, subject) = (program.parent(item), args.parts.first().filter(|_| args.has_lifetimes)?);
         match subject.ty.kind() {
             kind if trait_def == program.lang(Lang::FnOnce)
-                && (subject.callee.is_some() || matches!(kind, TyKind::Closure(..) | TyKind::FnDef(..))) =>
+                && (subject.callee.is_some() && self.is_callable(&subject.ty)
+                    || matches!(kind, TyKind::Closure(..) | TyKind::FnDef(..))) =>
             {
                 self.spend_fuel().then_some(())?;
                 self.invoke(subject, &args.parts.get(1)?.parts)
@@ -197,14 +245,9 @@ impl Inference<'_, '_> {
                 environment
                     .lifetimes
                     .extend(self.captured_lifetimes(*def).into_iter().zip(subject.lifetimes.iter().copied()));
-                self.assume(&program.bounds(*def).promised, item, args, environment)
+                self.apply_promise(*def, item, args, environment)
             }
-            TyKind::Param(_) => {
-                let owner = self.function.typed.owner;
-                [owner, program.parent(owner)]
-                    .into_iter()
-                    .find_map(|def| self.assume(&program.bounds(def).required, item, args, self.own.clone()))
-            }
+            _ if let Some(stated) = self.apply_where_clause(item, args) => Some(stated),
             _ => {
                 let (def, environment) = self.enter_impl(trait_def, args)?;
                 let defined = program.def(def).item(&program.def(item).name)?;
@@ -224,32 +267,5 @@ impl Inference<'_, '_> {
                 Some(self.instantiate(&program.signature(defined).ty(), &mut own))
             }
         }
-    }
-
-    /// The value that a bound gives to an associated type, provided that just one bound speaks of that type.
-    fn assume(
-        &mut self,
-        predicates: &[Predicate],
-        item: DefId,
-        args: &Node,
-        mut environment: Environment,
-    ) -> Option<Shape> {
-        let oracle = self.function.oracle;
-        self.spend_fuel().then_some(())?;
-        let erased: Vec<Ty> = environment.types.iter().map(|shape| shape.ty.clone()).collect();
-        let is_same = |stated: &[Ty]| {
-            let stated = without_lifetimes(stated).iter().map(|ty| oracle.instantiate(ty, &erased));
-            stated.eq(args.parts.iter().map(|arg| arg.ty.clone()))
-        };
-        let mut matching = predicates.iter().filter_map(|predicate| match predicate {
-            Predicate::Projection { item: stated, args, ty } if *stated == item && is_same(args) => {
-                Some((args, ty))
-            }
-            _ => None,
-        });
-        let (stated, ty) = matching.next().filter(|_| matching.next().is_none())?;
-        let stated = self.arguments(stated, &mut environment);
-        self.equate_arguments(&stated, args);
-        Some(self.instantiate(ty, &mut environment))
     }
 }

@@ -18,7 +18,7 @@ pub struct Node {
     pub lifetimes: Vec<Variable>,
     /// The types inside this one, or a closure's captures.
     pub parts: Vec<Shape>,
-    /// Stands for the signature of a function pointer or a `dyn Fn`.
+    /// Stands for the signature of a function pointer or a `dyn Fn`, or the lifetimes of another `dyn`'s trait.
     pub callee: Option<CalleeId>,
     /// Whether the type or any of its parts has a lifetime or a callee.
     pub has_lifetimes: bool,
@@ -28,7 +28,7 @@ pub struct Node {
 #[derive(Clone, Default)]
 pub struct Environment {
     pub types: Vec<Shape>,
-    erased: Vec<Ty>,
+    pub erased: Vec<Ty>,
     pub lifetimes: FxHashMap<Region, Variable>,
     /// In a body, the lifetime of a `dyn` is inferred and not defaulted.
     pub infers_objects: bool,

@@ -33,7 +33,6 @@ pub struct Macros {
     /// The expansion of each mark, at the mark's number minus one.
     marks: Vec<Expansion>,
     tokens_handled: usize,
-    pub has_own_depth_limit: bool,
 }
 
 struct Link {
@@ -130,7 +129,7 @@ impl<'a> Front<'a> {
         if self.scope.expansions >= limits::MACRO_DEPTH {
             let message =
                 format!("recursion limit reached while expanding `{}!`", self.program.def(call.def).name);
-            let level = if self.macros.has_own_depth_limit {
+            let level = if self.program.hir.sets_recursion_limit {
                 Diagnostic::unsupported
             } else {
                 Diagnostic::unnumbered

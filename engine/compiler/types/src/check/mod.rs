@@ -7,9 +7,11 @@ mod lifetimes;
 mod members;
 mod objects;
 mod parameters;
+mod recursion;
 mod signatures;
 
 pub use objects::{require_dyn_compatible, requires_sized_self};
+pub use recursion::check_instances_end;
 
 use crate::solve::{Failure, Solver};
 use mutarium_ir::signature::{Predicate, TraitRef};
@@ -153,7 +155,7 @@ fn has_lifetime(ty: &Ty, test: impl Fn(Region) -> bool) -> bool {
         && ty.any(&mut |part| matches!(part.kind(), TyKind::Ref(region, ..) | TyKind::Lifetime(region) if test(*region)))
 }
 
-fn is_higher_ranked(ty: &Ty) -> bool {
+pub(crate) fn is_higher_ranked(ty: &Ty) -> bool {
     has_lifetime(ty, |region| matches!(region, Region::Bound(_)))
 }
 

@@ -16,6 +16,13 @@ impl ItemCheck<'_> {
         }
         let program = self.program;
         let goals = match ty.kind() {
+            // Only an alias can lead to a private type here, since a path that names one does not resolve.
+            TyKind::Adt(def, _)
+                if program.is_own(*def) && !program.is_visible(program.def(*def).visibility, self.def) =>
+            {
+                program.report(crate::infer::private_type(program, *def, span));
+                return false;
+            }
             TyKind::Adt(def, args) | TyKind::Projection(def, args) => {
                 requirements(program, *def, &substitute_all(args, &[]))
             }

@@ -103,10 +103,11 @@ impl Converter<'_, '_> {
         self.lookups -= 1;
         found.dedup_by_key(|(item, owner)| (*item, owner.substitute(&[])));
         match (bounds, found.as_slice()) {
-            (_, [(item, owner)]) => Ty::new(TyKind::Projection(
-                *item,
-                self.args(*item, owner.args.to_vec(), args, Omitted::Default, span).into(),
-            )),
+            (_, [(item, owner)]) => {
+                self.check_no_variant_named_alike(owner, name, span);
+                let args = self.args(*item, owner.args.to_vec(), args, Omitted::Default, span);
+                Ty::new(TyKind::Projection(*item, args.into()))
+            }
             (Some(_), []) => self.error(
                 "E0220",
                 span,
@@ -119,6 +120,24 @@ impl Converter<'_, '_> {
             ),
             (None, _) if matches!(self.base_type_quietly(base).kind(), TyKind::Error) => Ty::error(),
             (None, _) => self.ambiguous_associated_type(span),
+        }
+    }
+
+    /// rustc's `ambiguous_associated_items`, a lint that is an error unless allowed.
+    fn check_no_variant_named_alike(&self, owner: &TraitRef, name: &str, span: Span) {
+        let program = self.program;
+        let TyKind::Adt(adt, _) = *owner.args[0].kind() else { return };
+        let allows = |lint| program.hir.allows(lint, span);
+        if program.adt(adt).is_enum
+            && program.adt(adt).variants.iter().any(|&variant| program.def(variant).name == name)
+            && span.is_written()
+            && !allows("ambiguous_associated_items")
+            && !allows("future_incompatible")
+        {
+            let bound = program.show(self.owner).bound(&owner.substitute(&[]));
+            let ambiguous = Diagnostic::unnumbered(span, "ambiguous associated item")
+                .label(span, format!("`{name}` is both a variant and an associated type"));
+            program.report(ambiguous.help(format!("write `<Self as {bound}>::{name}`")));
         }
     }
 

@@ -9,7 +9,7 @@ mod paths;
 
 pub use convert::Converter;
 pub use index::index_impls;
-pub use lifetimes::substitute as substitute_keeping_lifetimes;
+pub use lifetimes::{declared as declared_lifetimes, substitute as substitute_keeping_lifetimes};
 pub use paths::Omitted;
 
 use lifetimes::Elision;

@@ -113,11 +113,19 @@ impl Inference<'_> {
             output: self.solver.resolve(&open.output),
             fields,
         };
+        let inferred_inputs = open.inferred_inputs.clone();
         self.solver.closures.insert(closure.def, open);
         for call in self.closure_calls.remove(&closure.def).unwrap_or_default() {
             self.call_through_trait(call, kind);
         }
-        Closure { params: closure.params, body: closure.body, captures, ty, span: closure.span }
+        Closure {
+            params: closure.params,
+            inferred_inputs,
+            body: closure.body,
+            captures,
+            ty,
+            span: closure.span,
+        }
     }
 
     fn place_ty(&self, local: LocalId, path: &[(CaptureStep, Ty)]) -> Ty {

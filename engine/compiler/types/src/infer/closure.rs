@@ -47,7 +47,12 @@ impl Inference<'_> {
             ));
         }
         let output = self.closure_type_part(closure.output.as_ref(), expected.output.as_ref());
+        let is_inferred = |&position: &usize| {
+            let written = closure.params[position].1.as_ref();
+            expected.inputs.is_none() && written.is_none_or(|ty| matches!(ty.kind, hir::TypeKind::Infer))
+        };
         let open = OpenClosure {
+            inferred_inputs: (0..inputs.len()).filter(is_inferred).collect(),
             inputs: inputs.as_slice().into(),
             output: output.clone(),
             kind: expected.kind,

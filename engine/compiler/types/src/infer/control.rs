@@ -246,5 +246,5 @@ impl Inference<'_> {
 }
 
 fn names_a_lifetime(ty: &Ty) -> bool {
-    ty.any(&mut |part| matches!(part.kind(), TyKind::Ref(region, ..) | TyKind::Lifetime(region) if matches!(region, Region::Static | Region::Param { .. })))
+    ty.any(&mut |part| matches!(part.kind(), TyKind::Ref(region, ..) | TyKind::Lifetime(region) if *region != Region::Erased))
 }

@@ -2,12 +2,12 @@
 
 use super::Inference;
 use crate::solve::VariableKind;
-use mutarium_ir::hir::Literal;
+
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{self, Closure, Conversion, ExprId, ExprKind, PatternId, StatementKind};
-use mutarium_ir::{DefId, Diagnostic, FloatTy, IntTy, Lang, Span, Ty, TyKind, UnaryOp};
-use rustc_hash::{FxHashMap, FxHashSet};
+use mutarium_ir::{DefId, Diagnostic, FloatTy, IntTy, Lang, Span, Ty, TyKind};
+use rustc_hash::FxHashMap;
 
 impl Inference<'_> {
     pub(super) fn finish(mut self, params: Vec<PatternId>, value: ExprId) -> typed::Body {
@@ -46,6 +46,8 @@ impl Inference<'_> {
             locals.iter().for_each(|local| self.require_lang(Lang::Sized, [local.ty.clone()], local.span));
             self.check_fn_pointers(&closures);
             self.check_literals();
+            self.check_locks_are_kept();
+            self.check_type_privacy();
             self.check_constness(value);
         }
         let hidden_types =
@@ -168,44 +170,6 @@ impl Inference<'_> {
             {
                 let mismatch = self.mismatch(&self.ty(id), &self.ty(operand), self.exprs[id].span);
                 self.report(mismatch.help("only a closure that captures nothing can be a function pointer"));
-            }
-        }
-    }
-
-    /// rustc's `overflowing_literals` lint, which is an error unless allowed.
-    fn check_literals(&mut self) {
-        let negated: FxHashSet<ExprId> = self
-            .exprs
-            .iter()
-            .filter_map(|expr| match expr.kind {
-                ExprKind::Unary { op: UnaryOp::Neg, operand, .. } => Some(operand),
-                _ => None,
-            })
-            .collect();
-        for id in self.exprs.indices() {
-            let expr = &self.exprs[id];
-            let overflows = match (&expr.kind, expr.ty.kind()) {
-                (ExprKind::Literal(Literal::Int(value, _)), TyKind::Int(int)) => {
-                    *value > int.max() + u128::from(int.is_signed() && negated.contains(&id))
-                }
-                (ExprKind::Literal(Literal::Float(digits, _)), TyKind::Float(FloatTy::F32)) => {
-                    digits.parse().is_ok_and(f32::is_infinite)
-                }
-                (ExprKind::Literal(Literal::Float(digits, _)), _) => {
-                    digits.parse().is_ok_and(f64::is_infinite)
-                }
-                _ => false,
-            };
-            if overflows && !self.program.hir.allows("overflowing_literals", expr.span) {
-                let mut refusal = Diagnostic::unnumbered(
-                    expr.span,
-                    format!("literal out of range for `{}`", self.show(&expr.ty)),
-                );
-                if let TyKind::Int(int) = expr.ty.kind() {
-                    let min = if int.is_signed() { int.extend(int.max() + 1) } else { 0 };
-                    refusal = refusal.help(format!("its range is `{min}..={}`", int.max()));
-                }
-                self.report(refusal);
             }
         }
     }

@@ -65,7 +65,10 @@ impl Member {
                     DefKind::Trait { .. } => vec![Predicate::Trait(TraitRef::new(owner, args))],
                     _ => requirements(program, owner, &args),
                 };
-                solver.evaluate(&goals) != Certainty::No
+                solver.checks_generality = true;
+                let certainty = solver.evaluate(&goals);
+                solver.checks_generality = false;
+                certainty != Certainty::No
             })
         })
     }

@@ -15,6 +15,7 @@ mod control;
 mod errors;
 mod expr;
 mod finish;
+mod lints;
 mod lookup;
 mod method;
 mod obligations;
@@ -22,8 +23,10 @@ mod operator;
 mod path;
 mod pattern;
 mod place;
+mod privacy;
 
 pub use errors::{how_to_implement, suggest, unmet_bound, unsized_value};
+pub use privacy::private_type;
 
 use crate::declare::Converter;
 use crate::solve::Solver;

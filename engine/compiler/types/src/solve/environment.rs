@@ -1,7 +1,9 @@
 //! What may be assumed inside a definition, what must be proved to use one, and what bounds imply.
 
+use crate::check::is_higher_ranked;
+use crate::declare::{declared_lifetimes, substitute_keeping_lifetimes};
 use mutarium_ir::signature::{Predicate, TraitRef};
-use mutarium_ir::ty::{flags, without_lifetimes};
+use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
 use mutarium_ir::{DefId, DefKind, Program, Ty, TyKind, limits};
 
 /// The definition, then each parent whose generic parameters it inherits.
@@ -32,6 +34,42 @@ pub fn assumptions(program: &Program, owner: DefId) -> Vec<Predicate> {
         assumptions.extend(generic.map(|clause| clause.substitute(&[])));
     }
     assumptions
+}
+
+/// The where-clauses in force and those of their supertraits, each once and with its lifetimes. Nothing if they
+/// are too many.
+pub fn assumptions_with_lifetimes(program: &Program, owner: DefId) -> Vec<Predicate> {
+    let mut pending = Vec::new();
+    for def in inherited_chain(program, owner) {
+        if program.is_trait(def) {
+            let mut args = program.identity_args(def).to_vec();
+            args.extend(declared_lifetimes(program, def));
+            pending.push(Predicate::Trait(TraitRef::new(def, args)));
+        }
+        pending.extend_from_slice(&program.bounds(def).required);
+    }
+    let mut all = Vec::new();
+    while let Some(clause) = pending.pop() {
+        if all.len() > limits::TRAIT_DEPTH as usize {
+            return Vec::new();
+        } else if all.contains(&clause) {
+            continue;
+        }
+        if let Predicate::Trait(bound) = &clause {
+            let is_about_self =
+                |implied: &&Predicate| chain(&implied.args()[0]).any(|ty| *ty == Ty::param(0));
+            // Two items number their `for<…>` lifetimes alike, so those cannot be mixed.
+            let binds = bound.args.iter().any(is_higher_ranked);
+            pending.extend(program.bounds(bound.def).required.iter().filter(is_about_self).map(|implied| {
+                match binds {
+                    true => implied.substitute(&substitute_all(&bound.args, &[])),
+                    false => implied.map(&mut |ty| substitute_keeping_lifetimes(ty, bound.def, &bound.args)),
+                }
+            }));
+        }
+        all.push(clause);
+    }
+    all
 }
 
 /// What must hold to use the definition with these arguments. Not yet normalised.

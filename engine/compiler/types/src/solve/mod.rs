@@ -6,11 +6,15 @@
 
 mod builtin;
 mod environment;
+mod generality;
 mod project;
 mod select;
 mod variables;
 
-pub use environment::{dyn_principal, elaborate, inherited_chain, requirements, supertraits};
+pub use environment::{
+    assumptions_with_lifetimes, dyn_principal, elaborate, inherited_chain, requirements, supertraits,
+};
+pub use generality::is_too_specific;
 pub use select::Candidate;
 pub use variables::{VariableKind, same_constructor};
 
@@ -27,6 +31,9 @@ pub struct Solver<'p> {
     /// The closures of the body being inferred.
     pub closures: FxHashMap<DefId, OpenClosure>,
     pub reveals_opaque_types: bool,
+    /// Like rustc, only the search for a method asks whether a closure accepts any lifetime. Other goals leave that
+    /// to the borrow checker.
+    pub checks_generality: bool,
     variables: Vec<variables::Variable>,
     /// The variables that have been bound, in order.
     trail: Vec<u32>,
@@ -42,6 +49,8 @@ pub struct Solver<'p> {
 #[derive(Clone)]
 pub struct OpenClosure {
     pub inputs: Tys,
+    /// As in [`mutarium_ir::typed::Closure`].
+    pub inferred_inputs: Vec<usize>,
     pub output: Ty,
     /// Unless the closure's context dictates the kind, the kind is known only once the captures are.
     pub kind: Option<ClosureKind>,
@@ -76,6 +85,7 @@ impl<'p> Solver<'p> {
             assumptions: Vec::new(),
             closures: FxHashMap::default(),
             reveals_opaque_types,
+            checks_generality: false,
             variables: Vec::new(),
             trail: Vec::new(),
             open_snapshots: 0,

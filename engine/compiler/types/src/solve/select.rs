@@ -139,6 +139,11 @@ impl Solver<'_> {
             }
             Candidate::Impl(def) => {
                 let args = self.match_impl(*def, goal, &mut nested).ok_or_else(unproved)?;
+                if self.checks_generality
+                    && let Some(bound) = self.too_specific_bound(*def, &args)
+                {
+                    return Err(Failure::Unproved(bound));
+                }
                 nested.extend(super::requirements(self.program, *def, &args));
             }
             Candidate::Builtin(required) => return self.solve_all(required, stalled),

@@ -210,6 +210,11 @@ impl Inference<'_> {
                 ),
             );
             unmet.help = match self.program.def(owner).kind {
+                // It would apply, were it not for the lifetimes.
+                DefKind::Trait { .. } if self.may_implement(&chain[0], owner) => Some(
+                    "a function or closure inside it takes a reference of one lifetime only; write a closure \
+                     where it is used, or give its parameter a type, as in `|x: &i32|`".to_owned(),
+                ),
                 DefKind::Trait { .. } if self.solver.is_lang(owner, Lang::Iterator) => {
                     Some("call `.iter()` or `.into_iter()` first".to_owned())
                 }
