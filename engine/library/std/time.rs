@@ -10,6 +10,7 @@ const NANOS_PER_SECOND: u32 = 1_000_000_000;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Duration {
     secs: u64,
+    #[at_most(999_999_999)]
     nanos: u32,
 }
 

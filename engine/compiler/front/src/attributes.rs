@@ -46,6 +46,7 @@ pub struct Attributes<'a> {
     flags: Vec<(Flag, Span)>,
     pub derives: Vec<&'a syn::Path>,
     pub repr_int: Option<(IntTy, Span)>,
+    pub at_most: Option<u64>,
     pub expected_panic: Option<String>,
     pub path: Option<String>,
     pub allowed_lints: Vec<Name>,
@@ -157,6 +158,10 @@ impl<'a> Front<'a> {
             ("coerce_unsized", _) if is_library => Flag::CoerceUnsized,
             ("non_null", _) if is_library => Flag::NonNull,
             ("observes_unwinding", _) if is_library => Flag::ObservesUnwinding,
+            ("at_most", Meta::List(list)) if is_library => {
+                let parser = |input: syn::parse::ParseStream| input.parse::<syn::LitInt>()?.base10_parse();
+                return found.at_most = self.parse_stream(&list.tokens, span, parser).copied();
+            }
             _ => return self.other_attribute(&segments, meta.path()),
         };
         found.flags.push((flag, span));

@@ -112,6 +112,8 @@ pub enum Shape {
 pub struct Field {
     pub name: Name,
     pub visibility: Visibility,
+    /// The library's `#[at_most(…)]` on an unsigned field of a struct. The greater values are a niche.
+    pub at_most: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

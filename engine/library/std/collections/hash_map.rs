@@ -28,7 +28,7 @@ impl<K, V, S> HashMap<K, V, S> {
         map.table.store.reserve(capacity);
         map
     }
-    pub fn capacity(&self) -> usize { self.table.store.capacity }
+    pub fn capacity(&self) -> usize { self.table.store.capacity() }
     pub fn hasher(&self) -> &S { &self.hasher }
     pub fn drain(&mut self) -> Drain<'_, K, V> {
         let mut emptied = self.table.store.duplicate();
@@ -55,7 +55,7 @@ impl<K: Eq + Hash, V, S: BuildHasher> HashMap<K, V, S> {
     }
     pub fn reserve(&mut self, additional: usize) { self.table.store.reserve(additional) }
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        crate::vec::raw::check_reservation(self.len(), additional, Shape::of::<K, V>().size)?;
+        crate::vec::raw::check_reservation(self.len(), additional, Shape::of::<K, V>().size())?;
         Ok(self.reserve(additional))
     }
     pub fn shrink_to_fit(&mut self) { self.table.store.shrink_to(0) }

@@ -107,7 +107,7 @@ macro_rules! map {
         }
 
         impl<K, V $(, $hasher)?> $map<K, V $(, $hasher)?> {
-            pub fn len(&self) -> usize { self.table.store.len }
+            pub fn len(&self) -> usize { self.table.store.len as usize }
             pub fn is_empty(&self) -> bool { self.table.store.len == 0 }
             pub fn clear(&mut self) { self.table.clear() }
             pub fn iter(&self) -> Iter<'_, K, V> { Iter::new(self.table.store.walk()) }

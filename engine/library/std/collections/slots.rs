@@ -12,6 +12,7 @@ use crate::intrinsics::{
 const TAG_SIZE: usize = 4;
 
 #[derive(Clone, Copy)]
+#[non_null]
 struct Arrays {
     tags: *mut u32,
     entries: *mut u8,
@@ -26,13 +27,13 @@ impl Arrays {
         }
         let tags = heap::allocate(count * TAG_SIZE, TAG_SIZE);
         fill_bytes(tags, 0, count * TAG_SIZE);
-        Arrays { tags: tags as *mut u32, entries: heap::allocate(count * shape.size, shape.align), count, shape }
+        Arrays { tags: tags as *mut u32, entries: heap::allocate(count * shape.size(), shape.align()), count, shape }
     }
     fn tag(&self, index: usize) -> &mut u32 {
         &mut *offset(self.tags, index)
     }
     fn entry(&self, index: usize) -> *mut u8 {
-        offset(self.entries, wrapping_mul(index, self.shape.size))
+        offset(self.entries, wrapping_mul(index, self.shape.size()))
     }
     fn after(&self, index: usize) -> usize {
         let next = wrapping_add(index, 1);
@@ -57,7 +58,6 @@ impl Arrays {
 pub(crate) struct Slots {
     arrays: Arrays,
     pub(crate) len: usize,
-    pub(crate) capacity: usize,
 }
 
 pub(crate) fn tag_of(hash: u64) -> u32 {
@@ -77,33 +77,42 @@ fn capacity_for(len: usize) -> usize {
     capacity
 }
 
+/// A third of the slots stay empty, which keeps probes short.
+fn slots_for(capacity: usize) -> usize {
+    wrapping_add(capacity, wrapping_shr(capacity, 1))
+}
+
 impl Slots {
     pub(crate) const fn new(shape: Shape) -> Slots {
-        Slots { arrays: Arrays { tags: 0 as *mut u32, entries: 0 as *mut u8, count: 0, shape }, len: 0, capacity: 0 }
+        Slots { arrays: Arrays { tags: TAG_SIZE as *mut u32, entries: 0 as *mut u8, count: 0, shape }, len: 0 }
+    }
+    /// The inverse of `slots_for`.
+    pub(crate) fn capacity(&self) -> usize {
+        (2 * self.arrays.count + 2) / 3
     }
     pub(crate) fn reserve(&mut self, additional: usize) {
-        if additional > wrapping_sub(self.capacity, self.len) {
+        let count = self.arrays.count;
+        if additional > count || slots_for(wrapping_add(self.len, additional)) > count {
             self.resize(self.len.saturating_add(additional))
         }
     }
     pub(crate) fn shrink_to(&mut self, len: usize) {
         let len = len.max(self.len);
-        if len < self.capacity && capacity_for(len) < self.capacity {
+        if len < self.capacity() && capacity_for(len) < self.capacity() {
             self.resize(len)
         }
     }
     fn resize(&mut self, len: usize) {
-        let (old, capacity) = (self.arrays, capacity_for(len));
-        // A third of the slots stay empty, which keeps probes short.
-        let arrays = Arrays::allocate(capacity + capacity / 2, old.shape);
+        let old = self.arrays;
+        let arrays = Arrays::allocate(slots_for(capacity_for(len)), old.shape);
         let mut index = 0usize;
         while index < old.count {
             if *old.tag(index) != 0 {
-                copy(old.entry(index), arrays.claim(*old.tag(index)), old.shape.size);
+                copy(old.entry(index), arrays.claim(*old.tag(index)), old.shape.size());
             }
             index = wrapping_add(index, 1);
         }
-        *self = Slots { arrays, len: self.len, capacity };
+        *self = Slots { arrays, len: self.len };
     }
     pub(crate) fn home(&self, tag: u32) -> usize {
         self.arrays.home(tag)
@@ -143,14 +152,14 @@ impl Store for Slots {
     }
     fn remove(&mut self, entry: *mut u8) {
         let arrays = &self.arrays;
-        let mut hole = (entry as usize - arrays.entries as usize) / arrays.shape.size;
+        let mut hole = (entry as usize - arrays.entries as usize) / arrays.shape.size();
         let mut index = arrays.after(hole);
         while *arrays.tag(index) != 0 {
             // An entry moves back unless that would put it before its home, counting round the end.
             let home = arrays.home(*arrays.tag(index));
             if wrapping_sub(hole, home) < wrapping_sub(index, home) {
                 *arrays.tag(hole) = *arrays.tag(index);
-                copy(arrays.entry(index), arrays.entry(hole), arrays.shape.size);
+                copy(arrays.entry(index), arrays.entry(hole), arrays.shape.size());
                 hole = index;
             }
             index = arrays.after(index);
@@ -167,7 +176,7 @@ impl Store for Slots {
     fn duplicate(&self) -> Slots {
         let arrays = Arrays::allocate(self.arrays.count, self.arrays.shape);
         copy(self.arrays.tags, arrays.tags, arrays.count);
-        Slots { arrays, len: self.len, capacity: self.capacity }
+        Slots { arrays, len: self.len }
     }
 }
 
@@ -176,7 +185,7 @@ impl Drop for Slots {
         let Arrays { tags, entries, count, shape } = self.arrays;
         if count > 0 {
             heap::free(tags as *mut u8, wrapping_mul(count, TAG_SIZE), TAG_SIZE);
-            heap::free(entries, wrapping_mul(count, shape.size), shape.align);
+            heap::free(entries, wrapping_mul(count, shape.size()), shape.align());
         }
     }
 }

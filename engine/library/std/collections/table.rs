@@ -53,17 +53,20 @@ fn drop_until<S: Store, K, V>(walk: &mut S::Walk, end: *mut u8) {
 }
 
 /// The size and alignment of an entry. No two entries may share an address, so the size is never zero.
+/// The numbers are narrow so that a map is as large as in Rust.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
-    pub(crate) size: usize,
-    pub(crate) align: usize,
+    size: u32,
+    align: u32,
 }
 
 impl Shape {
     pub(crate) const fn of<K, V>() -> Shape {
-        let (size, align) = (size_of::<(K, V)>(), align_of::<(K, V)>());
+        let (size, align) = (size_of::<(K, V)>() as u32, align_of::<(K, V)>() as u32);
         Shape { size: if size == 0 { align } else { size }, align }
     }
+    pub(crate) fn size(self) -> usize { self.size as usize }
+    pub(crate) fn align(self) -> usize { self.align as usize }
 }
 
 impl<S: Store, K, V> Table<S, K, V> {

@@ -57,9 +57,10 @@ fn neighbour(mut node: Link, side: usize) -> Link {
 
 pub(crate) struct Tree {
     root: Link,
-    pub(crate) len: usize,
+    pub(crate) len: u32,
     shape: Shape,
-    seed: u64,
+    /// How many priorities have been drawn.
+    drawn: u32,
 }
 
 /// A missing child of a node, or the missing root.
@@ -71,7 +72,7 @@ pub(crate) struct Vacancy {
 
 impl Tree {
     pub(crate) const fn new(shape: Shape) -> Tree {
-        Tree { root: NONE, len: 0, shape, seed: 0 }
+        Tree { root: NONE, len: 0, shape, drawn: 0 }
     }
     /// `compare` says how the wanted key compares with that of an entry.
     pub(crate) fn search(&self, mut compare: impl FnMut(*mut u8) -> Ordering) -> Result<*mut u8, Vacancy> {
@@ -114,12 +115,12 @@ impl Tree {
 
     /// How far into its allocation an entry lies, and the alignment of that allocation.
     fn header(&self) -> (usize, usize) {
-        let align = if self.shape.align > 8 { self.shape.align } else { 8 };
+        let align = if self.shape.align() > 8 { self.shape.align() } else { 8 };
         (wrapping_add(size_of::<Node>(), wrapping_sub(align, 1)) & !wrapping_sub(align, 1), align)
     }
     fn free(&self, node: Link) {
         let (header, align) = self.header();
-        heap::free(offset(entry_of(node), wrapping_sub(0, header)), wrapping_add(header, self.shape.size), align)
+        heap::free(offset(entry_of(node), wrapping_sub(0, header)), wrapping_add(header, self.shape.size()), align)
     }
     fn free_all(&self, node: Link) {
         if exists(node) {
@@ -130,8 +131,9 @@ impl Tree {
     }
     fn next_priority(&mut self) -> u64 {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-        self.seed = wrapping_add(self.seed, GOLDEN_RATIO);
-        let mixed = wrapping_mul(self.seed ^ wrapping_shr(self.seed, 32), GOLDEN_RATIO);
+        self.drawn = wrapping_add(self.drawn, 1);
+        let seed = wrapping_mul(self.drawn as u64, GOLDEN_RATIO);
+        let mixed = wrapping_mul(seed ^ wrapping_shr(seed, 32), GOLDEN_RATIO);
         wrapping_mul(mixed ^ wrapping_shr(mixed, 29), GOLDEN_RATIO)
     }
 }
@@ -142,11 +144,11 @@ impl Store for Tree {
     const DROPS_AFTER_PANIC: bool = true;
 
     fn walk(&self) -> Walk {
-        Walk { ends: [outermost(self.root, LEFT), outermost(self.root, RIGHT)], len: Some(self.len) }
+        Walk { ends: [outermost(self.root, LEFT), outermost(self.root, RIGHT)], len: Some(self.len as usize) }
     }
     fn claim(&mut self, vacancy: Vacancy) -> *mut u8 {
         let (header, align) = self.header();
-        let entry = offset(heap::allocate(wrapping_add(header, self.shape.size), align), header);
+        let entry = offset(heap::allocate(wrapping_add(header, self.shape.size()), align), header);
         let node = node_of(entry);
         write(node, Node { children: [NONE, NONE], parent: NONE, priority: self.next_priority() });
         self.attach(node, vacancy.parent, vacancy.side);

@@ -9,10 +9,10 @@ use crate::marker::PhantomData;
 use crate::ops::{Index, IndexMut, Range, RangeBounds};
 use crate::slice::index::within;
 use crate::slice::unshare;
+use crate::vec::storage::Storage;
 
 pub struct VecDeque<T> {
-    /// This vector's length is zero: it only owns the memory.
-    storage: Vec<T>,
+    storage: Storage<T>,
     head: usize,
     len: usize,
 }
@@ -20,8 +20,8 @@ pub struct VecDeque<T> {
 super::behave_as_list!(VecDeque);
 
 impl<T> VecDeque<T> {
-    pub const fn new() -> Self { VecDeque { storage: Vec::new(), head: 0, len: 0 } }
-    pub fn with_capacity(capacity: usize) -> Self { VecDeque { storage: Vec::with_capacity(capacity), head: 0, len: 0 } }
+    pub const fn new() -> Self { VecDeque { storage: Storage::of(Vec::new()), head: 0, len: 0 } }
+    pub fn with_capacity(capacity: usize) -> Self { Self::from(Vec::<T>::with_capacity(capacity)) }
     pub fn capacity(&self) -> usize { self.storage.buffer.capacity }
 
     fn position(&self, index: usize) -> usize {
@@ -68,13 +68,17 @@ impl<T> VecDeque<T> {
     }
     pub fn reserve(&mut self, additional: usize) {
         let capacity = self.capacity();
-        self.storage.reserve(self.len.saturating_add(additional));
-        self.unwrap_from(capacity);
+        if self.storage.buffer.lacks(self.len, additional) {
+            self.storage.buffer.grow(self.len, additional, size_of::<T>(), align_of::<T>());
+            self.unwrap_from(capacity);
+        }
     }
     pub fn reserve_exact(&mut self, additional: usize) {
         let capacity = self.capacity();
-        self.storage.reserve_exact(self.len.saturating_add(additional));
-        self.unwrap_from(capacity);
+        if self.storage.buffer.lacks(self.len, additional) {
+            self.storage.buffer.resize(self.len.saturating_add(additional), size_of::<T>(), align_of::<T>());
+            self.unwrap_from(capacity);
+        }
     }
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         crate::vec::raw::check_reservation(self.len, additional, size_of::<T>())?;
@@ -325,16 +329,16 @@ impl<T> IndexMut<usize> for VecDeque<T> {
 }
 
 impl<T> From<Vec<T>> for VecDeque<T> {
-    fn from(mut storage: Vec<T>) -> Self {
-        VecDeque { len: crate::mem::replace(&mut storage.len, 0), storage, head: 0 }
+    fn from(values: Vec<T>) -> Self {
+        VecDeque { head: 0, len: values.len, storage: Storage::of(values) }
     }
 }
 
 impl<T> From<VecDeque<T>> for Vec<T> {
     fn from(mut deque: VecDeque<T>) -> Self {
         let first = deque.make_contiguous().as_ptr();
-        let mut values = crate::mem::take(&mut deque.storage);
-        values.len = crate::mem::replace(&mut deque.len, 0);
+        let storage = crate::mem::replace(&mut deque.storage, Storage::of(Vec::new()));
+        let values = storage.into_vec(crate::mem::replace(&mut deque.len, 0));
         copy(first, values.slot(0), values.len);
         values
     }

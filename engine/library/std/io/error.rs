@@ -62,7 +62,10 @@ kinds! {
     Other "other error",
 }
 
-pub struct Error {
+/// One pointer, as in Rust, which keeps every `io::Result` small.
+pub struct Error(Box<Parts>);
+
+struct Parts {
     kind: ErrorKind,
     detail: Detail,
 }
@@ -74,48 +77,50 @@ enum Detail {
 }
 
 impl Error {
+    fn of(kind: ErrorKind, detail: Detail) -> Error { Error(Box::new(Parts { kind, detail })) }
+
     pub fn new<E: Into<Cause>>(kind: ErrorKind, error: E) -> Error {
-        Error { kind, detail: Detail::Custom(error.into()) }
+        Error::of(kind, Detail::Custom(error.into()))
     }
 
     pub fn other<E: Into<Cause>>(error: E) -> Error { Error::new(ErrorKind::Other, error) }
 
     pub(super) fn with_message(kind: ErrorKind, message: &'static str) -> Error {
-        Error { kind, detail: Detail::Message(message) }
+        Error::of(kind, Detail::Message(message))
     }
 
-    pub fn kind(&self) -> ErrorKind { self.kind }
-    pub(super) fn is_interrupted(&self) -> bool { matches!(self.kind, ErrorKind::Interrupted) }
+    pub fn kind(&self) -> ErrorKind { self.0.kind }
+    pub(super) fn is_interrupted(&self) -> bool { matches!(self.0.kind, ErrorKind::Interrupted) }
     pub fn raw_os_error(&self) -> Option<i32> { None }
-    pub fn into_inner(self) -> Option<Cause> { match self.detail { Detail::Custom(error) => Some(error), _ => None } }
+    pub fn into_inner(self) -> Option<Cause> { match self.0.detail { Detail::Custom(error) => Some(error), _ => None } }
 
     pub fn get_ref(&self) -> Option<&(dyn error::Error + Send + Sync + 'static)> {
-        match &self.detail { Detail::Custom(error) => Some(&**error), _ => None }
+        match &self.0.detail { Detail::Custom(error) => Some(&**error), _ => None }
     }
 
     pub fn get_mut(&mut self) -> Option<&mut (dyn error::Error + Send + Sync + 'static)> {
-        match &mut self.detail { Detail::Custom(error) => Some(&mut **error), _ => None }
+        match &mut self.0.detail { Detail::Custom(error) => Some(&mut **error), _ => None }
     }
 }
 
 impl From<ErrorKind> for Error {
-    fn from(kind: ErrorKind) -> Error { Error { kind, detail: Detail::None } }
+    fn from(kind: ErrorKind) -> Error { Error::of(kind, Detail::None) }
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.detail {
-            Detail::None => f.debug_tuple("Kind").field(&self.kind).finish(),
-            Detail::Message(message) => debug_struct(f, "Error", &["kind", "message"], &[&self.kind, message]),
-            Detail::Custom(error) => debug_struct(f, "Custom", &["kind", "error"], &[&self.kind, error]),
+        match &self.0.detail {
+            Detail::None => f.debug_tuple("Kind").field(&self.0.kind).finish(),
+            Detail::Message(message) => debug_struct(f, "Error", &["kind", "message"], &[&self.0.kind, message]),
+            Detail::Custom(error) => debug_struct(f, "Custom", &["kind", "error"], &[&self.0.kind, error]),
         }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.detail {
-            Detail::None => fmt::Display::fmt(&self.kind, f),
+        match &self.0.detail {
+            Detail::None => fmt::Display::fmt(&self.0.kind, f),
             Detail::Message(message) => f.pad(message),
             Detail::Custom(error) => fmt::Display::fmt(error, f),
         }

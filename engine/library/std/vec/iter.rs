@@ -1,5 +1,6 @@
 //! Filling a vector from an iterator, and iterators that move values out of one.
 
+use super::storage::Storage;
 use super::Vec;
 use crate::fmt::{self, Debug, Formatter};
 use crate::impls::{debug_opaque, into_iterator, wrap_iterator};
@@ -48,17 +49,14 @@ into_iterator! {
 }
 
 pub struct IntoIter<T> {
-    /// This vector's length is zero: it only owns the memory.
-    storage: Vec<T>,
+    storage: Storage<T>,
     start: usize,
     end: usize,
 }
 
 impl<T> IntoIter<T> {
-    fn new(mut storage: Vec<T>) -> Self {
-        let end = storage.len;
-        storage.len = 0;
-        IntoIter { storage, start: 0, end }
+    fn new(values: Vec<T>) -> Self {
+        IntoIter { start: 0, end: values.len, storage: Storage::of(values) }
     }
     fn rest(&self) -> *mut [T] {
         slice_from_parts(self.storage.slot(self.start), wrapping_sub(self.end, self.start))

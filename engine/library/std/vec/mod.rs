@@ -3,6 +3,7 @@
 mod convert;
 mod iter;
 pub(crate) mod raw;
+pub(crate) mod storage;
 
 pub use self::iter::{Drain, ExtractIf, IntoIter, Splice};
 

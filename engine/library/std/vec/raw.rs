@@ -5,9 +5,10 @@ use crate::heap;
 use crate::intrinsics::{panic, wrapping_add, wrapping_mul, wrapping_sub};
 
 /// Methods take the size and the alignment of one element.
-#[non_null]
 pub(crate) struct Buffer {
     pub(crate) address: *mut u8,
+    /// Elements without a size have the capacity `usize::MAX`. That is safe, since enums use only the niche's start.
+    #[at_most(0x7fff_ffff_ffff_ffff)]
     pub(crate) capacity: usize,
 }
 

@@ -3,45 +3,56 @@
 use super::Builder;
 use super::constant::scalar_values;
 use super::place::Storage;
-use crate::layout::Tag;
-use crate::lir::{Class, Value, Values};
+use crate::layout::{Niche, Tag};
+use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::TyKind;
 
 impl Builder<'_, '_> {
     /// Writes the tag of a variant, whose fields are to follow.
     pub fn begin_variant(&mut self, place: &Storage, variant: u32) {
-        let (piece, value) = match place.layout.tag() {
+        let (piece, upper_half, value) = match place.layout.tag() {
             Tag::Only(_) => return,
             Tag::Niche { untagged, .. } if untagged == variant => return self.clear(place),
-            Tag::Direct(piece) => (piece, variant),
-            Tag::Niche { piece, start, first, .. } => {
-                (piece, start.wrapping_add(variant.wrapping_sub(first)))
+            Tag::Direct(piece) => (piece, None, variant.into()),
+            Tag::Niche { niche: Niche { piece, upper_half, start, .. }, first, .. } => {
+                (piece, upper_half, start.wrapping_add(variant.wrapping_sub(first).into()))
             }
         };
         self.clear(place);
-        self.write_piece(place, piece, Value::constant(piece.class(), value.into()));
+        self.write_piece(place, piece, Value::constant(piece.class(), value as i64));
+        if let Some(upper_half) = upper_half {
+            self.write_piece(place, upper_half, Value::long(0));
+        }
     }
 
     pub fn variant_index(&mut self, place: &Storage) -> Value {
-        let (piece, start, first, last, untagged) = match place.layout.tag() {
+        let (Niche { piece, upper_half, start, .. }, first, last, untagged) = match place.layout.tag() {
             Tag::Only(variant) => return Value::word(variant),
             Tag::Direct(piece) => return self.read_piece(place, piece),
-            Tag::Niche { piece, start, first, last, untagged } => (piece, start, first, last, untagged),
+            Tag::Niche { niche, first, last, untagged } => (niche, first, last, untagged),
         };
-        let value = self.read_piece(place, piece);
+        let mut value = self.read_piece(place, piece);
+        if let Some(upper_half) = upper_half {
+            let upper_half = self.read_piece(place, upper_half);
+            value = self.function.binary(Scalar::U64, BinaryOp::BitOr, value, upper_half);
+        }
         let function = &mut self.function;
         if first == last {
             let op = if first == 0 { BinaryOp::Ne } else { BinaryOp::Eq };
-            let test = function.binary_with(piece.ty, op, value, start.into());
+            let test = function.binary_with(piece.ty, op, value, start as i64);
             return match (first, untagged) {
                 (0, 1) | (1, 0) => test,
                 (0, _) => function.select(test, Value::word(untagged), Value::word(first)),
                 _ => function.select(test, Value::word(first), Value::word(untagged)),
             };
         }
-        let relative = function.binary_with(Scalar::U32, BinaryOp::Sub, value, start.into());
-        let is_tagged = function.binary_with(Scalar::U32, BinaryOp::Le, relative, (last - first).into());
+        let ty = if piece.class() == Class::I64 { Scalar::U64 } else { Scalar::U32 };
+        let mut relative = function.binary_with(ty, BinaryOp::Sub, value, start as i64);
+        let is_tagged = function.binary_with(ty, BinaryOp::Le, relative, (last - first).into());
+        if ty == Scalar::U64 {
+            relative = function.compute(Op::Wrap, Class::I32, &[relative]);
+        }
         let tagged = function.binary_with(Scalar::U32, BinaryOp::Add, relative, first.into());
         function.select(is_tagged, tagged, Value::word(untagged))
     }

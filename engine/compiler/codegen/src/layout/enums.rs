@@ -1,86 +1,133 @@
-//! The layout of enums: with a tag, or where that is no larger, in values that a field never has.
+//! The layout of enums: with a tag, or where that is smaller, in values that a field never has.
+//!
+//! Both ways are tried, as in rustc. The second keeps the largest variant as it is, numbers the other variants in
+//! its niche, and puts their fields before or after that niche. A `String` never has a capacity of 2^63 or more:
+//!
+//! ```text
+//! enum Message            bytes 0..8     8..16       16..24
+//!     Quit,               2^63
+//!     Move(i32, i32),     2^63 + 1       i32, i32
+//!     Write(String),      capacity       address     length
+//! ```
 
-use super::{Field, Layout, Layouts, Niche, Order, Tag, align_of, best_niche, is_uninhabited, place_fields};
+use super::fields::{Extent, Rules, arrange};
+use super::{Field, Layout, Layouts, Niche, Tag, is_uninhabited};
 use crate::piece::{self, Piece};
+use mutarium_ir::def::Adt;
 use mutarium_ir::{DefId, Ty};
+
+/// One way to lay an enum out.
+struct Candidate {
+    variants: Vec<Vec<Field>>,
+    tag: Tag,
+    extent: Extent,
+}
 
 impl Layouts<'_> {
     pub(super) fn enumeration(&mut self, ty: &Ty, def: DefId) -> Layout {
         let adt = self.oracle.program.adt(def);
         let mut variants: Vec<_> =
             (0..adt.variants.len() as u32).map(|variant| self.fields(ty, variant)).collect();
+        // A variant that has no values and takes no room needs no number.
         let is_absent =
-            |fields: &[Field]| is_uninhabited(fields) && fields.iter().all(|field| field.layout.size == 0);
+            |fields: &[Field]| !adt.repr_c && is_uninhabited(fields) && fields.iter().all(takes_no_room);
         let present: Vec<usize> =
             (0..variants.len()).filter(|&variant| !is_absent(&variants[variant])).collect();
-        let declared_tag = adt.repr_int.map(|int| int.bits() / 8).or(adt.repr_c.then_some(4));
-        if let Some(bytes) = declared_tag {
-            return self.tagged(ty, variants, bytes);
-        }
-        let ends: Vec<u64> =
-            variants.iter_mut().map(|fields| place_all(fields, 0, Order::WidestFirst)).collect();
-        match present[..] {
-            [] => self.assemble(ty, variants, Tag::Only(0), 0, 1),
+        let Candidate { variants, tag, extent } = match present[..] {
+            [] => Candidate { variants, tag: Tag::Only(0), extent: arrange(&mut [], Rules::FREE) },
+            _ if has_fixed_layout(adt) => tagged(adt, variants, &self.oracle.discriminants(def)),
             [only] => {
-                let (align, niche) = (align_of(&variants[only]), best_niche(&variants[only]));
-                Layout { niche, ..self.assemble(ty, variants, Tag::Only(only as u32), ends[only], align) }
+                let extent = arrange(&mut variants[only], Rules::FREE);
+                Candidate { variants, tag: Tag::Only(only as u32), extent }
             }
             _ => {
-                let bytes = tag_bytes(&self.oracle.discriminants(def));
-                let niched = self.niched(ty, variants.clone(), &present, &ends);
-                let tagged = self.tagged(ty, variants, bytes);
-                let rank = |layout: &Layout| (layout.size, !layout.niche.map_or(0, |niche| niche.count));
+                let niched = niched(variants.clone(), &present);
+                let tagged = tagged(adt, variants, &self.oracle.discriminants(def));
+                let rank = |it: &Candidate| (it.extent.size, !Niche::count_of(it.extent.niche));
                 niched.filter(|niched| rank(niched) < rank(&tagged)).unwrap_or(tagged)
             }
-        }
-    }
-
-    fn tagged(&mut self, ty: &Ty, mut variants: Vec<Vec<Field>>, tag_bytes: u32) -> Layout {
-        let ends =
-            variants.iter_mut().map(|fields| place_all(fields, tag_bytes.into(), Order::NarrowestFirst));
-        let end = ends.max().unwrap_or(0);
-        let align = align_of(variants.iter().flatten()).max(tag_bytes);
-        let piece = Piece::new(0, piece::unsigned(tag_bytes.min(4)));
-        let start = variants.len() as u32;
-        let count = ((1u64 << piece.ty.bits()) - u64::from(start)) as u32;
-        let niche = Some(Niche { piece, start, count });
-        Layout { niche, ..self.assemble(ty, variants, Tag::Direct(piece), end, align) }
-    }
-
-    /// The other variants must fit before or after the niche of the largest. `ends` has each variant's size.
-    fn niched(
-        &mut self,
-        ty: &Ty,
-        mut variants: Vec<Vec<Field>>,
-        present: &[usize],
-        ends: &[u64],
-    ) -> Option<Layout> {
-        let untagged = present.iter().copied().max_by_key(|&variant| ends[variant])?;
-        let others = || present.iter().copied().filter(|&variant| variant != untagged);
-        let (first, last) = (others().next()? as u32, others().next_back()? as u32);
-        let needed = last - first + 1;
-        let Niche { piece, start, count } =
-            best_niche(&variants[untagged]).filter(|niche| niche.count >= needed)?;
-        let align = align_of(variants.iter().flatten());
-        let size = ends[untagged].next_multiple_of(align.into());
-        for variant in others().filter(|&variant| ends[variant] > piece.offset.into()) {
-            if place_all(&mut variants[variant], piece.end().into(), Order::NarrowestFirst) > size {
-                return None;
-            }
-        }
-        let tag = Tag::Niche { piece, start, first, last, untagged: untagged as u32 };
-        let niche = (count > needed).then(|| Niche { piece, start: start + needed, count: count - needed });
-        Some(Layout { niche, ..self.assemble(ty, variants, tag, size, align) })
+        };
+        self.assemble(ty, variants, tag, extent)
     }
 }
 
-fn place_all(fields: &mut [Field], start: u64, order: Order) -> u64 {
-    place_fields(fields, fields.len(), start, order)
+fn has_fixed_layout(adt: &Adt) -> bool {
+    adt.repr_c || adt.repr_int.is_some()
 }
 
-/// The tag holds the variant's index, but is as wide as the discriminants need.
-fn tag_bytes(discriminants: &[i128]) -> u32 {
+fn takes_no_room(field: &Field) -> bool {
+    field.layout.size == 0 && field.layout.align == 1
+}
+
+/// Our tag holds the variant's index. Its width and the size of its niche are those of rustc's tag, which holds
+/// the declared discriminant.
+fn tagged(adt: &Adt, mut variants: Vec<Vec<Field>>, discriminants: &[i128]) -> Candidate {
+    let possible = |&variant: &usize| adt.repr_c || !is_uninhabited(&variants[variant]);
+    let values: Vec<i128> =
+        (0..variants.len()).filter(possible).map(|variant| discriminants[variant]).collect();
+    let start = (0..variants.len()).rfind(possible).map_or(0, |last| last as u64 + 1);
+    let least_bytes = match adt.repr_int {
+        Some(int) => int.bits() / 8,
+        None => bytes_to_hold(&values).max(if adt.repr_c { 4 } else { 1 }),
+    };
+    // In C the variants are a union, so they all start at one offset.
+    let of_union = variants.iter().flatten().filter(|_| adt.repr_c).map(|field| field.layout.align);
+    let tag = Some((least_bytes, of_union.fold(least_bytes, u32::max)));
+    let rules = Rules { tag, may_reorder: !has_fixed_layout(adt), has_tail: false };
+    let (mut size, mut align) = (0, 1);
+    for fields in &mut variants {
+        let extent = arrange(fields, rules);
+        (size, align) = (size.max(extent.size), align.max(extent.align));
+    }
+
+    // The tag grows into the padding that every variant has after it.
+    let first_fields = variants.iter().filter_map(|fields| {
+        let with_room = fields.iter().filter(|field| !takes_no_room(field));
+        with_room.min_by_key(|field| (field.offset, field.layout.size))
+    });
+    let padded = first_fields.map(|first| first.layout.align).min().filter(|_| !has_fixed_layout(adt));
+    let bytes = least_bytes.max(padded.unwrap_or(1));
+    let piece = Piece::new(0, piece::unsigned(bytes.min(4)));
+    let count = unused_values(values, bytes, adt.repr_int.is_some_and(|int| !int.is_signed()));
+    let niche = (count > 0).then_some(Niche { piece, upper_half: None, bytes, start, count });
+    let extent = Extent { size: size.next_multiple_of(align.into()), align, niche };
+    Candidate { variants, tag: Tag::Direct(piece), extent }
+}
+
+fn niched(mut variants: Vec<Vec<Field>>, present: &[usize]) -> Option<Candidate> {
+    let extents: Vec<Extent> = variants.iter_mut().map(|fields| arrange(fields, Rules::FREE)).collect();
+    let untagged = (0..variants.len()).max_by_key(|&variant| extents[variant].size)?;
+    let others = || present.iter().copied().filter(|&variant| variant != untagged);
+    let (first, last) = (others().next()? as u32, others().next_back()? as u32);
+    let niche = extents[untagged].niche?;
+    let rest = niche.without(last - first + 1)?;
+    let align = extents.iter().map(|extent| extent.align).max()?;
+    let size = extents[untagged].size.next_multiple_of(align.into());
+    for variant in others().filter(|&variant| extents[variant].size > niche.piece.offset.into()) {
+        let offset = niche.end().next_multiple_of(extents[variant].align.into());
+        if offset + extents[variant].size > size {
+            return None;
+        }
+        variants[variant].iter_mut().for_each(|field| field.offset += offset as u32);
+    }
+    let tag = Tag::Niche { niche, first, last, untagged: untagged as u32 };
+    Some(Candidate { variants, tag, extent: Extent { size, align, niche: (rest.count > 0).then_some(rest) } })
+}
+
+/// The size of the narrowest integer that holds all the discriminants.
+fn bytes_to_hold(discriminants: &[i128]) -> u32 {
     let is_signed = discriminants.iter().any(|&value| value < 0);
     let bits = |&value: &i128| 128 - value.max(!value).leading_zeros() + u32::from(is_signed);
     discriminants.iter().map(bits).max().unwrap_or(0).div_ceil(8).next_power_of_two()
+}
+
+/// How many values of a tag lie after the greatest discriminant and before the least, wrapping round. If the tag's
+/// type is declared as unsigned, a longer gap between two discriminants counts instead.
+fn unused_values(mut discriminants: Vec<i128>, bytes: u32, is_unsigned: bool) -> u128 {
+    discriminants.sort();
+    let gap = |from: i128, to: i128| {
+        (to.wrapping_sub(from) as u128).wrapping_sub(1) & (u128::MAX >> (128 - 8 * bytes))
+    };
+    let around = gap(discriminants.last().copied().unwrap_or(0), discriminants.first().copied().unwrap_or(0));
+    discriminants.windows(2).filter(|_| is_unsigned).map(|pair| gap(pair[0], pair[1])).fold(around, u128::max)
 }

@@ -1,11 +1,13 @@
 //! Where the bytes of each type lie. Sizes are those of rustc on a 64-bit machine.
 //!
-//! A pointer takes eight bytes, of which the first four are the address. A wide one is followed by a length,
-//! or by the address of its type's descriptor.
+//! A pointer takes eight bytes, of which the first four are the address. A wide pointer is followed by a
+//! length, or by the address of its type's descriptor.
 
 mod enums;
+mod fields;
 
 use crate::piece::{self, Piece};
+use fields::{Extent, Rules};
 use mutarium_abi::Scalar;
 use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
 use mutarium_types::Oracle;
@@ -21,16 +23,16 @@ pub const ADDRESS: Piece = Piece { offset: 0, ty: Scalar::U32 };
 #[derive(Debug)]
 pub struct Layout {
     pub ty: Ty,
-    /// Of an unsized type, the least that they can be.
+    /// For an unsized type, the size and the alignment are the least that a value can have.
     pub size: u32,
     pub align: u32,
     pub shape: Shape,
-    /// Nothing for a type that stays in memory.
+    /// `None` for a type that stays in memory.
     pub pieces: Option<Vec<Piece>>,
     /// Present if the type is unsized.
     pub metadata: Option<Metadata>,
     pub is_uninhabited: bool,
-    /// Whether it can change behind a shared reference.
+    /// Whether a value can change behind a shared reference.
     pub has_cell: bool,
     niche: Option<Niche>,
 }
@@ -46,7 +48,7 @@ pub enum Shape {
         count: Option<u64>,
     },
     Dyn,
-    /// Anything else has one variant, or none.
+    /// An enum. A struct, a tuple or a closure has one variant, and `!` has none.
     Variants {
         variants: Vec<Vec<Field>>,
         tag: Tag,
@@ -58,6 +60,8 @@ pub struct Field {
     /// A `dyn` tail lies at the next multiple of its alignment.
     pub offset: u32,
     pub layout: Rc<Layout>,
+    /// The niche of the field's type, or a niche that the library declares for this field.
+    niche: Option<Niche>,
 }
 
 /// How a value tells its variant.
@@ -67,8 +71,8 @@ pub enum Tag {
     Only(u32),
     /// The piece is the variant's index.
     Direct(Piece),
-    /// Variants `first..=last` are numbered from `start` in a field of `untagged` that never has those values.
-    Niche { piece: Piece, start: u32, first: u32, last: u32, untagged: u32 },
+    /// Variants `first..=last` are numbered in a niche of the variant `untagged`.
+    Niche { niche: Niche, first: u32, last: u32, untagged: u32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,10 +83,46 @@ pub enum Metadata {
 
 /// A run of values that a piece never has.
 #[derive(Clone, Copy, Debug)]
-struct Niche {
-    piece: Piece,
-    start: u32,
-    count: u32,
+pub struct Niche {
+    pub piece: Piece,
+    /// The second piece of a 128-bit number, which is zero in the niche.
+    pub upper_half: Option<Piece>,
+    pub start: u64,
+    /// The width of the scalar that rustc has here, and its unused values. These two decide sizes, although our
+    /// piece may be narrower, as that of a pointer is.
+    bytes: u32,
+    count: u128,
+}
+
+impl Niche {
+    /// The values above `greatest`.
+    fn above(piece: Piece, greatest: u64) -> Niche {
+        let count = (1 << piece.ty.bits()) - 1 - u128::from(greatest);
+        Niche { piece, upper_half: None, start: greatest + 1, bytes: piece.size(), count }
+    }
+
+    fn zero(piece: Piece, bytes: u32) -> Niche {
+        Niche { piece, upper_half: (bytes == 16).then(|| piece.moved_by(8)), start: 0, bytes, count: 1 }
+    }
+
+    fn count_of(niche: Option<Niche>) -> u128 {
+        niche.map_or(0, |niche| niche.count)
+    }
+
+    fn end(self) -> u64 {
+        u64::from(self.piece.offset) + u64::from(self.bytes)
+    }
+
+    fn moved_by(self, offset: u32) -> Niche {
+        let upper_half = self.upper_half.map(|piece| piece.moved_by(offset));
+        Niche { piece: self.piece.moved_by(offset), upper_half, ..self }
+    }
+
+    /// What is left once the first values are taken, if there are that many.
+    fn without(self, taken: u32) -> Option<Niche> {
+        let (start, count) = (self.start + u64::from(taken), self.count.checked_sub(taken.into())?);
+        (u128::from(start) <= 1 << self.piece.ty.bits()).then_some(Niche { start, count, ..self })
+    }
 }
 
 impl Metadata {
@@ -180,8 +220,8 @@ impl<'p> Layouts<'p> {
 
     fn compute(&mut self, ty: &Ty) -> Layout {
         match ty.kind() {
-            TyKind::Bool => scalar(ty, Scalar::Bool, Some((2, 254))),
-            TyKind::Char => scalar(ty, Scalar::U32, Some((0x11_0000, 0xffee_ffff))),
+            TyKind::Bool => scalar(ty, Scalar::Bool, Some(1)),
+            TyKind::Char => scalar(ty, Scalar::U32, Some(char::MAX.into())),
             TyKind::Int(int) => scalar(ty, integer_scalar(*int), None),
             TyKind::Float(FloatTy::F32) => scalar(ty, Scalar::F32, None),
             TyKind::Float(FloatTy::F64) => scalar(ty, Scalar::F64, None),
@@ -196,12 +236,18 @@ impl<'p> Layouts<'p> {
                 has_cell: true,
                 ..Layout::new(ty, 0, 1, Shape::Dyn)
             },
-            TyKind::Never => self.assemble(ty, Vec::new(), Tag::Only(0), 0, 1),
-            TyKind::FnDef(..) => self.record(ty, Vec::new(), 0),
+            TyKind::Never => {
+                self.assemble(ty, Vec::new(), Tag::Only(0), fields::arrange(&mut [], Rules::FREE))
+            }
+            TyKind::FnDef(..) => self.record(ty, Vec::new(), Rules::FREE),
             TyKind::Tuple(_) | TyKind::Closure(..) => {
                 let fields = self.fields(ty, 0);
-                let movable = fields.len();
-                self.record(ty, fields, movable)
+                // To rustc the last field of a tuple may be unsized.
+                self.record(
+                    ty,
+                    fields,
+                    Rules { has_tail: matches!(ty.kind(), TyKind::Tuple(_)), ..Rules::FREE },
+                )
             }
             TyKind::Adt(def, _) => self.adt(ty, *def),
             TyKind::Param(_)
@@ -212,7 +258,7 @@ impl<'p> Layouts<'p> {
             | TyKind::Infer(_)
             | TyKind::Error => {
                 self.refuse(ty, "cannot be worked out once generics are filled in");
-                self.record(ty, Vec::new(), 0)
+                self.record(ty, Vec::new(), Rules::FREE)
             }
         }
     }
@@ -224,7 +270,7 @@ impl<'p> Layouts<'p> {
             let limit = limits::VALUE_NESTING;
             self.refusal
                 .get_or_insert_with(|| format!("types hold each other more than {limit} levels deep"));
-            return self.record(ty, Vec::new(), 0);
+            return self.record(ty, Vec::new(), Rules::FREE);
         }
         self.depth += 1;
         let is_enum = self.oracle.program.adt(def).is_enum;
@@ -260,7 +306,12 @@ impl<'p> Layouts<'p> {
     }
 
     fn fields(&mut self, ty: &Ty, variant: u32) -> Vec<Field> {
-        self.oracle.fields(ty, variant).iter().map(|ty| Field { offset: 0, layout: self.of(ty) }).collect()
+        let types = self.oracle.fields(ty, variant);
+        types
+            .iter()
+            .map(|ty| self.of(ty))
+            .map(|layout| Field { offset: 0, niche: layout.niche, layout })
+            .collect()
     }
 
     fn refuse(&mut self, ty: &Ty, reason: &str) {
@@ -301,33 +352,36 @@ impl<'p> Layouts<'p> {
     fn structure(&mut self, ty: &Ty, def: DefId) -> Layout {
         let program = self.oracle.program;
         let adt = program.adt(def);
-        let fields = self.fields(ty, 0);
-        // Unsizing must not move any field, so one that may be unsized stays last.
-        let movable = if adt.repr_c { 0 } else { fields.len() - usize::from(self.may_be_unsized(def)) };
-        let mut layout = self.record(ty, fields, movable);
+        let mut fields = self.fields(ty, 0);
+        for (field, declared) in fields.iter_mut().zip(&program.variant(adt.variants[0]).fields) {
+            let first_piece = field.layout.pieces.iter().flatten().next().copied();
+            if let Some((piece, greatest)) = first_piece.zip(declared.at_most) {
+                field.niche = Some(Niche::above(piece, greatest));
+            }
+        }
+        if adt.non_null {
+            let layout = &fields[0].layout;
+            let bytes = if layout.scalar().is_some() { layout.size } else { POINTER_BYTES };
+            fields[0].niche = layout.pieces.iter().flatten().next().map(|&piece| Niche::zero(piece, bytes));
+        }
+        let rules = Rules { tag: None, may_reorder: !adt.repr_c, has_tail: self.may_be_unsized(def) };
+        let mut layout = self.record(ty, fields, rules);
         if def == program.lang(Lang::UnsafeCell) {
             (layout.has_cell, layout.niche) = (true, None);
-        } else if adt.non_null {
-            let field = &layout.fields()[0];
-            let is_one_piece = field.layout.scalar().is_none_or(|scalar| scalar.bits() <= 64);
-            let first = field.layout.pieces.iter().flatten().next().filter(|_| is_one_piece);
-            layout.niche =
-                first.map(|piece| Niche { piece: piece.moved_by(field.offset), start: 0, count: 1 });
         }
         layout
     }
 
-    /// One variant, whose first `movable` fields may be reordered.
-    fn record(&mut self, ty: &Ty, mut fields: Vec<Field>, movable: usize) -> Layout {
-        let end = place_fields(&mut fields, movable, 0, Order::WidestFirst);
-        let (align, niche) = (align_of(&fields), best_niche(&fields));
+    /// A type with one variant.
+    fn record(&mut self, ty: &Ty, mut fields: Vec<Field>, rules: Rules) -> Layout {
+        let extent = fields::arrange(&mut fields, rules);
         let metadata = fields.last().and_then(|last| last.layout.metadata);
-        Layout { niche, metadata, ..self.assemble(ty, vec![fields], Tag::Only(0), end, align) }
+        Layout { metadata, ..self.assemble(ty, vec![fields], Tag::Only(0), extent) }
     }
 
     /// The layout of variants whose fields have been placed.
-    fn assemble(&mut self, ty: &Ty, variants: Vec<Vec<Field>>, tag: Tag, end: u64, align: u32) -> Layout {
-        let size = self.checked_size(ty, end.next_multiple_of(align.into()));
+    fn assemble(&mut self, ty: &Ty, variants: Vec<Vec<Field>>, tag: Tag, extent: Extent) -> Layout {
+        let size = self.checked_size(ty, extent.size);
         let fields = || variants.iter().flatten();
         let pieces = fields().all(|field| field.layout.pieces.is_some()).then(|| {
             let mut pieces: Vec<Piece> = fields()
@@ -345,7 +399,8 @@ impl<'p> Layouts<'p> {
             pieces: pieces.filter(|pieces| pieces.len() <= MOST_PIECES),
             is_uninhabited: variants.iter().all(|fields| is_uninhabited(fields)),
             has_cell: fields().any(|field| field.layout.has_cell),
-            ..Layout::new(ty, size, align, Shape::Variants { variants, tag })
+            niche: extent.niche,
+            ..Layout::new(ty, size, extent.align, Shape::Variants { variants, tag })
         }
     }
 }
@@ -355,13 +410,13 @@ pub fn const_bits(argument: &Ty) -> u64 {
     *bits
 }
 
-/// `invalid` is the first value that the type never has, and how many follow it.
-fn scalar(ty: &Ty, scalar: Scalar, invalid: Option<(u32, u32)>) -> Layout {
+/// `greatest` is the type's greatest value, if its bytes could hold a greater one.
+fn scalar(ty: &Ty, scalar: Scalar, greatest: Option<u64>) -> Layout {
     let size = scalar.bits() / 8;
     let piece = Piece::new(0, scalar);
     Layout {
         pieces: Some(if size == 16 { vec![piece, piece.moved_by(8)] } else { vec![piece] }),
-        niche: invalid.map(|(start, count)| Niche { piece, start, count }),
+        niche: greatest.map(|greatest| Niche::above(piece, greatest)),
         ..Layout::new(ty, size, size, Shape::Scalar(scalar))
     }
 }
@@ -371,44 +426,11 @@ fn pointer(ty: &Ty, metadata: Option<Metadata>, is_never_null: bool) -> Layout {
     let size = POINTER_BYTES * pieces.len() as u32;
     Layout {
         pieces: Some(pieces),
-        niche: is_never_null.then_some(Niche { piece: ADDRESS, start: 0, count: 1 }),
+        niche: is_never_null.then(|| Niche::zero(ADDRESS, POINTER_BYTES)),
         ..Layout::new(ty, size, POINTER_BYTES, Shape::Pointer(metadata))
     }
 }
 
-#[derive(Clone, Copy)]
-enum Order {
-    WidestFirst,
-    /// Fills the gap after a tag.
-    NarrowestFirst,
-}
-
-/// Gives each field its offset from `start` on, and returns where the last one ends.
-fn place_fields(fields: &mut [Field], movable: usize, start: u64, order: Order) -> u64 {
-    let mut sorted: Vec<&mut Field> = fields.iter_mut().collect();
-    sorted[..movable].sort_by_key(|field| match order {
-        Order::WidestFirst => !field.layout.align,
-        Order::NarrowestFirst => field.layout.align,
-    });
-    sorted.into_iter().fold(start, |end, field| {
-        let offset = end.next_multiple_of(field.layout.align.into());
-        field.offset = offset.min(limits::VALUE_BYTES) as u32;
-        offset + u64::from(field.layout.size)
-    })
-}
-
-fn align_of<'f>(fields: impl IntoIterator<Item = &'f Field>) -> u32 {
-    fields.into_iter().map(|field| field.layout.align).max().unwrap_or(1)
-}
-
 fn is_uninhabited(fields: &[Field]) -> bool {
     fields.iter().any(|field| field.layout.is_uninhabited)
-}
-
-/// The first of the largest niches.
-fn best_niche(fields: &[Field]) -> Option<Niche> {
-    let moved = |field: &Field| {
-        field.layout.niche.map(|niche| Niche { piece: niche.piece.moved_by(field.offset), ..niche })
-    };
-    fields.iter().rev().filter_map(moved).max_by_key(|niche| niche.count)
 }

@@ -162,7 +162,7 @@ impl<'a> Front<'a> {
                 _ if attributes.has(Flag::Internal) => Visibility::Within(self.program.root()),
                 written => self.visibility(written),
             };
-            fields.push(Field { name, visibility });
+            fields.push(Field { name, visibility, at_most: attributes.at_most });
             types.push((span, &field.ty));
         }
         let shape = match written {
