@@ -179,3 +179,15 @@ fn the_matrix_finds_idle_and_redundant_tests() {
     assert_eq!(names(&mutant(&report, "10 > beers").killed_by), ["eleven_beers", "two_beers", "twelve"]);
     on(&source, "run --matrix").says("Tests that kill nothing: idle, one_beer");
 }
+
+#[test]
+fn a_mutant_in_an_assertion_changes_the_message_as_rustc_would_print_it() {
+    let source = r#"
+        fn check(a: u8, b: u8) { assert!(a>1&&b>2); }
+        #[test] #[should_panic(expected = "assertion failed: a > 1 &&")] fn refuses() { check(0, 0) }"#;
+    let report = run(source, "--operators boundary");
+    assert_eq!(mutant(&report, "a>=1").status, Status::Killed);
+    assert_eq!(mutant(&report, "b>=2").status, Status::NoCoverage);
+    let report = run(&source.replace("check(0, 0)", "check(2, 0)"), "--operators boundary");
+    assert_eq!(mutant(&report, "b>=2").status, Status::Survived);
+}

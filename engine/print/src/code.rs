@@ -2,30 +2,10 @@
 
 use mutarium_ir::hir::{LabelId, LoopSource, MatchSource};
 use mutarium_ir::typed::Conversion;
-use mutarium_ir::{BinaryOp, LogicalOp, Mutability};
+use mutarium_ir::{BinaryOp, LogicalOp, Mutability, Precedence};
 use std::fmt::{self, Display};
 
 const INDENT: &str = "    ";
-
-/// How tightly an expression holds together, from least to most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
-    /// A jump, a closure, an assignment, or an expression that ends in a block.
-    Open,
-    Or,
-    And,
-    Let,
-    Compare,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Cast,
-    Prefix,
-    Atom,
-}
 
 /// An expression. Its lines after the first are indented as if the first were not.
 pub struct Code {
@@ -87,30 +67,17 @@ impl Code {
     }
 
     fn infix(self, symbol: &str, precedence: Precedence, right: Code) -> Code {
-        let left = self.operand(|own| own > precedence || (own == precedence && own != Precedence::Compare));
+        let left =
+            self.operand(|own| own > precedence || (own == precedence && own != Precedence::Comparison));
         Code::new(format!("{left} {symbol} {}", right.operand(|own| own > precedence)), precedence)
     }
 
     pub fn binary(self, op: BinaryOp, right: Code) -> Code {
-        use BinaryOp::*;
-        let precedence = match op {
-            Mul | Div | Rem => Precedence::Product,
-            Add | Sub => Precedence::Sum,
-            Shl | Shr => Precedence::Shift,
-            BitAnd => Precedence::BitAnd,
-            BitXor => Precedence::BitXor,
-            BitOr => Precedence::BitOr,
-            Eq | Ne | Lt | Le | Gt | Ge => Precedence::Compare,
-        };
-        self.infix(op.symbol(), precedence, right)
+        self.infix(op.symbol(), op.into(), right)
     }
 
     pub fn logical(self, op: LogicalOp, right: Code) -> Code {
-        let precedence = match op {
-            LogicalOp::And => Precedence::And,
-            LogicalOp::Or => Precedence::Or,
-        };
-        self.infix(op.symbol(), precedence, right)
+        self.infix(op.symbol(), op.into(), right)
     }
 
     pub fn assign(self, op: Option<BinaryOp>, value: Code) -> Code {

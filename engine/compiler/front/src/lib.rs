@@ -9,9 +9,12 @@ mod collect;
 mod extent;
 mod lower;
 mod macros;
+mod pretty;
 mod resolve;
 mod syntax;
 mod tokens;
+
+pub use pretty::quote_condition;
 
 use collect::Collector;
 use lower::{BodyState, ItemState};

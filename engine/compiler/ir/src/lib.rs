@@ -26,7 +26,7 @@ pub use def::{Def, DefId, DefKind};
 pub use diagnostic::{Diagnostic, Level};
 pub use image::{Image, Library, PartPlan, WrittenImage};
 pub use lang::Lang;
-pub use operator::{BinaryOp, LogicalOp, UnaryOp};
+pub use operator::{BinaryOp, LogicalOp, Precedence, UnaryOp};
 pub use program::Program;
 pub use source::{Edition, Origin, Sources, Span, is_name_character};
 pub use ty::{FloatTy, IntTy, Mutability, Region, Ty, TyKind, Tys};

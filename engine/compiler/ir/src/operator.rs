@@ -1,4 +1,4 @@
-//! The traits behind Rust's operators, and the two operators that have none.
+//! The precedence of Rust's operators, the traits behind them, and the two operators that have no trait.
 
 use crate::Lang;
 pub use mutarium_abi::{BinaryOp, UnaryOp};
@@ -7,6 +7,50 @@ pub use mutarium_abi::{BinaryOp, UnaryOp};
 pub enum LogicalOp {
     And,
     Or,
+}
+
+/// How tightly an expression holds together, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    /// A closure or a jump, whose operand runs as far to the right as it can.
+    Open,
+    Assign,
+    Range,
+    Or,
+    And,
+    /// A `let` in a condition.
+    Let,
+    Comparison,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Cast,
+    Prefix,
+    Atom,
+}
+
+impl From<BinaryOp> for Precedence {
+    fn from(op: BinaryOp) -> Precedence {
+        use BinaryOp::*;
+        match op {
+            Mul | Div | Rem => Precedence::Product,
+            Add | Sub => Precedence::Sum,
+            Shl | Shr => Precedence::Shift,
+            BitAnd => Precedence::BitAnd,
+            BitXor => Precedence::BitXor,
+            BitOr => Precedence::BitOr,
+            Eq | Ne | Lt | Le | Gt | Ge => Precedence::Comparison,
+        }
+    }
+}
+
+impl From<LogicalOp> for Precedence {
+    fn from(op: LogicalOp) -> Precedence {
+        if op == LogicalOp::And { Precedence::And } else { Precedence::Or }
+    }
 }
 
 impl Lang {

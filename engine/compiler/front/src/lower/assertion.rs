@@ -27,9 +27,13 @@ impl<'a> Front<'a> {
             let message = self.lower_format(&arguments[1..], None, span)?;
             self.generate_library_call(["rt", "assertion_failed"], vec![message], span)?
         } else {
-            let trees = tokens::trees(call.syntax.tokens.clone());
-            let text =
-                self.tokens.print(&trees[..trees.len() - usize::from(tokens::is_punct(trees.last(), ','))]);
+            // Past a limit, the condition may be too deep to print.
+            let quoted = (!self.has_given_up).then(|| self.tokens.quote(arguments[0]))?;
+            let text = quoted.unwrap_or_else(|| {
+                let trees = tokens::trees(call.syntax.tokens.clone());
+                self.tokens
+                    .stringify(&trees[..trees.len() - usize::from(tokens::is_punct(trees.last(), ','))])
+            });
             let message = self
                 .generate(ExprKind::Literal(Literal::Str(format!("assertion failed: {text}").into())), span);
             self.generate_library_call(["intrinsics", "assertion_failed"], vec![message], span)?

@@ -15,13 +15,13 @@ use syn::{BinOp, Expr, UnOp};
 
 pub type Exprs = Punctuated<Expr, syn::Token![,]>;
 
-enum Operator {
+pub enum Operator {
     Binary(BinaryOp),
     Assign(BinaryOp),
     Logical(LogicalOp),
 }
 
-fn operator(op: &BinOp) -> Option<(Operator, &[Handle])> {
+pub fn operator(op: &BinOp) -> Option<(Operator, &[Handle])> {
     macro_rules! operators {
         ($($plain:ident $assign:ident)*; $($comparison:ident)*; $($logical:ident)*) => {
             match op {

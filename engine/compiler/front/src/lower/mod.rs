@@ -14,6 +14,8 @@ mod path;
 mod pattern;
 mod types;
 
+pub use expr::{Operator, operator};
+
 use crate::Front;
 use crate::tokens::Position;
 use index_vec::IndexVec;

@@ -36,7 +36,7 @@ impl<'a> Front<'a> {
             "column" => number(before.chars().rev().take_while(|&character| character != '\n').count()),
             "file" => text(&file.path),
             "module_path" => text(&self.module_path(self.scope.module)),
-            "stringify" => text(&self.tokens.print(&tokens::trees(input.clone()))),
+            "stringify" => text(&self.tokens.stringify(&tokens::trees(input.clone()))),
             "concat" => text(&self.concatenate(call)?),
             "cfg" => {
                 Ident::new(&self.condition(input.clone(), span).to_string(), call.syntax.bang_token.span)

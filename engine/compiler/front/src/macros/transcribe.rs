@@ -84,7 +84,8 @@ impl<'f> Transcriber<'f, '_> {
             (TokenTree::Group(_), _) => {}
             (_, Some((_, handle))) => copy.set_span(handle),
             (_, None) => {
-                let token = self.instance(tree.span());
+                // rustc forgets how the tokens of a macro's body were spaced, except after `{`, `}` and `)`.
+                let token = Token { touches_next: false, ..self.instance(tree.span()) };
                 // A separator stands in the text once, away from the neighbours that it gets.
                 let token =
                     if is_separator { Token::new(token.position.generated(), token.mark) } else { token };
@@ -103,8 +104,9 @@ impl<'f> Transcriber<'f, '_> {
                 Piece::Group(delimiter, handle, pieces) => {
                     let mut inside = Vec::with_capacity(pieces.len());
                     self.write(pieces, &mut inside)?;
-                    let token =
+                    let mut token =
                         Token { size: self.front.tokens.size(&inside) as u32, ..self.instance(*handle) };
+                    token.touches_next &= *delimiter != Delimiter::Bracket;
                     output.push(self.front.tokens.group(*delimiter, inside, token));
                 }
                 Piece::Variable(index, ends) => self.substitute(*index, *ends, output)?,
@@ -131,8 +133,8 @@ impl<'f> Transcriber<'f, '_> {
 
     fn semicolon(&mut self) -> TokenTree {
         let mut semicolon = Punct::new(';', Spacing::Alone);
-        semicolon
-            .set_span(self.front.tokens.add(Token::new(self.call.position.generated(), Mark::default())));
+        let token = Token::new(self.call.position.generated(), Mark::default());
+        semicolon.set_span(self.front.tokens.add(Token { is_only_for_syn: true, ..token }));
         semicolon.into()
     }
 
@@ -174,7 +176,7 @@ impl<'f> Transcriber<'f, '_> {
             // Repeated trees keep the neighbours that they had.
             (Fragment::Tree, _) if depth > 0 => output.extend_from_slice(trees),
             (Fragment::Ident | Fragment::Lifetime | Fragment::Tree, _) => {
-                output.extend(trees.iter().map(|tree| self.moved(tree, position)));
+                output.extend(trees.iter().map(|tree| self.moved(tree, position, variable.fragment)));
             }
             // syn would take a `let` inside a group for an expression.
             (Fragment::Statement, [TokenTree::Ident(keyword), ..]) if keyword == "let" => {
@@ -194,7 +196,11 @@ impl<'f> Transcriber<'f, '_> {
                     && inside.iter().any(|tree| is_punct(Some(tree), '|'))
                 {
                     // syn sees through an invisible group in a pattern.
-                    let token = Token { size: size as u32, ..Token::new(position, placeholder.mark) };
+                    let token = Token {
+                        size: size as u32,
+                        is_only_for_syn: true,
+                        ..Token::new(position, placeholder.mark)
+                    };
                     inside = vec![self.front.tokens.group(Delimiter::Parenthesis, inside, token)];
                 }
                 let token = Token {
@@ -208,8 +214,11 @@ impl<'f> Transcriber<'f, '_> {
         Some(())
     }
 
-    fn moved(&mut self, tree: &TokenTree, position: Position) -> TokenTree {
-        let token = Token { position, ..self.front.tokens.get(tree.span()) };
+    fn moved(&mut self, tree: &TokenTree, position: Position, fragment: Fragment) -> TokenTree {
+        let mut token = Token { position, ..self.front.tokens.get(tree.span()) };
+        if fragment != Fragment::Tree {
+            (token.fragment, token.touches_next) = (Some(fragment), false);
+        }
         if let TokenTree::Group(group) = tree {
             return self.front.tokens.group(group.delimiter(), tokens::trees(group.stream()), token);
         }

@@ -79,6 +79,15 @@ impl Lexer<'_> {
         offset(span.start())..offset(span.end())
     }
 
+    /// Whether there is a token at the offset, and not a space, a comment or the end.
+    fn starts_token(&self, offset: usize) -> bool {
+        let rest = self.text.get(offset..).unwrap_or_default();
+        !(rest.is_empty()
+            || rest.starts_with(char::is_whitespace)
+            || rest.starts_with("//")
+            || rest.starts_with("/*"))
+    }
+
     /// Gives each token a handle, and leaves punctuation joint only within one of Rust's operators.
     fn adopt(&mut self, stream: TokenStream, depth: u32) -> Result<Vec<TokenTree>, Diagnostic> {
         let mut trees = stream.into_iter().peekable();
@@ -87,7 +96,11 @@ impl Lexer<'_> {
         while let Some(tree) = trees.next() {
             let range = self.range(tree.span());
             let text = self.text.get(range.clone()).unwrap_or_default();
-            let token = Token::new(Position { span: (self.locate)(range), run: 0 }, self.mark);
+            let token = Token {
+                touches_next: self.starts_token(range.end),
+                touches_inside: matches!(tree, TokenTree::Group(_)) && self.starts_token(range.start + 1),
+                ..Token::new(Position { span: (self.locate)(range), run: 0 }, self.mark)
+            };
             self.count += 1;
             let mut tree = match tree {
                 TokenTree::Group(_) if depth >= limits::NESTING => {

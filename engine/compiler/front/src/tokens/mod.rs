@@ -6,7 +6,6 @@
 mod lex;
 mod malformed;
 mod nesting;
-mod print;
 
 pub use nesting::too_deep;
 
@@ -57,15 +56,21 @@ pub struct Token {
     /// Differs from `span` where the token was substituted for a `$fragment`.
     pub position: Position,
     pub mark: Mark,
-    /// What an invisible group was matched as.
+    /// What an invisible group, or a name that stands for a `$name`, was matched as.
     pub fragment: Option<Fragment>,
     /// The number of tokens inside a group, at any depth.
     pub size: u32,
+    /// No space follows the token, or a group's closing bracket, in the source. `stringify!` then prints none.
+    pub touches_next: bool,
+    /// The same for a group's opening bracket.
+    pub touches_inside: bool,
+    /// A semicolon or parentheses that an expansion has only because syn could not parse it otherwise.
+    pub is_only_for_syn: bool,
 }
 
 impl Token {
     pub fn new(position: Position, mark: Mark) -> Token {
-        Token { span: position.span, position, mark, fragment: None, size: 0 }
+        Token { span: position.span, position, mark, ..Token::default() }
     }
 }
 

@@ -3,41 +3,7 @@
 use super::Proposer;
 use crate::proposal::Edit;
 use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind};
-use mutarium_ir::{BinaryOp, LogicalOp, Span};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Precedence {
-    Or,
-    And,
-    Comparison,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-}
-
-impl From<BinaryOp> for Precedence {
-    fn from(op: BinaryOp) -> Precedence {
-        use BinaryOp::*;
-        match op {
-            Mul | Div | Rem => Precedence::Product,
-            Add | Sub => Precedence::Sum,
-            Shl | Shr => Precedence::Shift,
-            BitAnd => Precedence::BitAnd,
-            BitXor => Precedence::BitXor,
-            BitOr => Precedence::BitOr,
-            Eq | Ne | Lt | Le | Gt | Ge => Precedence::Comparison,
-        }
-    }
-}
-
-impl From<LogicalOp> for Precedence {
-    fn from(op: LogicalOp) -> Precedence {
-        if op == LogicalOp::And { Precedence::And } else { Precedence::Or }
-    }
-}
+use mutarium_ir::{Precedence, Span};
 
 fn wrapped(text: &str, needs_parentheses: bool) -> String {
     if needs_parentheses { format!("({text})") } else { text.to_owned() }

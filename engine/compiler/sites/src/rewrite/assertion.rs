@@ -28,11 +28,11 @@ impl Rewriter<'_> {
         };
         let before = tree.text(Span { end: change.edit.span.start, ..quoted });
         let after = tree.text(Span { start: change.edit.span.end, ..quoted });
-        let mutated = [FAILED_ASSERTION, before, &change.edit.text, after]
-            .concat()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let written = [before, &change.edit.text, after].concat();
+        // In a macro's body, a condition with a `$fragment` is not an expression yet.
+        let condition = mutarium_front::quote_condition(&written)
+            .unwrap_or_else(|| written.split_whitespace().collect::<Vec<_>>().join(" "));
+        let mutated = format!("{FAILED_ASSERTION}{condition}");
         let mut stack = vec![then];
         while let Some(expr) = stack.pop() {
             tree.kind(expr).for_each_child(|child| stack.push(child));
