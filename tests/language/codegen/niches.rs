@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::convert::Infallible;
 use std::num::{NonZeroU8, NonZeroU128};
 use std::rc::Rc;
+use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +38,9 @@ fn the_librarys_own_types() {
     assert_eq!(size_of::<Option<HashMap<u8, u8>>>(), size_of::<HashMap<u8, u8>>());
     assert_eq!(size_of::<std::vec::IntoIter<u8>>(), 32);
     assert_eq!(size_of::<std::io::Result<()>>(), 8);
+    if cfg!(target_os = "linux") {
+        assert_eq!([size_of::<Mutex<u8>>(), size_of::<Mutex<u32>>(), size_of::<RwLock<u64>>()], [8, 12, 24]);
+    }
 }
 
 #[test]

@@ -1,14 +1,33 @@
 //! `Mutex` and `RwLock`.
 
-use crate::cell::{Cell, Ref, RefCell, RefMut};
+use crate::cell::{Cell, UnsafeCell};
 use crate::error::Error;
 use crate::{fmt, intrinsics, thread};
 
 pub type LockResult<T> = Result<T, PoisonError<T>>;
 pub type TryLockResult<T> = Result<T, TryLockError<T>>;
 
-pub struct Mutex<T: ?Sized> { poison: Poison, cell: RefCell<T> }
-pub struct RwLock<T: ?Sized> { poison: Poison, cell: RefCell<T> }
+pub struct Mutex<T: ?Sized> { writers: Holders, poison: Poison, cell: UnsafeCell<T> }
+pub struct RwLock<T: ?Sized> { readers: Holders, writers: Holders, poison: Poison, cell: UnsafeCell<T> }
+
+/// How many guards of one kind there are. With 32 bits, a lock is as large as in Rust on Linux.
+struct Holders(Cell<u32>);
+
+impl Holders {
+    fn exist(&self) -> bool { self.0.get() > 0 }
+
+    fn add(&self) -> Hold<'_> {
+        self.0.set(self.0.get() + 1);
+        Hold(self)
+    }
+}
+
+/// One guard's share in a lock, which ends when this is dropped.
+struct Hold<'a>(&'a Holders);
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) { self.0.0.set(self.0.0.get() - 1) }
+}
 
 /// Whether a panic has interrupted someone who could write to a lock's value.
 struct Poison(Cell<bool>);
@@ -35,9 +54,9 @@ impl Drop for Watch<'_> {
 impl<T: ?Sized + Send> Sync for Mutex<T> {}
 impl<T: ?Sized + Send + Sync> Sync for RwLock<T> {}
 
-pub struct MutexGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, value: RefMut<'a, T> }
-pub struct RwLockReadGuard<'a, T: ?Sized + 'a> { value: Ref<'a, T> }
-pub struct RwLockWriteGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, value: RefMut<'a, T> }
+pub struct MutexGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, _hold: Hold<'a>, value: &'a mut T }
+pub struct RwLockReadGuard<'a, T: ?Sized + 'a> { _hold: Hold<'a>, value: &'a T }
+pub struct RwLockWriteGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, _hold: Hold<'a>, value: &'a mut T }
 
 impl<T: ?Sized> !Send for MutexGuard<'_, T> {}
 impl<T: ?Sized> !Send for RwLockReadGuard<'_, T> {}
@@ -60,8 +79,11 @@ impl<T: ?Sized> Mutex<T> {
     pub fn lock(&self) -> LockResult<MutexGuard<'_, T>> { wait_for(self.try_lock()) }
 
     pub fn try_lock(&self) -> TryLockResult<MutexGuard<'_, T>> {
-        let Ok(value) = self.cell.try_borrow_mut() else { return Err(TryLockError::WouldBlock) };
-        Ok(self.poison.check(MutexGuard { _watch: self.poison.watch(), value })?)
+        if self.writers.exist() {
+            return Err(TryLockError::WouldBlock);
+        }
+        let guard = MutexGuard { _watch: self.poison.watch(), _hold: self.writers.add(), value: &mut *self.cell.get() };
+        Ok(self.poison.check(guard)?)
     }
 }
 
@@ -70,22 +92,29 @@ impl<T: ?Sized> RwLock<T> {
     pub fn write(&self) -> LockResult<RwLockWriteGuard<'_, T>> { wait_for(self.try_write()) }
 
     pub fn try_read(&self) -> TryLockResult<RwLockReadGuard<'_, T>> {
-        let Ok(value) = self.cell.try_borrow() else { return Err(TryLockError::WouldBlock) };
-        Ok(self.poison.check(RwLockReadGuard { value })?)
+        if self.writers.exist() {
+            return Err(TryLockError::WouldBlock);
+        }
+        Ok(self.poison.check(RwLockReadGuard { _hold: self.readers.add(), value: &*self.cell.get() })?)
     }
 
     pub fn try_write(&self) -> TryLockResult<RwLockWriteGuard<'_, T>> {
-        let Ok(value) = self.cell.try_borrow_mut() else { return Err(TryLockError::WouldBlock) };
-        Ok(self.poison.check(RwLockWriteGuard { _watch: self.poison.watch(), value })?)
+        if self.readers.exist() || self.writers.exist() {
+            return Err(TryLockError::WouldBlock);
+        }
+        let value = &mut *self.cell.get();
+        Ok(self.poison.check(RwLockWriteGuard { _watch: self.poison.watch(), _hold: self.writers.add(), value })?)
     }
 }
 
 macro_rules! locks {
-    ($($lock:ident $locked:expr,)*) => {$(
+    ($($lock:ident [$($holders:ident)*] $locked:expr,)*) => {$(
         holds_one_value!($lock);
 
         impl<T> $lock<T> {
-            pub const fn new(value: T) -> Self { $lock { poison: Poison(Cell::new(false)), cell: RefCell::new(value) } }
+            pub const fn new(value: T) -> Self {
+                $lock { $($holders: Holders(Cell::new(0)),)* poison: Poison(Cell::new(false)), cell: UnsafeCell::new(value) }
+            }
             pub fn into_inner(self) -> LockResult<T> { self.poison.check(self.cell.into_inner()) }
         }
 
@@ -98,9 +127,9 @@ macro_rules! locks {
         impl<T: ?Sized + fmt::Debug> fmt::Debug for $lock<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut builder = f.debug_struct(stringify!($lock));
-                match self.cell.try_borrow() {
-                    Ok(value) => builder.field("data", &value),
-                    Err(_) => builder.field("data", &$locked),
+                match self.writers.exist() {
+                    false => builder.field("data", &&*self.cell.get()),
+                    true => builder.field("data", &$locked),
                 };
                 builder.field("poisoned", &self.is_poisoned()).finish_non_exhaustive()
             }
@@ -108,7 +137,7 @@ macro_rules! locks {
     )*};
 }
 
-locks!(Mutex "<locked>", RwLock format_args!("<locked>"),);
+locks!(Mutex [writers] "<locked>", RwLock [readers writers] format_args!("<locked>"),);
 
 pub struct PoisonError<T>(T);
 
