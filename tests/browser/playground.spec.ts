@@ -117,10 +117,10 @@ function untested(count: number): string {
 
 test("a report that is read in slices arrives whole, and the newest edit wins", async ({ page }) => {
   await write(page, PARTY + untested(3000));
-  await expect(page.locator(".tally")).toContainText("1 survived3000 not covered5 killed");
+  await expect(page.locator(".tally")).toContainText("1 survived3,000 not covered5 killed");
   await write(page, PARTY + untested(2000));
   await write(page, untested(1000) + PARTY);
-  await expect(page.locator(".tally")).toContainText("1 survived1000 not covered5 killed");
+  await expect(page.locator(".tally")).toContainText("1 survived1,000 not covered5 killed");
   await expect(page.locator(".mark.survived")).toContainText("<=");
 });
 
