@@ -65,10 +65,7 @@ fn assemble(shell: &Shell) -> Result<Site> {
     shell.write_file(format!("{GENERATED}/embed-styles.txt"), bundle("styles/embed.css", &[])?)?;
     let worker = bundle("src/workers/engine.ts", &["--define:import.meta.url=location.href".into()])?;
     assets.push(("worker".into(), site.add_asset("worker.js", worker.into())));
-    // Every first visit fetches this script, and Rolldown's minifier takes another 3% off it after compression.
-    shell.write_file(format!("{GENERATED}/main.js"), module("src/main.ts", "./", &assets)?)?;
-    let main = cmd!(shell, "{npx} rolldown {GENERATED}/main.js --minify --logLevel silent").read()?;
-    let main = site.add_asset("main.js", main.into());
+    let main = site.add_asset("main.js", module("src/main.ts", "./", &assets)?);
     let styles = bundle("styles/site.css", &[])?.replace("../icon.svg", &format!("./{icon}"));
     let styles = site.add_asset("site.css", styles.into());
 
