@@ -6,7 +6,7 @@ use crate::{DIVIDE, Folder, PARTY, mutant, run};
 
 /// Checks with rustc that the test offered for the mutant that writes `text` kills it, and gives the test.
 #[track_caller]
-fn killing_test(source: &str, text: &str) -> String {
+pub fn killing_test(source: &str, text: &str) -> String {
     let report = run(source, "--explain");
     let mutant = mutant(&report, text);
     let test = mutant.killing_test.clone().unwrap_or_else(|| panic!("no test: {:?}", mutant.explanation));

@@ -5,6 +5,7 @@ mod checks;
 mod choice;
 mod constants;
 mod emit;
+mod evidence;
 mod explain;
 mod fuel;
 mod ignored;

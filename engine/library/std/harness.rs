@@ -26,7 +26,7 @@ impl Tape {
     pub fn open() -> Tape {
         intrinsics::write(OUTPUT_LENGTH as *mut usize, 0);
         let mut tape = Tape { read: INPUT, written: OUTPUT };
-        crate::hash::reseed(tape.word());
+        crate::unspecified::vary(tape.word(), tape.word() != 0);
         tape
     }
 
@@ -82,14 +82,14 @@ pub fn observe<T>(subject: u32, label: &str, value: &T) {
     if subject == subjects[0] || subject == subjects[1] {
         // A `Debug` impl in the snippet has probes of its own.
         *watched = [u32::MAX; 2];
-        record(label, intrinsics::as_debug(value));
+        record(label, intrinsics::as_debug(value), intrinsics::debug_doubts::<T>());
         *watched = subjects;
     }
 }
 
-fn record(label: &str, value: Option<&dyn crate::fmt::Debug>) {
+fn record(label: &str, value: Option<&dyn crate::fmt::Debug>, doubts: u32) {
     match value {
-        Some(value) => print!("\u{1}{label}\u{2}{value:?}\u{3}"),
+        Some(value) => print!("\u{1}{label}\u{2}{doubts}{value:?}\u{3}"),
         None => print!("\u{1}{label}\u{3}"),
     }
 }

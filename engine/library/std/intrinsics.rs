@@ -87,3 +87,5 @@
 
 /// The same reference, if its type can be printed.
 #[intrinsic] pub fn as_debug<T>(value: &T) -> Option<&dyn crate::fmt::Debug>;
+/// How far the `Debug` text of a type can be trusted, as `mutarium_abi::probe::doubts` puts it.
+#[intrinsic] pub fn debug_doubts<T>() -> u32;

@@ -16,6 +16,7 @@ mod impls;
 mod shared;
 mod tuple;
 mod unicode_tables;
+mod unspecified;
 mod unwinding;
 mod wide;
 

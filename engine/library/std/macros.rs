@@ -69,21 +69,22 @@ macro_rules! println {
 
 #[macro_export]
 macro_rules! eprint {
-    ($($format:tt)*) => { $crate::print!($($format)*) };
+    ($($format:tt)*) => {{ $crate::rt::print_error($crate::format_args!($($format)*)); }};
 }
 
 #[macro_export]
 macro_rules! eprintln {
-    ($($format:tt)*) => { $crate::println!($($format)*) };
+    () => { $crate::eprint!("\n") };
+    ($($format:tt)*) => {{ $crate::rt::print_error($crate::rt::line($crate::format_args!($($format)*))); }};
 }
 
 #[macro_export]
 macro_rules! dbg {
-    () => { $crate::println!("[{}:{}:{}]", $crate::file!(), $crate::line!(), $crate::column!()) };
+    () => { $crate::eprintln!("[{}:{}:{}]", $crate::file!(), $crate::line!(), $crate::column!()) };
     ($value:expr $(,)?) => {
         match $value {
             value => {
-                $crate::println!(
+                $crate::eprintln!(
                     "[{}:{}:{}] {} = {:#?}",
                     $crate::file!(), $crate::line!(), $crate::column!(), $crate::stringify!($value), &value,
                 );

@@ -133,6 +133,9 @@ pub fn print(arguments: Arguments<'_>) {
 
 pub fn print_line(arguments: Arguments<'_>) { print(line(arguments)) }
 
+/// A test's output holds both streams. The search for killing inputs knows this one by its name.
+pub fn print_error(arguments: Arguments<'_>) { print(arguments) }
+
 pub fn debug_struct(f: &mut Formatter<'_>, name: &str, fields: &[&str], values: &[&dyn Debug]) -> fmt::Result {
     let mut builder = f.debug_struct(name);
     let (mut fields, mut values) = (fields, values);

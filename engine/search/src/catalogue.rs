@@ -23,6 +23,20 @@ pub struct Catalogue {
     pub(crate) literals: Vec<Value>,
     /// Whether a result can depend on the order of a hash map, which under rustc differs from run to run.
     pub(crate) has_hash_order: bool,
+    /// The snippet has no statics.
+    pub(crate) is_stateless: bool,
+    /// The functions and constants that have a hazard, each by the offset of its name in the sources.
+    pub hazards: Vec<(u32, Hazard)>,
+}
+
+/// Why a run in the sandbox may not stand for one under rustc. The graver comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    /// It may depend on something like hash order, or do something that the sandbox cannot see. Such a run is no part
+    /// of a proof, but gives a test if other seeds do not change its result.
+    Varying,
+    /// It may use a value that Rust does not specify, such as a capacity. Such a run gives no test either.
+    Unspecified,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

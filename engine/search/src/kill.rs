@@ -11,7 +11,7 @@ pub struct Kill {
     /// Set if the test must panic, with the message where the mutant panics too.
     pub(crate) should_panic: Option<Option<String>>,
     /// The mutant's result depends on hash order, so the test has to try more than once.
-    pub(crate) is_chancy: bool,
+    pub is_chancy: bool,
     pub call: String,
     pub original: String,
     pub mutated: String,
@@ -38,7 +38,7 @@ impl Kill {
         let in_words = |trial: &Trial, value: Option<String>| match &trial.ending {
             Ending::Returned(_) => value.unwrap_or_default(),
             Ending::Panicked(message) => format!("a panic: {message}"),
-            Ending::Exhausted => "no end".to_owned(),
+            Ending::Exhausted | Ending::Endless => "no end".to_owned(),
         };
         let should_panic = match (&original.ending, &mutated.ending) {
             (Ending::Panicked(message), Ending::Panicked(_)) => Some(Some(message.clone())),
@@ -66,7 +66,7 @@ impl Kill {
         };
         let body = match self.is_chancy {
             true => format!(
-                "    // Hash order changes each time.\n    for _ in 0..50 {{\n{}    }}\n",
+                "    // Hash order changes each time.\n    for _ in 0..100 {{\n{}    }}\n",
                 lines("        ")
             ),
             false => lines("    "),

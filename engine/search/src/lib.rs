@@ -16,7 +16,7 @@ mod survey;
 mod value;
 mod write;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, Hazard};
 pub use harness::Harness;
 pub use kill::Kill;
 pub use runner::{Ending, HarnessRunner, Trial};

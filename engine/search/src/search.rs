@@ -4,18 +4,19 @@
 //! changing one number changes the path, bisection finds the very edge, which is where boundary mutants
 //! differ. Effort is counted in fuel, so the result does not depend on the machine.
 
+mod evidence;
+
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use mutarium_abi::probe::INPUT_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalogue::Catalogue;
 use crate::generate::{Generator, halfway};
 use crate::kill::Kill;
 use crate::runner::{Ending, HarnessRunner, Trial};
-use crate::shrink::shrink;
 use crate::value::Value;
+use evidence::{Difference, Rank, USUAL, tape};
 
 /// What a run costs beside its instructions, in fuel.
 const RUN_COST: u64 = 50_000;
@@ -27,16 +28,11 @@ const PROOF_EFFORT: u64 = 11_000_000_000;
 const MOST_ENUMERATED: u32 = 1 << 16;
 /// The fuel for one call of the original.
 const CALL_FUEL: u64 = 3_000_000;
-/// A mutant that has not ended after this much is taken to loop for ever.
-const ENDLESS_FUEL: u64 = 60_000_000;
 /// Each round tries this many arguments on each call. The first rounds call only the mutants' own functions.
 const TRIES_PER_ROUND: usize = 50;
 const OWN_ROUNDS: usize = 12;
 const ROUNDS: usize = 240;
 const BISECTIONS_PER_EDGE: u32 = 3;
-/// The tape starts with a seed for hash maps. A difference is tried again with this many other seeds.
-const SEED_BYTES: usize = 8;
-const OTHER_SEEDS: u8 = 8;
 
 /// A mutant to kill.
 pub struct Target {
@@ -53,23 +49,18 @@ pub enum Conclusion {
     Equivalent(u32),
     /// This many inputs reached the mutant, and none of them gave a killing test.
     NotFound(u32),
-}
-
-/// The kinds of difference, the most convincing first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Result,
-    MutantPanics,
-    OriginalPanics,
-    MutantNeverEnds,
-    PanicMessage,
+    /// The only differences that were seen may depend on something that Rust leaves unspecified.
+    Unspecified,
 }
 
 #[derive(Default)]
 struct Hunt {
     effort: u64,
     inputs_tried: u32,
-    best: Option<(Rank, Value)>,
+    /// How many long runs of the mutant have shown nothing.
+    disappointments: u32,
+    saw_unspecified_difference: bool,
+    best: Option<Difference>,
     proved_on: Option<u32>,
     /// The calls that hold the mutant, and those that have reached it.
     own_calls: Vec<usize>,
@@ -126,20 +117,14 @@ impl Hunt {
     fn is_open(&self) -> bool {
         // If a mutant panics on one input, an input on which it gives a wrong result is usually found soon, if there
         // is one.
-        let patience = match self.best {
+        let patience = match self.best.as_ref().map(|difference| difference.rank) {
             None => MUTANT_EFFORT,
-            Some((Rank::Result, _)) => 0,
-            Some((Rank::MutantPanics, _)) => MUTANT_EFFORT / 16,
+            Some(Rank::Result) => 0,
+            Some(Rank::MutantPanics) => MUTANT_EFFORT / 16,
             Some(_) => MUTANT_EFFORT / 2,
         };
         self.effort < patience && self.proved_on.is_none()
     }
-}
-
-fn tape(arguments: &Value) -> Option<Vec<u8>> {
-    let mut tape = vec![0; SEED_BYTES];
-    arguments.write(&mut tape);
-    (tape.len() <= INPUT_BYTES).then_some(tape)
 }
 
 /// A hash of what was reached and of how the run ended. It is the same on 32-bit and 64-bit hosts.
@@ -147,7 +132,7 @@ fn path(trial: &Trial) -> Path {
     // A returned `bool` or variant was decided somewhere, although perhaps not by a branch.
     let ending = match &trial.ending {
         Ending::Returned(output) => output.first_chunk().map_or(0, |word| u64::from_le_bytes(*word).min(2)),
-        Ending::Panicked(_) | Ending::Exhausted => 3,
+        Ending::Panicked(_) | Ending::Exhausted | Ending::Endless => 3,
     };
     let mix =
         |hash: u64, mark: &u8| (hash.rotate_left(5) ^ u64::from(*mark)).wrapping_mul(0x517c_c1b7_2722_0a95);
@@ -199,7 +184,7 @@ impl Searcher<'_> {
                 halfway(self.catalogue, details, &one.0, &other).filter(|_| self.effort < ORIGINAL_EFFORT)
             {
                 // Arguments that were tried before are run again here, since their path is not kept.
-                self.tried.remove(&tape(&middle).unwrap_or_default());
+                self.tried.remove(&tape(&middle, USUAL).unwrap_or_default());
                 let side =
                     if self.attempt(&middle, own_only) == Some(one.1) { &mut one.0 } else { &mut other };
                 *side = middle;
@@ -209,7 +194,7 @@ impl Searcher<'_> {
 
     /// Tries new arguments on the original and on the open mutants that they reach.
     fn attempt(&mut self, arguments: &Value, own_only: bool) -> Option<Path> {
-        let (call, input) = (arguments.call(), tape(arguments)?);
+        let (call, input) = (arguments.call(), tape(arguments, USUAL)?);
         self.effort += RUN_COST / 4;
         if !self.tried.insert(input.clone()) {
             return None;
@@ -228,66 +213,11 @@ impl Searcher<'_> {
             if original.marks[self.targets[target].mark] != 0 {
                 hunt.reaching_calls.grow_and_insert(call);
                 if hunt.is_open() && (!own_only || hunt.own_calls.contains(&call)) {
-                    self.compare(target, arguments, &input, &original);
+                    self.compare(target, arguments, &original);
                 }
             }
         }
         Some(path)
-    }
-
-    /// Notes a difference if there is one, and returns whether the mutant and the original did exactly the same.
-    fn compare(&mut self, target: usize, arguments: &Value, input: &[u8], original: &Trial) -> bool {
-        let best = self.hunts[target].best.as_ref().map(|(rank, _)| *rank);
-        let mutated =
-            self.run_mutant(target, input, original, best.is_none_or(|rank| rank > Rank::MutantNeverEnds));
-        let is_better = |rank: &Rank| best.is_none_or(|best| *rank < best);
-        let rank = self
-            .rank(arguments, original, &mutated)
-            .filter(is_better)
-            .filter(|_| self.is_steady(None, input, original));
-        let hunt = &mut self.hunts[target];
-        hunt.effort += RUN_COST + mutated.fuel;
-        hunt.inputs_tried += 1;
-        if let Some(rank) = rank {
-            hunt.best = Some((rank, arguments.clone()));
-        }
-        (&mutated.ending, &mutated.printed) == (&original.ending, &original.printed)
-    }
-
-    /// Whether the call gives what it gave in `trial`, whatever the order of its hash maps.
-    fn is_steady(&mut self, target: Option<usize>, input: &[u8], trial: &Trial) -> bool {
-        let mut input = input.to_vec();
-        (1..=OTHER_SEEDS).filter(|_| self.catalogue.has_hash_order && trial.ending != Ending::Exhausted).all(
-            |seed| {
-                input[..SEED_BYTES].fill(seed);
-                self.effort += RUN_COST + trial.fuel;
-                self.runner.run(target, &input, 2 * trial.fuel + CALL_FUEL).ending == trial.ending
-            },
-        )
-    }
-
-    fn run_mutant(&mut self, target: usize, input: &[u8], original: &Trial, is_patient: bool) -> Trial {
-        self.runner.run(
-            Some(target),
-            input,
-            if is_patient { ENDLESS_FUEL } else { 4 * original.fuel + RUN_COST },
-        )
-    }
-
-    fn rank(&self, arguments: &Value, original: &Trial, mutated: &Trial) -> Option<Rank> {
-        match (&original.ending, &mutated.ending) {
-            (one, other) if one == other => None,
-            (Ending::Returned(_), Ending::Returned(_)) => {
-                Kill::of(self.catalogue, arguments, original, mutated).map(|_| Rank::Result)
-            }
-            (Ending::Returned(_), Ending::Panicked(_)) => Some(Rank::MutantPanics),
-            (Ending::Returned(_), Ending::Exhausted) => Some(Rank::MutantNeverEnds),
-            (Ending::Panicked(_), Ending::Returned(_)) => Some(Rank::OriginalPanics),
-            (Ending::Panicked(one), Ending::Panicked(other)) => {
-                (!other.contains(one)).then_some(Rank::PanicMessage)
-            }
-            (Ending::Panicked(_), Ending::Exhausted) | (Ending::Exhausted, _) => None,
-        }
     }
 
     /// Tries every input of the functions that have few enough.
@@ -308,7 +238,7 @@ impl Searcher<'_> {
                     catalogue.nth_of_all(&details.arguments, number).map(|parts| Value::Made(call, parts));
                 let input = arguments
                     .as_ref()
-                    .and_then(tape)
+                    .and_then(|arguments| tape(arguments, USUAL))
                     .filter(|_| effort < PROOF_EFFORT && !unrefuted.is_empty());
                 let (Some(arguments), Some(input)) = (arguments, input) else {
                     unrefuted.clear();
@@ -316,10 +246,17 @@ impl Searcher<'_> {
                 };
                 let original = self.runner.run(None, &input, CALL_FUEL);
                 effort += (RUN_COST + original.fuel) * (1 + unrefuted.len() as u64);
+                let is_seen_whole = match original.ending {
+                    Ending::Returned(_) => true,
+                    // A caller that catches the panic can look at what the arguments were left as.
+                    Ending::Panicked(_) => details.changed.is_empty(),
+                    Ending::Exhausted | Ending::Endless => false,
+                };
                 unrefuted.retain(|&target| {
-                    original.ending != Ending::Exhausted
+                    is_seen_whole
+                        && original.hazard.is_none()
                         && (original.marks[self.targets[target].mark] == 0
-                            || self.compare(target, &arguments, &input, &original))
+                            || self.compare(target, &arguments, &original))
                 });
             }
             unrefuted.into_iter().for_each(|target| self.hunts[target].proved_on = Some(count));
@@ -328,28 +265,11 @@ impl Searcher<'_> {
 
     fn conclude(&mut self, target: usize) -> Conclusion {
         let hunt = std::mem::take(&mut self.hunts[target]);
-        let kill = hunt.best.and_then(|(rank, arguments)| {
-            let catalogue = self.catalogue;
-            let mut both = |arguments: &Value, is_patient: bool| {
-                let input = tape(arguments)?;
-                let original = self.runner.run(None, &input, CALL_FUEL);
-                let mutated = self.run_mutant(target, &input, &original, is_patient);
-                let kept = self.rank(arguments, &original, &mutated).is_some_and(|found| found <= rank);
-                (kept && self.is_steady(None, &input, &original)).then(|| {
-                    let is_chancy = is_patient && !self.is_steady(Some(target), &input, &mutated);
-                    Kill::of(self.catalogue, arguments, &original, &mutated)
-                        .map(|kill| Kill { is_chancy, ..kill })
-                })
-            };
-            let call = &catalogue.calls[arguments.call()];
-            let simplest =
-                shrink(catalogue, call, arguments.clone(), |candidate| both(candidate, false).is_some());
-            // With a short budget, a slow mutant may have looked endless, or a slow result may have been cut short.
-            both(&simplest, true).or_else(|| both(&arguments, true))?
-        });
+        let kill = hunt.best.and_then(|found| self.simplest_kill(target, &found));
         match (kill, hunt.proved_on) {
             (Some(kill), _) => Conclusion::Killed(kill),
             (None, Some(count)) => Conclusion::Equivalent(count),
+            (None, None) if hunt.saw_unspecified_difference => Conclusion::Unspecified,
             (None, None) => Conclusion::NotFound(hunt.inputs_tried),
         }
     }

@@ -4,12 +4,14 @@
 //! tree for each body, and [`check`] holds the rules for items. Later stages ask the [`Oracle`].
 
 mod check;
+mod debug_text;
 mod declare;
 mod infer;
 mod oracle;
 mod solve;
 
 pub use check::{check_instances_end, check_items};
+pub use debug_text::DebugText;
 pub use declare::{bounds, index_impls, signature};
 pub use infer::infer;
 pub use oracle::{Instance, Oracle};

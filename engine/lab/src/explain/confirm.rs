@@ -1,6 +1,7 @@
 //! Tries each test that the search has written, before it is offered.
 
-use mutarium_sandbox::{HostError, Request};
+use mutarium_report::Cause;
+use mutarium_sandbox::{HostError, Request, Sandbox};
 
 use super::Explainer;
 use super::extended::{COMPILATIONS, entry_named, instrumented};
@@ -59,16 +60,34 @@ impl Explainer<'_> {
         let mut sandbox = module.sandbox()?;
         let mut failing = Vec::new();
         for &(position, _) in offered {
-            let entry = entry_named(compiled, &self.test_name(mutants[position]));
-            let mut passes = |mutant| -> Result<bool, HostError> {
-                let Some(entry) = entry else { return Ok(false) };
-                let run = sandbox.run(Request { entry, mutant, fuel: CHECK_FUEL, ..Request::default() })?;
-                Ok(baseline::failure(&compiled.description.tests[entry as usize], &run.end).is_none())
+            let is_confirmed = match entry_named(compiled, &self.test_name(mutants[position])) {
+                Some(entry) => kills(compiled, &mut sandbox, entry, rebuilt_mutants[position])?,
+                None => false,
             };
-            if !passes(None)? || passes(Some(rebuilt_mutants[position]))? {
+            if !is_confirmed {
                 failing.push(position);
             }
         }
         Ok(failing)
     }
+}
+
+/// Whether a test passes on the original, and fails with the mutant in a way that rustc's build would too.
+fn kills(
+    compiled: &CompiledSnippet,
+    sandbox: &mut Sandbox,
+    entry: u32,
+    mutant: u32,
+) -> Result<bool, HostError> {
+    let test = &compiled.description.tests[entry as usize];
+    let original = Request { entry, fuel: CHECK_FUEL, ..Request::default() };
+    let mutated = Request { mutant: Some(mutant), ..original };
+    if baseline::failure(test, &sandbox.run(original)?.end).is_some() {
+        return Ok(false);
+    }
+    Ok(match baseline::failure(test, &sandbox.run(mutated)?.end) {
+        Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::MissingPanic) => true,
+        Some(Cause::Fuel) => false,
+        Some(Cause::Trap | Cause::Stack | Cause::Memory | Cause::Output) | None => false,
+    })
 }

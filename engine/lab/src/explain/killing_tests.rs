@@ -7,6 +7,7 @@ use mutarium_search::{Conclusion, Harness, Target, harness};
 
 use super::Explainer;
 use super::extended::{COMPILATIONS, entry_named, instrumented};
+use super::hazards::HazardMarks;
 use super::runner::SandboxRunner;
 use crate::assemble;
 use crate::compiled::Stop;
@@ -15,6 +16,8 @@ pub enum Finding {
     Test {
         input: KillingInput,
         source: String,
+        /// What the mutant gives depends on hash order.
+        is_chancy: bool,
     },
     Equivalent {
         inputs: u32,
@@ -22,6 +25,8 @@ pub enum Finding {
     Nothing {
         inputs: u32,
     },
+    /// Each difference that was seen may depend on something that Rust leaves unspecified.
+    Unspecified,
     /// There was nothing to search with, as in a `.wat` snippet.
     NoSearch,
 }
@@ -37,9 +42,11 @@ impl Explainer<'_> {
         let finding = |(conclusion, &mutant): (Conclusion, &u32)| match conclusion {
             Conclusion::Killed(kill) => Finding::Test {
                 source: kill.test(&self.test_name(mutant)),
+                is_chancy: kill.is_chancy,
                 input: KillingInput { call: kill.call, original: kill.original, mutated: kill.mutated },
             },
             Conclusion::Equivalent(inputs) => Finding::Equivalent { inputs },
+            Conclusion::Unspecified => Finding::Unspecified,
             Conclusion::NotFound(inputs) => Finding::Nothing { inputs },
         };
         let mut findings: Vec<Finding> = conclusions.into_iter().zip(mutants).map(finding).collect();
@@ -76,6 +83,7 @@ impl Explainer<'_> {
                 sandbox: module.sandbox()?,
                 entry,
                 mutants: &rebuilt_mutants,
+                hazards: HazardMarks::new(self.compiled, &compiled, &catalogue.hazards),
                 fault: None,
             };
             let conclusions = mutarium_search::search(&catalogue, &mut runner, &targets);

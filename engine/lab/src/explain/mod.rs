@@ -5,6 +5,7 @@
 
 mod confirm;
 mod extended;
+mod hazards;
 mod killing_tests;
 mod runner;
 mod trace;
@@ -51,11 +52,13 @@ pub fn explain(
         mutant.explanation =
             Some(format!("{why} {}", wording::finding(&finding, &mutant.function)).trim_end().to_owned());
         match finding {
-            killing_tests::Finding::Test { input, source } => {
+            killing_tests::Finding::Test { input, source, .. } => {
                 (mutant.killing_input, mutant.killing_test) = (Some(input), Some(source))
             }
             killing_tests::Finding::Equivalent { .. } => mutant.proved_equivalent = true,
-            killing_tests::Finding::Nothing { .. } | killing_tests::Finding::NoSearch => {}
+            killing_tests::Finding::Nothing { .. }
+            | killing_tests::Finding::Unspecified
+            | killing_tests::Finding::NoSearch => {}
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ use mutarium_abi::{EndingKind, probe};
 use mutarium_sandbox::{End, Request, Sandbox};
 use mutarium_search::{Ending, HarnessRunner, Trial};
 
+use super::hazards::HazardMarks;
 use crate::CompiledSnippet;
 use crate::compiled::Stop;
 
@@ -14,6 +15,7 @@ pub struct SandboxRunner<'a> {
     pub sandbox: Sandbox<'a>,
     pub entry: u32,
     pub mutants: &'a [u32],
+    pub hazards: HazardMarks,
     /// The first failure of the host, after which every run counts as exhausted.
     pub fault: Option<Stop>,
 }
@@ -22,14 +24,19 @@ impl HarnessRunner for SandboxRunner<'_> {
     fn run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Trial {
         self.try_run(target, input, fuel).unwrap_or_else(|fault| {
             self.fault.get_or_insert(fault);
-            Trial { ending: Ending::Exhausted, printed: Vec::new(), fuel, marks: Vec::new() }
+            Trial { ending: Ending::Exhausted, printed: Vec::new(), fuel, marks: Vec::new(), hazard: None }
         })
+    }
+
+    fn is_endless(&mut self, _target: usize, _input: &[u8]) -> bool {
+        false
     }
 }
 
 impl SandboxRunner<'_> {
     fn try_run(&mut self, target: Option<usize>, input: &[u8], fuel: u64) -> Result<Trial, Stop> {
-        if target.is_none() {
+        let needs_marks = target.is_none() || self.hazards.has_marks();
+        if needs_marks {
             self.compiled.clear_marks(&mut self.sandbox)?;
         }
         let (mutant, input) =
@@ -64,7 +71,13 @@ impl SandboxRunner<'_> {
                 Ending::Exhausted
             }
         };
-        let marks = if target.is_none() { self.compiled.marks(&mut self.sandbox)? } else { Vec::new() };
-        Ok(Trial { ending, printed: run.output, fuel: run.fuel_used, marks })
+        let marks = if needs_marks { self.compiled.marks(&mut self.sandbox)? } else { Vec::new() };
+        Ok(Trial {
+            ending,
+            printed: run.output,
+            fuel: run.fuel_used,
+            hazard: self.hazards.reached(&marks),
+            marks,
+        })
     }
 }

@@ -19,6 +19,33 @@ const TRACE_BYTES: usize = 1 << 18;
 pub struct Record {
     pub label: String,
     pub text: Option<String>,
+    /// The bits of [`probe::doubts`].
+    doubts: u32,
+}
+
+impl Record {
+    fn parse(printed: &str) -> Option<Record> {
+        let Some((label, value)) = printed.split_once(probe::RECORD_VALUE) else {
+            return Some(Record { label: printed.to_owned(), text: None, doubts: 0 });
+        };
+        let (doubts, text) = value.split_at_checked(1)?;
+        Some(Record { label: label.to_owned(), text: Some(text.to_owned()), doubts: doubts.parse().ok()? })
+    }
+
+    /// Whether another record with the same text has the same value.
+    pub fn shows_all(&self) -> bool {
+        self.text.is_some() && self.doubts & probe::PARTIAL == 0
+    }
+
+    /// Not so where two hash maps may only list their items in other orders.
+    pub fn surely_differs_from(&self, other: &Record) -> bool {
+        let letters = |record: &Record| {
+            let mut letters: Vec<char> = record.text.iter().flat_map(|text| text.chars()).collect();
+            letters.sort_unstable();
+            letters
+        };
+        self != other && (self.doubts & probe::UNORDERED == 0 || letters(self) != letters(other))
+    }
 }
 
 /// What the probes saw in each test that reaches a survivor.
@@ -88,13 +115,8 @@ fn follow(
     let run =
         sandbox.run(Request { entry, mutant, fuel: TRACE_FUEL, output_limit: Some(TRACE_BYTES), input })?;
     let output = String::from_utf8_lossy(&run.output);
-    let records = output.split(probe::RECORD_START).skip(1).filter_map(|rest| {
-        let (record, _) = rest.split_once(probe::RECORD_END)?;
-        let (label, text) = record
-            .split_once(probe::RECORD_VALUE)
-            .map_or((record, None), |(label, text)| (label, Some(text)));
-        Some(Record { label: label.to_owned(), text: text.map(String::from) })
-    });
+    let printed = output.split(probe::RECORD_START).skip(1);
+    let records = printed.filter_map(|rest| Record::parse(rest.split_once(probe::RECORD_END)?.0));
     // A mutant can change how a function recurses, so only the results of the outermost calls pair up.
     let mut depth = 0;
     let records = records.filter(|record| match record.label.as_str() {

@@ -53,11 +53,12 @@ pub fn survival(
             operations(&found.test.original[..found.position]).pop().unwrap_or_else(|| "it".into());
         format!("In `{}`, {operation} gave {}", test_name(found), found.contrast())
     });
-    let mut results = records(probe::RETURNED).chain(records(probe::CHANGED)).peekable();
-    let is_observed = results.peek().is_some()
-        && results.all(|record| record.text.is_some())
+    let results = || records(probe::RETURNED).chain(records(probe::CHANGED));
+    // A function that only returns `()` does its work where no probe looks.
+    let is_observed = results().any(|record| record.text.as_deref() != Some("()"))
+        && results().all(Record::shows_all)
         && !comparison.is_partial
-        && comparison.tests.iter().all(has_as_many_results);
+        && comparison.tests.iter().all(has_same_results);
     let returned = || examples(records(probe::RETURNED).map(shown));
     match (differed, is_observed) {
         (Some(differed), true) => {
@@ -95,9 +96,9 @@ impl Departure<'_> {
 }
 
 /// Not so where one side panics in the function, as a `should_panic` test allows.
-fn has_as_many_results(test: &Compared) -> bool {
-    let count = |records: &[Record]| records.iter().filter(|record| record.label == probe::RETURNED).count();
-    count(&test.original) == count(&test.mutated)
+fn has_same_results(test: &Compared) -> bool {
+    let is_result = |record: &&Record| [probe::RETURNED, probe::CHANGED].contains(&record.label.as_str());
+    test.original.iter().filter(is_result).eq(test.mutated.iter().filter(is_result))
 }
 
 fn departure<'a>(comparison: &'a Comparison, labels: &[&str]) -> Option<Departure<'a>> {
@@ -106,7 +107,8 @@ fn departure<'a>(comparison: &'a Comparison, labels: &[&str]) -> Option<Departur
             records.iter().enumerate().filter(|(_, record)| labels.contains(&record.label.as_str()))
         };
         let mut pairs = labelled(&test.original).zip(labelled(&test.mutated));
-        let ((position, original), (_, mutated)) = pairs.find(|((_, one), (_, other))| one != other)?;
+        let ((position, original), (_, mutated)) =
+            pairs.find(|((_, one), (_, other))| one.surely_differs_from(other))?;
         Some(Departure { test, position, original, mutated })
     })
 }
@@ -178,7 +180,13 @@ fn examples(all: impl Iterator<Item = String>) -> String {
 
 pub fn finding(finding: &Finding, function: &str) -> String {
     match finding {
+        Finding::Test { is_chancy: true, .. } => {
+            "What it does depends on the order of a hash map or set, which under rustc changes from run to run.".into()
+        }
         Finding::Test { .. } | Finding::NoSearch => String::new(),
+        Finding::Unspecified => "The search saw it change a result, but offers no test: that result may depend on \
+            something that Rust leaves unspecified, such as a capacity or a hash."
+            .into(),
         Finding::Equivalent { inputs: 1 } => {
             format!("It is proved equivalent: `{function}` has one possible input, and does the same on it.")
         }

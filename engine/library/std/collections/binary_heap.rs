@@ -6,6 +6,7 @@ use crate::impls::{convert_from, debug_opaque, default_to, into_iterator, wrap_i
 use crate::intrinsics::{read, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub, write};
 use crate::mem::ManuallyDrop;
 use crate::ops::{Deref, DerefMut};
+use crate::unspecified::{disorder, in_any_order};
 
 #[derive(Clone)]
 pub struct BinaryHeap<T> {
@@ -19,10 +20,16 @@ impl<T> BinaryHeap<T> {
     pub fn is_empty(&self) -> bool { self.values.len == 0 }
     pub fn capacity(&self) -> usize { self.values.capacity() }
     pub fn peek(&self) -> Option<&T> { self.values.first() }
-    pub fn as_slice(&self) -> &[T] { &self.values }
-    pub fn into_vec(self) -> Vec<T> { self.values }
-    pub fn iter(&self) -> Iter<'_, T> { Iter { inner: self.values.iter() } }
-    pub fn drain(&mut self) -> Drain<'_, T> { Drain { inner: self.values.drain(..) } }
+    pub fn as_slice(&self) -> &[T] { in_any_order(&self.values) }
+    pub fn into_vec(mut self) -> Vec<T> {
+        disorder(&mut self.values);
+        self.values
+    }
+    pub fn iter(&self) -> Iter<'_, T> { Iter { inner: self.as_slice().iter() } }
+    pub fn drain(&mut self) -> Drain<'_, T> {
+        disorder(&mut self.values);
+        Drain { inner: self.values.drain(..) }
+    }
     pub fn clear(&mut self) { self.values.clear() }
     pub fn reserve(&mut self, additional: usize) { self.values.reserve(additional) }
     pub fn reserve_exact(&mut self, additional: usize) { self.values.reserve_exact(additional) }
@@ -177,7 +184,7 @@ impl<T> Default for BinaryHeap<T> {
 }
 
 impl<T: Debug> Debug for BinaryHeap<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(&self.values, f) }
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { Debug::fmt(self.as_slice(), f) }
 }
 
 convert_from! {
@@ -187,7 +194,7 @@ convert_from! {
         heap
     };
     [T: Ord, const N: usize] [T; N] => BinaryHeap<T>, |values| Self::from(crate::vec::from_array(values));
-    [T] BinaryHeap<T> => Vec<T>, |heap| heap.values;
+    [T] BinaryHeap<T> => Vec<T>, |heap| heap.into_vec();
 }
 
 impl<T: Ord> FromIterator<T> for BinaryHeap<T> {
@@ -245,6 +252,6 @@ default_to! {
 }
 
 into_iterator! {
-    [T] BinaryHeap<T> => IntoIter<T>, T, |self| IntoIter { inner: self.values.into_iter() };
+    [T] BinaryHeap<T> => IntoIter<T>, T, |self| IntoIter { inner: self.into_vec().into_iter() };
     ['a, T] &'a BinaryHeap<T> => Iter<'a, T>, &'a T, |self| self.iter();
 }

@@ -1,4 +1,4 @@
-//! The hash map. Its order follows the hashes, which are the same on every run.
+//! The hash map. Its order follows the hashes, which differ from map to map but are the same on every run.
 
 pub use crate::hash::{DefaultHasher, RandomState};
 

@@ -2,28 +2,25 @@
 //!
 //! `DefaultHasher::new` is SipHash-1-3 with a zero key (Aumasson and Bernstein, 2012), and gives the hashes
 //! that Rust's does. No program can rely on the hashes from a `RandomState`, so those use one multiplication
-//! a word, with a fixed seed: maps iterate in the same order on every run.
+//! a word. Each `RandomState` takes the next key of a fixed sequence: two maps iterate in different orders, and
+//! each in the same order on every run.
 
 use super::{BuildHasher, Hasher};
 use crate::fmt;
 use crate::intrinsics::{self, wrapping_add, wrapping_mul};
-
-const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// Only the search for killing inputs changes the seed, to notice results that depend on the order of a map.
-static mut SEED: u64 = 0;
-
-pub(crate) fn reseed(seed: u64) { SEED = seed }
+use crate::unspecified::{GOLDEN_RATIO, fixed_key, next_random};
 
 #[derive(Clone)]
-pub struct RandomState(());
+pub struct RandomState {
+    key: u64,
+}
 
 impl RandomState {
-    pub fn new() -> RandomState { RandomState(()) }
+    pub fn new() -> RandomState { RandomState { key: next_random() } }
 }
 
 impl Default for RandomState {
-    fn default() -> Self { RandomState(()) }
+    fn default() -> Self { RandomState::new() }
 }
 
 impl fmt::Debug for RandomState {
@@ -32,7 +29,7 @@ impl fmt::Debug for RandomState {
 
 impl BuildHasher for RandomState {
     type Hasher = DefaultHasher;
-    fn build_hasher(&self) -> DefaultHasher { DefaultHasher { sip: None, pending: GOLDEN_RATIO ^ SEED } }
+    fn build_hasher(&self) -> DefaultHasher { DefaultHasher { sip: None, pending: GOLDEN_RATIO ^ self.key } }
 }
 
 #[derive(Clone)]
@@ -90,7 +87,7 @@ impl Sip {
 
 impl DefaultHasher {
     pub fn new() -> DefaultHasher {
-        let lanes = (0x736f_6d65_7073_6575, 0x646f_7261_6e64_6f6d, 0x6c79_6765_6e65_7261, 0x7465_6462_7974_6573);
+        let lanes = (0x736f_6d65_7073_6575 ^ fixed_key(), 0x646f_7261_6e64_6f6d, 0x6c79_6765_6e65_7261, 0x7465_6462_7974_6573);
         DefaultHasher { sip: Some(Sip { lanes, len: 0, absorb: Sip::absorb, finish: Sip::finish }), pending: 0 }
     }
 

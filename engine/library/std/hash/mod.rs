@@ -3,7 +3,6 @@
 mod default_hasher;
 
 pub use self::default_hasher::{DefaultHasher, RandomState};
-pub(crate) use self::default_hasher::reseed;
 pub use self::derive::Hash;
 
 use crate::fmt;

@@ -4,6 +4,7 @@ use super::{element, part};
 use crate::cmp::Ordering;
 use crate::intrinsics::{copy, offset, read, wrapping_add, wrapping_sub, write};
 use crate::mem::ManuallyDrop;
+use crate::unspecified::disorder;
 
 /// Up to this length Rust's sorts are insertion sorts too, so the comparisons come in the same order.
 const INSERTION_LIMIT: usize = 20;
@@ -58,6 +59,7 @@ fn select<T, F: FnMut(&T, &T) -> bool>(slice: &mut [T], index: usize, mut is_les
     if index >= slice.len() {
         panic!("partition_at_index index {} greater than length of slice {}", index, slice.len())
     }
+    disorder(slice);
     let (mut start, mut end) = (0usize, slice.len());
     let mut rounds = 2 * slice.len().ilog2();
     while end - start > INSERTION_LIMIT && rounds > 0 {
@@ -85,7 +87,10 @@ fn select<T, F: FnMut(&T, &T) -> bool>(slice: &mut [T], index: usize, mut is_les
         }
     }
     sort(part(slice, start, end), is_less);
-    (part(slice, 0, index), element(slice, index), part(slice, index + 1, slice.len()))
+    let (lesser, greater) = (part(slice, 0, index), part(slice, index + 1, slice.len()));
+    disorder(lesser);
+    disorder(greater);
+    (lesser, element(slice, index), greater)
 }
 
 impl<T> [T] {
@@ -113,12 +118,15 @@ impl<T> [T] {
         }
     }
     pub fn sort_unstable(&mut self) where T: Ord {
+        disorder(self);
         self.sort()
     }
     pub fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, compare: F) {
+        disorder(self);
         self.sort_by(compare)
     }
     pub fn sort_unstable_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, key: F) {
+        disorder(self);
         self.sort_by_key(key)
     }
 

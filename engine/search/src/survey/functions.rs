@@ -5,8 +5,9 @@ use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang, Program, Span, Ty, TyKin
 use mutarium_types::Oracle;
 use rustc_hash::FxHashSet;
 
+use super::hazards;
 use super::names::Names;
-use crate::catalogue::holes;
+use crate::catalogue::{Hazard, holes};
 
 /// Of the choices of types for one generic function, this many are tried and this many are kept.
 const CHOICES_TRIED: usize = 300;
@@ -128,7 +129,9 @@ fn choices(oracle: &Oracle, def: DefId, used: &[Ty], candidates: &[Ty]) -> Vec<V
             options.iter().map(digit).collect()
         };
         let mut fitting = (0..total.min(CHOICES_TRIED)).map(nth).filter(|arguments| {
-            oracle.requirements_hold(def, arguments) && runs_own_body(oracle, def, arguments)
+            oracle.requirements_hold(def, arguments)
+                && hazards::of_call(oracle, def, arguments) != Some(Hazard::Unspecified)
+                && runs_own_body(oracle, def, arguments)
         });
         found.extend(fitting.next().filter(|arguments| !found.contains(arguments)));
     }

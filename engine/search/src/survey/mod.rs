@@ -1,6 +1,7 @@
 //! Fills the catalogue from the compiler's view of a snippet.
 
 mod functions;
+mod hazards;
 mod inputs;
 mod names;
 mod views;
@@ -13,7 +14,7 @@ use mutarium_ir::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
 
-use crate::catalogue::{Call, Catalogue, InputId, ViewId};
+use crate::catalogue::{Call, Catalogue, Hazard, InputId, ViewId};
 use crate::value::Value;
 use functions::Function;
 use names::Names;
@@ -23,9 +24,6 @@ const MOST_OTHER_CALLS: usize = 60;
 /// Types past these bounds are left alone, so that one which nests itself ever deeper cannot go on for ever.
 const LARGEST_TYPE: u32 = 24;
 const MOST_TYPES: usize = 400;
-
-/// The last digits of these differ between maths libraries.
-const INEXACT_FUNCTIONS: &str = "sin cos tan sin_cos asin acos atan atan2 sinh cosh tanh exp exp2 exp_m1 ln ln_1p log log2 log10 powf powi cbrt hypot";
 
 struct Surveyor<'p> {
     program: &'p Program,
@@ -42,16 +40,25 @@ struct Surveyor<'p> {
 pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
     let (oracle, names) = (Oracle::monomorphic(program), Names::new(program));
     let used = functions::used_types(program);
-    let is_inexact = |def: &DefId| INEXACT_FUNCTIONS.split(' ').any(|name| program.def(*def).name == name);
-    let is_hashed = |ty: &Ty| matches!(ty.kind(), TyKind::Adt(def, _) if matches!(&*program.def(*def).name, "HashMap" | "HashSet"));
+    let is_hashed = |ty: &Ty| hazards::is_library_type(program, ty, "HashMap HashSet RandomState");
+    // The library asks an iterator for its `size_hint` all the time, but only to reserve room. So that method
+    // spoils no run, and is merely not called by the harness.
+    let (hints, hazards): (Vec<_>, Vec<_>) =
+        hazards::find(program).into_iter().partition(|&(def, _)| is_size_hint(program, def));
+    let mut functions = functions::callable(&oracle, &names, &used);
+    functions.retain(|function| hints.iter().all(|&(def, _)| program.def(def).span != function.name_span));
     let mut surveyor = Surveyor {
-        functions: functions::callable(&oracle, &names, &used),
+        functions,
         has_inexact_floats: used
             .iter()
-            .any(|ty| matches!(ty.kind(), TyKind::FnDef(def, _) if is_inexact(def))),
+            .any(|ty| matches!(ty.kind(), TyKind::FnDef(def, _) if hazards::is_inexact(program, *def))),
         catalogue: Catalogue {
             literals: literals(program),
             has_hash_order: used.iter().any(is_hashed),
+            is_stateless: !program
+                .own_defs()
+                .any(|def| matches!(program.def(def).kind, DefKind::Static { .. })),
+            hazards: hazards.iter().map(|&(def, hazard)| (program.def(def).span.start, hazard)).collect(),
             ..Catalogue::default()
         },
         inputs: FxHashMap::default(),
@@ -63,9 +70,11 @@ pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
     let written = surveyor.functions.iter().filter(|function| function.name_span.is_written()).cloned();
     let (first, others): (Vec<_>, Vec<_>) =
         written.partition(|function| wanted.iter().any(|range| range.contains(&function.name_span.start)));
-    let is_stateless = !program.own_defs().any(|def| matches!(program.def(def).kind, DefKind::Static { .. }));
+    // Code that looks at a capacity, say, can tell apart results that look the same to the harness.
+    let allows_proofs =
+        surveyor.catalogue.is_stateless && hazards.iter().all(|&(_, hazard)| hazard < Hazard::Unspecified);
     for function in first.into_iter().chain(others.into_iter().take(MOST_OTHER_CALLS)) {
-        let call = surveyor.call(function, is_stateless);
+        let call = surveyor.call(function, allows_proofs);
         surveyor.catalogue.calls.extend(call);
     }
     inputs::settle(&mut surveyor.catalogue);
@@ -74,9 +83,9 @@ pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
 }
 
 impl Surveyor<'_> {
-    fn call(&mut self, function: Function, is_stateless: bool) -> Option<Call> {
+    fn call(&mut self, function: Function, allows_proofs: bool) -> Option<Call> {
         let arguments = self.all_inputs(&function.inputs)?;
-        let mut is_transparent = is_stateless && !function.is_sample;
+        let mut is_transparent = allows_proofs && !function.is_sample;
         let mut changed = Vec::new();
         for (index, input) in function.inputs.iter().enumerate() {
             let view = match input.kind() {
@@ -84,7 +93,7 @@ impl Surveyor<'_> {
                 _ => None,
             };
             let is_mutable = |ty: &Ty| matches!(ty.kind(), TyKind::Ref(_, Mutability::Mutable, _));
-            is_transparent &= view.is_some() || !self.holds_any(input, &is_mutable, 0);
+            is_transparent &= view.is_some() || !self.holds_any(input, is_mutable);
             changed.extend(view.map(|view| (index, view)));
         }
         let seen = (!function.is_opaque).then(|| self.view(&function.output)).flatten();
@@ -139,17 +148,15 @@ impl Surveyor<'_> {
     }
 
     /// Whether the type, its arguments or the fields of the snippet's types in it pass the test.
-    fn holds_any(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool, depth: u32) -> bool {
-        const DEEPEST: u32 = 4;
-        ty.any(&mut |part| match part.kind() {
-            TyKind::Adt(def, _) if self.program.is_own(*def) && depth < DEEPEST => {
-                let variants = 0..self.program.adt(*def).variants.len() as u32;
-                let mut fields = variants.flat_map(|variant| self.oracle.fields(part, variant));
-                fields.any(|field| field != *part && self.holds_any(&field, test, depth + 1))
-            }
-            _ => test(part),
-        })
+    fn holds_any(&self, ty: &Ty, test: impl Fn(&Ty) -> bool) -> bool {
+        self.oracle.parts(ty).iter().any(test)
     }
+}
+
+fn is_size_hint(program: &Program, def: DefId) -> bool {
+    let iterator = Some(program.lang(Lang::Iterator));
+    program.def(def).name == "size_hint"
+        && matches!(program.def(program.parent(def)).kind, DefKind::Impl { of_trait, .. } if of_trait == iterator)
 }
 
 fn literals(program: &Program) -> Vec<Value> {

@@ -193,7 +193,7 @@ impl Surveyor<'_> {
 
     fn is_ordered(&self, ty: &Ty) -> bool {
         let is_float = |ty: &Ty| matches!(ty.kind(), TyKind::Float(_));
-        self.implements(ty, Lang::PartialOrd) && !self.holds_any(ty, &is_float, 0)
+        self.implements(ty, Lang::PartialOrd) && !self.holds_any(ty, is_float)
     }
 
     fn as_text(&mut self, ty: &Ty) -> Option<Draft> {
@@ -201,15 +201,10 @@ impl Surveyor<'_> {
     }
 
     fn text_part(&mut self, ty: &Ty) -> Option<Part> {
-        let has_no_fixed_text = |ty: &Ty| match ty.kind() {
-            TyKind::Adt(def, _) => {
-                matches!(self.library_name(*def), "HashMap" | "HashSet" | "BinaryHeap" | "PhantomData")
-            }
-            TyKind::Float(_) => self.has_inexact_floats,
-            kind => matches!(kind, TyKind::Ptr(..) | TyKind::FnPtr(_)),
-        };
+        let text = self.oracle.debug_text(ty);
+        let is_inexact = |ty: &Ty| self.has_inexact_floats && matches!(ty.kind(), TyKind::Float(_));
         let access = match ty {
-            _ if self.holds_any(ty, &has_no_fixed_text, 0) => return None,
+            _ if text.is_unspecified || text.is_unordered || self.holds_any(ty, is_inexact) => return None,
             _ if self.implements(ty, Lang::Display) => "$0.to_string()",
             _ if self.implements(ty, Lang::Debug) => "format!(\"{:?}\", $0)",
             _ => return None,

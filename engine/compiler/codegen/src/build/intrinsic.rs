@@ -8,7 +8,7 @@ use crate::layout::{Layout, Shape};
 use crate::lir::{Class, Op, Opcode, Value, Values};
 use crate::piece::{self, Piece};
 use mutarium_abi::module::function;
-use mutarium_abi::{BinaryOp, Ending, Scalar};
+use mutarium_abi::{BinaryOp, Ending, Scalar, probe};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{Lang, Ty, mir};
 use smallvec::smallvec;
@@ -41,6 +41,10 @@ impl Builder<'_, '_> {
                 self.discriminant(&value, Scalar::I64)
             }
             "as_debug" => return self.as_debug(ty, &arguments[0], result),
+            "debug_doubts" => {
+                let text = self.instances.layouts.oracle.debug_text(ty);
+                smallvec![Value::word(probe::doubts(text.is_partial, text.is_unordered))]
+            }
             "transmute" => return self.transmute(&arguments[0], result),
             "catch" => return self.catch(&arguments[0]),
             "forget" => return,
