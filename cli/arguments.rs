@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::emit::Stage;
 use crate::publishing::Publishing;
 use crate::settings::{Basics, Settings};
+use crate::shards::merge::Merge;
 
 /// Mutation testing for Rust snippets, in milliseconds.
 #[derive(Parser)]
@@ -34,6 +35,8 @@ pub enum Command {
         #[arg(long)]
         list: bool,
     },
+    /// Join the JSON reports of a run's shards into the report of the whole run
+    Merge(Merge),
     /// Print the WAT of a mutant's function, with the change marked
     Show {
         /// A snippet, or the folder of a Cargo crate
@@ -97,7 +100,7 @@ pub enum TextOrJson {
 const EXIT_STATUSES: &str = "\
 Exit status:
   0   Done; survivors alone are not a failure
-  1   test: a test did not pass; run: the score is under --min-score
+  1   test: a test did not pass; run, merge: the score is under --min-score
   2   Wrong usage, input that cannot be read, or an --include-… pattern that matches nothing
   3   The snippet does not compile
   4   run: a test does not pass before any mutation

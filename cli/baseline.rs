@@ -3,13 +3,21 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use mutarium_report::{Comparison, Level, LineIndex, Mutant, Outcome, Report};
+use serde_json::Value;
 
 pub fn read(path: &Path) -> Result<Report> {
     let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    serde_json::from_str(&text)
-        .with_context(|| format!("{} is no JSON report of `mutarium run`", path.display()))
+    let no_report = || format!("{} is no JSON report of `mutarium run`", path.display());
+    let fields: Value = serde_json::from_str(&text).with_context(no_report)?;
+    // Each survivor of the other shards would seem new.
+    ensure!(
+        fields.get("shard").is_none(),
+        "the baseline {} is the report of one shard; `mutarium merge` makes that of the whole run",
+        path.display()
+    );
+    serde_json::from_value(fields).with_context(no_report)
 }
 
 /// What identifies a mutant without its position.

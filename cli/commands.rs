@@ -12,10 +12,12 @@ use crate::arguments::{Command, Inputs, Lessons, TextOrJson};
 use crate::choice::Chosen;
 use crate::input::{self, Input};
 use crate::manifest::Manifest;
-use crate::output;
+use crate::output::{self, Destination};
 use crate::progress::Meter;
-use crate::render;
+use crate::render::{self, Texts};
+use crate::repository::RepositoryPaths;
 use crate::settings::Settings;
+use crate::shards::{self, Dealer, Stamp};
 use crate::status::Status;
 use crate::{baseline, checks, emit, labs, publishing, timings, watch};
 
@@ -32,7 +34,7 @@ pub fn execute(command: Command) -> Result<Status> {
             })
         }
         Command::Run { inputs, settings, list } => {
-            let settings = settings.complete()?;
+            let settings = shards::complete(*settings)?;
             if settings.in_diff.as_deref().is_some_and(input::is_standard_input) {
                 ensure!(!inputs.watch, "--watch cannot read a diff from standard input again; name a file");
                 ensure!(
@@ -42,6 +44,7 @@ pub fn execute(command: Command) -> Result<Status> {
             }
             once_or_watching(&inputs, |lab| run(lab, &inputs, &settings, list))
         }
+        Command::Merge(arguments) => shards::merge::execute(arguments),
         Command::Show { file, mutant, operators, basics } => {
             show(&labs::open(), &file, &mutant, &Settings { operators, ..basics.into() }.complete()?)
         }
@@ -64,7 +67,10 @@ fn done(printed: Result<()>) -> Result<Status> {
     printed.map(|()| Status::Done)
 }
 
-fn once_or_watching(inputs: &Inputs, command: impl Fn(&Lab) -> Result<Status>) -> Result<Status> {
+fn once_or_watching(
+    inputs: &Inputs,
+    command: impl Fn(&Lab) -> Result<Status>,
+) -> Result<Status> {
     // The process ends after this, and freeing what the lab has read takes a while.
     let lab = ManuallyDrop::new(labs::open());
     let command = || if inputs.timings { timings::around(|| command(&lab)) } else { command(&lab) };
@@ -102,21 +108,46 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
     let chosen = Chosen::mutants(settings, &inputs)?;
     let wanted: Vec<&Input> =
         inputs.iter().filter(|input| !input.found || chosen.has_files_of(input)).collect();
+    let dealer = Dealer::new(settings.shard, &wanted);
     let outcomes = labs::map(lab, snippets_at_once(named, settings), &wanted, |lab, input| {
-        mutate(lab, input, &Options { list, ..settings.options(input.edition) }, &chosen)
+        mutate(lab, input, &Options { list, ..settings.options(input.edition) }, &chosen, &dealer)
     });
-    let (mut outcome, mut status) = combine(outcomes.into_iter().collect::<Result<_>>()?);
+    let (outcome, status) = combine(outcomes.into_iter().collect::<Result<_>>()?);
     if status == Status::Done || status == Status::FailsUnmutated {
         chosen.demand_matches(wanted.len())?;
     }
+    let (texts, paths) = (input::texts(&inputs), RepositoryPaths::find(&outcome));
+    let run = Finished { outcome, status, texts, list, paths, stamp: None };
+    let stamp = dealer.stamp(&Options { list, ..settings.options(Default::default()) }, &run)?;
+    conclude(Finished { stamp, ..run }, settings, &destinations, old)
+}
+
+/// A run whose reports are still to be written.
+pub struct Finished<'a> {
+    pub outcome: Outcome,
+    pub status: Status,
+    pub texts: Texts<'a>,
+    /// The mutants were only listed.
+    pub list: bool,
+    pub paths: RepositoryPaths,
+    /// Set if the run is a shard.
+    pub stamp: Option<Stamp>,
+}
+
+/// Compares the run with the baseline `old`, writes its reports, and holds it against the minimum score.
+pub fn conclude(
+    Finished { mut outcome, mut status, texts, list, paths, stamp }: Finished,
+    settings: &Settings,
+    destinations: &[Destination],
+    old: Option<Report>,
+) -> Result<Status> {
     if let (Outcome::Mutated(report), Some(old)) = (&mut outcome, &old) {
         report.comparison = Some(baseline::compare(old, report));
     }
 
     let _stage = stage::begin("render");
-    let texts = input::texts(&inputs);
     let kept = settings.baseline.as_ref().zip(old.and_then(|old| baseline::reason_to_keep(&old, &outcome)));
-    for destination in &destinations {
+    for destination in destinations {
         if let Some((path, reason)) = kept.as_ref().filter(|(path, _)| destination.is_file(path)) {
             output::warn(&render::warning(&format!(
                 "the baseline {} is left as it was, since {reason}",
@@ -124,7 +155,11 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
             )));
             continue;
         }
-        destination.write(&render::outcome(&outcome, destination.format, &texts, list)?)?;
+        let unmarked = || render::outcome(&outcome, destination.format, &texts, &paths, list);
+        destination.write(&match &stamp {
+            Some(stamp) => render::shard::marked(&outcome, stamp, destination.format, unmarked)?,
+            None => unmarked()?,
+        })?;
     }
     if let (Outcome::Mutated(report), Some(minimum)) = (&outcome, settings.min_score)
         && report.summary.score.is_some_and(|score| score < minimum)
@@ -136,12 +171,12 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
     Ok(status)
 }
 
-fn mutate(lab: &Lab, input: &Input, options: &Options, chosen: &Chosen) -> Result<Outcome> {
+fn mutate(lab: &Lab, input: &Input, options: &Options, chosen: &Chosen, dealer: &Dealer) -> Result<Outcome> {
     if input.package.as_ref().is_some_and(|manifest| !manifest.obstacles().is_empty()) {
         return Ok(Outcome::Stopped(with_obstacles(input, lab.test_chosen(&input.snippet, options, chosen))));
     }
     let mut meter = Meter::new(input.name());
-    Ok(match lab.run_chosen(&input.snippet, options, chosen, &mut |progress| meter.update(progress))? {
+    Ok(match dealer.run(lab, input, options, chosen, &mut |progress| meter.update(progress))? {
         Outcome::Stopped(report) => Outcome::Stopped(with_obstacles(input, report)),
         mutated => mutated,
     })

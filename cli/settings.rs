@@ -9,6 +9,7 @@ use mutarium_report::{Edition, Options};
 use serde::Deserialize;
 
 use crate::output::Format;
+use crate::shards::Shard;
 use crate::{input, labs, patterns};
 
 const FILE_NAME: &str = "mutarium.toml";
@@ -77,6 +78,9 @@ pub struct Settings {
     /// Mutate only the lines changed since HEAD branched off this Git revision
     #[arg(long, value_name = "REV", help_heading = "Choice")]
     pub since: Option<String>,
+    /// Run only the Kth of N equal shares of the mutants, with K from 1; `mutarium merge` joins the reports
+    #[arg(long, value_name = "K/N", help_heading = "Choice")]
+    pub shard: Option<Shard>,
     /// The report's format; give several for several reports [default: text]
     #[arg(long, value_enum, value_delimiter = ',', help_heading = "Reports")]
     pub format: Vec<Format>,
@@ -131,6 +135,7 @@ impl Settings {
             exclude_function: either(self.exclude_function, file.exclude_function),
             in_diff,
             since,
+            shard: self.shard.or(file.shard),
             format: either(self.format, file.format),
             output: either(self.output, file.output),
             baseline: self.baseline.or(file.baseline),

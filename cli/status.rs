@@ -1,11 +1,13 @@
 //! Exit statuses.
 
 use mutarium_report::{Standing, TestReport};
+use serde::{Deserialize, Serialize};
 
 use crate::{output, render};
 
 /// Where several snippets end differently, the highest status stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Status {
     Done = 0,
     /// A test did not pass, or the score is too low.

@@ -17,5 +17,8 @@ jobs:
       - run: cargo install --locked --git "$MUTARIUM_GIT" mutarium
         env:
           MUTARIUM_GIT: ${{ vars.MUTARIUM_GIT }}
-      # Without --since, it mutates the whole crate.
-      - run: mutarium run --since "origin/$GITHUB_BASE_REF" --min-score 80 --format github
+      # Without --since, it mutates the whole crate. For a crate in a subfolder, add `working-directory`.
+      # The Markdown becomes the job's summary, which lists every survivor. GitHub shows only ten as annotations.
+      - run: >
+          mutarium run --since "origin/$GITHUB_BASE_REF" --min-score 80
+          --format markdown --output "$GITHUB_STEP_SUMMARY" --format github

@@ -4,36 +4,39 @@ use mutarium_report::{Diagnostic, Level, Location, Report, TestReport};
 
 use super::printable;
 use super::readable::{Indexed, ignored_tests};
+use crate::repository::RepositoryPaths;
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &Report, paths: &RepositoryPaths) -> String {
     let indexed = Indexed::new(report);
-    let mut text: String = report.diagnostics.iter().map(diagnostic).collect();
+    let mut text: String = report.diagnostics.iter().map(|found| diagnostic(found, paths)).collect();
     for (file, mutant) in report.survivors() {
         let title = format!("Mutant {}: {}", indexed.verdict(mutant), mutant.description);
         let message = indexed.diff(file, mutant) + mutant.explanation.as_deref().unwrap_or_default();
-        text += &annotation("warning", file, mutant.location, &title, &message);
+        text += &annotation("warning", paths.of(file), mutant.location, &title, &message);
     }
     let figures = indexed.figures().into_iter().map(|(name, figure)| format!("{name}: {figure}"));
     text + &notice(&figures.chain(indexed.caveats()).collect::<Vec<_>>().join("\n"))
 }
 
-pub fn stopped(report: &TestReport) -> String {
-    let errors = report.diagnostics.iter().cloned().chain(report.failures()).map(|found| diagnostic(&found));
+pub fn stopped(report: &TestReport, paths: &RepositoryPaths) -> String {
+    let errors =
+        report.diagnostics.iter().cloned().chain(report.failures()).map(|found| diagnostic(&found, paths));
     errors.chain(ignored_tests(report.ignored_tests()).as_deref().map(notice)).collect()
 }
 
-fn notice(message: &str) -> String {
+pub fn notice(message: &str) -> String {
     format!("::notice title=Mutation testing::{}\n", escape(message))
 }
 
-fn diagnostic(diagnostic: &Diagnostic) -> String {
+fn diagnostic(diagnostic: &Diagnostic, paths: &RepositoryPaths) -> String {
     let kind = if diagnostic.level == Level::Warning { "warning" } else { "error" };
     let title = diagnostic.code.as_deref().unwrap_or("mutarium");
     let lines: Vec<&str> =
         std::iter::once(&diagnostic.message).chain(&diagnostic.notes).map(String::as_str).collect();
-    annotation(kind, &diagnostic.file, diagnostic.location(), title, &lines.join("\n"))
+    annotation(kind, paths.of(&diagnostic.file), diagnostic.location(), title, &lines.join("\n"))
 }
 
+/// GitHub attaches it only if `file` is a path from the repository's root.
 fn annotation(
     kind: &str,
     file: &str,

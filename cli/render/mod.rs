@@ -7,6 +7,7 @@ mod markdown;
 pub mod operators;
 mod pit;
 mod readable;
+pub mod shard;
 pub mod tests;
 mod text;
 
@@ -18,6 +19,7 @@ use anyhow::Result;
 use mutarium_report::Outcome;
 
 use crate::output::Format;
+use crate::repository::RepositoryPaths;
 
 pub use diagnostics::{bug_advice, diagnostics};
 
@@ -31,21 +33,27 @@ const BAD: Style = AnsiColor::Red.on_default();
 const NOTABLE: Style = AnsiColor::Yellow.on_default();
 
 /// The report in `format`. With `list`, the mutants were only listed, so the text has no verdicts.
-pub fn outcome(outcome: &Outcome, format: Format, texts: &Texts, list: bool) -> Result<String> {
+pub fn outcome(
+    outcome: &Outcome,
+    format: Format,
+    texts: &Texts,
+    paths: &RepositoryPaths,
+    list: bool,
+) -> Result<String> {
     Ok(match (outcome, format) {
         (_, Format::Json) => json(outcome)?,
         (Outcome::Mutated(report), Format::Text) if list => text::list(report, texts),
         (Outcome::Mutated(report), Format::Text) => text::render(report, texts),
         (Outcome::Mutated(report), Format::Html) => html::render(report, texts)?,
-        (Outcome::Mutated(report), Format::Pit) => pit::render(report)?,
+        (Outcome::Mutated(report), Format::Pit) => pit::render(report, paths)?,
         (Outcome::Mutated(report), Format::Markdown) => markdown::render(report, texts),
-        (Outcome::Mutated(report), Format::Github) => github::render(report),
+        (Outcome::Mutated(report), Format::Github) => github::render(report, paths),
         (Outcome::Stopped(report), Format::Text) => tests::stopped(report, texts),
         (Outcome::Stopped(report), Format::Markdown) => markdown::stopped(report, texts),
-        (Outcome::Stopped(report), Format::Github) => github::stopped(report),
+        (Outcome::Stopped(report), Format::Github) => github::stopped(report, paths),
         // These formats cannot hold errors. An empty report is written, so that an old file is not taken for this run's.
         (Outcome::Stopped(_), Format::Html | Format::Pit) => {
-            self::outcome(&Outcome::Mutated(Box::default()), format, texts, list)?
+            self::outcome(&Outcome::Mutated(Box::default()), format, texts, paths, list)?
         }
     })
 }

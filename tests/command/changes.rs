@@ -4,7 +4,7 @@ use crate::choice::functions;
 use crate::input::shop;
 use crate::{Folder, finish};
 
-fn git(folder: &Folder, arguments: &str) -> String {
+pub fn git(folder: &Folder, arguments: &str) -> String {
     let options = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false";
     finish(folder.command("git", &format!("{options} {arguments}")), "").exits(0).stdout
 }
@@ -17,7 +17,7 @@ fn committed_shop() -> Folder {
     folder
 }
 
-fn edit(folder: &Folder, file: &str, old: &str, new: &str) {
+pub fn edit(folder: &Folder, file: &str, old: &str, new: &str) {
     folder.write(file, folder.read(file).replace(old, new));
 }
 

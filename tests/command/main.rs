@@ -3,6 +3,7 @@
 mod changes;
 mod checks;
 mod choice;
+mod ci;
 mod constants;
 mod emit;
 mod evidence;
@@ -11,6 +12,7 @@ mod fuel;
 mod ignored;
 mod input;
 mod reports;
+mod shards;
 mod verdicts;
 mod wat;
 mod wording;

@@ -22,6 +22,7 @@ use mutarium_report::Location;
 
 use compiled::CompiledSnippet;
 pub use lab::{Lab, Shown};
+pub use matrix::analyse as analyse_matrix;
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::stage;

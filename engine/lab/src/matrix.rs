@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use mutarium_report::{Matrix, Report};
+use rustc_hash::FxHashMap;
 
-use crate::assemble::index;
-
+/// Each mutant's `killed_by` must hold all the tests that detect it.
 pub fn analyse(report: &Report) -> Matrix {
     let tests: Vec<&str> = report.tests().filter(|test| !test.ignored).map(|test| test.id.as_str()).collect();
-    let mut by_id = vec![Vec::new(); tests.iter().map(|id| index(id) as usize + 1).max().unwrap_or(0)];
+    let mut by_id: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (position, (_, mutant)) in report.mutants().enumerate() {
-        mutant.killed_by.iter().for_each(|id| by_id[index(id) as usize].push(position));
+        mutant.killed_by.iter().for_each(|id| by_id.entry(id).or_default().push(position));
     }
-    let kills: Vec<_> = tests.iter().map(|id| std::mem::take(&mut by_id[index(id) as usize])).collect();
+    let kills: Vec<_> = tests.iter().map(|id| by_id.remove(id).unwrap_or_default()).collect();
     let is_needed = cover(&kills, report.mutants().count());
     let mut matrix = Matrix::default();
     for ((test, kills), is_needed) in tests.into_iter().zip(&kills).zip(is_needed) {

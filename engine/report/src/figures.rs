@@ -146,6 +146,21 @@ impl Counts {
     }
 }
 
+impl std::ops::Add for Counts {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            killed: self.killed + other.killed,
+            timeout: self.timeout + other.timeout,
+            survived: self.survived + other.survived,
+            no_coverage: self.no_coverage + other.no_coverage,
+            ignored: self.ignored + other.ignored,
+            pending: self.pending + other.pending,
+        }
+    }
+}
+
 impl FromIterator<Status> for Counts {
     fn from_iter<I: IntoIterator<Item = Status>>(statuses: I) -> Self {
         let mut counts = Self::default();
