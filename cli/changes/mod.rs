@@ -2,6 +2,7 @@
 
 mod diff;
 mod git;
+mod origin;
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -5,6 +5,7 @@ mod checks;
 mod choice;
 mod ci;
 mod constants;
+mod diff_paths;
 mod emit;
 mod evidence;
 mod explain;
