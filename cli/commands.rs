@@ -25,7 +25,7 @@ pub fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Test { inputs, basics, format, emit } => {
             let settings = Settings::from(basics).complete()?;
-            once_or_watching(&inputs, |lab| match (emit, format) {
+            once_or_watching(&inputs, &settings, |lab| match (emit, format) {
                 (None, _) => test(lab, &inputs, &settings, format),
                 (Some(stage), TextOrJson::Text) => {
                     emit::print(lab, &input::gather(lab, &inputs.paths)?, &settings, stage)
@@ -42,7 +42,7 @@ pub fn execute(command: Command) -> Result<Status> {
                     "standard input can hold the snippet or the diff, but not both"
                 );
             }
-            once_or_watching(&inputs, |lab| run(lab, &inputs, &settings, list))
+            once_or_watching(&inputs, &settings, |lab| run(lab, &inputs, &settings, list))
         }
         Command::Merge(arguments) => shards::merge::execute(arguments),
         Command::Show { file, mutant, operators, basics } => {
@@ -69,12 +69,13 @@ fn done(printed: Result<()>) -> Result<Status> {
 
 fn once_or_watching(
     inputs: &Inputs,
+    settings: &Settings,
     command: impl Fn(&Lab) -> Result<Status>,
 ) -> Result<Status> {
     // The process ends after this, and freeing what the lab has read takes a while.
     let lab = ManuallyDrop::new(labs::open());
     let command = || if inputs.timings { timings::around(|| command(&lab)) } else { command(&lab) };
-    if inputs.watch { watch::repeat(&lab, &inputs.paths, command) } else { command() }
+    if inputs.watch { watch::repeat(&lab, &inputs.paths, &settings.output, command) } else { command() }
 }
 
 /// `--timings` measures one thread, so it takes the snippets one after another.

@@ -1,42 +1,154 @@
-//! Repeats a command whenever a source file changes.
+//! Repeats a command whenever a source file is changed, added or removed.
 
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use mutarium_lab::Lab;
-use notify::{Event, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use same_file::Handle;
+use walkdir::WalkDir;
 
 use crate::status::{self, Status};
-use crate::{input, output};
+use crate::{input, output, render};
 
 /// An editor saves in several steps, so a run waits until the files have been still for this long.
 const SETTLE: Duration = Duration::from_millis(40);
 
-/// Ends only when the user interrupts it, or the files can no longer be watched.
-pub fn repeat(lab: &Lab, paths: &[PathBuf], mut command: impl FnMut() -> Result<Status>) -> Result<Status> {
+enum Change {
+    Source,
+    /// This may be a folder that has come or gone. The files in it cause no event of their own.
+    Folder(PathBuf),
+}
+
+/// Folders are watched rather than files, since many editors save by renaming a new file. They are watched one by
+/// one, since a whole tree would include the thousands in `target/`.
+struct Folders {
+    watcher: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+}
+
+/// Ends only when the user interrupts it, or the files can no longer be watched. `command` writes `reports`.
+pub fn repeat(
+    lab: &Lab,
+    paths: &[PathBuf],
+    reports: &[PathBuf],
+    mut command: impl FnMut() -> Result<Status>,
+) -> Result<Status> {
     ensure!(!paths.iter().any(|path| input::is_standard_input(path)), "--watch cannot watch standard input");
     let (sender, changes) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|path| matters(path))) {
-            // The receiver outlives the watcher.
-            let _ = sender.send(());
+    let own_reports = reports.to_owned();
+    let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        for change in event.map(|event| changes_in(event, &own_reports)).unwrap_or_default() {
+            // This fails only when the process is ending.
+            let _ = sender.send(change);
         }
     })?;
+    let mut folders = Folders { watcher, watched: BTreeSet::new() };
     loop {
-        // Folders are watched rather than files, since many editors save by renaming a new file.
-        for folder in input::folders(lab, paths) {
-            let watched = watcher.watch(&folder, RecursiveMode::NonRecursive);
-            watched.with_context(|| format!("cannot watch {}", folder.display()))?;
+        let needed = input::folders(lab, paths);
+        let caches: Vec<&PathBuf> = needed.iter().filter(|folder| is_cache(folder)).collect();
+        for folder in needed.iter().filter(|folder| !caches.iter().any(|cache| folder.starts_with(cache))) {
+            folders.add(folder)?;
         }
+        ensure!(!folders.watched.is_empty(), "there is no folder to watch; name a snippet that exists");
+        let sources = folders.sources(reports);
         status::or_usage(command());
         output::warn("\nWatching for changes. Press Ctrl-C to stop.\n\n");
-        changes.recv()?;
-        while changes.recv_timeout(SETTLE).is_ok() {}
+
+        let mut is_edited = false;
+        loop {
+            let settling = std::iter::from_fn(|| changes.recv_timeout(SETTLE).ok());
+            for change in std::iter::once(changes.recv()?).chain(settling) {
+                match change {
+                    Change::Source => is_edited = true,
+                    Change::Folder(path) => folders.add_tree(&path)?,
+                }
+            }
+            if is_edited || folders.sources(reports) != sources {
+                break;
+            }
+        }
     }
 }
 
-fn matters(path: &Path) -> bool {
-    input::is_snippet(path) || path.extension().is_some_and(|extension| extension == "toml")
+impl Folders {
+    /// Watches it anew even if it is known, since it may have been removed and made again.
+    fn add(&mut self, folder: &Path) -> Result<()> {
+        let Ok(path) = folder.canonicalize() else { return Ok(()) };
+        match self.watcher.watch(&path, RecursiveMode::NonRecursive) {
+            Ok(()) => _ = self.watched.insert(path),
+            Err(_) if !path.exists() => {}
+            Err(error) => return Err(error).with_context(|| format!("cannot watch {}", folder.display())),
+        }
+        Ok(())
+    }
+
+    fn add_tree(&mut self, top: &Path) -> Result<()> {
+        let is_wanted = |path: &Path| {
+            !(is_hidden(path) || path.ends_with("target") || path.ends_with("node_modules") || is_cache(path))
+        };
+        let tree = WalkDir::new(top).into_iter();
+        let tree = tree.filter_entry(|entry| entry.file_type().is_dir() && is_wanted(entry.path()));
+        tree.flatten().try_for_each(|entry| self.add(entry.path()))
+    }
+
+    fn sources(&self, reports: &[PathBuf]) -> BTreeSet<PathBuf> {
+        let entries = self.watched.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|path| is_source(path, reports)).collect()
+    }
+}
+
+fn changes_in(event: Event, reports: &[PathBuf]) -> Vec<Change> {
+    // The system has dropped events.
+    if event.need_rescan() {
+        return vec![Change::Source];
+    }
+    let kind = event.kind;
+    let comes_or_goes =
+        kind.is_create() || kind.is_remove() || matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
+    let change = |path: PathBuf| match is_source(&path, reports) {
+        true => Some(Change::Source),
+        false => (comes_or_goes && !path.is_file()).then_some(Change::Folder(path)),
+    };
+    event.paths.into_iter().filter(|_| !kind.is_access()).filter_map(change).collect()
+}
+
+fn is_source(path: &Path, reports: &[PathBuf]) -> bool {
+    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension == wanted);
+    // A crate can include Markdown, with its examples, in its documentation.
+    let is_in_crate = || path.ancestors().skip(1).any(|folder| folder.join("Cargo.toml").is_file());
+    let is_documentation = || has_extension("md") && is_in_crate() && !is_own_report(path, reports);
+    // Emacs marks a file with unsaved edits by a link beside it, such as `.#lib.rs`.
+    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"));
+    !is_lock && (input::is_snippet(path) || has_extension("toml") || is_documentation())
+}
+
+/// A report gets into a file by `--output`, by the shell's `>`, or through a program such as `tee`.
+fn is_own_report(path: &Path, reports: &[PathBuf]) -> bool {
+    let is_stream = || {
+        let Ok(file) = Handle::from_path(path) else { return false };
+        [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|stream| stream == file)
+    };
+    let reads_like_one = || {
+        let mut start = Vec::new();
+        let _ = File::open(path).and_then(|file| file.take(100).read_to_end(&mut start));
+        render::is_markdown_report(&String::from_utf8_lossy(&start))
+    };
+    reports.iter().any(|report| report.canonicalize().is_ok_and(|report| report == path))
+        || path.is_file() && (is_stream() || reads_like_one())
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Cargo marks its target folder so, whatever that is called.
+fn is_cache(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").exists()
 }

@@ -6,6 +6,13 @@ use mutarium_report::{Report, TestReport};
 use super::readable::{Indexed, place, remedy};
 use super::{Texts, printable};
 
+const STOPPED_HEADING: &str = "# No mutant could run";
+
+/// Whether a file that starts so is such a report.
+pub fn is_report(start: &str) -> bool {
+    start.starts_with(STOPPED_HEADING) || start.starts_with(&format!("# {}: ", Figure::Score.title()))
+}
+
 pub fn render(report: &Report, texts: &Texts) -> String {
     let indexed = Indexed::new(report);
     let mut text = format!("# {}: {}\n\n", Figure::Score.title(), report.summary.mutants.score());
@@ -48,7 +55,7 @@ pub fn render(report: &Report, texts: &Texts) -> String {
 }
 
 pub fn stopped(report: &TestReport, texts: &Texts) -> String {
-    format!("# No mutant could run\n{}", plain_block(&super::tests::render(report, texts)))
+    format!("{STOPPED_HEADING}\n{}", plain_block(&super::tests::render(report, texts)))
 }
 
 fn plain_block(styled: &str) -> String {

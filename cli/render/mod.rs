@@ -22,6 +22,7 @@ use crate::output::Format;
 use crate::repository::RepositoryPaths;
 
 pub use diagnostics::{bug_advice, diagnostics};
+pub use markdown::is_report as is_markdown_report;
 
 /// The text of each file that a diagnostic may point into, by name.
 pub type Texts<'a> = BTreeMap<&'a str, &'a str>;

@@ -16,6 +16,7 @@ mod reports;
 mod shards;
 mod verdicts;
 mod wat;
+mod watching;
 mod wording;
 
 use std::io::Write;
