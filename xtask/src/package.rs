@@ -18,7 +18,9 @@ pub fn all(shell: &Shell) -> Result<()> {
     let built_in = root.join("target/web/built-in");
     Site::read(&root.join(site))?.export(&built_in)?;
     cmd!(shell, "cargo build --release --target-dir target").env("MUTARIUM_BUILT_IN_SITE", built_in).run()?;
-    shell.copy_file(format!("target/release/mutarium{}", env::consts::EXE_SUFFIX), FOLDER)?;
+    for binary in ["mutarium", "cargo-mutarium"] {
+        shell.copy_file(format!("target/release/{binary}{}", env::consts::EXE_SUFFIX), FOLDER)?;
+    }
 
     let archive = format!("{FOLDER}/mutarium-site-{}.tar.gz", env!("CARGO_PKG_VERSION"));
     cmd!(shell, "tar -czf {archive} -C {site} .").run()?;
