@@ -104,7 +104,9 @@ fn a_hook_runs_before_the_destructors() {
         let _guard = Finally(|| println!("dropped"));
         action()
     };
-    let actions: [&dyn Fn(); 6] = [
+    let actions: [&dyn Fn(); 8] = [
+        &|| _ = (&vec![1]) [ zero + 1 ],
+        &|| _ = [1].as_slice()[zero + 1],
         &|| panic!("é {zero}"),
         &|| panic_any(7u8),
         &|| resume_unwind(Box::new("unheard")),

@@ -273,6 +273,7 @@ pub enum ExprKind {
     Index {
         base: ExprId,
         index: ExprId,
+        brackets: Span,
     },
     Deref(ExprId),
     Borrow(Mutability, ExprId),

@@ -198,7 +198,9 @@ pub enum CallOrigin {
     /// `Deref::deref` or `deref_mut`. The call is always the operand of a `Deref` node.
     Deref,
     /// `Index::index` or `index_mut`. The call is always the operand of a `Deref` node.
-    Index,
+    Index {
+        brackets: Span,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

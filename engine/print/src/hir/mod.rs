@@ -56,7 +56,7 @@ impl Printer<'_> {
                 Code::atom(code::record(&self.value_path(path), fields, base))
             }
             ExprKind::Field { base, name, .. } => expr(base).then(format!(".{name}")),
-            ExprKind::Index { base, index } => expr(base).then(code::array([expr(index)])),
+            ExprKind::Index { base, index, .. } => expr(base).then(code::array([expr(index)])),
             ExprKind::Deref(pointer) => expr(pointer).prefixed("*"),
             ExprKind::Borrow(mutability, place) => expr(place).prefixed(code::borrow(*mutability, false)),
             ExprKind::RawBorrow(mutability, place) => expr(place).prefixed(code::raw_borrow(*mutability)),

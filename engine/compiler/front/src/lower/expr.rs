@@ -327,7 +327,11 @@ impl<'a> Front<'a> {
 
     fn lower_index(&mut self, indexed: &'a syn::ExprIndex) -> ExprId {
         let (base, index) = (self.lower_expr(&indexed.expr), self.lower_expr(&indexed.index));
-        self.add_expr(ExprKind::Index { base, index }, self.up_to(base, indexed.bracket_token.span.join()))
+        let brackets = indexed.bracket_token.span.join();
+        self.add_expr(
+            ExprKind::Index { base, index, brackets: self.tokens.span(brackets) },
+            self.up_to(base, brackets),
+        )
     }
 
     fn lower_repeat(&mut self, repeat: &'a syn::ExprRepeat) -> ExprId {

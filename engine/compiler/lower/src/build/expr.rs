@@ -213,8 +213,10 @@ impl Builder<'_> {
     fn call(&mut self, result: Local, id: ExprId, callee: ExprId, args: &[ExprId], origin: CallOrigin) {
         let expr = self.expr(id);
         let span = match origin {
-            CallOrigin::Method { name_span } if expr.span.contains(name_span) => {
-                Span { start: name_span.start, ..expr.span }
+            CallOrigin::Method { name_span: part } | CallOrigin::Index { brackets: part }
+                if expr.span.contains(part) =>
+            {
+                Span { start: part.start, ..expr.span }
             }
             _ => expr.span,
         };

@@ -73,7 +73,7 @@ impl Builder<'_> {
             | ExprKind::Counted(_, base) => {
                 self.extend_place(*base, lifetime);
             }
-            ExprKind::Call { args, origin: CallOrigin::Deref | CallOrigin::Index, .. } => {
+            ExprKind::Call { args, origin: CallOrigin::Deref | CallOrigin::Index { .. }, .. } => {
                 self.extend_temporaries(args[0], lifetime);
             }
             _ => {

@@ -63,7 +63,7 @@ impl Proposer<'_> {
                 CallOrigin::Unary(op, op_span) => self.unary(expr, op, op_span, args[0]),
                 CallOrigin::Method { name_span } => self.method(expr, *callee, name_span),
                 CallOrigin::Call => self.range(expr),
-                CallOrigin::CallTrait | CallOrigin::Deref | CallOrigin::Index => {}
+                CallOrigin::CallTrait | CallOrigin::Deref | CallOrigin::Index { .. } => {}
             },
             ExprKind::Adt { .. } => self.range(expr),
             ExprKind::Literal(literal) => self.literal(expr, literal),

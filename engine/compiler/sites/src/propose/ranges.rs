@@ -85,7 +85,7 @@ impl Proposer<'_> {
         let other = self.other_range(ends, is_inclusive)?;
         let existing = |expr| Node { kind: NodeKind::Existing(expr), ty: tree.ty(expr).clone() };
         let call = match origin {
-            CallOrigin::Index if operands[1] == range => {
+            CallOrigin::Index { .. } if operands[1] == range => {
                 let args: Tys = [args[0].clone(), other.ty.clone()].into();
                 tree.oracle()
                     .holds(&TraitRef::new(program.parent(def), args.clone()))

@@ -57,7 +57,7 @@ impl Inference<'_> {
             Written::Repeat { value, count } => self.check_repeat(*value, count, span, expect),
             Written::Struct { path, fields, base } => self.check_struct(path, fields, *base, span, expect),
             Written::Field { base, name, name_span } => self.check_field(*base, name, *name_span, span),
-            Written::Index { base, index } => self.check_index(*base, *index, span),
+            Written::Index { base, index, brackets } => self.check_index(*base, *index, *brackets, span),
             Written::Deref(operand) => self.check_deref(*operand, span),
             Written::Borrow(mutability, operand) => self.check_borrow(*mutability, *operand, span, expect),
             Written::RawBorrow(mutability, operand) => {

@@ -111,7 +111,7 @@ impl Inference<'_> {
             place = match self.exprs[place].kind {
                 ExprKind::Field(base, _) | ExprKind::Index { base, .. } => base,
                 ExprKind::Deref(pointer) => match (&self.exprs[pointer].kind, self.ty(pointer).kind()) {
-                    (ExprKind::Call { origin: CallOrigin::Deref | CallOrigin::Index, .. }, _) => {
+                    (ExprKind::Call { origin: CallOrigin::Deref | CallOrigin::Index { .. }, .. }, _) => {
                         match self.call_mutable_form(pointer) {
                             Some(receiver) => receiver,
                             None => return,
@@ -236,7 +236,13 @@ impl Inference<'_> {
         !span.is_written() || self.program.is_visible(visibility, self.owner)
     }
 
-    pub(super) fn check_index(&mut self, base: hir::ExprId, index: hir::ExprId, span: Span) -> ExprId {
+    pub(super) fn check_index(
+        &mut self,
+        base: hir::ExprId,
+        index: hir::ExprId,
+        brackets: Span,
+        span: Span,
+    ) -> ExprId {
         let (base, base_ty) = self.known_operand(base);
         let index = self.check(index, Expect::Nothing);
         let index_ty = self.refined(&self.ty(index));
@@ -257,7 +263,7 @@ impl Inference<'_> {
             let args: Tys = [ty, self.solver.fresh()].into();
             if self.solver.may_hold(self.solver.lang_goal(Lang::Index, args.clone())) {
                 let base = self.deref_along(base, &chain[..=step]);
-                return self.call_index(base, index, args, span);
+                return self.call_index(base, index, args, brackets, span);
             }
         }
         let message = format!("cannot index into a value of type `{}`", self.show(&base_ty));
@@ -268,7 +274,7 @@ impl Inference<'_> {
         self.reject(&base_ty, refused)
     }
 
-    fn call_index(&mut self, base: ExprId, index: ExprId, args: Tys, span: Span) -> ExprId {
+    fn call_index(&mut self, base: ExprId, index: ExprId, args: Tys, brackets: Span, span: Span) -> ExprId {
         self.require_lang(Lang::Index, args.clone(), self.exprs[index].span);
         let index = self.coerce(index, &args[1]);
         self.settle();
@@ -278,7 +284,7 @@ impl Inference<'_> {
         let call = self.implicit_call(
             method,
             vec![receiver, index],
-            CallOrigin::Index,
+            CallOrigin::Index { brackets },
             Ty::reference(Mutability::Shared, element.clone()),
             span,
         );
