@@ -29,7 +29,7 @@ struct Problem {
 #[derive(Debug, PartialEq)]
 struct Test {
     outcome: String,
-    /// What a test that passed printed, up to any panic.
+    /// What a test that passed printed, up to any report of a panic. rustc's holds the thread's number.
     output: String,
 }
 
@@ -141,7 +141,7 @@ fn mutarium(path: &Path) -> Result<Findings> {
         });
     let tests = items(&report["tests"]).map(|test| {
         let has_passed = test["outcome"] == "passed";
-        let output = if has_passed { text(&test["output"]) } else { String::new() };
+        let output = if has_passed { before_any_panic(&text(&test["output"])) } else { String::new() };
         (text(&test["name"]), Test { outcome: text(&test["outcome"]), output })
     });
     Ok(Findings { problems: problems.collect(), tests: tests.collect() })
@@ -192,9 +192,14 @@ fn run_alone(binary: &Path, name: &str) -> Result<Test> {
     let outcome = match ran.status.success() {
         true if report.contains("; 1 ignored;") => "ignored",
         true => "passed",
+        false if String::from_utf8_lossy(&ran.stderr).contains("has overflowed its stack") => "exhausted",
         false => "failed",
     };
     let shown = report.split_once(" stdout ----\n").and_then(|(_, rest)| rest.rsplit_once("\n\nsuccesses:"));
-    let output = shown.map_or("", |(output, _)| output.split("\nthread '").next().unwrap_or_default());
-    Ok(Test { outcome: outcome.to_owned(), output: output.to_owned() })
+    Ok(Test { outcome: outcome.to_owned(), output: before_any_panic(shown.map_or("", |(output, _)| output)) })
+}
+
+fn before_any_panic(output: &str) -> String {
+    let starts = ["\nthread '", "\nthread panicked at "].into_iter().filter_map(|start| output.find(start));
+    output[..starts.min().unwrap_or(output.len())].to_owned()
 }

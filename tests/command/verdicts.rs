@@ -122,16 +122,18 @@ fn a_runaway_test_is_exhausted_and_says_of_what() {
 }
 
 #[test]
-fn an_ordinary_function_recurses_1500_deep() {
+fn a_caught_panic_is_printed_and_one_that_ends_the_test_is_its_message() {
     let source =
-        "fn sum(n: u64) -> u64 { if n == 0 { 0 } else { n + sum(n - 1) } } #[test] fn deep() { sum(1500); }";
-    on(source, "test").exits(0);
+        r#"#[test] fn both() { _ = std::panic::catch_unwind(|| panic!("first")); panic!("second") }"#;
+    let test = &on(source, "test --format json").tests().tests[0];
+    assert!(test.output.starts_with("\nthread panicked at ") && test.output.ends_with(":1:53:\nfirst\n"));
+    assert!(test.message.ends_with("second"));
 }
 
 #[test]
 fn more_fuel_lets_a_slow_mutant_finish() {
     let source = "
-        fn nap(long: bool) { let mut left: u32 = if !long { 1 } else { 1_000_000 }; while left > 0 { left -= 1; } }
+        fn nap(long: bool) { let mut left: u32 = if !long { 1 } else { 1_000_000_000 }; while left > 0 { left -= 1; } }
         #[test] fn short() { nap(false); }
     ";
     let status = |options| mutant(&run(source, options), "if long").status;

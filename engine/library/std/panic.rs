@@ -10,7 +10,13 @@ use crate::sync::{self, Arc};
 use crate::unwinding::{self, Hook, Panic, Payload};
 
 #[observes_unwinding]
-pub fn catch_unwind<F: FnOnce() -> R + UnwindSafe, R>(f: F) -> crate::thread::Result<R> { unwinding::catch(f) }
+pub fn catch_unwind<F: FnOnce() -> R + UnwindSafe, R>(f: F) -> crate::thread::Result<R> {
+    unwinding::set_hook(&CallHook);
+    let was_catching = crate::mem::replace(&mut IS_CATCHING, true);
+    let result = unwinding::catch(f);
+    IS_CATCHING = was_catching;
+    result
+}
 
 #[observes_unwinding]
 pub fn resume_unwind(payload: Box<dyn Any + Send>) -> ! { unwinding::resume(payload) }
@@ -21,13 +27,27 @@ pub fn panic_any<M: 'static + Any + Send>(msg: M) -> ! { unwinding::raise(Payloa
 type BoxedHook = Box<dyn Fn(&PanicHookInfo<'_>) + 'static + Sync + Send>;
 
 static mut HOOK: Option<BoxedHook> = None;
+static mut IS_CATCHING: bool = false;
+/// How many more panics the default hook prints. A test that catches one for each input must not run out of output.
+static mut REPORTS_LEFT: u32 = 1000;
+
+/// A panic that nothing catches is not printed, since it becomes the test's message.
+fn default_hook(info: &PanicHookInfo<'_>) {
+    if IS_CATCHING && REPORTS_LEFT > 0 {
+        REPORTS_LEFT -= 1;
+        let text = info.payload_as_str().unwrap_or("Box<dyn Any>");
+        crate::rt::print_error(format_args!("\nthread panicked at {}:\n{text}\n", info.location))
+    }
+}
 
 struct CallHook;
 
 impl Hook for CallHook {
     fn report(&self, panic: &Panic) {
-        if let Some(hook) = &HOOK {
-            hook(&PanicHookInfo { payload: &panic.payload, location: &Location::at(panic.offset) })
+        let info = PanicHookInfo { payload: &panic.payload, location: &Location::at(panic.offset) };
+        match &HOOK {
+            Some(hook) => hook(&info),
+            None => default_hook(&info),
         }
     }
 }
@@ -45,11 +65,10 @@ pub fn set_hook(hook: BoxedHook) {
     replace_hook(Some(hook));
 }
 
-/// The default hook prints nothing, since a test's report holds the panic that ended it.
 pub fn take_hook() -> BoxedHook {
     match replace_hook(None) {
         Some(hook) => hook,
-        None => Box::new(|_: &PanicHookInfo<'_>| {}),
+        None => Box::new(|info: &PanicHookInfo<'_>| default_hook(info)),
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Panic {
     is_assertion: bool,
 }
 
-/// Keeps the code for hooks and locations out of a program that sets no hook.
+/// Keeps the code for hooks and locations out of a program that neither sets a hook nor catches a panic.
 pub(crate) trait Hook {
     fn report(&self, panic: &Panic);
 }
