@@ -53,8 +53,9 @@ pub enum Conclusion {
     Unspecified,
 }
 
+/// What the search has learnt of one target so far.
 #[derive(Default)]
-struct Hunt {
+struct Progress {
     effort: u64,
     inputs_tried: u32,
     /// How many long runs of the mutant have shown nothing.
@@ -74,7 +75,7 @@ struct Searcher<'a> {
     catalogue: &'a Catalogue,
     runner: &'a mut dyn HarnessRunner,
     targets: &'a [Target],
-    hunts: Vec<Hunt>,
+    progress: Vec<Progress>,
     generator: Generator<'a>,
     /// For each call, the arguments that did something new.
     kept: Vec<Vec<(Value, Path)>>,
@@ -86,17 +87,17 @@ struct Searcher<'a> {
 
 /// Gives a conclusion for each target.
 pub fn search(catalogue: &Catalogue, runner: &mut dyn HarnessRunner, targets: &[Target]) -> Vec<Conclusion> {
-    let hunt = |target: &Target| {
+    let start = |target: &Target| {
         let holds = |call: &usize| {
             target
                 .function
                 .as_ref()
                 .is_some_and(|range| range.contains(&catalogue.calls[*call].name_span.start))
         };
-        Hunt { own_calls: (0..catalogue.calls.len()).filter(holds).collect(), ..Hunt::default() }
+        Progress { own_calls: (0..catalogue.calls.len()).filter(holds).collect(), ..Progress::default() }
     };
     let mut searcher = Searcher {
-        hunts: targets.iter().map(hunt).collect(),
+        progress: targets.iter().map(start).collect(),
         generator: Generator::new(catalogue),
         kept: vec![Vec::new(); catalogue.calls.len()],
         novelties: FxHashSet::default(),
@@ -113,7 +114,7 @@ pub fn search(catalogue: &Catalogue, runner: &mut dyn HarnessRunner, targets: &[
     (0..targets.len()).map(|target| searcher.conclude(target)).collect()
 }
 
-impl Hunt {
+impl Progress {
     fn is_open(&self) -> bool {
         // If a mutant panics on one input, an input on which it gives a wrong result is usually found soon, if there
         // is one.
@@ -142,16 +143,16 @@ fn path(trial: &Trial) -> Path {
 impl Searcher<'_> {
     fn round(&mut self, own_only: bool) {
         let mut is_promising = vec![false; self.catalogue.calls.len()];
-        for hunt in self.hunts.iter().filter(|hunt| hunt.is_open()) {
+        for progress in self.progress.iter().filter(|progress| progress.is_open()) {
             // While nothing has reached a mutant, or nothing has been seen through its own function, any call may.
-            if !own_only && (hunt.reaching_calls.is_clear() || self.kept.iter().any(Vec::is_empty)) {
+            if !own_only && (progress.reaching_calls.is_clear() || self.kept.iter().any(Vec::is_empty)) {
                 is_promising
                     .iter_mut()
                     .zip(&self.kept)
-                    .for_each(|(is, kept)| *is |= hunt.reaching_calls.is_clear() || kept.is_empty());
+                    .for_each(|(is, kept)| *is |= progress.reaching_calls.is_clear() || kept.is_empty());
             }
-            let reaching = hunt.reaching_calls.ones().filter(|_| !own_only);
-            hunt.own_calls.iter().copied().chain(reaching).for_each(|call| is_promising[call] = true);
+            let reaching = progress.reaching_calls.ones().filter(|_| !own_only);
+            progress.own_calls.iter().copied().chain(reaching).for_each(|call| is_promising[call] = true);
         }
         let allowed = if own_only { ORIGINAL_EFFORT / 2 } else { ORIGINAL_EFFORT };
         for call in (0..is_promising.len()).filter(|&call| is_promising[call]) {
@@ -209,10 +210,10 @@ impl Searcher<'_> {
             self.kept[call].push((arguments.clone(), path));
         }
         for target in 0..self.targets.len() {
-            let hunt = &mut self.hunts[target];
+            let progress = &mut self.progress[target];
             if original.marks[self.targets[target].mark] != 0 {
-                hunt.reaching_calls.grow_and_insert(call);
-                if hunt.is_open() && (!own_only || hunt.own_calls.contains(&call)) {
+                progress.reaching_calls.grow_and_insert(call);
+                if progress.is_open() && (!own_only || progress.own_calls.contains(&call)) {
                     self.compare(target, arguments, &original);
                 }
             }
@@ -230,9 +231,9 @@ impl Searcher<'_> {
             let Some(count @ 1..=MOST_ENUMERATED) = catalogue.count_all(&details.arguments) else { continue };
             // The range of a nested function lies inside that of the outer function, but the nested one cannot be
             // called.
-            let is_candidate = |hunt: &Hunt| hunt.best.is_none() && hunt.own_calls == [call];
+            let is_candidate = |progress: &Progress| progress.best.is_none() && progress.own_calls == [call];
             let mut unrefuted: Vec<usize> =
-                (0..self.hunts.len()).filter(|&target| is_candidate(&self.hunts[target])).collect();
+                (0..self.progress.len()).filter(|&target| is_candidate(&self.progress[target])).collect();
             for number in 0..count {
                 let arguments =
                     catalogue.nth_of_all(&details.arguments, number).map(|parts| Value::Made(call, parts));
@@ -259,18 +260,18 @@ impl Searcher<'_> {
                             || self.compare(target, &arguments, &original))
                 });
             }
-            unrefuted.into_iter().for_each(|target| self.hunts[target].proved_on = Some(count));
+            unrefuted.into_iter().for_each(|target| self.progress[target].proved_on = Some(count));
         }
     }
 
     fn conclude(&mut self, target: usize) -> Conclusion {
-        let hunt = std::mem::take(&mut self.hunts[target]);
-        let kill = hunt.best.and_then(|found| self.simplest_kill(target, &found));
-        match (kill, hunt.proved_on) {
+        let progress = std::mem::take(&mut self.progress[target]);
+        let kill = progress.best.and_then(|found| self.simplest_kill(target, &found));
+        match (kill, progress.proved_on) {
             (Some(kill), _) => Conclusion::Killed(kill),
             (None, Some(count)) => Conclusion::Equivalent(count),
-            (None, None) if hunt.saw_unspecified_difference => Conclusion::Unspecified,
-            (None, None) => Conclusion::NotFound(hunt.inputs_tried),
+            (None, None) if progress.saw_unspecified_difference => Conclusion::Unspecified,
+            (None, None) => Conclusion::NotFound(progress.inputs_tried),
         }
     }
 }

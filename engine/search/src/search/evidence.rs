@@ -76,10 +76,10 @@ fn is_unspecified(original: &Trial, mutated: &Trial) -> bool {
 impl Searcher<'_> {
     /// Notes a difference if there is one, and says whether the two are sure to do exactly the same.
     pub(super) fn compare(&mut self, target: usize, arguments: &Value, original: &Trial) -> bool {
-        let hunt = &mut self.hunts[target];
-        hunt.inputs_tried += 1;
+        let progress = &mut self.progress[target];
+        progress.inputs_tried += 1;
         // The usual order of a hash map may hide the difference, as when it happens to be sorted.
-        let other_seeds = match u64::from(hunt.inputs_tried) {
+        let other_seeds = match u64::from(progress.inputs_tried) {
             _ if !self.catalogue.has_hash_order || original.hazard != Some(Hazard::Varying) => 0..0,
             tried if tried <= INPUTS_WITH_ALL_SEEDS.into() => 1..MUTANT_SEEDS + 1,
             tried => tried..tried + 1,
@@ -103,21 +103,21 @@ impl Searcher<'_> {
         keys: Variation,
         original: &Trial,
     ) -> Option<Trial> {
-        let hunt = &self.hunts[target];
-        let best = hunt.best.as_ref().map(|difference| difference.rank);
-        let is_patient = hunt.disappointments < MOST_DISAPPOINTMENTS
+        let progress = &self.progress[target];
+        let best = progress.best.as_ref().map(|difference| difference.rank);
+        let is_patient = progress.disappointments < MOST_DISAPPOINTMENTS
             && best.is_none_or(|best| best > Rank::MutantNeverEnds);
         let mutated = self.run_mutant(target, &tape(arguments, keys)?, original, is_patient);
         let rank =
             (self.rank(arguments, original, &mutated)).filter(|&rank| best.is_none_or(|best| rank < best));
         let is_unsteady = rank.is_some() && !self.is_steady(arguments, original, QUICK_SEEDS);
         let differs = mutated.ending != original.ending && mutated.ending != Ending::Exhausted;
-        let hunt = &mut self.hunts[target];
-        hunt.effort += RUN_COST + mutated.fuel;
-        hunt.disappointments += u32::from(is_patient && mutated.ending == Ending::Exhausted);
-        hunt.saw_unspecified_difference |= is_unsteady || differs && is_unspecified(original, &mutated);
+        let progress = &mut self.progress[target];
+        progress.effort += RUN_COST + mutated.fuel;
+        progress.disappointments += u32::from(is_patient && mutated.ending == Ending::Exhausted);
+        progress.saw_unspecified_difference |= is_unsteady || differs && is_unspecified(original, &mutated);
         if let Some(rank) = rank.filter(|_| !is_unsteady) {
-            hunt.best = Some(Difference { rank, arguments: arguments.clone(), keys });
+            progress.best = Some(Difference { rank, arguments: arguments.clone(), keys });
         }
         Some(mutated)
     }
