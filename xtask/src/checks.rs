@@ -10,7 +10,7 @@ use crate::setup::{self, BROWSERS, WasmToolchain};
 use crate::wasm;
 
 pub fn all(shell: &Shell) -> Result<()> {
-    setup::rust_linters(shell)?;
+    setup::rust_components(shell)?;
     let npx = setup::npx(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "{npx} oxlint --type-aware --deny-warnings").run()?;

@@ -92,8 +92,12 @@ fn from_conda(shell: &Shell, folder: &Path, packages: &[String]) -> Result<bool>
     Ok(true)
 }
 
-/// Adds rustfmt and clippy to a toolchain that was installed without them.
-pub fn rust_linters(shell: &Shell) -> Result<()> {
+/// Adds rustfmt, clippy and the documentation, which tests compare our library with, to a toolchain that lacks them.
+pub fn rust_components(shell: &Shell) -> Result<()> {
+    let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
+    if !sysroot.join("share/doc/rust/html/std").is_dir() {
+        cmd!(shell, "rustup component add rust-docs").run()?;
+    }
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if cmd!(shell, "cargo {subcommand} --version").ignore_stderr().read().is_err() {
             cmd!(shell, "rustup component add {component}").run()?;
