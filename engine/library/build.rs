@@ -1,5 +1,11 @@
 //! Compiles `std/` into the image that this crate holds, and the parts that `parts.txt` lists.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_macros,
+    reason = "a build script is no part of the engine"
+)]
+
 mod unicode;
 
 use mutarium_compiler::{PartPlan, Sources, prepare_library};

@@ -1,5 +1,7 @@
 //! A public function of the library is `const` exactly if Rust's is, as the installed documentation of `std` tells.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the test reads the documentation")]
+
 use mutarium_ir::def::{DefKind, Visibility};
 use mutarium_ir::{DefId, Edition, Library, Program, Sources, TyKind};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,5 +1,7 @@
 //! Which snippets need the parts that `parts.txt` lists.
 
+#![expect(clippy::disallowed_methods, reason = "the test reads the repository's snippets")]
+
 use mutarium_compiler::{Library, Options, Sources, compile};
 use std::fs;
 use walkdir::WalkDir;

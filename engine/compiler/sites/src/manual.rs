@@ -1,5 +1,7 @@
 //! Keeps the tables of `docs/operators.md` true to the code. `UPDATE_EXPECT=1` rewrites them.
 
+#![expect(clippy::disallowed_methods, reason = "the test reads and rewrites the manual")]
+
 use crate::propose::methods::PAIRS;
 use crate::propose::operators::replacements;
 use mutarium_abi::operator::{Operator, OperatorSet};
