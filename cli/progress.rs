@@ -25,7 +25,7 @@ impl<'a> Meter<'a> {
         Self { name, started: std::io::stderr().is_terminal().then(Instant::now), bar: None }
     }
 
-    pub fn update(&mut self, Progress { report, judged }: Progress) {
+    pub fn update(&mut self, Progress { report, judged, .. }: Progress) {
         if self.started.is_some_and(|started| started.elapsed() > QUIET_START) {
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} mutants");

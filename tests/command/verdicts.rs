@@ -55,6 +55,7 @@ fn a_failing_test_outranks_an_earlier_time_out() {
     let report = run(source, "");
     let both = mutant(&report, "n >= limit");
     assert_eq!((both.status, both.tests_completed, both.killed_by.len()), (Status::Killed, 2, 1));
+    assert_eq!(both.timed_out, both.covered_by[..1]);
     assert!(both.status_reason.as_ref().unwrap().starts_with("failed assertion in checks"));
 }
 

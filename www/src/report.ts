@@ -178,6 +178,14 @@ export type Mutant = {
    */
   killedBy: Array<string>;
   /**
+   * The tests that ran out of fuel. One that might only be slow is not in `killed_by`, if another settled the verdict.
+   */
+  timedOut?: Array<string>;
+  /**
+   * It timed out in a loop that is proved to end, if at all, only by a panic.
+   */
+  provedEndless?: boolean;
+  /**
    * How many of `covered_by` ran.
    */
   testsCompleted: number;

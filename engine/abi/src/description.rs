@@ -3,6 +3,7 @@
 use crate::arithmetic::Operation;
 use crate::site::SiteTable;
 use crate::{BinaryOp, Scalar};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// What a compiler makes of a snippet.
@@ -33,6 +34,31 @@ pub struct Description {
     pub heap_base: u32,
     /// Its panics unwind, so a failed check sets [`crate::module::global::UNWINDING`] and does not end the test.
     pub unwinds: bool,
+    pub landmarks: Landmarks,
+    /// By the index of a function. A `.wat` snippet has none.
+    pub debug_frames: BTreeMap<u32, DebugFrame>,
+}
+
+/// What the proof of an endless loop has to recognise: the functions of the library's allocator, which are never
+/// inlined, and the start of a panic.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Landmarks {
+    /// `(size: i64, align: i64) -> i32`
+    pub allocate: Option<u32>,
+    /// `(old_size: i64, align: i64, new_size: i64, block: i32) -> i32`
+    pub reallocate: Option<u32>,
+    /// `(size: i64, align: i64, block: i32)`
+    pub free: Option<u32>,
+    /// Panics unwind and nothing catches them, so the test is lost once [`crate::module::global::UNWINDING`] is set.
+    pub unwinds_to_the_end: bool,
+}
+
+/// The least stack that a function takes in rustc's debug build, which inlines nothing.
+#[derive(Clone, Debug, Default)]
+pub struct DebugFrame {
+    pub bytes: u32,
+    /// For each call its callee, and the frames of the inlined functions that it is made from.
+    pub calls: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Debug)]

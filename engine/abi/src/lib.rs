@@ -11,6 +11,6 @@ pub mod probe;
 pub mod scalar;
 pub mod site;
 
-pub use description::{Constant, DescribedModule, Description, Mark, Placement, Test};
+pub use description::{Constant, DebugFrame, DescribedModule, Description, Landmarks, Mark, Placement, Test};
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};

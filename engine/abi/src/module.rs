@@ -28,30 +28,18 @@ pub const STACK_POINTER_EXPORT: &str = "stack_pointer";
 pub const ARM_EXPORT: &str = "arm";
 /// An `i64` global added by instrumentation. If it is negative after a trap, the fuel ran out.
 pub const FUEL_EXPORT: &str = "fuel";
-/// An `i64` global added by instrumentation: what is left of [`STACK_BUDGET`]. If it is negative after a trap,
-/// calls were nested too deeply.
+/// An `i64` global added by instrumentation: what the frames of rustc's debug build would have left of
+/// [`TEST_STACK_BYTES`]. If it is negative after a trap, the stack has overflowed.
 pub const STACK_EXPORT: &str = "stack";
 
 pub const PAGE_BYTES: u32 = 1 << 16;
-pub const STACK_BYTES: u32 = 4 << 20;
+/// The shadow stack. It is larger than [`TEST_STACK_BYTES`], since our frames can be larger than rustc's.
+pub const STACK_BYTES: u32 = 8 << 20;
 /// All of memory. The heap ends the test with [`Ending::OutOfMemory`] rather than pass it.
-pub const MEMORY_BYTES: u32 = 256 << 20;
+pub const MEMORY_BYTES: u32 = 3840 << 20;
 
-/// For the frames of recursive calls. A browser's worker has the smallest stack, of about 500 KB.
-pub const CALL_STACK_BYTES: u32 = 400_000;
-/// The stack's counter holds bytes above these bits, and in them the number of charges.
-const DEPTH_BITS: u32 = 16;
-pub const STACK_BUDGET: i64 = ((CALL_STACK_BYTES as i64 + 1) << DEPTH_BITS) - 1;
-
-/// What a level of recursion with frames of this size takes from [`STACK_BUDGET`].
-pub fn stack_charge(bytes: u32) -> i64 {
-    i64::from(bytes) << DEPTH_BITS | 1
-}
-
-/// How many levels of recursion are under way if this much of [`STACK_BUDGET`] is left.
-pub fn recursion_depth(left: i64) -> u32 {
-    (!left & ((1 << DEPTH_BITS) - 1)) as u32
-}
+/// The stack of the thread on which rustc's test runner starts a test.
+pub const TEST_STACK_BYTES: u32 = 2 << 20;
 
 /// The value of [`global::UNWINDING`] with which a function returns when a panic leaves it.
 pub const PANIC_UNDER_WAY: u32 = u32::MAX;

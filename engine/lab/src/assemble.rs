@@ -101,6 +101,8 @@ fn unjudged<'a>(
         cause: None,
         covered_by: covered_by.unwrap_or_default(),
         killed_by: Vec::new(),
+        timed_out: Vec::new(),
+        proved_endless: false,
         tests_completed: 0,
         fuel: None,
         wat,

@@ -1,9 +1,8 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
-use mutarium_abi::module::MEMORY_BYTES;
 use mutarium_abi::{Ending, EndingKind, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
-use mutarium_sandbox::{End, Request, Run, Sandbox};
+use mutarium_sandbox::{End, Forecast, Request, Run, Sandbox};
 
 use crate::Choice;
 use crate::compiled::{CompiledSnippet, Stop};
@@ -47,7 +46,8 @@ impl Baseline {
                 ..Request::default()
             };
             compiled.clear_marks(sandbox)?;
-            let run = if test.ignored { None } else { Some(sandbox.run(request)?) };
+            let run =
+                if test.ignored { None } else { Some(run_unless_endless(sandbox, test, request, fuel)?) };
             let result = result(compiled, test, run)?;
             spent = spent.saturating_add(result.fuel);
             baseline.note(&compiled.marks(sandbox)?);
@@ -119,8 +119,42 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
     }
 }
 
+/// Whether the forecast means that the test cannot pass with so much fuel.
+pub fn cannot_pass(test: &Test, forecast: Forecast, fuel: u64) -> bool {
+    forecast.least_fuel >= fuel && !(forecast.may_panic && test.should_panic)
+}
+
+/// Cuts the run short if it is proved to need more fuel than it has, and then gives the proof too.
+fn run_unless_endless(
+    sandbox: &mut Sandbox,
+    test: &Test,
+    request: Request,
+    fuel: FuelLimits,
+) -> Result<(Run, Option<Forecast>), Stop> {
+    let glance = limits::BASELINE_GLANCE;
+    let run = sandbox.run(Request { fuel: glance.fuel, ..request })?;
+    if run.end != End::OutOfFuel {
+        return Ok((run, None));
+    }
+    let forecast =
+        sandbox.forecast(request, glance.proof_steps).filter(|&it| cannot_pass(test, it, request.fuel));
+    let run = match forecast {
+        None => sandbox.run(request)?,
+        // A panic says more than an endless loop does, so it gets a moment in which to happen.
+        Some(Forecast { may_panic: true, .. }) => {
+            sandbox.run(Request { fuel: fuel.until_panic(), ..request })?
+        }
+        Some(Forecast { may_panic: false, .. }) => run,
+    };
+    Ok((run, forecast))
+}
+
 /// An ignored test has no run.
-fn result(compiled: &CompiledSnippet, test: &Test, run: Option<Run>) -> Result<TestResult, Stop> {
+fn result(
+    compiled: &CompiledSnippet,
+    test: &Test,
+    run: Option<(Run, Option<Forecast>)>,
+) -> Result<TestResult, Stop> {
     let (file, location) = compiled.locator.locate(&test.range);
     let mut result = TestResult {
         name: test.name.clone(),
@@ -132,7 +166,7 @@ fn result(compiled: &CompiledSnippet, test: &Test, run: Option<Run>) -> Result<T
         panic: None,
         fuel: 0,
     };
-    let Some(run) = run else { return Ok(result) };
+    let Some((run, forecast)) = run else { return Ok(result) };
     result.output = String::from_utf8_lossy(&run.output).into_owned();
     result.fuel = run.fuel_used;
     let mut said = String::new();
@@ -161,13 +195,25 @@ fn result(compiled: &CompiledSnippet, test: &Test, run: Option<Run>) -> Result<T
         Some(Cause::Stack) => {
             (exhausted, "out of stack: calls nest too deeply, or their variables are too large".into())
         }
-        Some(Cause::Memory) => (exhausted, format!("out of memory: a test has {} MiB", MEMORY_BYTES >> 20)),
+        Some(Cause::Memory) => {
+            (exhausted, "out of memory: a test can use 1.5 GiB, and reserve 3.5 GiB".into())
+        }
         Some(Cause::Output) => (
             exhausted,
             format!("out of room for output: a test may print {} MiB", limits::OUTPUT_BYTES >> 20),
         ),
         Some(Cause::Fuel) => {
-            (exhausted, "out of fuel: the test loops for ever, or needs the fuel to be raised".into())
+            let why = match forecast {
+                Some(Forecast { least_fuel: Forecast::FOR_EVER, may_panic: false }) => {
+                    "the test is in a loop that never ends"
+                }
+                Some(Forecast { least_fuel: Forecast::FOR_EVER, may_panic: true }) => {
+                    "the test is in a loop that never ends, unless by a panic"
+                }
+                Some(_) => "the test is in a loop that needs more than it has",
+                None => "the test loops for ever, or needs the fuel to be raised",
+            };
+            (exhausted, format!("out of fuel: {why}"))
         }
     };
     Ok(result)

@@ -7,9 +7,9 @@ use mutarium_report::{
 use mutarium_sandbox::{Module, Sandbox};
 
 use crate::baseline::Baseline;
+use crate::judge::{Judge, News};
 use crate::limits::{self, FuelLimits};
 use crate::locator::Locator;
-use crate::verdict::Judge;
 use crate::{Choice, Snippet, assemble, constants, matrix, stage};
 
 /// Why work on a snippet cannot go on.
@@ -69,7 +69,8 @@ impl CompiledSnippet<'_> {
         let mut chosen = self.choose(options, choice)?;
         let module = self.instrument(&chosen)?;
         let mut sandbox = module.sandbox()?;
-        let constant_fuel = fuel.mutant(constants::evaluate(self, &mut sandbox, fuel)?);
+        let constant_fuel =
+            fuel.mutant(limits::MUTANT_ATTEMPTS[0], constants::evaluate(self, &mut sandbox, fuel)?);
         let baseline = match options.list {
             true => None,
             false => Some(Baseline::run(self, &mut sandbox, fuel, choice)?),
@@ -83,14 +84,17 @@ impl CompiledSnippet<'_> {
         let _stage = stage::begin("report");
         let (mut report, slots) = assemble::plan(self, baseline.as_ref(), &chosen)?;
         let mut judged = 0;
-        progress(Progress { report: &report, judged });
+        progress(Progress { report: &report, judged, is_before_long_wait: false });
         if let Some(baseline) = &baseline {
             let judging = stage::begin("mutants");
             let judge = Judge::new(self, baseline, fuel, options.matrix);
-            judge.judge_all(&module, sandbox, options.jobs, &chosen, &mut |position, verdict| {
-                verdict.record(baseline, slots[position].in_report(&mut report));
-                judged += 1;
-                progress(Progress { report: &report, judged });
+            judge.judge_all(&module, sandbox, options.jobs, &chosen, &mut |news| {
+                let is_before_long_wait = matches!(news, News::LongWait);
+                if let News::Verdict(position, verdict) = news {
+                    verdict.record(baseline, slots[position].in_report(&mut report));
+                    judged += 1;
+                }
+                progress(Progress { report: &report, judged, is_before_long_wait });
             })?;
             drop(judging);
             assemble::finish(self, &mut report, &slots);
@@ -136,7 +140,7 @@ impl CompiledSnippet<'_> {
         let _stage = stage::begin("instrument");
         let wasm = mutarium_mutate::instrument(&self.wasm, &self.description, is_active)?;
         let _stage = stage::begin("load");
-        Ok(Module::new(wasm)?)
+        Ok(Module::new(wasm, self.description.landmarks)?)
     }
 
     /// The WAT before and after each mutant. That of a `.wat` snippet is its own text.
@@ -194,7 +198,7 @@ impl CompiledSnippet<'_> {
     }
 
     pub(crate) fn clear_marks(&self, sandbox: &mut Sandbox) -> Result<(), Stop> {
-        Ok(sandbox.write(self.description.marks, &vec![0; self.description.sites.mark_count()])?)
+        Ok(sandbox.clear(self.description.marks, self.description.sites.mark_count())?)
     }
 
     pub(crate) fn stopped(&self, stop: Stop) -> TestReport {

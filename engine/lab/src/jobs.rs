@@ -19,7 +19,6 @@ pub fn share<Item: Sync, Done: Send>(
     /// Threads and their sandboxes pay once the work so far and the items to come are worth this much fuel.
     const FUEL_BEFORE_SHARING: u64 = 2_000_000;
     const FUEL_PER_ITEM: u64 = 20_000;
-    const STACK_BYTES: usize = 16 << 20;
 
     let mut items = items;
     while let [item, rest @ ..] = items
@@ -42,7 +41,10 @@ pub fn share<Item: Sync, Done: Send>(
         let start = |_| {
             let sender = sender.clone();
             let help = move || work(module.sandbox().ok()?, &mut |done| drop(sender.send(done)));
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
+            std::thread::Builder::new()
+                .stack_size(mutarium_sandbox::THREAD_STACK_BYTES)
+                .spawn_scoped(scope, help)
+                .ok()
         };
         let helpers: Vec<_> = (1..threads.min(items.len())).filter_map(start).collect();
         drop(sender);

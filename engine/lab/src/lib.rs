@@ -8,6 +8,7 @@ mod compiled;
 mod constants;
 mod explain;
 mod jobs;
+mod judge;
 mod lab;
 mod limits;
 #[cfg(feature = "print")]

@@ -6,15 +6,20 @@ use mutarium_report::Options;
 const BASELINE_FUEL: u64 = 100_000_000_000;
 /// Once a runaway test has burnt the shared fuel, each later one still gets this part of it.
 const LATE_TEST_SHARE: u64 = 500;
-/// With a mutant, a test gets this many times its own use, plus the floor. A tight budget would turn
-/// survivors into time-outs and flatter the score.
+/// A test on the original code is searched for an endless loop once it has used this much.
+pub const BASELINE_GLANCE: Attempt = Attempt { fuel: 20_000_000, proof_steps: 300_000 };
+/// What a test gets in which to panic, if that is the only way for it to end.
+const PANIC_FUEL: u64 = 2_000_000_000;
+/// With a mutant, a test first gets this many times its own use, on top of the fuel of the attempt.
 const MUTANT_FUEL_FACTOR: u64 = 10;
-const MUTANT_FUEL_FLOOR: u64 = 4_000_000;
-/// Recursion this deep that has not run out of stack is more likely slow than endless, as when a memo is lost.
-pub const DEEP_RECURSION: u32 = 10;
-/// What such a run gets on top of its budget, when it is repeated.
-const RECURSION_FUEL: u64 = 1_000_000_000;
-/// The fuel for all mutants of a snippet together.
+/// A test that runs out of fuel with a mutant may only be slow. Unless it is proved not to be, it moves on to the next
+/// attempt. The last has more fuel than rustc's debug build gets through in a second.
+pub const MUTANT_ATTEMPTS: [Attempt; 3] = [
+    Attempt { fuel: 4_000_000, proof_steps: 500_000 },
+    Attempt { fuel: 200_000_000, proof_steps: 3_000_000 },
+    Attempt { fuel: 30_000_000_000, proof_steps: 0 },
+];
+/// The fuel for the first attempts of all mutants of a snippet together.
 const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.
 const CONSTANT_FUEL: u64 = 20_000_000_000;
@@ -22,6 +27,14 @@ const CONSTANT_FUEL: u64 = 20_000_000_000;
 /// What one test may print.
 pub const OUTPUT_BYTES: usize = 4 << 20;
 pub const MUTANTS: usize = 50_000;
+
+/// A run of a test, and then a search for a proof that more fuel would not help.
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub fuel: u64,
+    /// Each takes some hundred times as long as a unit of fuel.
+    pub proof_steps: u64,
+}
 
 /// The limits on fuel, as the user has raised them.
 #[derive(Clone, Copy)]
@@ -39,12 +52,12 @@ impl FuelLimits {
         shared.saturating_sub(spent_by_earlier_tests).max(shared / LATE_TEST_SHARE)
     }
 
-    pub fn mutant(self, used_by_original: u64) -> u64 {
-        self.raised(used_by_original.saturating_mul(MUTANT_FUEL_FACTOR).saturating_add(MUTANT_FUEL_FLOOR))
+    pub fn until_panic(self) -> u64 {
+        self.raised(PANIC_FUEL)
     }
 
-    pub fn with_recursion(self, budget: u64) -> u64 {
-        budget.saturating_add(self.raised(RECURSION_FUEL))
+    pub fn mutant(self, attempt: Attempt, used_by_original: u64) -> u64 {
+        self.raised(used_by_original.saturating_mul(MUTANT_FUEL_FACTOR).saturating_add(attempt.fuel))
     }
 
     pub fn run(self) -> u64 {

@@ -1,15 +1,24 @@
 //! The allocator. Sizes are rounded up to a class, and each class keeps a list of freed blocks.
 //!
 //! Up to 512 bytes the classes are 16 bytes apart. Above that there are four for each doubling.
+//!
+//! Memory that is reserved and never touched costs nothing, here as under rustc. Nobody sees what is touched, so a block
+//! that is four times as large as all before it together is taken to be reserved, and only the others to be in use.
 
 use crate::intrinsics::{self, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
 
 const ALIGN: usize = 16;
 const SMALL: usize = 512;
+/// From this size on, zeroed memory is worth leaving untouched.
+const LARGE: usize = 1 << 16;
+/// The place of two counts of bytes, after the free lists.
+const TOTALS: usize = 126;
+/// Ends a test whose data grows for ever, before it takes all that the machine has.
+const MOST_IN_USE: usize = 1536 << 20;
 
 /// The free list for a non-zero size, and the size of the blocks in it.
 fn class_of(size: usize) -> (*mut usize, usize) {
-    if size >> 31 != 0 {
+    if size >> 32 != 0 {
         intrinsics::out_of_memory()
     }
     let last = wrapping_sub(size, 1);
@@ -19,21 +28,46 @@ fn class_of(size: usize) -> (*mut usize, usize) {
     (intrinsics::offset::<usize>(intrinsics::allocator_state(), class), wrapping_shl(wrapping_add(steps, 1), step))
 }
 
+/// Memory that was never used, and so holds zeros.
+fn fresh(size: usize) -> *mut u8 {
+    let [all, in_use] = &mut *(intrinsics::offset::<usize>(intrinsics::allocator_state(), TOTALS) as *mut [usize; 2]);
+    if size < wrapping_shl(*all, 2) {
+        *in_use = wrapping_add(*in_use, size);
+        if *in_use > MOST_IN_USE {
+            intrinsics::out_of_memory()
+        }
+    }
+    *all = wrapping_add(*all, size);
+    intrinsics::grow_heap(size)
+}
+
 pub(crate) fn allocate(size: usize, align: usize) -> *mut u8 {
     if size == 0 {
         return align as *mut u8;
     }
     let (list, block_size) = class_of(size);
     if align > ALIGN {
-        let start = intrinsics::grow_heap(block_size + align) as usize;
+        let start = fresh(block_size + align) as usize;
         return ((start + align - 1) & !(align - 1)) as *mut u8;
     }
     let block = *list;
     if block == 0 {
-        return intrinsics::grow_heap(block_size);
+        return fresh(block_size);
     }
     *list = *(block as *mut usize);
     block as *mut u8
+}
+
+pub(crate) fn allocate_zeroed(size: usize, align: usize) -> *mut u8 {
+    if size >= LARGE && align <= ALIGN {
+        let (list, block_size) = class_of(size);
+        if *list == 0 {
+            return fresh(block_size);
+        }
+    }
+    let block = allocate(size, align);
+    intrinsics::fill_bytes(block, 0, size);
+    block
 }
 
 pub(crate) fn free(block: *mut u8, size: usize, _align: usize) {

@@ -5,6 +5,8 @@
 #[intrinsic] pub fn size_of_val<T: ?Sized>(value: *const T) -> usize;
 #[intrinsic] pub fn align_of_val<T: ?Sized>(value: *const T) -> usize;
 #[intrinsic] pub const fn needs_drop<T: ?Sized>() -> bool;
+/// Whether it is a number, a `bool` or a `char`.
+#[intrinsic] pub fn is_primitive<T>() -> bool;
 #[intrinsic] pub fn type_name<T: ?Sized>() -> &'static str;
 #[intrinsic] pub fn type_id<T: ?Sized>() -> u64;
 /// The declared discriminant of an enum's variant, and 0 for other types.

@@ -35,6 +35,8 @@ fn the_page_of_supported_rust_is_current() {
 fn list_module(program: &Program, def: DefId, path: &str, table: &mut Table) {
     let DefKind::Module(module) = &program.def(def).kind else { return };
     let names = module.types.iter().chain(&module.values).chain(&module.macros);
+    // Names that start with two underscores are for code that mutarium writes.
+    let names = names.filter(|(name, _)| !name.starts_with("__"));
     for (name, binding) in names.filter(|(_, binding)| binding.visibility == Visibility::Public) {
         let shown = match program.def(binding.def).kind {
             DefKind::Module(_) if name != "prelude" => {

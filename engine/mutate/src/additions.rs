@@ -2,7 +2,7 @@
 
 use crate::input::Input;
 use indexmap::IndexSet;
-use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_BUDGET, STACK_EXPORT};
+use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_EXPORT, TEST_STACK_BYTES};
 use wasm_encoder::{
     BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
 };
@@ -97,7 +97,7 @@ impl Additions {
         let mut arm = Function::new([]);
         let mut sink = arm.instructions();
         sink.local_get(0).global_set(mutant).local_get(1).global_set(fuel);
-        sink.i64_const(STACK_BUDGET).global_set(stack).end();
+        sink.i64_const(TEST_STACK_BYTES.into()).global_set(stack).end();
         [
             (ARM_EXPORT, ExportKind::Func, self.function(&[ValType::I32, ValType::I64], &[], arm)),
             (FUEL_EXPORT, ExportKind::Global, fuel),
@@ -111,7 +111,7 @@ fn initial_globals() -> [(ValType, ConstExpr); 3] {
     [
         (ValType::I32, ConstExpr::i32_const(-1)),
         (ValType::I64, ConstExpr::i64_const(INITIAL_FUEL)),
-        (ValType::I64, ConstExpr::i64_const(STACK_BUDGET)),
+        (ValType::I64, ConstExpr::i64_const(TEST_STACK_BYTES.into())),
     ]
 }
 

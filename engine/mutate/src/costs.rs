@@ -2,19 +2,23 @@
 //!
 //! Compiling the added code takes longer than running it, so there is as little as still bounds every run. A
 //! small function's fuel is paid by its caller. Stack is charged by one function in each cycle of calls, for the
-//! whole chain of frames that can lead on to the next such charge.
+//! lightest chain of frames that leads back to it, as rustc's debug build would lay them out.
 
 use crate::Error;
 use crate::fuel::{self, Charge};
 use crate::input::Input;
 use crate::scan::{Scan, scan};
 use mutarium_abi::module::function;
-use mutarium_abi::{Description, Placement};
+use mutarium_abi::{DebugFrame, Description, Placement};
+use std::borrow::Cow;
 
 /// A function that may cost more pays for itself, so that callers pay little for calls that they skip.
 const LARGEST_PREPAID_FUEL: u64 = 100;
-/// What a host's frame holds beside the parameters and locals.
+/// What a frame is taken to hold beside its parameters and locals, where rustc has no say.
 const FRAME_OVERHEAD_BYTES: u32 = 64;
+
+/// A frame this large is charged even where it is not repeated.
+const LARGE_FRAME_BYTES: u32 = 4096;
 
 /// The charges in one function.
 #[derive(Default)]
@@ -57,16 +61,34 @@ pub fn estimate(input: &Input, description: &Description) -> Result<Vec<Cost>, E
         } else {
             owed_fuel[index] = entry_fuel;
         }
-        let frame = input.bodies[index].local_bytes().saturating_add(FRAME_OVERHEAD_BYTES);
-        let frames_below = cost.scan.callees.iter().filter_map(|&callee| owed_frames[callee]).max();
-        let frames = frames_below.map(|below| frame.saturating_add(below));
-        if closes_cycle[index] {
-            cost.stack_bytes = frames.or(Some(frame));
-        } else {
-            owed_frames[index] = frames;
-        }
+        let function = index as u32 + input.imported_functions;
+        let frame = description
+            .debug_frames
+            .get(&function)
+            .map_or_else(|| Cow::Owned(plain_frame(input, index, cost)), Cow::Borrowed);
+        let owed = |&(callee, inlined): &(u32, u32)| {
+            owed_frames[(callee - input.imported_functions) as usize]
+                .map(|below: u32| below.saturating_add(inlined))
+        };
+        let frames_below = frame.calls.iter().filter_map(owed).min();
+        let frames = frames_below.map(|below| below.saturating_add(frame.bytes));
+        (cost.stack_bytes, owed_frames[index]) = match (closes_cycle[index], frame.bytes >= LARGE_FRAME_BYTES)
+        {
+            (true, _) => (frames.or(Some(frame.bytes)), None),
+            (false, true) => (Some(frame.bytes), frames_below),
+            (false, false) => (None, frames),
+        };
     }
     Ok(costs)
+}
+
+/// The frame of a function that rustc knows nothing of: one of a `.wat` snippet, or one that every module has.
+fn plain_frame(input: &Input, index: usize, cost: &Cost) -> DebugFrame {
+    let calls = cost.scan.callees.iter().map(|&callee| (callee as u32 + input.imported_functions, 0));
+    DebugFrame {
+        bytes: input.bodies[index].local_bytes().saturating_add(FRAME_OVERHEAD_BYTES),
+        calls: calls.collect(),
+    }
 }
 
 pub fn placements_in(description: &Description, function: u32) -> &[Placement] {

@@ -6,7 +6,6 @@ use crate::costs::Cost;
 use crate::fuel::Charge;
 use crate::input::Body;
 use crate::scan::BYTES_PER_FUEL_LOG;
-use mutarium_abi::module::{CALL_STACK_BYTES, stack_charge};
 use wasm_encoder::{BlockType, InstructionSink, ValType};
 
 pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splice> {
@@ -37,7 +36,7 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
         insert(last, &|sink| _ = sink.local_get(0).i32_wrap_i64().call(charge).drop());
     }
     if let Some(bytes) = cost.stack_bytes {
-        let charge = stack_charge(bytes.min(CALL_STACK_BYTES + 1));
+        let charge = i64::from(bytes);
         // The block catches branches to the function's end.
         let results: Vec<_> = body.ty.results().iter().flat_map(|&ty| ValType::try_from(ty)).collect();
         let block = additions.block_type(&[], &results);

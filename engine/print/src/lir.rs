@@ -78,7 +78,7 @@ impl Printer<'_> {
             Op::Checked { operation, location, .. } => {
                 format!("checked {}{}", checked(operation, args), at(location))
             }
-            Op::Call { callee, location } => {
+            Op::Call { callee, location, .. } => {
                 format!("call {}({}){}", self.callee(&self.module.keys[callee]), list(args), at(location))
             }
             Op::Runtime(index) => format!("call runtime {}({})", runtime_name(index), list(args)),

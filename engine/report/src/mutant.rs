@@ -30,6 +30,12 @@ pub struct Mutant {
     pub covered_by: Vec<String>,
     /// The first test that detected the mutant, or all such tests when the kill matrix was asked for.
     pub killed_by: Vec<String>,
+    /// The tests that ran out of fuel. One that might only be slow is not in `killed_by`, if another settled the verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timed_out: Vec<String>,
+    /// It timed out in a loop that is proved to end, if at all, only by a panic.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proved_endless: bool,
     /// How many of `covered_by` ran.
     pub tests_completed: u32,
     /// The fuel of the test that decided the verdict; for a survivor, of the test that used most.

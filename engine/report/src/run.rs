@@ -194,7 +194,9 @@ impl Report {
 
     fn ids_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let of_mutants = self.files.values_mut().flat_map(|file| &mut file.mutants).flat_map(|mutant| {
-            std::iter::once(&mut mutant.id).chain(&mut mutant.covered_by).chain(&mut mutant.killed_by)
+            let tests =
+                mutant.covered_by.iter_mut().chain(&mut mutant.killed_by).chain(&mut mutant.timed_out);
+            std::iter::once(&mut mutant.id).chain(tests)
         });
         let of_tests = self.test_files.values_mut().flat_map(|file| &mut file.tests).map(|test| &mut test.id);
         let of_matrix = self.matrix.iter_mut().flat_map(|matrix| {
@@ -226,4 +228,6 @@ pub struct Progress<'a> {
     /// The mutants still to run are `Pending`. The report's summary is still the one from before the first verdict.
     pub report: &'a Report,
     pub judged: u32,
+    /// Only mutants that may take seconds each are left, so now is the time to show the others.
+    pub is_before_long_wait: bool,
 }

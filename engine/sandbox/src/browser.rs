@@ -48,10 +48,13 @@ impl From<JsValue> for HostError {
 }
 
 impl State {
-    /// Growing the memory detaches its buffer, so a view is never kept.
+    /// Growing the memory detaches its buffer, so neither that nor a view is ever kept.
+    fn buffer(&self) -> Option<ArrayBuffer> {
+        self.memory.get().map(|memory| memory.buffer().unchecked_into())
+    }
+
     fn view(&self, bytes: Range<u64>) -> Result<Uint8Array, HostError> {
-        let buffer = self.memory.get().map(|memory| memory.buffer().unchecked_into::<ArrayBuffer>());
-        let buffer = buffer.filter(|buffer| bytes.end <= buffer.byte_length().into());
+        let buffer = self.buffer().filter(|buffer| bytes.end <= buffer.byte_length().into());
         let buffer = buffer.ok_or_else(|| HostError::new("out of bounds memory access"))?;
         Ok(Uint8Array::new_with_byte_offset_and_length(
             &buffer,
@@ -146,6 +149,10 @@ impl Instance {
 
     pub fn stack_pointer(&mut self) -> i32 {
         self.stack_pointer.value().as_f64().unwrap_or_default() as i32
+    }
+
+    pub fn memory_bytes(&mut self) -> usize {
+        self.state.buffer().map_or(0, |buffer| buffer.byte_length() as usize)
     }
 
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {

@@ -6,14 +6,23 @@
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "native/mod.rs")]
 mod host;
+mod stackless;
 mod transcript;
 
 use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mutarium_abi::module::recursion_depth;
+use mutarium_abi::Landmarks;
+pub use mutarium_endless::Forecast;
+use mutarium_endless::Question;
 pub use transcript::Panic;
+
+/// An instance whose memory has grown past this is replaced, since a reset would touch all that a test only reserved.
+const LARGEST_REUSED_MEMORY: usize = 64 << 20;
+
+/// The stack that a thread needs to run a sandbox, since compiled wasm recurses on its caller's.
+pub const THREAD_STACK_BYTES: usize = 16 << 20;
 
 /// The host refused the module, or has no room for it.
 #[derive(Clone, Debug)]
@@ -29,7 +38,10 @@ struct Tier {
 /// A module, which the sandboxes of several threads can share.
 pub struct Module {
     wasm: Vec<u8>,
+    landmarks: Landmarks,
     tiers: [OnceLock<Result<host::Module, HostError>>; host::TIERS.len()],
+    /// For the runs that overflow the stack of the last tier.
+    stackless: OnceLock<Result<host::Module, HostError>>,
     fuel_spent: AtomicU64,
 }
 
@@ -40,7 +52,15 @@ pub struct Sandbox<'a> {
     /// No later tier accepts the module.
     is_final: bool,
     /// Made when it is needed, so that those of two tiers never hold address space at once.
-    instance: Option<host::Instance>,
+    usual: Option<Instance>,
+    stackless: Option<Instance>,
+    last_run_was_stackless: bool,
+}
+
+struct Instance {
+    host: host::Instance,
+    /// Where the module's address 0 lies in the host's memory.
+    origin: u32,
     is_dirty: bool,
 }
 
@@ -59,8 +79,6 @@ pub struct Request<'a> {
 pub struct Run {
     pub end: End,
     pub fuel_used: u64,
-    /// The levels of recursion that were under way at the end.
-    pub depth: u32,
     pub output: Vec<u8>,
 }
 
@@ -103,8 +121,14 @@ impl fmt::Display for HostError {
 impl std::error::Error for HostError {}
 
 impl Module {
-    pub fn new(wasm: Vec<u8>) -> Result<Self, HostError> {
-        let module = Self { wasm, tiers: Default::default(), fuel_spent: AtomicU64::new(0) };
+    pub fn new(wasm: Vec<u8>, landmarks: Landmarks) -> Result<Self, HostError> {
+        let module = Self {
+            wasm,
+            landmarks,
+            tiers: Default::default(),
+            stackless: OnceLock::new(),
+            fuel_spent: AtomicU64::new(0),
+        };
         module.first_accepting(0)?;
         Ok(module)
     }
@@ -112,14 +136,26 @@ impl Module {
     /// A sandbox on the fastest tier that is ready.
     pub fn sandbox(&self) -> Result<Sandbox<'_>, HostError> {
         let tier = self.tiers.iter().rposition(|tier| matches!(tier.get(), Some(Ok(_)))).unwrap_or(0);
-        let mut sandbox = Sandbox { module: self, tier, is_final: false, instance: None, is_dirty: false };
-        sandbox.instance()?;
+        let mut sandbox = Sandbox {
+            module: self,
+            tier,
+            is_final: false,
+            usual: None,
+            stackless: None,
+            last_run_was_stackless: false,
+        };
+        sandbox.usual()?;
         Ok(sandbox)
     }
 
     /// By all its sandboxes so far.
     pub fn fuel_spent(&self) -> u64 {
         self.fuel_spent.load(Ordering::Relaxed)
+    }
+
+    fn stackless(&self) -> Result<&host::Module, HostError> {
+        let compile = || (host::TIERS[host::TIERS.len() - 1].compile)(&stackless::rewrite(&self.wasm)?);
+        self.stackless.get_or_init(compile).as_ref().map_err(HostError::clone)
     }
 
     /// The first tier from `tier` on that accepts the module, and what it has made of it.
@@ -132,43 +168,106 @@ impl Module {
     }
 }
 
+impl Request<'_> {
+    fn armed_mutant(&self) -> i32 {
+        self.mutant.map_or(-1, |mutant| mutant as i32)
+    }
+}
+
 impl Sandbox<'_> {
     /// A run that outgrows its tier is broken off, and repeated on the next.
     pub fn run(&mut self, request: Request) -> Result<Run, HostError> {
+        for instance in [&mut self.usual, &mut self.stackless] {
+            instance.take_if(|instance| instance.is_too_large_to_reset());
+        }
+        self.last_run_was_stackless = false;
         loop {
-            self.instance()?;
+            self.usual()?;
             let is_final = self.is_final || self.tier + 1 == host::TIERS.len();
             let share = (host::TIERS[self.tier].fuel)(self.module.wasm.len() as u64);
             let left = if is_final { u64::MAX } else { share.saturating_sub(self.module.fuel_spent()) };
-            let (run, exit) = self.run_once(Request { fuel: request.fuel.min(left), ..request })?;
+            let (run, exit) = self.usual()?.run(Request { fuel: request.fuel.min(left), ..request })?;
             self.module.fuel_spent.fetch_add(run.fuel_used, Ordering::Relaxed);
-            let is_cut_short =
-                exit == Exit::PastHostLimit || (run.end == End::OutOfFuel && left < request.fuel);
-            if is_final || !is_cut_short {
-                return Ok(run);
+            let is_cut_short = run.end == End::OutOfFuel && left < request.fuel;
+            match exit {
+                Exit::PastHostLimit if is_final => return self.run_stackless(request),
+                Exit::Returned | Exit::Trapped if !is_cut_short => return Ok(run),
+                Exit::Returned | Exit::Trapped | Exit::PastHostLimit => {}
             }
             match self.module.first_accepting(self.tier + 1) {
-                Ok((tier, _)) => (self.tier, self.instance, self.is_dirty) = (tier, None, false),
+                Ok((tier, _)) => (self.tier, self.usual) = (tier, None),
                 Err(error) if exit == Exit::PastHostLimit => return Err(error),
                 Err(_) => self.is_final = true,
             }
         }
     }
 
-    fn run_once(&mut self, request: Request) -> Result<(Run, Exit), HostError> {
-        let is_dirty = std::mem::replace(&mut self.is_dirty, true);
-        let instance = self.instance()?;
-        if is_dirty {
-            instance.reset()?;
+    /// What can be proved about a run, by following about `steps` of its instructions. Its fuel plays no part.
+    pub fn forecast(&self, request: Request, steps: u64) -> Option<Forecast> {
+        let (Module { wasm, landmarks, .. }, Request { entry, input, .. }) = (self.module, request);
+        let question = Question { wasm, landmarks: *landmarks, entry, mutant: request.armed_mutant(), input };
+        mutarium_endless::forecast(question, steps)
+    }
+
+    /// Copies memory as the last run left it.
+    pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {
+        let instance = match &mut self.stackless {
+            Some(stackless) if self.last_run_was_stackless => stackless,
+            _ => self.usual()?,
+        };
+        instance.host.read(instance.origin + address, bytes)
+    }
+
+    /// Zeros bytes that a reset leaves alone.
+    pub fn clear(&mut self, address: u32, count: usize) -> Result<(), HostError> {
+        let zeros = vec![0; count];
+        let mut instances = self.usual.iter_mut().chain(&mut self.stackless);
+        instances.try_for_each(|instance| instance.host.write(instance.origin + address, &zeros))
+    }
+
+    fn run_stackless(&mut self, request: Request) -> Result<Run, HostError> {
+        let instance = match self.stackless.take() {
+            Some(instance) => instance,
+            None => Instance::new(self.module.stackless()?, stackless::OFFSET)?,
+        };
+        self.last_run_was_stackless = true;
+        Ok(self.stackless.insert(instance).run(request)?.0)
+    }
+
+    fn usual(&mut self) -> Result<&mut Instance, HostError> {
+        let instance = match self.usual.take() {
+            Some(instance) => instance,
+            None => {
+                let compiled;
+                (self.tier, compiled) = self.module.first_accepting(self.tier)?;
+                Instance::new(compiled, 0)?
+            }
+        };
+        Ok(self.usual.insert(instance))
+    }
+}
+
+impl Instance {
+    fn new(module: &host::Module, origin: u32) -> Result<Self, HostError> {
+        Ok(Self { host: module.instantiate()?, origin, is_dirty: false })
+    }
+
+    fn is_too_large_to_reset(&mut self) -> bool {
+        self.is_dirty && self.host.memory_bytes() - self.origin as usize > LARGEST_REUSED_MEMORY
+    }
+
+    fn run(&mut self, request: Request) -> Result<(Run, Exit), HostError> {
+        let host = &mut self.host;
+        if std::mem::replace(&mut self.is_dirty, true) {
+            host.reset()?;
         }
         if let Some((address, bytes)) = request.input {
-            instance.write(address, bytes)?;
+            host.write(self.origin + address, bytes)?;
         }
         let fuel = request.fuel.min(i64::MAX as u64) as i64;
-        instance.arm(request.mutant.map_or(-1, |mutant| mutant as i32), fuel)?;
-        let (exit, transcript) =
-            instance.run(request.entry, transcript::Transcript::new(request.output_limit));
-        let (fuel_left, stack_left) = (instance.fuel(), instance.stack());
+        host.arm(request.armed_mutant(), fuel)?;
+        let (exit, transcript) = host.run(request.entry, transcript::Transcript::new(request.output_limit));
+        let fuel_left = host.fuel();
         let end = match (exit, transcript.panic) {
             // Fuel is checked only now and then, so a run can finish on credit. It is out of fuel all the same,
             // or its end would depend on where the checks happen to be.
@@ -177,31 +276,10 @@ impl Sandbox<'_> {
             (_, Some(panic)) => End::Panicked(panic),
             _ if transcript.overflowed => End::TooMuchOutput,
             (Exit::PastHostLimit, _) => End::OutOfStack,
-            (Exit::Trapped, _) if stack_left < 0 || instance.stack_pointer() < 0 => End::OutOfStack,
+            (Exit::Trapped, _) if host.stack() < 0 || host.stack_pointer() < 0 => End::OutOfStack,
             (Exit::Trapped, _) => End::Trapped,
         };
         let fuel_used = (fuel - fuel_left.max(0)) as u64;
-        Ok((Run { end, fuel_used, depth: recursion_depth(stack_left), output: transcript.output }, exit))
-    }
-
-    /// Copies memory as the last run left it.
-    pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {
-        self.instance()?.read(address, bytes)
-    }
-
-    pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), HostError> {
-        self.instance()?.write(address, bytes)
-    }
-
-    fn instance(&mut self) -> Result<&mut host::Instance, HostError> {
-        let instance = match self.instance.take() {
-            Some(instance) => instance,
-            None => {
-                let compiled;
-                (self.tier, compiled) = self.module.first_accepting(self.tier)?;
-                compiled.instantiate()?
-            }
-        };
-        Ok(self.instance.insert(instance))
+        Ok((Run { end, fuel_used, output: transcript.output }, exit))
     }
 }

@@ -1,11 +1,15 @@
 //! Each way in which a run can end, on a module that keeps its own counters as instrumented ones do.
 
 use mutarium_abi::Ending;
-use mutarium_abi::module::{STACK_BUDGET, stack_charge};
-use mutarium_sandbox::{End, Module, Panic, Request, Run};
+use mutarium_abi::module::TEST_STACK_BYTES;
+use mutarium_sandbox::{End, Module, Panic, Request, Run, THREAD_STACK_BYTES};
 
 /// Its entry is `body`. Address 0 holds `hello`, and a reset clears the word at address 8.
 fn module(body: &str) -> Module {
+    module_with(body, "")
+}
+
+fn module_with(body: &str, functions: &str) -> Module {
     let text = format!(
         r#"(module
           (import "mutarium" "print" (func $print (param i32 i32)))
@@ -19,10 +23,11 @@ fn module(body: &str) -> Module {
             (global.set $fuel (i64.sub (global.get $fuel) (i64.const 1000)))
             (if (i64.lt_s (global.get $fuel) (i64.const 0)) (then unreachable)))
           (func (export "reset") (i32.store (i32.const 8) (i32.const 0)))
-          (func (export "arm") (param i32 i64) (global.set $fuel (local.get 1)) (global.set $stack (i64.const {STACK_BUDGET})))
-          (func (export "run") (param $entry i32) {body}))"#
+          (func (export "arm") (param i32 i64) (global.set $fuel (local.get 1)) (global.set $stack (i64.const {TEST_STACK_BYTES})))
+          (func (export "run") (param $entry i32) {body})
+          {functions})"#
     );
-    Module::new(wat::parse_str(text).unwrap()).unwrap()
+    Module::new(wat::parse_str(text).unwrap(), Default::default()).unwrap()
 }
 
 fn run(body: &str) -> Run {
@@ -34,7 +39,7 @@ const HELLO: &str = "(call $print (i32.const 0) (i32.const 5))";
 
 #[test]
 fn a_run_reports_its_output_and_fuel() {
-    let expected = Run { end: End::Returned, fuel_used: 1000, depth: 0, output: b"hellohello".to_vec() };
+    let expected = Run { end: End::Returned, fuel_used: 1000, output: b"hellohello".to_vec() };
     assert_eq!(run(&format!("{HELLO} (call $burn) {HELLO}")), expected);
 }
 
@@ -78,14 +83,8 @@ fn a_run_long_enough_to_be_optimised_ends_as_a_short_one_does() {
         "(loop (call $burn) (br_if 0 (local.tee $entry (i32.sub (local.get $entry) (i32.const 1)))))";
     let module = module(&format!("{HELLO} {count_down}"));
     let request = Request { entry: 1_000_000, fuel: u64::MAX, output_limit: Some(99), ..Request::default() };
-    let expected = Run { end: End::Returned, fuel_used: 1_000_000_000, depth: 0, output: b"hello".to_vec() };
+    let expected = Run { end: End::Returned, fuel_used: 1_000_000_000, output: b"hello".to_vec() };
     assert_eq!(module.sandbox().unwrap().run(request).unwrap(), expected);
-}
-
-#[test]
-fn a_run_says_how_deep_its_recursion_was() {
-    let left = STACK_BUDGET - stack_charge(100) - 2 * stack_charge(70_000);
-    assert_eq!(run(&format!("(global.set $stack (i64.const {left})) (loop (call $burn) (br 0))")).depth, 3);
 }
 
 #[test]
@@ -94,4 +93,62 @@ fn a_run_that_needs_more_memory_than_the_interpreter_has_ends_as_any_other() {
         "{HELLO} (drop (memory.grow (i32.const 999))) (i32.store (i32.const 60000000) (i32.const 1))"
     ));
     assert_eq!((run.end, run.output), (End::Returned, b"hello".to_vec()));
+}
+
+/// Two functions that call each other from inside loops and blocks, with operands waiting.
+const RECURSION: &str = "
+    (func $down (param $n i32) (param $half f64) (result i64) (local $round i32)
+      (if (i32.eqz (local.get $n)) (then (call $print (i32.const 1) (i32.const 3)) (return (i64.const 7))))
+      (i64.trunc_sat_f64_s (f64.add (local.get $half) (local.get $half)))
+      (block $done (result i64)
+        (loop $again
+          (block $call (block $skip (br_table $skip $skip $call (local.get $round)))
+            (local.set $round (i32.add (local.get $round) (i32.const 1)))
+            (br $again))
+          (i32.const 99)
+          (br_if $done (call $across (i32.sub (local.get $n) (i32.const 1))) (local.get $round))
+          drop drop)
+        (i64.const -1))
+      i64.add)
+    (func $across (param $n i32) (result i64)
+      (i64.const 2)
+      (if (param i64) (result i64) (i32.and (local.get $n) (i32.const 1))
+        (then (call $down (local.get $n) (f64.const 0.5)) i64.add)
+        (else drop (call $down (local.get $n) (f64.const 1.5)))))";
+
+/// A test's own thread has less stack than a sandbox may use.
+fn on_a_large_stack(test: fn()) {
+    std::thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn recursion_past_the_stack_of_the_host_ends_as_shallow_recursion_does() {
+    on_a_large_stack(recurse_to_several_depths);
+}
+
+fn recurse_to_several_depths() {
+    let body = "(i64.store (i32.const 16) (call $down (local.get $entry) (f64.const 0.5)))
+        (memory.copy (i32.const 24) (i32.const 16) (i32.const 8))
+        (memory.fill (i32.const 32) (memory.size) (i32.const 1))";
+    let module = module_with(body, RECURSION);
+    let mut sandbox = module.sandbox().unwrap();
+    for depth in [10, 600_000, 12, 600_002] {
+        let run = sandbox.run(Request { entry: depth, output_limit: Some(9), ..Request::default() }).unwrap();
+        let mut left = [0; 9];
+        sandbox.read(24, &mut left).unwrap();
+        let sum = u64::from_le_bytes(left[..8].try_into().unwrap());
+        assert_eq!(
+            (run.end, run.output, sum, left[8]),
+            (End::Returned, b"ell".to_vec(), 3 * u64::from(depth) + 5, 1)
+        );
+    }
+}
+
+#[test]
+fn recursion_that_fills_the_room_for_saved_frames_is_out_of_stack() {
+    on_a_large_stack(|| {
+        let module =
+            module_with("(call $for_ever)", "(func $for_ever (local f64 f64 f64 f64) (call $for_ever))");
+        assert_eq!(module.sandbox().unwrap().run(Request::default()).unwrap().end, End::OutOfStack);
+    });
 }

@@ -1,6 +1,6 @@
 //! Assembles and validates the text, and finds each instruction's place in it.
 
-use mutarium_abi::module::{MEMORY_BYTES, PAGE_BYTES};
+use mutarium_abi::module::PAGE_BYTES;
 use mutarium_ir::{Diagnostic, Span};
 use wasmparser::types::Types;
 use wasmparser::{ExternalKind, FunctionBody, Parser, Payload, Validator, WasmFeatures};
@@ -11,6 +11,9 @@ use crate::{error, unsupported};
 
 /// WebAssembly 2.0 without SIMD, whose verdicts are the same on every host.
 const FEATURES: WasmFeatures = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
+
+/// Every test starts by clearing all of it.
+const MEMORY_BYTES: u32 = 128 << 20;
 
 /// A function as it was written.
 pub struct Written {
@@ -108,10 +111,10 @@ impl<'a> Parts<'a> {
             }
         }
         let pages = if types.as_ref().memory_count() == 0 { 0 } else { types.as_ref().memory_at(0).initial };
-        if pages * u64::from(PAGE_BYTES) > u64::from(MEMORY_BYTES / 2) {
+        if pages * u64::from(PAGE_BYTES) > u64::from(MEMORY_BYTES) {
             return Err(unsupported(
                 Span::default(),
-                &format!("a memory of more than {} MiB", MEMORY_BYTES >> 21),
+                &format!("a memory of more than {} MiB", MEMORY_BYTES >> 20),
             ));
         }
         Ok(Self { payloads, functions, types, pages: pages as u32 })

@@ -51,7 +51,7 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
     let mut due = Date::now() + PROGRESS_INTERVAL_MS;
     let mut tell = |progress: Progress| {
         let now = Date::now();
-        if let Some(hear) = hear.as_ref().filter(|_| now >= due)
+        if let Some(hear) = hear.as_ref().filter(|_| now >= due || progress.is_before_long_wait)
             && let Ok(json) = serde_json::to_string(progress.report)
         {
             // The outcome repeats any news that is lost here.

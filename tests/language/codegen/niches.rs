@@ -35,7 +35,7 @@ fn the_library_leaves_niches() {
 #[test]
 fn the_librarys_own_types() {
     assert_eq!(size_of::<BTreeMap<u8, u8>>(), 24);
-    assert_eq!(size_of::<Option<HashMap<u8, u8>>>(), size_of::<HashMap<u8, u8>>());
+    assert_eq!([size_of::<HashMap<u8, u8>>(), size_of::<Option<std::collections::HashSet<u8>>>()], [48; 2]);
     assert_eq!(size_of::<std::vec::IntoIter<u8>>(), 32);
     assert_eq!(size_of::<std::io::Result<()>>(), 8);
     if cfg!(target_os = "linux") {

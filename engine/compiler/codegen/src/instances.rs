@@ -60,6 +60,8 @@ pub struct Instances<'p> {
     pub sources: &'p Sources,
     /// Whether panics unwind. Otherwise the first one ends the test.
     pub unwinds: bool,
+    /// Whether any function that has been built catches a panic.
+    pub catches: bool,
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
@@ -71,6 +73,8 @@ pub struct Instances<'p> {
     /// Set for [`crate::inspect`], which wants each of the snippet's functions as a function of the module.
     pub is_inspected: bool,
     pub has_failed: bool,
+    /// What allocates, reallocates and frees.
+    pub allocator: [DefId; 3],
     mutated: &'p Bodies,
     cleaned: FxHashMap<DefId, Rc<mir::Body>>,
     functions: IndexVec<FunctionId, (Key, State)>,
@@ -129,6 +133,8 @@ impl<'p> Instances<'p> {
             builds_callees: true,
             is_inspected: false,
             has_failed: false,
+            catches: false,
+            allocator: [Lang::Allocate, Lang::Reallocate, Lang::Free].map(|item| program.lang(item)),
             mutated,
             cleaned: FxHashMap::default(),
             functions: IndexVec::new(),
@@ -163,6 +169,10 @@ impl<'p> Instances<'p> {
 
     pub fn built(&self, id: FunctionId) -> Option<&Rc<Built>> {
         if let State::Built(built) = &self.functions[id].1 { Some(built) } else { None }
+    }
+
+    pub fn is_being_built(&self, id: FunctionId) -> bool {
+        matches!(self.functions[id].1, State::Building)
     }
 
     pub fn needs_location(&self, id: FunctionId) -> bool {
@@ -233,7 +243,8 @@ impl<'p> Instances<'p> {
             && matches!(self.program.def(*def).kind, DefKind::Function(_) | DefKind::Closure))
     }
 
-    pub fn finish(&mut self, id: FunctionId, built: Built) {
+    pub fn finish(&mut self, id: FunctionId, mut built: Built) {
+        built.summary.must_stay = self.key(id).def().is_some_and(|def| self.allocator.contains(&def));
         self.functions[id].1 = State::Built(Rc::new(built));
     }
 

@@ -84,6 +84,8 @@ pub enum Op {
     Call {
         callee: FunctionId,
         location: Option<u32>,
+        /// The [`Function::debug_frame`]s of the inlined functions that the call is made from.
+        inlined_frames: u32,
     },
     /// Calls one of the functions that every module has.
     Runtime(u32),
@@ -152,6 +154,8 @@ pub struct Function {
     pub slots: IndexVec<Slot, SlotSize>,
     pub blocks: IndexVec<BlockId, Block>,
     pub values: Vec<Value>,
+    /// The least bytes of stack that rustc's debug build gives the function.
+    pub debug_frame: u32,
     /// Where new instructions go.
     pub current: BlockId,
 }
@@ -196,6 +200,10 @@ impl Value {
 }
 
 impl Op {
+    pub fn call(callee: FunctionId, location: Option<u32>) -> Op {
+        Op::Call { callee, location, inlined_frames: 0 }
+    }
+
     pub fn effect(self) -> Effect {
         match self {
             Op::Move
@@ -285,6 +293,7 @@ impl Function {
             slots: IndexVec::new(),
             blocks: IndexVec::from_vec(vec![Block::default()]),
             values: Vec::with_capacity(64),
+            debug_frame: 0,
             current: ENTRY,
         }
     }

@@ -25,8 +25,7 @@ impl Arrays {
         if count == 0 {
             return Slots::new(shape).arrays;
         }
-        let tags = heap::allocate(count * TAG_SIZE, TAG_SIZE);
-        fill_bytes(tags, 0, count * TAG_SIZE);
+        let tags = heap::allocate_zeroed(count * TAG_SIZE, TAG_SIZE);
         Arrays { tags: tags as *mut u32, entries: heap::allocate(count * shape.size(), shape.align()), count, shape }
     }
     fn tag(&self, index: usize) -> &mut u32 {

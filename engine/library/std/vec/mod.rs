@@ -25,9 +25,25 @@ pub struct Vec<T> {
 
 #[internal]
 pub fn from_elem<T: Clone>(value: T, len: usize) -> Vec<T> {
+    // As in Rust's library, zeros take no time and no memory until they are written to.
+    if crate::intrinsics::is_primitive::<T>() && is_zero(&value) {
+        return Vec { buffer: Buffer::zeroed(len, size_of::<T>(), align_of::<T>()), len, owns: PhantomData };
+    }
     let mut vector = Vec::with_capacity(len);
     vector.append_clones(value, len);
     vector
+}
+
+/// `T` is primitive.
+fn is_zero<T>(value: &T) -> bool {
+    let address = value as *const T;
+    match size_of::<T>() {
+        1 => *(address as *const u8) == 0,
+        2 => *(address as *const u16) == 0,
+        4 => *(address as *const u32) == 0,
+        8 => *(address as *const u64) == 0,
+        _ => *(address as *const u64) | *offset(address as *const u64, 1) == 0,
+    }
 }
 
 #[internal]

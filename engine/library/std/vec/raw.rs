@@ -26,6 +26,13 @@ impl Buffer {
         Buffer { address: align as *mut u8, capacity: if size == 0 { usize::MAX } else { 0 } }
     }
 
+    pub(crate) fn zeroed(capacity: usize, size: usize, align: usize) -> Buffer {
+        if is_too_large(capacity, size) {
+            capacity_overflow()
+        }
+        Buffer { address: heap::allocate_zeroed(wrapping_mul(capacity, size), align), capacity }
+    }
+
     /// Makes room for `additional` elements after `len`, at least doubling so that pushing is amortised.
     pub(crate) fn grow(&mut self, len: usize, additional: usize, size: usize, align: usize) {
         let needed = wrapping_add(len, additional);

@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use mutarium_abi::module::MEMORY_BYTES;
 use wasmtime::{Config, Engine, Error, Memory, MemoryType, Store, Strategy, Trap};
 
 use super::embedding::embed;
 use crate::{Exit, HostError};
 
-/// Well above what the module's own count of its calls lets it use.
+/// It lies within [`crate::THREAD_STACK_BYTES`]. A run that needs more is repeated with its frames in memory.
 const STACK_BYTES: usize = 6 << 20;
+/// Where address space is short, a memory is moved once it outgrows this.
+const SMALL_RESERVATION: u64 = 256 << 20;
 
 embed!(wasmtime, instantiate, Trap::UnreachableCodeReached);
 
@@ -41,11 +42,11 @@ fn engine(strategy: Strategy) -> Result<Engine, HostError> {
     if Memory::new(&mut Store::new(&engine, ()), MemoryType::new(0, None)).is_ok() {
         return Ok(engine);
     }
-    config.memory_reservation(MEMORY_BYTES.into()).memory_reservation_for_growth(0);
+    config.memory_reservation(SMALL_RESERVATION).memory_reservation_for_growth(SMALL_RESERVATION);
     Ok(Engine::new(config.memory_guard_size(1 << 16))?)
 }
 
-/// A module's memory has a maximum of its own.
+/// A module's memory has a limit of its own.
 fn limits() -> wasmtime::StoreLimits {
     wasmtime::StoreLimits::default()
 }

@@ -120,6 +120,10 @@ macro_rules! embed {
                     self.stack_pointer.get(&mut self.store).i32().unwrap_or_default()
                 }
 
+                fn memory_bytes(&mut self) -> usize {
+                    self.memory.data_size(&self.store)
+                }
+
                 fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {
                     self.memory.read(&self.store, address as usize, bytes).map_err(HostError::new)
                 }

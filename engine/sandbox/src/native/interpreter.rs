@@ -6,8 +6,8 @@ use super::embedding::embed;
 use crate::{Exit, HostError};
 
 /// The interpreter copies its memory to grow it, so it hands over a run that needs more.
-const MEMORY_BYTES: usize = 8 << 20;
-/// Well above what the module's own count of its calls lets it use.
+const MEMORY_BYTES: usize = mutarium_abi::module::STACK_BYTES as usize + (4 << 20);
+/// A run that recurses deeper is handed over too.
 const STACK_BYTES: usize = 6 << 20;
 
 embed!(wasmi, instantiate_and_start, TrapCode::UnreachableCodeReached);

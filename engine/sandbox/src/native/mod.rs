@@ -28,6 +28,7 @@ pub trait Exports {
     fn fuel(&mut self) -> i64;
     fn stack(&mut self) -> i64;
     fn stack_pointer(&mut self) -> i32;
+    fn memory_bytes(&mut self) -> usize;
     fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError>;
     fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), HostError>;
 }

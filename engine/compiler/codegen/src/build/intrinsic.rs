@@ -10,7 +10,7 @@ use crate::piece::{self, Piece};
 use mutarium_abi::module::function;
 use mutarium_abi::{BinaryOp, Ending, Scalar, probe};
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{Lang, Ty, mir};
+use mutarium_ir::{Lang, Ty, TyKind, mir};
 use smallvec::smallvec;
 use std::rc::Rc;
 
@@ -31,6 +31,11 @@ impl Builder<'_, '_> {
                 )
             }
             "needs_drop" => smallvec![Value::word(self.needs_drop(ty).into())],
+            "is_primitive" => {
+                let is_primitive =
+                    matches!(ty.kind(), TyKind::Int(_) | TyKind::Float(_) | TyKind::Bool | TyKind::Char);
+                smallvec![Value::word(is_primitive.into())]
+            }
             "type_name" => {
                 let program = self.instances.program;
                 self.text(&program.show(program.root()).with_full_paths().ty(ty).into_bytes().into())
@@ -46,7 +51,10 @@ impl Builder<'_, '_> {
                 smallvec![Value::word(probe::doubts(text.is_partial, text.is_unordered))]
             }
             "transmute" => return self.transmute(&arguments[0], result),
-            "catch" => return self.catch(&arguments[0]),
+            "catch" => {
+                self.instances.catches = true;
+                return self.catch(&arguments[0]);
+            }
             "forget" => return,
             "uninit" => return self.clear(result),
             "drop_in_place" | "read" | "write" => {

@@ -4,6 +4,7 @@ mod body;
 mod call;
 mod cast;
 mod constant;
+mod debug_frame;
 mod dispatch;
 mod drop;
 mod intrinsic;
@@ -71,6 +72,7 @@ pub fn function(instances: &mut Instances, key: &Key) -> Function {
         Key::Indirect(signature) => builder.indirect(*signature),
         Key::FailedCheck => builder.failed_check(),
     }
+    builder.function.debug_frame = builder.debug_frame(key);
     builder.function
 }
 

@@ -30,7 +30,7 @@ pub struct Landings {
 
 impl Builder<'_, '_> {
     pub fn push_call(&mut self, callee: FunctionId, results: &[Value], arguments: &[Value]) {
-        self.function.push(Op::Call { callee, location: self.location }, results, arguments);
+        self.function.push(Op::call(callee, self.location), results, arguments);
         if self.instances.unwinds {
             let landing = self.landing_block();
             self.leave_if_unwinding(landing);
@@ -42,7 +42,7 @@ impl Builder<'_, '_> {
         let failed = self.aside(|builder| {
             builder.restore_caller_location();
             let callee = builder.instances.id(Key::FailedCheck);
-            builder.function.push(Op::Call { callee, location: builder.location }, &[], &[]);
+            builder.function.push(Op::call(callee, builder.location), &[], &[]);
             builder.go_to_landing();
         });
         self.leave_if_unwinding(failed);
@@ -197,7 +197,7 @@ impl Builder<'_, '_> {
         let callee = self.instances.id(Key::Body(self.instances.program.lang(function), Tys::default()));
         self.aside(|builder| {
             builder.set_unwinding(0);
-            builder.function.push(Op::Call { callee, location: None }, &[], &[]);
+            builder.function.push(Op::call(callee, None), &[], &[]);
             builder.function.end(Op::Unreachable, &[], &[]);
         })
     }

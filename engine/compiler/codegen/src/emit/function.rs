@@ -249,7 +249,7 @@ impl Writer<'_, '_> {
                     self.place(start, Mark::Site { site, operation, location: location.unwrap_or(0) });
                 }
             }
-            Op::Call { callee, location } => {
+            Op::Call { callee, location, .. } => {
                 if let Some(offset) = location.filter(|_| self.linker.instances.needs_location(callee)) {
                     sink.i32_const(offset as i32).global_set(global::LOCATION);
                 }

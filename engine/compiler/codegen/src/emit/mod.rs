@@ -14,9 +14,10 @@ use crate::reach::Reach;
 use index_vec::{IndexVec, index_vec};
 use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
-use mutarium_abi::{BinaryOp, DescribedModule, Description, Placement, Scalar};
+use mutarium_abi::{BinaryOp, DebugFrame, DescribedModule, Description, Landmarks, Placement, Scalar};
 use rustc_hash::FxHashMap;
 use signatures::{Demand, Signature};
+use std::collections::BTreeMap;
 use wasm_encoder::{
     CodeSection, ConstExpr, DataSection, EntityType, ExportKind, ExportSection, FunctionSection,
     GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, Module, NameMap, NameSection,
@@ -42,6 +43,7 @@ pub struct Linker<'p> {
     types: Vec<Signature>,
     carriers: Carriers,
     placements: Vec<Placement>,
+    debug_frames: BTreeMap<u32, DebugFrame>,
 }
 
 /// Fills in the rest of the description.
@@ -52,9 +54,12 @@ pub fn module(mut instances: Instances, reach: Reach, mut description: Descripti
     let (order, entries, placements) = (Vec::new(), index_vec![None; instances.count()], Vec::new());
     let types = choose_types(&instances, &reach);
     let carriers = Carriers::new(instances.unwinds);
-    let mut linker = Linker { instances, order, entries, types, carriers, placements };
+    let mut linker =
+        Linker { instances, order, entries, types, carriers, placements, debug_frames: BTreeMap::new() };
     let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
     description.helpers = reach.helpers.iter().map(|&(ty, op, id)| (ty, op, linker.index(id))).collect();
+    description.landmarks = linker.landmarks();
+    description.debug_frames = std::mem::take(&mut linker.debug_frames);
     description.placements = std::mem::take(&mut linker.placements);
 
     let mut module = Module::new();
@@ -85,9 +90,10 @@ fn choose_types(instances: &Instances, reach: &Reach) -> Vec<Signature> {
     for &id in &reach.reached {
         let Some(built) = instances.built(id) else { continue };
         let natural = Signature::of(&built.function);
-        // The entry and the helpers are called from outside, and people read the functions that have sites.
+        // The entry, the helpers and the allocator are known outside, and people read the functions that have sites.
         if id == reach.reached[0]
             || built.summary.has_marks
+            || built.summary.must_stay
             || reach.helpers.iter().any(|helper| helper.2 == id)
         {
             require(natural);
@@ -112,6 +118,15 @@ impl Linker<'_> {
         self.index(id)
     }
 
+    fn landmarks(&self) -> Landmarks {
+        let [allocate, reallocate, free] = self.instances.allocator.map(|def| {
+            let id = self.order.iter().find(|&&id| self.instances.key(id).def() == Some(def));
+            id.filter(|&&id| self.instances.built(id).is_some()).map(|&id| self.index(id))
+        });
+        let unwinds_to_the_end = self.instances.unwinds && !self.instances.catches;
+        Landmarks { allocate, reallocate, free, unwinds_to_the_end }
+    }
+
     fn add(&mut self, id: FunctionId, natural: Signature) {
         self.entries[id].get_or_insert_with(|| {
             self.order.push(id);
@@ -125,17 +140,20 @@ impl Linker<'_> {
         let mut code = CodeSection::new();
         code.function(&runtime::reset(heap_base)).function(&runtime::grow_heap()).function(&runtime::fail());
         for (&id, mut function) in ids.iter().zip(functions) {
+            let mut debug_frame = DebugFrame { bytes: function.debug_frame, calls: Vec::new() };
             for instruction in function.instructions() {
-                if let Op::Call { callee, .. } = instruction.op {
+                if let Op::Call { callee, inlined_frames, .. } = instruction.op {
                     let class = |&value: &Value| function.class(value);
                     let result = function.results(instruction).first().map(class);
                     self.add(
                         callee,
                         Signature::new(function.arguments(instruction).iter().map(class), result),
                     );
+                    debug_frame.calls.push((self.index(callee), inlined_frames));
                 }
             }
             let (index, signature) = entry(&self.entries, id);
+            self.debug_frames.insert(index, debug_frame);
             legalise::legalise(&mut function, signature, &mut self.carriers, |callee| {
                 entry(&self.entries, callee).1
             });
@@ -225,9 +243,15 @@ impl Linker<'_> {
 
 fn memory(heap_base: u32) -> MemorySection {
     let minimum = (heap_base / PAGE_BYTES + runtime::SPARE_PAGES).into();
-    let maximum = Some((abi::MEMORY_BYTES / PAGE_BYTES + runtime::SPARE_PAGES).into());
     let mut section = MemorySection::new();
-    section.memory(MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None });
+    // The heap has a limit of its own. Some browsers would reserve a maximum at once.
+    section.memory(MemoryType {
+        minimum,
+        maximum: None,
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    });
     section
 }
 

@@ -13,15 +13,25 @@ pub const ALWAYS: u32 = 5;
 const IN_LOOP: u32 = 24;
 /// A function that is generic over a closure seldom has a second caller.
 const WITH_CLOSURE: u32 = 60;
-/// A frame lasts as long as its function, so a recursive caller would hold on to what a callee needs briefly.
+/// How much of a caller's frame may be that of inlined callees.
 const FRAME_BYTES: u64 = 256;
 
 /// A function that costs more than this is not inlined even into its only caller, since a huge function has a huge
 /// frame.
 const ONLY_CALL: u32 = 400;
 
+/// A frame lasts as long as its function, so at each level a recursive one would hold on to what a callee needs briefly.
+pub fn room_in_frame(is_recursive: bool) -> u64 {
+    if is_recursive { 0 } else { FRAME_BYTES }
+}
+
 /// The callee, if it is small enough to be copied into each caller.
-pub fn if_small(instances: &mut Instances, callee: FunctionId, is_in_loop: bool) -> Option<Rc<Built>> {
+pub fn if_small(
+    instances: &mut Instances,
+    callee: FunctionId,
+    is_in_loop: bool,
+    room: u64,
+) -> Option<Rc<Built>> {
     let built = instances.require(callee)?;
     let has_closure = instances.key(callee).types().iter().any(|ty| ty.has(flags::CLOSURE));
     let limit = if has_closure {
@@ -31,16 +41,18 @@ pub fn if_small(instances: &mut Instances, callee: FunctionId, is_in_loop: bool)
     } else {
         ALWAYS
     };
-    let Summary { cost, has_marks, returns, .. } = built.summary;
-    (returns && !has_marks && cost <= limit && built.function.frame_bytes() <= FRAME_BYTES).then_some(built)
+    let Summary { cost, has_marks, must_stay, returns, .. } = built.summary;
+    (returns && !has_marks && !must_stay && cost <= limit && built.function.frame_bytes() <= room)
+        .then_some(built)
 }
 
 /// Whether a function with one call is better off inside its caller, whose frame has this size so far.
-pub fn is_worth_absorbing(built: &Built, frame_bytes: u64) -> bool {
+pub fn is_worth_absorbing(built: &Built, frame_bytes: u64, room: u64) -> bool {
     let own_bytes = built.function.frame_bytes();
     !built.summary.has_marks
+        && !built.summary.must_stay
         && built.summary.cost <= ONLY_CALL
-        && (own_bytes == 0 || frame_bytes + own_bytes <= FRAME_BYTES)
+        && (own_bytes == 0 || frame_bytes + own_bytes <= room)
 }
 
 /// Inlines the callees that `choose` returns. `choose` is told whether the call is in a loop.
@@ -62,7 +74,7 @@ pub fn calls(function: &mut Function, choose: &mut dyn FnMut(FunctionId, bool) -
             (std::mem::take(&mut original.targets), std::mem::take(&mut original.cases));
         let mut instructions = function.reopen(block).into_iter();
         while let Some(instruction) = instructions.next() {
-            if let Op::Call { callee, location } = instruction.op
+            if let Op::Call { callee, location, .. } = instruction.op
                 && let Some(built) = choose(callee, is_in_loop)
             {
                 // The callee's two ways out lead straight to those of the test that follows it.
@@ -127,6 +139,11 @@ fn splice(
             | Op::Location { location } = &mut instruction.op
             {
                 *location = location.or(call_location);
+            }
+            if let (Op::Call { inlined_frames, .. }, Op::Call { inlined_frames: outer, .. }) =
+                (&mut instruction.op, call.op)
+            {
+                *inlined_frames = inlined_frames.saturating_add(outer).saturating_add(callee.debug_frame);
             }
             if let Op::Unwind = instruction.op {
                 function.goto(landing.unwrap_or(after));

@@ -26,6 +26,8 @@ pub struct Summary {
     pub cost: u32,
     /// The function has sites, guards or counters, or is to be read by a person, and so is never inlined.
     pub has_marks: bool,
+    /// It is part of the allocator, which the proof of an endless loop has to recognise.
+    pub must_stay: bool,
     pub returns: bool,
     /// A panic may leave the function for its caller.
     pub may_unwind: bool,
@@ -37,7 +39,8 @@ pub struct Summary {
 
 pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
     function.tidy();
-    inline::calls(function, &mut |callee, is_in_loop| inline::if_small(instances, callee, is_in_loop));
+    let room = inline::room_in_frame(function.callees().any(|callee| instances.is_being_built(callee)));
+    inline::calls(function, &mut |callee, is_in_loop| inline::if_small(instances, callee, is_in_loop, room));
     clean(instances, function)
 }
 
@@ -46,10 +49,11 @@ pub fn function(instances: &mut Instances, function: &mut Function) -> Summary {
 pub fn absorb(instances: &mut Instances, caller: FunctionId, is_called_once: impl Fn(FunctionId) -> bool) {
     let Some(built) = instances.built(caller).filter(|built| !built.summary.has_marks) else { return };
     let mut frame_bytes = built.function.frame_bytes();
+    let room = inline::room_in_frame(built.function.callees().any(|callee| callee == caller));
     let mut chosen = Vec::new();
     for callee in built.function.callees().filter(|&callee| is_called_once(callee)) {
         if let Some(built) =
-            instances.built(callee).filter(|built| inline::is_worth_absorbing(built, frame_bytes))
+            instances.built(callee).filter(|built| inline::is_worth_absorbing(built, frame_bytes, room))
         {
             frame_bytes += built.function.frame_bytes();
             chosen.push((callee, built.clone()));
@@ -100,7 +104,7 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
                 needs_location |= location.is_none();
                 1
             }
-            Op::Call { callee, location } => {
+            Op::Call { callee, location, .. } => {
                 may_fail = true;
                 needs_location |= location.is_none() && instances.needs_location(callee);
                 1 + arguments.len() as u32 / 2
@@ -123,5 +127,5 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
         && cost <= inline::ALWAYS
         && function.loop_headers().next().is_none();
     let may_unwind = function.blocks.iter().any(|block| matches!(block.exit().op, Op::Unwind));
-    Summary { cost, has_marks, returns, may_unwind, is_trivial, needs_location }
+    Summary { cost, has_marks, must_stay: false, returns, may_unwind, is_trivial, needs_location }
 }
