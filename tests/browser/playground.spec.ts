@@ -83,10 +83,20 @@ test("operators can be chosen", async ({ page }) => {
   await expect(survivors(page).filter({ hasText: "10 becomes 9" })).toHaveCount(1);
 });
 
+/** If `far`, it never ends, and nothing short of following it shows that. */
+const WANDER = `fn wander(far: bool) {
+    let mut state = u64::from(far);
+    while state != 0 {
+        state = state.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(17);
+    }
+}
+`;
+
 test("an endless test runs out of fuel, and a long run can be stopped", async ({ page }) => {
   await write(page, "#[test]\nfn spins() {\n    loop {}\n}\n");
-  await expect(page.locator(".trouble")).toContainText(/spins.*fuel/);
+  await expect(page.locator(".trouble")).toContainText(/spins.*fuel.*never ends/);
 
+  await write(page, `${WANDER}#[test]\nfn wanders() {\n    wander(true);\n}\n`);
   await button(page, "Settings").click();
   await page.getByLabel(/^Fuel/).selectOption({ label: "× 1000" });
   await page.keyboard.press("Escape");
@@ -94,6 +104,34 @@ test("an endless test runs out of fuel, and a long run can be stopped", async ({
   await expect(button(page, "Run again")).toBeVisible();
   await write(page, PARTY.replace("(11)", "(10)"));
   await expect(score(page)).toHaveText("100%");
+});
+
+test("all other verdicts show while a doubtful mutant runs on", async ({ page }) => {
+  await button(page, "Settings").click();
+  await page.getByLabel(/^Fuel/).selectOption({ label: "× 10" });
+  await page.keyboard.press("Escape");
+  const stay = "fn stay(is_home: bool) { wander(!is_home) }\n#[test] fn stays() { stay(true) }\n";
+  await write(page, `#[mutants::skip]\n${WANDER}${stay}${PARTY}`);
+  await expect(page.locator(".tally")).toContainText(/killed.*1 not run/);
+  await expect(survivors(page).filter({ hasText: "<= becomes <" })).toHaveCount(1);
+  await button(page, "Stop").click();
+});
+
+test("the detail tells a test that ran out of fuel from one that passed or failed", async ({ page }) => {
+  const halve = "fn halvings(mut n: u32) -> u32 { let mut count = 0; while n >= 2 { n /= 2; count += 1 } count }\n";
+  const one = "#[test] fn one() { assert_eq!(halvings(1), 0) }\n";
+  const detail = page.locator(".detail");
+  const open = async () => {
+    await page.getByText(/other mutants/).click();
+    await page.locator(".mutant > button", { hasText: ">= becomes <" }).click();
+  };
+  await write(page, halve + one);
+  await expect(page.locator(".tally")).toContainText("timed out");
+  await open();
+  await expect(detail).toContainText(/one ran out of fuel, in a loop that is proved endless/);
+
+  await write(page, `${halve}${one}#[test] fn eight() { assert_eq!(halvings(8), 3) }\n`);
+  await expect(detail.getByRole("listitem")).toHaveText(["one ran out of fuel", "eight failed"]);
 });
 
 test("a long run streams its verdicts, and the newest edit wins", async ({ page }) => {

@@ -48,8 +48,14 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
   const typingPause = followsEdit ? pause(TYPING_PAUSE_MS) : undefined;
   if (followsEdit) lull = pause(LULL_MS);
   let partial: Promise<void> | undefined;
+  // Progress that comes during a hand-over waits its turn, since it may be the last for many seconds.
+  const waiting: Report[] = [];
+  const handOverWaiting = async () => {
+    for (let report = waiting.pop(); report; report = waiting.pop()) await handOver("partial", report, tell, signal);
+  };
   const onProgress = (report: Report) => {
-    partial ??= handOver("partial", report, tell, signal).finally(() => (partial = undefined));
+    waiting[0] = report;
+    partial ??= handOverWaiting().finally(() => (partial = undefined));
   };
 
   const perform = async () => {
@@ -68,6 +74,7 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
       return tell("stopped", outcome, outcome);
     }
     if (followsEdit) wasQuick = performance.now() - start <= QUICK_MS;
+    waiting.length = 0;
     await partial;
     return handOver("mutated", outcome, tell, signal);
   };

@@ -43,10 +43,14 @@ pub fn detail(workbench: Workbench, findings: &Findings, index: usize) -> AnyVie
 }
 
 fn how_it_ended(findings: &Findings, mutant: &Mutant) -> AnyView {
-    let test = mutant.killed_by.first().map(|id| findings.test_name(id));
+    let failed = mutant.killed_by.iter().find(|id| !mutant.timed_out.contains(id));
+    let test = failed.or(mutant.killed_by.first()).map(|id| findings.test_name(id));
     let sentence = match (test, mutant.cause) {
+        (Some(test), Some(Cause::Fuel)) if mutant.proved_endless => {
+            format!("`{test}` ran out of fuel, in a loop that is proved endless.")
+        }
         (Some(test), Some(Cause::Fuel)) => {
-            format!("`{test}` ran out of fuel, most likely in an endless loop.")
+            format!("`{test}` ran out of fuel. mutarium gave up on it, with no proof that it is endless.")
         }
         (Some(test), Some(cause)) => format!("`{test}` caught it: {}.", cause.label()),
         _ => mutant.status_reason.clone().unwrap_or_else(|| "It has not run yet.".to_owned()),
@@ -58,7 +62,11 @@ fn tests_run(findings: &Findings, mutant: &Mutant) -> AnyView {
     const MAX_NAMED: usize = 12;
     let ran = mutant.tests_completed as usize;
     let name = |id: &String| {
-        let result = if mutant.killed_by.contains(id) { " failed" } else { " passed" };
+        let result = match (mutant.timed_out.contains(id), mutant.killed_by.contains(id)) {
+            (true, _) => " ran out of fuel",
+            (false, true) => " failed",
+            (false, false) => " passed",
+        };
         view! { <li><code>{findings.test_name(id)}</code>{result}</li> }
     };
     let remark = match (ran, mutant.covered_by.len().saturating_sub(ran)) {
