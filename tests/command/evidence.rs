@@ -97,6 +97,13 @@ fn a_mutant_that_is_only_slower_or_deeper_gets_no_test() {
 }
 
 #[test]
+fn a_mutant_that_is_proved_endless_gets_a_test() {
+    let source = "fn even_below(mut n: u32) -> u32 { while n % 2 == 1 { n -= 1 } n }";
+    // rustc's build of this mutant would never end either, so it is not run.
+    assert!(explained(source, "n /= 1").killing_test.unwrap().contains("even_below(1)"));
+}
+
+#[test]
 fn a_result_that_cannot_be_seen_whole_is_not_said_to_stay_the_same() {
     for source in [
         "fn evens(n: u8) -> impl Iterator<Item = u8> { (0..n).filter(|x| x % 2 == 0) }

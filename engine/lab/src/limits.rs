@@ -19,6 +19,8 @@ pub const MUTANT_ATTEMPTS: [Attempt; 3] = [
     Attempt { fuel: 200_000_000, proof_steps: 3_000_000 },
     Attempt { fuel: 30_000_000_000, proof_steps: 0 },
 ];
+/// For the proof that a mutant never ends on an input that the search for killing tests has made.
+pub const SEARCH_PROOF_STEPS: u64 = 300_000;
 /// The fuel for the first attempts of all mutants of a snippet together.
 const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.

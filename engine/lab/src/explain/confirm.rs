@@ -1,12 +1,13 @@
 //! Tries each test that the search has written, before it is offered.
 
 use mutarium_report::Cause;
-use mutarium_sandbox::{HostError, Request, Sandbox};
+use mutarium_sandbox::{Forecast, HostError, Request, Sandbox};
 
 use super::Explainer;
 use super::extended::{COMPILATIONS, entry_named, instrumented};
 use super::killing_tests::Finding;
 use crate::compiled::Stop;
+use crate::limits::SEARCH_PROOF_STEPS;
 use crate::{CompiledSnippet, baseline};
 
 const CHECK_FUEL: u64 = 200_000_000;
@@ -87,7 +88,8 @@ fn kills(
     }
     Ok(match baseline::failure(test, &sandbox.run(mutated)?.end) {
         Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::MissingPanic) => true,
-        Some(Cause::Fuel) => false,
+        Some(Cause::Fuel) => (sandbox.forecast(mutated, SEARCH_PROOF_STEPS))
+            .is_some_and(|forecast| baseline::cannot_pass(test, forecast, Forecast::FOR_EVER)),
         Some(Cause::Trap | Cause::Stack | Cause::Memory | Cause::Output) | None => false,
     })
 }

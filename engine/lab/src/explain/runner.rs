@@ -1,12 +1,13 @@
 //! Runs the search's harness in a sandbox.
 
 use mutarium_abi::{EndingKind, probe};
-use mutarium_sandbox::{End, Request, Sandbox};
+use mutarium_sandbox::{End, Forecast, Request, Sandbox};
 use mutarium_search::{Ending, HarnessRunner, Trial};
 
 use super::hazards::HazardMarks;
 use crate::CompiledSnippet;
 use crate::compiled::Stop;
+use crate::limits::SEARCH_PROOF_STEPS;
 
 const PRINTED_BYTES: usize = 1 << 16;
 
@@ -28,8 +29,10 @@ impl HarnessRunner for SandboxRunner<'_> {
         })
     }
 
-    fn is_endless(&mut self, _target: usize, _input: &[u8]) -> bool {
-        false
+    fn is_endless(&mut self, target: usize, input: &[u8]) -> bool {
+        let (mutant, input) = (Some(self.mutants[target]), Some((probe::INPUT_ADDRESS, input)));
+        let request = Request { entry: self.entry, mutant, input, ..Request::default() };
+        self.sandbox.forecast(request, SEARCH_PROOF_STEPS).is_some_and(Forecast::is_for_ever)
     }
 }
 
