@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import path from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { button, COMMAND, DIST, editor, execute, PARTY, put, read, ROOT, score, survivors, test, visit, write } from "./support.ts";
+import { button, COMMAND, DIST, editor, execute, PARTY, put, read, ROOT, score, survivors, test, visit, WANDER, write } from "./support.ts";
 
 const ADULT = "fn is_adult(age: u8) -> bool { age >= 18 }";
 const WEAK_CHECK = "assert!(is_adult(30) && !is_adult(5));";
@@ -57,7 +57,7 @@ test("snippets far below the fold load nothing", async ({ page, pages }) => {
 });
 
 test("endless loops in one snippet do not starve another", async ({ page, pages }) => {
-  const spinning = Array.from({ length: 2000 }, (_, index) => `#[test] fn spins_${index}() { loop {} }`).join("\n");
+  const spinning = Array.from({ length: 2000 }, (_, index) => `#[test] fn spins_${index}() { ${WANDER} }`).join("\n");
   const all = await open(page, pages, snippet("", spinning) + snippet());
   await expectEditKillsSurvivor(all.last());
   await expect(button(all.first(), "Stop")).toBeVisible();

@@ -5,7 +5,7 @@ import path from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { expect, type JSHandle, type Page } from "@playwright/test";
 import type * as Mutarium from "../../www/src/mutarium.ts";
-import { COMMAND, execute, PARTY, read, ROOT, test } from "./support.ts";
+import { COMMAND, execute, PARTY, read, ROOT, test, WANDER } from "./support.ts";
 
 async function load(page: Page, site: string): Promise<JSHandle<typeof Mutarium>> {
   await page.goto(`${site}#/glossary`);
@@ -66,15 +66,15 @@ test("ignored tests run on request", async ({ page, site }) => {
 
 test("a refused or stopped call leaves the next one unharmed", async ({ page, site }) => {
   const mutarium = await load(page, site.url);
-  const endings = await mutarium.evaluate(async (it, party) => {
+  const endings = await mutarium.evaluate(async (it, { party, endless }) => {
     await it.test(party);
     const calls = await Promise.allSettled([
-      it.test("#[test] fn spins() { loop {} }", { fuel: 1_000_000, signal: AbortSignal.timeout(300) }),
+      it.test(endless, { fuel: 1_000_000, signal: AbortSignal.timeout(300) }),
       it.run(party, { operators: "boundry" }),
       it.run(party),
     ]);
     return calls.map((call) => (call.status === "fulfilled" ? call.value : String(call.reason)));
-  }, PARTY);
+  }, { party: PARTY, endless: inTest(WANDER) });
   expect(endings).toMatchObject([
     expect.stringContaining("TimeoutError"),
     expect.stringContaining("unknown operator `boundry`"),
@@ -90,7 +90,7 @@ const HOSTILE: [string, string][] = [
   [inTest(`${nested(100_000, "(", ")")};`), "nested more than"],
   [inTest(`${nested(20_000, "", " + 1")};`), "chains too many"],
   [inTest("twice!(a);", "macro_rules! twice { ($($t:tt)*) => { twice!($($t)* $($t)*) } }"), "macros expand"],
-  [inTest("grow(3, 1)", "fn grow<T>(n: u8, t: T) { if n > 0 { grow(n - 1, (t,)) } }"), "ever larger types"],
+  [inTest("grow(3, 1)", "fn grow<T>(n: u8, t: T) { if n > 0 { grow(n - 1, (t,)) } }"), "recursion limit"],
   [inTest("let bytes = [0u8; 1 << 40]; assert_eq!(bytes[0], 0);"), "takes more than"],
   [inTest("", " ".repeat(50_000_000)), "larger than 2 MB"],
   [inTest("loop {}"), "out of fuel"],

@@ -1,7 +1,7 @@
 // The playground's editor, results and tools.
 
 import { expect } from "@playwright/test";
-import { button, download, editor, PARTY, read, score, shareLink, survivors, test, upload, visit, write } from "./support.ts";
+import { button, download, editor, PARTY, read, score, shareLink, survivors, test, upload, visit, WANDER, write } from "./support.ts";
 
 test.beforeEach(({ page, site }) => visit(page, site.url));
 
@@ -83,20 +83,11 @@ test("operators can be chosen", async ({ page }) => {
   await expect(survivors(page).filter({ hasText: "10 becomes 9" })).toHaveCount(1);
 });
 
-/** If `far`, it never ends, and nothing short of following it shows that. */
-const WANDER = `fn wander(far: bool) {
-    let mut state = u64::from(far);
-    while state != 0 {
-        state = state.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(17);
-    }
-}
-`;
-
 test("an endless test runs out of fuel, and a long run can be stopped", async ({ page }) => {
   await write(page, "#[test]\nfn spins() {\n    loop {}\n}\n");
   await expect(page.locator(".trouble")).toContainText(/spins.*fuel.*never ends/);
 
-  await write(page, `${WANDER}#[test]\nfn wanders() {\n    wander(true);\n}\n`);
+  await write(page, `#[test] fn wanders() { ${WANDER} }`);
   await button(page, "Settings").click();
   await page.getByLabel(/^Fuel/).selectOption({ label: "× 1000" });
   await page.keyboard.press("Escape");
@@ -110,8 +101,8 @@ test("all other verdicts show while a doubtful mutant runs on", async ({ page })
   await button(page, "Settings").click();
   await page.getByLabel(/^Fuel/).selectOption({ label: "× 10" });
   await page.keyboard.press("Escape");
-  const stay = "fn stay(is_home: bool) { wander(!is_home) }\n#[test] fn stays() { stay(true) }\n";
-  await write(page, `#[mutants::skip]\n${WANDER}${stay}${PARTY}`);
+  const stay = "fn stay(is_home: bool) { if !is_home { wander() } }\n#[test] fn stays() { stay(true) }\n";
+  await write(page, `#[mutants::skip]\nfn wander() { ${WANDER} }\n${stay}${PARTY}`);
   await expect(page.locator(".tally")).toContainText(/killed.*1 not run/);
   await expect(survivors(page).filter({ hasText: "<= becomes <" })).toHaveCount(1);
   await button(page, "Stop").click();

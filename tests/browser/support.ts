@@ -11,6 +11,8 @@ import sirv from "sirv";
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const DIST = path.join(ROOT, "dist");
 export const PARTY = read("tests/cases/classic/party.rs");
+/** Statements that never end, though nothing short of running them shows that. */
+export const WANDER = "let mut at = 1u64; while at != 0 { at = at.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(17) }";
 
 /** Every test runs under a sub-path and this policy. CodeMirror writes a style element of its own. */
 const SUB_PATH = "/some/where/";

@@ -6,7 +6,7 @@ import { get } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, type Page } from "@playwright/test";
-import { button, COMMAND, download, editor, ENVIRONMENT, execute, put, score, shareLink, survivors, test, visit, write } from "./support.ts";
+import { button, COMMAND, download, editor, ENVIRONMENT, execute, put, score, shareLink, survivors, test, visit, WANDER, write } from "./support.ts";
 
 /** Starts `mutarium serve` on a free port of loopback. */
 async function serve(cwd: string, words: string[]) {
@@ -79,7 +79,7 @@ test("outside a secure context, lessons and sharing work, and a tab outlives the
   server[Symbol.dispose]();
 
   await visit(page, await shareLink(page));
-  await write(page, Array.from({ length: 500 }, (_, index) => `#[test] fn spins_${index}() { loop {} }`).join("\n"));
+  await write(page, Array.from({ length: 500 }, (_, index) => `#[test] fn spins_${index}() { ${WANDER} }`).join("\n"));
   await button(page, "Stop").click();
   await page.getByRole("link", { name: "Course", exact: true }).click();
   await page.getByRole("link", { name: "workshop path" }).click();
