@@ -20,6 +20,8 @@ const FIRST_TRY_STEPS: u64 = 2_000;
 const LEAST_TRY_STEPS: u64 = 30_000;
 /// A loop that ends sooner than this is not worth a forecast, and a later one may never end.
 const LEAST_FUEL_FORESEEN: u64 = 1 << 30;
+/// Once a loop may or may not have been left, it is followed exactly for so many rounds, in case it is sure to end by then.
+const MOST_UNSURE_ROUNDS: u32 = 4;
 /// How many periods are run past a horizon, to see whether it is an overflow.
 const PERIODS_PAST_HORIZON: u64 = 2;
 
@@ -35,22 +37,21 @@ impl<'m> Machine<'m> {
     /// Runs a loop until every way has left it.
     pub fn repeat(&mut self, body: Stretch<'m>, mut state: State, waiting: &mut Waiting) -> Result<(), Halt> {
         let (first_step, mut next_try) = (self.steps, FIRST_TRY_STEPS.max(self.steps / 4));
-        loop {
+        let mut unsure_rounds = 0;
+        while unsure_rounds < MOST_UNSURE_ROUNDS {
             let spent = self.steps - first_step;
             if !self.memory.is_frozen && spent >= next_try {
                 self.try_proofs(body, &state, spent.max(LEAST_TRY_STEPS))?;
                 next_try = self.steps - first_step + 3 * spent;
             }
             let mut exits = Waiting::new();
-            let Some(next) = self.follow(body, state, &mut exits)? else {
-                exits.into_iter().for_each(|(position, state)| self.wait(waiting, position, state));
-                return Ok(());
-            };
+            let next = self.follow(body, state, &mut exits)?;
+            unsure_rounds += u32::from(unsure_rounds > 0 || !exits.is_empty());
+            exits.into_iter().for_each(|(position, state)| self.wait(waiting, position, state));
+            let Some(next) = next else { return Ok(()) };
             state = next;
-            if !exits.is_empty() {
-                return self.repeat_unknown_times(body, state, exits, waiting);
-            }
         }
+        self.repeat_unknown_times(body, state, waiting)
     }
 
     /// Runs rounds from ever vaguer starts, until one start covers all.
@@ -58,9 +59,9 @@ impl<'m> Machine<'m> {
         &mut self,
         body: Stretch<'m>,
         mut start: State,
-        mut exits: Waiting,
         waiting: &mut Waiting,
     ) -> Result<(), Halt> {
+        let mut exits = Waiting::new();
         loop {
             let forgotten = self.memory.blocks.forgotten.len();
             let next = self.period(body, 1, &start, &mut exits)?;
