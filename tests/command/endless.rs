@@ -25,6 +25,7 @@ fn an_endless_test_is_named_without_using_up_its_fuel() {
         "black_box([1, 2, 3]).iter().cycle().find(|&&n| n == 4);",
         "let mut debt = black_box(100.0); while debt > 0.0 { debt += 12.5 }",
         "let mut at = black_box(0i64); while at < 10 { at -= 1 }",
+        "let mut n = black_box(7u64); loop { n += 2; let mut d = 3; while d > 0 && n % d != 0 { d -= 1 } if d == 0 { break } }",
         "let lock = std::sync::Mutex::new(0); let _first = lock.lock(); let _second = lock.lock();",
     ];
     for (test, body) in tests_of(&bodies).iter().zip(bodies) {
@@ -113,6 +114,27 @@ fn a_loop_that_ends_by_a_panic_satisfies_should_panic() {
 }
 
 #[test]
+fn a_mutant_is_given_up_early_once_rustc_would_have_taken_a_second() {
+    let judged = |searches: u64| {
+        let source = format!(
+            "fn search(long: bool) {{
+                let (set, mut state) = (std::collections::HashSet::from([0]), 1u64);
+                for _ in 0..if !long {{ 1 }} else {{ {searches}u64 }} {{
+                    state = state.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(17);
+                    if set.contains(&state) {{ break }}
+                }}
+            }}
+            #[test] fn short() {{ search(false); }}"
+        );
+        mutant(&run(&source, ""), "if long").clone()
+    };
+    assert_eq!(judged(5_000_000).status, Status::Survived);
+    let given_up = judged(1 << 40);
+    assert_eq!(given_up.status, Status::Timeout);
+    assert!(given_up.fuel.unwrap().used < 20_000_000_000);
+}
+
+#[test]
 fn a_slow_mutant_survives_and_one_past_all_fuel_is_given_up() {
     let judged = |rounds: u64| {
         let source = format!(
@@ -121,7 +143,7 @@ fn a_slow_mutant_survives_and_one_past_all_fuel_is_given_up() {
         );
         mutant(&run(&source, ""), "if long").clone()
     };
-    assert_eq!(judged(100_000_000).status, Status::Survived);
+    assert_eq!(judged(1_000_000_000).status, Status::Survived);
     let given_up = judged(1 << 40);
     assert_eq!((given_up.status, given_up.proved_endless), (Status::Timeout, false));
     assert!(given_up.status_reason.unwrap().contains("gave up"));

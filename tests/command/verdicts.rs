@@ -134,11 +134,11 @@ fn a_caught_panic_is_printed_and_one_that_ends_the_test_is_its_message() {
 #[test]
 fn more_fuel_lets_a_slow_mutant_finish() {
     let source = "
-        fn nap(long: bool) { let mut left: u32 = if !long { 1 } else { 1_000_000_000 }; while left > 0 { left -= 1; } }
+        fn nap(long: bool) { let mut left: u32 = if !long { 1 } else { 3_000_000_000 }; while left > 0 { left -= 1; } }
         #[test] fn short() { nap(false); }
     ";
     let status = |options| mutant(&run(source, options), "if long").status;
-    assert_eq!([status(""), status("--fuel 1000")], [Status::Timeout, Status::Survived]);
+    assert_eq!([status(""), status("--fuel 2")], [Status::Timeout, Status::Survived]);
 }
 
 #[test]

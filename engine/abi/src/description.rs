@@ -39,8 +39,8 @@ pub struct Description {
     pub debug_frames: BTreeMap<u32, DebugFrame>,
 }
 
-/// What the proof of an endless loop has to recognise: the functions of the library's allocator, which are never
-/// inlined, and the start of a panic.
+/// What helps to judge a test that has run out of fuel. The proof of an endless loop has to recognise the functions of
+/// the library's allocator, which are never inlined, and the start of a panic.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Landmarks {
     /// `(size: i64, align: i64) -> i32`
@@ -51,6 +51,9 @@ pub struct Landmarks {
     pub free: Option<u32>,
     /// Panics unwind and nothing catches them, so the test is lost once [`crate::module::global::UNWINDING`] is set.
     pub unwinds_to_the_end: bool,
+    /// The address of a `u32`: the least time that the run would have taken in rustc's debug build, in tens of
+    /// nanoseconds.
+    pub debug_time: Option<u32>,
 }
 
 /// The least stack that a function takes in rustc's debug build, which inlines nothing.

@@ -85,7 +85,7 @@ impl<'a> Judge<'a> {
             jobs::share(module, sandbox, threads, &cases, &try_case, &mut |case| match case {
                 Some(Case { position, trials, .. }) if self.is_settled(&trials) => {
                     tell(News::Verdict(position, Verdict { trials }));
-                    if attempt == LAST_ATTEMPT {
+                    if fuel >= LONG_WAIT_FUEL {
                         tell(News::LongWait);
                     }
                 }
@@ -141,7 +141,12 @@ impl<'a> Judge<'a> {
             {
                 Some(Forecast { least_fuel: Forecast::FOR_EVER, .. }) => trial.finding = Finding::Endless,
                 Some(_) => trial.finding = Finding::TooLong,
-                None => steps /= 2,
+                None => {
+                    steps /= 2;
+                    if trial.is_overdue {
+                        trial.finding = Finding::GaveUp;
+                    }
+                }
             }
         }
         Ok(case)
@@ -160,7 +165,13 @@ impl<'a> Judge<'a> {
             (Some(cause), End::Panicked(panic)) => Finding::Failed(cause, panic.message),
             (Some(cause), _) => Finding::Failed(cause, String::new()),
         };
-        Ok(Trial { test, finding, fuel: Fuel { used: run.fuel_used, budget: request.fuel } })
+        let mut time = [0; 4];
+        if let (Finding::Doubtful, Some(address)) = (&finding, self.compiled.description.landmarks.debug_time)
+        {
+            sandbox.read(address, &mut time)?;
+        }
+        let is_overdue = u64::from(u32::from_le_bytes(time)) > self.fuel.debug_time();
+        Ok(Trial { test, finding, fuel: Fuel { used: run.fuel_used, budget: request.fuel }, is_overdue })
     }
 
     /// `test` is a position in the baseline.

@@ -13,12 +13,17 @@ const PANIC_FUEL: u64 = 2_000_000_000;
 /// With a mutant, a test first gets this many times its own use, on top of the fuel of the attempt.
 const MUTANT_FUEL_FACTOR: u64 = 10;
 /// A test that runs out of fuel with a mutant may only be slow. Unless it is proved not to be, it moves on to the next
-/// attempt. The last has more fuel than rustc's debug build gets through in a second.
-pub const MUTANT_ATTEMPTS: [Attempt; 3] = [
+/// attempt. The last has the fuel that rustc's debug build gets through in a second where it is furthest ahead of us, on
+/// 128-bit arithmetic. On most code that build manages a fifth of it.
+pub const MUTANT_ATTEMPTS: [Attempt; 5] = [
     Attempt { fuel: 4_000_000, proof_steps: 500_000 },
     Attempt { fuel: 200_000_000, proof_steps: 3_000_000 },
-    Attempt { fuel: 30_000_000_000, proof_steps: 0 },
+    Attempt { fuel: 4_000_000_000, proof_steps: 30_000_000 },
+    Attempt { fuel: 16_000_000_000, proof_steps: 0 },
+    Attempt { fuel: 100_000_000_000, proof_steps: 0 },
 ];
+/// A test gets no further attempt once it is sure to take this long in rustc's debug build, in tens of nanoseconds.
+const DEBUG_SECOND: u64 = 100_000_000;
 /// For the proof that a mutant never ends on an input that the search for killing tests has made.
 pub const SEARCH_PROOF_STEPS: u64 = 300_000;
 /// The fuel for the first attempts of all mutants of a snippet together.
@@ -60,6 +65,10 @@ impl FuelLimits {
 
     pub fn mutant(self, attempt: Attempt, used_by_original: u64) -> u64 {
         self.raised(used_by_original.saturating_mul(MUTANT_FUEL_FACTOR).saturating_add(attempt.fuel))
+    }
+
+    pub fn debug_time(self) -> u64 {
+        self.raised(DEBUG_SECOND)
     }
 
     pub fn run(self) -> u64 {

@@ -20,6 +20,8 @@ pub struct Trial {
     pub test: u32,
     pub finding: Finding,
     pub fuel: Fuel,
+    /// It ran out of fuel after more work than rustc's debug build does in a second.
+    pub is_overdue: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -33,7 +35,7 @@ pub enum Finding {
     Endless,
     /// It is proved to need more fuel than any attempt has.
     TooLong,
-    /// It ran out of fuel in the last attempt.
+    /// It ran out of fuel in the last attempt, or was overdue in an earlier one.
     GaveUp,
 }
 

@@ -5,13 +5,14 @@
 //! Memory that is reserved and never touched costs nothing, here as under rustc. Nobody sees what is touched, so a block
 //! that is four times as large as all before it together is taken to be reserved, and only the others to be in use.
 
+use crate::debug_time;
 use crate::intrinsics::{self, wrapping_add, wrapping_shl, wrapping_shr, wrapping_sub};
 
 const ALIGN: usize = 16;
 const SMALL: usize = 512;
 /// From this size on, zeroed memory is worth leaving untouched.
 const LARGE: usize = 1 << 16;
-/// The place of two counts of bytes, after the free lists.
+/// The place of two counts of bytes, after the free lists and the count of `debug_time`.
 const TOTALS: usize = 126;
 /// Ends a test whose data grows for ever, before it takes all that the machine has.
 const MOST_IN_USE: usize = 1536 << 20;
@@ -45,6 +46,7 @@ pub(crate) fn allocate(size: usize, align: usize) -> *mut u8 {
     if size == 0 {
         return align as *mut u8;
     }
+    debug_time::spend(debug_time::ALLOCATION);
     let (list, block_size) = class_of(size);
     if align > ALIGN {
         let start = fresh(block_size + align) as usize;

@@ -10,6 +10,7 @@ mod boilerplate;
 #[internal] pub mod rt;
 
 mod boolean;
+mod debug_time;
 mod heap;
 mod impls;
 #[macro_use]

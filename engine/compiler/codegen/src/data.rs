@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 pub const ALLOCATOR_STATE: u32 = STACK_BYTES;
 pub const ALLOCATOR_STATE_BYTES: u32 = 128 * 8;
+/// Where the library's `debug_time.rs` keeps its count.
+pub const DEBUG_TIME: u32 = ALLOCATOR_STATE + 125 * 8;
 const START: u32 = ALLOCATOR_STATE + ALLOCATOR_STATE_BYTES;
 /// A run of zeros this long is left out of the module.
 const GAP: usize = 256;

@@ -23,6 +23,7 @@ impl<K, V> BTreeMap<K, V> {
 
 impl<K: Ord, V> BTreeMap<K, V> {
     pub(crate) fn locate<Q: ?Sized + Ord>(&self, key: &Q) -> Result<*mut u8, Vacancy> where K: Borrow<Q> {
+        crate::debug_time::spend(crate::debug_time::TREE_SEARCH * !self.is_empty() as u32);
         self.table.store.search(|address| Q::cmp(key, <K as Borrow<Q>>::borrow(&entry_at::<K, V>(address).0)))
     }
     /// The place between entries where a range starts (`LEFT`) or ends (`RIGHT`).

@@ -4,7 +4,7 @@
 //! growing and removing never hash a key again.
 
 use super::table::{Shape, Store};
-use crate::heap;
+use crate::{debug_time, heap};
 use crate::intrinsics::{
     copy, fill_bytes, offset, panic, wrapping_add, wrapping_mul, wrapping_shr, wrapping_sub,
 };
@@ -113,7 +113,9 @@ impl Slots {
         }
         *self = Slots { arrays, len: self.len };
     }
+    /// Begins a search. Rust's takes next to no time in an empty map.
     pub(crate) fn home(&self, tag: u32) -> usize {
+        debug_time::spend(debug_time::HASH_SEARCH * (self.len != 0) as u32);
         self.arrays.home(tag)
     }
     /// The next entry with this tag, probing from `index`, which moves past it.

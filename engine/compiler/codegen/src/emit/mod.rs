@@ -124,7 +124,13 @@ impl Linker<'_> {
             id.filter(|&&id| self.instances.built(id).is_some()).map(|&id| self.index(id))
         });
         let unwinds_to_the_end = self.instances.unwinds && !self.instances.catches;
-        Landmarks { allocate, reallocate, free, unwinds_to_the_end }
+        Landmarks {
+            allocate,
+            reallocate,
+            free,
+            unwinds_to_the_end,
+            debug_time: Some(crate::data::DEBUG_TIME),
+        }
     }
 
     fn add(&mut self, id: FunctionId, natural: Signature) {

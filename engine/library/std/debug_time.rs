@@ -1,0 +1,19 @@
+//! Counts time that rustc's debug build is sure to take, for work that costs little fuel here.
+//!
+//! The host reads the count when a mutant has run out of fuel. Past a second, more fuel could not change the verdict.
+
+use crate::intrinsics::{allocator_state, offset, wrapping_add};
+
+/// In tens of nanoseconds, and well under what Rust 1.95 takes on a fast machine.
+pub(crate) const ALLOCATION: u32 = 1;
+pub(crate) const TREE_SEARCH: u32 = 2;
+pub(crate) const HASH_SEARCH: u32 = 5;
+
+/// The word of the allocator's state that `DEBUG_TIME` of the code generator names.
+const WORD: usize = 125;
+
+/// A count that wraps around is still a lower bound.
+pub(crate) fn spend(time: u32) {
+    let count = offset::<usize>(allocator_state(), WORD) as *mut u32;
+    *count = wrapping_add(*count, time)
+}
