@@ -4,6 +4,7 @@ use crate::Error;
 use crate::input::{Body, Input};
 use crate::switches::Replacement;
 use crate::text::{self, Line};
+use indexmap::IndexSet;
 use mutarium_abi::{Description, Mark, Placement};
 use wasm_encoder::InstructionSink;
 
@@ -11,22 +12,21 @@ use wasm_encoder::InstructionSink;
 /// was never emitted, such as a generic function that nothing uses.
 pub fn instructions(module: &[u8], description: &Description) -> Result<Vec<(String, String)>, Error> {
     let input = Input::parse(module)?;
-    let print = |code: &[u8]| {
-        text::lines(&input, code).map(|lines| lines.iter().map(Line::indented).collect::<Vec<_>>().join("\n"))
-    };
-    let mut pairs = vec![<(String, String)>::default(); description.sites.mutants.len()];
+    // Most mutants share their instructions with others, so each distinct piece is printed once.
+    let mut pieces = IndexSet::from([Vec::new()]);
+    let mut pairs = vec![None; description.sites.mutants.len()];
     for placement in &description.placements {
-        let mut changes = changes(placement, description);
-        changes.retain(|&(mutant, _)| pairs[mutant as usize].0.is_empty());
-        if changes.is_empty() {
-            continue;
-        }
-        let before = print(original(input.body(placement.function)?, placement)?)?;
-        for (mutant, after) in changes {
-            pairs[mutant as usize] = (before.clone(), print(&after)?);
+        for (mutant, after) in changes(placement, description) {
+            if pairs[mutant as usize].is_none() {
+                let before = original(input.body(placement.function)?, placement)?.to_vec();
+                pairs[mutant as usize] = Some([before, after].map(|piece| pieces.insert_full(piece).0));
+            }
         }
     }
-    Ok(pairs)
+    let join = |lines: &Vec<Line>| lines.iter().map(Line::indented).collect::<Vec<_>>().join("\n");
+    let texts: Vec<String> =
+        text::lines(&input, pieces.iter().map(Vec::as_slice))?.iter().map(join).collect();
+    Ok(pairs.iter().map(|pair| pair.unwrap_or([0; 2]).map(|piece| texts[piece].clone()).into()).collect())
 }
 
 /// The first function that holds the mutant. Each line starts with `-`, `+` or a space, as in a diff.
@@ -49,15 +49,18 @@ pub fn function_wat(module: &[u8], description: &Description, mutant: u32) -> Re
     let mut text: String =
         text::heading(&input, function, body).iter().map(|line| format!(" {line}\n")).collect();
     let mut print = |sign: char, line: Line| text += &format!("{sign}  {}\n", line.indented());
-    let mut lines =
-        text::lines(&input, body.part(0..body.code.len().saturating_sub(1))?)?.into_iter().peekable();
-    for (placement, after) in places.take_while(|(placement, _)| placement.function == function) {
+    let places: Vec<_> = places.take_while(|(placement, _)| placement.function == function).collect();
+    let whole = body.part(0..body.code.len().saturating_sub(1))?;
+    let pieces = std::iter::once(whole).chain(places.iter().map(|(_, after)| after.as_slice()));
+    let mut printed = text::lines(&input, pieces)?.into_iter();
+    let mut lines = printed.next().into_iter().flatten().peekable();
+    for ((placement, _), after) in places.iter().zip(printed) {
         let mut depth = 0;
         while let Some(line) = lines.next_if(|line| line.offset < placement.range.end as usize) {
             depth = line.depth;
             print(if line.offset < placement.range.start as usize { ' ' } else { '-' }, line);
         }
-        for line in text::lines(&input, &after)? {
+        for line in after {
             print('+', Line { depth: depth + line.depth, ..line });
         }
     }

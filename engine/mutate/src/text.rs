@@ -1,12 +1,14 @@
-//! Writes the compiler's instructions as WAT, one to a line.
-//!
-//! Every report holds some. wasmprinter would be a large download for that, and prints only whole modules.
+//! Prints pieces of code as WAT, one instruction to a line.
 
 use crate::Error;
 use crate::input::{Body, Input};
-use crate::scan;
-use wasmparser::{BinaryReader, BlockType, Operator, OperatorsReader, ValType};
+use wasm_encoder::{
+    CodeSection, Function, FunctionSection, Module, NameMap, NameSection, RawSection, SectionId,
+};
+use wasmparser::ValType;
 
+/// How far wasmprinter indents the code of a function in a module.
+const CODE_DEPTH: usize = 2;
 const INDENT: &str = "  ";
 
 pub struct Line {
@@ -33,66 +35,49 @@ pub fn heading(input: &Input, function: u32, body: &Body) -> Vec<String> {
     lines
 }
 
-/// `code` ends no block that it did not open.
-pub fn lines(input: &Input, code: &[u8]) -> Result<Vec<Line>, Error> {
-    use Operator::*;
-    let (mut reader, mut lines, mut depth) =
-        (OperatorsReader::new(BinaryReader::new(code, 0)), Vec::new(), 0);
-    while !reader.eof() {
-        let (operator, offset) = reader.read_with_offset()?;
-        depth -= usize::from(matches!(operator, Else | End));
-        lines.push(Line { offset, depth, text: mnemonic(&operator) + &immediates(input, &operator)? });
-        depth += usize::from(matches!(operator, Block { .. } | Loop { .. } | If { .. } | Else));
-    }
-    Ok(lines)
-}
-
-/// wasmparser names a method after each instruction, such as `visit_i32_add` after `i32.add`.
-fn mnemonic(operator: &Operator) -> String {
-    macro_rules! method_name {
-        ($(@$proposal:ident $variant:ident $({ $($fields:tt)* })? => $method:ident $arity:tt)*) => {
-            match operator {
-                $(Operator::$variant { .. } => stringify!($method),)*
-                _ => "visit_unknown",
+/// The lines of each piece. A piece ends no block that it did not open.
+pub fn lines<'c>(input: &Input, pieces: impl Iterator<Item = &'c [u8]>) -> Result<Vec<Vec<Line>>, Error> {
+    let (config, mut whole) = (wasmprinter::Config::new(), String::new());
+    let printed = config.offsets_and_lines(&as_module(input, pieces), &mut whole);
+    let (mut functions, mut start) = (Vec::<Vec<Line>>::new(), 0);
+    for (offset, line) in printed.map_err(|error| Error(error.to_string()))? {
+        let text = line.trim_start();
+        let depth = ((line.len() - text.len()) / INDENT.len()).checked_sub(CODE_DEPTH);
+        if let (Some(offset), Some(depth), Some(lines)) = (offset, depth, functions.last_mut()) {
+            if lines.is_empty() {
+                start = offset;
             }
-        };
+            lines.push(Line { offset: offset - start, depth, text: without_labels(text) });
+        } else if text.starts_with("(func") {
+            functions.push(Vec::new());
+        }
     }
-    let name = wasmparser::for_each_visit_operator!(method_name).trim_start_matches("visit_");
-    match name.split_once('_') {
-        Some(("br" | "call", _)) | None => name.to_owned(),
-        Some((owner, action)) => format!("{owner}.{action}"),
-    }
+    Ok(functions)
 }
 
-/// Each follows a space.
-fn immediates(input: &Input, operator: &Operator) -> Result<String, Error> {
-    use Operator::*;
-    Ok(match *operator {
-        Block { blockty } | Loop { blockty } | If { blockty } => match blockty {
-            BlockType::Empty => String::new(),
-            BlockType::Type(result) => group("result", &[result]),
-            BlockType::FuncType(index) => format!(" (type {index})"),
-        },
-        Br { relative_depth } | BrIf { relative_depth } => format!(" {relative_depth}"),
-        LocalGet { local_index } | LocalSet { local_index } | LocalTee { local_index } => {
-            format!(" {local_index}")
-        }
-        GlobalGet { global_index } | GlobalSet { global_index } => format!(" {global_index}"),
-        BrTable { ref targets } => {
-            let depths = targets.targets().chain([Ok(targets.default())]);
-            depths.map(|depth| Ok(format!(" {}", depth?))).collect::<Result<_, Error>>()?
-        }
-        Call { function_index } => format!(" {}", function_name(input, function_index)),
-        I32Const { value } => format!(" {value}"),
-        I64Const { value } => format!(" {value}"),
-        F32Const { value } => format!(" {:?}", f32::from(value)).replace("NaN", "nan"),
-        F64Const { value } => format!(" {:?}", f64::from(value)).replace("NaN", "nan"),
-        // The alignment is only a hint, and is not shown.
-        _ => match scan::access(operator).map(|access| access.offset) {
-            None | Some(0) => String::new(),
-            Some(offset) => format!(" offset={offset}"),
-        },
-    })
+/// wasmprinter prints only whole modules, so each piece becomes a function of one. The module need not be valid.
+fn as_module<'c>(input: &Input, pieces: impl Iterator<Item = &'c [u8]>) -> Vec<u8> {
+    let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
+    for piece in pieces {
+        let mut function = Function::new([]);
+        function.raw(piece.iter().copied()).instructions().end();
+        functions.function(0);
+        code.function(&function);
+    }
+    let (mut callees, mut names) = (NameMap::new(), NameSection::new());
+    input.function_names.iter().for_each(|(&index, name)| callees.append(index, name));
+    names.functions(&callees);
+    let types =
+        RawSection { id: SectionId::Type as u8, data: input.section(SectionId::Type).unwrap_or_default() };
+    let mut module = Module::new();
+    module.section(&types).section(&functions).section(&code).section(&names);
+    module.finish()
+}
+
+/// The comments that number the labels count from the start of the piece, and so would mislead.
+fn without_labels(line: &str) -> String {
+    let words = line.split(";; label").next().unwrap_or(line).split_whitespace();
+    words.filter(|word| !word.starts_with("(;@")).collect::<Vec<_>>().join(" ")
 }
 
 fn function_name(input: &Input, index: u32) -> String {
@@ -118,10 +103,7 @@ block (result i32)
     i32.const -7
     br_table 0 1 0
   end
-  f32.const 0.1
-  f64.const -inf
-  f64.const nan
-  f64.const 1e-9
+  f64.const 0x1p-1 (;=0.5;)
   i64.trunc_sat_f64_u
 end
 if
@@ -143,7 +125,9 @@ i64.const -9223372036854775808";
         let input = Input::parse(&module).unwrap();
         let body = input.body(0).unwrap();
         let mut text = heading(&input, 0, body);
-        text.extend(lines(&input, &body.code[..body.code.len() - 1]).unwrap().iter().map(Line::indented));
+        let printed = lines(&input, [&[], &body.code[..body.code.len() - 1]].into_iter()).unwrap();
+        assert!(printed[0].is_empty());
+        text.extend(printed[1].iter().map(Line::indented));
         assert_eq!(text.join("\n"), FUNCTION);
     }
 }
