@@ -18,15 +18,6 @@ const QUICK_PROFILE: &str = "web-quick";
 /// What the TypeScript imports as `@generated`.
 pub const GENERATED: &str = "target/web/generated";
 
-const LINK_FLAGS: [&str; 3] = [
-    // A function with a frame keeps it, so that offsets into frames are small and often the same.
-    "-Cllvm-args=-inline-max-stacksize=0",
-    // A copy is one instruction, and not a row of loads and stores.
-    "-Cllvm-args=-max-store-memcpy=1",
-    // A loop keeps the counters that it was written with.
-    "-Cllvm-args=-disable-lsr",
-];
-
 const WASM_OPT_PASSES: [&str; 8] = [
     // Leptos brings the streams of its server functions, which nothing calls.
     "--remove-exports=*intounderlying*",
@@ -54,11 +45,7 @@ pub fn build(shell: &Shell, is_quick: bool) -> Result<()> {
     if !is_quick || !shell.path_exists(ENGINE.file()) {
         ENGINE.build_small(shell, &toolchain)?;
     }
-    if is_quick {
-        PAGE.build(shell, &toolchain, QUICK_PROFILE, &[])
-    } else {
-        PAGE.build_small(shell, &toolchain)
-    }
+    if is_quick { PAGE.build(shell, &toolchain, QUICK_PROFILE) } else { PAGE.build_small(shell, &toolchain) }
 }
 
 impl WasmCrate {
@@ -67,16 +54,15 @@ impl WasmCrate {
     }
 
     fn build_small(&self, shell: &Shell, toolchain: &WasmToolchain) -> Result<()> {
-        self.build(shell, toolchain, PROFILE, &LINK_FLAGS)?;
+        self.build(shell, toolchain, PROFILE)?;
         let (npx, file) = (setup::npx(shell)?, self.file());
         Ok(cmd!(shell, "{npx} wasm-opt {file} {WASM_OPT_PASSES...} --output {file}").quiet().run()?)
     }
 
-    fn build(&self, shell: &Shell, toolchain: &WasmToolchain, profile: &str, flags: &[&str]) -> Result<()> {
+    fn build(&self, shell: &Shell, toolchain: &WasmToolchain, profile: &str) -> Result<()> {
         let messages = toolchain
-            .cargo(shell, "rustc", profile)?
-            .args(["--package", self.package, "--message-format", "json-render-diagnostics", "--"])
-            .args(flags)
+            .cargo(shell, "build", profile)?
+            .args(["--package", self.package, "--message-format", "json-render-diagnostics"])
             .read()?;
         let is_engine = self.name == ENGINE.name;
         if is_engine {
