@@ -129,8 +129,10 @@ test("a long run streams its verdicts, and the newest edit wins", async ({ page 
   await button(page, "Settings").click();
   await page.getByLabel(/^Fuel/).selectOption({ label: "× 1000" });
   await page.keyboard.press("Escape");
+  // A mutant gets a multiple of its test's fuel before any proof is tried.
+  const work = "for _ in 0..5000 { std::hint::black_box(0); }";
   const functions = Array.from({ length: 200 }, (_, index) => index).map(
-    (index) => `fn f${index}(n: u8) { while n == 1 {} }\n#[test] fn t${index}() { f${index}(0); }\n`,
+    (index) => `fn f${index}(n: u8) { while n == 1 {} }\n#[test] fn t${index}() { f${index}(0); ${work} }\n`,
   );
   await write(page, functions.join(""));
   await expect(page.locator(".progress")).toContainText(/Running: [1-9]\d* of 200 mutants/);

@@ -70,7 +70,7 @@ impl CompiledSnippet<'_> {
         let module = self.instrument(&chosen)?;
         let mut sandbox = module.sandbox()?;
         let constant_fuel =
-            fuel.mutant(limits::MUTANT_ATTEMPTS[0], constants::evaluate(self, &mut sandbox, fuel)?);
+            fuel.mutant(limits::MUTATED_CONSTANTS, constants::evaluate(self, &mut sandbox, fuel)?);
         let baseline = match options.list {
             true => None,
             false => Some(Baseline::run(self, &mut sandbox, fuel, choice)?),

@@ -16,7 +16,7 @@ const MUTANT_FUEL_FACTOR: u64 = 10;
 /// attempt. The last has the fuel that rustc's debug build gets through in a second where it is furthest ahead of us, on
 /// 128-bit arithmetic. On most code that build manages a fifth of it.
 pub const MUTANT_ATTEMPTS: [Attempt; 5] = [
-    Attempt { fuel: 4_000_000, proof_steps: 500_000 },
+    Attempt { fuel: 200_000, proof_steps: 600_000 },
     Attempt { fuel: 200_000_000, proof_steps: 3_000_000 },
     Attempt { fuel: 4_000_000_000, proof_steps: 30_000_000 },
     Attempt { fuel: 16_000_000_000, proof_steps: 0 },
@@ -24,6 +24,8 @@ pub const MUTANT_ATTEMPTS: [Attempt; 5] = [
 ];
 /// A test gets no further attempt once it is sure to take this long in rustc's debug build, in tens of nanoseconds.
 const DEBUG_SECOND: u64 = 100_000_000;
+/// What the constants get with a mutant in them. Nothing is proved of those.
+pub const MUTATED_CONSTANTS: Attempt = Attempt { fuel: 4_000_000, proof_steps: 0 };
 /// For the proof that a mutant never ends on an input that the search for killing tests has made.
 pub const SEARCH_PROOF_STEPS: u64 = 300_000;
 /// The fuel for the first attempts of all mutants of a snippet together.

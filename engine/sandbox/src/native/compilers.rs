@@ -8,7 +8,7 @@ use super::embedding::embed;
 use crate::{Exit, HostError};
 
 /// It lies within [`crate::THREAD_STACK_BYTES`]. A run that needs more is repeated with its frames in memory.
-const STACK_BYTES: usize = 6 << 20;
+const STACK_BYTES: usize = 12 << 20;
 /// Where address space is short, a memory is moved once it outgrows this.
 const SMALL_RESERVATION: u64 = 256 << 20;
 
