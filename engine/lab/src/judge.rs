@@ -125,12 +125,17 @@ impl<'a> Judge<'a> {
             let trial = self.run(sandbox, case.mutant, test, attempt)?;
             // Running out of fuel does not end the search, since a failing test outranks it.
             let is_detected = trial.finding.cause().is_some();
+            // In the long attempts one test at a time is followed to its end, since one that is given up settles the case.
+            let is_followed =
+                trial.finding == Finding::Doubtful && MUTANT_ATTEMPTS[attempt].fuel >= LONG_WAIT_FUEL;
             match case.trials.get_mut(index) {
                 Some(earlier) => *earlier = trial,
                 None => case.trials.push(trial),
             }
             if is_detected && !self.runs_every_test {
                 return Ok(case);
+            } else if is_followed && !self.runs_every_test {
+                break;
             }
         }
         // The cheapest test is the likeliest to have a proof, so each later one gets half the steps after a failure.
