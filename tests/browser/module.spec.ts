@@ -96,7 +96,7 @@ const HOSTILE: [string, string][] = [
   [inTest("loop {}"), "out of fuel"],
   [inTest("deeper(0);", "fn deeper(n: u64) -> u64 { deeper(n + 1) + 1 }"), "out of stack"],
   [inTest("let mut all = Vec::new(); loop { all.push(Vec::<u8>::with_capacity(1 << 20)); }"), "out of memory"],
-  [inTest('loop { println!("again"); }'), "room for output"],
+  [inTest('let line = "again".repeat(9999); loop { println!("{line}"); }'), "room for output"],
 ];
 
 test("input past a limit is refused, and the next run is right", async ({ page, site }) => {
