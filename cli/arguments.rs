@@ -39,7 +39,7 @@ pub enum Command {
     Merge(Merge),
     /// Print the WAT of a mutant's function, with the change marked
     Show {
-        /// A snippet, or the folder of a Cargo crate
+        /// A snippet, or the folder of a Cargo project
         file: PathBuf,
         /// The mutant's id, as `run` prints it
         mutant: String,
@@ -79,7 +79,7 @@ pub enum Lessons {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// Snippets (.rs or .wat), folders of them, Cargo crates, or - for standard input [default: the crate here]
+    /// Snippets (.rs or .wat), folders of them, Cargo projects or files in them, or - for standard input [default: the project here]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Run again whenever a source file changes
@@ -104,5 +104,5 @@ Exit status:
   2   Wrong usage, input that cannot be read, or an --include-… pattern that matches nothing
   3   The snippet does not compile
   4   run: a test does not pass before any mutation
-  5   The snippet uses something unsupported, or is past a limit
+  5   Something is unsupported or past a limit, so the result is partial or there is none
   70  A bug in mutarium";

@@ -17,7 +17,7 @@ use crate::{output, render};
 /// One choice serves all snippets of a run, since a pattern need only match in one of them.
 pub struct Chosen {
     /// The names of the files that may be mutated.
-    files: HashSet<String>,
+    files: Option<HashSet<String>>,
     functions: Patterns,
     tests: Patterns,
     lines: Option<ChangedLines>,
@@ -29,7 +29,7 @@ impl Chosen {
     /// For a run without mutants, where only the tests' patterns apply.
     pub fn tests(settings: &Settings) -> Result<Self> {
         Ok(Self {
-            files: HashSet::new(),
+            files: None,
             functions: Patterns::new(Kind::Function, &[], &[])?,
             tests: Patterns::new(Kind::Test, &settings.basics.include_test, &settings.basics.exclude_test)?,
             lines: None,
@@ -38,7 +38,9 @@ impl Chosen {
     }
 
     pub fn mutants(settings: &Settings, inputs: &[Input]) -> Result<Self> {
-        let mut files: Vec<&SourceFile> = inputs.iter().flat_map(|input| &input.snippet.files).collect();
+        let mut files: Vec<&SourceFile> = (inputs.iter())
+            .flat_map(|input| input.snippet.files.iter().filter(|file| input.focuses_on(&file.name)))
+            .collect();
         let patterns = Patterns::new(Kind::File, &settings.include_file, &settings.exclude_file)?;
         patterns.survey(files.iter().map(|file| file.name.as_str()));
         demand_matches(&[&patterns])?;
@@ -55,7 +57,7 @@ impl Chosen {
             ));
         }
         Ok(Self {
-            files: files.iter().map(|file| file.name.clone()).collect(),
+            files: Some(files.iter().map(|file| file.name.clone()).collect()),
             functions: Patterns::new(Kind::Function, &settings.include_function, &settings.exclude_function)?,
             lines,
             ..Self::tests(settings)?
@@ -64,7 +66,11 @@ impl Chosen {
 
     /// Whether any file of the snippet may be mutated.
     pub fn has_files_of(&self, input: &Input) -> bool {
-        input.snippet.files.iter().any(|file| self.files.contains(&file.name))
+        input.snippet.files.iter().any(|file| self.has_file(&file.name))
+    }
+
+    fn has_file(&self, name: &str) -> bool {
+        self.files.as_ref().is_none_or(|files| files.contains(name))
     }
 
     /// Checks, after this many snippets have run, that each pattern has matched a function or a test.
@@ -88,14 +94,20 @@ fn demand_matches(all: &[&Patterns]) -> Result<()> {
 }
 
 impl Choice for Chosen {
-    fn survey(&self, snippet: &Description) {
-        self.functions.survey(snippet.sites.functions.iter().map(|function| function.name.as_str()));
-        self.tests.survey(snippet.tests.iter().map(|test| test.name.as_str()));
+    fn survey(&self, snippet: &Description, left_out: &[&str]) {
+        let functions = snippet.sites.functions.iter().map(|function| function.name.as_str());
+        self.functions.survey(functions.chain(left_out.iter().copied()));
+        self.tests
+            .survey(snippet.tests.iter().map(|test| test.name.as_str()).chain(left_out.iter().copied()));
         self.surveyed.fetch_add(1, Ordering::Relaxed);
     }
 
     fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool {
-        self.files.contains(file)
+        self.has_function(file, function, location)
+    }
+
+    fn has_function(&self, file: &str, function: &str, location: Location) -> bool {
+        self.has_file(file)
             && self.functions.admit(function)
             && self.lines.as_ref().is_none_or(|lines| lines.touch(file, location))
     }

@@ -6,12 +6,11 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 use mutarium_lab::{Lab, Shown, stage};
-use mutarium_report::{Options, Outcome, Report, Standing, TestReport};
+use mutarium_report::{Options, Outcome, Report, TestReport};
 
 use crate::arguments::{Command, Inputs, Lessons, TextOrJson};
 use crate::choice::Chosen;
 use crate::input::{self, Input};
-use crate::manifest::Manifest;
 use crate::output::{self, Destination};
 use crate::progress::Meter;
 use crate::render::{self, Texts};
@@ -19,7 +18,7 @@ use crate::repository::RepositoryPaths;
 use crate::settings::Settings;
 use crate::shards::{self, Dealer, Stamp};
 use crate::status::Status;
-use crate::{baseline, checks, emit, labs, publishing, timings, watch};
+use crate::{baseline, checks, emit, labs, project, publishing, timings, watch};
 
 pub fn execute(command: Command) -> Result<Status> {
     match command {
@@ -28,7 +27,7 @@ pub fn execute(command: Command) -> Result<Status> {
             once_or_watching(&inputs, &settings, |lab| match (emit, format) {
                 (None, _) => test(lab, &inputs, &settings, format),
                 (Some(stage), TextOrJson::Text) => {
-                    emit::print(lab, &input::gather(lab, &inputs.paths)?, &settings, stage)
+                    emit::print(lab, &input::gather(lab, &inputs.paths, &settings.basics)?, &settings, stage)
                 }
                 (Some(_), TextOrJson::Json) => bail!("--emit prints text only; leave out `--format json`"),
             })
@@ -75,7 +74,7 @@ fn once_or_watching(
     // The process ends after this, and freeing what the lab has read takes a while.
     let lab = ManuallyDrop::new(labs::open());
     let command = || if inputs.timings { timings::around(|| command(&lab)) } else { command(&lab) };
-    if inputs.watch { watch::repeat(&lab, &inputs.paths, &settings.output, command) } else { command() }
+    if inputs.watch { watch::repeat(&lab, &inputs.paths, settings, command) } else { command() }
 }
 
 /// `--timings` measures one thread, so it takes the snippets one after another.
@@ -84,14 +83,17 @@ fn snippets_at_once(named: &Inputs, settings: &Settings) -> usize {
 }
 
 fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> Result<Status> {
-    let inputs = input::gather(lab, &named.paths)?;
+    let inputs = input::gather(lab, &named.paths, &settings.basics)?;
     let chosen = Chosen::tests(settings)?;
     let reports = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
-        with_obstacles(input, lab.test_chosen(&input.snippet, &settings.options(input.edition), &chosen))
+        let test = |options: &_| Ok(lab.test_chosen(&input.snippet, options, &chosen));
+        project::verified(input, &settings.options(input.edition), test)
     });
     chosen.demand_matches(inputs.len())?;
-    let mut all = TestReport::default();
+    let (mut all, mut status) = (TestReport::default(), Status::Done);
     for report in reports {
+        let report = report?;
+        status = status.max(Status::allowing(&report, Status::Failed, settings.allows_partial()));
         all.append(report);
     }
     let _stage = stage::begin("render");
@@ -99,13 +101,13 @@ fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> R
         TextOrJson::Text => output::print_styled(&render::tests::render(&all, &input::texts(&inputs)))?,
         TextOrJson::Json => output::print(&render::json(&all)?)?,
     }
-    Ok(Status::of(&all, Status::Failed))
+    Ok(status)
 }
 
 fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Status> {
     let destinations = output::destinations(&settings.format, &settings.output)?;
     let old = settings.baseline.as_deref().map(baseline::read).transpose()?;
-    let inputs = input::gather(lab, &named.paths)?;
+    let inputs = input::gather(lab, &named.paths, &settings.basics)?;
     let chosen = Chosen::mutants(settings, &inputs)?;
     let wanted: Vec<&Input> =
         inputs.iter().filter(|input| !input.found || chosen.has_files_of(input)).collect();
@@ -113,8 +115,8 @@ fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Sta
     let outcomes = labs::map(lab, snippets_at_once(named, settings), &wanted, |lab, input| {
         mutate(lab, input, &Options { list, ..settings.options(input.edition) }, &chosen, &dealer)
     });
-    let (outcome, status) = combine(outcomes.into_iter().collect::<Result<_>>()?);
-    if status == Status::Done || status == Status::FailsUnmutated {
+    let (outcome, status) = combine(outcomes.into_iter().collect::<Result<_>>()?, settings.allows_partial());
+    if status == Status::Done || status == Status::FailsUnmutated || outcome.is_partial() {
         chosen.demand_matches(wanted.len())?;
     }
     let (texts, paths) = (input::texts(&inputs), RepositoryPaths::find(&outcome));
@@ -173,41 +175,26 @@ pub fn conclude(
 }
 
 fn mutate(lab: &Lab, input: &Input, options: &Options, chosen: &Chosen, dealer: &Dealer) -> Result<Outcome> {
-    if input.package.as_ref().is_some_and(|manifest| !manifest.obstacles().is_empty()) {
-        return Ok(Outcome::Stopped(with_obstacles(input, lab.test_chosen(&input.snippet, options, chosen))));
-    }
-    let mut meter = Meter::new(input.name());
-    Ok(match dealer.run(lab, input, options, chosen, &mut |progress| meter.update(progress))? {
-        Outcome::Stopped(report) => Outcome::Stopped(with_obstacles(input, report)),
-        mutated => mutated,
-    })
-}
-
-/// For a crate that mutarium cannot test, lists every obstacle and names the tool that can do the job.
-pub fn with_obstacles(input: &Input, mut report: TestReport) -> TestReport {
-    let Some(manifest) = &input.package else { return report };
-    report.diagnostics.splice(..0, Manifest::obstacles(manifest));
-    if report.standing() == Standing::Unsupported
-        && let Some(last) = report.diagnostics.last_mut()
-    {
-        let command = format!("cargo mutants --manifest-path {}", manifest.name());
-        last.help.push(format!(
-            "this crate is beyond mutarium; `cargo install cargo-mutants`, then run `{command}`"
-        ));
-    }
-    report
+    let run = |options: &_| {
+        let mut meter = Meter::new(input.name());
+        dealer.run(lab, input, options, chosen, &mut |progress| meter.update(progress))
+    };
+    project::verified(input, options, run)
 }
 
 /// One outcome for all snippets. Those that could not run appear in the others' report as diagnostics.
-fn combine(outcomes: Vec<Outcome>) -> (Outcome, Status) {
+fn combine(outcomes: Vec<Outcome>, allows_partial: bool) -> (Outcome, Status) {
     let is_single = outcomes.len() == 1;
     let (mut reports, mut stopped, mut status) = (Vec::new(), TestReport::default(), Status::Done);
     for outcome in outcomes {
+        if outcome.is_partial() && !allows_partial {
+            status = status.max(Status::Unsupported);
+        }
         match outcome {
             Outcome::Mutated(report) if is_single => return (Outcome::Mutated(report), status),
             Outcome::Mutated(report) => reports.push(*report),
             Outcome::Stopped(report) => {
-                status = status.max(Status::of(&report, Status::FailsUnmutated));
+                status = status.max(Status::allowing(&report, Status::FailsUnmutated, allows_partial));
                 stopped.append(report);
             }
         }
@@ -217,15 +204,17 @@ fn combine(outcomes: Vec<Outcome>) -> (Outcome, Status) {
     }
     let mut joined = Report::join(reports);
     joined.diagnostics.extend(stopped.diagnostics.iter().cloned().chain(stopped.failures()));
+    joined.left_out.extend(stopped.left_out);
     (Outcome::Mutated(Box::new(joined)), status)
 }
 
 fn show(lab: &Lab, path: &Path, id: &str, settings: &Settings) -> Result<Status> {
-    let inputs = input::gather(lab, &[path.to_owned()])?;
+    let inputs = input::gather(lab, &[path.to_owned()], &settings.basics)?;
     let [input] = inputs.as_slice() else { bail!("{} holds several snippets; name one", path.display()) };
     // In a run over several snippets, ids start with the snippet's number.
     let number = id.rsplit('.').next().unwrap_or(id);
-    match lab.show(&input.snippet, &settings.options(input.edition), number)? {
+    let show = |options: &_| Ok(lab.show(&input.snippet, options, number)?);
+    match project::verified(input, &settings.options(input.edition), show)? {
         Shown::Function(wat) => done(output::print_styled(&render::diff(&wat))),
         Shown::NoSuchMutant => {
             bail!("there is no mutant {id}; `mutarium run --list {}` lists them", path.display())

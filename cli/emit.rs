@@ -8,7 +8,7 @@ use mutarium_report::TestReport;
 use crate::input::{self, Input};
 use crate::settings::Settings;
 use crate::status::Status;
-use crate::{commands, output, render};
+use crate::{output, project, render};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
@@ -40,10 +40,12 @@ impl From<Stage> for mutarium_lab::CompilerStage {
 pub fn print(lab: &Lab, inputs: &[Input], settings: &Settings, stage: Stage) -> Result<Status> {
     let (mut texts, mut all) = (Vec::new(), TestReport::default());
     for input in inputs {
-        match lab.list(&input.snippet, &settings.options(input.edition), stage.into()) {
+        let list = |options: &_| Ok(lab.list(&input.snippet, options, stage.into()));
+        let options = settings.options(input.edition);
+        match project::verified(input, &options, list)? {
             Some(Listing { text, report }) => {
                 texts.extend((!text.is_empty()).then_some(text));
-                all.append(commands::with_obstacles(input, report));
+                all.append(report);
             }
             None if input.found && inputs.len() > 1 => {
                 output::warn(&render::printable(&format!("{} is left out: it is not Rust.\n", input.name())));

@@ -1,4 +1,4 @@
-//! Finds and reads the snippets that the command line names.
+//! Finds and reads the snippets and projects that the command line names.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -9,32 +9,55 @@ use mutarium_lab::{Lab, SOURCE_BYTES, Snippet};
 use mutarium_report::{Edition, LineIndex};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::manifest::Manifest;
+use crate::project::{self, MANIFEST, Manifest, Named, Project, Workspace};
 use crate::render::Texts;
+use crate::settings::Basics;
 
 /// The report viewer picks its highlighting by the extension.
 const STANDARD_INPUT_NAME: &str = "stdin.rs";
 
 pub struct Input {
     pub snippet: Snippet,
-    /// The edition of the nearest `Cargo.toml`.
+    /// For a lone file, the edition of the package around it.
     pub edition: Edition,
-    /// Set when the snippet is a whole crate.
-    pub package: Option<Manifest>,
+    pub project: Option<Project>,
     /// Whether it was found in a folder rather than named.
     pub found: bool,
+}
+
+/// What the paths stand for, in their order. All that lies in one workspace is one of these.
+enum Wanted {
+    StandardInput,
+    File {
+        path: PathBuf,
+        edition: Edition,
+        found: bool,
+    },
+    /// With each file of `Named` as it was named, since it may turn out to be no part of the project.
+    Project(Box<Workspace>, Named, Vec<Wanted>),
+}
+
+#[derive(Default)]
+struct Survey {
+    wanted: Vec<Wanted>,
+    /// Those that Cargo has been asked about.
+    workspaces: Vec<Workspace>,
 }
 
 impl Input {
     pub fn name(&self) -> &str {
         &self.snippet.files[0].name
     }
+
+    /// Whether the file is to be mutated, as far as the paths on the command line go.
+    pub fn focuses_on(&self, file: &str) -> bool {
+        let focus = self.project.as_ref().and_then(|project| project.focus.as_ref());
+        focus.is_none_or(|names| names.iter().any(|name| name == file))
+    }
 }
 
 pub fn texts(inputs: &[Input]) -> Texts<'_> {
-    let sources = inputs.iter().flat_map(|input| &input.snippet.files).map(|file| (&*file.name, &*file.text));
-    let manifests = inputs.iter().filter_map(|input| input.package.as_ref());
-    sources.chain(manifests.map(|manifest| (manifest.name(), manifest.text()))).collect()
+    inputs.iter().flat_map(|input| &input.snippet.files).map(|file| (&*file.name, &*file.text)).collect()
 }
 
 pub fn is_standard_input(path: &Path) -> bool {
@@ -48,32 +71,18 @@ pub fn is_snippet(path: &Path) -> bool {
 /// A path as reports show it: from the current folder if it is inside, and with `/` on every system.
 pub fn display_name(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    let path = path.strip_prefix(here).or(path.strip_prefix(".")).unwrap_or(path);
+    with_slashes(path.strip_prefix(here).or(path.strip_prefix(".")).unwrap_or(path))
+}
+
+pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// With no path, the crate around the current folder.
-pub fn gather(lab: &Lab, paths: &[PathBuf]) -> Result<Vec<Input>> {
-    if paths.is_empty() {
-        let manifest = Manifest::nearest(Path::new("."))?;
-        return Ok(vec![of_crate(
-            lab,
-            manifest.context("name a snippet or a folder, or run this inside a Cargo crate")?,
-        )?]);
-    }
+/// With no path, the project around the current folder.
+pub fn gather(lab: &Lab, paths: &[PathBuf], basics: &Basics) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
-    for path in paths {
-        if is_standard_input(path) {
-            let text = decode(std::io::stdin().lock()).context("cannot read standard input")?;
-            let snippet = Snippet::single(STANDARD_INPUT_NAME, text);
-            inputs.push(Input { snippet, edition: Edition::default(), package: None, found: false });
-        } else if path.is_dir() {
-            let before = inputs.len();
-            gather_folder(lab, path, &mut inputs)?;
-            ensure!(inputs.len() > before, "there is no .rs or .wat file in {}", path.display());
-        } else {
-            inputs.push(of_file(lab, path, false)?);
-        }
+    for wanted in Survey::of(paths)? {
+        wanted.load(lab, basics, &mut inputs)?;
     }
     // A file that another snippet loads with `mod` is no snippet of its own.
     let mut taken: HashSet<String> =
@@ -83,21 +92,19 @@ pub fn gather(lab: &Lab, paths: &[PathBuf]) -> Result<Vec<Input>> {
 }
 
 /// Every folder in which a change could alter what `gather` finds.
-pub fn folders(lab: &Lab, paths: &[PathBuf]) -> Vec<PathBuf> {
+pub fn folders(lab: &Lab, paths: &[PathBuf], basics: &Basics) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> =
         paths.iter().filter(|path| !path.is_dir()).map(|path| folder_of(path)).collect();
     let mut trees: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
-    if paths.is_empty() {
-        trees.extend(
-            Manifest::nearest(Path::new(".")).ok().flatten().map(|manifest| manifest.folder().to_owned()),
-        );
+    trees.extend(project::folder_around(Path::new(".")).filter(|_| paths.is_empty()));
+    // Input that cannot be read is reported by the run itself.
+    for input in gather(lab, paths, basics).unwrap_or_default() {
+        trees.extend(input.project.iter().map(|project| project.workspace().folder().to_owned()));
+        folders.extend(input.snippet.files.iter().map(|file| folder_of(Path::new(&file.name))));
     }
     let entries =
         trees.iter().flat_map(|tree| WalkDir::new(tree).into_iter().filter_entry(is_wanted)).flatten();
     folders.extend(entries.filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path));
-    // Input that cannot be read is reported by the run itself.
-    let files = gather(lab, paths).unwrap_or_default().into_iter().flat_map(|input| input.snippet.files);
-    folders.extend(files.map(|file| folder_of(Path::new(&file.name))));
     folders.sort();
     folders.dedup();
     folders
@@ -112,54 +119,155 @@ fn is_wanted(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
 }
 
-fn gather_folder(lab: &Lab, folder: &Path, inputs: &mut Vec<Input>) -> Result<()> {
-    let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    while let Some(entry) = entries.next() {
-        let entry = entry?;
-        if !entry.path().is_dir() {
-            inputs.extend(is_snippet(entry.path()).then(|| of_file(lab, entry.path(), true)).transpose()?);
-        } else if let Some(manifest) = Manifest::in_folder(entry.path())?.filter(Manifest::is_package) {
-            inputs.push(of_crate(lab, manifest)?);
-            if entry.file_type().is_dir() || entry.depth() == 0 {
-                entries.skip_current_dir();
+impl Survey {
+    fn of(paths: &[PathBuf]) -> Result<Vec<Wanted>> {
+        let mut survey = Self::default();
+        if paths.is_empty() {
+            let folder = project::folder_around(Path::new("."));
+            survey.add_project(
+                &folder.context("name a snippet or a folder, or run this inside a Cargo project")?,
+                false,
+            )?;
+        }
+        for path in paths {
+            if is_standard_input(path) {
+                survey.wanted.push(Wanted::StandardInput);
+            } else if path.is_dir() {
+                survey.add_folder(path)?;
+            } else if path.ends_with(MANIFEST) && path.is_file() {
+                survey.add_project(&folder_of(path), path.is_absolute())?;
+            } else {
+                survey.add_file(path, false)?;
             }
         }
+        Ok(survey.wanted)
     }
-    Ok(())
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
+        let mut is_empty = true;
+        while let Some(entry) = entries.next() {
+            let entry = entry?;
+            if entry.path().join(MANIFEST).is_file() {
+                self.add_project(entry.path(), folder.is_absolute())?;
+                if entry.file_type().is_dir() || entry.depth() == 0 {
+                    entries.skip_current_dir();
+                }
+            } else if is_snippet(entry.path()) && !entry.path().is_dir() {
+                self.add_file(entry.path(), true)?;
+            } else {
+                continue;
+            }
+            is_empty = false;
+        }
+        ensure!(!is_empty, "there is no .rs or .wat file in {}", folder.display());
+        Ok(())
+    }
+
+    fn add_project(&mut self, folder: &Path, is_absolute: bool) -> Result<()> {
+        let folder = dunce::canonicalize(folder)?;
+        let workspace = self.workspace_around(&folder, is_absolute)?;
+        self.part_of(workspace).0.folders.push(folder);
+        Ok(())
+    }
+
+    /// A file needs no Cargo: where that is missing, the file is a snippet.
+    fn add_file(&mut self, path: &Path, found: bool) -> Result<()> {
+        // A pipe, as from process substitution, has no folder to look in.
+        let whole = dunce::canonicalize(path).ok().filter(|whole| whole.is_file());
+        let manifest = whole.as_ref().map(|whole| Manifest::above(whole, "package")).transpose()?.flatten();
+        let edition = manifest.as_ref().map(Manifest::edition_of_snippets).transpose()?.unwrap_or_default();
+        let file = Wanted::File { path: path.into(), edition, found };
+        if let Some((manifest, whole)) = manifest.zip(whole)
+            && path.extension().is_some_and(|extension| extension == "rs")
+            && manifest.may_have_target_with(&whole)
+            && let Ok(workspace) = self.workspace_around(&manifest.folder, path.is_absolute())
+            && workspace.may_hold(&whole)
+        {
+            let (named, files) = self.part_of(workspace);
+            named.files.push(whole);
+            files.push(file);
+        } else {
+            self.wanted.push(file);
+        }
+        Ok(())
+    }
+
+    fn workspace_around(&mut self, folder: &Path, is_absolute: bool) -> Result<Workspace> {
+        if let Some(known) = self.workspaces.iter().find(|workspace| workspace.package_in(folder).is_some()) {
+            return Ok(known.clone());
+        }
+        let workspace = Workspace::around(folder, is_absolute)?;
+        self.workspaces.push(workspace.clone());
+        Ok(workspace)
+    }
+
+    fn part_of(&mut self, workspace: Workspace) -> (&mut Named, &mut Vec<Wanted>) {
+        let is_same = |wanted: &Wanted| matches!(wanted, Wanted::Project(known, ..) if known.folder() == workspace.folder());
+        let position = self.wanted.iter().position(is_same).unwrap_or_else(|| {
+            self.wanted.push(Wanted::Project(Box::new(workspace), Named::default(), Vec::new()));
+            self.wanted.len() - 1
+        });
+        let Wanted::Project(_, named, files) = &mut self.wanted[position] else {
+            unreachable!("it was just found")
+        };
+        (named, files)
+    }
 }
 
-fn of_file(lab: &Lab, path: &Path, found: bool) -> Result<Input> {
-    let mut snippet = Snippet::single(display_name(path), read(path)?);
-    lab.load_modules(&mut snippet, read_module)?;
-    // A pipe, as from process substitution, has no folder to look in.
-    let manifest = if path.is_file() { Manifest::nearest(path)? } else { None };
-    let edition = manifest.map_or(Ok(Edition::default()), |manifest| manifest.edition())?;
-    Ok(Input { snippet, edition, package: None, found })
+impl Wanted {
+    fn load(self, lab: &Lab, basics: &Basics, inputs: &mut Vec<Input>) -> Result<()> {
+        match self {
+            Wanted::StandardInput => {
+                let text = limited(std::io::stdin().lock()).and_then(decode);
+                let snippet =
+                    Snippet::single(STANDARD_INPUT_NAME, text.context("cannot read standard input")?);
+                inputs.push(Input { snippet, edition: Edition::default(), project: None, found: false });
+            }
+            Wanted::File { path, edition, found } => {
+                let mut snippet = Snippet::single(display_name(&path), read(&path)?);
+                project::load_lone(lab, &mut snippet, basics.edition.unwrap_or(edition))?;
+                inputs.push(Input { snippet, edition, project: None, found });
+            }
+            Wanted::Project(workspace, named, files) => {
+                let (snippet, project) = workspace.load(lab, &named, basics)?;
+                let is_stray = |path: &PathBuf| {
+                    let name = project.workspace().name_of(path);
+                    snippet.files.iter().all(|file| file.name != name)
+                };
+                let strays: Vec<_> =
+                    files.into_iter().zip(&named.files).filter(|(_, path)| is_stray(path)).collect();
+                if !named.folders.is_empty() || strays.len() < named.files.len() {
+                    inputs.push(Input {
+                        snippet,
+                        edition: Edition::default(),
+                        project: Some(project),
+                        found: false,
+                    });
+                }
+                strays.into_iter().try_for_each(|(file, _)| file.load(lab, basics, inputs))?;
+            }
+        }
+        Ok(())
+    }
 }
 
-fn of_crate(lab: &Lab, manifest: Manifest) -> Result<Input> {
-    let root = manifest.root()?;
-    let mut snippet = Snippet::single(display_name(&root), read(&root)?);
-    snippet.add_integration_tests(&manifest.crate_name(), manifest.integration_tests(&root));
-    lab.load_modules(&mut snippet, read_module)?;
-    Ok(Input { snippet, edition: manifest.edition()?, package: Some(manifest), found: false })
+pub fn read(path: &Path) -> Result<String> {
+    read_bytes(path).and_then(decode).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// A missing file is for the compiler to report, at its `mod` item.
-fn read_module(name: &str) -> Result<Option<String>> {
-    let path = Path::new(name);
-    path.is_file().then(|| read(path)).transpose()
-}
-
-fn read(path: &Path) -> Result<String> {
-    let text = std::fs::File::open(path).map_err(anyhow::Error::new).and_then(decode);
-    text.with_context(|| format!("cannot read {}", path.display()))
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    limited(std::fs::File::open(path)?)
 }
 
 /// Reads just enough of an oversized file for the engine to refuse it.
-fn decode(reader: impl Read) -> Result<String> {
+fn limited(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
     if bytes.len() > SOURCE_BYTES {
         return Ok(String::from_utf8_lossy(&bytes).into_owned());
     }

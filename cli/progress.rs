@@ -7,10 +7,34 @@ use std::time::{Duration, Instant};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use mutarium_report::Progress;
 
+use crate::{output, render};
+
 const QUIET_START: Duration = Duration::from_millis(300);
 
 /// Gives a line to each of the snippets that run at once.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Says what is being waited for, until it is dropped. Only a terminal shows it.
+pub struct Activity(ProgressBar);
+
+impl Activity {
+    pub fn new(what: &str) -> Self {
+        let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+        let activity =
+            Self(BARS.add(ProgressBar::no_length()).with_style(style).with_finish(ProgressFinish::AndClear));
+        activity.show(what);
+        activity
+    }
+
+    pub fn show(&self, what: &str) {
+        self.0.set_message(render::printable(what).into_owned());
+    }
+
+    /// A line that stays, also in a log.
+    pub fn log(&self, what: &str) {
+        BARS.suspend(|| output::warn(&format!("{}\n", render::printable(what))));
+    }
+}
 
 /// Clears itself when it is dropped.
 pub struct Meter<'a> {

@@ -9,6 +9,7 @@ use mutarium_report::{Edition, Options};
 use serde::Deserialize;
 
 use crate::output::Format;
+use crate::project::CargoFlags;
 use crate::shards::Shard;
 use crate::{input, labs, patterns};
 
@@ -18,7 +19,7 @@ const FILE_NAME: &str = "mutarium.toml";
 #[derive(Args, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Basics {
-    /// The Rust edition, 2021 or 2024 [default: that of the nearest Cargo.toml, or 2024]
+    /// The Rust edition: 2015, 2018, 2021 or 2024 [default: that of the package, or 2024]
     #[arg(long, value_name = "YEAR")]
     pub edition: Option<Edition>,
     /// Multiply every fuel limit, for tests that compute for long
@@ -33,10 +34,16 @@ pub struct Basics {
     /// Run the tests marked #[ignore] too
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Choice")]
     pub include_ignored: Option<bool>,
+    /// Exit with 0, not 5, when something is left out and the rest has run
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true)]
+    pub allow_partial: Option<bool>,
     /// Read settings from this file [default: the nearest mutarium.toml]
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub config: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub cargo: CargoFlags,
 }
 
 #[derive(Args, Default, Deserialize)]
@@ -60,6 +67,10 @@ pub struct Settings {
     #[command(flatten)]
     #[serde(flatten)]
     pub basics: Basics,
+    /// What the file says of `basics.cargo`. serde takes keys that lie two levels deep for unknown ones.
+    #[arg(skip)]
+    #[serde(flatten)]
+    pub cargo_in_file: CargoFlags,
     /// Mutate only the files whose path matches
     #[arg(long, value_name = "GLOB", help_heading = "Choice")]
     pub include_file: Vec<String>,
@@ -92,7 +103,7 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
 }
 
-fn either<T>(flags: Vec<T>, file: Vec<T>) -> Vec<T> {
+pub fn either<T>(flags: Vec<T>, file: Vec<T>) -> Vec<T> {
     if flags.is_empty() { file } else { flags }
 }
 
@@ -127,8 +138,11 @@ impl Settings {
                 include_test: either(self.basics.include_test, file.basics.include_test),
                 exclude_test: either(self.basics.exclude_test, file.basics.exclude_test),
                 include_ignored: self.basics.include_ignored.or(file.basics.include_ignored),
+                allow_partial: self.basics.allow_partial.or(file.basics.allow_partial),
                 config: self.basics.config,
+                cargo: self.basics.cargo.or(file.cargo_in_file),
             },
+            cargo_in_file: CargoFlags::default(),
             include_file: either(self.include_file, file.include_file),
             exclude_file: either(self.exclude_file, file.exclude_file),
             include_function: either(self.include_function, file.include_function),
@@ -140,6 +154,10 @@ impl Settings {
             output: either(self.output, file.output),
             baseline: self.baseline.or(file.baseline),
         }
+    }
+
+    pub fn allows_partial(&self) -> bool {
+        self.basics.allow_partial == Some(true)
     }
 
     pub fn jobs(&self) -> usize {

@@ -20,6 +20,15 @@ pub enum Status {
 }
 
 impl Status {
+    /// Like [`Self::of`], but what a partial result leaves out may be allowed.
+    pub fn allowing(report: &TestReport, if_failing: Self, allows_partial: bool) -> Self {
+        match (allows_partial && report.is_partial(), report.has_failures()) {
+            (true, true) => if_failing,
+            (true, false) => Self::Done,
+            (false, _) => Self::of(report, if_failing),
+        }
+    }
+
     /// The status for `report`, which is `if_failing` when a test does not pass.
     pub fn of(report: &TestReport, if_failing: Self) -> Self {
         match report.standing() {

@@ -14,6 +14,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 use walkdir::WalkDir;
 
+use crate::settings::Settings;
 use crate::status::{self, Status};
 use crate::{input, output, render};
 
@@ -33,14 +34,15 @@ struct Folders {
     watched: BTreeSet<PathBuf>,
 }
 
-/// Ends only when the user interrupts it, or the files can no longer be watched. `command` writes `reports`.
+/// Ends only when the user interrupts it, or the files can no longer be watched.
 pub fn repeat(
     lab: &Lab,
     paths: &[PathBuf],
-    reports: &[PathBuf],
+    settings: &Settings,
     mut command: impl FnMut() -> Result<Status>,
 ) -> Result<Status> {
     ensure!(!paths.iter().any(|path| input::is_standard_input(path)), "--watch cannot watch standard input");
+    let reports = &settings.output;
     let (sender, changes) = mpsc::channel();
     let own_reports = reports.to_owned();
     let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
@@ -51,7 +53,7 @@ pub fn repeat(
     })?;
     let mut folders = Folders { watcher, watched: BTreeSet::new() };
     loop {
-        let needed = input::folders(lab, paths);
+        let needed = input::folders(lab, paths, &settings.basics);
         let caches: Vec<&PathBuf> = needed.iter().filter(|folder| is_cache(folder)).collect();
         for folder in needed.iter().filter(|folder| !caches.iter().any(|cache| folder.starts_with(cache))) {
             folders.add(folder)?;

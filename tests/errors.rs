@@ -2,7 +2,8 @@
 //!
 //! A snapshot's name starts with its code. It holds a program, a line of `---`, and what the command prints for it.
 //! Within the program, a line such as `//- kitchen.rs` starts a further file. rustc must give each of our errors
-//! too, with the same code and on the same line.
+//! too, with the same code and on the same line. With a `Cargo.toml` the files are a project, for which the command
+//! passes on rustc's errors once it has found one itself.
 
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::{Arguments, Trial};
@@ -60,7 +61,13 @@ fn check(snapshot: &Path) -> Result<()> {
     let folder = unpack(name_of(snapshot), program)?;
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_mutarium"));
-    let ran = command.args(["test", SNIPPET]).env("NO_COLOR", "1").current_dir(&folder).output()?;
+    let is_project = folder.join("Cargo.toml").exists();
+    command.env_remove("CARGO_TARGET_DIR");
+    let ran = command
+        .args(["test", if is_project { "." } else { SNIPPET }])
+        .env("NO_COLOR", "1")
+        .current_dir(&folder)
+        .output()?;
     let message = format!("{}\n", String::from_utf8([ran.stdout, ran.stderr].concat())?.trim_end());
     if std::env::var_os("UPDATE_EXPECT").is_some() {
         fs::write(snapshot, [program, DIVIDER, &message].concat())?;
@@ -70,11 +77,15 @@ fn check(snapshot: &Path) -> Result<()> {
     }
     ensure!(ran.status.code() == Some(REFUSED), "the program is not refused\n{message}");
 
+    let (ours, heading) = (our_errors(&message), format!("error[{}]", code_of(snapshot)));
+    ensure!(ours.iter().any(|(found, _)| *found == heading), "there is no {heading}\n{message}");
+    if is_project {
+        return Ok(());
+    }
+
     let options = ["--edition=2024", "--test", "--emit=metadata", "--error-format=short", SNIPPET];
     let judged =
         String::from_utf8(Command::new("rustc").args(options).current_dir(&folder).output()?.stderr)?;
-    let (ours, heading) = (our_errors(&message), format!("error[{}]", code_of(snapshot)));
-    ensure!(ours.iter().any(|(found, _)| *found == heading), "there is no {heading}\n{message}");
     ensure!(ours.is_subset(&rustc_errors(&judged)), "rustc differs\n{message}\n{judged}");
     Ok(())
 }

@@ -31,9 +31,7 @@ const PLAIN_FOOT: &str = "<hr><p>For a report to browse by file and test, run \
 
 pub fn render(report: &Report, texts: &Texts) -> serde_json::Result<String> {
     Ok(match viewer() {
-        Some(viewer) => {
-            mutarium_report::html(&serde_json::to_string(report)?, report.ignored_tests(), &viewer)
-        }
+        Some(viewer) => mutarium_report::html(&serde_json::to_string(report)?, report, &viewer),
         None => plain(report, texts),
     })
 }

@@ -22,7 +22,8 @@ pub fn render(report: &Report, texts: &Texts) -> String {
     }
     text.extend(indexed.caveats().iter().map(|caveat| format!("\n{caveat}\n")));
     if !report.diagnostics.is_empty() {
-        text += &plain_block(&super::diagnostics(&report.diagnostics, texts));
+        text +=
+            &plain_block(&super::left_out::with_diagnostics(&report.diagnostics, &report.left_out, texts));
     }
     if let [heading, rows @ ..] = indexed.function_table().as_slice()
         && !rows.is_empty()

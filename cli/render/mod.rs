@@ -3,6 +3,7 @@
 mod diagnostics;
 mod github;
 mod html;
+mod left_out;
 mod markdown;
 pub mod operators;
 mod pit;

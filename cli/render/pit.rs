@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use mutarium_report::{Cause, Mutant, Report, Status, wording};
+use mutarium_report::{Cause, Mutant, Report, Status};
 use quick_xml::Writer;
 use quick_xml::events::{BytesComment, BytesDecl, BytesText, Event};
 
@@ -25,7 +25,7 @@ pub fn render(report: &Report, paths: &RepositoryPaths) -> anyhow::Result<String
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     // The format has no element for this, so it is a comment.
-    if let Some(note) = wording::ignored_tests(report.ignored_tests()) {
+    for note in report.caveats() {
         let comment = BytesComment::new(&note).expect("the note has no `--`");
         xml.write_event(Event::Comment(comment))?;
     }
@@ -66,8 +66,8 @@ fn mutation(xml: &mut Xml, indexed: &Indexed, file: &JavaPath, mutant: &Mutant) 
         Status::Survived => "SURVIVED",
         Status::NoCoverage => "NO_COVERAGE",
         Status::Pending => "NOT_STARTED",
-        // PIT does not report the mutants that it filters out.
-        Status::Ignored => return Ok(()),
+        // PIT does not report the mutants that it filters out. Its own `RUN_ERROR` would count as detected.
+        Status::Ignored | Status::RuntimeError => return Ok(()),
     };
     let (detected, runs) = (mutant.status.is_detected().to_string(), mutant.tests_completed.to_string());
     let attributes =

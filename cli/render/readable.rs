@@ -93,7 +93,8 @@ impl<'a> Indexed<'a> {
     /// What a reader should know before trusting the score, a sentence or two each.
     pub fn caveats(&self) -> Vec<String> {
         let timeouts = self.report.summary.mutants.leans_on_timeouts().then(|| TIMEOUT_CAVEAT.to_owned());
-        ignored_tests(self.report.ignored_tests()).into_iter().chain(timeouts).collect()
+        let partial = wording::partial_caveat(&self.report.left_out);
+        [partial, ignored_tests(self.report.ignored_tests()), timeouts].into_iter().flatten().collect()
     }
 
     /// A heading and a row for each function that has mutants.
@@ -129,8 +130,8 @@ impl<'a> Indexed<'a> {
 }
 
 fn tally(counts: Counts) -> String {
-    use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
-    let found = counts.tally([Killed, Timeout, Survived, NoCoverage, Ignored, Pending]);
+    use Status::{Ignored, Killed, NoCoverage, Pending, RuntimeError, Survived, Timeout};
+    let found = counts.tally([Killed, Timeout, Survived, NoCoverage, Ignored, RuntimeError, Pending]);
     let parts: Vec<_> = found.map(|(_, words)| words).collect();
     if parts.is_empty() {
         "none, so there is no score".into()

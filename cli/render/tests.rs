@@ -8,15 +8,16 @@ use super::{BAD, BOLD, GOOD, NOTABLE, Texts, indented, paint, printable};
 /// Of a test that printed without end, the start is enough.
 const SHOWN_OUTPUT_BYTES: usize = 4000;
 
-const OUTCOMES: [(TestOutcome, &str, anstyle::Style); 4] = [
+const OUTCOMES: [(TestOutcome, &str, anstyle::Style); 5] = [
     (TestOutcome::Passed, "passed", GOOD),
     (TestOutcome::Failed, "failed", BAD),
     (TestOutcome::Exhausted, "exhausted", BAD),
+    (TestOutcome::Unsupported, "left out", NOTABLE),
     (TestOutcome::Ignored, "ignored", NOTABLE),
 ];
 
 pub fn render(report: &TestReport, texts: &Texts) -> String {
-    let mut text = super::diagnostics(&report.diagnostics, texts);
+    let mut text = super::left_out::with_diagnostics(&report.diagnostics, &report.left_out, texts);
     if report.standing() > Standing::Failing && report.tests.is_empty() {
         return text;
     }
@@ -51,9 +52,9 @@ fn failure(test: &TestResult) -> String {
 
 /// The result of a run in which no mutant could run.
 pub fn stopped(report: &TestReport, texts: &Texts) -> String {
-    let reason = match report.standing() {
-        Standing::Failing => "No mutant ran, since the tests must pass on the original code first.\n",
-        _ => "",
+    let reason = match report.has_failures() {
+        true => "No mutant ran, since the tests must pass on the original code first.\n",
+        false => "",
     };
     render(report, texts) + reason
 }

@@ -13,7 +13,7 @@ const GAP: &str = "  ";
 
 pub fn render(report: &Report, texts: &Texts) -> String {
     let indexed = Indexed::new(report);
-    let mut text = super::diagnostics(&report.diagnostics, texts);
+    let mut text = super::left_out::with_diagnostics(&report.diagnostics, &report.left_out, texts);
     text.extend(report.survivors().into_iter().map(|(file, mutant)| survivor(&indexed, file, mutant)));
     let fixed = indexed.fixed();
     text.extend(fixed.iter().map(|(file, mutant)| heading(&paint(GOOD, "fixed"), file, mutant)));
@@ -33,7 +33,7 @@ pub fn render(report: &Report, texts: &Texts) -> String {
 
 /// The mutants of a run that ran nothing, one to a line.
 pub fn list(report: &Report, texts: &Texts) -> String {
-    let mut text = super::diagnostics(&report.diagnostics, texts);
+    let mut text = super::left_out::with_diagnostics(&report.diagnostics, &report.left_out, texts);
     for (file, mutant) in report.mutants() {
         let word = if mutant.status == Status::Ignored { "ignored" } else { "mutant" };
         text += &heading(word, file, mutant);

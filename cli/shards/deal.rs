@@ -55,7 +55,10 @@ impl<'a> Dealer<'a> {
         let hand = Hand { choice, shard, dealt: RefCell::new((first_turn, FxHasher::default())) };
         let unexplained = Options { explain: false, ..options.clone() };
         let mut outcome = lab.run_chosen(&input.snippet, &unexplained, &hand, progress)?;
-        self.choice.fetch_add(hand.dealt.into_inner().1.finish(), Ordering::Relaxed);
+        let mut hasher = hand.dealt.into_inner().1;
+        // Features and packages decide what the code means, even where they leave the mutants alone.
+        input.snippet.crates().iter().for_each(|plan| (&plan.name, &plan.cfgs).hash(&mut hasher));
+        self.choice.fetch_add(hasher.finish(), Ordering::Relaxed);
 
         // The survivors of a snippet share one search for killing inputs, with its effort and its random numbers.
         // So only a search for all of them finds what an unsplit run would.
@@ -114,8 +117,12 @@ fn take_explanations(report: &mut Report, whole: &Report) {
 }
 
 impl Choice for Hand<'_> {
-    fn survey(&self, snippet: &Description) {
-        self.choice.survey(snippet);
+    fn survey(&self, snippet: &Description, left_out: &[&str]) {
+        self.choice.survey(snippet, left_out);
+    }
+
+    fn has_function(&self, file: &str, function: &str, location: Location) -> bool {
+        self.choice.has_function(file, function, location)
     }
 
     fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool {

@@ -62,6 +62,8 @@ impl Lesson {
     /// its mutants could run, and `trial` the outcome of [`Lesson::trial`].
     pub fn judge(&self, source: &str, report: Option<&Report>, trial: Option<&Outcome>) -> Vec<Condition> {
         let (code, tests) = split_at_tests(&self.starter);
+        // Code that is left out has no mutants, and must not pass for code whose mutants are all caught.
+        let report = report.filter(|report| report.left_out.is_empty());
         let passing = report.is_some_and(|report| report.tests().all(|test| !test.ignored));
         let mut conditions = vec![condition("Every test passes", passing)];
         match &self.goal {
@@ -106,8 +108,8 @@ fn condition(text: impl Into<String>, met: bool) -> Condition {
 
 pub(crate) fn report_of(outcome: &Outcome) -> Option<&Report> {
     match outcome {
-        Outcome::Mutated(report) => Some(report),
-        Outcome::Stopped(_) => None,
+        Outcome::Mutated(report) if report.left_out.is_empty() => Some(report),
+        Outcome::Mutated(_) | Outcome::Stopped(_) => None,
     }
 }
 

@@ -47,6 +47,9 @@ fn faults<E: Display>(
         options.edition = edition.parse().map_err(|reason| anyhow!("`edition` is wrong: {reason}"))?;
     }
     Ok(match run(&snippet.text, &options).map_err(|error| anyhow!("{error}"))? {
+        Outcome::Mutated(report) if !report.left_out.is_empty() => {
+            report.left_out.iter().map(|part| (markdown_line(part.line), part.reason.clone())).collect()
+        }
         Outcome::Mutated(report) => {
             let score = report.summary.mutants.score();
             let stated = fence.setting("score").filter(|stated| !states(stated, score));

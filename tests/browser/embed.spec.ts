@@ -112,7 +112,7 @@ test("attributes choose operators, a file, a lesson and a library", async ({ pag
     snippet('lesson="divide"'),
     snippet('crate="club" library="lib.rs age.rs"', `use club::age::is_adult;\n${WEAK_CHECK}`),
     snippet('src="missing.rs"'),
-    snippet('edition="2018"'),
+    snippet('edition="2019"'),
     snippet('goal="62.5"'),
   ].join(""));
 
@@ -126,7 +126,7 @@ test("attributes choose operators, a file, a lesson and a library", async ({ pag
   await expectEditKillsSurvivor(all.nth(3));
   await expect(all.nth(4).getByText("cannot be made live")).toBeVisible();
   await expect(all.nth(4).locator("pre")).toBeVisible();
-  await expect(all.nth(5).getByText("the edition must be 2021 or 2024")).toBeVisible();
+  await expect(all.nth(5).getByText("the edition must be 2015, 2018, 2021 or 2024")).toBeVisible();
   await expect(all.nth(6).getByText("Goal: a mutation score of 62.5%")).toBeVisible();
 
   const [playground] = await Promise.all([context.waitForEvent("page"), all.nth(3).getByRole("link").click()]);

@@ -53,21 +53,12 @@ fn only_a_module_of_nothing_but_tests_is_left_out_of_the_files() {
 }
 
 #[test]
-fn a_crate_beyond_us_lists_every_obstacle() {
-    let folder = shop();
-    folder.write("Cargo.toml", format!("{MANIFEST}[dependencies]\nrand = \"0.9\"\nregex = \"1\"\n"));
-    folder.write("build.rs", "fn main() {}");
-    let ran = folder.mutarium("run").exits(5).says("`rand`").says("`regex`").says("build script");
-    ran.says("cargo mutants --manifest-path Cargo.toml");
-}
-
-#[test]
 fn the_edition_comes_from_the_flag_or_the_nearest_manifest() {
     let folder = shop();
     folder.write("old/names.rs", "#[test] fn named() { let gen = 1; assert_eq!(gen, 1); }");
     folder.mutarium("test old/names.rs").exits(0);
     folder.mutarium("test old/names.rs --edition 2024").exits(3);
-    folder.mutarium("test old/names.rs --edition 2018").exits(2);
+    folder.mutarium("test old/names.rs --edition 2019").exits(2);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod checks;
 mod choice;
 mod ci;
 mod constants;
+mod dependencies;
 mod depth;
 mod diff_paths;
 mod emit;
@@ -15,6 +16,8 @@ mod explain;
 mod fuel;
 mod ignored;
 mod input;
+mod partial;
+mod projects;
 mod reports;
 mod shards;
 mod verdicts;
@@ -31,8 +34,8 @@ use mutarium_report::{LineIndex, Mutant, Report, TestReport};
 const PARTY: &str = include_str!("../cases/classic/party.rs");
 const DIVIDE: &str = include_str!("../cases/classic/divide.rs");
 
-/// A fresh folder in which the command runs.
-struct Folder(tempfile::TempDir);
+/// A fresh folder in which the command runs, and one for its cache.
+struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 struct Ran {
     status: i32,
@@ -42,13 +45,17 @@ struct Ran {
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    fn cache(&self) -> &Path {
+        self.1.path()
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -63,6 +70,7 @@ impl Folder {
     fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.env("MUTARIUM_CACHE", self.cache()).env_remove("CARGO_TARGET_DIR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

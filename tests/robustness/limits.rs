@@ -61,7 +61,7 @@ fn long_flat_code_is_not_deep() {
         for (open, element, close) in parts {
             let source = VALUE.replace('§', &[open, &element.repeat(2100), close].concat());
             let sources = mutarium_compiler::Sources::single("snippet.rs", source);
-            let program = mutarium_compiler::analyse(&library, &sources, Default::default());
+            let program = mutarium_compiler::analyse(&library, &sources, &Default::default());
             assert_eq!(program.take_diagnostics(), [], "{element}");
         }
     });

@@ -102,7 +102,7 @@ fn modules_are_read_from_their_files() {
 
 #[test]
 fn code_that_never_runs_gets_a_warning() {
-    assert_eq!(says("/// ```\n/// f();\n/// ```\nfn f() {}", "/// ```", "are not run"), Level::Warning);
+    assert_eq!(says("/// ```\n/// g();\n/// ```\nfn f() {}", "g", "is not run"), Level::Warning);
     assert_eq!(says("fn f() { #[test] fn inner() {} }", "inner", "never run"), Level::Warning);
 }
 

@@ -7,7 +7,7 @@ export type * from "./report.ts";
 
 export interface TestOptions {
   /** 2024 by default. */
-  edition?: 2021 | 2024 | "2021" | "2024";
+  edition?: 2015 | 2018 | 2021 | 2024 | "2015" | "2018" | "2021" | "2024";
   /** The snippet's name in the report and in panic messages: `snippet.rs` by default. */
   file?: string;
   /** A whole number that multiplies every fuel limit. */

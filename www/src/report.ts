@@ -24,6 +24,7 @@ export type Counts = {
   survived: number;
   noCoverage: number;
   ignored: number;
+  runtimeError: number;
   pending: number;
 };
 
@@ -107,6 +108,16 @@ export type Label = {
   file: string;
   location: Location;
   message: string;
+};
+
+/**
+ * A function, a test, a macro call or a crate that could not be compiled or run.
+ */
+export type LeftOut = {
+  name: string;
+  file: string;
+  line: number;
+  reason: string;
 };
 
 export type Level = "error" | "unsupported" | "warning" | "bug";
@@ -241,15 +252,19 @@ export type Report = {
   files: { [key in string]: FileReport };
   testFiles: { [key in string]: TestFile };
   /**
-   * Only warnings.
+   * Warnings, and the causes of what is left out.
    */
   diagnostics: Array<Diagnostic>;
+  /**
+   * If there is any, the result is partial.
+   */
+  leftOut?: Array<LeftOut>;
   summary: Summary;
   matrix?: Matrix;
   comparison?: Comparison;
 };
 
-export type Status = "Killed" | "Timeout" | "Survived" | "NoCoverage" | "Ignored" | "Pending";
+export type Status = "Killed" | "Timeout" | "Survived" | "NoCoverage" | "Ignored" | "RuntimeError" | "Pending";
 
 export type Summary = {
   mutants: Counts;
@@ -299,7 +314,7 @@ export type TestFile = {
   tests: Array<TestCase>;
 };
 
-export type TestOutcome = "passed" | "failed" | "ignored" | "exhausted";
+export type TestOutcome = "passed" | "failed" | "ignored" | "exhausted" | "unsupported";
 
 /**
  * What `mutarium test` prints.
@@ -307,6 +322,10 @@ export type TestOutcome = "passed" | "failed" | "ignored" | "exhausted";
 export type TestReport = {
   diagnostics: Array<Diagnostic>;
   tests: Array<TestResult>;
+  /**
+   * If there is any, the result is partial.
+   */
+  leftOut?: Array<LeftOut>;
 };
 
 export type TestResult = {

@@ -30,6 +30,8 @@ pub trait Surroundings {
     /// Whether a failed check only sets [`global::UNWINDING`], for the code after the operation to test. The
     /// result is then meaningless.
     fn unwinds(&self) -> bool;
+    /// Whether overflow wraps around, as with `overflow-checks = false`. Division is checked all the same.
+    fn wraps(&self) -> bool;
 }
 
 /// How many locals of one type an operation may ask for.
@@ -207,6 +209,20 @@ impl Writer<'_> {
         self
     }
 
+    fn overflow_if(&mut self, ending: Ending) -> &mut Self {
+        if !self.surroundings.wraps() {
+            return self.fail_if(ending);
+        }
+        self.sink().drop();
+        self
+    }
+
+    fn wrap_unless_checked(&mut self) {
+        if self.surroundings.wraps() {
+            wrap(self.code, self.ty);
+        }
+    }
+
     /// For a check that a division follows, which must not trap if the code runs on.
     fn fail_before_dividing_if(&mut self, ending: Ending) -> &mut Self {
         self.begin_failure(ending);
@@ -252,8 +268,8 @@ impl Writer<'_> {
             (UnaryOp::Not, _) => _ = self.with(BinaryOp::BitXor, -1),
             (UnaryOp::Neg, _) => {
                 let least = self.least();
-                self.tee(RIGHT).with(BinaryOp::Eq, least).fail_if(Ending::NegOverflow);
-                self.constant(0).get(RIGHT).op(BinaryOp::Sub);
+                self.tee(RIGHT).with(BinaryOp::Eq, least).overflow_if(Ending::NegOverflow);
+                self.constant(0).get(RIGHT).op(BinaryOp::Sub).wrap_unless_checked();
             }
         }
     }
@@ -267,7 +283,7 @@ impl Writer<'_> {
             self.with(BitXor, -1).get(high).with(BitXor, -1);
             return;
         }
-        self.tee(low).get(high).with(BitXor, i64::MIN).op(BitOr).with(Eq, 0).fail_if(Ending::NegOverflow);
+        self.tee(low).get(high).with(BitXor, i64::MIN).op(BitOr).with(Eq, 0).overflow_if(Ending::NegOverflow);
         self.constant(0).get(low).op(Sub).get(high).with(BitXor, -1).get(low);
         self.sink().i64_eqz().i64_extend_i32_u().i64_add();
     }
@@ -277,6 +293,9 @@ impl Writer<'_> {
             BinaryOp::Shl | BinaryOp::Shr => self.shift(op, right, known),
             _ if needs_helper(self.ty, op) => self.call_helper(op),
             _ if self.ty.is_float() => _ = self.op(op),
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if self.surroundings.wraps() => {
+                self.op(op).wrap_unless_checked()
+            }
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if self.ty.bits() < 32 => self.narrow(op),
             BinaryOp::Add | BinaryOp::Sub => self.add_or_subtract(op, known),
             BinaryOp::Mul => match known {
@@ -391,9 +410,11 @@ impl Writer<'_> {
         // Read as unsigned, a negative amount is too large.
         self.ty = if amount.bits() > 32 { Scalar::U64 } else { Scalar::U32 };
         if amount.bits() == 128 {
-            self.with(BinaryOp::Ne, 0).fail_if(overflow(op));
+            self.with(BinaryOp::Ne, 0).overflow_if(overflow(op));
         }
-        if !known.is_some_and(|value| (0..limit).contains(&value)) {
+        if self.surroundings.wraps() {
+            self.with(BinaryOp::BitAnd, limit - 1);
+        } else if !known.is_some_and(|value| (0..limit).contains(&value)) {
             self.tee(RIGHT).with(BinaryOp::Ge, limit).fail_if(overflow(op)).get(RIGHT);
         }
         match (amount.bits() > 32, shifted.bits() == 64) {

@@ -34,6 +34,8 @@ pub struct Description {
     pub heap_base: u32,
     /// Its panics unwind, so a failed check sets [`crate::module::global::UNWINDING`] and does not end the test.
     pub unwinds: bool,
+    /// Its integer arithmetic wraps, and so must that of its mutants.
+    pub wraps: bool,
     pub landmarks: Landmarks,
     /// By the index of a function. A `.wat` snippet has none.
     pub debug_frames: BTreeMap<u32, DebugFrame>,

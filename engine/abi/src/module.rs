@@ -82,6 +82,8 @@ pub enum EndingKind {
     OutOfMemory,
     /// A second panic, which no test can expect.
     Abort,
+    /// The test has reached code that could not be compiled, so nothing is known of its outcome.
+    LeftOut,
 }
 
 macro_rules! endings {
@@ -127,6 +129,7 @@ endings! {
     OtherPayload: Panic "Box<dyn Any>",
     PanicInCleanup: Abort "aborted by a panic in a destructor during cleanup: ",
     PanicInHook: Abort "aborted by a panic while another was being processed: ",
+    LeftOut: LeftOut "",
 }
 
 impl Ending {

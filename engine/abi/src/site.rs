@@ -88,6 +88,8 @@ pub struct Function {
     pub range: Range<u32>,
     /// McCabe's cyclomatic complexity, closures included. `None` for a constant or a static.
     pub complexity: Option<u32>,
+    /// The position in the plan of a crate that holds the function and is built with its tests.
+    pub test_build: Option<usize>,
 }
 
 impl SiteTable {

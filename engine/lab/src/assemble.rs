@@ -5,6 +5,7 @@ use mutarium_report::{
     Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
     TestFile, TestOutcome,
 };
+use rustc_hash::FxHashSet;
 
 use crate::baseline::Baseline;
 use crate::compiled::{CompiledSnippet, Stop};
@@ -42,9 +43,7 @@ pub fn plan<'a>(
     baseline: Option<&Baseline>,
     chosen: &[u32],
 ) -> Result<(Report, Vec<Slot<'a>>), Stop> {
-    let diagnostics =
-        baseline.map_or_else(|| compiled.warnings.clone(), |baseline| baseline.warnings(compiled));
-    let mut report = Report { diagnostics, ..Report::default() };
+    let mut report = Report::default();
     let language = if compiled.snippet.is_wat() { "wasm" } else { "rust" };
     for file in &compiled.snippet.files {
         let (mutants, functions, coverage) = Default::default();
@@ -65,9 +64,10 @@ pub fn plan<'a>(
         mutants.push(mutant);
     }
     if let Some(baseline) = baseline {
-        add_tests(compiled, baseline, &mut report);
-        add_coverage(compiled, baseline, &mut report);
+        add_tests(baseline, &mut report);
     }
+    keep_files_with_code(compiled, &mut report);
+    baseline.into_iter().for_each(|baseline| add_coverage(compiled, baseline, &mut report));
     finish(compiled, &mut report, &slots);
     Ok((report, slots))
 }
@@ -84,10 +84,14 @@ fn unjudged<'a>(
         let tests = baseline.reaching[mutant.site as usize].iter();
         tests.map(|&test| id(baseline.tests[test as usize].entry as usize)).collect()
     });
-    let status = match &covered_by {
-        _ if mutant.ignored.is_some() => Status::Ignored,
-        Some(tests) if tests.is_empty() => Status::NoCoverage,
-        _ => Status::Pending,
+    let is_reached_in_vain = baseline.is_some_and(|baseline| baseline.reached_in_vain[mutant.site as usize]);
+    let (status, status_reason) = match &covered_by {
+        _ if mutant.ignored.is_some() => (Status::Ignored, mutant.ignored.clone()),
+        Some(tests) if tests.is_empty() && is_reached_in_vain => {
+            (Status::RuntimeError, Some("only tests that are left out reach it".into()))
+        }
+        Some(tests) if tests.is_empty() => (Status::NoCoverage, None),
+        _ => (Status::Pending, None),
     };
     let mutant = Mutant {
         id: id(index as usize),
@@ -97,7 +101,7 @@ fn unjudged<'a>(
         replacement: mutant.replacement.clone(),
         function: compiled.function_name(index).into(),
         status,
-        status_reason: mutant.ignored.clone(),
+        status_reason,
         cause: None,
         covered_by: covered_by.unwrap_or_default(),
         killed_by: Vec::new(),
@@ -115,8 +119,8 @@ fn unjudged<'a>(
     (file, mutant)
 }
 
-fn add_tests(compiled: &CompiledSnippet, baseline: &Baseline, report: &mut Report) {
-    for tested in &baseline.tests {
+fn add_tests(baseline: &Baseline, report: &mut Report) {
+    for tested in baseline.tests.iter().filter(|tested| tested.result.outcome != TestOutcome::Unsupported) {
         let test = &tested.result;
         let file = report.test_files.entry(test.file.clone()).or_insert_with(|| TestFile {
             source: report.files[&test.file].source.clone(),
@@ -131,16 +135,19 @@ fn add_tests(compiled: &CompiledSnippet, baseline: &Baseline, report: &mut Repor
             fuel: test.fuel,
         });
     }
-    // A module of nothing but tests has no place among the mutated files.
-    let root = &compiled.snippet.files[0].name;
+}
+
+/// A manifest, an included text or a module of nothing but tests has no place among the mutated files.
+fn keep_files_with_code(compiled: &CompiledSnippet, report: &mut Report) {
+    let (snippet, root) = (compiled.snippet, &compiled.snippet.files[0].name);
     let table = &compiled.description.sites;
-    let with_code: Vec<&str> =
+    let with_code: FxHashSet<&str> =
         table.functions.iter().map(|function| compiled.locator.locate(&function.range).0).collect();
     report.files.retain(|name, file| {
-        name == root
-            || !file.mutants.is_empty()
-            || !report.test_files.contains_key(name)
-            || with_code.contains(&name.as_str())
+        let is_of_snippet = name == root || name.ends_with(".rs") && !report.test_files.contains_key(name);
+        !file.mutants.is_empty()
+            || with_code.contains(name.as_str())
+            || is_of_snippet && !snippet.is_project()
     });
 }
 

@@ -1,7 +1,7 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
 use mutarium_abi::{Ending, EndingKind, Test};
-use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestReport, TestResult};
+use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestResult};
 use mutarium_sandbox::{End, Forecast, Request, Run, Sandbox};
 
 use crate::Choice;
@@ -13,6 +13,8 @@ pub struct Baseline {
     pub tests: Vec<Tested>,
     /// For each site, the positions in `tests` of those that reach it, cheapest first.
     pub reaching: Vec<Vec<u32>>,
+    /// For each site, whether a test reaches it that then meets something which is left out.
+    pub reached_in_vain: Vec<bool>,
     /// For each counter, whether any test reaches it.
     pub counted: Vec<bool>,
 }
@@ -33,6 +35,7 @@ impl Baseline {
         let mut baseline = Self {
             tests: Vec::new(),
             reaching: vec![Vec::new(); table.sites.len()],
+            reached_in_vain: vec![false; table.sites.len()],
             counted: vec![false; table.counters.len()],
         };
         let mut spent = 0u64;
@@ -50,7 +53,16 @@ impl Baseline {
                 if test.ignored { None } else { Some(run_unless_endless(sandbox, test, request, fuel)?) };
             let result = result(compiled, test, run)?;
             spent = spent.saturating_add(result.fuel);
-            baseline.note(&compiled.marks(sandbox)?);
+            let marks = compiled.marks(sandbox)?;
+            if result.outcome == TestOutcome::Unsupported {
+                baseline
+                    .reached_in_vain
+                    .iter_mut()
+                    .zip(marks)
+                    .for_each(|(reached, mark)| *reached |= mark != 0);
+            } else {
+                baseline.note(&marks);
+            }
             baseline.tests.push(Tested { entry, result });
         }
         for tests in &mut baseline.reaching {
@@ -71,17 +83,12 @@ impl Baseline {
         self.counted.iter_mut().zip(counters).for_each(|(counted, mark)| *counted |= *mark != 0);
     }
 
-    pub fn test_report(&self, compiled: &CompiledSnippet) -> TestReport {
-        TestReport {
-            diagnostics: self.warnings(compiled),
-            tests: self.tests.iter().map(|test| test.result.clone()).collect(),
-        }
-    }
-
-    pub fn warnings(&self, compiled: &CompiledSnippet) -> Vec<Diagnostic> {
+    /// A warning, if there is no test to run.
+    pub fn idleness(&self, compiled: &CompiledSnippet) -> Option<Diagnostic> {
         let warning = |message: &str| compiled.locator.general(Level::Warning, message);
-        let idle = match &compiled.description.tests[..] {
+        match &compiled.description.tests[..] {
             [] if compiled.snippet.files[0].text.trim().is_empty() => Some(warning("the snippet is empty")),
+            [] if compiled.snippet.is_project() => Some(warning("the project has no tests")),
             [] if compiled.snippet.is_wat() => Some(
                 warning("the module has no tests")
                     .with_help("export a function whose name starts with `test_`"),
@@ -91,8 +98,15 @@ impl Baseline {
             ),
             _ if self.tests.is_empty() => Some(warning("the patterns leave out every test")),
             _ => None,
-        };
-        compiled.warnings.iter().cloned().chain(idle).collect()
+        }
+    }
+}
+
+/// What the run has reached that is left out, if it has.
+pub fn gap(end: &End) -> Option<&str> {
+    match end {
+        End::Panicked(panic) if panic.ending == Ending::LeftOut => Some(&panic.message),
+        _ => None,
     }
 }
 
@@ -101,6 +115,7 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
     match end {
         End::Returned => test.should_panic.then_some(Cause::MissingPanic),
         End::Panicked(panic) => match panic.ending.kind() {
+            EndingKind::LeftOut => Some(Cause::Trap),
             EndingKind::OutOfMemory => Some(Cause::Memory),
             EndingKind::ReturnedError => Some(Cause::Error),
             EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
@@ -169,6 +184,13 @@ fn result(
     let Some((run, forecast)) = run else { return Ok(result) };
     result.output = String::from_utf8_lossy(&run.output).into_owned();
     result.fuel = run.fuel_used;
+    if let Some(example) = compiled.broken.iter().find(|example| example.name == test.name) {
+        let error = compiled.locator.translate(example.cause.clone());
+        let message = format!("it does not compile: {}:{}: {}", error.file, error.line, error.message);
+        return Ok(TestResult { outcome: TestOutcome::Failed, message, ..result });
+    } else if let Some(reason) = gap(&run.end) {
+        return Ok(TestResult { outcome: TestOutcome::Unsupported, message: reason.into(), ..result });
+    }
     let mut said = String::new();
     if let End::Panicked(panic) = &run.end {
         said.clone_from(&panic.message);

@@ -1,16 +1,14 @@
 //! A compiled snippet, and what can be done with it without the compiler.
 
 use mutarium_abi::Description;
-use mutarium_report::{
-    Change, Diagnostic, Level, LineIndex, Options, Outcome, Progress, Standing, TestReport,
-};
+use mutarium_report::{Change, Diagnostic, Level, LineIndex, Options, Outcome, Progress, TestReport};
 use mutarium_sandbox::{Module, Sandbox};
 
 use crate::baseline::Baseline;
 use crate::judge::{Judge, News};
 use crate::limits::{self, FuelLimits};
 use crate::locator::Locator;
-use crate::{Choice, Snippet, assemble, constants, matrix, stage};
+use crate::{Choice, Snippet, assemble, constants, left_out, matrix, stage};
 
 /// Why work on a snippet cannot go on.
 pub(crate) enum Stop {
@@ -38,24 +36,51 @@ pub struct CompiledSnippet<'a> {
     pub(crate) wasm: Vec<u8>,
     pub(crate) description: Description,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Each place that is beyond the compiler. A function is left out for the first of its own.
+    pub(crate) refusals: Vec<Diagnostic>,
+    /// The doc tests that fail because they do not compile.
+    pub(crate) broken: Vec<mutarium_compiler::LeftOut>,
+    pub(crate) left_out: Vec<mutarium_compiler::LeftOut>,
 }
 
 impl CompiledSnippet<'_> {
     pub fn test(&self, options: &Options, choice: &dyn Choice) -> TestReport {
-        choice.survey(&self.description);
+        self.show_to(choice);
         let test = || {
             let _stage = stage::begin("tests");
             let module = self.instrument(&[])?;
             let (mut sandbox, fuel) = (module.sandbox()?, FuelLimits::new(options));
             constants::evaluate(self, &mut sandbox, fuel)?;
-            Ok(Baseline::run(self, &mut sandbox, fuel, choice)?.test_report(self))
+            Ok(self.test_report(Some(&Baseline::run(self, &mut sandbox, fuel, choice)?), choice))
         };
         test().unwrap_or_else(|stop| self.stopped(stop))
     }
 
     pub fn run(&self, options: &Options, choice: &dyn Choice, progress: &mut dyn FnMut(Progress)) -> Outcome {
-        choice.survey(&self.description);
+        self.show_to(choice);
         self.try_run(options, choice, progress).unwrap_or_else(|stop| Outcome::Stopped(self.stopped(stop)))
+    }
+
+    fn show_to(&self, choice: &dyn Choice) {
+        choice.survey(
+            &self.description,
+            &self.left_out.iter().map(|part| part.name.as_str()).collect::<Vec<_>>(),
+        );
+    }
+
+    /// Without a baseline, what the compiler alone has to say.
+    pub(crate) fn test_report(&self, baseline: Option<&Baseline>, choice: &dyn Choice) -> TestReport {
+        let (left_out, causes) = left_out::list(self, baseline, choice);
+        let idle = baseline.filter(|_| left_out.is_empty()).and_then(|baseline| baseline.idleness(self));
+        TestReport {
+            diagnostics: self.warnings.iter().cloned().chain(idle).chain(causes).collect(),
+            tests: baseline
+                .iter()
+                .flat_map(|baseline| &baseline.tests)
+                .map(|test| test.result.clone())
+                .collect(),
+            left_out,
+        }
     }
 
     fn try_run(
@@ -75,14 +100,16 @@ impl CompiledSnippet<'_> {
             true => None,
             false => Some(Baseline::run(self, &mut sandbox, fuel, choice)?),
         };
-        let tests = baseline.as_ref().map(|baseline| baseline.test_report(self));
-        if let Some(failing) = tests.filter(|tests| tests.standing() != Standing::Passing) {
-            return Ok(Outcome::Stopped(failing));
+        let tests = self.test_report(baseline.as_ref(), choice);
+        let is_all_left_out = baseline.is_some() && !tests.left_out.is_empty() && !tests.is_partial();
+        if tests.has_failures() || is_all_left_out {
+            return Ok(Outcome::Stopped(tests));
         }
         self.keep_compilable(&mut chosen, &mut sandbox, constant_fuel)?;
 
         let _stage = stage::begin("report");
         let (mut report, slots) = assemble::plan(self, baseline.as_ref(), &chosen)?;
+        (report.diagnostics, report.left_out) = (tests.diagnostics, tests.left_out);
         let mut judged = 0;
         progress(Progress { report: &report, judged, is_before_long_wait: false });
         if let Some(baseline) = &baseline {

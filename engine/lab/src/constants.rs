@@ -17,15 +17,20 @@ pub fn evaluate(compiled: &CompiledSnippet, sandbox: &mut Sandbox, fuel: FuelLim
             .general(Level::Unsupported, format!("evaluating the constants and statics runs out of {what}"))
     };
     Err(Stop::refused(match run.end {
-        End::Returned => return Ok(run.fuel_used),
+        end if is_sound(&end) => return Ok(run.fuel_used),
         End::Panicked(panic) if panic.ending.kind() == EndingKind::OutOfMemory => past_limit("memory"),
         End::Panicked(panic) => blame(compiled, sandbox, fuel, panic)?,
         End::OutOfFuel => past_limit("fuel").with_help("if it does not loop for ever, raise the fuel"),
         End::OutOfStack => past_limit("stack"),
-        End::TooMuchOutput | End::Trapped => {
+        End::Returned | End::TooMuchOutput | End::Trapped => {
             return Err(Stop::Fault("evaluating the constants trapped".into()));
         }
     }))
+}
+
+/// A constant that needs something which is left out is no error. A test that reads it is left out in turn.
+fn is_sound(end: &End) -> bool {
+    *end == End::Returned || crate::baseline::gap(end).is_some()
 }
 
 /// The error at the constant whose evaluation panics. The panic may lie in a function that it calls.
@@ -40,8 +45,7 @@ fn blame(
     let mut culprit = constants.iter().find(|constant| constant.range.contains(&place.start));
     for (constant, entry) in constants.iter().zip(compiled.description.constants_entry() + 1..) {
         if culprit.is_none()
-            && sandbox.run(Request { entry, fuel: fuel.constants(), ..Request::default() })?.end
-                != End::Returned
+            && !is_sound(&sandbox.run(Request { entry, fuel: fuel.constants(), ..Request::default() })?.end)
         {
             culprit = Some(constant);
         }
@@ -66,5 +70,5 @@ pub fn hold_with(
         fuel,
         ..Request::default()
     };
-    Ok(sandbox.run(request)?.end == End::Returned)
+    Ok(is_sound(&sandbox.run(request)?.end))
 }

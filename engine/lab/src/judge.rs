@@ -163,11 +163,12 @@ impl<'a> Judge<'a> {
         if attempt == 0 {
             self.spent.fetch_add(run.fuel_used, Ordering::Relaxed);
         }
-        let finding = match (baseline::failure(declared, &run.end), run.end) {
+        let finding = match (baseline::failure(declared, &run.end), &run.end) {
+            (_, end) if let Some(reason) = baseline::gap(end) => Finding::LeftOut(reason.into()),
             (None, _) => Finding::Passed,
             (Some(Cause::Fuel), _) if attempt == LAST_ATTEMPT => Finding::GaveUp,
             (Some(Cause::Fuel), _) => Finding::Doubtful,
-            (Some(cause), End::Panicked(panic)) => Finding::Failed(cause, panic.message),
+            (Some(cause), End::Panicked(panic)) => Finding::Failed(cause, panic.message.clone()),
             (Some(cause), _) => Finding::Failed(cause, String::new()),
         };
         let mut time = [0; 4];

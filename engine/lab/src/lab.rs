@@ -2,12 +2,13 @@
 
 use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
-use mutarium_compiler::{Compiled, Library};
-use mutarium_ir::{Program, Sources};
-use mutarium_report::{Edition, Options, Outcome, Progress, TestReport};
+use mutarium_compiler::{Compiled, Library, Options as CompilerOptions};
+use mutarium_ir::plan::{Form, Supplier};
+use mutarium_ir::{CratePlan, Sources};
+use mutarium_report::{Edition, Level, Options, Outcome, Progress, TestReport};
 
 use crate::locator::Locator;
-use crate::{Choice, CompiledSnippet, Everything, Snippet, SourceFile, explain};
+use crate::{Choice, CompiledSnippet, Everything, Snippet, explain};
 
 /// Keep one for many runs: it remembers the parts of the library that it has read.
 pub struct Lab {
@@ -17,9 +18,8 @@ pub struct Lab {
 /// What to compile a snippet for.
 #[derive(Clone, Copy)]
 pub(crate) struct Build<'a> {
-    pub edition: Edition,
+    pub options: &'a Options,
     pub operators: Option<OperatorSet>,
-    pub include_ignored: bool,
     /// The sites to probe, in order.
     pub probes: &'a [u32],
 }
@@ -37,23 +37,38 @@ impl Lab {
         Self { library }
     }
 
-    /// Adds the files that `mod name;` asks for. `read` gives nothing for a file that does not exist.
-    pub fn load_modules<E>(
+    /// Adds the files and dependencies that the snippet's code asks for. Relative paths start from `folder`.
+    pub fn complete(
         &self,
         snippet: &mut Snippet,
-        mut read: impl FnMut(&str) -> Result<Option<String>, E>,
-    ) -> Result<(), E> {
-        let mut known = 0;
-        while known < snippet.files.len() && snippet.may_load_modules() {
-            known = snippet.files.len();
-            // The older edition reserves fewer words, so it reads whatever the newer one does.
-            for name in self.analyse(snippet, Edition::E2021).missing_files {
-                if snippet.files.iter().all(|file| file.name != name) {
-                    snippet.files.extend(read(&name)?.map(|text| SourceFile { name, text }));
-                }
-            }
+        edition: Edition,
+        folder: String,
+        supplier: &mut dyn Supplier,
+    ) {
+        if snippet.may_need_more() {
+            let mut sources = snippet.sources();
+            sources.folder = folder;
+            // No error is to stop the reading. Edition 2021 reserves fewer words than 2024, and reads all that it does.
+            let edition = compiler_edition(edition).min(mutarium_ir::Edition::E2021);
+            let options =
+                CompilerOptions { edition, is_accepted_by_cargo: true, ..CompilerOptions::default() };
+            mutarium_compiler::complete(&self.library, &mut sources, &options, supplier);
+            snippet.adopt(sources);
         }
-        Ok(())
+    }
+
+    /// The image of the crate at this position of a project's plan, or the reason why there is none.
+    pub fn prepare_dependency(
+        &self,
+        mut crates: Vec<CratePlan>,
+        position: usize,
+        supplier: &mut dyn Supplier,
+    ) -> Result<Vec<u8>, String> {
+        crates.iter_mut().for_each(|plan| plan.form = Form::Unloaded);
+        crates[position].form = Form::Source;
+        let mut sources = Sources::default();
+        sources.crates = crates;
+        mutarium_compiler::prepare_dependency(&self.library, &mut sources, position, supplier)
     }
 
     /// Compiles the snippet and runs its tests once.
@@ -118,47 +133,52 @@ impl Lab {
         snippet: &'a Snippet,
         build: Build,
     ) -> Result<CompiledSnippet<'a>, TestReport> {
-        let sources = snippet.sources("");
+        let sources = snippet.sources();
         #[cfg(feature = "wat")]
         if snippet.is_wat() {
             let output = match mutarium_wat::compile(
                 &snippet.files[0].text,
                 build.operators.unwrap_or(OperatorSet::NONE),
             ) {
-                Ok(module) => Compiled { diagnostics: Vec::new(), module: Some(module) },
-                Err(refusal) => Compiled { diagnostics: vec![*refusal], module: None },
+                Ok(module) => Compiled { module: Some(module), ..Compiled::default() },
+                Err(refusal) => Compiled { diagnostics: vec![*refusal], ..Compiled::default() },
             };
             return with_locations(snippet, &sources, output);
         }
-        with_locations(snippet, &sources, self.compile_sources(&sources, build))
+        let mut compiled = with_locations(snippet, &sources, self.compile_sources(snippet, &sources, build))?;
+        let broken =
+            compiled.left_out.extract_if(.., |part| build.options.broken_examples.contains(&part.name));
+        compiled.broken = broken.collect();
+        Ok(compiled)
     }
 
-    pub(crate) fn analyse(&self, snippet: &Snippet, year: Edition) -> Program {
-        mutarium_compiler::analyse(&self.library, &snippet.sources(""), edition(year))
-    }
-
-    pub(crate) fn compile_sources(&self, sources: &Sources, build: Build) -> Compiled {
-        let options = mutarium_compiler::Options {
-            edition: edition(build.edition),
-            operators: build.operators,
-            include_ignored: build.include_ignored,
-        };
-        mutarium_compiler::compile_with_probes(&self.library, sources, &options, build.probes)
+    pub(crate) fn compile_sources(&self, snippet: &Snippet, sources: &Sources, build: Build) -> Compiled {
+        mutarium_compiler::compile_with_probes(
+            &self.library,
+            sources,
+            &build.for_compiler(snippet),
+            build.probes,
+        )
     }
 }
 
-impl Build<'_> {
-    pub fn tests(options: &Options) -> Self {
-        Self {
-            edition: options.edition,
-            operators: None,
-            include_ignored: options.include_ignored,
-            probes: &[],
-        }
+impl<'a> Build<'a> {
+    pub fn tests(options: &'a Options) -> Self {
+        Self { options, operators: None, probes: &[] }
     }
 
-    pub fn mutants(options: &Options, operators: OperatorSet) -> Self {
+    pub fn mutants(options: &'a Options, operators: OperatorSet) -> Self {
         Self { operators: Some(operators), ..Self::tests(options) }
+    }
+
+    pub fn for_compiler(self, snippet: &Snippet) -> CompilerOptions {
+        CompilerOptions {
+            edition: compiler_edition(self.options.edition),
+            wraps: snippet.wraps,
+            is_accepted_by_cargo: self.options.is_accepted_by_cargo,
+            operators: self.operators,
+            include_ignored: self.options.include_ignored,
+        }
     }
 }
 
@@ -169,17 +189,32 @@ pub(crate) fn with_locations<'a>(
     output: Compiled,
 ) -> Result<CompiledSnippet<'a>, TestReport> {
     let locator = Locator::new(snippet, sources);
-    let diagnostics = output.diagnostics.into_iter().map(|found| locator.translate(found)).collect();
+    let mut diagnostics: Vec<_> =
+        output.diagnostics.into_iter().map(|found| locator.translate(found)).collect();
     match output.module {
         Some(DescribedModule { wasm, description }) => {
-            Ok(CompiledSnippet { snippet, locator, wasm, description, warnings: diagnostics })
+            // The others count only through what they have left out.
+            let refusals = diagnostics.extract_if(.., |it| it.level == Level::Unsupported).collect();
+            diagnostics.retain(|diagnostic| diagnostic.level == Level::Warning);
+            Ok(CompiledSnippet {
+                snippet,
+                locator,
+                wasm,
+                description,
+                warnings: diagnostics,
+                refusals,
+                broken: Vec::new(),
+                left_out: output.left_out,
+            })
         }
         None => Err(TestReport::refusal(diagnostics)),
     }
 }
 
-pub(crate) fn edition(edition: Edition) -> mutarium_ir::Edition {
+pub fn compiler_edition(edition: Edition) -> mutarium_ir::Edition {
     match edition {
+        Edition::E2015 => mutarium_ir::Edition::E2015,
+        Edition::E2018 => mutarium_ir::Edition::E2018,
         Edition::E2021 => mutarium_ir::Edition::E2021,
         Edition::E2024 => mutarium_ir::Edition::E2024,
     }

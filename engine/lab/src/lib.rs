@@ -10,6 +10,7 @@ mod explain;
 mod jobs;
 mod judge;
 mod lab;
+mod left_out;
 mod limits;
 #[cfg(feature = "print")]
 mod listing;
@@ -22,10 +23,11 @@ use mutarium_abi::Description;
 use mutarium_report::Location;
 
 use compiled::CompiledSnippet;
-pub use lab::{Lab, Shown};
+pub use lab::{Lab, Shown, compiler_edition};
 pub use matrix::analyse as analyse_matrix;
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
+pub use mutarium_ir::plan::{CratePlan, Form, Role, Supplier};
 pub use mutarium_ir::stage;
 pub use snippet::{Snippet, SourceFile};
 #[cfg(feature = "print")]
@@ -34,7 +36,11 @@ pub use {listing::Listing, mutarium_print::Stage as CompilerStage};
 /// Narrows a run to some of its mutants and tests. The others are left out of the report.
 pub trait Choice {
     /// Hears once of all that there is to choose from, if the snippet compiles.
-    fn survey(&self, _snippet: &Description) {}
+    fn survey(&self, _snippet: &Description, _left_out: &[&str]) {}
+    /// Whether it matters that this function is left out.
+    fn has_function(&self, _file: &str, _function: &str, _location: Location) -> bool {
+        true
+    }
     fn has_mutant(&self, file: &str, function: &str, location: Location) -> bool;
     fn has_test(&self, name: &str) -> bool;
 }

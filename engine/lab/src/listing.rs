@@ -3,7 +3,7 @@
 use mutarium_print::Stage;
 use mutarium_report::{Options, Standing, TestReport};
 
-use crate::lab::{Build, edition};
+use crate::lab::Build;
 use crate::locator::Locator;
 use crate::{Lab, Snippet};
 
@@ -21,18 +21,19 @@ impl Lab {
         if snippet.is_wat() {
             return None;
         }
-        let mut report = match self.compile(snippet, Build::tests(options)) {
-            Ok(compiled) => TestReport::refusal(compiled.warnings),
+        let build = Build::tests(options);
+        let mut report = match self.compile(snippet, build) {
+            Ok(compiled) => compiled.test_report(None, &crate::Everything),
             Err(refusal) => refusal,
         };
-        let sources = snippet.sources("");
+        let sources = snippet.sources();
         let locator = Locator::new(snippet, &sources);
         let locate = |offset| {
             let (file, location) = locator.locate(&(offset..offset));
             format!("{file}:{}", location.start.line)
         };
         let printed =
-            mutarium_print::print(&self.library, &sources, edition(options.edition), stage, &locate);
+            mutarium_print::print(&self.library, &sources, &build.for_compiler(snippet), stage, &locate);
         let text = printed.unwrap_or_else(|errors| {
             // Code that no test reaches is compiled only for a listing, and may be past a limit.
             if report.standing() == Standing::Passing {

@@ -1,6 +1,8 @@
 //! The files that are tested together.
 
-use mutarium_ir::{Sources, is_name_character};
+use std::sync::Arc;
+
+use mutarium_ir::{CratePlan, Sources, is_name_character};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceFile {
@@ -9,52 +11,82 @@ pub struct SourceFile {
     pub text: String,
 }
 
-/// One crate, or one `.wat` module.
-#[derive(Clone, Debug)]
+/// A lone file with its modules, a `.wat` module, or the crates of a project.
+#[derive(Clone, Debug, Default)]
 pub struct Snippet {
-    /// The root first, then the files of its modules.
+    /// The lone file or the project's manifest first, then those that the compiler has asked for.
     pub files: Vec<SourceFile>,
-    /// Items that the root file is compiled with, but that are not the user's.
-    appendix: String,
+    assets: Vec<(String, Arc<[u8]>)>,
+    /// As in [`Sources`].
+    modules: Vec<(usize, usize)>,
+    /// Only a project has these.
+    crates: Vec<CratePlan>,
+    /// As in [`Sources`].
+    folder: String,
+    pub(crate) wraps: bool,
 }
 
 impl Snippet {
     pub fn single(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { files: vec![SourceFile { name: name.into(), text: text.into() }], appendix: String::new() }
+        Self { files: vec![SourceFile { name: name.into(), text: text.into() }], ..Self::default() }
     }
 
-    /// Adds test modules, each a name and a path from the root's folder, that know the crate as `crate_name`.
-    pub fn add_integration_tests(
-        &mut self,
-        crate_name: &str,
-        tests: impl IntoIterator<Item = (String, String)>,
-    ) {
-        for (module, path) in tests {
-            if self.appendix.is_empty() {
-                self.appendix = format!("\nextern crate self as {crate_name};\n");
+    /// [`crate::Lab::complete`] adds the files. With `wraps`, integer arithmetic has no overflow checks.
+    pub fn project(manifest: SourceFile, crates: Vec<CratePlan>, wraps: bool) -> Self {
+        Self { files: vec![manifest], crates, wraps, ..Self::default() }
+    }
+
+    pub fn crates(&self) -> &[CratePlan] {
+        &self.crates
+    }
+
+    /// The names of the file and of all that its `mod` items lead to. None if the snippet has no such file.
+    pub fn with_modules(&self, name: &str) -> Vec<String> {
+        let mut found: Vec<usize> =
+            self.files.iter().position(|file| file.name == name).into_iter().collect();
+        // A file is listed after the one that loads it.
+        for &(parent, child) in &self.modules {
+            if found.contains(&parent) && !found.contains(&child) {
+                found.push(child);
             }
-            self.appendix += &format!("#[cfg(test)] #[path = {path:?}] mod {module};\n");
         }
+        found.into_iter().map(|file| self.files[file].name.clone()).collect()
     }
 
-    /// Whether something in it looks like `mod name;`. Only the compiler can tell for sure, at a higher price.
-    pub(crate) fn may_load_modules(&self) -> bool {
+    pub(crate) fn is_project(&self) -> bool {
+        !self.crates.is_empty()
+    }
+
+    /// Whether something in it looks like `mod name;` or an `include…!`. Only the compiler can tell for sure, at a
+    /// higher price.
+    pub(crate) fn may_need_more(&self) -> bool {
         let declares =
             |after: &str| after.trim_start().trim_start_matches(is_in_name).trim_start().starts_with(';');
-        let texts = self.files.iter().map(|file| &file.text).chain([&self.appendix]);
-        !self.is_wat() && texts.flat_map(|text| text.split("mod ").skip(1)).any(declares)
+        let text = &self.files[0].text;
+        self.is_project()
+            || !self.is_wat() && (text.contains("include") || text.split("mod ").skip(1).any(declares))
     }
 
     pub(crate) fn is_wat(&self) -> bool {
         cfg!(feature = "wat") && self.files[0].name.ends_with(".wat")
     }
 
-    /// The sources, with `extra` at the very end of the root file.
-    pub(crate) fn sources(&self, extra: &str) -> Sources {
-        let mut sources =
-            Sources::single(&self.files[0].name, [&self.files[0].text, &self.appendix, extra].concat());
-        self.files[1..].iter().for_each(|file| sources.add(&file.name, &file.text));
+    pub(crate) fn sources(&self) -> Sources {
+        let mut sources = Sources::default();
+        self.files.iter().for_each(|file| sources.add(&file.name, &file.text));
+        (sources.assets, sources.crates) = (self.assets.clone(), self.crates.clone());
+        sources.folder.clone_from(&self.folder);
         sources
+    }
+
+    /// Takes over what the compiler has added to the snippet's sources.
+    pub(crate) fn adopt(&mut self, sources: Sources) {
+        let added = sources.files()[self.files.len()..].iter();
+        self.files.extend(added.map(|file| SourceFile { name: file.path.clone(), text: file.text.clone() }));
+        (self.assets, self.folder, self.modules) = (sources.assets, sources.folder, sources.modules);
+        if self.is_project() {
+            self.crates = sources.crates;
+        }
     }
 }
 
@@ -67,13 +99,15 @@ mod tests {
     use super::Snippet;
 
     #[test]
-    fn only_a_module_without_a_body_sends_the_compiler_looking_for_files() {
-        let may_load = |text: &str| Snippet::single("snippet.rs", text).may_load_modules();
-        assert!(
-            ["mod stock;", "pub mod  r#type\n;", "macro_rules! m { ($n:ident) => { mod $n; } }"]
-                .into_iter()
-                .all(may_load)
-        );
+    fn only_what_may_name_a_file_sends_the_compiler_looking_for_files() {
+        let may_load = |text: &str| Snippet::single("snippet.rs", text).may_need_more();
+        let loading = [
+            "mod stock;",
+            "pub mod  r#type\n;",
+            "macro_rules! m { ($n:ident) => { mod $n; } }",
+            "include!(\"a\");",
+        ];
+        assert!(loading.into_iter().all(may_load));
         assert!(!["", "mod tests { use super::*; }", "fn f() { let modulus; }"].into_iter().any(may_load));
     }
 }

@@ -37,13 +37,15 @@ pub enum Finding {
     TooLong,
     /// It ran out of fuel in the last attempt, or was overdue in an earlier one.
     GaveUp,
+    /// With the mutant it reaches something that is left out, for this reason.
+    LeftOut(String),
 }
 
 impl Finding {
     /// How the test detects the mutant, if it is known to.
     pub fn cause(&self) -> Option<Cause> {
         match self {
-            Finding::Passed | Finding::Doubtful => None,
+            Finding::Passed | Finding::Doubtful | Finding::LeftOut(_) => None,
             Finding::Failed(cause, _) => Some(*cause),
             Finding::Endless | Finding::TooLong | Finding::GaveUp => Some(Cause::Fuel),
         }
@@ -52,6 +54,7 @@ impl Finding {
     fn detail(&self) -> String {
         match self {
             Finding::Passed | Finding::Doubtful => String::new(),
+            Finding::LeftOut(reason) => reason.clone(),
             Finding::Failed(_, message) if message.len() <= REASON_BYTES => message.clone(),
             Finding::Failed(_, message) => {
                 format!("{}…", &message[..message.floor_char_boundary(REASON_BYTES)])
@@ -75,7 +78,7 @@ impl Verdict {
             if trial.finding.cause().is_some() {
                 mutant.killed_by.push(id(trial));
             }
-            if !matches!(trial.finding, Finding::Passed | Finding::Failed(..)) {
+            if !matches!(trial.finding, Finding::Passed | Finding::Failed(..) | Finding::LeftOut(_)) {
                 mutant.timed_out.push(id(trial));
             }
         }
@@ -94,5 +97,10 @@ impl Verdict {
             let detail = trial.finding.detail();
             if detail.is_empty() { reason } else { format!("{reason}: {detail}") }
         });
+        if let (None, Some(trial)) = (decisive, first(|finding| matches!(finding, Finding::LeftOut(_)))) {
+            mutant.status = Status::RuntimeError;
+            mutant.status_reason =
+                Some(format!("in {}, {}", tested(trial).result.name, trial.finding.detail()));
+        }
     }
 }

@@ -8,14 +8,23 @@
 #[macro_export] #[builtin] macro_rules! column {}
 #[macro_export] #[builtin] macro_rules! compile_error {}
 #[macro_export] #[builtin] macro_rules! concat {}
+#[macro_export] #[builtin] macro_rules! env {}
 #[macro_export] #[builtin] macro_rules! file {}
 #[macro_export] #[builtin] macro_rules! format_args {}
+#[macro_export] #[builtin] macro_rules! include {}
+#[macro_export] #[builtin] macro_rules! include_bytes {}
+#[macro_export] #[builtin] macro_rules! include_str {}
 #[macro_export] #[builtin] macro_rules! line {}
 #[macro_export] #[builtin] macro_rules! module_path {}
+#[macro_export] #[builtin] macro_rules! option_env {}
 #[macro_export] #[builtin] macro_rules! stringify {}
 
 #[macro_export]
 macro_rules! panic {
+    // The compiler adds the first word in code of the older editions, where a lone argument is no format string.
+    (__before_2021 $message:literal $(,)?) => { $crate::intrinsics::panic($crate::concat!($message)) };
+    (__before_2021 $payload:expr $(,)?) => { $crate::panic::panic_any($payload) };
+    (__before_2021 $($format:tt)*) => { $crate::panic!($($format)*) };
     () => { $crate::intrinsics::panic("explicit panic") };
     ("{}", $message:expr $(,)?) => { $crate::rt::panic_display(&$message) };
     ($($format:tt)+) => { $crate::rt::panic($crate::format_args!($($format)+)) };
@@ -35,6 +44,8 @@ macro_rules! unimplemented {
 
 #[macro_export]
 macro_rules! unreachable {
+    (__before_2021 $message:expr $(,)?) => { $crate::unreachable!("{}", $message) };
+    (__before_2021 $($format:tt)*) => { $crate::unreachable!($($format)*) };
     () => { $crate::intrinsics::panic("internal error: entered unreachable code") };
     ($($format:tt)+) => {
         $crate::rt::panic_after("internal error: entered unreachable code: ", $crate::format_args!($($format)+))
@@ -43,17 +54,17 @@ macro_rules! unreachable {
 
 #[macro_export]
 macro_rules! debug_assert {
-    ($($arguments:tt)*) => { if true { $crate::assert!($($arguments)*); } };
+    ($($arguments:tt)*) => { if $crate::cfg!(debug_assertions) { $crate::assert!($($arguments)*); } };
 }
 
 #[macro_export]
 macro_rules! debug_assert_eq {
-    ($($arguments:tt)*) => { if true { $crate::assert_eq!($($arguments)*); } };
+    ($($arguments:tt)*) => { if $crate::cfg!(debug_assertions) { $crate::assert_eq!($($arguments)*); } };
 }
 
 #[macro_export]
 macro_rules! debug_assert_ne {
-    ($($arguments:tt)*) => { if true { $crate::assert_ne!($($arguments)*); } };
+    ($($arguments:tt)*) => { if $crate::cfg!(debug_assertions) { $crate::assert_ne!($($arguments)*); } };
 }
 
 #[macro_export]

@@ -3,7 +3,7 @@
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the test reads the documentation")]
 
 use mutarium_ir::def::{DefKind, Visibility};
-use mutarium_ir::{DefId, Edition, Library, Program, Sources, TyKind};
+use mutarium_ir::{CrateId, DefId, Library, Program, Sources, TyKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,12 +17,12 @@ type Functions<'a> = BTreeMap<&'a str, BTreeSet<bool>>;
 #[test]
 fn the_const_functions_are_those_of_rust() {
     let library = Library::open(mutarium_library::IMAGE);
-    let program = mutarium_compiler::analyse(&library, &Sources::single("empty.rs", ""), Edition::E2024);
+    let program = mutarium_compiler::analyse(&library, &Sources::single("empty.rs", ""), &Default::default());
     let mut pages = Pages::new();
-    list_pages(&program, program.library_root(), "", &mut pages);
+    list_pages(&program, CrateId::STD.root(), "", &mut pages);
 
     let mut ours: BTreeMap<Vec<String>, Functions> = BTreeMap::new();
-    for def in (0..program.root().0).map(DefId) {
+    for def in program.defs_of(CrateId::STD) {
         let definition = program.def(def);
         if let DefKind::Function(function) = definition.kind
             && definition.visibility == Visibility::Public

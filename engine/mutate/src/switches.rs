@@ -125,4 +125,8 @@ impl Surroundings for Replacement<'_> {
     fn unwinds(&self) -> bool {
         self.description.unwinds
     }
+
+    fn wraps(&self) -> bool {
+        self.description.wraps
+    }
 }

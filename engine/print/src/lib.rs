@@ -12,8 +12,8 @@ mod typed;
 mod wat;
 
 use mutarium_codegen::{Inspection, OwnFunction};
-use mutarium_compiler::{Checked, check_up_to};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Library, Program, Sources};
+use mutarium_compiler::{Checked, Options, check_up_to};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Library, Program, Sources};
 use names::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub type Locate<'a> = &'a dyn Fn(u32) -> String;
 pub fn print(
     library: &Library,
     sources: &Sources,
-    edition: Edition,
+    options: &Options,
     stage: Stage,
     locate: Locate,
 ) -> Result<String, Vec<Diagnostic>> {
@@ -41,7 +41,7 @@ pub fn print(
         Stage::Typed | Stage::Mir => Checked::Types,
         Stage::Lir | Stage::Wat => Checked::Everything,
     };
-    let program = check_up_to(library, sources, edition, needed)?;
+    let program = check_up_to(library, sources, options, needed)?;
     let names = &Names::new(&program);
     let listing = Listing { names, locate, comment: if stage == Stage::Wat { ";;" } else { "//" } };
     let inspect = || mutarium_codegen::inspect(&program, sources).ok_or_else(|| program.take_diagnostics());
@@ -115,8 +115,12 @@ impl Listing<'_> {
 
 /// The snippet's functions, constants and statics in the order of the source, each followed by its closures.
 fn bodies(program: &Program) -> impl Iterator<Item = DefId> {
-    let mut defs: Vec<DefId> =
-        program.own_defs().filter(|&def| program.hir.bodies.contains_key(&program.body_owner(def))).collect();
+    let mut defs: Vec<DefId> = program
+        .source_defs()
+        .filter(|&def| {
+            program.hir.bodies.contains_key(&program.body_owner(def)) && program.gap_cause(def).is_none()
+        })
+        .collect();
     defs.sort_by_key(|&def| {
         let owner = program.body_owner(def);
         (program.def(owner).span.start, owner, def)

@@ -107,7 +107,7 @@ impl Printer<'_> {
     }
 
     fn callee(&self, key: &Key) -> String {
-        let root = self.names.program.root();
+        let root = mutarium_ir::CrateId::STD.root();
         let (instance, ty) = (|def, args| self.names.instance(def, args, root), |ty| self.names.ty(ty, root));
         match key {
             Key::Run => "run".into(),

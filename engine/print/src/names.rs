@@ -5,7 +5,7 @@ use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{Local, LocalId};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::ty::without_lifetimes;
-use mutarium_ir::{DefId, DefKind, Name, Program, Ty, TyKind};
+use mutarium_ir::{DefId, DefKind, Name, Program, Role, Ty, TyKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::discriminant;
 
@@ -19,7 +19,7 @@ pub struct Names<'p> {
 impl<'p> Names<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut counts = FxHashMap::default();
-        let positions = program.own_defs().map(|def| {
+        let positions = program.source_defs().map(|def| {
             let siblings = (program.parent(def), discriminant(&program.def(def).kind));
             (def, *counts.entry(siblings).and_modify(|count| *count += 1).or_insert(0))
         });
@@ -32,15 +32,17 @@ impl<'p> Names<'p> {
     pub fn path(&self, def: DefId) -> String {
         let program = self.program;
         let Some(parent) = program.def(def).parent else {
-            return if program.is_own(def) { String::new() } else { "std".into() };
+            return if program.role(def) == Role::Snippet {
+                String::new()
+            } else {
+                program.def(def).name.to_string()
+            };
         };
         match &program.def(def).kind {
             DefKind::Module(module) if module.is_block => self.path(parent),
             DefKind::Variant(_) if !program.adt(parent).is_enum => self.path(parent),
             DefKind::Impl { .. } => self.qualifier(def, &program.identity_args(def), def),
-            DefKind::Adt(_) | DefKind::Trait { .. } | DefKind::TypeAlias if !program.is_own(def) => {
-                self.segment(def)
-            }
+            DefKind::Adt(_) | DefKind::Trait { .. } | DefKind::TypeAlias if def.is_std() => self.segment(def),
             DefKind::Module(_)
             | DefKind::Adt(_)
             | DefKind::Variant(_)

@@ -24,6 +24,8 @@ pub struct Counts {
     pub survived: u32,
     pub no_coverage: u32,
     pub ignored: u32,
+    #[serde(default)]
+    pub runtime_error: u32,
     pub pending: u32,
 }
 
@@ -102,7 +104,7 @@ impl Counts {
     }
 
     /// The count of each of these verdicts that some mutant has.
-    pub(crate) fn of(mut self, statuses: [Status; 6]) -> impl Iterator<Item = (u32, Status)> {
+    pub(crate) fn of(mut self, statuses: [Status; 7]) -> impl Iterator<Item = (u32, Status)> {
         statuses.map(|status| (*self.slot(status), status)).into_iter().filter(|(count, _)| *count > 0)
     }
 
@@ -113,12 +115,13 @@ impl Counts {
             Status::Survived => &mut self.survived,
             Status::NoCoverage => &mut self.no_coverage,
             Status::Ignored => &mut self.ignored,
+            Status::RuntimeError => &mut self.runtime_error,
             Status::Pending => &mut self.pending,
         }
     }
 
     pub fn total(self) -> u32 {
-        self.score().whole + self.ignored + self.pending
+        self.score().whole + self.ignored + self.runtime_error + self.pending
     }
 
     /// The detected mutants among all that count.
@@ -156,6 +159,7 @@ impl std::ops::Add for Counts {
             survived: self.survived + other.survived,
             no_coverage: self.no_coverage + other.no_coverage,
             ignored: self.ignored + other.ignored,
+            runtime_error: self.runtime_error + other.runtime_error,
             pending: self.pending + other.pending,
         }
     }
@@ -174,8 +178,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ignored_mutants_count_in_no_ratio() {
-        let counts = Counts { killed: 5, timeout: 1, survived: 2, no_coverage: 4, ignored: 9, pending: 0 };
+    fn ignored_and_undecided_mutants_count_in_no_ratio() {
+        let counts = Counts {
+            killed: 5,
+            timeout: 1,
+            survived: 2,
+            no_coverage: 4,
+            ignored: 7,
+            runtime_error: 2,
+            pending: 0,
+        };
         assert_eq!(counts.score(), Ratio { part: 6, whole: 12 });
         assert_eq!(counts.mutation_coverage(), Ratio { part: 8, whole: 12 });
         assert_eq!(counts.covered_score(), Ratio { part: 6, whole: 8 });

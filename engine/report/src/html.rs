@@ -1,16 +1,15 @@
 //! The report as one offline HTML file.
 
-use crate::{Ratio, wording};
+use crate::Report;
 
 /// A page that shows a report's JSON through `viewer`, the browser bundle of `mutation-testing-elements`.
 ///
-/// The viewer knows nothing of ignored tests, so the page itself says how many there are.
-pub fn html(json: &str, ignored_tests: Ratio, viewer: &str) -> String {
+/// The viewer knows nothing of tests that have not run, so the page itself speaks of them.
+pub fn html(json: &str, report: &Report, viewer: &str) -> String {
     const NOTE_STYLE: &str =
         "margin: 0; padding: 0.5rem 1rem; background: #fef3c7; color: #451a03; font-family: sans-serif";
-    let note =
-        wording::ignored_tests(ignored_tests).map(|note| format!("<p style=\"{NOTE_STYLE}\">{note}</p>\n"));
-    let note = note.unwrap_or_default();
+    let note: String =
+        report.caveats().map(|note| format!("<p style=\"{NOTE_STYLE}\">{note}</p>\n")).collect();
     // In JSON a `<` occurs only inside strings, where this escape keeps it from ending the element.
     let data = json.replace('<', "\\u003c");
     let viewer = viewer.replace("</script", "<\\/script");

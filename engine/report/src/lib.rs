@@ -25,4 +25,4 @@ pub use options::{Edition, Options};
 pub use run::{
     Comparison, FileReport, Framework, Matrix, Outcome, Progress, Report, TestCase, TestFile, Thresholds,
 };
-pub use test::{Standing, TestOutcome, TestReport, TestResult};
+pub use test::{LeftOut, Standing, TestOutcome, TestReport, TestResult};

@@ -71,6 +71,8 @@ pub enum Status {
     NoCoverage,
     /// Skipped on request, or equivalent by a sound rule.
     Ignored,
+    /// Whether a test detects it is unknown, since that test needs something that is left out.
+    RuntimeError,
     /// Listed, and not run yet.
     Pending,
 }
@@ -161,6 +163,7 @@ impl Status {
             Self::Survived => "survived",
             Self::NoCoverage => "not covered",
             Self::Ignored => "ignored",
+            Self::RuntimeError => "undecided",
             Self::Pending => "not run",
         }
     }

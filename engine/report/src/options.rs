@@ -22,10 +22,20 @@ pub struct Options {
     pub only: Option<String>,
     /// Threads for the mutants. A browser worker has one, whatever this says.
     pub jobs: usize,
+    /// Cargo has found that the project compiles, so whatever the compiler refuses is only left out.
+    #[serde(skip)]
+    pub is_accepted_by_cargo: bool,
+    /// The doc tests that rustdoc cannot compile either. They fail, and are not left out.
+    #[serde(skip)]
+    pub broken_examples: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Edition {
+    #[serde(rename = "2015")]
+    E2015,
+    #[serde(rename = "2018")]
+    E2018,
     #[serde(rename = "2021")]
     E2021,
     #[default]
@@ -45,6 +55,8 @@ impl Default for Options {
             list: false,
             only: None,
             jobs: 1,
+            is_accepted_by_cargo: false,
+            broken_examples: Vec::new(),
         }
     }
 }
@@ -54,9 +66,11 @@ impl std::str::FromStr for Edition {
 
     fn from_str(year: &str) -> Result<Self, Self::Err> {
         match year {
+            "2015" => Ok(Self::E2015),
+            "2018" => Ok(Self::E2018),
             "2021" => Ok(Self::E2021),
             "2024" => Ok(Self::E2024),
-            _ => Err("the supported editions are 2021 and 2024"),
+            _ => Err("the editions are 2015, 2018, 2021 and 2024"),
         }
     }
 }

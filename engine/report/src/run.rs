@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnostic, FunctionReport, LineCoverage, Location, Mutant, Ratio, Status, Summary, Survival, TestReport,
+    Diagnostic, FunctionReport, LeftOut, LineCoverage, Location, Mutant, Ratio, Status, Summary, Survival,
+    TestReport, wording,
 };
 
 /// What `mutarium run` prints.
@@ -29,8 +30,11 @@ pub struct Report {
     pub framework: Framework,
     pub files: BTreeMap<String, FileReport>,
     pub test_files: BTreeMap<String, TestFile>,
-    /// Only warnings.
+    /// Warnings, and the causes of what is left out.
     pub diagnostics: Vec<Diagnostic>,
+    /// If there is any, the result is partial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
     pub summary: Summary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -108,6 +112,16 @@ pub struct Comparison {
     pub fixed: Vec<String>,
 }
 
+impl Outcome {
+    /// Whether something has run, though something else is left out.
+    pub fn is_partial(&self) -> bool {
+        match self {
+            Outcome::Mutated(report) => !report.left_out.is_empty(),
+            Outcome::Stopped(report) => report.is_partial(),
+        }
+    }
+}
+
 impl Default for Report {
     fn default() -> Self {
         Self {
@@ -117,6 +131,7 @@ impl Default for Report {
             files: BTreeMap::new(),
             test_files: BTreeMap::new(),
             diagnostics: Vec::new(),
+            left_out: Vec::new(),
             summary: Summary::default(),
             matrix: None,
             comparison: None,
@@ -139,6 +154,13 @@ impl Report {
     /// The tests marked `#[ignore]` that did not run, among all tests.
     pub fn ignored_tests(&self) -> Ratio {
         self.tests().map(|test| test.ignored).collect()
+    }
+
+    /// What has to be said beside the score, about tests that have not run.
+    pub fn caveats(&self) -> impl Iterator<Item = String> + use<> {
+        [wording::partial_caveat(&self.left_out), wording::ignored_tests(self.ignored_tests())]
+            .into_iter()
+            .flatten()
     }
 
     /// Derives the summary from the files and tests.
@@ -180,6 +202,7 @@ impl Report {
                 joined.test_files.entry(name).or_insert(empty).tests.extend(tests);
             }
             joined.diagnostics.extend(report.diagnostics);
+            joined.left_out.extend(report.left_out);
             if let Some(part) = report.matrix {
                 let matrix = joined.matrix.get_or_insert_default();
                 matrix.kill_nothing.extend(part.kill_nothing);

@@ -7,9 +7,26 @@ use crate::{Diagnostic, Label, Level, Location, Ratio};
 /// What `mutarium test` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct TestReport {
     pub diagnostics: Vec<Diagnostic>,
     pub tests: Vec<TestResult>,
+    /// If there is any, the result is partial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A function, a test, a macro call or a crate that could not be compiled or run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LeftOut {
+    pub name: String,
+    pub file: String,
+    pub line: u32,
+    pub reason: String,
+    /// It is a doc test with what looks like an error of its own.
+    #[serde(skip)]
+    pub may_be_broken: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +58,8 @@ pub enum TestOutcome {
     Ignored,
     /// Out of fuel, stack, memory or room for output.
     Exhausted,
+    /// It needs something that is left out.
+    Unsupported,
 }
 
 /// The gravest thing that a [`TestReport`] holds, mildest first.
@@ -63,13 +82,25 @@ impl TestOutcome {
 impl TestReport {
     /// The report of a snippet whose tests could not run.
     pub fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, tests: Vec::new() }
+        Self { diagnostics, ..Self::default() }
     }
 
     /// Adds the report of another snippet.
     pub fn append(&mut self, other: Self) {
         self.diagnostics.extend(other.diagnostics);
         self.tests.extend(other.tests);
+        self.left_out.extend(other.left_out);
+    }
+
+    pub fn has_failures(&self) -> bool {
+        self.tests.iter().any(|test| test.outcome.is_failure())
+    }
+
+    /// Whether some tests have run to their end, though others or some code are left out.
+    pub fn is_partial(&self) -> bool {
+        let has_run =
+            |test: &TestResult| !matches!(test.outcome, TestOutcome::Ignored | TestOutcome::Unsupported);
+        !self.left_out.is_empty() && self.tests.iter().any(has_run)
     }
 
     /// The tests that did not pass, as errors at their names.
@@ -93,7 +124,7 @@ impl TestReport {
             Level::Unsupported => Standing::Unsupported,
             Level::Bug => Standing::Bug,
         });
-        let failing = self.tests.iter().any(|test| test.outcome.is_failure());
-        of_diagnostics.fold(if failing { Standing::Failing } else { Standing::Passing }, Standing::max)
+        of_diagnostics
+            .fold(if self.has_failures() { Standing::Failing } else { Standing::Passing }, Standing::max)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Counts, Ratio, Status, Summary};
+use crate::{Counts, LeftOut, Ratio, Status, Summary};
 
 /// For a run in which [`Counts::leans_on_timeouts`].
 pub const TIMEOUT_CAVEAT: &str =
@@ -60,6 +60,16 @@ pub fn ignored_tests(ignored: Ratio) -> Option<String> {
     (ignored.part > 0).then(|| format!("{} ignored.", ignored.counting("test")))
 }
 
+/// What stands beside a score for which something was left out.
+pub fn partial_caveat(left_out: &[LeftOut]) -> Option<String> {
+    let count = counted(left_out.len(), "part");
+    (!left_out.is_empty()).then(|| {
+        format!(
+            "This result is partial, with {count} left out. A test that was left out might kill a survivor."
+        )
+    })
+}
+
 /// Such as "1 test" or "2,500 branches".
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
@@ -104,7 +114,7 @@ impl fmt::Display for Ratio {
 
 impl Counts {
     /// Words such as "3 killed" for each verdict of `order` that some mutant has.
-    pub fn tally(self, order: [Status; 6]) -> impl Iterator<Item = (Status, String)> {
+    pub fn tally(self, order: [Status; 7]) -> impl Iterator<Item = (Status, String)> {
         self.of(order).map(|(count, status)| (status, format!("{} {}", grouped(count), status.label())))
     }
 }

@@ -237,11 +237,15 @@ impl Sandbox<'_> {
     fn usual(&mut self) -> Result<&mut Instance, HostError> {
         let instance = match self.usual.take() {
             Some(instance) => instance,
-            None => {
+            None => loop {
                 let compiled;
                 (self.tier, compiled) = self.module.first_accepting(self.tier)?;
-                Instance::new(compiled, 0)?
-            }
+                match Instance::new(compiled, 0) {
+                    // The interpreter has too little memory for a module with large constants.
+                    Err(_) if self.tier == 0 && host::TIERS.len() > 1 => self.tier += 1,
+                    instance => break instance?,
+                }
+            },
         };
         Ok(self.usual.insert(instance))
     }

@@ -76,6 +76,7 @@ impl Copier<'_> {
                 name: name.unwrap_or_else(|| format!("function {}", index - Layout::FIRST_FUNCTION)),
                 range: written.span.start..written.span.end,
                 complexity: Some(1 + decisions),
+                test_build: None,
             });
         }
         let mut copy = self

@@ -47,8 +47,8 @@ impl Embed {
         edited: Option<String>,
         announce: js_sys::Function,
     ) -> Result<Self, JsError> {
-        let work: Work =
-            data::from_js(work).ok_or_else(|| JsError::new("the edition must be 2021 or 2024"))?;
+        let work: Work = data::from_js(work)
+            .ok_or_else(|| JsError::new("the edition must be 2015, 2018, 2021 or 2024"))?;
         let setup = data::from_js(setup).ok_or_else(|| JsError::new("its attributes cannot be read"))?;
         let source = ArcRwSignal::new(edited.unwrap_or_else(|| work.source.clone()));
         let announce = move |finished: &FinishedRun, goal_met: Option<bool>| {
@@ -97,7 +97,7 @@ fn snippet(
         finished
             .as_deref()
             .and_then(FinishedRun::report)
-            .is_some_and(|report| report.summary.score >= Some(goal))
+            .is_some_and(|report| report.left_out.is_empty() && report.summary.score >= Some(goal))
     };
     effect(move || {
         if let Some(finished) = workbench.finished.get()

@@ -13,6 +13,6 @@ fn pointer(address: *const u8) {} //~ unsupported
 
 fn body() {
     unsafe {} //~ unsupported
-    option_env!("HOME"); //~ unsupported
+    env!("HOME"); //~ unsupported
     c"text"; //~ unsupported
 }

@@ -43,7 +43,7 @@ pub fn inspect(program: &Program, sources: &Sources) -> Option<Inspection> {
     let mut own: FxHashMap<DefId, Vec<OwnFunction>> = FxHashMap::default();
     for (index, &id) in (RUN..).zip(&reach.reached) {
         if let Key::Body(def, args) = instances.key(id)
-            && let Some(built) = instances.built(id).filter(|_| program.is_own(*def))
+            && let Some(built) = instances.built(id).filter(|_| program.has_source(*def))
         {
             let function = OwnFunction { def: *def, args: args.clone(), code: built.function.clone(), index };
             own.entry(*def).or_default().push(function);
@@ -56,7 +56,9 @@ pub fn inspect(program: &Program, sources: &Sources) -> Option<Inspection> {
 /// Each of the snippet's bodies that is not generic, and each instance of the others that is known so far.
 pub fn own_functions(instances: &mut Instances) -> Vec<FunctionId> {
     let program = instances.program;
-    let plain = program.own_defs().filter(|&def| program.def(def).generics.count() == 0);
+    let plain = program
+        .source_defs()
+        .filter(|&def| program.def(def).generics.count() == 0 && program.gap_cause(def).is_none());
     let mut bodies: Vec<(DefId, Tys)> = plain.map(|def| (def, Tys::default())).collect();
     for id in 0..instances.count() {
         if let Key::Body(def, args) | Key::Initialise(def, args) = instances.key(id.into()) {

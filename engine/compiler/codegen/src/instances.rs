@@ -9,7 +9,7 @@ use crate::optimise::{self, Summary};
 use index_vec::{IndexVec, define_index_type};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::program::Bodies;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Sources, Span, Ty, Tys, limits, mir};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Role, Sources, Span, Ty, Tys, limits, mir};
 use mutarium_types::{Instance, Oracle};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -73,6 +73,9 @@ pub struct Instances<'p> {
     /// Set for [`crate::inspect`], which wants each of the snippet's functions as a function of the module.
     pub is_inspected: bool,
     pub has_failed: bool,
+    /// Some code is left out, so a body, an impl or a part of a type may be missing.
+    pub is_partial: bool,
+    most_functions: usize,
     /// What allocates, reallocates and frees.
     pub allocator: [DefId; 3],
     mutated: &'p Bodies,
@@ -118,10 +121,14 @@ impl Key {
 impl<'p> Instances<'p> {
     pub fn new(program: &'p Program, sources: &'p Sources, mutated: &'p Bodies) -> Instances<'p> {
         let is_constant = |&def: &DefId| {
-            let def = program.def(def);
-            def.generics.count() == 0
-                && matches!(def.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })
+            program.def(def).generics.count() == 0
+                && matches!(
+                    program.def(def).kind,
+                    DefKind::Const { has_value: true } | DefKind::Static { .. }
+                )
+                && is_evaluated_first(program, def)
         };
+        let is_snippet = program.crates.iter().any(|home| home.plan.role == Role::Snippet);
         Instances {
             program,
             sources,
@@ -129,10 +136,12 @@ impl<'p> Instances<'p> {
             layouts: Layouts::new(Oracle::monomorphic(program)),
             data: Data::default(),
             erased: Erased::default(),
-            constants: program.own_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),
+            constants: program.source_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),
             builds_callees: true,
             is_inspected: false,
             has_failed: false,
+            is_partial: program.is_partial(),
+            most_functions: limits::INSTANCES * if is_snippet { 1 } else { limits::PROJECT_FACTOR },
             catches: false,
             allocator: [Lang::Allocate, Lang::Reallocate, Lang::Free].map(|item| program.lang(item)),
             mutated,
@@ -148,7 +157,7 @@ impl<'p> Instances<'p> {
     /// Reports the first reason why no module can be made.
     pub fn refuse(&mut self, def: Option<DefId>, message: impl Into<String>) {
         if !std::mem::replace(&mut self.has_failed, true) {
-            let own = def.filter(|&def| self.program.is_own(def));
+            let own = def.filter(|&def| self.program.has_source(def));
             let span = own.map_or(Span::default(), |def| self.program.def(def).span);
             self.program.report(Diagnostic::unsupported(span, message));
         }
@@ -177,7 +186,7 @@ impl<'p> Instances<'p> {
 
     pub fn needs_location(&self, id: FunctionId) -> bool {
         let key = self.key(id);
-        let has_own_locations = |def| self.program.is_own(def) && !self.program.tracks_caller(def);
+        let has_own_locations = |def| self.program.has_source(def) && !self.program.tracks_caller(def);
         (key.is_dispatcher() || !key.def().is_some_and(has_own_locations))
             && self.built(id).is_none_or(|built| built.summary.needs_location)
     }
@@ -217,10 +226,10 @@ impl<'p> Instances<'p> {
         {
             self.refuse(key.def(), "a generic function is used with ever larger types");
         }
-        if self.functions.len() > limits::INSTANCES {
+        if self.functions.len() > self.most_functions {
             self.refuse(
                 None,
-                format!("more than {} functions after generics are filled in", limits::INSTANCES),
+                format!("more than {} functions after generics are filled in", self.most_functions),
             );
         }
         if self.has_failed {
@@ -239,7 +248,7 @@ impl<'p> Instances<'p> {
     }
 
     fn is_own_function(&self, key: &Key) -> bool {
-        matches!(key, Key::Body(def, _) if self.program.is_own(*def)
+        matches!(key, Key::Body(def, _) if self.program.has_source(*def)
             && matches!(self.program.def(*def).kind, DefKind::Function(_) | DefKind::Closure))
     }
 
@@ -276,7 +285,7 @@ impl<'p> Instances<'p> {
         self.mutated.contains_key(&def)
     }
 
-    /// Finds the impl's version of a trait's item. Returns `None` after reporting that there is none.
+    /// Finds the impl's version of a trait's item. If there is none, that is reported, unless it may be left out.
     pub fn resolve(&mut self, def: DefId, args: &Tys) -> Option<Instance> {
         if !matches!(self.program.def(self.program.parent(def)).kind, DefKind::Trait { .. }) {
             return Some(Instance::Item(def, args.clone()));
@@ -284,7 +293,7 @@ impl<'p> Instances<'p> {
         let oracle = &self.layouts.oracle;
         let resolved =
             self.resolved.entry((def, args.clone())).or_insert_with(|| oracle.resolve(def, args)).clone();
-        if resolved.is_none() {
+        if resolved.is_none() && !self.is_partial {
             let path = self.program.path(def).join("::");
             self.refuse(Some(def), format!("no impl of `{path}` is found once generics are filled in"));
         }
@@ -304,7 +313,7 @@ impl<'p> Instances<'p> {
         let layout = self.layouts.instantiate(&self.body(def).locals[mir::RETURN].ty, args);
         let address = self.data.reserve(layout.size, layout.align);
         self.storage.insert((def, args.clone()), address);
-        if self.program.is_own(def) && !args.is_empty() && self.builds_callees {
+        if is_evaluated_first(self.program, def) && !args.is_empty() && self.builds_callees {
             self.constants.push((def, args.clone()));
         }
         address
@@ -330,10 +339,19 @@ impl<'p> Instances<'p> {
         let def = match ty {
             Scalar::F64 => self.program.lang(Lang::FloatRem),
             Scalar::F32 => self.wide_function(ty, "f32_rem"),
+            _ if self.program.wraps && matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) => {
+                self.wide_function(Scalar::U128, &format!("wrapping_{}", NAMES[op as usize]))
+            }
             _ => self.wide_function(ty, NAMES[op as usize]),
         };
         self.id(Key::Body(def, Tys::default()))
     }
+}
+
+/// Whether a panic in the constant or static is to be reported as rustc's error, before any test runs.
+fn is_evaluated_first(program: &Program, def: DefId) -> bool {
+    matches!(program.role(def), Role::Snippet | Role::Mutated | Role::Tests)
+        && program.gap_cause(def).is_none()
 }
 
 fn nesting_of(ty: &Ty) -> u32 {

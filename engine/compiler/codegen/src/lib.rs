@@ -27,7 +27,7 @@ use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, Program, Sources};
 use reach::Reach;
 
-/// The program must have no errors. The bodies in `mutated` replace the program's own, and `sites` describes the
+/// The program must have been checked, and code that reaches one of its gaps ends the test. The bodies in `mutated` replace the program's own, and `sites` describes the
 /// marks in them. Returns `None` after reporting that the program is past a limit.
 pub fn generate(
     program: &Program,
@@ -37,7 +37,7 @@ pub fn generate(
 ) -> Option<DescribedModule> {
     let mut instances = Instances::new(program, sources, mutated);
     let reach = Reach::new(&mut instances, mutated, &sites);
-    if instances.has_failed || program.error_count() > 0 {
+    if instances.has_failed {
         return None;
     }
     let range = |def: DefId| {
@@ -46,7 +46,7 @@ pub fn generate(
     };
     let tests = program.hir.tests.iter().map(|test| Test {
         name: test.name.clone(),
-        range: range(test.function),
+        range: test.span.start..test.span.end,
         ignored: test.ignored,
         should_panic: test.should_panic,
         expected_panic: test.expected_panic.clone(),
@@ -60,6 +60,7 @@ pub fn generate(
         constants: constants.collect(),
         sites,
         unwinds: instances.unwinds,
+        wraps: program.wraps,
         ..Description::default()
     };
     Some(emit::module(instances, reach, description))

@@ -144,7 +144,7 @@ impl Reach {
     fn add_unreached(&mut self, instances: &mut Instances, mutated: &Bodies, sites: &SiteTable) {
         let program = instances.program;
         instances.builds_callees = false;
-        for def in program.own_defs().filter(|def| mutated.contains_key(def)) {
+        for def in program.source_defs().filter(|def| mutated.contains_key(def)) {
             let declared = program.def(def);
             if declared.generics.count() > 0
                 || !matches!(declared.kind, DefKind::Function(_) | DefKind::Closure)

@@ -1,7 +1,11 @@
-//! Finds every error in a crate, short of generating code.
+//! Finds every error in the crates, short of generating code.
 
+use crate::partial;
+use mutarium_ir::plan::{NoSupplier, Supplier};
 use mutarium_ir::program::{Bodies, Stages};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Library, Program, Sources, stage, typed};
+use mutarium_ir::{CratePlan, DefId, DefKind, Diagnostic, Library, Program, Sources, stage, typed};
+
+use crate::Options;
 
 const STAGES: Stages = Stages {
     signature: mutarium_types::signature,
@@ -12,10 +16,33 @@ const STAGES: Stages = Stages {
     evaluate: mutarium_lower::evaluate,
 };
 
-pub fn read(library: Option<Library>, sources: &Sources, edition: Edition) -> Program {
+/// Resolves the names of all crates. Without `std`, the sources are those of `std`.
+pub fn read_names(
+    std: Option<&Library>,
+    sources: &mut Sources,
+    options: &Options,
+    supplier: &mut dyn Supplier,
+) -> Program {
     let _stage = stage::begin("parse");
-    let mut program = Program::new(library, edition, STAGES);
-    mutarium_front::read(&mut program, sources);
+    let mut program = Program::new(std.cloned(), STAGES);
+    (program.wraps, program.is_accepted_by_cargo) = (options.wraps, options.is_accepted_by_cargo);
+    if sources.crates.is_empty() && std.is_some() {
+        sources.crates.push(CratePlan::snippet(&sources.files()[0].path, options.edition));
+    }
+    sources.crates.iter().for_each(|plan| _ = program.add_crate(plan.clone()));
+    mutarium_front::read(&mut program, sources, supplier);
+    program
+}
+
+/// After this, types and bodies are worked out as they are asked for.
+pub fn read(
+    std: Option<&Library>,
+    sources: &mut Sources,
+    options: &Options,
+    supplier: &mut dyn Supplier,
+) -> Program {
+    let mut program = read_names(std, sources, options, supplier);
+    let _stage = stage::begin("parse");
     mutarium_types::index_impls(&mut program);
     program
 }
@@ -32,60 +59,69 @@ pub enum Checked {
 pub fn check_up_to(
     library: &Library,
     sources: &Sources,
-    edition: Edition,
+    options: &Options,
     last: Checked,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let mut program = Program::new(Some(library.clone()), edition, STAGES);
-    mutarium_front::read(&mut program, sources);
-    if program.error_count() > 0 {
-        return Err(program.take_diagnostics());
-    }
-    // Signatures can be asked for only after this, and its errors are errors of types.
-    mutarium_types::index_impls(&mut program);
-    match last {
-        Checked::Names => return Ok(program),
-        Checked::Types => {
-            mutarium_types::check_items(&program);
-            program.own_defs().for_each(|def| _ = program.typed(def));
-            program.unwinds.set(crate::unwinding::is_observed(&program));
+    let mut program = read_names(Some(library), &mut sources.clone(), options, &mut NoSupplier);
+    // Signatures can be asked for only after the impls are indexed, and the errors of that are errors of types.
+    if partial::can_run(&program) {
+        mutarium_types::index_impls(&mut program);
+        match last {
+            Checked::Names => return Ok(program),
+            Checked::Types => {
+                mutarium_types::check_items(&program);
+                program.source_defs().for_each(|def| _ = program.typed(def));
+                program.unwinds.set(crate::unwinding::is_observed(&program));
+            }
+            Checked::Everything => check(&mut program),
         }
-        Checked::Everything => check(&program),
     }
-    if program.error_count() > 0 { Err(program.take_diagnostics()) } else { Ok(program) }
+    if partial::can_run(&program) { Ok(program) } else { Err(program.take_diagnostics()) }
 }
 
-pub fn check(program: &Program) {
+/// All that an image needs. That is written without cleanups, which a program that unwinds adds.
+pub fn check_bodies(program: &mut Program) {
     let _stage = stage::begin("types");
-    // The library implements traits for built-in types, and is checked by its tests.
-    if !program.is_library() {
-        mutarium_types::check_items(program);
-    }
+    mutarium_types::check_items(program);
+    partial::set_failed_examples_aside(program);
     // One body's mistakes do not touch another's, but lowering trusts the items around it.
-    let items_are_sound = program.error_count() == 0;
-    for def in program.own_defs() {
+    let items_are_sound = partial::can_run(program);
+    for def in program.source_defs() {
         if program.typed(def).is_some_and(|body| items_are_sound && needs_checks(program, body)) {
             program.check_body(def);
         }
     }
-    if program.error_count() > 0 || program.is_library() {
+    if partial::can_run(program) {
+        partial::mark_silent_gaps(program);
+        partial::set_failed_examples_aside(program);
+    }
+}
+
+pub fn check(program: &mut Program) {
+    check_bodies(program);
+    if !partial::can_run(program) {
         return;
     }
+    let _stage = stage::begin("types");
     program.unwinds.set(crate::unwinding::is_observed(program));
-    for def in program.own_defs() {
+    for def in
+        program.source_defs().filter(|&def| !program.is_trusted(def) && program.gap_cause(def).is_none())
+    {
         let definition = program.def(def);
         if matches!(definition.kind, DefKind::Const { has_value: true } | DefKind::Static { .. })
             && definition.generics.count() == 0
         {
-            mutarium_lower::check_constant(program, def);
+            program.blaming(def, || mutarium_lower::check_constant(program, def));
         }
     }
+    partial::set_failed_examples_aside(program);
     mutarium_types::check_instances_end(program);
     crate::statics::warn_if_shared(program);
 }
 
 /// A derived method is valid if its types are, so it needs no checks, and is lowered only if something calls it.
 fn needs_checks(program: &Program, body: &typed::Body) -> bool {
-    program.is_library()
+    program.role(body.owner).is_foreign()
         || body.exprs.iter().any(|expr| expr.span.is_written())
         || program.def(body.owner).span.is_written()
 }
@@ -101,7 +137,7 @@ fn lower(program: &Program, body: &typed::Body) -> Bodies {
         return Bodies::default();
     }
     let bodies = mutarium_lower::build(program, body);
-    if !program.is_library() {
+    if !program.is_trusted(body.owner) {
         let _stage = stage::begin("borrow");
         mutarium_borrow::check(program, body, &bodies);
         // The editions differ in how long temporaries live and in what `impl Trait` holds on to.

@@ -16,7 +16,7 @@ pub fn warn_if_shared(program: &Program) {
         matches!(program.def(def).kind, DefKind::Static { .. })
             && can_change(program, &program.signature(def).ty(), &mut FxHashSet::default())
     };
-    let statics: Vec<DefId> = program.own_defs().filter(is_changing_static).collect();
+    let statics: Vec<DefId> = program.source_defs().filter(is_changing_static).collect();
     if statics.is_empty() {
         return;
     }
@@ -26,9 +26,16 @@ pub fn warn_if_shared(program: &Program) {
         while let Some(used) = pending.pop() {
             pending.extend(users.get(&used).into_iter().flatten().filter(|&&user| reached.insert(user)));
         }
-        let mut tests =
-            program.hir.tests.iter().filter(|test| !test.ignored && reached.contains(&test.function));
-        if let (Some(first), Some(second)) = (tests.next(), tests.next()) {
+        let tests: Vec<_> = program
+            .hir
+            .tests
+            .iter()
+            .filter(|test| !test.ignored && reached.contains(&test.function))
+            .collect();
+        // The tests of different crates are different processes under Cargo too.
+        if let Some([first, second]) =
+            tests.array_windows().find(|[a, b]| a.function.krate() == b.function.krate())
+        {
             let def = program.def(def);
             let message =
                 format!("the tests `{}` and `{}` share the static `{}`", first.name, second.name, def.name);
@@ -41,7 +48,7 @@ pub fn warn_if_shared(program: &Program) {
 
 fn can_change(program: &Program, ty: &Ty, seen: &mut FxHashSet<DefId>) -> bool {
     match ty.kind() {
-        TyKind::Adt(def, args) if program.is_own(*def) => {
+        TyKind::Adt(def, args) if !def.is_std() => {
             let changes = |&variant: &DefId| {
                 seen.insert(variant)
                     && program
@@ -69,7 +76,7 @@ fn can_change(program: &Program, ty: &Ty, seen: &mut FxHashSet<DefId>) -> bool {
 /// For each function, constant and static, the bodies that name it.
 fn users(program: &Program) -> FxHashMap<DefId, Vec<DefId>> {
     let mut users: FxHashMap<DefId, Vec<DefId>> = FxHashMap::default();
-    for body in program.own_defs().filter_map(|def| program.typed(def)) {
+    for body in program.sound_bodies() {
         let oracle = Oracle::within(program, body.owner);
         let used = body.exprs.iter().filter_map(|expr| match (&expr.kind, expr.ty.kind()) {
             (ExprKind::Static(def) | ExprKind::Const(def, _), _) => Some(*def),

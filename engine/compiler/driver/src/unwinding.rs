@@ -4,7 +4,7 @@ use mutarium_ir::impls::ImplGroup;
 use mutarium_ir::typed::{Expr, ExprKind};
 use mutarium_ir::{DefKind, Lang, Program, TyKind};
 
-/// Whether any of the crate's code could run, or anything be printed, between a panic and the end of its test.
+/// Whether any code outside `std` could run, or anything be printed, between a panic and the end of its test.
 pub fn is_observed(program: &Program) -> bool {
     let is_observer = |expr: &Expr| match (&expr.kind, expr.ty.kind()) {
         (ExprKind::Function, TyKind::FnDef(def, _)) => {
@@ -13,9 +13,6 @@ pub fn is_observed(program: &Program) -> bool {
         _ => false,
     };
     program.impls.contains_key(&ImplGroup::OfTrait(program.lang(Lang::Drop)))
-        || program
-            .own_defs()
-            .filter_map(|def| program.typed(def))
-            .flat_map(|body| &body.exprs)
-            .any(is_observer)
+        || program.images().any(|library| library.observes_unwinding())
+        || program.sound_bodies().flat_map(|body| &body.exprs).any(is_observer)
 }

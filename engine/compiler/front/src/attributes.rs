@@ -3,15 +3,16 @@
 use crate::cfg::{flattened, holds, is_comma};
 use crate::syntax::is_listed;
 use crate::{Front, extent, tokens};
-use mutarium_ir::{Diagnostic, IntTy, Name, Span};
+use mutarium_ir::{Diagnostic, IntTy, Name, Span, limits};
 use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
 use syn::{Meta, Token};
 
 const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated cold crate_name \
-    crate_type automatically_derived collapse_debuginfo type_length_limit windows_subsystem no_builtins no_main used";
-const UNSUPPORTED: &str = "unsafe no_mangle export_name link_section link link_name global_allocator panic_handler \
-    target_feature naked no_std no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
+    crate_type automatically_derived collapse_debuginfo type_length_limit windows_subsystem no_builtins no_main used \
+    debugger_visualizer";
+const UNSUPPORTED: &str = "unsafe no_mangle export_name link_section link link_name panic_handler \
+    target_feature naked no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
 const TOOLS: [&str; 5] = ["rustfmt", "clippy", "diagnostic", "rust_analyzer", "mutants"];
 
 /// The attributes that say no more than their name.
@@ -33,6 +34,12 @@ pub enum Flag {
     /// Under a `cfg` that holds only in tests.
     TestOnly,
     Skip,
+    /// `#[macro_export(local_inner_macros)]`
+    LocalInnerMacros,
+    /// An attribute that may be a procedural macro, and so may have made anything of the item.
+    Unknown,
+    /// `#[repr(packed)]` or `#[repr(align(…))]`
+    UnknownLayout,
     Intrinsic,
     Internal,
     Builtin,
@@ -50,7 +57,7 @@ pub struct Attributes<'a> {
     pub expected_panic: Option<String>,
     pub path: Option<String>,
     pub allowed_lints: Vec<Name>,
-    in_example: bool,
+    pub docs: Vec<&'a syn::Expr>,
 }
 
 impl Attributes<'_> {
@@ -79,8 +86,9 @@ impl<'a> Front<'a> {
 
     pub(crate) fn attributes(&mut self, attributes: &'a [syn::Attribute]) -> Attributes<'a> {
         let mut found = Attributes::default();
+        // Outside a test build, `#[test]` leaves its function out too.
         let (conditions, others): (Vec<_>, Vec<_>) =
-            attributes.iter().partition(|attribute| attribute.path().is_ident("cfg"));
+            attributes.iter().partition(|it| it.path().is_ident("cfg") || it.path().is_ident("test"));
         for attribute in conditions.into_iter().chain(others) {
             let span =
                 self.tokens.between((attribute.pound_token.span, attribute.bracket_token.span.join())).span;
@@ -95,13 +103,13 @@ impl<'a> Front<'a> {
         let segments: Vec<Name> =
             meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).collect();
         let name = segments.join("::");
-        let is_library = self.program.is_library();
+        let is_library = self.is_in_std();
         let flag = match (name.as_str(), meta) {
             ("cfg", Meta::List(list)) => {
                 let condition = flattened(list.tokens.clone());
                 match self.flat_condition(&condition, span) {
                     false => Flag::Disabled,
-                    true if holds(&condition, false) == Some(false) => Flag::TestOnly,
+                    true if holds(&condition, self.plan(), false) == Some(false) => Flag::TestOnly,
                     true => return,
                 }
             }
@@ -115,9 +123,15 @@ impl<'a> Front<'a> {
                     .extend(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
             }
             ("repr", Meta::List(list)) => return self.representation(list, span, found),
-            ("doc", Meta::NameValue(doc)) if !is_library => {
-                return self.documentation(&doc.value, span, found);
+            ("doc", Meta::NameValue(doc)) => return found.docs.push(&doc.value),
+            // No test of the crate would run as it does under rustc.
+            ("global_allocator", _) => {
+                self.unsupported(span, "the attribute `#[global_allocator]`");
+                return self.has_given_up = true;
             }
+            ("no_std", _) => return self.reading.is_no_std = true,
+            // It only takes names away, from code that Cargo has to accept.
+            ("no_implicit_prelude", _) if !self.is_in_snippet() => return,
             ("path", Meta::NameValue(path)) => return found.path = text_of(&path.value),
             ("should_panic", _) => {
                 found.expected_panic = self.expected_panic(meta, span);
@@ -126,7 +140,7 @@ impl<'a> Front<'a> {
             ("feature", _) => {
                 return self.error("E0554", span, "`#![feature]` may not be used on stable Rust");
             }
-            ("recursion_limit", _) => return self.program.hir.sets_recursion_limit = true,
+            ("recursion_limit", _) => return self.set_recursion_limit(meta),
             ("cfg" | "cfg_attr" | "derive" | "repr" | "path", _) => {
                 let message = format!("malformed `{name}` attribute input");
                 return if name == "derive" {
@@ -143,10 +157,14 @@ impl<'a> Front<'a> {
                 return found.allowed_lints.extend(names);
             }
             ("doc", _) => return,
+            ("test", _) if self.plan().test_prefix.is_none() || !self.plan().has_harness => Flag::Disabled,
             ("test", _) => Flag::Test,
             ("ignore", _) => Flag::Ignore,
             ("macro_use" | "macro_escape", _) => Flag::MacroUse,
-            ("macro_export", _) => Flag::MacroExport,
+            ("macro_export", _) => {
+                found.flags.extend(matches!(meta, Meta::List(_)).then_some((Flag::LocalInnerMacros, span)));
+                Flag::MacroExport
+            }
             ("non_exhaustive", _) => Flag::NonExhaustive,
             ("default", _) => Flag::Default,
             ("inline", _) => Flag::Inline,
@@ -162,16 +180,28 @@ impl<'a> Front<'a> {
                 let parser = |input: syn::parse::ParseStream| input.parse::<syn::LitInt>()?.base10_parse();
                 return found.at_most = self.parse_stream(&list.tokens, span, parser).copied();
             }
-            _ => return self.other_attribute(&segments, meta.path()),
+            _ if self.is_inert(&segments, meta.path()) => return,
+            _ => Flag::Unknown,
         };
         found.flags.push((flag, span));
     }
 
-    fn other_attribute(&mut self, segments: &[Name], path: &syn::Path) {
+    /// A browser's stack holds no more than the default, so a snippet cannot raise it.
+    fn set_recursion_limit(&mut self, meta: &Meta) {
+        self.program.hir.sets_recursion_limit = true;
+        if let (Meta::NameValue(limit), false) = (meta, self.is_in_snippet())
+            && let Some(depth) = text_of(&limit.value).and_then(|depth| depth.parse::<u32>().ok())
+        {
+            self.reading.macro_depth = depth.min(limits::RAISED_MACRO_DEPTH);
+        }
+    }
+
+    /// Whether the attribute is known to change nothing. Any other is reported.
+    fn is_inert(&mut self, segments: &[Name], path: &syn::Path) -> bool {
         let span = self.tokens.between(extent::of_path(None, path)).span;
         match segments {
-            [name] if is_listed(WITHOUT_EFFECT, name) => {}
-            [tool, _, ..] if TOOLS.contains(&tool.as_str()) => {}
+            [name] if is_listed(WITHOUT_EFFECT, name) => return true,
+            [tool, _, ..] if TOOLS.contains(&tool.as_str()) => return true,
             [name] if !is_listed(UNSUPPORTED, name) && !self.is_unknown_import(name) => {
                 let known = WITHOUT_EFFECT.split(' ').chain([
                     "test",
@@ -187,6 +217,7 @@ impl<'a> Front<'a> {
             }
             _ => self.unsupported(span, &format!("the attribute `#[{}]`", segments.join("::"))),
         }
+        false
     }
 
     fn conditional_attributes(&mut self, list: &syn::MetaList, span: Span, found: &mut Attributes<'a>) {
@@ -222,7 +253,10 @@ impl<'a> Front<'a> {
                 (_, "C") => found.flags.push((Flag::ReprC, span)),
                 (_, "transparent") => found.flags.push((Flag::Transparent, span)),
                 (_, "Rust") => {}
-                (_, "packed" | "align") => self.unsupported(span, &format!("`#[repr({hint})]`")),
+                (_, "packed" | "align") => {
+                    self.unsupported(span, &format!("`#[repr({hint})]`"));
+                    found.flags.push((Flag::UnknownLayout, span));
+                }
                 _ => self.error("E0552", span, format!("unrecognized representation hint `{hint}`")),
             }
         }
@@ -246,17 +280,5 @@ impl<'a> Front<'a> {
             self.report(error.help("write `#[should_panic(expected = \"text\")]`"));
         }
         text
-    }
-
-    fn documentation(&mut self, text: &syn::Expr, span: Span, found: &mut Attributes<'a>) {
-        for line in text_of(text).unwrap_or_default().lines() {
-            let Some(tags) = line.trim_start().strip_prefix("```") else { continue };
-            found.in_example = !found.in_example;
-            let is_run = tags.split([',', ' ']).all(|tag| matches!(tag, "" | "rust" | "should_panic"));
-            if found.in_example && is_run && !std::mem::replace(&mut self.collector.has_seen_example, true) {
-                let warning = Diagnostic::warning(span, "examples in doc comments are not run");
-                self.report(warning.help("to have one count, copy it into a `#[test]` function"));
-            }
-        }
     }
 }

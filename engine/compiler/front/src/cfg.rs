@@ -1,10 +1,10 @@
-//! The conditions of `cfg`: a test build with debug assertions, on 64-bit Linux.
+//! The conditions of `cfg`: those of the crate's plan, on 64-bit Linux.
 
 use crate::{Front, tokens};
-use mutarium_ir::Span;
+use mutarium_ir::{CratePlan, Span};
 use proc_macro2::TokenTree;
 
-const FLAGS: [&str; 4] = ["test", "debug_assertions", "unix", "true"];
+const FLAGS: [&str; 2] = ["unix", "true"];
 const SETTINGS: [(&str, &[&str]); 9] = [
     ("panic", &["unwind"]),
     ("target_arch", &["x86_64"]),
@@ -33,19 +33,26 @@ pub fn is_comma(tree: &TokenTree) -> bool {
 }
 
 /// Whether the condition holds. `None` if it is malformed.
-pub fn holds(condition: &[TokenTree], in_test: bool) -> Option<bool> {
+pub fn holds(condition: &[TokenTree], plan: &CratePlan, in_test: bool) -> Option<bool> {
+    let is_planned = |key: &proc_macro2::Ident, value: Option<&str>| {
+        plan.cfgs.iter().any(|(name, set)| key == name && set.as_deref() == value)
+    };
     match condition {
-        [TokenTree::Ident(flag)] => Some(FLAGS.iter().any(|set| flag == set) && (in_test || flag != "test")),
+        [TokenTree::Ident(flag)] => {
+            Some(FLAGS.iter().any(|set| flag == set) || in_test && flag == "test" || is_planned(flag, None))
+        }
         [TokenTree::Ident(key), equals, TokenTree::Literal(value)] if tokens::is_punct(Some(equals), '=') => {
             let syn::Lit::Str(value) = syn::Lit::new(value.clone()) else { return None };
-            Some(
-                SETTINGS.iter().any(|(name, values)| key == name && values.contains(&value.value().as_str())),
-            )
+            let value = value.value();
+            let is_set =
+                SETTINGS.iter().any(|(name, values)| key == name && values.contains(&value.as_str()));
+            Some(is_set || is_planned(key, Some(&value)))
         }
         [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
             let operands = flattened(operands.stream());
             let operands = operands.split(is_comma).filter(|operand| !operand.is_empty());
-            let values: Vec<bool> = operands.map(|operand| holds(operand, in_test)).collect::<Option<_>>()?;
+            let values: Vec<bool> =
+                operands.map(|operand| holds(operand, plan, in_test)).collect::<Option<_>>()?;
             match (operator.to_string().as_str(), &values[..]) {
                 ("all", _) => Some(!values.contains(&false)),
                 ("any", _) => Some(values.contains(&true)),
@@ -53,7 +60,7 @@ pub fn holds(condition: &[TokenTree], in_test: bool) -> Option<bool> {
                 _ => None,
             }
         }
-        [rest @ .., comma] if is_comma(comma) => holds(rest, in_test),
+        [rest @ .., comma] if is_comma(comma) => holds(rest, plan, in_test),
         _ => None,
     }
 }
@@ -64,7 +71,7 @@ impl Front<'_> {
     }
 
     pub(crate) fn flat_condition(&mut self, condition: &[TokenTree], span: Span) -> bool {
-        holds(condition, true).unwrap_or_else(|| {
+        holds(condition, self.plan(), self.plan().test_prefix.is_some()).unwrap_or_else(|| {
             match condition {
                 [TokenTree::Ident(name), TokenTree::Group(_)] if name == "not" => {
                     self.error("E0805", span, "`not` takes exactly one condition");

@@ -6,7 +6,11 @@
 mod attributes;
 mod cfg;
 mod collect;
+mod crates;
+mod examples;
 mod extent;
+mod files;
+mod left_out;
 mod lower;
 mod macros;
 mod pretty;
@@ -20,19 +24,28 @@ use collect::Collector;
 use lower::{BodyState, ItemState};
 use macros::Macros;
 use mutarium_ir::def::{Generics, Visibility};
-use mutarium_ir::{Def, DefId, DefKind, Diagnostic, Name, Program, Sources, Span, limits};
+use mutarium_ir::plan::Supplier;
+use mutarium_ir::{
+    CrateId, Def, DefId, DefKind, Diagnostic, Level, Name, Program, Role, Sources, Span, limits,
+};
 use resolve::{Lexical, Modules};
+use rustc_hash::FxHashMap;
 use std::any::Any;
 use tokens::Tokens;
 use typed_arena::Arena;
 
-/// Fills the program's definitions and HIR, and reports what is wrong with the crate's syntax and names.
-pub fn read(program: &mut Program, sources: &Sources) {
+/// Fills the program's definitions and HIR, and reports what is wrong with its crates' syntax and names. What the
+/// supplier gives is added to the sources. A supplier that compiles a dependency must do so on another thread.
+pub fn read(program: &mut Program, sources: &mut Sources, supplier: &mut dyn Supplier) {
     let trees = Arena::new();
-    let root = program.root();
+    let root = CrateId::STD.root();
     let mut front = Front {
+        files: files::Files::new(sources),
+        reading: crates::Reading::new(CrateId::STD),
+        roots: FxHashMap::default(),
         program,
         sources,
+        supplier,
         trees: &trees,
         tokens: Tokens::default(),
         macros: Macros::default(),
@@ -45,13 +58,18 @@ pub fn read(program: &mut Program, sources: &Sources) {
         depth: 0,
         has_given_up: false,
     };
-    front.read_crate();
+    front.read_crates();
     proc_macro2::extra::invalidate_current_thread_spans();
 }
 
 struct Front<'a> {
     program: &'a mut Program,
-    sources: &'a Sources,
+    sources: &'a mut Sources,
+    supplier: &'a mut dyn Supplier,
+    files: files::Files<'a>,
+    reading: crates::Reading<'a>,
+    /// What the name of each crate that has been read or brought in leads to.
+    roots: FxHashMap<CrateId, DefId>,
     /// The syntax trees of files and expansions, which items borrow until they are lowered.
     trees: &'a Arena<Box<dyn Any>>,
     tokens: Tokens,
@@ -63,7 +81,7 @@ struct Front<'a> {
     item: ItemState,
     body: BodyState,
     depth: u32,
-    /// Past a limit, nothing more is expanded or reported.
+    /// Past a limit, nothing more of the crate is expanded or reported.
     has_given_up: bool,
 }
 
@@ -79,16 +97,6 @@ struct Scope {
 }
 
 impl<'a> Front<'a> {
-    fn read_crate(&mut self) {
-        let batch = self.collect_crate();
-        let items = self.finish_collecting(batch);
-        if self.program.is_library() && !self.publish_library() {
-            return;
-        }
-        self.lower_items(items);
-        self.record_traits_in_scope();
-    }
-
     fn keep<T: 'static>(&self, tree: T) -> &'a T {
         let kept: &'a dyn Any = &**self.trees.alloc(Box::new(tree));
         kept.downcast_ref().expect("the box was just filled with this type")
@@ -103,14 +111,38 @@ impl<'a> Front<'a> {
         span: Span,
     ) -> DefId {
         let generics = Generics::default();
-        self.program.add_def(Def { name, kind, parent: Some(parent), visibility, generics, span })
+        if self.program.def_count(self.reading.id) == limits::DEFINITIONS {
+            let message = format!("the crate has more than {} definitions", limits::DEFINITIONS);
+            self.give_up(Diagnostic::unsupported(span, message));
+        }
+        let def = Def { name, kind, parent: Some(parent), visibility, generics, span };
+        self.program.add_def(self.reading.id, def)
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.has_given_up {
-            self.program.report(diagnostic);
-            self.has_given_up = self.program.error_count() >= limits::ERRORS && !self.program.is_library();
+        if self.has_given_up {
+            return;
         }
+        if diagnostic.level != Level::Warning {
+            self.modules.add_cause(diagnostic.clone());
+        }
+        // The crate is read a second time for its documentation, which would only repeat the diagnostics.
+        if self.plan().role != Role::Documentation {
+            self.reading.errors += usize::from(diagnostic.level == Level::Error);
+            self.program.report(diagnostic);
+        }
+        self.has_given_up = self.reading.errors >= limits::ERRORS && !self.is_trusted();
+    }
+
+    /// Whether the crate is known to be valid Rust, so that it is read to its end whatever we cannot follow.
+    fn is_trusted(&self) -> bool {
+        self.program.is_trusted(self.root())
+    }
+
+    /// Whether messages speak of a snippet, and the limits of one apply.
+    fn is_in_snippet(&self) -> bool {
+        let top = self.program.ancestors(self.root()).last();
+        top.is_some_and(|root| self.program.role(root) == Role::Snippet)
     }
 
     fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
@@ -123,11 +155,16 @@ impl<'a> Front<'a> {
 
     /// `what` is a plural or a mass noun, as in "snippets cannot use unions".
     fn unsupported(&mut self, span: Span, what: &str) {
-        self.report(Diagnostic::unsupported(span, format!("snippets cannot use {what}")));
+        self.report(self.refusal(span, what));
+    }
+
+    fn refusal(&self, span: Span, what: &str) -> Diagnostic {
+        let start = if self.is_in_snippet() { "snippets cannot use" } else { "mutarium does not support" };
+        Diagnostic::unsupported(span, format!("{start} {what}"))
     }
 
     fn library_only(&mut self, span: Span, what: &str) {
-        if !self.program.is_library() {
+        if !self.is_in_std() {
             self.unsupported(span, what);
         }
     }

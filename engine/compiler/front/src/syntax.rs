@@ -26,17 +26,13 @@ pub fn many<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
 
 impl<'a> Front<'a> {
     pub(crate) fn parse_file(&mut self, file: &SourceFile) -> Option<&'a syn::File> {
-        let trees = self.tokens.lex_file(file).map_err(|error| self.give_up_on_syntax(error)).ok()?;
         let end = file.start + file.text.trim_end().len() as u32;
-        let parsed = self.parse(trees, Span { start: end, end, origin: Origin::Written }, syn::File::parse);
-        self.has_given_up |= parsed.is_none() && !self.program.is_library();
+        let trees = self.tokens.lex_file(file, self.plan().edition).map_err(|error| self.report(error)).ok();
+        let end = Span { start: end, end, origin: Origin::Written };
+        let parsed = trees.and_then(|trees| self.parse(trees, end, syn::File::parse));
+        // Without one of its files, a crate would be full of false errors.
+        self.has_given_up |= parsed.is_none() && !self.is_trusted();
         parsed
-    }
-
-    /// Stops at a syntax error, since without one of its files a crate would be full of false errors.
-    fn give_up_on_syntax(&mut self, diagnostic: Diagnostic) {
-        self.report(diagnostic);
-        self.has_given_up |= !self.program.is_library();
     }
 
     /// `end` is blamed if the tokens end too early.
@@ -46,17 +42,21 @@ impl<'a> Front<'a> {
         end: Span,
         parser: fn(ParseStream) -> syn::Result<T>,
     ) -> Option<&'a T> {
+        self.parse_owned(trees, end, parser).map(|tree| self.keep(tree))
+    }
+
+    pub(crate) fn parse_owned<T>(
+        &mut self,
+        trees: Vec<TokenTree>,
+        end: Span,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<T> {
         if let Some(refusal) = too_deep(&self.tokens, &trees) {
             self.give_up(refusal);
             return None;
         }
-        match parser.parse2(trees.into_iter().collect()) {
-            Ok(tree) => Some(self.keep(tree)),
-            Err(error) => {
-                self.report(self.syntax_error(&error, end));
-                None
-            }
-        }
+        let parsed = parser.parse2(trees.into_iter().collect());
+        parsed.map_err(|error| self.report(self.syntax_error(&error, end))).ok()
     }
 
     pub(crate) fn parse_stream<T: 'static>(
@@ -131,7 +131,7 @@ impl<'a> Front<'a> {
     }
 
     /// The nearest line with text before `span`, if `span` is the first thing on its own line.
-    fn end_of_previous_line(&self, span: Span) -> Option<&'a str> {
+    fn end_of_previous_line(&self, span: Span) -> Option<&str> {
         let file = self.sources.file_at(span.start);
         let before = file.text.get(..(span.start - file.start) as usize)?;
         let trimmed = before.trim_end();

@@ -1,19 +1,42 @@
 //! Definitions: what each item is called, where it lives and what it contains. No types yet.
 
 use crate::image::names::in_order;
-use crate::{IntTy, Name, Span};
+use crate::{CrateId, IntTy, Name, Span, limits};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-/// The library's definitions come first, then the snippet's.
+/// A crate in the high bits, and in the low bits the position among that crate's definitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DefId(pub u32);
+pub struct DefId(pub(crate) u32);
+
+/// For the definitions of each crate. The item that takes a crate past its limit may add as many again.
+const ROOM: u32 = (2 * limits::DEFINITIONS).next_power_of_two();
+const _: () = assert!(ROOM as u64 * limits::CRATES as u64 <= 1 << u32::BITS);
+
+impl DefId {
+    pub fn new(krate: CrateId, index: u32) -> DefId {
+        DefId(krate.0 * ROOM + index)
+    }
+
+    pub fn krate(self) -> CrateId {
+        CrateId(self.0 / ROOM)
+    }
+
+    /// The position in its crate.
+    pub fn index(self) -> usize {
+        (self.0 % ROOM) as usize
+    }
+
+    pub fn is_std(self) -> bool {
+        self.krate() == CrateId::STD
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Def {
     pub name: Name,
     pub kind: DefKind,
-    /// The enclosing definition. Only a crate's root has none.
+    /// The enclosing definition. A crate's root has none, unless it is a doc test of a snippet.
     pub parent: Option<DefId>,
     pub visibility: Visibility,
     pub generics: Generics,
@@ -73,6 +96,8 @@ pub struct Module {
     pub values: FxHashMap<Name, Binding>,
     #[serde(serialize_with = "in_order")]
     pub macros: FxHashMap<Name, Binding>,
+    /// In an image, the names that are left out, each with the cause. An empty name stands for any.
+    pub left_out: Vec<(Name, String)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -99,6 +124,8 @@ pub struct Variant {
     /// The fields of a tuple variant are called `0`, `1` and so on.
     pub fields: Vec<Field>,
     pub discriminant: Option<DefId>,
+    /// It is `#[non_exhaustive]`, or is a struct that is.
+    pub non_exhaustive: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,8 +159,12 @@ pub struct Function {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Macro {
     Builtin,
-    /// The rules as text.
-    Rules(String),
+    Rules {
+        /// Only for a macro that an image exports.
+        text: String,
+        /// It has `#[macro_export(local_inner_macros)]`.
+        calls_own_macros: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What the compiler has to say about a snippet.
 
-use crate::Span;
+use crate::{DefId, Span};
 use std::ops::{Deref, DerefMut};
 
 /// Longer names get no suggestion, since comparing names takes quadratic time.
@@ -29,11 +29,21 @@ pub struct Details {
     /// Remarks on places, the main span included.
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// The definition that it is about.
+    pub owner: Option<DefId>,
 }
 
 impl Diagnostic {
     pub fn new(level: Level, code: Option<&'static str>, span: Span, message: String) -> Diagnostic {
-        Diagnostic(Box::new(Details { level, code, message, span, labels: Vec::new(), help: None }))
+        Diagnostic(Box::new(Details {
+            level,
+            code,
+            message,
+            span,
+            labels: Vec::new(),
+            help: None,
+            owner: None,
+        }))
     }
 
     pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -80,6 +90,14 @@ impl Diagnostic {
         match nearest {
             Some((_, name)) => self.help(format!("did you mean `{name}`?")),
             None => self,
+        }
+    }
+
+    /// The message, as the reason why something is left out.
+    pub fn as_reason(&self) -> String {
+        match self.level {
+            Level::Error => format!("mutarium cannot compile it: {}", self.message),
+            Level::Unsupported | Level::Warning => self.message.clone(),
         }
     }
 

@@ -1,9 +1,11 @@
-//! The crate after macro expansion, name resolution and desugaring.
+//! The crates after macro expansion, name resolution and desugaring.
 //!
 //! `for`, `while`, `?`, ranges, destructuring assignment and format strings are gone. What could not be
 //! resolved has been reported, and is an `Error` node that later stages pass over in silence.
 
-use crate::{BinaryOp, DefId, FloatTy, IntTy, LogicalOp, Mutability, Name, Region, Span, UnaryOp};
+use crate::{
+    BinaryOp, CrateId, DefId, Diagnostic, FloatTy, IntTy, LogicalOp, Mutability, Name, Region, Span, UnaryOp,
+};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -17,7 +19,7 @@ define_index_type! {
 }
 
 #[derive(Debug, Default)]
-pub struct Crate {
+pub struct Crates {
     /// An entry for each definition except modules, macros and closures.
     pub items: FxHashMap<DefId, Item>,
     /// The bodies of functions, constants, statics and anonymous constants.
@@ -25,7 +27,9 @@ pub struct Crate {
     pub tests: Vec<Test>,
     /// For each module and block module, the traits whose methods can be called there, prelude included.
     pub traits_in_scope: FxHashMap<DefId, Rc<[DefId]>>,
-    /// Items that are `#[test]` or under `cfg(test)`.
+    /// What could have been items or tests, had it been read.
+    pub omissions: Vec<Omission>,
+    /// Items that are `#[test]` or under `cfg(test)`, doc tests, and the files that no mutated crate has.
     pub test_code: Vec<Span>,
     /// Items marked `#[mutants::skip]`.
     pub skipped_code: Vec<Span>,
@@ -38,15 +42,29 @@ pub struct Crate {
     pub macro_calls: Vec<Span>,
 }
 
-impl Crate {
+impl Crates {
     pub fn allows(&self, lint: &str, span: Span) -> bool {
         self.allowed_lints.iter().any(|(code, allowed)| allowed == lint && code.contains(span))
     }
 }
 
+/// A crate, a module, a macro call or a function with an unknown attribute, which is left out unseen.
+#[derive(Debug)]
+pub struct Omission {
+    pub name: String,
+    pub span: Span,
+    /// The crate that it is missing from.
+    pub krate: CrateId,
+    pub cause: Diagnostic,
+    /// It is a dependency, which matters only through the code that needs it.
+    pub is_dependency: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Test {
     pub function: DefId,
+    /// The whole function without its attributes, or the example.
+    pub span: Span,
     /// As rustc's test runner prints it.
     pub name: String,
     pub ignored: bool,

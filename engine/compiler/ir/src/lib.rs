@@ -3,8 +3,10 @@
 //! Source text becomes [`hir`], inference turns each body into a [`typed`] tree, and lowering turns that into
 //! [`mir`]. A [`Program`] holds them all and computes each on first use.
 
+pub mod crates;
 pub mod def;
 pub mod diagnostic;
+mod gaps;
 pub mod hir;
 pub mod image;
 pub mod impls;
@@ -13,6 +15,7 @@ pub mod limits;
 mod lookup;
 pub mod mir;
 pub mod operator;
+pub mod plan;
 pub mod program;
 pub mod show;
 pub mod signature;
@@ -22,11 +25,13 @@ pub mod ty;
 pub mod typed;
 pub mod value;
 
+pub use crates::CrateId;
 pub use def::{Def, DefId, DefKind};
 pub use diagnostic::{Diagnostic, Level};
 pub use image::{Image, Library, PartPlan, WrittenImage};
 pub use lang::Lang;
 pub use operator::{BinaryOp, LogicalOp, Precedence, UnaryOp};
+pub use plan::{CratePlan, Role};
 pub use program::Program;
 pub use source::{Edition, Origin, Sources, Span, is_name_character};
 pub use ty::{FloatTy, IntTy, Mutability, Region, Ty, TyKind, Tys};

@@ -1,5 +1,6 @@
 //! Every limit of the compiler. Past one, the snippet is refused as unsupported.
 
+/// A snippet with its modules, or one file of a project.
 pub const SOURCE_BYTES: usize = 2 << 20;
 /// How deep one trait obligation may depend on others.
 pub const TRAIT_DEPTH: u32 = 128;
@@ -37,7 +38,15 @@ pub const NESTING: u32 = 128;
 pub const TREE_DEPTH: u32 = 400;
 /// Macro calls that come from each other's expansions. This is rustc's default too.
 pub const MACRO_DEPTH: u32 = 128;
-/// Tokens that all macro calls read and write.
+/// The most that `#![recursion_limit]` can make of that in a project.
+pub const RAISED_MACRO_DEPTH: u32 = 2048;
+/// A crate of a project may expand, and a project may instantiate, this many times as much as a snippet.
+pub const PROJECT_FACTOR: usize = 16;
+/// Crates in one program, of which each doc test is one.
+pub const CRATES: usize = 4096;
+/// Items, variants and closures of one crate.
+pub const DEFINITIONS: u32 = 500_000;
+/// Tokens that all macro calls of a crate read and write.
 pub const MACRO_TOKENS: usize = 4_000_000;
 /// Imports that lead to each other.
 pub const IMPORT_DEPTH: u32 = 128;

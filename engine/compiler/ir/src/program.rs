@@ -1,13 +1,17 @@
-//! One crate being compiled, on top of the library. Each fact about a definition is computed on first use.
+//! The crates being compiled, on top of their libraries. Each fact about a definition is computed on first use.
 //!
 //! The stages depend on each other in a circle, since a type can hold a constant that must be inferred, lowered
 //! and evaluated. So they meet here, through [`Stages`].
 
+use crate::crates::{Crate, Store};
+use crate::gaps::Findings;
 use crate::impls::{ImplEntry, ImplGroup, ImplIndex};
 use crate::signature::{Bounds, Signature, TraitRef};
 use crate::typed::ClosureType;
 use crate::value::Value;
-use crate::{Def, DefId, Diagnostic, Edition, Level, Library, Span, Ty, Tys, hir, mir, typed};
+use crate::{
+    CrateId, CratePlan, Def, DefId, Diagnostic, Edition, Library, Role, Span, Ty, Tys, hir, mir, typed,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -36,27 +40,26 @@ pub enum Inferred {
 }
 
 pub struct Program {
-    pub edition: Edition,
+    pub crates: Vec<Crate>,
+    /// Cargo has found that the crates of the plan compile.
+    pub is_accepted_by_cargo: bool,
+    /// Integer arithmetic wraps, where by default it panics.
+    pub wraps: bool,
     /// Whether another edition might have led to other errors.
     pub edition_mattered: Cell<bool>,
-    /// Whether the crate can observe unwinding. That is known once its bodies have their types.
+    /// Whether the program can observe unwinding. That is known once its bodies have their types.
     pub unwinds: Cell<bool>,
     pub answers: RefCell<Answers>,
-    pub hir: hir::Crate,
+    pub hir: hir::Crates,
+    /// Of all crates but `std`.
     pub impls: ImplIndex,
     /// In the order of [`crate::Lang`]. The front end fills this list when it compiles the library itself.
     pub lang_items: Vec<DefId>,
     /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
     pub evaluated: RefCell<FxHashSet<DefId>>,
-    /// The paths at which a `mod name;` found no file among the sources.
-    pub missing_files: Vec<String>,
-    library: Option<Library>,
-    first: u32,
-    own: Vec<Facts>,
+    pub(crate) findings: Findings,
     stages: Stages,
     values: RefCell<FxHashMap<(DefId, Tys), Evaluation>>,
-    diagnostics: RefCell<Vec<Diagnostic>>,
-    errors: Cell<usize>,
     unknown: (Signature, Bounds),
 }
 
@@ -73,7 +76,7 @@ pub struct Answers {
 /// `None` while the evaluation is under way, and `Some(None)` once it has failed.
 type Evaluation = Option<Option<Value>>;
 
-struct Facts {
+pub(crate) struct Facts {
     def: Def,
     signature: Lazy<Signature>,
     bounds: Lazy<Bounds>,
@@ -105,80 +108,64 @@ impl<T> Lazy<T> {
 }
 
 impl Program {
-    /// Without a library, the crate is the library.
-    pub fn new(library: Option<Library>, edition: Edition, stages: Stages) -> Program {
-        Program {
-            edition,
+    /// Without `std`, that is the crate to be compiled.
+    pub fn new(std: Option<Library>, stages: Stages) -> Program {
+        let mut program = Program {
+            crates: Vec::new(),
+            is_accepted_by_cargo: false,
+            wraps: false,
             edition_mattered: Cell::new(false),
             unwinds: Cell::new(false),
             answers: RefCell::default(),
-            hir: hir::Crate::default(),
+            hir: hir::Crates::default(),
             impls: ImplIndex::default(),
-            lang_items: library.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
+            lang_items: std.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
             evaluated: RefCell::default(),
-            missing_files: Vec::new(),
-            first: library.as_ref().map_or(0, |library| library.def_count()),
-            library,
-            own: Vec::new(),
+            findings: Findings::default(),
             stages,
             values: RefCell::default(),
-            diagnostics: RefCell::default(),
-            errors: Cell::new(0),
             unknown: Default::default(),
-        }
+        };
+        program.add_crate(CratePlan::new("std", "lib.rs", Edition::E2024, Role::Std));
+        std.into_iter().for_each(|library| program.link(CrateId::STD, library));
+        program
     }
 
-    /// The first definition added is the crate's root module.
-    pub fn add_def(&mut self, def: Def) -> DefId {
-        let (signature, bounds) = (Lazy::new(), Lazy::new());
-        self.own.push(Facts {
+    fn facts_mut(&mut self, id: CrateId) -> &mut Vec<Facts> {
+        let Store::Source(facts) = &mut self.crates[id.index()].store else {
+            panic!("an image cannot change")
+        };
+        facts
+    }
+
+    pub fn add_def(&mut self, id: CrateId, def: Def) -> DefId {
+        let facts = self.facts_mut(id);
+        facts.push(Facts {
             def,
-            signature,
-            bounds,
+            signature: Lazy::new(),
+            bounds: Lazy::new(),
             typed: Lazy::new(),
             inferred: Lazy::new(),
             lowered: Lazy::new(),
             bodies: Lazy::new(),
         });
-        DefId(self.first + self.own.len() as u32 - 1)
+        DefId::new(id, facts.len() as u32 - 1)
     }
 
     pub fn def_mut(&mut self, def: DefId) -> &mut Def {
-        &mut self.own[(def.0 - self.first) as usize].def
-    }
-
-    /// Whether a rule of edition 2024 applies. Ask only where the answer changes what a name or a type is.
-    pub fn follows_2024(&self) -> bool {
-        self.edition_mattered.set(true);
-        self.edition >= Edition::E2024
-    }
-
-    pub fn is_library(&self) -> bool {
-        self.library.is_none()
-    }
-
-    /// Whether the definition belongs to the crate being compiled.
-    pub fn is_own(&self, def: DefId) -> bool {
-        def.0 >= self.first
-    }
-
-    pub fn own_defs(&self) -> impl Iterator<Item = DefId> + use<> {
-        (self.first..self.first + self.own.len() as u32).map(DefId)
-    }
-
-    pub fn root(&self) -> DefId {
-        DefId(self.first)
-    }
-
-    pub fn library_root(&self) -> DefId {
-        self.library.as_ref().map_or(self.root(), |library| library.0.root)
+        &mut self.facts_mut(def.krate())[def.index()].def
     }
 
     fn home(&self, def: DefId) -> Result<&Facts, &Library> {
-        match &self.library {
-            Some(library) if !self.is_own(def) => Err(library),
-            _ => Ok(&self.own[(def.0 - self.first) as usize]),
+        match &self.crate_of(def).store {
+            Store::Source(facts) => Ok(&facts[def.index()]),
+            Store::Image(library) => Err(library),
         }
+    }
+
+    /// A fact about the definition, which is computed on first use. `None` after reporting a cycle.
+    fn fact<'p, T>(&self, def: DefId, fact: &'p Lazy<T>, compute: impl FnOnce() -> T) -> Option<&'p T> {
+        self.acyclic(def, fact.get(|| self.blaming(def, compute)))
     }
 
     pub fn def(&self, def: DefId) -> &Def {
@@ -188,7 +175,7 @@ impl Program {
     pub fn signature(&self, def: DefId) -> &Signature {
         match self.home(def) {
             Ok(facts) => self
-                .acyclic(def, facts.signature.get(|| (self.stages.signature)(self, def)))
+                .fact(def, &facts.signature, || (self.stages.signature)(self, def))
                 .unwrap_or(&self.unknown.0),
             Err(library) => library.signature(def),
         }
@@ -196,17 +183,17 @@ impl Program {
 
     pub fn bounds(&self, def: DefId) -> &Bounds {
         match self.home(def) {
-            Ok(facts) => self
-                .acyclic(def, facts.bounds.get(|| (self.stages.bounds)(self, def)))
-                .unwrap_or(&self.unknown.1),
+            Ok(facts) => {
+                self.fact(def, &facts.bounds, || (self.stages.bounds)(self, def)).unwrap_or(&self.unknown.1)
+            }
             Err(library) => library.bounds(def),
         }
     }
 
-    /// The typed body of one of the crate's own functions, constants or statics.
+    /// The typed body of a function, constant or static of the sources.
     pub fn typed(&self, def: DefId) -> Option<&typed::Body> {
         let facts = self.home(def).ok().filter(|_| self.hir.bodies.contains_key(&def))?;
-        self.acyclic(def, facts.typed.get(|| (self.stages.infer)(self, def)))
+        self.fact(def, &facts.typed, || (self.stages.infer)(self, def))
     }
 
     /// Whether the body is being inferred right now, so that nothing may be asked of it.
@@ -252,12 +239,12 @@ impl Program {
         }
         let owner = self.body_owner(def);
         let lowered = self.lowered(owner)?;
-        let elaborated = self.home(owner).ok()?.bodies.get(|| {
+        let elaborated = self.fact(owner, &self.home(owner).ok()?.bodies, || {
             let mut bodies = lowered.take();
             (self.stages.elaborate)(self, owner, &mut bodies);
             bodies
         });
-        self.acyclic(owner, elaborated)?.get(&def)
+        elaborated?.get(&def)
     }
 
     /// Reports what is wrong with the patterns, moves and borrows of a body whose types are right.
@@ -266,8 +253,8 @@ impl Program {
     }
 
     fn lowered(&self, def: DefId) -> Option<&Cell<Bodies>> {
-        let typed = self.typed(def).filter(|body| !body.has_errors)?;
-        self.acyclic(def, self.home(def).ok()?.lowered.get(|| Cell::new((self.stages.lower)(self, typed))))
+        let typed = self.typed(def).filter(|body| !body.has_errors && self.gap_cause(def).is_none())?;
+        self.fact(def, &self.home(def).ok()?.lowered, || Cell::new((self.stages.lower)(self, typed)))
     }
 
     /// The value of a constant that the code at `span` needs. `None` if an error has been reported.
@@ -294,44 +281,28 @@ impl Program {
         computed
     }
 
-    /// The library's impls of this group, then the crate's own.
+    fn std(&self) -> Option<&Library> {
+        self.home(CrateId::STD.root()).err()
+    }
+
+    /// The impls of this group in all crates, those of `std` first.
     pub fn impls(&self, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
-        let library = self.library.as_ref().map_or(&[][..], |library| library.impls(group));
+        let library = self.std().map_or(&[][..], |library| library.impls(group));
         library.iter().chain(self.impls.get(&group).map_or(&[][..], Vec::as_slice))
+    }
+
+    /// The impls of this group that code in the crate `user` can see, or without a user all.
+    pub fn impls_seen_by(&self, user: Option<CrateId>, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
+        self.impls(group).filter(move |entry| {
+            entry.def.is_std() || user.is_none_or(|user| self.sees(user, entry.def.krate()))
+        })
     }
 
     /// Whether `owner` has an item `name` in the real `std` that the library leaves out.
     pub fn library_lacks(&self, owner: &str, name: &str) -> bool {
-        let lines = self.library.iter().flat_map(|library| library.0.missing.lines());
+        let lines = self.std().into_iter().flat_map(|library| library.missing().lines());
         lines
             .filter_map(|line| line.strip_prefix(owner)?.strip_prefix(": "))
             .any(|names| names.split(' ').any(|lacked| lacked == name))
-    }
-
-    pub fn report(&self, diagnostic: Diagnostic) {
-        self.errors.set(self.errors.get() + usize::from(diagnostic.level != Level::Warning));
-        self.diagnostics.borrow_mut().push(diagnostic);
-    }
-
-    /// Whether a check finds no error. What it reports is thrown away.
-    pub fn passes_quietly(&self, check: impl FnOnce()) -> bool {
-        let (reported, errors) = (self.diagnostics.take(), self.errors.replace(0));
-        check();
-        self.diagnostics.replace(reported);
-        self.errors.replace(errors) == 0
-    }
-
-    /// How many diagnostics so far keep the crate from running.
-    pub fn error_count(&self) -> usize {
-        self.errors.get()
-    }
-
-    /// The diagnostics in the order of the source, each once.
-    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
-        let mut diagnostics = self.diagnostics.take();
-        let mut seen = FxHashSet::default();
-        diagnostics.retain(|diagnostic| seen.insert((diagnostic.span.start, diagnostic.message.clone())));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-        diagnostics
     }
 }

@@ -150,7 +150,7 @@ impl<'p> Show<'p> {
         }
         let mut path = self.program.path(def);
         // Rust's `std` only re-exports most of its types, and `type_name` gives the crate that defines them.
-        if !self.program.is_own(def) {
+        if def.is_std() {
             path[0] = match path[1..] {
                 ["collections", "hash_map" | "hash_set", ..] | ["io" | "process" | "thread", ..] => "std",
                 ["string" | "vec" | "boxed" | "rc" | "borrow" | "collections", ..]

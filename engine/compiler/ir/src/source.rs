@@ -1,9 +1,14 @@
 //! Source files and places in them.
 
+use crate::CratePlan;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Edition {
+    E2015,
+    E2018,
     E2021,
     #[default]
     E2024,
@@ -53,10 +58,24 @@ pub struct SourceFile {
     pub start: u32,
 }
 
-/// The files of one crate in one space of offsets. The first is the root; `mod name;` looks among the rest.
+/// The files of all crates in one space of offsets. A file that two crates share is here once.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    files: Vec<Rc<SourceFile>>,
+    /// The files for `include_bytes!`, by their paths.
+    pub assets: Vec<(String, Arc<[u8]>)>,
+    /// The positions of each file that has a `mod name;`, and of the file which that loads.
+    pub modules: Vec<(usize, usize)>,
+    /// Without any, the first file is a snippet.
+    pub crates: Vec<CratePlan>,
+    /// The absolute path, with a last `/`, that the relative ones start from.
+    pub folder: String,
+}
+
+impl SourceFile {
+    pub fn span(&self) -> Span {
+        Span { start: self.start, end: self.start + self.text.len() as u32, origin: Origin::Written }
+    }
 }
 
 impl Sources {
@@ -69,14 +88,14 @@ impl Sources {
     pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) {
         // The gap keeps the end of one file apart from the start of the next.
         let start = self.files.last().map_or(0, |last| last.start.saturating_add(last.text.len() as u32 + 1));
-        self.files.push(SourceFile { path: path.into(), text: text.into(), start });
+        self.files.push(Rc::new(SourceFile { path: path.into(), text: text.into(), start }));
     }
 
-    pub fn files(&self) -> &[SourceFile] {
+    pub fn files(&self) -> &[Rc<SourceFile>] {
         &self.files
     }
 
-    pub fn file_at(&self, offset: u32) -> &SourceFile {
+    pub fn file_at(&self, offset: u32) -> &Rc<SourceFile> {
         &self.files[self.files.partition_point(|file| file.start <= offset) - 1]
     }
 

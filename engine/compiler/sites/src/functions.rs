@@ -5,13 +5,28 @@ use mutarium_abi::site::Function;
 use mutarium_ir::hir::{LoopSource, MatchSource};
 use mutarium_ir::typed::{ExprId, ExprKind, StatementKind};
 use mutarium_ir::{DefId, DefKind, Program, TyKind};
+use rustc_hash::FxHashMap;
 
-pub fn list(trees: &[Tree]) -> Vec<Function> {
-    trees.iter().filter_map(describe).collect()
+/// The functions, and for each tree the position of its own among them. A library that is built both with and without
+/// its tests has two trees for each function.
+pub fn list(trees: &[Tree]) -> (Vec<Function>, Vec<Option<u32>>) {
+    let (mut functions, mut positions) = (Vec::<Function>::new(), FxHashMap::default());
+    let list_one = |tree| {
+        let function = describe(tree)?;
+        let position =
+            *positions.entry((function.name.clone(), function.range.clone())).or_insert(functions.len());
+        match functions.get_mut(position) {
+            Some(listed) => listed.test_build = listed.test_build.or(function.test_build),
+            None => functions.push(function),
+        }
+        Some(position as u32)
+    };
+    let listed = trees.iter().map(list_one).collect();
+    (functions, listed)
 }
 
 /// Whether the body is one of those listed.
-pub fn is_listed(tree: &Tree) -> bool {
+fn is_listed(tree: &Tree) -> bool {
     let definition = tree.program().def(tree.body.owner);
     !matches!(definition.kind, DefKind::AnonConst(_)) && !tree.snippet.tests.hold(definition.span)
 }
@@ -22,7 +37,9 @@ fn describe(tree: &Tree) -> Option<Function> {
     let is_function = matches!(program.def(owner).kind, DefKind::Function(_));
     let complexity =
         is_function.then(|| 1 + tree.nodes.iter().map(|&expr| decisions(tree, expr)).sum::<u32>());
-    is_listed(tree).then(|| Function { name: name(program, owner), range: span.start..span.end, complexity })
+    let test_build = program.crate_of(owner).plan.test_prefix.as_ref().map(|_| owner.krate().position());
+    let range = span.start..span.end;
+    is_listed(tree).then(|| Function { name: name(program, owner), range, complexity, test_build })
 }
 
 /// How many ways through the function the node adds. Branches inside the library's macros do not count.
@@ -44,7 +61,7 @@ fn decisions(tree: &Tree, expr: ExprId) -> u32 {
 }
 
 /// Such as `shapes::Circle::area`.
-fn name(program: &Program, def: DefId) -> String {
+pub fn name(program: &Program, def: DefId) -> String {
     let mut path: Vec<String> = program.path(def).into_iter().skip(1).map(str::to_owned).collect();
     let parent = program.parent(def);
     if let DefKind::Impl { .. } = program.def(parent).kind {

@@ -16,6 +16,8 @@ mod snippet;
 mod table;
 mod tree;
 
+pub use functions::name as function_name;
+
 use mutarium_abi::operator::OperatorSet;
 use mutarium_abi::site::SiteTable;
 use mutarium_ir::{Program, Sources, typed};
@@ -28,14 +30,14 @@ pub struct Planted {
     pub table: SiteTable,
 }
 
-/// The program must have been checked, without errors.
+/// The program must have been checked. Its gaps get no mutants.
 pub fn plant(program: &Program, sources: &Sources, operators: &OperatorSet) -> Planted {
     let snippet = snippet::Snippet::new(program, sources, *operators);
-    let bodies = program.own_defs().filter_map(|def| program.typed(def));
-    let trees: Vec<Tree> = bodies.filter_map(|body| Tree::new(&snippet, body)).collect();
+    let trees: Vec<Tree> = program.sound_bodies().filter_map(|body| Tree::new(&snippet, body)).collect();
     let proposals: Vec<_> = trees.iter().map(propose::all).collect();
-    let mut table = SiteTable { functions: functions::list(&trees), ..SiteTable::default() };
-    let numbers = table::fill(&mut table, &snippet, &trees, &proposals);
+    let (functions, listed) = functions::list(&trees);
+    let mut table = SiteTable { functions, ..SiteTable::default() };
+    let numbers = table::fill(&mut table, &snippet, &trees, &listed, &proposals);
 
     let mut counters = coverage::Counters::default();
     let mut bodies = Vec::new();

@@ -47,7 +47,7 @@ impl<'p> Snippet<'p> {
     pub fn new(program: &'p Program, sources: &'p Sources, operators: OperatorSet) -> Snippet<'p> {
         let hir = &program.hir;
         let (mut names, mut method_names) = (FxHashSet::default(), FxHashSet::default());
-        for def in program.own_defs().map(|def| program.def(def)) {
+        for def in program.source_defs().map(|def| program.def(def)) {
             match &def.kind {
                 DefKind::Module(module) => {
                     names.extend(module.types.keys().chain(module.values.keys()).map(|name| name.as_str()))
@@ -120,7 +120,7 @@ fn rule_count(definition: &str) -> usize {
 fn fixed_bodies(program: &Program) -> FxHashSet<DefId> {
     let mut by_name: FxHashMap<&str, Vec<DefId>> = FxHashMap::default();
     let (mut roots, mut blocks) = (Vec::new(), Vec::new());
-    for (def, body) in program.own_defs().filter_map(|def| Some((def, program.typed(def)?))) {
+    for (def, body) in program.source_defs().filter_map(|def| Some((def, program.typed(def)?))) {
         let definition = program.def(def);
         if !matches!(definition.kind, DefKind::Function(function) if !function.is_const) {
             by_name.entry(&definition.name).or_default().push(def);
@@ -140,7 +140,7 @@ fn fixed_bodies(program: &Program) -> FxHashSet<DefId> {
             expr.kind.for_each_child(|child| pending.push(child));
             if let (ExprKind::Const(def, _) | ExprKind::Static(def), _) | (_, TyKind::FnDef(def, _)) =
                 (&expr.kind, expr.ty.kind())
-                && program.is_own(*def)
+                && !def.is_std()
             {
                 needed.extend(by_name.get(program.def(*def).name.as_str()).into_iter().flatten());
             }

@@ -35,9 +35,10 @@ pub fn fill(
     table: &mut SiteTable,
     snippet: &Snippet,
     trees: &[Tree],
+    listed: &[Option<u32>],
     proposals: &[Vec<Proposal>],
 ) -> Numbers {
-    let written_sites = group(trees, proposals);
+    let written_sites = group(trees, listed, proposals);
     let mut agreed: Vec<(SiteKey, &Change)> = Vec::new();
     for (&key, written) in &written_sites {
         agreed.extend(written.agreed().map(|change| (key, change)));
@@ -104,11 +105,14 @@ pub fn fill(
     numbers
 }
 
-fn group<'p>(trees: &[Tree], proposals: &'p [Vec<Proposal>]) -> FxHashMap<SiteKey, WrittenSite<'p>> {
+/// `listed` holds each tree's function.
+fn group<'p>(
+    trees: &[Tree],
+    listed: &[Option<u32>],
+    proposals: &'p [Vec<Proposal>],
+) -> FxHashMap<SiteKey, WrittenSite<'p>> {
     let mut written_sites: FxHashMap<SiteKey, WrittenSite> = FxHashMap::default();
-    let mut listed = 0..;
-    for (tree, proposals) in trees.iter().zip(proposals) {
-        let function = if crate::functions::is_listed(tree) { listed.next() } else { None };
+    for ((tree, &function), proposals) in trees.iter().zip(listed).zip(proposals) {
         for proposal in proposals {
             let written = written_sites.entry(proposal.key()).or_insert(WrittenSite {
                 occurrences: Vec::new(),

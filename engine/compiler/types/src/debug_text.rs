@@ -44,7 +44,7 @@ impl Oracle<'_> {
                 let hidden = self.program.hidden_type(*def).map(|hidden| self.instantiate(hidden, args));
                 pending.extend(hidden.filter(|hidden| hidden.size() <= LARGEST_TYPE));
             } else if let TyKind::Adt(def, _) = ty.kind()
-                && self.program.is_own(*def)
+                && !def.is_std()
                 && ty.size() <= LARGEST_TYPE
                 && parts.len() < MOST_PARTS
             {
@@ -79,9 +79,10 @@ impl Oracle<'_> {
                 ..plain
             };
         };
-        if self.program.is_own(*def) {
-            let is_by_hand =
-                self.impls_for(*def, Lang::Debug).any(|found| self.program.def(found).span.is_written());
+        if !def.is_std() {
+            let is_by_hand = self
+                .impls_for(*def, Lang::Debug)
+                .any(|found| !self.program.has_source(found) || self.program.def(found).span.is_written());
             return DebugText { is_partial: is_by_hand, ..plain };
         }
         match self.program.def(*def).name.as_str() {

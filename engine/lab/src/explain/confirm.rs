@@ -4,7 +4,7 @@ use mutarium_report::Cause;
 use mutarium_sandbox::{Forecast, HostError, Request, Sandbox};
 
 use super::Explainer;
-use super::extended::{COMPILATIONS, entry_named, instrumented};
+use super::extended::{COMPILATIONS, instrumented};
 use super::killing_tests::Finding;
 use crate::compiled::Stop;
 use crate::limits::SEARCH_PROOF_STEPS;
@@ -14,7 +14,12 @@ const CHECK_FUEL: u64 = 200_000_000;
 
 impl Explainer<'_> {
     /// Withdraws each test that does not compile, pass on the original and fail with its mutant.
-    pub(super) fn check_tests(&self, mutants: &[u32], findings: &mut [Finding]) -> Result<(), Stop> {
+    pub(super) fn check_tests(
+        &self,
+        home: usize,
+        mutants: &[u32],
+        findings: &mut [Finding],
+    ) -> Result<(), Stop> {
         for _ in 0..COMPILATIONS {
             let offered: Vec<(usize, &str)> = (findings.iter().enumerate())
                 .filter_map(|(position, finding)| match finding {
@@ -25,17 +30,18 @@ impl Explainer<'_> {
             if offered.is_empty() {
                 return Ok(());
             }
-            let (withdrawn, is_settled) =
-                match self.compile_with(&offered.iter().map(|(_, source)| *source).collect::<String>()) {
-                    Ok(compiled) => (self.failing_checks(&compiled, mutants, &offered)?, true),
-                    Err(lines) => {
-                        let owners: Vec<usize> = offered
-                            .iter()
-                            .flat_map(|(position, source)| source.matches('\n').map(|_| *position))
-                            .collect();
-                        (lines.iter().filter_map(|line| owners.get(*line).copied()).collect(), false)
-                    }
-                };
+            let (withdrawn, is_settled) = match self
+                .compile_with(home, &offered.iter().map(|(_, source)| *source).collect::<String>())
+            {
+                Ok(compiled) => (self.failing_checks(&compiled, home, mutants, &offered)?, true),
+                Err(lines) => {
+                    let owners: Vec<usize> = offered
+                        .iter()
+                        .flat_map(|(position, source)| source.matches('\n').map(|_| *position))
+                        .collect();
+                    (lines.iter().filter_map(|line| owners.get(*line).copied()).collect(), false)
+                }
+            };
             withdrawn.into_iter().for_each(|position| findings[position] = Finding::NoSearch);
             if is_settled {
                 return Ok(());
@@ -51,6 +57,7 @@ impl Explainer<'_> {
     fn failing_checks(
         &self,
         compiled: &CompiledSnippet,
+        home: usize,
         mutants: &[u32],
         offered: &[(usize, &str)],
     ) -> Result<Vec<usize>, Stop> {
@@ -61,7 +68,7 @@ impl Explainer<'_> {
         let mut sandbox = module.sandbox()?;
         let mut failing = Vec::new();
         for &(position, _) in offered {
-            let is_confirmed = match entry_named(compiled, &self.test_name(mutants[position])) {
+            let is_confirmed = match self.entry_named(compiled, home, &self.test_name(mutants[position])) {
                 Some(entry) => kills(compiled, &mut sandbox, entry, rebuilt_mutants[position])?,
                 None => false,
             };

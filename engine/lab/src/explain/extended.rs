@@ -1,29 +1,53 @@
 //! Compiles the snippet again with generated code after it, and finds the same mutants in that build.
 
+use mutarium_ir::{CratePlan, Sources};
 use mutarium_sandbox::Module;
 use rustc_hash::FxHashMap;
 
 use super::Explainer;
 use crate::CompiledSnippet;
 use crate::compiled::Stop;
-use crate::lab::Build;
+use crate::lab::{Build, compiler_edition};
 
 /// How often generated code is compiled again without the parts that were refused.
 pub const COMPILATIONS: usize = 4;
+/// The name of the file of generated code. No real file has it.
+const EXTENSION: &str = "<generated>";
 
 impl Explainer<'_> {
-    /// Compiles the snippet with `extra` appended, or gives the lines of `extra`, from 0, that were refused.
-    pub(super) fn compile_with(&self, extra: &str) -> Result<CompiledSnippet<'_>, Vec<usize>> {
-        let snippet = self.compiled.snippet;
-        let sources = snippet.sources(extra);
-        let output = self.lab.compile_sources(&sources, Build::mutants(self.options, self.operators));
-        let start = sources.files()[0].text.len() - extra.len();
+    /// The snippet's sources, always with a plan of their crates.
+    pub(super) fn sources(&self) -> Sources {
+        let mut sources = self.compiled.snippet.sources();
+        if sources.crates.is_empty() {
+            sources
+                .crates
+                .push(CratePlan::snippet(&sources.files()[0].path, compiler_edition(self.options.edition)));
+        }
+        sources
+    }
+
+    /// Compiles the snippet with `extra` after the root of the crate at the position `home`, or gives the lines of
+    /// `extra`, from 0, that were refused.
+    pub(super) fn compile_with(&self, home: usize, extra: &str) -> Result<CompiledSnippet<'_>, Vec<usize>> {
+        let (snippet, mut sources) = (self.compiled.snippet, self.sources());
+        sources.add(EXTENSION, extra);
+        sources.crates[home].extension = Some(EXTENSION.into());
+        let output =
+            self.lab.compile_sources(snippet, &sources, Build::mutants(self.options, self.operators));
+        let start = sources.files()[snippet.files.len()].start;
         let line = |found: &mutarium_ir::Diagnostic| {
-            let before = extra.get(..(found.span.start as usize).checked_sub(start)?)?;
+            let before = extra.get(..found.span.start.checked_sub(start)? as usize)?;
             (found.level != mutarium_ir::Level::Warning).then(|| before.matches('\n').count())
         };
-        let lines = output.diagnostics.iter().filter_map(line).collect();
-        crate::lab::with_locations(snippet, &sources, output).map_err(|_| lines)
+        let lines: Vec<usize> = output.diagnostics.iter().filter_map(line).collect();
+        crate::lab::with_locations(snippet, &sources, output).ok().filter(|_| lines.is_empty()).ok_or(lines)
+    }
+
+    /// The entry of a test that generated code has added to the root of the crate at the position `home`.
+    pub(super) fn entry_named(&self, compiled: &CompiledSnippet, home: usize, name: &str) -> Option<u32> {
+        let prefix = self.compiled.snippet.crates().get(home).and_then(|plan| plan.test_prefix.as_deref());
+        let name = format!("{}{name}", prefix.unwrap_or_default());
+        compiled.description.tests.iter().position(|test| test.name == name).map(|entry| entry as u32)
     }
 
     /// The indices in `other`, a longer build of the same snippet, of the same mutants.
@@ -41,10 +65,6 @@ impl Explainer<'_> {
             .collect();
         mutants.iter().map(|&mutant| indices.get(&identity(self.compiled, mutant)).copied()).collect()
     }
-}
-
-pub fn entry_named(compiled: &CompiledSnippet, name: &str) -> Option<u32> {
-    compiled.description.tests.iter().position(|test| test.name == name).map(|entry| entry as u32)
 }
 
 /// The module in which each of `mutants`, in any order, can be switched on.

@@ -1,16 +1,19 @@
 //! Has the search look for an input that kills each survivor.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use mutarium_ir::CrateId;
 use mutarium_report::KillingInput;
 use mutarium_search::{Conclusion, Harness, Target, harness};
 
 use super::Explainer;
-use super::extended::{COMPILATIONS, entry_named, instrumented};
+use super::extended::{COMPILATIONS, instrumented};
 use super::hazards::HazardMarks;
 use super::runner::SandboxRunner;
 use crate::assemble;
 use crate::compiled::Stop;
+use crate::lab::Build;
 
 pub enum Finding {
     Test {
@@ -34,9 +37,32 @@ pub enum Finding {
 impl Explainer<'_> {
     /// A finding for each of `mutants`, which are in order.
     pub(super) fn find_killing_tests(&self, mutants: &[u32]) -> Result<Vec<Finding>, Stop> {
-        let conclusions =
-            if mutants.is_empty() || self.compiled.snippet.is_wat() { None } else { self.search(mutants)? };
-        let Some(conclusions) = conclusions else {
+        let mut findings: Vec<Finding> = mutants.iter().map(|_| Finding::NoSearch).collect();
+        let mut by_crate: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (position, &mutant) in mutants.iter().enumerate() {
+            self.home_of(mutant)
+                .into_iter()
+                .for_each(|home| by_crate.entry(home).or_default().push(position));
+        }
+        for (home, positions) in by_crate {
+            let found =
+                self.find_in_crate(home, &positions.iter().map(|&at| mutants[at]).collect::<Vec<_>>())?;
+            positions.into_iter().zip(found).for_each(|(position, finding)| findings[position] = finding);
+        }
+        Ok(findings)
+    }
+
+    /// The position in the plan of the crate that a test for the mutant would go into.
+    fn home_of(&self, mutant: u32) -> Option<usize> {
+        let (snippet, functions) = (self.compiled.snippet, &self.compiled.description.sites.functions);
+        match self.compiled.site(mutant).function {
+            Some(function) => functions[function as usize].test_build,
+            None => (!snippet.is_project() && !snippet.is_wat()).then_some(0),
+        }
+    }
+
+    fn find_in_crate(&self, home: usize, mutants: &[u32]) -> Result<Vec<Finding>, Stop> {
+        let Some(conclusions) = self.search(home, mutants)? else {
             return Ok(mutants.iter().map(|_| Finding::NoSearch).collect());
         };
         let finding = |(conclusion, &mutant): (Conclusion, &u32)| match conclusion {
@@ -50,26 +76,28 @@ impl Explainer<'_> {
             Conclusion::NotFound(inputs) => Finding::Nothing { inputs },
         };
         let mut findings: Vec<Finding> = conclusions.into_iter().zip(mutants).map(finding).collect();
-        self.check_tests(mutants, &mut findings)?;
+        self.check_tests(home, mutants, &mut findings)?;
         Ok(findings)
     }
 
-    fn search(&self, mutants: &[u32]) -> Result<Option<Vec<Conclusion>>, Stop> {
+    fn search(&self, home: usize, mutants: &[u32]) -> Result<Option<Vec<Conclusion>>, Stop> {
         let functions: Vec<Option<Range<u32>>> =
             mutants.iter().map(|&mutant| self.own_function(mutant)).collect();
-        let program = self.lab.analyse(self.compiled.snippet, self.options.edition);
-        let catalogue =
-            mutarium_search::survey(&program, &functions.iter().flatten().cloned().collect::<Vec<_>>());
+        let options = Build::tests(self.options).for_compiler(self.compiled.snippet);
+        let program = mutarium_compiler::analyse(&self.lab.library, &self.sources(), &options);
+        let wanted: Vec<Range<u32>> = functions.iter().flatten().cloned().collect();
+        let catalogue = mutarium_search::survey(&program, CrateId::of_plan(home), &wanted);
         let mut harness = Harness::new(&catalogue);
         for _ in 0..COMPILATIONS {
-            let compiled = match self.compile_with(&harness.source()) {
+            let compiled = match self.compile_with(home, &harness.source()) {
                 Ok(compiled) => compiled,
                 Err(lines) if lines.iter().fold(false, |any, line| any | harness.retire(*line)) => continue,
                 Err(_) => break,
             };
-            let (Some(rebuilt_mutants), Some(entry)) =
-                (self.same_mutants_in(&compiled, mutants), entry_named(&compiled, harness::TEST_NAME))
-            else {
+            let (Some(rebuilt_mutants), Some(entry)) = (
+                self.same_mutants_in(&compiled, mutants),
+                self.entry_named(&compiled, home, harness::TEST_NAME),
+            ) else {
                 break;
             };
             let module = instrumented(&compiled, &rebuilt_mutants)?;
@@ -116,7 +144,7 @@ impl Explainer<'_> {
             function.trim_start_matches(char::is_numeric),
             assemble::id(mutant as usize)
         );
-        while self.compiled.snippet.files[0].text.contains(&name) {
+        while self.compiled.snippet.files.iter().any(|file| file.text.contains(&name)) {
             name += "_again";
         }
         name

@@ -67,7 +67,9 @@ impl SandboxRunner<'_> {
             {
                 Ending::Exhausted
             }
-            End::Panicked(panic) if panic.ending.kind() != EndingKind::OutOfMemory => {
+            End::Panicked(panic)
+                if !matches!(panic.ending.kind(), EndingKind::OutOfMemory | EndingKind::LeftOut) =>
+            {
                 Ending::Panicked(panic.message)
             }
             End::Panicked(_) | End::OutOfFuel | End::OutOfStack | End::TooMuchOutput | End::Trapped => {

@@ -219,7 +219,7 @@ macro_rules! common_methods {
             pub const fn strict_neg(self) -> Self { strict(self.overflowing_neg(), NEGATE) }
             pub const fn strict_shl(self, rhs: u32) -> Self { self << rhs }
             pub const fn strict_shr(self, rhs: u32) -> Self { self >> rhs }
-            pub const fn strict_pow(self, exponent: u32) -> Self { self.pow(exponent) }
+            pub const fn strict_pow(self, exponent: u32) -> Self { strict(power(self, exponent, 1), MULTIPLY) }
 
             pub const fn saturating_add(self, rhs: Self) -> Self { saturated(self.overflowing_add(rhs), rhs < 0) }
             pub const fn saturating_sub(self, rhs: Self) -> Self { saturated(self.overflowing_sub(rhs), rhs > 0) }
@@ -240,7 +240,14 @@ macro_rules! common_methods {
                 if rhs < $bits { self >> rhs } else if self < 0 { !0 } else { 0 }
             }
 
-            pub const fn pow(self, exponent: u32) -> Self { strict(power(self, exponent, 1), MULTIPLY) }
+            pub const fn pow(self, exponent: u32) -> Self {
+                let (product, overflowed) = power(self, exponent, 1);
+                if overflowed {
+                    // This panics only in a build that checks for overflow.
+                    let _ = Self::MAX * 2;
+                }
+                product
+            }
 
             pub const fn abs_diff(self, other: Self) -> $unsigned {
                 (if self < other { wrapping_sub(other, self) } else { wrapping_sub(self, other) }) as $unsigned
@@ -297,7 +304,7 @@ macro_rules! integer_pairs {
 
             pub const fn cast_unsigned(self) -> $unsigned { self as $unsigned }
             pub const fn abs(self) -> Self { if self < 0 { -self } else { self } }
-            pub const fn strict_abs(self) -> Self { self.abs() }
+            pub const fn strict_abs(self) -> Self { strict(self.overflowing_abs(), NEGATE) }
             pub const fn wrapping_abs(self) -> Self { if self < 0 { wrapping_sub(0, self) } else { self } }
             pub const fn overflowing_abs(self) -> (Self, bool) { (self.wrapping_abs(), self == $min) }
             pub const fn checked_abs(self) -> Option<Self> { checked(self.overflowing_abs()) }

@@ -27,10 +27,7 @@ pub struct Function {
 
 /// The types without parameters that the snippet's code uses, each once and in a fixed order.
 pub fn used_types(program: &Program) -> Vec<Ty> {
-    let bodies = program
-        .own_defs()
-        .filter(|&def| program.def(def).span.is_written())
-        .filter_map(|def| program.typed(def));
+    let bodies = program.sound_bodies().filter(|body| program.def(body.owner).span.is_written());
     let (mut used, mut seen) = (Vec::new(), FxHashSet::default());
     let mut pending: Vec<Ty> = Vec::new();
     for expression in bodies.flat_map(|body| &body.exprs) {
@@ -52,9 +49,8 @@ pub fn callable(oracle: &Oracle, names: &Names, used: &[Ty]) -> Vec<Function> {
     let int = Ty::int(IntTy::I32);
     let library = |item, arguments: &[Ty]| Ty::new(TyKind::Adt(program.lang(item), arguments.into()));
     let mut candidates = vec![int.clone()];
-    candidates.extend(
-        used.iter().filter(|ty| matches!(ty.kind(), TyKind::Adt(def, _) if program.is_own(*def))).cloned(),
-    );
+    candidates
+        .extend(used.iter().filter(|ty| matches!(ty.kind(), TyKind::Adt(def, _) if !def.is_std())).cloned());
     candidates.extend([
         Ty::int(IntTy::U32),
         Ty::new(TyKind::Float(FloatTy::F64)),
@@ -63,7 +59,7 @@ pub fn callable(oracle: &Oracle, names: &Names, used: &[Ty]) -> Vec<Function> {
     ]);
 
     let mut functions = Vec::new();
-    for def in program.own_defs() {
+    for def in names.own_defs().filter(|&def| program.gap_cause(def).is_none()) {
         let details = program.def(def);
         let DefKind::Function(function) = details.kind else { continue };
         let is_test_code = program.hir.test_code.iter().any(|code| code.contains(details.span));

@@ -27,7 +27,7 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 pub fn is_inexact(program: &Program, function: DefId) -> bool {
-    !program.is_own(function) && is_among(INEXACT, &program.def(function).name)
+    function.is_std() && is_among(INEXACT, &program.def(function).name)
 }
 
 /// Each function and constant outside the tests that has a hazard, with its gravest.
@@ -37,7 +37,7 @@ pub fn find(program: &Program) -> Vec<(DefId, Hazard)> {
     let is_written = |body: &&typed::Body| {
         program.def(body.owner).span.is_written() || body.exprs.iter().any(|expr| expr.span.is_written())
     };
-    let bodies = program.own_defs().filter(|&def| !is_test_code(def)).filter_map(|def| program.typed(def));
+    let bodies = program.sound_bodies().filter(|body| !is_test_code(body.owner));
     let gravest = |body: &typed::Body| {
         let oracle = Oracle::within(program, body.owner);
         Some((body.owner, body.exprs.iter().filter_map(|expr| of_expression(&oracle, body, expr)).max()?))
@@ -64,7 +64,7 @@ fn of_expression(oracle: &Oracle, body: &typed::Body, expr: &Expr) -> Option<Haz
 /// The hazard of using a function with these generic arguments, whatever its own body holds.
 pub fn of_call(oracle: &Oracle, function: DefId, arguments: &[Ty]) -> Option<Hazard> {
     let program = oracle.program;
-    let name = if program.is_own(function) { "" } else { &program.def(function).name };
+    let name = if !function.is_std() { "" } else { &program.def(function).name };
     let owner = program.parent(function);
     let receiver =
         matches!(program.def(owner).kind, DefKind::Impl { .. }).then(|| program.signature(owner).ty());
@@ -94,5 +94,5 @@ fn of_text(oracle: &Oracle, ty: &Ty) -> Option<Hazard> {
 
 /// Whether the type is one of the library's with these names, which are separated by spaces.
 pub fn is_library_type(program: &Program, ty: &Ty, names: &str) -> bool {
-    matches!(ty.kind(), TyKind::Adt(def, _) if !program.is_own(*def) && is_among(names, &program.def(*def).name))
+    matches!(ty.kind(), TyKind::Adt(def, _) if def.is_std() && is_among(names, &program.def(*def).name))
 }

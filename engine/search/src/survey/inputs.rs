@@ -74,7 +74,7 @@ impl Surveyor<'_> {
                 let builders = self
                     .functions
                     .iter()
-                    .filter(|_| self.program.is_own(*def))
+                    .filter(|_| !def.is_std())
                     .filter_map(|function| self.builder(ty, function));
                 (literals.into_iter().chain(builders.take(MOST_BUILDERS)).collect(), is_complete)
             }
@@ -115,7 +115,7 @@ impl Surveyor<'_> {
             .into_iter()
             .flat_map(|principal| self.program.impls(ImplGroup::OfTrait(principal)));
         let implementors = impls
-            .filter(|entry| self.program.is_own(entry.def))
+            .filter(|entry| !entry.def.is_std())
             .map(|entry| self.program.signature(entry.def).ty().erased());
         implementors
             .filter(|ty| !ty.has(flags::PARAM))

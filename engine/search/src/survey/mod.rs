@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use mutarium_ir::hir::{ExprKind, Literal};
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
+use mutarium_ir::{CrateId, DefId, DefKind, Lang, Mutability, Program, Ty, TyKind};
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
 
@@ -36,9 +36,9 @@ struct Surveyor<'p> {
     views: FxHashMap<Ty, Option<ViewId>>,
 }
 
-/// `wanted` holds the ranges of the functions that matter most.
-pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
-    let (oracle, names) = (Oracle::monomorphic(program), Names::new(program));
+/// For a harness at the root of the crate `home`. `wanted` holds the ranges of the functions that matter most.
+pub fn survey(program: &Program, home: CrateId, wanted: &[Range<u32>]) -> Catalogue {
+    let (oracle, names) = (Oracle::monomorphic(program), Names::new(program, home.root()));
     let used = functions::used_types(program);
     let is_hashed = |ty: &Ty| hazards::is_library_type(program, ty, "HashMap HashSet RandomState");
     // The library asks an iterator for its `size_hint` all the time, but only to reserve room. So that method
@@ -55,9 +55,9 @@ pub fn survey(program: &Program, wanted: &[Range<u32>]) -> Catalogue {
         catalogue: Catalogue {
             literals: literals(program),
             has_hash_order: used.iter().any(is_hashed),
-            is_stateless: !program
-                .own_defs()
-                .any(|def| matches!(program.def(def).kind, DefKind::Static { .. })),
+            // What a dependency holds is not looked into.
+            is_stateless: program.images().count() == 1
+                && !program.source_defs().any(|def| matches!(program.def(def).kind, DefKind::Static { .. })),
             hazards: hazards.iter().map(|&(def, hazard)| (program.def(def).span.start, hazard)).collect(),
             ..Catalogue::default()
         },
@@ -139,7 +139,7 @@ impl Surveyor<'_> {
 
     /// The name of a library type, or nothing for one of the snippet's.
     fn library_name(&self, def: DefId) -> &str {
-        if self.program.is_own(def) { "" } else { &self.program.def(def).name }
+        if !def.is_std() { "" } else { &self.program.def(def).name }
     }
 
     /// Whether a test can spell out the variants: the library's own fields need not be those of the real one.
@@ -161,7 +161,7 @@ fn is_size_hint(program: &Program, def: DefId) -> bool {
 
 fn literals(program: &Program) -> Vec<Value> {
     let expressions =
-        program.own_defs().filter_map(|def| program.hir.bodies.get(&def)).flat_map(|body| &body.exprs);
+        program.source_defs().filter_map(|def| program.hir.bodies.get(&def)).flat_map(|body| &body.exprs);
     let mut found: Vec<(u32, Value)> = Vec::new();
     for expression in expressions.filter(|expression| expression.span.is_written()) {
         let ExprKind::Literal(literal) = &expression.kind else { continue };

@@ -11,15 +11,16 @@ use crate::catalogue::holes;
 
 pub struct Names<'p> {
     program: &'p Program,
+    root: DefId,
     /// The shortest path to each definition that is visible from the root.
     paths: FxHashMap<DefId, String>,
 }
 
 impl<'p> Names<'p> {
-    pub fn new(program: &'p Program) -> Self {
-        let mut names = Self { program, paths: FxHashMap::default() };
+    pub fn new(program: &'p Program, root: DefId) -> Self {
+        let mut names = Self { program, root, paths: FxHashMap::default() };
         let roots =
-            [(program.root(), ""), (program.lang(Lang::Prelude), ""), (program.library_root(), "std::")];
+            [(root, ""), (program.lang(Lang::Prelude), ""), (mutarium_ir::CrateId::STD.root(), "std::")];
         let mut modules: VecDeque<(DefId, String)> =
             roots.map(|(module, prefix)| (module, prefix.to_owned())).into();
         let mut taken = [FxHashSet::default(), FxHashSet::default()];
@@ -44,8 +45,13 @@ impl<'p> Names<'p> {
         names
     }
 
+    /// The definitions of the crate itself.
+    pub fn own_defs(&self) -> impl Iterator<Item = DefId> + use<> {
+        self.program.defs_of(self.root.krate())
+    }
+
     pub fn is_visible(&self, visibility: Visibility) -> bool {
-        self.program.is_visible(visibility, self.program.root())
+        self.program.is_visible(visibility, self.root)
     }
 
     pub fn path(&self, def: DefId) -> Option<&str> {
@@ -61,7 +67,7 @@ impl<'p> Names<'p> {
             | TyKind::Int(_)
             | TyKind::Float(_)
             | TyKind::Str
-            | TyKind::Const(_) => self.program.show(self.program.root()).ty(ty),
+            | TyKind::Const(_) => self.program.show(self.root).ty(ty),
             TyKind::Tuple(fields) => tuple(self.list(fields, lifetime)?.join(", "), fields.len()),
             TyKind::Array(element, length) => {
                 format!("[{}; {}]", self.ty(element, lifetime)?, self.ty(length, lifetime)?)
@@ -116,7 +122,7 @@ impl<'p> Names<'p> {
     pub fn literal(&self, ty: &Ty, variant: DefId) -> Option<String> {
         let TyKind::Adt(adt, arguments) = ty.kind() else { return None };
         let (program, details) = (self.program, self.program.variant(variant));
-        let path = match self.path(variant).filter(|_| !program.is_own(variant)) {
+        let path = match self.path(variant).filter(|_| variant.is_std()) {
             Some(from_prelude) => from_prelude.to_owned(),
             None if program.adt(*adt).is_enum => {
                 format!("{}::{}", self.applied(*adt, arguments, "", "::")?, program.def(variant).name)

@@ -71,7 +71,7 @@ impl Surveyor<'_> {
     /// A `PartialEq` written by hand may call different values equal.
     fn has_plain_equality(&self, ty: &Ty) -> bool {
         let is_by_hand =
-            |(def, _): (DefId, _)| self.program.is_own(def) && self.program.def(def).span.is_written();
+            |(def, _): (DefId, _)| self.program.has_source(def) && self.program.def(def).span.is_written();
         self.implements(ty, Lang::PartialEq)
             && !self.oracle.select_impl(&self.bound(ty, Lang::PartialEq)).is_some_and(is_by_hand)
     }

@@ -40,13 +40,13 @@ pub fn report(workbench: Workbench) -> AnyView {
     let notices = expect_context::<Notices>();
     tool(Icon::Report, "Report", move || {
         let finished = workbench.finished.get_untracked().filter(|_| untrack(|| workbench.is_current()));
-        let ignored = finished.as_ref().and_then(|finished| Some(finished.report()?.ignored_tests()));
-        let Some((finished, ignored)) = finished.zip(ignored) else {
+        let report = finished.as_ref().and_then(|finished| finished.report().cloned());
+        let Some((finished, report)) = finished.zip(report) else {
             return notices.say("There is no report until the tests pass and every mutant has run.");
         };
         glue::when(glue::fetch_viewer(), move |viewer| match viewer {
             Ok(viewer) => {
-                let page = mutarium_report::html(&data::stringify(&finished.answer), ignored, &viewer);
+                let page = mutarium_report::html(&data::stringify(&finished.answer), &report, &viewer);
                 glue::save_file("mutation-report.html", &page);
             }
             Err(reason) => notices.say(format!("The report could not be made: {reason}.")),

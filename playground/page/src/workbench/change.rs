@@ -9,7 +9,7 @@ pub fn class_of(status: Status) -> &'static str {
         Status::Timeout => "timeout",
         Status::Survived => "survived",
         Status::NoCoverage => "uncovered",
-        Status::Ignored => "ignored",
+        Status::Ignored | Status::RuntimeError => "ignored",
         Status::Pending => "pending",
     }
 }

@@ -1,7 +1,7 @@
 //! The gauges of line coverage and mutation score, and a sentence that gives a screen reader their figures.
 
 use leptos::prelude::*;
-use mutarium_report::wording::{Figure, TIMEOUT_CAVEAT};
+use mutarium_report::wording::{Figure, TIMEOUT_CAVEAT, partial_caveat};
 use mutarium_report::{Counts, Ratio, Status};
 
 use super::change::labelled_verdict;
@@ -22,6 +22,7 @@ pub fn summary(workbench: Workbench) -> AnyView {
     let verdicts =
         move || tally(counts()).map(|(status, words)| labelled_verdict(status, words)).collect_view();
     let timeouts = move || counts().leans_on_timeouts().then_some(TIMEOUT_CAVEAT);
+    let partial = move || partial_caveat(&workbench.findings.read().as_ref()?.report.left_out);
     view! {
         <div class="summary">
             {coverage(workbench)}
@@ -30,6 +31,7 @@ pub fn summary(workbench: Workbench) -> AnyView {
                 {live(verdicts)}
                 <label class="toggle">{checkbox(workbench.shades_coverage)}"Shade coverage"</label>
             </div>
+            <p class="aside">{live(partial)}</p>
             <p class="aside">{live(timeouts)}</p>
         </div>
     }
@@ -63,8 +65,8 @@ pub fn bar(ratio: impl Fn() -> Ratio + Send + 'static) -> AnyView {
 }
 
 fn tally(counts: Counts) -> impl Iterator<Item = (Status, String)> {
-    use Status::{Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
-    counts.tally([Survived, NoCoverage, Killed, Timeout, Ignored, Pending])
+    use Status::{Ignored, Killed, NoCoverage, Pending, RuntimeError, Survived, Timeout};
+    counts.tally([Survived, NoCoverage, Killed, Timeout, Ignored, RuntimeError, Pending])
 }
 
 /// What a screen reader says after a run. The memo keeps it silent when an edit changes no result.
@@ -79,7 +81,8 @@ pub fn announcement(workbench: Workbench) -> AnyView {
                 let figures = [Figure::LineCoverage, Figure::Score]
                     .map(|figure| format!("{} {}", figure.title(), figure.ratio(&report.summary)));
                 let verdicts = tally(report.summary.mutants).map(|(_, words)| words);
-                figures.into_iter().chain(verdicts).collect::<Vec<_>>().join(". ") + "."
+                let sentences = figures.into_iter().chain(verdicts).map(|words| words + ".");
+                sentences.chain(partial_caveat(&report.left_out)).collect::<Vec<_>>().join(" ")
             }
         },
     });

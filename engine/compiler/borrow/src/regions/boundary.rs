@@ -157,11 +157,8 @@ impl Inference<'_, '_> {
 
     /// Lets the body assume what a type of the signature implies, since the caller has shown that the type can exist.
     fn assume_well_formed(&mut self, shape: &Node, depth: u32) {
-        let program = self.function.program;
         shape.for_each_node(&mut |node| match node.ty.kind() {
-            TyKind::Adt(def, _)
-                if program.is_own(*def) && depth < IMPLIED_DEPTH && node.variables().len() > 1 =>
-            {
+            TyKind::Adt(def, _) if !def.is_std() && depth < IMPLIED_DEPTH && node.variables().len() > 1 => {
                 self.assume_declared(*def, &mut Environment::of_adt(*def, node));
                 let fields = self.all_fields(*def, node);
                 fields

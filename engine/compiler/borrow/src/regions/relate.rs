@@ -97,7 +97,7 @@ impl Inference<'_, '_> {
         let generics = &program.def(def).generics;
         let least = match def {
             _ if def == program.lang(Lang::UnsafeCell) => Variance::Invariant,
-            _ if program.is_own(def) => Variance::Unrelated,
+            _ if !def.is_std() => Variance::Unrelated,
             _ => Variance::Covariant,
         };
         let mut found = vec![least; generics.count() + generics.lifetimes.len()];
@@ -117,7 +117,7 @@ impl Inference<'_, '_> {
             found.get_mut(position).into_iter().for_each(|known| *known = variance.max(*known));
         };
         let mut note_lifetime = |region: Region, variance| {
-            if let (Region::Param { index, .. }, true) = (region, program.is_own(owner)) {
+            if let (Region::Param { index, .. }, true) = (region, !owner.is_std()) {
                 note(program.def(owner).generics.count() + index as usize, variance);
             }
         };

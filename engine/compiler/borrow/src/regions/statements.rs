@@ -53,7 +53,7 @@ impl<'a> Inference<'_, 'a> {
     /// one.
     fn is_failure(&self, callee: &Operand) -> bool {
         let program = self.function.program;
-        matches!(callee, Operand::Constant(_, ty) if matches!(ty.kind(), TyKind::FnDef(def, args) if args.is_empty() && !program.is_own(*def) && program.signature(*def).ty().is_never()))
+        matches!(callee, Operand::Constant(_, ty) if matches!(ty.kind(), TyKind::FnDef(def, args) if args.is_empty() && def.is_std() && program.signature(*def).ty().is_never()))
     }
 
     /// The type of a place. `on_deref` is called with each pointer on the way to the place.

@@ -266,7 +266,7 @@ impl Inference<'_, '_> {
         let inside = match shape.ty.kind() {
             TyKind::Dyn(..) | TyKind::Opaque(..) => return found.extend(shape.variables()),
             TyKind::Adt(def, _) if !is_box(program, &shape.ty) => match oracle.drop_method(&shape.ty) {
-                Some(_) if program.is_own(*def) => return found.extend(shape.variables()),
+                Some(_) if !def.is_std() => return found.extend(shape.variables()),
                 // The library's containers drop their items without otherwise looking at them.
                 Some(_) => {
                     found.extend(&shape.lifetimes);

@@ -20,8 +20,11 @@ impl Builder<'_, '_> {
         self.args = args.clone();
         let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
         let aliases = self.declare_locals(body, storage, is_mutable);
-        let has_own_locations = program.is_own(def) && !program.tracks_caller(def);
-        if program.is_own(def) && !has_own_locations {
+        if self.stops_at_missing_type(def) {
+            return self.function.end(Op::Unreachable, &[], &[]);
+        }
+        let has_own_locations = program.has_source(def) && !program.tracks_caller(def);
+        if program.has_source(def) && !has_own_locations {
             self.caller_location = Some(self.panic_location());
         }
         let first = self.function.blocks.next_idx();
@@ -100,7 +103,9 @@ impl Builder<'_, '_> {
                 Some(Rvalue::Use(Operand::Constant(Constant::Item(def, args), _)))
                     if is_variable && is_final && layout.pieces.is_none() =>
                 {
-                    self.resolve_constant(*def, args).map(|(def, args)| self.instances.storage(def, &args))
+                    let (program, resolved) = (self.instances.program, self.resolve_constant(*def, args));
+                    let compiled = resolved.filter(|&(def, _)| program.gap(def).is_none());
+                    compiled.map(|(def, args)| self.instances.storage(def, &args))
                 }
                 _ => None,
             };

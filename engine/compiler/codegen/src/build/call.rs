@@ -56,6 +56,9 @@ impl Builder<'_, '_> {
     }
 
     pub fn call(&mut self, callee: FunctionId, arguments: &[Storage], result: &Storage) {
+        if self.instances.key(callee).def().is_some_and(|def| self.stops_at_gap(def)) {
+            return;
+        }
         let values = self.pass(arguments, result);
         self.finish_call(callee, &values, result);
     }
@@ -119,7 +122,10 @@ impl Builder<'_, '_> {
 
     pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Storage], result: &Storage) {
         let program = self.instances.program;
-        let Some(instance) = self.instances.resolve(def, args) else { return };
+        let Some(instance) = self.instances.resolve(def, args) else { return self.stop_at_missing_impl(def) };
+        if self.instances.is_partial && self.stops_for_doubt(def, args) {
+            return;
+        }
         let key = match instance {
             Instance::Item(def, args) => match &program.def(def).kind {
                 DefKind::Variant(variant) => return self.construct(variant.index, arguments, result),

@@ -91,8 +91,13 @@ impl Builder<'_, '_> {
     }
 
     fn constant_item(&mut self, def: DefId, args: &Tys, layout: Rc<Layout>) -> Storage {
-        let Some((def, args)) = self.resolve_constant(def, args) else { return self.slot(layout) };
-        if layout.pieces.is_some() && !self.instances.is_mutated(def) {
+        let Some((def, args)) = self.resolve_constant(def, args) else {
+            self.stop_at_missing_impl(def);
+            return self.slot(layout);
+        };
+        if self.stops_at_gap(def) {
+            return self.slot(layout);
+        } else if layout.pieces.is_some() && !self.instances.is_mutated(def) {
             if let Some(literal) = literal(self.instances.body(def)) {
                 return self.constant(literal, layout);
             }
@@ -108,6 +113,9 @@ impl Builder<'_, '_> {
 
     /// Makes sure that a constant or static has been evaluated, and returns its address.
     pub fn forced(&mut self, def: DefId, args: Tys) -> Value {
+        if self.stops_at_gap(def) {
+            return Value::word(0);
+        }
         let address = self.instances.storage(def, &args);
         self.call_plain(Key::Force(def, args), &[]);
         Value::word(address)

@@ -39,8 +39,7 @@ impl Builder<'_, '_> {
         let Some(body) = program.mir(def) else { return 0 };
         let (usages, mut assignments, mut bytes) = (usage::of_locals(body), vec![0; body.locals.len()], 0);
         // Rust's own library has other variables than ours, and was built without overflow checks.
-        let statements =
-            body.blocks.iter().flat_map(|block| &block.statements).filter(|_| program.is_own(def));
+        let statements = body.blocks.iter().flat_map(|block| &block.statements).filter(|_| !def.is_std());
         for statement in statements {
             if let StatementKind::Assign(result, _) | StatementKind::Call { result, .. } = &statement.kind {
                 assignments[result.local.index()] += u32::from(result.projection.is_empty());

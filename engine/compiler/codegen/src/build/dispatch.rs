@@ -61,6 +61,9 @@ impl Builder<'_, '_> {
     fn run_test(&mut self, test: DefId) {
         let program = self.instances.program;
         self.location = Some(program.def(test).span.start);
+        if self.stops_at_gap(test) {
+            return;
+        }
         let layout = self.instantiate(&program.signature(test).ty());
         let (result, unit) = (self.temporary(layout.clone()), self.unit());
         self.call_item(test, &Tys::default(), &[], &result);

@@ -38,7 +38,14 @@ impl Builder<'_, '_> {
             }
             "type_name" => {
                 let program = self.instances.program;
-                self.text(&program.show(program.root()).with_full_paths().ty(ty).into_bytes().into())
+                self.text(
+                    &program
+                        .show(mutarium_ir::CrateId::STD.root())
+                        .with_full_paths()
+                        .ty(ty)
+                        .into_bytes()
+                        .into(),
+                )
             }
             "type_id" => smallvec![Value::long(self.instances.erased.type_id(ty))],
             "discriminant" => {

@@ -86,6 +86,10 @@ impl Surroundings for Writer<'_, '_> {
     fn unwinds(&self) -> bool {
         self.linker.instances.unwinds
     }
+
+    fn wraps(&self) -> bool {
+        self.linker.instances.program.wraps
+    }
 }
 
 impl Writer<'_, '_> {

@@ -257,7 +257,10 @@ impl<'p> Layouts<'p> {
             | TyKind::Lifetime(_)
             | TyKind::Infer(_)
             | TyKind::Error => {
-                self.refuse(ty, "cannot be worked out once generics are filled in");
+                // No value of a type that is left out is ever made, but other types may have room for one.
+                if *ty.kind() != TyKind::Error || !self.oracle.program.is_partial() {
+                    self.refuse(ty, "cannot be worked out once generics are filled in");
+                }
                 self.record(ty, Vec::new(), Rules::FREE)
             }
         }
@@ -316,8 +319,9 @@ impl<'p> Layouts<'p> {
 
     fn refuse(&mut self, ty: &Ty, reason: &str) {
         let program = self.oracle.program;
-        self.refusal
-            .get_or_insert_with(|| format!("the type `{}` {reason}", program.show(program.root()).ty(ty)));
+        self.refusal.get_or_insert_with(|| {
+            format!("the type `{}` {reason}", program.show(mutarium_ir::CrateId::STD.root()).ty(ty))
+        });
     }
 
     fn checked_size(&mut self, ty: &Ty, size: u64) -> u32 {

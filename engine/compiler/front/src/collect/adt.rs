@@ -1,7 +1,7 @@
 //! Structs and enums, with their variants and fields.
 
 use super::{Batch, Header, PendingVariant, Syntax};
-use crate::attributes::Flag;
+use crate::attributes::{Attributes, Flag};
 use crate::resolve::Namespace;
 use crate::tokens::Word;
 use crate::{Front, extent};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smol_str::ToSmolStr;
 
 impl<'a> Front<'a> {
-    fn define_adt(&mut self, name: &syn::Ident, is_enum: bool, header: &Header) -> DefId {
+    fn define_adt(&mut self, name: &syn::Ident, is_enum: bool, header: &Header<'a>) -> DefId {
         let attributes = &header.attributes;
         let adt = Adt {
             is_enum,
@@ -51,11 +51,14 @@ impl<'a> Front<'a> {
         }
         let def = self.define_adt(&item.ident, false, &header);
         let word = self.tokens.word(&item.ident);
-        let variant = self.collect_variant(def, 0, &word, &item.fields);
-        let Variant { shape, fields, .. } = self.program.variant(variant.def);
+        let variant = self.collect_variant(def, 0, &word, &item.fields, &header.attributes);
+        let Variant { shape, fields, non_exhaustive, .. } = self.program.variant(variant.def);
         if *shape != Shape::Named {
-            let visibility =
-                fields.iter().fold(header.visibility, |seen, field| self.narrower(field.visibility, seen));
+            // Another crate cannot use the constructor of a struct that may gain fields.
+            let widest = if *non_exhaustive { Visibility::Within(self.root()) } else { Visibility::Public };
+            let visibility = fields.iter().fold(self.narrower(header.visibility, widest), |seen, field| {
+                self.narrower(field.visibility, seen)
+            });
             self.program.def_mut(variant.def).visibility = visibility;
             self.declare_item(
                 header.parent,
@@ -93,7 +96,9 @@ impl<'a> Front<'a> {
                     "the variants of an enum are as visible as the enum; remove `pub`",
                 );
             }
-            let pending = self.collect_variant(def, variants.len() as u32, &word, &variant.fields);
+            let pending =
+                self.collect_variant(def, variants.len() as u32, &word, &variant.fields, &attributes);
+            self.note_docs(&attributes, pending.def, None);
             let first = *self.collector.variants.entry((def, word.name.clone())).or_insert(pending.def);
             if first != pending.def {
                 self.report_duplicate("E0428", &word.name, self.program.def(first).span, word.span);
@@ -128,10 +133,11 @@ impl<'a> Front<'a> {
         index: u32,
         word: &Word,
         written: &'a syn::Fields,
+        attributes: &Attributes,
     ) -> PendingVariant<'a> {
         let is_enum = self.program.adt(adt).is_enum;
         let (mut fields, mut types) = (Vec::new(), Vec::new());
-        let mut seen = FxHashMap::default();
+        let (mut seen, non_exhaustive) = (FxHashMap::default(), attributes.has(Flag::NonExhaustive));
         for field in written {
             let attributes = self.attributes(&field.attrs);
             if attributes.has(Flag::Disabled) {
@@ -159,9 +165,10 @@ impl<'a> Front<'a> {
                     );
                     Visibility::Public
                 }
-                _ if attributes.has(Flag::Internal) => Visibility::Within(self.program.root()),
+                _ if attributes.has(Flag::Internal) => Visibility::Within(self.root()),
                 written => self.visibility(written),
             };
+            self.note_docs(&attributes, adt, Some(name.clone()));
             fields.push(Field { name, visibility, at_most: attributes.at_most });
             types.push((span, &field.ty));
         }
@@ -170,7 +177,7 @@ impl<'a> Front<'a> {
             syn::Fields::Unnamed(_) => Shape::Tuple,
             syn::Fields::Unit => Shape::Unit,
         };
-        let kind = DefKind::Variant(Variant { index, shape, fields, discriminant: None });
+        let kind = DefKind::Variant(Variant { index, shape, fields, discriminant: None, non_exhaustive });
         let def = self.add_def(word.name.clone(), kind, adt, self.program.def(adt).visibility, word.span);
         PendingVariant { def, fields: types, discriminant: None, default: None }
     }

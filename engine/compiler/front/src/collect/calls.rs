@@ -67,8 +67,21 @@ impl<'a> Front<'a> {
                 Some(())
             }
         });
-        if expanded.is_none() {
-            self.modules.mark_incomplete(self.scope.module);
+        if expanded.is_some() {
+            return;
+        }
+        let (span, cause) =
+            (self.tokens.between(extent::of_macro(call)).span, self.modules.last_cause().clone());
+        let route = self.route(&call.path);
+        self.omit_as_reported(
+            self.name_within(self.scope.module, &(route.text(route.words.len()) + "!")),
+            span,
+        );
+        match self.program.def(parent).kind {
+            // A default of the trait would silently stand in for what is missing.
+            DefKind::Impl { of_trait: Some(_), .. } => self.program.add_gap(parent, cause),
+            DefKind::Impl { .. } | DefKind::Trait { .. } => {}
+            _ => self.modules.mark_incomplete(self.scope.module),
         }
     }
 
@@ -172,8 +185,8 @@ impl<'a> Front<'a> {
         }
         let position = self.tokens.between(extent::of_macro(syntax));
         let Some(statements) = call.and_then(|call| self.expand(call, syn::Block::parse_within)) else {
-            // A misspelt `println!` declares nothing, but one of the snippet's own macros might have.
-            if call.is_some_and(|call| self.program.is_own(call.def)) {
+            // A misspelt `println!` declares nothing, but another macro might have.
+            if call.is_some_and(|call| !call.def.is_std()) {
                 self.enter_block_module(block);
                 self.modules.mark_incomplete(self.scope.module);
             }

@@ -3,8 +3,9 @@
 use super::{Batch, Header};
 use crate::Front;
 use crate::attributes::Flag;
-use mutarium_ir::def::{Generics, Module, Visibility};
-use mutarium_ir::{Def, DefKind, Diagnostic, Name, Origin, Span, is_name_character, limits};
+use crate::files::folder_of;
+use mutarium_ir::def::Module;
+use mutarium_ir::{DefKind, Diagnostic};
 
 /// Each path ends with a slash, unless it is empty.
 #[derive(Clone, Default)]
@@ -14,63 +15,29 @@ pub(super) struct Folder {
     for_paths: String,
 }
 
-fn folder_of(path: &str) -> String {
-    path[..path.rfind('/').map_or(0, |slash| slash + 1)].into()
-}
-
-fn normalised(path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
 impl<'a> Front<'a> {
-    pub(crate) fn collect_crate(&mut self) -> Batch<'a> {
-        let mut batch = Batch::default();
-        let path = self.sources.files().first().map_or("", |file| file.path.as_str());
-        let stem = path[folder_of(path).len()..]
-            .trim_end_matches(".rs")
-            .replace(|character| !is_name_character(character), "_");
-        let name = if self.program.is_library() {
-            Name::new("std")
-        } else {
-            Name::new(if stem.is_empty() { "snippet" } else { &stem })
-        };
-        let (kind, generics) = (DefKind::Module(Module::default()), Generics::default());
-        let root = self.program.add_def(Def {
-            name,
-            kind,
-            parent: None,
-            visibility: Visibility::Public,
-            generics,
-            span: Span::default(),
-        });
+    pub(crate) fn collect_root_file(&mut self, batch: &mut Batch<'a>) {
+        let (path, extension) = (self.plan().root.clone(), self.plan().extension.clone());
+        let folder = folder_of(&path).to_owned();
         self.collector
             .folders
-            .insert(root, Folder { for_children: folder_of(path), for_paths: folder_of(path) });
-        if !self.sources.files().is_empty() {
-            self.collect_file(0, &mut batch);
+            .insert(self.root(), Folder { for_children: folder.clone(), for_paths: folder });
+        match self.file(&path) {
+            Some(file) => self.collect_file(file, batch),
+            None => {
+                self.give_up(Diagnostic::unnumbered(Default::default(), format!("couldn't read `{path}`")))
+            }
         }
-        batch
+        if let Some(file) = extension.and_then(|path| self.file(&path)) {
+            self.program.crates[self.reading.id.index()].extension_start = self.start_of(file).start;
+            self.collect_file(file, batch);
+        }
     }
 
-    fn collect_file(&mut self, index: usize, batch: &mut Batch<'a>) {
-        let files = self.sources.files();
-        let file = &files[index];
-        let span = Span { start: file.start, end: file.start, origin: Origin::Written };
-        self.collector.loaded_files.push(index);
-        let bytes: usize = self.collector.loaded_files.iter().map(|&loaded| files[loaded].text.len()).sum();
-        if bytes > limits::SOURCE_BYTES && !self.program.is_library() {
-            let message = format!("the snippet is larger than {} MB", limits::SOURCE_BYTES >> 20);
-            return self.give_up(Diagnostic::unsupported(span, message));
-        }
-        let Some(parsed) = self.parse_file(file) else {
+    fn collect_file(&mut self, file: usize, batch: &mut Batch<'a>) {
+        let span = self.start_of(file);
+        let Some(parsed) = self.parsed_file(file) else {
+            self.omit_as_reported(self.sources.files()[file].path.clone(), span);
             return self.modules.mark_incomplete(self.scope.module);
         };
         let attributes = self.attributes(&parsed.attrs);
@@ -81,12 +48,20 @@ impl<'a> Front<'a> {
             );
         }
         if !attributes.has(Flag::Disabled) {
-            self.record_marked_code(&attributes, Span { end: file.start + file.text.len() as u32, ..span });
+            self.record_marked_code(&attributes, self.sources.files()[file].span());
+            self.note_docs(&attributes, self.scope.module, None);
+            self.reading.open_files.push(file);
             self.collect_items(&parsed.items, batch);
+            self.reading.open_files.pop();
         }
     }
 
-    pub(super) fn collect_module(&mut self, item: &'a syn::ItemMod, header: &Header, batch: &mut Batch<'a>) {
+    pub(super) fn collect_module(
+        &mut self,
+        item: &'a syn::ItemMod,
+        header: &Header<'a>,
+        batch: &mut Batch<'a>,
+    ) {
         let def = self.define(&item.ident, DefKind::Module(Module::default()), header);
         if !self.descend(|_| header.span) {
             return;
@@ -94,22 +69,25 @@ impl<'a> Front<'a> {
         let name = self.program.def(def).name.clone();
         let outer =
             self.collector.folders.get(&self.named_module(header.parent)).cloned().unwrap_or_default();
-        let inner = format!("{}{}/", outer.for_children, header.attributes.path.as_deref().unwrap_or(&name));
+        let inner = match &header.attributes.path {
+            Some(path) => folder_of(&self.joined(&outer.for_paths, &format!("{path}/mod.rs"))).to_owned(),
+            None => format!("{}{name}/", outer.for_children),
+        };
         let scope = self.scope;
         self.scope.module = def;
         if let Some((_, items)) = &item.content {
             self.collector.folders.insert(def, Folder { for_children: inner.clone(), for_paths: inner });
             self.collect_items(items, batch);
         } else if let Some(index) = self.module_file(&name, &outer, header) {
-            let file = &self.sources.files()[index];
-            let for_paths = folder_of(&file.path);
+            let file = self.sources.files()[index].clone();
+            let for_paths = folder_of(&file.path).to_owned();
             let for_children = if header.attributes.path.is_some() { for_paths.clone() } else { inner };
             self.collector.folders.insert(def, Folder { for_children, for_paths });
-            let span =
-                Span { start: file.start, end: file.start + file.text.len() as u32, origin: Origin::Written };
-            self.record_marked_code(&header.attributes, span);
+            self.record_marked_code(&header.attributes, file.span());
+            self.sources.modules.extend(self.reading.open_files.last().map(|&parent| (parent, index)));
             self.collect_file(index, batch);
         } else {
+            self.omit_as_reported(self.name_within(header.parent, &name), header.span);
             self.modules.mark_incomplete(def);
         }
         let macros = if header.attributes.has(Flag::MacroUse) { self.scope.macros } else { scope.macros };
@@ -119,20 +97,17 @@ impl<'a> Front<'a> {
 
     fn module_file(&mut self, name: &str, folder: &Folder, header: &Header) -> Option<usize> {
         let candidates = match &header.attributes.path {
-            Some(path) => vec![normalised(&format!("{}{path}", folder.for_paths))],
+            Some(path) => vec![self.joined(&folder.for_paths, path)],
             None => vec![
                 format!("{}{name}.rs", folder.for_children),
                 format!("{}{name}/mod.rs", folder.for_children),
             ],
         };
-        let files = self.sources.files();
-        let found: Vec<usize> =
-            (0..files.len()).filter(|&index| candidates.contains(&files[index].path)).collect();
+        let found: Vec<usize> = candidates.iter().filter_map(|path| self.file(path)).collect();
         match found[..] {
-            [index] if !self.collector.loaded_files.contains(&index) => return Some(index),
-            [_] => self.unsupported(header.span, "one file as two modules"),
+            [index] if !self.reading.open_files.contains(&index) => return Some(index),
+            [_] => self.unnumbered(header.span, format!("circular modules: `{name}` holds itself")),
             [] => {
-                self.program.missing_files.extend(candidates);
                 let error =
                     Diagnostic::error("E0583", header.span, format!("file not found for module `{name}`"));
                 self.report(error.help(format!("write the module in place, as `mod {name} {{ … }}`")));

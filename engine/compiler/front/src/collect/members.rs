@@ -31,7 +31,7 @@ impl<'a> Front<'a> {
         &mut self,
         signature: &'a syn::Signature,
         body: Option<&'a syn::Block>,
-        header: &Header,
+        header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) {
         if let Some(keyword) = &signature.asyncness {
@@ -66,8 +66,13 @@ impl<'a> Front<'a> {
                 "functions in traits cannot be declared `const`",
             );
         }
-        if header.attributes.has(Flag::Test) {
+        let is_lone_main =
+            !self.plan().has_harness && header.parent == self.root() && signature.ident == "main";
+        if header.attributes.has(Flag::Test) || is_lone_main {
             self.collect_test(def, signature, header);
+        } else if header.attributes.has(Flag::Unknown) && header.parent == self.scope.module {
+            // The attribute may make a test of it.
+            self.omit_as_reported(self.name_within(header.parent, &self.program.def(def).name), header.span);
         }
         self.queue(def, Syntax::Function(signature, body), header, batch);
     }
@@ -97,13 +102,11 @@ impl<'a> Front<'a> {
             let warning = mutarium_ir::Diagnostic::warning(span, "a test inside a function is never run");
             return self.report(warning.help("move it out of the function"));
         } else {
-            let path = self.module_path(function);
-            let name = path.split_once("::").map_or(path.as_str(), |(_, name)| name);
-            let raw =
-                |name: &str| if crate::syntax::is_keyword(name) { format!("r#{name}") } else { name.into() };
+            let name = self.name_within(header.parent, &self.program.def(function).name);
             return self.program.hir.tests.push(Test {
                 function,
-                name: name.split("::").map(raw).collect::<Vec<String>>().join("::"),
+                span: header.span,
+                name,
                 ignored: attributes.has(Flag::Ignore),
                 should_panic: attributes.has(Flag::ShouldPanic),
                 expected_panic: attributes.expected_panic.clone(),
@@ -118,7 +121,7 @@ impl<'a> Front<'a> {
         generics: &syn::Generics,
         ty: &'a syn::Type,
         value: Option<&'a syn::Expr>,
-        header: &Header,
+        header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) {
         if generics.lt_token.is_some() {
@@ -132,7 +135,7 @@ impl<'a> Front<'a> {
     pub(super) fn collect_verbatim(
         &mut self,
         stream: &proc_macro2::TokenStream,
-        header: &Header,
+        header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) {
         let Some(Some(Declaration(attributes, visibility, signature))) =
@@ -164,12 +167,17 @@ impl<'a> Front<'a> {
         }
     }
 
-    pub(super) fn collect_trait(&mut self, item: &'a syn::ItemTrait, header: &Header, batch: &mut Batch<'a>) {
+    pub(super) fn collect_trait(
+        &mut self,
+        item: &'a syn::ItemTrait,
+        header: &Header<'a>,
+        batch: &mut Batch<'a>,
+    ) {
         if let Some(keyword) = &item.unsafety {
             self.library_only(self.tokens.span(keyword.span), "`unsafe`");
         }
         let is_auto = item.modifiers.auto_token.is_some();
-        if is_auto && !self.program.is_library() {
+        if is_auto && !self.is_in_std() {
             self.unstable(header.span, "auto traits");
         }
         let def = self.define(&item.ident, DefKind::Trait { items: Vec::new(), is_auto }, header);
@@ -184,45 +192,47 @@ impl<'a> Front<'a> {
         batch: &mut Batch<'a>,
     ) {
         for item in items {
-            let outline: Outline = match item {
-                TraitItem::Const(item) => (&item.attrs, None, (item.const_token.span, item.semi_token.span)),
-                TraitItem::Fn(item) => {
-                    let end = item.default.as_ref().map(|body| body.brace_token.span.join());
-                    let end = end.or(item.semi_token.as_ref().map(|semicolon| semicolon.span));
-                    (&item.attrs, None, (signature_start(&item.sig), end.unwrap_or(item.sig.ident.span())))
-                }
-                TraitItem::Type(item) => (&item.attrs, None, (item.type_token.span, item.semi_token.span)),
-                TraitItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
-                TraitItem::Verbatim(stream) => unknown_outline(Some(stream)),
-                _ => unknown_outline(None),
-            };
-            let Some(mut header) = self.header(outline, owner) else { continue };
-            if !header.attributes.has(Flag::Internal) {
-                header.visibility = Visibility::Public;
+            self.blaming_next(|front| front.collect_trait_item(item, owner, batch));
+        }
+    }
+
+    fn collect_trait_item(&mut self, item: &'a TraitItem, owner: DefId, batch: &mut Batch<'a>) {
+        let outline: Outline = match item {
+            TraitItem::Const(item) => (&item.attrs, None, (item.const_token.span, item.semi_token.span)),
+            TraitItem::Fn(item) => {
+                let end = item.default.as_ref().map(|body| body.brace_token.span.join());
+                let end = end.or(item.semi_token.as_ref().map(|semicolon| semicolon.span));
+                (&item.attrs, None, (signature_start(&item.sig), end.unwrap_or(item.sig.ident.span())))
             }
-            match item {
-                TraitItem::Const(item) => {
-                    let value = item.default.as_ref().map(|(_, value)| value);
-                    self.collect_constant(&item.ident, &item.generics, &item.ty, value, &header, batch);
+            TraitItem::Type(item) => (&item.attrs, None, (item.type_token.span, item.semi_token.span)),
+            TraitItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
+            TraitItem::Verbatim(stream) => unknown_outline(Some(stream)),
+            _ => unknown_outline(None),
+        };
+        let Some(mut header) = self.header(outline, owner) else { return };
+        if !header.attributes.has(Flag::Internal) {
+            header.visibility = Visibility::Public;
+        }
+        match item {
+            TraitItem::Const(item) => {
+                let value = item.default.as_ref().map(|(_, value)| value);
+                self.collect_constant(&item.ident, &item.generics, &item.ty, value, &header, batch);
+            }
+            TraitItem::Fn(item) => self.collect_function(&item.sig, item.default.as_ref(), &header, batch),
+            TraitItem::Type(item) => {
+                if item.default.is_some() {
+                    self.unstable(header.span, "defaults for associated types");
                 }
-                TraitItem::Fn(item) => {
-                    self.collect_function(&item.sig, item.default.as_ref(), &header, batch)
-                }
-                TraitItem::Type(item) => {
-                    if item.default.is_some() {
-                        self.unstable(header.span, "defaults for associated types");
-                    }
-                    let def = self.define(&item.ident, DefKind::AssocType, &header);
-                    self.queue(def, Syntax::AssocType(&item.generics, &item.bounds), &header, batch);
-                }
-                TraitItem::Macro(item) => self.collect_call(&item.mac, owner, batch),
-                _ => {
-                    self.give_up(mutarium_ir::Diagnostic::error(
-                        "E0449",
-                        header.span,
-                        "the items of a trait are as visible as the trait; remove `pub`",
-                    ));
-                }
+                let def = self.define(&item.ident, DefKind::AssocType, &header);
+                self.queue(def, Syntax::AssocType(&item.generics, &item.bounds), &header, batch);
+            }
+            TraitItem::Macro(item) => self.collect_call(&item.mac, owner, batch),
+            _ => {
+                self.give_up(mutarium_ir::Diagnostic::error(
+                    "E0449",
+                    header.span,
+                    "the items of a trait are as visible as the trait; remove `pub`",
+                ));
             }
         }
     }
@@ -245,16 +255,22 @@ impl<'a> Front<'a> {
         }
     }
 
-    pub(super) fn collect_impl(&mut self, item: &'a syn::ItemImpl, header: &Header, batch: &mut Batch<'a>) {
+    pub(super) fn collect_impl(
+        &mut self,
+        item: &'a syn::ItemImpl,
+        header: &Header<'a>,
+        batch: &mut Batch<'a>,
+    ) {
         if let Some(keyword) = &item.unsafety {
             self.library_only(self.tokens.span(keyword.span), "`unsafe`");
         }
         let is_negative = item.modifiers.polarity.is_some();
-        if (is_negative || item.modifiers.defaultness.is_some()) && !self.program.is_library() {
+        if (is_negative || item.modifiers.defaultness.is_some()) && !self.is_in_std() {
             self.unstable(header.span, "negative and default impls");
         }
         let span = self.tokens.between((item.impl_token.span, extent::of_type(&item.self_ty).1)).span;
         let def = self.define_impl(item.trait_.is_some(), is_negative, span);
+        self.note_docs(&header.attributes, def, None);
         self.check_attribute_targets(&DefKind::TypeAlias, &header.attributes);
         self.queue(def, Syntax::Impl(item), header, batch);
         self.collect_impl_items(&item.items, def, batch);
@@ -262,54 +278,53 @@ impl<'a> Front<'a> {
 
     pub(crate) fn collect_impl_items(&mut self, items: &'a [ImplItem], owner: DefId, batch: &mut Batch<'a>) {
         for item in items {
-            let outline: Outline = match item {
-                ImplItem::Const(item) => {
-                    (&item.attrs, Some(&item.vis), (item.const_token.span, item.semi_token.span))
-                }
-                ImplItem::Fn(item) => (
-                    &item.attrs,
-                    Some(&item.vis),
-                    (signature_start(&item.sig), item.block.brace_token.span.join()),
-                ),
-                ImplItem::Type(item) => {
-                    (&item.attrs, Some(&item.vis), (item.type_token.span, item.semi_token.span))
-                }
-                ImplItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
-                ImplItem::Verbatim(stream) => unknown_outline(Some(stream)),
-                _ => unknown_outline(None),
-            };
-            let Some(mut header) = self.header(outline, owner) else { continue };
-            if self.belongs_to_trait(owner) {
-                header.visibility = Visibility::Public;
-                if !matches!(outline.1, None | Some(syn::Visibility::Inherited)) {
-                    self.error(
-                        "E0449",
-                        header.span,
-                        "the items of a trait impl are as visible as the trait; remove `pub`",
-                    );
-                }
+            self.blaming_next(|front| front.collect_impl_item(item, owner, batch));
+        }
+    }
+
+    fn collect_impl_item(&mut self, item: &'a ImplItem, owner: DefId, batch: &mut Batch<'a>) {
+        let outline: Outline = match item {
+            ImplItem::Const(item) => {
+                (&item.attrs, Some(&item.vis), (item.const_token.span, item.semi_token.span))
             }
-            match item {
-                ImplItem::Const(item) => self.collect_constant(
-                    &item.ident,
-                    &item.generics,
-                    &item.ty,
-                    Some(&item.expr),
-                    &header,
-                    batch,
-                ),
-                ImplItem::Fn(item) => self.collect_function(&item.sig, Some(&item.block), &header, batch),
-                ImplItem::Type(_) if !self.belongs_to_trait(owner) => {
-                    self.unstable(header.span, "associated types outside traits")
-                }
-                ImplItem::Type(item) => {
-                    let def = self.define(&item.ident, DefKind::AssocType, &header);
-                    self.queue(def, Syntax::Alias(&item.generics, &item.ty), &header, batch);
-                }
-                ImplItem::Macro(item) => self.collect_call(&item.mac, owner, batch),
-                ImplItem::Verbatim(stream) => self.collect_verbatim(stream, &header, batch),
-                _ => self.unnumbered(header.span, "expected a function, a constant or a type"),
+            ImplItem::Fn(item) => (
+                &item.attrs,
+                Some(&item.vis),
+                (signature_start(&item.sig), item.block.brace_token.span.join()),
+            ),
+            ImplItem::Type(item) => {
+                (&item.attrs, Some(&item.vis), (item.type_token.span, item.semi_token.span))
             }
+            ImplItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
+            ImplItem::Verbatim(stream) => unknown_outline(Some(stream)),
+            _ => unknown_outline(None),
+        };
+        let Some(mut header) = self.header(outline, owner) else { return };
+        if self.belongs_to_trait(owner) {
+            header.visibility = Visibility::Public;
+            if !matches!(outline.1, None | Some(syn::Visibility::Inherited)) {
+                self.error(
+                    "E0449",
+                    header.span,
+                    "the items of a trait impl are as visible as the trait; remove `pub`",
+                );
+            }
+        }
+        match item {
+            ImplItem::Const(item) => {
+                self.collect_constant(&item.ident, &item.generics, &item.ty, Some(&item.expr), &header, batch)
+            }
+            ImplItem::Fn(item) => self.collect_function(&item.sig, Some(&item.block), &header, batch),
+            ImplItem::Type(_) if !self.belongs_to_trait(owner) => {
+                self.unstable(header.span, "associated types outside traits")
+            }
+            ImplItem::Type(item) => {
+                let def = self.define(&item.ident, DefKind::AssocType, &header);
+                self.queue(def, Syntax::Alias(&item.generics, &item.ty), &header, batch);
+            }
+            ImplItem::Macro(item) => self.collect_call(&item.mac, owner, batch),
+            ImplItem::Verbatim(stream) => self.collect_verbatim(stream, &header, batch),
+            _ => self.unnumbered(header.span, "expected a function, a constant or a type"),
         }
     }
 }

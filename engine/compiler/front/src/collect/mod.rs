@@ -26,8 +26,6 @@ pub struct Collector<'a> {
     variants: FxHashMap<(DefId, Name), DefId>,
     /// Where each module looks for the files of its children.
     folders: FxHashMap<DefId, files::Folder>,
-    loaded_files: Vec<usize>,
-    pub has_seen_example: bool,
 }
 
 impl Collector<'_> {
@@ -148,7 +146,7 @@ impl<'a> Front<'a> {
         let span = self.tokens.between((first, last)).span;
         self.record_marked_code(&attributes, span);
         let visibility = match visibility {
-            _ if attributes.has(Flag::Internal) => Visibility::Within(self.program.root()),
+            _ if attributes.has(Flag::Internal) => Visibility::Within(self.root()),
             Some(visibility) => self.visibility(visibility),
             None => self.private(),
         };
@@ -197,7 +195,7 @@ impl<'a> Front<'a> {
     /// The identifier as the name of something new.
     pub(crate) fn new_name(&mut self, ident: &syn::Ident) -> Word {
         let word = self.tokens.word(ident);
-        if ident == "gen" && self.program.follows_2024() && !self.program.is_library() {
+        if ident == "gen" && self.follows_2024(word.mark) && !self.is_in_std() {
             let error = mutarium_ir::Diagnostic::unnumbered(
                 word.span,
                 "expected identifier, found reserved keyword `gen`",
@@ -208,11 +206,12 @@ impl<'a> Front<'a> {
     }
 
     /// Adds a definition, and its name to the module or the trait or impl that holds it.
-    fn define(&mut self, ident: &syn::Ident, kind: DefKind, header: &Header) -> DefId {
+    fn define(&mut self, ident: &syn::Ident, kind: DefKind, header: &Header<'a>) -> DefId {
         let Word { name, span, .. } = self.new_name(ident);
         self.check_attribute_targets(&kind, &header.attributes);
         let is_value = matches!(kind, DefKind::Function(_) | DefKind::Const { .. } | DefKind::Static { .. });
         let def = self.add_def(name.clone(), kind, header.parent, header.visibility, span);
+        self.note_docs(&header.attributes, def, None);
         if header.parent != self.scope.module {
             self.add_member(header.parent, def);
         } else if name != "_" {
@@ -258,7 +257,7 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn collect_items(&mut self, items: &'a [Item], batch: &mut Batch<'a>) {
+    pub(crate) fn collect_items(&mut self, items: &'a [Item], batch: &mut Batch<'a>) {
         for item in items {
             self.collect_item(item, batch);
         }
@@ -266,9 +265,18 @@ impl<'a> Front<'a> {
 
     /// Returns the macro, if the item defines one.
     fn collect_item(&mut self, item: &'a Item, batch: &mut Batch<'a>) -> Option<DefId> {
+        self.blaming_next(|front| front.define_item(item, batch))
+    }
+
+    fn define_item(&mut self, item: &'a Item, batch: &mut Batch<'a>) -> Option<DefId> {
         let header = self.header(outline(item), self.scope.module)?;
         let span = header.span;
         match item {
+            Item::Struct(syn::ItemStruct { ident, .. }) | Item::Enum(syn::ItemEnum { ident, .. })
+                if header.attributes.has(Flag::UnknownLayout) =>
+            {
+                self.modules.mark_failed(header.parent, crate::tokens::name(ident));
+            }
             Item::Const(item) => {
                 self.collect_constant(&item.ident, &item.generics, &item.ty, Some(&item.expr), &header, batch)
             }
@@ -312,6 +320,7 @@ impl<'a> Front<'a> {
                 self.modules.mark_failed(header.parent, crate::tokens::name(&item.ident));
             }
             Item::Use(item) => {
+                self.note_docs(&header.attributes, header.parent, None);
                 let root = Route { is_global: item.leading_colon.is_some(), words: Vec::new() };
                 self.add_imports(&item.tree, &root, header.visibility, &mut batch.imports);
             }
@@ -324,16 +333,26 @@ impl<'a> Front<'a> {
     fn collect_extern_crate(&mut self, item: &syn::ItemExternCrate, header: &Header) {
         let Word { name, span, .. } =
             self.tokens.word(item.rename.as_ref().map_or(&item.ident, |(_, name)| name));
-        let def = match item.ident.to_string().as_str() {
-            "std" | "core" | "alloc" => self.program.library_root(),
-            "self" => self.program.root(),
+        let original = self.tokens.word(&item.ident);
+        let def = match original.name.as_str() {
+            "self" => self.root(),
+            _ if let Some(root) = self.crate_named(&original) => root,
             other => {
-                self.unsupported(header.span, &format!("other crates, such as `{other}`"));
+                if self.is_in_snippet() {
+                    self.unsupported(header.span, &format!("other crates, such as `{other}`"));
+                } else {
+                    self.error("E0463", header.span, format!("can't find crate for `{other}`"));
+                }
                 return self.modules.mark_incomplete(header.parent);
             }
         };
-        if header.parent == self.program.root() {
-            self.modules.crates.insert(name.clone(), def);
+        if header.attributes.has(Flag::MacroUse) && !def.is_std() {
+            self.reading.macro_sources.push(def);
+        }
+        if name == "_" {
+            return;
+        } else if header.parent == self.root() {
+            self.reading.externs.insert(name.clone(), def);
         }
         self.declare_item(
             header.parent,
@@ -344,7 +363,7 @@ impl<'a> Front<'a> {
         );
     }
 
-    fn collect_macro(&mut self, name: &syn::Ident, body: &syn::Macro, header: &Header) -> Option<DefId> {
+    fn collect_macro(&mut self, name: &syn::Ident, body: &syn::Macro, header: &Header<'a>) -> Option<DefId> {
         if !body.path.is_ident("macro_rules") {
             self.unnumbered(header.span, "expected `macro_rules!` before the name of a macro");
             return None;
@@ -352,15 +371,16 @@ impl<'a> Front<'a> {
         let Word { name, span, .. } = self.new_name(name);
         let (is_builtin, is_exported) =
             (header.attributes.has(Flag::Builtin), header.attributes.has(Flag::MacroExport));
-        let root = self.program.root();
+        let root = self.root();
         let visibility =
             if is_builtin || is_exported { Visibility::Public } else { Visibility::Within(root) };
-        let kind = match is_exported && self.program.is_library() {
-            _ if is_builtin => Macro::Builtin,
-            true => Macro::Rules(body.tokens.to_string()),
-            false => Macro::Rules(String::new()),
-        };
+        let is_in_image = is_exported && self.plan().role.is_foreign();
+        let text =
+            if is_in_image { self.rules_as_text(body.tokens.clone()).to_string() } else { String::new() };
+        let calls_own_macros = header.attributes.has(Flag::LocalInnerMacros);
+        let kind = if is_builtin { Macro::Builtin } else { Macro::Rules { text, calls_own_macros } };
         let def = self.add_def(name.clone(), DefKind::Macro(kind), header.parent, visibility, span);
+        self.note_docs(&header.attributes, def, None);
         if is_builtin || is_exported {
             let module = if is_exported { root } else { header.parent };
             self.declare_item(module, Namespace::Macro, &name, Binding { def, visibility }, span);

@@ -7,7 +7,7 @@ use crate::Front;
 use crate::macros::Call;
 use crate::tokens;
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, PatternKind, Resolution};
-use mutarium_ir::{BinaryOp, Mutability, Span, UnaryOp};
+use mutarium_ir::{BinaryOp, Edition, Mutability, Span, UnaryOp};
 use syn::Expr;
 
 impl<'a> Front<'a> {
@@ -15,10 +15,15 @@ impl<'a> Front<'a> {
     pub(super) fn lower_assert(&mut self, call: Call<'a>) -> Option<ExprId> {
         let (span, arguments) = (call.position.span, self.arguments_of(call, 1, "a condition")?);
         let condition = self.lower_expr(arguments[0]);
-        let failure = if let [_, format, value] = arguments[..]
-            && is_lone_placeholder(format)
-            && !matches!(value, Expr::Assign(_))
-        {
+        let displayed = match arguments[..] {
+            [_, format, value] if is_lone_placeholder(format) && !matches!(value, Expr::Assign(_)) => {
+                Some(value)
+            }
+            // Before edition 2021, a lone message is no format string.
+            [_, message] if self.plan().edition < Edition::E2021 => Some(message),
+            _ => None,
+        };
+        let failure = if let Some(value) = displayed {
             // Like `panic!("{}", text)`, this form may be used in a constant, where nothing else is formatted.
             let value = self.lower_expr(value);
             let message = self.generate(ExprKind::Borrow(Mutability::Shared, value), span);
@@ -80,7 +85,7 @@ impl<'a> Front<'a> {
     }
 
     /// The arguments of a built-in macro, of which there must be at least `needed`.
-    pub(super) fn arguments_of(
+    pub(crate) fn arguments_of(
         &mut self,
         call: Call<'a>,
         needed: usize,

@@ -228,7 +228,7 @@ impl<'a> Front<'a> {
         let has_let = [left, right]
             .iter()
             .any(|&operand| matches!(self.body.exprs[operand].kind, ExprKind::Let { .. }));
-        if has_let && !self.program.follows_2024() && !self.program.is_library() {
+        if has_let && !self.program.follows_2024(self.root()) {
             self.unnumbered(op_span, "let chains are only allowed in Rust 2024 or later");
         }
         let kind = match operator {

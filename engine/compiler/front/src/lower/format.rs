@@ -237,7 +237,12 @@ impl<'a> Front<'a> {
                         } else {
                             span
                         };
-                        let value = self.captured(Word { name: Name::new(name), span, mark: literal.mark });
+                        let value = self.captured(Word {
+                            name: Name::new(name),
+                            span,
+                            mark: literal.mark,
+                            home: None,
+                        });
                         format.values.push((Some(Name::new(name)), value));
                         format.values.len() - 1
                     }

@@ -263,7 +263,7 @@ impl<'a> Front<'a> {
 
                 if matches!(path.resolution, Resolution::Def(def) if self.program.is_call_trait(def))
                     && !path.args.is_sugar
-                    && !self.program.is_library()
+                    && !self.is_in_std()
                 {
                     let error = Diagnostic::error(
                         "E0658",

@@ -29,7 +29,7 @@ impl<'a> Front<'a> {
     /// Runs `lower` as the item `def`, with a scope for its generic parameters.
     pub(super) fn in_item<T>(&mut self, def: DefId, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.item, ItemState::new(def));
-        let result = self.scoped(lower);
+        let result = self.blaming(def, |front| front.scoped(lower));
         self.item = outer;
         result
     }
@@ -91,14 +91,14 @@ impl<'a> Front<'a> {
             }
         });
         if let Some((generics, variants, derives)) = derived {
-            self.lower_derives(def, generics, &variants, &derives);
+            self.blaming(def, |front| front.lower_derives(def, generics, &variants, &derives));
         }
     }
 
     pub(super) fn declare_self(&mut self, meaning: Meaning) {
         let def = self.program.def(self.item.def);
         let is_impl = matches!(def.kind, DefKind::Impl { .. });
-        let word = Word { name: Name::new_static("Self"), span: def.span, mark: Mark::default() };
+        let word = Word { name: Name::new_static("Self"), span: def.span, mark: Mark::default(), home: None };
         self.lexical.declare(Namespace::Type, &word, meaning);
         if is_impl {
             self.lexical.declare(Namespace::Value, &word, meaning);

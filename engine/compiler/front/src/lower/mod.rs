@@ -23,7 +23,7 @@ use mutarium_ir::hir::{
     self, Body, Expr, ExprId, ExprKind, GenericArgs, LabelId, Local, LocalId, Path, Pattern, PatternId,
     PatternKind, Resolution, Statement, StatementKind, Type, TypeKind,
 };
-use mutarium_ir::{DefId, Lang, Name, Span};
+use mutarium_ir::{CrateId, DefId, Lang, Name, Span};
 
 /// The item being lowered.
 pub struct ItemState {
@@ -169,7 +169,7 @@ impl Front<'_> {
     fn generate_constructor(&mut self, adt: DefId, name: &'static str, span: Span) -> ExprId {
         let (base, name) =
             (Box::new(path_type(Resolution::Def(adt), span.generated())), Name::new_static(name));
-        let scope = self.program.library_root();
+        let scope = CrateId::STD.root();
         self.generate_path(Resolution::Relative { base, name, name_span: span.generated(), scope }, span)
     }
 

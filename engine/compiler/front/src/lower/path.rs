@@ -51,7 +51,7 @@ impl<'a> Front<'a> {
             }
         };
         let scope = if self.starts_in_library(&route.words[0]) {
-            self.program.library_root()
+            mutarium_ir::CrateId::STD.root()
         } else {
             self.scope.module
         };

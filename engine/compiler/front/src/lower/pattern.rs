@@ -56,7 +56,7 @@ impl<'a> Front<'a> {
 
     pub(super) fn lower_receiver(&mut self, receiver: &syn::Receiver, bindings: &mut Bindings) -> PatternId {
         let token = self.tokens.get(receiver.self_token.span);
-        let word = Word { name: Name::new_static("self"), span: token.span, mark: token.mark };
+        let word = Word { name: Name::new_static("self"), span: token.span, mark: token.mark, home: None };
         let local = self.bind_local(word, receiver.mutability.is_some(), None, bindings);
         self.body.patterns.push(Pattern {
             kind: PatternKind::Binding { local, by_ref: None, subpattern: None },
@@ -117,7 +117,9 @@ impl<'a> Front<'a> {
             Pat::Range(range) => {
                 let inclusive = matches!(range.limits, syn::RangeLimits::Closed(_));
                 let operator = self.tokens.operator(extent::range_operator(&range.limits));
-                if operator.is_written() && self.sources.text(operator) == "..." {
+                let is_dotted = operator.is_written() && self.sources.text(operator) == "...";
+                let mark = self.tokens.get(extent::range_operator(&range.limits)[0]).mark;
+                if is_dotted && self.edition(mark) >= mutarium_ir::Edition::E2021 {
                     self.error("E0783", span, "`...` range patterns are deprecated; write `..=`");
                 }
                 let start = range.start.as_ref().map(|start| self.range_end(start));
@@ -290,7 +292,7 @@ impl<'a> Front<'a> {
         by_ref: Option<Mutability>,
         bindings: &mut Bindings,
     ) -> LocalId {
-        let Word { name, span, mark } = &word;
+        let Word { name, span, mark, .. } = &word;
         let new_local = Local { name: name.clone(), is_mutable, span: *span };
         let (local, first_by_ref) = *bindings
             .known

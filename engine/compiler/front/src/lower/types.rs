@@ -5,7 +5,7 @@ use crate::resolve::{Expected, Namespace};
 use crate::{Front, extent};
 use mutarium_ir::def::{ConstRole, GenericParam, Visibility};
 use mutarium_ir::hir::{Bound, ItemKind, Literal, Predicate, Resolution, Type, TypeKind};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Mutability, Name, Region, Span};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Mutability, Name, Region, Span};
 use syn::parse::Parse;
 
 pub fn mutability<T>(keyword: &Option<T>) -> Mutability {
@@ -78,10 +78,13 @@ impl<'a> Front<'a> {
                 expansion.map_or(TypeKind::Error, |ty| self.in_expansion(|front| front.lower_type(ty).kind))
             }
             syn::Type::Never(_) => {
-                if !self.program.is_library() {
+                if !self.is_in_std() {
                     self.unstable(span, "uses of `!` other than as a return type");
                 }
                 TypeKind::Never
+            }
+            syn::Type::Path(path) if path.qself.is_none() && self.is_bare_trait(&path.path) => {
+                TypeKind::Dyn(vec![Bound::Trait(self.lower_path(None, &path.path, Expected::Trait))])
             }
             syn::Type::Path(path) => {
                 let path = self.lower_path(path.qself.as_ref(), &path.path, Expected::Type);
@@ -103,7 +106,9 @@ impl<'a> Front<'a> {
                 TypeKind::Ref(region, mutability(&reference.mutability), self.boxed_type(&reference.elem))
             }
             syn::Type::Slice(slice) => TypeKind::Slice(self.boxed_type(&slice.elem)),
-            syn::Type::TraitObject(object) if object.dyn_token.is_none() => {
+            syn::Type::TraitObject(object)
+                if object.dyn_token.is_none() && self.plan().edition >= Edition::E2021 =>
+            {
                 self.error("E0782", span, "expected a type, found a trait; put `dyn` or `impl` before it");
                 TypeKind::Error
             }
@@ -123,6 +128,15 @@ impl<'a> Front<'a> {
                 TypeKind::Error
             }
         }
+    }
+
+    /// Before edition 2021, a trait stands for its `dyn` type.
+    fn is_bare_trait(&mut self, path: &syn::Path) -> bool {
+        let mark = self.tokens.get(path.segments[0].ident.span()).mark;
+        self.edition(mark) < Edition::E2021
+            && matches!(self.follow_among_items(&self.route(path), Namespace::Type), Ok((Resolution::Def(def), used))
+                if used == path.segments.len() && self.program.is_trait(def))
+            && self.lexical.find(&self.macros, &self.route(path).words[0], Namespace::Type).is_none()
     }
 
     pub(super) fn without_impl_trait<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -194,9 +208,7 @@ impl<'a> Front<'a> {
                 return Type { kind: TypeKind::Infer, span: self.tokens.span(infer.underscore_token.span) };
             }
             // The macro may stand for a const parameter.
-            syn::Expr::Macro(call)
-                if self.find_macro(&call.mac.path).is_ok_and(|def| self.program.is_own(def)) =>
-            {
+            syn::Expr::Macro(call) if self.find_macro(&call.mac.path).is_ok_and(|def| !def.is_std()) => {
                 return match self.resolve_call(&call.mac).and_then(|call| self.expand(call, syn::Expr::parse))
                 {
                     Some(expansion) => self.in_expansion(|front| front.lower_constant(expansion, role)),

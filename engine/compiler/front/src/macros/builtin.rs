@@ -24,7 +24,7 @@ impl<'a> Front<'a> {
         let text = |text: &str| TokenTree::from(proc_macro2::Literal::string(text));
         let number = |number: usize| TokenTree::from(proc_macro2::Literal::u32_suffixed(number as u32 + 1));
         let start = self.first_call(call).start;
-        let file = self.sources.file_at(start);
+        let file = self.sources.file_at(start).clone();
         let before =
             file.text.get(..(start - file.start) as usize).unwrap_or_default().trim_start_matches('\u{feff}');
         let mut tree = match name {
@@ -47,6 +47,14 @@ impl<'a> Front<'a> {
                 self.unnumbered(span, message);
                 return None;
             }
+            "include" => return self.included_code(call),
+            "include_str" => {
+                let file = self.included_file(call)?;
+                text(&self.sources.files()[file].text)
+            }
+            "include_bytes" => proc_macro2::Literal::byte_string(&self.included_bytes(call)?).into(),
+            "env" => text(&self.variable(call)?),
+            "option_env" => return self.optional_variable(call),
             "cfg_select" => return self.select(call),
             "format_args" | "assert" | "assert_eq" | "assert_ne" => {
                 self.unnumbered(span, format!("`{name}!` can only stand inside a function or an expression"));

@@ -3,6 +3,7 @@
 use crate::syntax::{is_keyword, is_listed};
 use crate::tokens::{Tokens, first_token, is_punct};
 
+use mutarium_ir::Edition;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::Token;
 use syn::parse::{ParseStream, Parser};
@@ -50,7 +51,9 @@ fn starts_with_word(ident: &Ident, keywords: &str) -> bool {
 }
 
 impl Fragment {
-    pub fn named(name: &str) -> Option<Fragment> {
+    pub fn named(edition: Edition, name: &str) -> Option<Fragment> {
+        // A pattern could have alternatives at its top only from edition 2021 on.
+        let name = if name == "pat" && edition < Edition::E2021 { "pat_param" } else { name };
         NAMES.iter().find(|(known, _)| *known == name).map(|&(_, fragment)| fragment)
     }
 

@@ -93,7 +93,11 @@ impl Matcher<'_, '_> {
     ) -> Result<&'i [TokenTree], Mismatch> {
         for piece in pieces {
             let used = match (piece, input.first()) {
-                (Piece::Token(expected), Some(found)) if same_token(expected, found) => 1,
+                (Piece::Token(expected) | Piece::Crate(expected), Some(found))
+                    if same_token(expected, found) =>
+                {
+                    1
+                }
                 (Piece::Group(delimiter, _, inside), Some(TokenTree::Group(group)))
                     if group.delimiter() == *delimiter =>
                 {
@@ -101,7 +105,7 @@ impl Matcher<'_, '_> {
                     self.all(inside, &tokens::trees(group.stream()))?;
                     1
                 }
-                (Piece::Token(_) | Piece::Group(..), _) => return Err(self.mismatch(input)),
+                (Piece::Token(_) | Piece::Crate(_) | Piece::Group(..), _) => return Err(self.mismatch(input)),
                 (Piece::Variable(index, _), _) => {
                     let length = self.fragment(self.rule.variables[*index].fragment, input)?;
                     self.captures[*index] = Capture::Trees(input[..length].to_vec());
@@ -158,7 +162,7 @@ impl Matcher<'_, '_> {
 
     fn fragment(&mut self, fragment: Fragment, input: &[TokenTree]) -> Result<usize, Mismatch> {
         let program = &self.front.program;
-        let follows_2024 = || !program.is_own(self.call.def) || program.follows_2024();
+        let follows_2024 = || self.call.def.is_std() || program.follows_2024(self.call.def);
         if !fragment.can_start(&self.front.tokens, input, &follows_2024) {
             return Err(self.mismatch(input));
         }

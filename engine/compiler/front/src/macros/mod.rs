@@ -5,17 +5,18 @@ pub mod derive;
 pub mod format_string;
 mod fragment;
 mod matcher;
+mod outside;
 mod rules;
 mod transcribe;
 
 pub use fragment::Fragment;
 
 use crate::resolve::{Failure, Namespace, Route};
-use crate::tokens::{self, Mark, Position};
+use crate::tokens::{self, Mark, Position, Token, Word};
 use crate::{Front, extent};
 use mutarium_ir::def::Macro;
 use mutarium_ir::hir::Resolution;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span, limits};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Name, Span, limits};
 use proc_macro2::TokenTree;
 use rules::Rule;
 use rustc_hash::FxHashMap;
@@ -32,7 +33,6 @@ pub struct Macros {
     rules: FxHashMap<DefId, Option<Rc<[Rule]>>>,
     /// The expansion of each mark, at the mark's number minus one.
     marks: Vec<Expansion>,
-    tokens_handled: usize,
 }
 
 struct Link {
@@ -79,19 +79,45 @@ impl<'a> Front<'a> {
     /// Reads the rules of a `macro_rules!`, and brings it into textual scope.
     pub(crate) fn define_macro(&mut self, def: DefId, body: &syn::Macro) {
         let (name, span) = (self.program.def(def).name.clone(), self.program.def(def).span);
-        let rules = rules::parse(&self.tokens, &tokens::trees(body.tokens.clone()), span);
+        let rules =
+            rules::parse(&self.tokens, &tokens::trees(body.tokens.clone()), span, self.plan().edition);
         let rules = rules.map_err(|error| self.report(error)).ok();
         self.macros.rules.insert(def, rules.map(Rc::from));
         self.scope.macros = Some(self.macros.links.push(Link { name, def, previous: self.scope.macros }));
     }
 
-    /// Whether tokens with this mark were written in the library.
+    /// Whether tokens with this mark were written in `std`.
     pub(crate) fn is_library_mark(&self, mark: Mark) -> bool {
-        self.macros.expansion(mark).is_some_and(|expansion| !self.program.is_own(expansion.of))
+        self.macros.expansion(mark).is_some_and(|expansion| expansion.of.is_std())
+    }
+
+    /// The rules of a macro as text for an image, with `$crate` wherever an outer macro has filled that in.
+    pub(crate) fn rules_as_text(&self, rules: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+        let restored = |tree: TokenTree| match &tree {
+            TokenTree::Group(group) => {
+                vec![proc_macro2::Group::new(group.delimiter(), self.rules_as_text(group.stream())).into()]
+            }
+            TokenTree::Ident(word) if self.tokens.get(word.span()).home.is_some() => {
+                vec![proc_macro2::Punct::new('$', proc_macro2::Spacing::Alone).into(), tree]
+            }
+            _ => vec![tree],
+        };
+        rules.into_iter().flat_map(restored).collect()
     }
 
     pub(crate) fn find_macro(&mut self, path: &syn::Path) -> Result<DefId, (Route, Failure)> {
-        let route = self.route(path);
+        let mut route = self.route(path);
+        if let [word] = &route.words[..]
+            && let Some(Expansion { of, .. }) = self.macros.expansion(word.mark)
+            && matches!(
+                self.program.def(of).kind,
+                DefKind::Macro(Macro::Rules { calls_own_macros: true, .. })
+            )
+        {
+            route
+                .words
+                .insert(0, Word { name: Name::new_static("crate"), home: Some(of.krate()), ..word.clone() });
+        }
         match self.follow_among_items(&route, Namespace::Macro) {
             Ok((Resolution::Def(def), used)) if used == route.words.len() => Ok(def),
             Ok((_, used)) => Err((route, Failure::NotAModule(used - 1))),
@@ -107,8 +133,7 @@ impl<'a> Front<'a> {
         // syn still reads `try` as a name here, but it has been a keyword since edition 2018.
         if syntax.path.is_ident("try") {
             let help = "use the `?` operator instead";
-            self.program
-                .report(Diagnostic::unnumbered(position.span, "use of deprecated `try` macro").help(help));
+            self.report(Diagnostic::unnumbered(position.span, "use of deprecated `try` macro").help(help));
             return None;
         }
         Some(Call { def, syntax, position })
@@ -126,7 +151,7 @@ impl<'a> Front<'a> {
         call: Call<'a>,
         parser: fn(ParseStream) -> syn::Result<T>,
     ) -> Option<&'a T> {
-        if self.scope.expansions >= limits::MACRO_DEPTH {
+        if self.scope.expansions >= self.reading.macro_depth {
             let message =
                 format!("recursion limit reached while expanding `{}!`", self.program.def(call.def).name);
             let level = if self.program.hir.sets_recursion_limit {
@@ -134,7 +159,7 @@ impl<'a> Front<'a> {
             } else {
                 Diagnostic::unnumbered
             };
-            let help = format!("macro calls may lead to each other {} deep", limits::MACRO_DEPTH);
+            let help = format!("macro calls may lead to each other {} deep", self.reading.macro_depth);
             self.give_up(level(call.position.span, message).help(help));
         }
         if self.has_given_up {
@@ -163,17 +188,22 @@ impl<'a> Front<'a> {
         if let Some(known) = self.macros.rules.get(&def) {
             return known.clone();
         }
-        let DefKind::Macro(Macro::Rules(text)) = &self.program.def(def).kind else { return None };
+        let DefKind::Macro(Macro::Rules { text, .. }) = &self.program.def(def).kind else { return None };
         let trees = self.tokens.lex(text, Mark::default(), &|_| Span::default()).ok()?;
-        let rules = rules::parse(&self.tokens, &trees, Span::default()).ok().map(Rc::from);
+        let rules =
+            rules::parse(&self.tokens, &trees, Span::default(), self.program.edition(def)).ok().map(Rc::from);
         self.macros.rules.insert(def, rules.clone());
         rules
     }
 
     fn expand_rules(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
         let rules = self.rules_of(call.def)?;
-        let input = tokens::trees(call.syntax.tokens.clone());
-        if self.program.is_own(call.def) && call.position.span.is_written() {
+        let mut input = tokens::trees(call.syntax.tokens.clone());
+        if self.is_old_panic(call) {
+            let marker = self.tokens.add(Token::new(call.position.generated(), Mark::default()));
+            input.insert(0, proc_macro2::Ident::new("__before_2021", marker).into());
+        }
+        if self.program.has_source(call.def) && call.position.span.is_written() {
             self.program.hir.macro_calls.push(call.position.span);
         }
         self.spend_tokens(self.tokens.size(&input), call)?;
@@ -181,11 +211,21 @@ impl<'a> Front<'a> {
         self.transcribe(rule, &captures, call)
     }
 
+    /// Before edition 2021, the lone argument of these macros is the message itself, and no format string.
+    fn is_old_panic(&self, call: Call) -> bool {
+        self.edition(self.tokens.get(call.syntax.bang_token.span).mark) < Edition::E2021
+            && call.def.is_std()
+            && matches!(self.program.def(call.def).name.as_str(), "panic" | "unreachable")
+    }
+
     fn spend_tokens(&mut self, count: usize, call: Call) -> Option<()> {
-        self.macros.tokens_handled += count;
-        if self.macros.tokens_handled > limits::MACRO_TOKENS && !self.program.is_library() {
-            let message = format!("the macros expand to more than {} tokens", limits::MACRO_TOKENS);
-            self.give_up(Diagnostic::unsupported(self.first_call(call), message));
+        self.reading.macro_tokens += count;
+        if self.reading.macro_tokens > limits::MACRO_TOKENS {
+            let limit = limits::MACRO_TOKENS * if self.is_in_snippet() { 1 } else { limits::PROJECT_FACTOR };
+            if self.reading.macro_tokens > limit {
+                let message = format!("the macros expand to more than {limit} tokens");
+                self.give_up(Diagnostic::unsupported(self.first_call(call), message));
+            }
         }
         (!self.has_given_up).then_some(())
     }

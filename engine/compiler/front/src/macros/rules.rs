@@ -2,7 +2,7 @@
 
 use super::Fragment;
 use crate::tokens::{self, Handle, Mark, Tokens, first_token, is_joint, is_punct};
-use mutarium_ir::{Diagnostic, Name, Span};
+use mutarium_ir::{Diagnostic, Edition, Name, Span};
 use proc_macro2::{Delimiter, TokenTree};
 
 pub struct Rule {
@@ -19,6 +19,8 @@ pub struct Variable {
 
 pub enum Piece {
     Token(TokenTree),
+    /// The `crate` of `$crate`.
+    Crate(TokenTree),
     Group(Delimiter, Handle, Vec<Piece>),
     /// An index into the rule's variables, and the first and last token of `$name`.
     Variable(usize, (Handle, Handle)),
@@ -41,7 +43,7 @@ fn refuse<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
     Err(Diagnostic::unnumbered(span, message))
 }
 
-pub fn parse(tokens: &Tokens, trees: &[TokenTree], name: Span) -> Parsed<Vec<Rule>> {
+pub fn parse(tokens: &Tokens, trees: &[TokenTree], name: Span, edition: Edition) -> Parsed<Vec<Rule>> {
     if trees.is_empty() {
         return refuse(name, "a macro needs at least one rule");
     }
@@ -50,7 +52,8 @@ pub fn parse(tokens: &Tokens, trees: &[TokenTree], name: Span) -> Parsed<Vec<Rul
         [TokenTree::Group(pattern), equals, arrow, TokenTree::Group(body)]
             if is_joint(equals) && is_punct(Some(equals), '=') && is_punct(Some(arrow), '>') =>
         {
-            let mut reader = Reader { tokens, variables: Vec::new(), in_pattern: true, seen: Vec::new() };
+            let mut reader =
+                Reader { tokens, edition, variables: Vec::new(), in_pattern: true, seen: Vec::new() };
             let pattern = reader.pieces(pattern)?;
             reader.check_followers(&pattern, &[])?;
             reader.in_pattern = false;
@@ -67,6 +70,7 @@ pub fn parse(tokens: &Tokens, trees: &[TokenTree], name: Span) -> Parsed<Vec<Rul
 
 struct Reader<'a> {
     tokens: &'a Tokens,
+    edition: Edition,
     variables: Vec<Variable>,
     in_pattern: bool,
     /// Each appearance of a variable so far.
@@ -94,7 +98,7 @@ impl Reader<'_> {
             let is_dollar = is_punct(Some(first), '$');
             let (piece, used) = match (first, after) {
                 (_, [TokenTree::Ident(name), ..]) if is_dollar && name == "crate" => {
-                    (Piece::Token(after[0].clone()), 1)
+                    (Piece::Crate(after[0].clone()), 1)
                 }
                 (_, [TokenTree::Ident(name), after @ ..]) if is_dollar => {
                     self.variable(first, name, after)?
@@ -137,7 +141,7 @@ impl Reader<'_> {
                 return refuse(word.span, format!("duplicate matcher binding `${}`", word.name));
             }
             (true, None, [colon, TokenTree::Ident(kind), ..]) if is_punct(Some(colon), ':') => {
-                let Some(fragment) = Fragment::named(&tokens::name(kind)) else {
+                let Some(fragment) = Fragment::named(self.edition, &tokens::name(kind)) else {
                     return refuse(word.span, format!("invalid fragment specifier `{kind}`"));
                 };
                 self.variables.push(Variable { name: word.name, mark: word.mark, fragment });
@@ -176,7 +180,7 @@ impl Reader<'_> {
 
     fn may_be_empty(&self, piece: &Piece) -> bool {
         match piece {
-            Piece::Token(_) | Piece::Group(..) => false,
+            Piece::Token(_) | Piece::Crate(_) | Piece::Group(..) => false,
             Piece::Variable(index, _) => self.variables[*index].fragment == Fragment::Visibility,
             Piece::Repetition(repetition) => repetition.operator != '+',
         }
@@ -188,7 +192,7 @@ impl Reader<'_> {
         for (index, piece) in pieces.iter().enumerate() {
             let followers = || self.first_of(&pieces[index + 1..], after);
             match piece {
-                Piece::Token(_) => {}
+                Piece::Token(_) | Piece::Crate(_) => {}
                 Piece::Group(_, _, inside) => self.check_followers(inside, &[])?,
                 Piece::Repetition(repetition) => {
                     let mut followers = followers();
@@ -221,7 +225,7 @@ impl Reader<'_> {
         let mut found = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             match piece {
-                Piece::Token(tree) => {
+                Piece::Token(tree) | Piece::Crate(tree) => {
                     let trees = pieces[index..].iter().take(3).map_while(|piece| match piece {
                         Piece::Token(tree) => Some(tree.clone()),
                         _ => None,

@@ -17,7 +17,7 @@ struct Transcriber<'f, 'a> {
     run: u32,
     /// Each mark in the macro's body, with what it becomes.
     marks: Vec<(Mark, Mark)>,
-    /// A library macro has no text in the sources, so all its tokens share this token and handle.
+    /// A macro of an image has no text in the sources, so all its tokens share this token and handle.
     generated: Option<(Token, Handle)>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Front<'a> {
         captures: &[Capture],
         call: Call<'a>,
     ) -> Option<Vec<TokenTree>> {
-        let (run, is_own) = (self.tokens.new_run(), self.program.is_own(call.def));
+        let (run, has_source) = (self.tokens.new_run(), self.program.has_source(call.def));
         let mut transcriber = Transcriber {
             front: self,
             call,
@@ -39,7 +39,7 @@ impl<'a> Front<'a> {
             marks: Vec::new(),
             generated: None,
         };
-        if !is_own {
+        if !has_source {
             let token = Token::new(call.position.generated(), transcriber.marked(Mark::default()));
             transcriber.generated = Some((token, transcriber.front.tokens.add(token)));
         }
@@ -101,6 +101,13 @@ impl<'f> Transcriber<'f, '_> {
             let start = output.len();
             match piece {
                 Piece::Token(tree) => output.push(self.copy(tree, false)),
+                Piece::Crate(tree) => {
+                    let mut word = self.copy(tree, false);
+                    let token =
+                        Token { home: Some(self.call.def.krate()), ..self.front.tokens.get(word.span()) };
+                    word.set_span(self.front.tokens.add(token));
+                    output.push(word);
+                }
                 Piece::Group(delimiter, handle, pieces) => {
                     let mut inside = Vec::with_capacity(pieces.len());
                     self.write(pieces, &mut inside)?;

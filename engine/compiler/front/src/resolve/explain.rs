@@ -12,7 +12,7 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Span};
 const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
     libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
     serde_json test_case thiserror tokio unicode_segmentation";
-const MISSING_MACROS: &str = "env option_env include include_bytes include_str is_x86_feature_detected try";
+const MISSING_MACROS: &str = "is_x86_feature_detected";
 /// What a path should name where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
@@ -118,13 +118,13 @@ impl Front<'_> {
         }
         let word = |index: usize| (route.words[index].span, &route.words[index].name);
         match failure {
-            Failure::Reported => {}
+            Failure::Reported(cause) => self.need(word(0).0, cause),
             Failure::Missing(index, container) => self.report_missing(route, index, container, expected),
             Failure::Private(index, def) => {
                 let (span, name) = word(index);
                 let mut error =
                     Diagnostic::error("E0603", span, format!("{} `{name}` is private", self.describe(def)));
-                if self.program.is_own(def) {
+                if self.program.has_source(def) {
                     let is_constructor = matches!(self.program.def(def).kind, DefKind::Variant(_));
                     let help = if is_constructor {
                         "put `pub` before each of its fields"
@@ -195,26 +195,27 @@ impl Front<'_> {
         let lacks = |owner: &str| self.program.library_lacks(owner, name);
         let module_lacks = |def: DefId| {
             let own_name = &self.program.def(def).name;
-            !self.program.is_own(def)
+            def.is_std()
                 && (lacks(&self.module_path(def)) || lacks(&format!("std::{own_name}")) || lacks(own_name))
         };
         let is_macro = is_last && matches!(expected, Expected::Macro(_));
         let is_lacking = match container {
-            None if (!is_last || expected == Expected::Import) && is_listed(KNOWN_CRATES, name) => {
+            None if (!is_last || expected == Expected::Import)
+                && is_listed(KNOWN_CRATES, name)
+                && self.is_in_snippet() =>
+            {
                 return Some(format!("other crates, such as `{name}`"));
             }
             None if is_macro => is_listed(MISSING_MACROS, name),
             None => lacks("std::prelude::v1") || globs.iter().any(|&module| module_lacks(module)),
-            Some(def) => {
-                module_lacks(def)
-                    || (is_macro && !self.program.is_own(def) && is_listed(MISSING_MACROS, name))
-            }
+            Some(def) => module_lacks(def) || (is_macro && def.is_std() && is_listed(MISSING_MACROS, name)),
         };
         is_lacking.then(|| {
             format!(
-                "`{}{}`: it is not in their standard library",
+                "`{}{}`{}",
                 route.text(index + 1),
-                if is_macro { "!" } else { "" }
+                if is_macro { "!" } else { "" },
+                if self.is_in_snippet() { ": it is not in their standard library" } else { "" }
             )
         })
     }

@@ -1,11 +1,11 @@
 //! `use` declarations. Each is resolved when a lookup first needs it, so their order does not matter.
 
-use super::{Expected, Failure, Namespace, Route};
+use super::{Cause, Expected, Failure, Namespace, Route};
 use crate::tokens::{Mark, Word};
 use crate::{Front, Scope};
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::Resolution;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Name, limits};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Name, limits};
 use syn::UseTree;
 
 index_vec::define_index_type! { pub struct ImportId = u32; }
@@ -20,6 +20,8 @@ pub(super) struct Import {
     pub visibility: Visibility,
     /// What the import brings in each namespace.
     targets: [Target; 3],
+    /// Why it brings nothing, if it leads to something that is left out.
+    pub cause: Option<Cause>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,7 @@ impl Front<'_> {
                     name: Name::new_static("self"),
                     span: self.tokens.span(group.brace_token.span.join()),
                     mark: Mark::default(),
+                    home: None,
                 };
                 (Some(word.clone()), Some(Word { name: Name::new_static("_"), ..word }))
             }
@@ -92,6 +95,11 @@ impl Front<'_> {
             return self
                 .unnumbered(name.span, format!("this import needs a name, as in `{} as name`", name.name));
         }
+        // In edition 2015, the path of an import starts at the root.
+        route.is_global |= route.words.first().is_some_and(|first| {
+            self.edition(first.mark) == Edition::E2015
+                && !matches!(first.name.as_str(), "self" | "super" | "crate")
+        });
         let import = self.modules.imports.next_idx();
         let extras = self.modules.extras(self.scope.module);
         match &name {
@@ -106,8 +114,24 @@ impl Front<'_> {
             is_module_only,
             visibility,
             targets,
+            cause: None,
         });
         added.push(import);
+    }
+
+    /// Acts as a private glob import of the module.
+    pub(crate) fn import_all_of(&mut self, module: DefId) {
+        let source = Target::Resolved(Binding { def: module, visibility: Visibility::Public });
+        let import = self.modules.imports.push(Import {
+            scope: self.scope,
+            route: Route::default(),
+            name: None,
+            is_module_only: true,
+            visibility: self.private(),
+            targets: [source, Target::Failed, Target::Failed],
+            cause: None,
+        });
+        self.modules.extras(self.scope.module).globs.push(import);
     }
 
     /// What an import brings in one namespace, or for a glob its module or enum.
@@ -144,7 +168,7 @@ impl Front<'_> {
         if self.modules.import_depth >= limits::IMPORT_DEPTH {
             let message = format!("more than {} imports lead to each other", limits::IMPORT_DEPTH);
             self.give_up(Diagnostic::unsupported(route.words[0].span, message));
-            return Err(Failure::Reported);
+            return Err(Failure::Reported(self.modules.last()));
         }
         // No import can lead to itself, in any namespace.
         let targets = std::mem::replace(&mut import.targets, [Target::Resolving; 3]);
@@ -163,13 +187,18 @@ impl Front<'_> {
         self.modules.import_depth -= 1;
         self.scope = outer;
         self.modules.imports[id].targets = targets;
+        if let Err(Failure::Reported(cause)) = followed {
+            self.modules.imports[id].cause = Some(cause);
+        }
         followed
     }
 
     fn source_visibility(&mut self, route: &Route, def: DefId, namespace: Namespace) -> Visibility {
         let (last, prefix) = route.words.split_last().expect("a route has a word");
         let prefix = Route { is_global: route.is_global, words: prefix.to_vec() };
-        let found = if prefix.words.is_empty() {
+        let found = if prefix.words.is_empty() && prefix.is_global {
+            self.find_in(self.root(), &last.name, namespace)
+        } else if prefix.words.is_empty() {
             self.find_in_scope(last, namespace, 0)
         } else if let Ok((Resolution::Def(module), _)) = self.follow_among_items(&prefix, Namespace::Type) {
             self.find_in(module, &last.name, namespace)
@@ -201,9 +230,12 @@ impl Front<'_> {
             let Some(name) = import.name.clone() else { continue };
             if let Some(binding) = targets.iter().flatten().next() {
                 self.check_importable(binding.def, &name);
+                if targets[0].is_none() && binding.def.is_std() {
+                    self.note_missing_namesake(binding.def, module, &name);
+                }
                 // The library passes on its `#[internal]` items, which stay internal.
                 if targets.iter().flatten().all(|binding| binding.visibility != visibility)
-                    && !self.program.is_library()
+                    && !self.is_in_std()
                 {
                     let code = if targets[0].is_some() { "E0365" } else { "E0364" };
                     self.error(
@@ -246,6 +278,16 @@ impl Front<'_> {
         }
     }
 
+    /// `use std::env` brings the macro, and under rustc a module too.
+    fn note_missing_namesake(&mut self, imported: DefId, module: DefId, name: &Word) {
+        let original = &self.program.def(imported).name;
+        if self.builtin_name(imported).is_some() && self.program.library_lacks("std", original) {
+            let cause = self.refusal(name.span, &format!("`std::{original}`"));
+            self.modules.add_cause(cause);
+            self.modules.mark_failed(module, name.name.clone());
+        }
+    }
+
     fn report_import(&mut self, id: ImportId) {
         let import = &self.modules.imports[id];
         let (route, scope, name) = (import.route.clone(), import.scope, import.name.clone());
@@ -268,9 +310,11 @@ impl Front<'_> {
         }
     }
 
-    /// Whether the name may come from an import that is yet to fail, as a crate's attribute macro would.
+    /// Whether the name may be an attribute macro: of a dependency, or from an import that is yet to fail.
     pub(crate) fn is_unknown_import(&self, name: &Name) -> bool {
         let extras = self.modules.extras.get(&self.scope.module);
-        extras.is_some_and(|extras| extras.pending.contains_key(name) || extras.failed.contains(name))
+        !self.plan().dependencies.is_empty()
+            || extras
+                .is_some_and(|extras| extras.pending.contains_key(name) || extras.failed.contains_key(name))
     }
 }

@@ -10,14 +10,14 @@ mod suggest;
 pub use explain::Expected;
 pub use imports::ImportId;
 pub use lexical::{Lexical, Meaning};
-pub use modules::Modules;
+pub use modules::{Cause, Modules};
 pub use suggest::suggest_similar;
 
 use crate::Front;
 use crate::tokens::Word;
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::hir::{Primitive, Resolution};
-use mutarium_ir::{DefId, DefKind, FloatTy, IntTy, Lang};
+use mutarium_ir::{CrateId, DefId, DefKind, Edition, FloatTy, IntTy, Lang};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -50,7 +50,7 @@ pub enum Failure {
     MisplacedKeyword(usize),
     AboveRoot(usize),
     /// The name may come from an import or a macro call whose error has been reported.
-    Reported,
+    Reported(Cause),
 }
 
 /// The outcome of looking for one name in one place.
@@ -58,7 +58,7 @@ pub enum Failure {
 pub enum Found {
     Binding(Binding),
     Ambiguous,
-    Unknowable,
+    Unknowable(Cause),
     Nothing,
 }
 
@@ -124,12 +124,9 @@ impl Front<'_> {
     ) -> Result<Option<Resolution>, Failure> {
         let word = &route.words[0];
         let def = match (word.name.as_str(), namespace) {
-            _ if route.is_global => self
-                .external_crate(&word.name)
-                .filter(|_| namespace == Namespace::Type)
-                .ok_or(Failure::Missing(0, None))?,
-            ("crate", Namespace::Type) if self.is_library_mark(word.mark) => self.program.library_root(),
-            ("crate", Namespace::Type) => self.program.root(),
+            _ if route.is_global => self.start_globally(word, namespace)?,
+            ("crate", Namespace::Type) if self.is_library_mark(word.mark) => CrateId::STD.root(),
+            ("crate", Namespace::Type) => word.home.unwrap_or(self.reading.id).root(),
             ("self", Namespace::Type) => self.named_module(self.scope.module),
             ("super", Namespace::Type) => self.module_above(self.named_module(self.scope.module), 0)?,
             _ => match self.find_in_scope(word, namespace, declared) {
@@ -139,7 +136,7 @@ impl Front<'_> {
                 found => {
                     return match primitive(&word.name).filter(|_| namespace == Namespace::Type) {
                         Some(primitive) => Ok(Some(Resolution::Primitive(primitive))),
-                        None if matches!(found, Found::Unknowable) => Err(Failure::Reported),
+                        None if let Found::Unknowable(cause) = found => Err(Failure::Reported(cause)),
                         None => Err(Failure::Missing(0, None)),
                     };
                 }
@@ -156,11 +153,22 @@ impl Front<'_> {
             .ok_or(Failure::AboveRoot(index))
     }
 
-    fn external_crate(&self, name: &str) -> Option<DefId> {
-        match name {
-            "std" | "core" => Some(self.program.library_root()),
-            "alloc" if self.program.is_library() => Some(self.program.root()),
-            _ => self.modules.crates.get(name).copied(),
+    /// The first word of `::a::b` names a crate, or in edition 2015 anything at the root.
+    fn start_globally(&mut self, word: &Word, namespace: Namespace) -> Result<DefId, Failure> {
+        let at_root = match self.edition(word.mark) {
+            Edition::E2015 => self.find_in(self.root(), &word.name, namespace),
+            _ => Found::Nothing,
+        };
+        match at_root {
+            Found::Binding(binding) => Ok(binding.def),
+            Found::Ambiguous => Err(Failure::Ambiguous(0)),
+            _ if namespace == Namespace::Type
+                && let Some(root) = self.external_crate(word) =>
+            {
+                Ok(root)
+            }
+            Found::Unknowable(cause) => Err(Failure::Reported(cause)),
+            Found::Nothing => Err(Failure::Missing(0, None)),
         }
     }
 
@@ -181,28 +189,47 @@ impl Front<'_> {
             }
             match self.find_in(module, &word.name, namespace) {
                 Found::Nothing => {}
-                Found::Unknowable => outcome = Found::Unknowable,
+                // An import that has failed still hides the prelude.
+                found @ Found::Unknowable(_) if !self.is_failed_name(module, &word.name) => outcome = found,
                 found => return found,
             }
             next = block.map(|block| block.outer);
         }
-        if let Some(def) = self.external_crate(&word.name).filter(|_| namespace == Namespace::Type) {
+        if namespace == Namespace::Type
+            && let Some(def) = self.external_crate(word)
+        {
             return Found::Binding(Binding { def, visibility: Visibility::Public });
         }
-        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
-        for module in self.prelude().into_iter().chain(exported_macros) {
-            if let found @ Found::Binding(_) = self.find_in(module, &word.name, namespace) {
-                return found;
+        let is_macro = namespace == Namespace::Macro;
+        let used = if is_macro { self.reading.macro_sources.clone() } else { Vec::new() };
+        for module in used.into_iter().chain(self.prelude()).chain(is_macro.then(|| CrateId::STD.root())) {
+            match self.find_in(module, &word.name, namespace) {
+                found @ Found::Binding(binding)
+                    if binding.visibility == Visibility::Public || module.is_std() =>
+                {
+                    return found;
+                }
+                found @ Found::Unknowable(_) => outcome = found,
+                Found::Binding(_) | Found::Ambiguous | Found::Nothing => {}
             }
         }
         outcome
+    }
+
+    fn is_failed_name(&self, module: DefId, name: &str) -> bool {
+        self.modules.extras.get(&module).is_some_and(|extras| extras.failed.contains_key(name))
     }
 
     /// The item of this name that a pattern could mean. If there is none, the name is a new binding.
     pub(crate) fn item_for_pattern(&mut self, word: &Word) -> Option<DefId> {
         match self.find_in_scope(word, Namespace::Value, 0) {
             Found::Binding(binding) => Some(binding.def),
-            Found::Ambiguous | Found::Unknowable | Found::Nothing => None,
+            // It looks like a constant or a variant, which would not match everything as a binding does.
+            Found::Unknowable(cause) if word.name.starts_with(char::is_uppercase) => {
+                self.need(word.span, cause);
+                None
+            }
+            Found::Ambiguous | Found::Unknowable(_) | Found::Nothing => None,
         }
     }
 
@@ -210,7 +237,7 @@ impl Front<'_> {
     fn prelude(&self) -> Option<DefId> {
         self.program.lang_items.get(Lang::Prelude as usize).copied().or_else(|| {
             let child = |module, name| Some(self.declared_in(module, name, Namespace::Type)?.def);
-            Lang::Prelude.path().split("::").try_fold(self.program.root(), child)
+            Lang::Prelude.path().split("::").try_fold(CrateId::STD.root(), child)
         })
     }
 
@@ -235,7 +262,7 @@ impl Front<'_> {
                 Found::Binding(binding) if self.may_use(binding.visibility, &words[0]) => binding.def,
                 Found::Binding(binding) => return Err(Failure::Private(index, binding.def)),
                 Found::Ambiguous => return Err(Failure::Ambiguous(index)),
-                Found::Unknowable => return Err(Failure::Reported),
+                Found::Unknowable(cause) => return Err(Failure::Reported(cause)),
                 Found::Nothing if matches!(self.program.def(current).kind, DefKind::Adt(_)) => {
                     return Ok((Resolution::Def(current), index));
                 }

@@ -6,7 +6,7 @@ use crate::Front;
 use index_vec::IndexVec;
 use mutarium_ir::def::{Binding, Module, Shape, Visibility};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Name, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Modules {
@@ -16,8 +16,13 @@ pub struct Modules {
     pub(super) query: u32,
     pub(super) import_depth: u32,
     declared_at: FxHashMap<(DefId, Namespace, Name), Span>,
-    /// The names that `extern crate` gives at the root, which every module sees.
-    pub crates: FxHashMap<Name, DefId>,
+    /// Every error so far, and every use of something that is left out.
+    causes: IndexVec<Cause, Diagnostic>,
+}
+
+index_vec::define_index_type! {
+    /// Why a name may be missing.
+    pub struct Cause = u32;
 }
 
 /// What one of the crate's modules has besides the bindings in its definition.
@@ -28,9 +33,9 @@ pub(super) struct Extras {
     pub globs: Vec<ImportId>,
     /// `use Trait as _`
     pub unnamed: Vec<Binding>,
-    pub failed: FxHashSet<Name>,
+    pub failed: FxHashMap<Name, Cause>,
     /// A glob or a macro call has failed, so any name could be missing for that reason.
-    pub is_incomplete: bool,
+    pub incomplete: Option<Cause>,
     pub block: Option<Block>,
 }
 
@@ -58,12 +63,33 @@ impl Modules {
         self.extras.entry(module).or_default()
     }
 
-    pub fn mark_incomplete(&mut self, module: DefId) {
-        self.extras(module).is_incomplete = true;
+    pub fn add_cause(&mut self, cause: Diagnostic) -> Cause {
+        self.causes.push(cause)
     }
 
+    pub fn cause(&self, cause: Cause) -> &Diagnostic {
+        &self.causes[cause]
+    }
+
+    pub(super) fn last(&self) -> Cause {
+        self.causes.last_idx()
+    }
+
+    /// Only for use after a failure.
+    pub fn last_cause(&self) -> &Diagnostic {
+        self.cause(self.last())
+    }
+
+    /// For the last cause that has come up, any name may be missing from the module.
+    pub fn mark_incomplete(&mut self, module: DefId) {
+        let cause = self.last();
+        self.extras(module).incomplete.get_or_insert(cause);
+    }
+
+    /// For the last cause that has come up, this name is missing from the module.
     pub fn mark_failed(&mut self, module: DefId, name: Name) {
-        self.extras(module).failed.insert(name);
+        let cause = self.last();
+        self.extras(module).failed.insert(name, cause);
     }
 }
 
@@ -100,7 +126,7 @@ impl Front<'_> {
         }
     }
 
-    pub(super) fn declared_in(&self, module: DefId, name: &str, namespace: Namespace) -> Option<Binding> {
+    pub(crate) fn declared_in(&self, module: DefId, name: &str, namespace: Namespace) -> Option<Binding> {
         let def = self.program.def(module);
         let public = |def| Binding { def, visibility: Visibility::Public };
         let is_in_namespace = |&member: &DefId| match (&self.program.def(member).kind, namespace) {
@@ -110,7 +136,7 @@ impl Front<'_> {
         };
         match &def.kind {
             DefKind::Module(module) => table(module, namespace).get(name).copied(),
-            DefKind::Adt(adt) if self.program.is_own(module) && adt.is_enum => {
+            DefKind::Adt(adt) if self.program.has_source(module) && adt.is_enum => {
                 self.collector.variant(module, name).filter(is_in_namespace).map(public)
             }
             DefKind::Adt(adt) => {
@@ -126,6 +152,12 @@ impl Front<'_> {
                 .find(is_in_namespace)
                 .map(public),
         }
+    }
+
+    /// Whether the module has a type or a module of this name, or an import that may bring one.
+    pub(crate) fn is_named_in(&self, module: DefId, name: &Name) -> bool {
+        self.declared_in(module, name, Namespace::Type).is_some()
+            || self.modules.extras.get(&module).is_some_and(|extras| extras.pending.contains_key(name))
     }
 
     /// Gives a name its meaning in a module. Returns where it was declared before, if it was.
@@ -185,16 +217,19 @@ impl Front<'_> {
         if let Some(binding) = self.declared_in(module, name, namespace) {
             return Found::Binding(binding);
         }
-        let Some(extras) = self.modules.extras.get(&module) else { return Found::Nothing };
-        if extras.failed.contains(name) {
-            return Found::Unknowable;
+        let Some(extras) = self.modules.extras.get(&module) else {
+            return self.left_out_of_image(module, name);
+        };
+        if let Some(&cause) = extras.failed.get(name) {
+            return Found::Unknowable(cause);
         }
-        let mut outcome = if extras.is_incomplete { Found::Unknowable } else { Found::Nothing };
+        let mut outcome = extras.incomplete.map_or(Found::Nothing, Found::Unknowable);
         let globs = extras.globs.len();
         for import in extras.pending.get(name).cloned().unwrap_or_default() {
             if let Some(binding) = self.import_target(import, namespace) {
                 return Found::Binding(binding);
             }
+            outcome = self.modules.imports[import].cause.map_or(outcome, Found::Unknowable);
         }
         if globs == 0
             || searched.contains(&module)
@@ -205,7 +240,12 @@ impl Front<'_> {
         searched.push(module);
         for index in 0..globs {
             let glob = self.modules.extras[&module].globs[index];
-            let Some(source) = self.import_target(glob, Namespace::Type) else { continue };
+            let Some(source) = self.import_target(glob, Namespace::Type) else {
+                if let (Found::Nothing, Some(cause)) = (outcome, self.modules.imports[glob].cause) {
+                    outcome = Found::Unknowable(cause);
+                }
+                continue;
+            };
             let found = match self.find_avoiding(source.def, name, namespace, searched) {
                 Found::Binding(binding) if !self.program.is_visible(binding.visibility, module) => continue,
                 Found::Binding(binding) => {
@@ -228,6 +268,18 @@ impl Front<'_> {
             };
         }
         outcome
+    }
+
+    fn left_out_of_image(&mut self, module: DefId, name: &Name) -> Found {
+        let DefKind::Module(Module { left_out, .. }) = &self.program.def(module).kind else {
+            return Found::Nothing;
+        };
+        let Some((_, reason)) = left_out.iter().find(|(lacked, _)| lacked == name || lacked.is_empty())
+        else {
+            return Found::Nothing;
+        };
+        let message = format!("`{}::{name}` is left out: {reason}", self.module_path(module));
+        Found::Unknowable(self.modules.add_cause(Diagnostic::unsupported(Span::default(), message)))
     }
 
     /// The module and all that its globs lead to.

@@ -1,21 +1,22 @@
-//! What later stages need from name resolution: the traits in scope, and the library's names and lang items.
+//! What later stages need from name resolution: the traits in scope, the names of an image, and the lang items.
 
 use super::{Found, Namespace};
 use crate::Front;
-use mutarium_ir::{DefId, DefKind, Lang, Name, Span};
+use crate::syntax::is_listed;
+use mutarium_ir::def::Binding;
+use mutarium_ir::{CrateId, DefId, DefKind, Edition, Lang, Name, Span};
 use std::rc::Rc;
+
+const PRELUDE_SINCE_2021: &str = "TryFrom TryInto FromIterator";
 
 impl Front<'_> {
     fn own_modules(&self) -> Vec<DefId> {
-        self.program
-            .own_defs()
-            .filter(|&def| matches!(self.program.def(def).kind, DefKind::Module(_)))
-            .collect()
+        let defs = self.program.defs_of(self.reading.id);
+        defs.filter(|&def| matches!(self.program.def(def).kind, DefKind::Module(_))).collect()
     }
 
-    /// Turns the library's glob imports into plain bindings, since its image has no globs, and finds the lang items.
-    /// Returns false if a lang item is missing.
-    pub(crate) fn publish_library(&mut self) -> bool {
+    /// Writes into each module all that another crate can find there, since an image has no imports.
+    pub(crate) fn publish_names(&mut self) {
         for module in self.own_modules() {
             for namespace in Namespace::OF_ITEMS {
                 for name in self.candidate_names(module, namespace) {
@@ -24,7 +25,43 @@ impl Front<'_> {
                     }
                 }
             }
+            // No code can spell these names.
+            for (number, binding) in self.unnamed_imports(module).into_iter().enumerate() {
+                self.bind(module, Namespace::Type, format!("_ {number}").into(), binding, Span::default());
+            }
+            let left_out = self.left_out_names(module);
+            if let DefKind::Module(tables) = &mut self.program.def_mut(module).kind {
+                tables.left_out = left_out;
+            }
         }
+    }
+
+    /// Named ones first, in a fixed order.
+    fn left_out_names(&mut self, module: DefId) -> Vec<(Name, String)> {
+        let mut names = Vec::new();
+        for source in self.glob_sources(module) {
+            if let DefKind::Module(tables) = &self.program.def(source).kind {
+                names.extend(tables.left_out.iter().cloned());
+            }
+            let Some(extras) = self.modules.extras.get(&source) else { continue };
+            let failed = extras.failed.iter().map(|(name, &cause)| (name.clone(), cause));
+            let causes = failed.chain(extras.incomplete.map(|cause| (Name::default(), cause)));
+            names.extend(causes.map(|(name, cause)| (name, self.modules.cause(cause).as_reason())));
+        }
+        names.sort_by(|one, other| other.cmp(one));
+        names
+    }
+
+    /// What `use Trait as _` brings, in the module or through its globs.
+    fn unnamed_imports(&mut self, module: DefId) -> Vec<Binding> {
+        let sources = self.glob_sources(module);
+        let all =
+            sources.iter().filter_map(|source| self.modules.extras.get(source)).flat_map(|it| &it.unnamed);
+        all.copied().filter(|binding| self.program.is_visible(binding.visibility, module)).collect()
+    }
+
+    /// Returns false if one is missing.
+    pub(crate) fn find_lang_items(&mut self) -> bool {
         let mut items = Vec::new();
         for item in Lang::ALL {
             items.extend(self.library_item(item.path().split("::"), Span::default()));
@@ -39,7 +76,7 @@ impl Front<'_> {
         path: impl IntoIterator<Item = &'p str>,
         span: Span,
     ) -> Option<DefId> {
-        let mut def = self.program.library_root();
+        let mut def = CrateId::STD.root();
         for name in path {
             let found =
                 Namespace::OF_ITEMS.into_iter().find_map(|namespace| self.declared_in(def, name, namespace));
@@ -60,14 +97,7 @@ impl Front<'_> {
                 defs.push(binding.def);
             }
         }
-        for source in self.glob_sources(module) {
-            let unnamed = self.modules.extras.get(&source).into_iter().flat_map(|extras| &extras.unnamed);
-            defs.extend(
-                unnamed
-                    .filter(|binding| self.program.is_visible(binding.visibility, module))
-                    .map(|binding| binding.def),
-            );
-        }
+        defs.extend(self.unnamed_imports(module).iter().map(|binding| binding.def));
         defs.retain(|&def| self.program.is_trait(def));
         defs
     }
@@ -78,9 +108,13 @@ impl Front<'_> {
             traits.dedup();
             Rc::<[DefId]>::from(traits)
         };
-        let prelude = sorted(self.traits_named_in(self.program.lang(Lang::Prelude)));
+        let mut prelude = self.traits_named_in(self.program.lang(Lang::Prelude));
         // Paths from the library's macros and from desugarings are looked up from the library's root.
-        self.program.hir.traits_in_scope.insert(self.program.library_root(), prelude.clone());
+        self.program.hir.traits_in_scope.insert(CrateId::STD.root(), sorted(prelude.clone()));
+        if self.plan().edition < Edition::E2021 {
+            prelude.retain(|&def| !is_listed(PRELUDE_SINCE_2021, &self.program.def(def).name));
+        }
+        let prelude = sorted(prelude);
         for module in self.own_modules() {
             let mut traits = self.traits_named_in(module);
             let outer = self

@@ -4,7 +4,7 @@ use super::Namespace;
 use super::modules::table;
 use crate::Front;
 use mutarium_ir::def::{Binding, Visibility};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Name};
+use mutarium_ir::{CrateId, DefId, DefKind, Diagnostic, Name};
 
 const TYPES_ELSEWHERE: [(&str, &str); 8] = [
     ("int", "i32"),
@@ -51,7 +51,7 @@ impl Front<'_> {
             return error.help(format!("did you mean `{rust}`?"));
         }
         let blocks = self.enclosing_modules().into_iter();
-        let exported_macros = (namespace == Namespace::Macro).then(|| self.program.library_root());
+        let exported_macros = (namespace == Namespace::Macro).then(|| CrateId::STD.root());
         for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
             names.extend(self.candidate_names(module, namespace));
         }
@@ -78,7 +78,7 @@ impl Front<'_> {
 
     /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
     fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
-        for (root, prefix) in [(self.program.root(), "crate"), (self.program.library_root(), "std")] {
+        for (root, prefix) in [(self.root(), "crate"), (CrateId::STD.root(), "std")] {
             let (mut queue, mut done) = (vec![(root, prefix.to_string())], 0);
             let mut seen = rustc_hash::FxHashSet::default();
             while let Some((module, path)) = queue.get(done).cloned() {
@@ -93,11 +93,11 @@ impl Front<'_> {
                 }
                 let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
                 let is_searched = |binding: &Binding| {
-                    let is_own = self.program.is_own(binding.def);
+                    let is_std = binding.def.is_std();
                     is_visible(binding.visibility)
                         && match &self.program.def(binding.def).kind {
-                            DefKind::Adt(adt) => adt.is_enum && is_own,
-                            kind => matches!(kind, DefKind::Module(_)) && is_own == self.program.is_own(root),
+                            DefKind::Adt(adt) => adt.is_enum && !is_std,
+                            kind => matches!(kind, DefKind::Module(_)) && is_std == root.is_std(),
                         }
                 };
                 let children =

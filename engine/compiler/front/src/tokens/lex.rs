@@ -3,7 +3,7 @@
 use super::malformed::{explain, is_foreign_space};
 use super::{Mark, Position, Token, Tokens, nesting};
 use mutarium_ir::source::SourceFile;
-use mutarium_ir::{Diagnostic, Origin, Span, limits};
+use mutarium_ir::{Diagnostic, Edition, Origin, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -15,6 +15,7 @@ const OPERATORS: [&str; 25] = [
 
 struct Lexer<'a> {
     tokens: &'a mut Tokens,
+    edition: Edition,
     text: &'a str,
     /// Only for ASCII text, where a column is a number of bytes.
     line_starts: Option<Vec<usize>>,
@@ -25,7 +26,7 @@ struct Lexer<'a> {
 }
 
 impl Tokens {
-    pub fn lex_file(&mut self, file: &SourceFile) -> Result<Vec<TokenTree>, Diagnostic> {
+    pub fn lex_file(&mut self, file: &SourceFile, edition: Edition) -> Result<Vec<TokenTree>, Diagnostic> {
         let text = without_preamble(&file.text);
         let start = file.start + (file.text.len() - text.len()) as u32;
         let locate = |range: Range<usize>| Span {
@@ -33,12 +34,23 @@ impl Tokens {
             end: start + range.end as u32,
             origin: Origin::Written,
         };
-        self.lex(text, Mark::default(), &locate)
+        self.lex_in(edition, text, Mark::default(), &locate)
+    }
+
+    /// For text that the compiler has made.
+    pub fn lex(
+        &mut self,
+        text: &str,
+        mark: Mark,
+        locate: &dyn Fn(Range<usize>) -> Span,
+    ) -> Result<Vec<TokenTree>, Diagnostic> {
+        self.lex_in(Edition::default(), text, mark, locate)
     }
 
     /// `locate` gives the span for a range of the text.
-    pub fn lex(
+    pub fn lex_in(
         &mut self,
+        edition: Edition,
         text: &str,
         mark: Mark,
         locate: &dyn Fn(Range<usize>) -> Span,
@@ -60,7 +72,8 @@ impl Tokens {
         }
         let stream = parse(text)?;
         let has_returns = text.contains('\r');
-        Lexer { tokens: self, text, line_starts, has_returns, locate, mark, count: 0 }.adopt(stream, 0)
+        Lexer { tokens: self, edition, text, line_starts, has_returns, locate, mark, count: 0 }
+            .adopt(stream, 0)
     }
 }
 
@@ -143,6 +156,9 @@ impl Lexer<'_> {
             };
             tree.set_span(self.tokens.add(token));
             adopted.push(tree);
+        }
+        if self.edition < Edition::E2021 {
+            self.tokens.modernise(&mut adopted, self.edition);
         }
         Ok(adopted)
     }

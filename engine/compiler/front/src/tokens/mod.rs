@@ -3,6 +3,7 @@
 //! proc-macro2 has no hygiene, and syn keeps nothing of a token but its text and span. So the span serves as a
 //! handle. It points into a blank text, called a ruler, and its column there is an index into a table of tokens.
 
+mod editions;
 mod lex;
 mod malformed;
 mod nesting;
@@ -10,7 +11,7 @@ mod nesting;
 pub use nesting::too_deep;
 
 use crate::macros::Fragment;
-use mutarium_ir::{Name, Span};
+use mutarium_ir::{CrateId, Name, Span};
 use proc_macro2::{Delimiter, Group, Ident, LineColumn, Literal, Spacing, TokenTree};
 use smol_str::ToSmolStr;
 
@@ -64,7 +65,9 @@ pub struct Token {
     pub touches_next: bool,
     /// The same for a group's opening bracket.
     pub touches_inside: bool,
-    /// A semicolon or parentheses that an expansion has only because syn could not parse it otherwise.
+    /// For a `crate` that stands for `$crate`, the crate of the macro that wrote it.
+    pub home: Option<CrateId>,
+    /// A semicolon, a `dyn` or parentheses that are there only because syn could not parse the code otherwise.
     pub is_only_for_syn: bool,
 }
 
@@ -80,6 +83,8 @@ pub struct Word {
     pub name: Name,
     pub span: Span,
     pub mark: Mark,
+    /// As in [`Token`].
+    pub home: Option<CrateId>,
 }
 
 #[derive(Default)]
@@ -181,13 +186,13 @@ impl Tokens {
 
     pub fn word(&self, ident: &Ident) -> Word {
         let token = self.get(ident.span());
-        Word { name: name(ident), span: token.span, mark: token.mark }
+        Word { name: name(ident), span: token.span, mark: token.mark, home: token.home }
     }
 
     pub fn lifetime(&self, lifetime: &syn::Lifetime) -> Word {
-        let Word { name, span, mark } = self.word(&lifetime.ident);
-        let span = Span { start: self.span(lifetime.apostrophe).start, ..span };
-        Word { name: smol_str::format_smolstr!("'{name}"), span, mark }
+        let word = self.word(&lifetime.ident);
+        let span = Span { start: self.span(lifetime.apostrophe).start, ..word.span };
+        Word { name: smol_str::format_smolstr!("'{}", word.name), span, ..word }
     }
 }
 

@@ -106,6 +106,7 @@ fn first_too_deep(tokens: &Tokens, trees: &[TokenTree], base: u32) -> Option<Spa
                 }
                 // Attributes stand side by side, so their brackets do not count as a link in a chain.
                 '#' => cost = cost.saturating_sub(LINK).max(base),
+                '!' if is_punct(previous, '#') => {}
                 ':' if in_use => cost += PREFIX,
                 ':' | '\'' => {}
                 '@' => cost += PREFIX,

@@ -3,6 +3,7 @@
 //! A list of lengths would cost nearly a byte a record after compression, so only pages have lengths. Within a
 //! page each record ends with [`END`], which compresses to almost nothing.
 
+use bytes::Bytes;
 use memchr::{memchr, memchr_iter};
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -47,7 +48,7 @@ pub struct Column<T> {
 
 /// A page is split into records on first use, so that opening the library touches little memory.
 struct Page<T> {
-    bytes: &'static [u8],
+    bytes: Bytes,
     records: OnceCell<Box<Records<T>>>,
 }
 
@@ -58,15 +59,15 @@ struct Records<T> {
 }
 
 impl<T> Column<T> {
-    pub fn open((lengths, mut rest): (Vec<u32>, &'static [u8])) -> Column<T> {
-        let pages = lengths.into_iter().filter_map(|length| rest.split_off(..length as usize));
+    pub fn open(lengths: Vec<u32>, mut rest: Bytes) -> Column<T> {
+        let pages = lengths.into_iter().map(|length| rest.split_to(length as usize));
         Column { pages: pages.map(|bytes| Page { bytes, records: OnceCell::new() }).collect() }
     }
 
     pub fn get(&self, index: u32, decode: impl FnOnce(&[u8]) -> T) -> &T {
         let (page, position) = (&self.pages[index as usize / PAGE], index as usize % PAGE);
         let split =
-            || Box::new(Records { bounds: bounds(page.bytes), decoded: [const { OnceCell::new() }; PAGE] });
+            || Box::new(Records { bounds: bounds(&page.bytes), decoded: [const { OnceCell::new() }; PAGE] });
         let Records { bounds, decoded } = &**page.records.get_or_init(split);
         decoded[position].get_or_init(|| {
             let record = &page.bytes[bounds[position] as usize..bounds[position + 1] as usize - 1];
@@ -103,7 +104,7 @@ mod tests {
     fn every_record_comes_back_whatever_its_bytes() {
         let record = |index: u8| (0..index % 5).map(|step| index.wrapping_add(step)).collect::<Vec<u8>>();
         let pages = Pages::of((0..=u8::MAX).map(record));
-        let column = Column::open((pages.lengths, pages.bytes.leak()));
+        let column = Column::open(pages.lengths, pages.bytes.into());
         for index in (0..=u8::MAX).rev() {
             assert_eq!(*column.get(index.into(), <[u8]>::to_vec), record(index));
         }

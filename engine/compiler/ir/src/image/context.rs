@@ -3,7 +3,7 @@
 //! The methods of `i32` and of `i64` then have the same bytes. serde cannot pass state along, so the record in
 //! hand is known to the thread.
 
-use crate::{DefId, IntTy, Ty, TyKind};
+use crate::{CrateId, DefId, IntTy, Ty, TyKind};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -15,6 +15,8 @@ pub struct Context {
     integer: Option<IntTy>,
     /// For each definition its family: the item of a module that holds it. Only writing needs these.
     families: Option<Rc<[DefId]>>,
+    /// For each crate of the program that wrote the image, the same crate in this one. Only reading needs these.
+    crates: Option<Rc<[CrateId]>>,
     /// The compound types of the record so far.
     types: Vec<Ty>,
 }
@@ -25,12 +27,16 @@ thread_local! {
 
 impl Context {
     pub fn of(owner: DefId, integers: &[u8]) -> Context {
-        let integer = IntTy::ALL.get(usize::from(integers[owner.0 as usize])).copied();
+        let integer = IntTy::ALL.get(usize::from(integers[owner.index()])).copied();
         Context { owner: owner.0, integer, ..Context::default() }
     }
 
     pub fn among(self, families: &Rc<[DefId]>) -> Context {
         Context { families: Some(families.clone()), ..self }
+    }
+
+    pub fn relocating(self, crates: Option<Rc<[CrateId]>>) -> Context {
+        Context { crates, ..self }
     }
 
     pub fn enter<T>(self, work: impl FnOnce() -> T) -> T {
@@ -41,20 +47,23 @@ impl Context {
     }
 
     /// An odd number for the distance to one of the owner's family, and an even one for any other definition.
-    fn def_code(&self, def: DefId) -> u32 {
-        let family = |def: u32| self.families.as_ref().map(|families| families[def as usize]);
-        if family(self.owner).is_none() || family(self.owner) != family(def.0) {
-            return def.0 << 1;
+    fn def_code(&self, def: DefId) -> u64 {
+        let owner = DefId(self.owner);
+        let is_family = |families: &Rc<[DefId]>| families[owner.index()] == families[def.index()];
+        if owner.krate() != def.krate() || !self.families.as_ref().is_some_and(is_family) {
+            return u64::from(def.0) << 1;
         }
-        self.owner.abs_diff(def.0) << 2 | u32::from(def.0 < self.owner) << 1 | 1
+        u64::from(self.owner.abs_diff(def.0)) << 2 | u64::from(def < owner) << 1 | 1
     }
 
-    fn def(&self, code: u32) -> DefId {
-        DefId(match code & 3 {
-            1 => self.owner + (code >> 2),
-            3 => self.owner - (code >> 2),
-            _ => code >> 1,
-        })
+    fn def(&self, code: u64) -> DefId {
+        let (distance, written) = ((code >> 2) as u32, DefId((code >> 1) as u32));
+        match (code & 3, &self.crates) {
+            (1, _) => DefId(self.owner + distance),
+            (3, _) => DefId(self.owner - distance),
+            (_, Some(crates)) => DefId::new(crates[written.krate().index()], written.index() as u32),
+            (_, None) => written,
+        }
     }
 
     /// The integer types by their codes. The last two codes repeat the owner's type and the type of the other sign.
@@ -74,7 +83,7 @@ impl Serialize for DefId {
 
 impl<'de> Deserialize<'de> for DefId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<DefId, D::Error> {
-        u32::deserialize(deserializer).map(|code| CURRENT.with_borrow(|context| context.def(code)))
+        u64::deserialize(deserializer).map(|code| CURRENT.with_borrow(|context| context.def(code)))
     }
 }
 

@@ -6,6 +6,7 @@
 use super::column::Column;
 use super::from_bytes;
 use crate::{DefId, Program, mir};
+use bytes::Bytes;
 use mutarium_parts::Part;
 use std::cell::OnceCell;
 
@@ -38,7 +39,10 @@ impl LateBodies {
     }
 
     pub fn get(&self) -> &Bodies {
-        self.bodies.get_or_init(|| Column::open(from_bytes(self.part.load())))
+        self.bodies.get_or_init(|| {
+            let (lengths, bytes) = from_bytes(self.part.load());
+            Column::open(lengths, Bytes::from_static(bytes))
+        })
     }
 
     pub fn name_if_loaded(&self) -> Option<&'static str> {

@@ -1,6 +1,7 @@
-//! The library as it is shipped: compiled at build time, and decoded one record at a time on first use.
+//! A compiled crate, which is decoded one record at a time on first use. `std` is shipped in this form, and the
+//! dependencies of a project are cached in it.
 //!
-//! Browsers download the image compressed, so it is written to repeat itself. [`context`] makes the records that
+//! Browsers download the image of `std` compressed, so it is written to repeat itself. [`context`] makes the records that
 //! one macro produced alike, and [`bodies`] and [`names`] leave out what other records already say. The
 //! bodies of rare items are [`late`]: a browser downloads them only if a snippet needs them.
 
@@ -13,7 +14,8 @@ pub(crate) mod names;
 use crate::impls::{ImplEntry, ImplGroup};
 use crate::program::Inferred;
 use crate::signature::{Bounds, Signature};
-use crate::{Def, DefId, DefKind, IntTy, Program, TyKind, mir};
+use crate::{CrateId, Def, DefId, DefKind, IntTy, Program, TyKind, mir};
+use bytes::Bytes;
 use column::{Column, Pages};
 use context::Context;
 use late::LateBodies;
@@ -23,6 +25,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The library as it is linked into a host: what [`Library::write`] gave.
 #[derive(Clone, Copy)]
@@ -43,18 +46,23 @@ pub struct WrittenImage {
 pub struct Library(pub(crate) Rc<Tables>);
 
 pub(crate) struct Tables {
-    pub root: DefId,
     pub lang: Vec<DefId>,
-    pub missing: &'static str,
+    missing: String,
+    /// Where the crates that the records mention are in this program. `std` is in the same place in all.
+    crates: Option<Rc<[CrateId]>>,
+    observes_unwinding: bool,
+    has_gaps: bool,
+    /// Why each definition that is left out has no code, by its position.
+    gaps: FxHashMap<u32, String>,
     /// For each definition, the integer type that its impl is for, as a place in [`IntTy::ALL`] or past its end.
-    integers: &'static [u8],
+    integers: Bytes,
     defs: Column<Def>,
     signatures: Column<Signature>,
     bounds: Column<Bounds>,
     inferred: Column<Option<Inferred>>,
     bodies: late::Bodies,
     /// For each definition, its [`late::home_of`].
-    homes: &'static [u8],
+    homes: Bytes,
     late: Vec<LateBodies>,
     impl_groups: FxHashMap<ImplGroup, u32>,
     impls: Column<Vec<ImplEntry>>,
@@ -62,12 +70,17 @@ pub(crate) struct Tables {
 
 #[derive(Serialize, Deserialize)]
 struct Contents<'a> {
-    root: DefId,
+    /// The number and the key of each crate but `std` that the records may mention, the image's own last.
+    crates: Vec<(u32, &'a str)>,
     lang: Vec<DefId>,
     missing: &'a str,
+    observes_unwinding: bool,
+    has_gaps: bool,
+    gaps: Vec<(u32, String)>,
     integers: &'a [u8],
     homes: &'a [u8],
-    impl_groups: Vec<ImplGroup>,
+    /// Encoded by themselves, since they are read in the light of `crates`.
+    impl_groups: &'a [u8],
     /// Each column's page lengths and bytes. Records of one kind lie together, which compresses best.
     columns: [(Vec<u32>, &'a [u8]); 6],
 }
@@ -99,64 +112,137 @@ fn integer_of(program: &Program, family: DefId) -> u8 {
     integer
 }
 
+/// What an image holds beside its crate's definitions.
+#[derive(Default)]
+pub struct Extras<'a> {
+    /// `missing.txt`, for `std`.
+    pub missing: &'a str,
+    pub parts: &'a [PartPlan<'a>],
+    /// The crate has code that can tell whether panics unwind.
+    pub observes_unwinding: bool,
+}
+
 impl Library {
+    /// Opens `std`.
     pub fn open(Image { bytes, parts }: Image) -> Library {
+        Library::decode(&Bytes::from_static(bytes), parts, |_| None)
+    }
+
+    /// The keys of the crates that must be in a program before a dependency's image can join it.
+    pub fn needs(image: &[u8]) -> Vec<String> {
+        let mut crates: Vec<(u32, String)> = from_bytes(image);
+        crates.pop();
+        crates.into_iter().map(|(_, key)| key).collect()
+    }
+
+    /// Opens a dependency. `find` says which crate of the program has a key.
+    pub fn open_dependency(image: Arc<[u8]>, find: impl Fn(&str) -> CrateId) -> Library {
+        Library::decode(&Bytes::from_owner(image), &[], |written| {
+            let count = written.iter().map(|&(number, _)| number as usize + 1).max().unwrap_or(1);
+            let mut crates = vec![CrateId::STD; count];
+            written.iter().for_each(|&(number, key)| crates[number as usize] = find(key));
+            Some(crates.into())
+        })
+    }
+
+    fn decode(
+        bytes: &Bytes,
+        parts: &'static [Part],
+        relocate: impl FnOnce(&[(u32, &str)]) -> Option<Rc<[CrateId]>>,
+    ) -> Library {
+        fn column<T>(whole: &Bytes, (lengths, pages): (Vec<u32>, &[u8])) -> Column<T> {
+            Column::open(lengths, whole.slice_ref(pages))
+        }
         let image: Contents = from_bytes(bytes);
         let [defs, signatures, bounds, inferred, bodies, impls] = image.columns;
+        let crates = relocate(&image.crates);
+        let groups: Vec<ImplGroup> =
+            Context::default().relocating(crates.clone()).enter(|| from_bytes(image.impl_groups));
         Library(Rc::new(Tables {
-            root: image.root,
             lang: image.lang,
-            missing: image.missing,
-            integers: image.integers,
-            defs: Column::open(defs),
-            signatures: Column::open(signatures),
-            bounds: Column::open(bounds),
-            inferred: Column::open(inferred),
-            bodies: Column::open(bodies),
-            homes: image.homes,
+            missing: image.missing.into(),
+            crates,
+            observes_unwinding: image.observes_unwinding,
+            has_gaps: image.has_gaps,
+            gaps: image.gaps.into_iter().collect(),
+            integers: bytes.slice_ref(image.integers),
+            defs: column(bytes, defs),
+            signatures: column(bytes, signatures),
+            bounds: column(bytes, bounds),
+            inferred: column(bytes, inferred),
+            bodies: column(bytes, bodies),
+            homes: bytes.slice_ref(image.homes),
             late: parts.iter().map(LateBodies::new).collect(),
-            impl_groups: image.impl_groups.into_iter().zip(0..).collect(),
-            impls: Column::open(impls),
+            impl_groups: groups.into_iter().zip(0..).collect(),
+            impls: column(bytes, impls),
         }))
     }
 
-    /// Writes the image of a program that was compiled without a library. `missing` is `missing.txt`.
-    pub fn write(program: &Program, missing: &str, plans: &[PartPlan]) -> WrittenImage {
-        let families: Rc<[DefId]> = program.own_defs().map(|def| family(program, def)).collect();
+    /// Writes the image of a crate that has been checked.
+    pub fn write(program: &Program, id: CrateId, extras: &Extras) -> WrittenImage {
+        let families: Rc<[DefId]> = program.defs_of(id).map(|def| family(program, def)).collect();
         let integers: Vec<u8> = families.iter().map(|&family| integer_of(program, family)).collect();
         let column = |record: &dyn Fn(DefId) -> Vec<u8>| {
             let in_context = |def| Context::of(def, &integers).among(&families).enter(|| record(def));
-            Pages::of(program.own_defs().map(in_context))
+            Pages::of(program.defs_of(id).map(in_context))
         };
-        let homes: Vec<u8> = program.own_defs().map(|def| late::home_of(program, def, plans)).collect();
+        // Computing a fact may decode records of other images, which cannot be done inside a context.
+        let is_inferred = |def| matches!(program.def(def).kind, DefKind::Closure | DefKind::Opaque);
+        let facts = |def| {
+            let body = program.mir(def).map(|body| bodies::shrink(program, def, body));
+            let inferred = is_inferred(def).then(|| program.inferred(def)).flatten();
+            (names::shrink(program, def), program.signature(def), program.bounds(def), inferred, body)
+        };
+        let facts: Vec<_> = program.defs_of(id).map(facts).collect();
+        let homes: Vec<u8> =
+            program.defs_of(id).map(|def| late::home_of(program, def, extras.parts)).collect();
         let bodies_in = |home: u8| {
-            column(&|def| match homes[def.0 as usize] == home {
-                true => to_bytes(&program.mir(def).map(|body| bodies::shrink(program, def, body))),
-                false => Vec::new(),
+            column(&|def| {
+                if homes[def.index()] == home { to_bytes(&facts[def.index()].4) } else { Vec::new() }
             })
         };
-        let is_inferred = |def| matches!(program.def(def).kind, DefKind::Closure | DefKind::Opaque);
-        let mut impls: Vec<_> = program.impls.iter().collect();
-        impls.sort_by_key(|(_, entries)| entries.first().map(|entry| entry.def));
+        let impls = own_impls(program, id);
         let columns = [
-            column(&|def| to_bytes(&names::shrink(program, def))),
-            column(&|def| to_bytes(program.signature(def))),
-            column(&|def| to_bytes(program.bounds(def))),
-            column(&|def| to_bytes(&is_inferred(def).then(|| program.inferred(def)).flatten())),
+            column(&|def| to_bytes(&facts[def.index()].0)),
+            column(&|def| to_bytes(facts[def.index()].1)),
+            column(&|def| to_bytes(facts[def.index()].2)),
+            column(&|def| to_bytes(&facts[def.index()].3)),
             bodies_in(0),
             Pages::of(impls.iter().map(|(_, entries)| to_bytes(&as_steps(entries)))),
         ];
+        let others = program.crate_ids().filter(|&other| other != id && program.sees(id, other));
+        let crates = others.chain([id]).filter(|&other| other != CrateId::STD);
+        let gaps = program.defs_of(id).filter_map(|def| Some((def.index() as u32, program.gap(def)?)));
         let bytes = to_bytes(&Contents {
-            root: program.root(),
-            lang: program.lang_items.clone(),
-            missing,
+            crates: crates.map(|other| (other.0, program.crates[other.index()].plan.key.as_str())).collect(),
+            lang: if id == CrateId::STD { program.lang_items.clone() } else { Vec::new() },
+            missing: extras.missing,
+            observes_unwinding: extras.observes_unwinding,
+            has_gaps: program.is_partial(),
+            gaps: gaps.collect(),
             integers: &integers,
             homes: &homes,
-            impl_groups: impls.iter().map(|&(&group, _)| group).collect(),
+            impl_groups: &to_bytes(&impls.iter().map(|&(group, _)| group).collect::<Vec<_>>()),
             columns: columns.each_ref().map(Pages::stored),
         });
-        let parts = (1..).take(plans.len()).map(|home| to_bytes(&bodies_in(home).stored()));
+        let parts = (1..).take(extras.parts.len()).map(|home| to_bytes(&bodies_in(home).stored()));
         WrittenImage { bytes, parts: parts.collect() }
+    }
+
+    pub fn observes_unwinding(&self) -> bool {
+        self.0.observes_unwinding
+    }
+
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.0.has_gaps
+    }
+
+    pub(crate) fn gap(&self, def: DefId) -> Option<&str> {
+        self.0.gaps.get(&(def.index() as u32)).map(String::as_str)
+    }
+
+    pub(crate) fn missing(&self) -> &str {
+        &self.0.missing
     }
 
     /// The names of the parts that compilations have needed so far.
@@ -175,8 +261,9 @@ impl Library {
         def: DefId,
         complete: impl FnOnce(&mut T),
     ) -> &'t T {
-        column.get(def.0, |bytes| {
-            let mut record = Context::of(def, self.0.integers).enter(|| from_bytes(bytes));
+        column.get(def.index() as u32, |bytes| {
+            let context = Context::of(def, &self.0.integers).relocating(self.0.crates.clone());
+            let mut record = context.enter(|| from_bytes(bytes));
             complete(&mut record);
             record
         })
@@ -201,28 +288,47 @@ impl Library {
     pub(crate) fn body(&self, program: &Program, def: DefId) -> Option<&mir::Body> {
         let restore =
             |body: &mut Option<_>| body.iter_mut().for_each(|body| bodies::restore(program, def, body));
-        let part = self.0.homes[def.0 as usize].checked_sub(1);
+        let part = self.0.homes[def.index()].checked_sub(1);
         let bodies = part.map_or(&self.0.bodies, |part| self.0.late[usize::from(part)].get());
         self.record(bodies, def, restore).as_ref()
     }
 
     pub(crate) fn impls(&self, group: ImplGroup) -> &[ImplEntry] {
-        let decode = |bytes: &[u8]| from_steps(from_bytes(bytes));
+        let decode = |bytes: &[u8]| {
+            from_steps(Context::default().relocating(self.0.crates.clone()).enter(|| from_bytes(bytes)))
+        };
         self.0.impl_groups.get(&group).map_or(&[], |&index| self.0.impls.get(index, decode))
+    }
+
+    pub(crate) fn all_impls(&self) -> impl Iterator<Item = (ImplGroup, &[ImplEntry])> {
+        self.0.impl_groups.keys().map(|&group| (group, self.impls(group)))
     }
 }
 
-/// Impls are listed in order, so each is written as the step from the one before.
+/// The groups in which the crate has impls, in a fixed order.
+fn own_impls(program: &Program, id: CrateId) -> Vec<(ImplGroup, Vec<ImplEntry>)> {
+    let own =
+        |entries: &[ImplEntry]| entries.iter().copied().filter(|entry| entry.def.krate() == id).collect();
+    let mut groups: Vec<(ImplGroup, Vec<ImplEntry>)> =
+        program.impls.iter().map(|(&group, entries)| (group, own(entries))).collect();
+    groups.retain(|(_, entries)| !entries.is_empty());
+    groups.sort_by_key(|(_, entries)| entries[0].def);
+    groups
+}
+
+/// Impls are listed in order, so the position of each is written as the step from the one before.
 fn as_steps(entries: &[ImplEntry]) -> Vec<ImplEntry> {
     let mut previous = 0;
-    let step =
-        |entry: &ImplEntry| DefId(entry.def.0.wrapping_sub(std::mem::replace(&mut previous, entry.def.0)));
-    entries.iter().zip(entries.iter().map(step)).map(|(entry, def)| ImplEntry { def, ..*entry }).collect()
+    let step = |entry: &ImplEntry| {
+        let before = std::mem::replace(&mut previous, entry.def.index() as u32);
+        ImplEntry { def: DefId(entry.def.0 - before), ..*entry }
+    };
+    entries.iter().map(step).collect()
 }
 
 fn from_steps(mut entries: Vec<ImplEntry>) -> Vec<ImplEntry> {
     for index in 1..entries.len() {
-        entries[index].def.0 = entries[index].def.0.wrapping_add(entries[index - 1].def.0);
+        entries[index].def.0 += entries[index - 1].def.index() as u32;
     }
     entries
 }

@@ -1,4 +1,4 @@
-//! Leaves out of a definition the name that its parent lists it under, and the imports that no snippet can see.
+//! Leaves out of a definition the name that its parent lists it under, and the imports that no other crate can see.
 
 use super::Library;
 use crate::def::{Binding, Visibility};
@@ -20,7 +20,7 @@ pub fn shrink(program: &Program, id: DefId) -> Def {
     if let DefKind::Module(module) = &mut def.kind {
         let is_needed = |binding: &Binding| match binding.visibility {
             Visibility::Public => true,
-            Visibility::Within(scope) => scope == program.root() || program.parent(binding.def) == id,
+            Visibility::Within(scope) => scope == id.krate().root() || program.parent(binding.def) == id,
         };
         for bindings in [&mut module.types, &mut module.values, &mut module.macros] {
             bindings.retain(|_, binding| is_needed(binding));

@@ -20,7 +20,9 @@ impl Builder<'_> {
             self.statement(statement, span);
         }
         match block.tail {
-            Some(tail) if self.program.edition >= Edition::E2024 => self.store_scoped(target, tail),
+            Some(tail) if self.program.edition(self.typed.owner) >= Edition::E2024 => {
+                self.store_scoped(target, tail)
+            }
             Some(tail) => self.store(target, tail),
             None if self.body.locals[target].ty.is_unit() => self.store_unit(target, span),
             None => self.diverge(),

@@ -65,7 +65,7 @@ impl Builder<'_> {
         let span = self.expr(then).span;
         let outer = self.temporary_scope;
         let scope = self.push_scope(span);
-        if self.program.edition >= Edition::E2024 {
+        if self.program.edition(self.typed.owner) >= Edition::E2024 {
             self.temporary_scope = scope;
         }
         self.condition(condition, fails);

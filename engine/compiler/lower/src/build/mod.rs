@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
 
     /// Whether the borrow checker will see the body.
     fn is_checked(&self) -> bool {
-        !self.program.is_library()
+        !self.program.role(self.typed.owner).is_foreign()
     }
 
     fn temporary(&mut self, ty: Ty, span: Span) -> Local {

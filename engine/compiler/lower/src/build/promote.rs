@@ -98,7 +98,7 @@ impl Builder<'_> {
         }
         let is_range = || matches!(self.program.signature(def).ty().kind(), TyKind::Adt(adt, _) if *adt == self.program.lang(Lang::RangeInclusive));
         self.is_constant
-            || !self.program.is_own(def)
+            || def.is_std()
                 && (ALWAYS_PROMOTED.contains(&function.name.as_str()) || function.name == "new" && is_range())
     }
 

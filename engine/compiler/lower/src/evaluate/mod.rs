@@ -42,7 +42,7 @@ pub fn evaluate(program: &Program, def: DefId, args: &Tys, span: Span) -> Option
     let mut machine = Machine::new(program, CONSTANT_STEPS, span);
     let outcome =
         machine.item(def, args).and_then(|data| data.to_value(&machine.oracle, &machine.item_ty(def, args)));
-    program.evaluated.borrow_mut().extend(machine.bodies.iter().filter(|&&def| program.is_own(def)));
+    program.evaluated.borrow_mut().extend(machine.bodies.iter().filter(|&&def| program.has_source(def)));
     outcome.map_err(|stop| machine.report(stop)).ok()
 }
 
@@ -177,7 +177,7 @@ impl<'p> Machine<'p> {
         self.bodies.insert(def);
         self.depth += 1;
         let is_blamed =
-            self.program.is_own(def) && !matches!(self.program.def(def).kind, DefKind::Function(_));
+            self.program.has_source(def) && !matches!(self.program.def(def).kind, DefKind::Function(_));
         let values = [Data::UNIT].into_iter().chain(inputs).chain(std::iter::repeat(Data::UNIT));
         let frame =
             Frame { body, args, locals: values.take(body.locals.len()).map(Pointer::to_new).collect() };
@@ -240,15 +240,13 @@ impl<'p> Machine<'p> {
         let definition = self.program.def(def);
         match &definition.kind {
             DefKind::Variant(variant) => Ok(Data::Aggregate { variant: variant.index, fields: inputs }),
-            DefKind::Function(_) if diverges && !self.program.is_own(def) => Err(Stop::Panic(
+            DefKind::Function(_) if diverges && def.is_std() => Err(Stop::Panic(
                 inputs.first().and_then(Data::message).unwrap_or_else(|| "it panicked".into()),
             )),
             DefKind::Function(function) if function.is_intrinsic => {
                 self.intrinsic(&definition.name, &args, inputs)
             }
-            DefKind::Function(function) if function.is_const || !self.program.is_own(def) => {
-                self.run(def, &args, inputs)
-            }
+            DefKind::Function(function) if function.is_const || def.is_std() => self.run(def, &args, inputs),
             _ => Err(Stop::NotConst(def)),
         }
     }

@@ -178,7 +178,9 @@ impl Search<'_> {
 
     fn may_grow(&self, def: DefId) -> bool {
         let adt = self.reader.program.adt(def);
-        adt.is_enum && adt.non_exhaustive && !self.reader.program.is_own(def)
+        let is_at_home =
+            self.reader.program.ancestors(self.reader.body.owner).any(|it| it == def.krate().root());
+        adt.is_enum && adt.non_exhaustive && !is_at_home
     }
 
     fn fields(&self, ty: &Ty, constructor: Constructor) -> Vec<Ty> {

@@ -211,9 +211,9 @@ impl Reader<'_> {
     /// Whether `==` on an ADT compares its fields. The library's impls are assumed to do so.
     fn is_structural(self, ty: &Ty) -> bool {
         let equality = TraitRef::new(self.program.lang(Lang::PartialEq), [ty.clone(), ty.clone()]);
-        self.oracle.select_impl(&equality).is_some_and(|(def, _)| {
-            !self.program.is_own(def) || !self.program.def(def).span.is_written() || self.program.is_library()
-        })
+        self.oracle
+            .select_impl(&equality)
+            .is_some_and(|(def, _)| self.program.is_trusted(def) || !self.program.def(def).span.is_written())
     }
 
     fn range(

@@ -61,8 +61,7 @@ impl Proposer<'_> {
         let name = program.def(*method).name.as_str();
         let other_name =
             PAIRS.iter().find_map(|&[a, b]| if name == a { Some(b) } else { (name == b).then_some(a) })?;
-        let other =
-            program.def(program.parent(*method)).item(other_name).filter(|&other| !program.is_own(other))?;
+        let other = program.def(program.parent(*method)).item(other_name).filter(|&other| other.is_std())?;
         let is_legal = !tree.is_constant() && program.def(other).generics.count() == args.len()
             && tree.oracle().requirements_hold(other, args)
             && tree.oracle().call_signature(&Ty::new(TyKind::FnDef(other, args.clone()))) == tree.oracle().call_signature(tree.ty(callee))

@@ -115,7 +115,7 @@ impl Proposer<'_> {
         let call = self.tree.written_parent(expr)?;
         let ExprKind::Call { callee, origin, .. } = *self.tree.kind(call) else { return None };
         let TyKind::FnDef(def, args) = self.tree.ty(callee).kind() else { return None };
-        (!self.tree.program().is_own(*def)).then_some((call, (*def, args), origin))
+        (def.is_std()).then_some((call, (*def, args), origin))
     }
 
     /// The last call, if an iterator is used up by a `for` loop or a chain of methods. `a..=b` does not know its

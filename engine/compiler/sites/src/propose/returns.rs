@@ -127,7 +127,7 @@ impl Proposer<'_> {
             ExprKind::Call { callee, args, .. } => {
                 let mutarium_ir::TyKind::FnDef(def, _) = tree.ty(*callee).kind() else { return false };
                 let makers = ["new", "default", "from", "into", "to_string", "to_owned"];
-                !program.is_own(*def)
+                def.is_std()
                     && makers.contains(&program.def(*def).name.as_str())
                     && args.iter().all(|&arg| self.is_empty_value(arg))
             }

@@ -54,7 +54,7 @@ impl Proposer<'_> {
             text: format!("{name}::{}", program.def(variant).name),
             node: Node { kind: NodeKind::Variant(variant, Vec::new()), ty: ty.clone() },
         };
-        (is_path && names_enum && program.is_own(def) && program.adt(def).is_enum)
+        (is_path && names_enum && !def.is_std() && program.adt(def).is_enum)
             .then(|| variants.take(VARIANTS_TRIED).map(value).collect())
     }
 

@@ -48,8 +48,8 @@ impl ItemCheck<'_> {
 
 pub(super) fn check_sizes_are_finite(program: &Program) {
     let mut search = Containment { program, inline_params: FxHashMap::default(), depth: 0 };
-    for def in program.own_defs().filter(|&def| matches!(program.def(def).kind, DefKind::Adt(_))) {
-        search.inline_params_of(def);
+    for def in super::checked_defs(program).filter(|&def| matches!(program.def(def).kind, DefKind::Adt(_))) {
+        program.blaming(def, || search.inline_params_of(def));
     }
 }
 
@@ -69,8 +69,7 @@ impl Containment<'_> {
         let program = self.program;
         let mut params = Vec::new();
         // A library type without parameters cannot lead back to the snippet's.
-        if self.depth >= limits::TRAIT_DEPTH
-            || (!program.is_own(adt) && program.def(adt).generics.params.is_empty())
+        if self.depth >= limits::TRAIT_DEPTH || (adt.is_std() && program.def(adt).generics.params.is_empty())
         {
             return Some(params);
         }

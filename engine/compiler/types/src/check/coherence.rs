@@ -5,7 +5,7 @@ use crate::solve::{Failure, Solver, elaborate, requirements};
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::ty::{flags, substitute_all, without_lifetimes};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, TyKind};
+use mutarium_ir::{CrateId, DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, TyKind};
 use rustc_hash::FxHashMap;
 
 /// An impl's type, followed by the arguments of its trait.
@@ -23,10 +23,10 @@ fn behind_pointers<'t>(program: &Program, ty: &'t Ty) -> &'t Ty {
     }
 }
 
-fn is_local(program: &Program, ty: &Ty) -> bool {
+fn is_local(program: &Program, user: CrateId, ty: &Ty) -> bool {
     match behind_pointers(program, ty).kind() {
-        TyKind::Adt(def, _) => program.is_own(*def),
-        TyKind::Dyn(shape, _) => shape.principal.is_some_and(|principal| program.is_own(principal)),
+        TyKind::Adt(def, _) => def.krate() == user,
+        TyKind::Dyn(shape, _) => shape.principal.is_some_and(|principal| principal.krate() == user),
         _ => false,
     }
 }
@@ -35,8 +35,8 @@ impl ItemCheck<'_> {
     pub(super) fn check_inherent_owner(&self, ty: &Ty, span: Span) {
         let (code, what) = match ty.kind() {
             TyKind::Error => return,
-            TyKind::Adt(def, _) if self.program.is_own(*def) => return,
-            TyKind::Dyn(..) if is_local(self.program, ty) => return,
+            TyKind::Adt(def, _) if def.krate() == self.def.krate() => return,
+            TyKind::Dyn(..) if is_local(self.program, self.def.krate(), ty) => return,
             TyKind::Dyn(shape, _) if shape.principal.is_none() => ("E0785", "a `dyn` of auto traits"),
             TyKind::Adt(..) | TyKind::Dyn(..) => ("E0116", "a type from another crate"),
             TyKind::Param(_) | TyKind::Projection(..) => ("E0118", "a parameter or an associated type"),
@@ -48,8 +48,8 @@ impl ItemCheck<'_> {
 
     /// Whether this crate may write the impl: a type of its own must come before any bare parameter.
     pub(super) fn check_not_orphan(&mut self, trait_ref: &TraitRef, span: Span) -> bool {
-        let program = self.program;
-        if program.is_own(trait_ref.def) || is_local(program, &trait_ref.args[0]) {
+        let (program, user) = (self.program, self.def.krate());
+        if trait_ref.def.krate() == user || is_local(program, user, &trait_ref.args[0]) {
             return true;
         }
         let Some(args) =
@@ -61,7 +61,7 @@ impl ItemCheck<'_> {
             let params = &program.def(self.def).generics.params;
             matches!(ty.kind(), TyKind::Param(index) if !params[*index as usize].is_const)
         };
-        let before_local = args.iter().take_while(|arg| !is_local(program, arg));
+        let before_local = args.iter().take_while(|arg| !is_local(program, user, arg));
         let orphan =
             match before_local.map(|arg| behind_pointers(program, arg)).find(|arg| is_type_param(arg)) {
                 Some(param) => Diagnostic::error(
@@ -72,7 +72,7 @@ impl ItemCheck<'_> {
                         self.show(param)
                     ),
                 ),
-                None if args.iter().any(|arg| is_local(program, arg)) => return true,
+                None if args.iter().any(|arg| is_local(program, user, arg)) => return true,
                 None => Diagnostic::error(
                     "E0117",
                     span,
@@ -90,11 +90,11 @@ impl ItemCheck<'_> {
         let ty = &trait_ref.args[0];
         let key = TypeKey::of(ty).filter(|key| *key != TypeKey::Unnameable);
         let mut rivals = program
-            .impls(ImplGroup::OfTrait(trait_ref.def))
+            .impls_seen_by(Some(self.def.krate()), ImplGroup::OfTrait(trait_ref.def))
             .filter(|entry| {
                 entry.def != self.def && (key.is_none() || entry.key.is_none() || entry.key == key)
             })
-            .filter(|entry| entry.def < self.def);
+            .filter(|entry| entry.def < self.def || entry.def.krate() != self.def.krate());
         let Some(rival) = rivals.find(|entry| overlap(program, self.def, entry.def)) else { return true };
         let name = program.show(self.def).bound(&trait_ref.substitute(&[]));
         let rival_ty = program.show(rival.def).ty(&program.signature(rival.def).ty().erased());
@@ -102,10 +102,11 @@ impl ItemCheck<'_> {
         let shared = if key.is_some() { self.show(&ty.erased()) } else { rival_ty.clone() };
         let message = format!("conflicting implementations of trait `{name}` for type `{shared}`");
         let conflict = Diagnostic::error("E0119", self.span(), message);
-        program.report(if program.is_own(rival.def) {
+        program.report(if program.has_source(rival.def) {
             conflict.label(program.def(rival.def).span, "the other implementation is here")
         } else {
-            conflict.help(format!("`std` already implements it for `{rival_ty}`"))
+            let home = &program.crate_of(rival.def).plan.name;
+            conflict.help(format!("`{home}` already implements it for `{rival_ty}`"))
         });
         false
     }
@@ -120,7 +121,7 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
     {
         return false;
     }
-    let mut solver = Solver::within(program, program.root());
+    let mut solver = Solver::within(program, first.krate().root());
     let (mut goals, mut instances) = (Vec::new(), Vec::new());
     let args = [first, second].map(|def| solver.fresh_args(def));
     for (header, args) in headers.iter().zip(&args) {
@@ -136,7 +137,7 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
     goals.extend(requirements(program, second, &args[1]));
     let goals = elaborate(program, goals);
     let rules_out = |failure| match failure {
-        Failure::Unproved(bound) => stays_unimplemented(program, &bound),
+        Failure::Unproved(bound) => stays_unimplemented(program, first.krate(), &bound),
         Failure::Mismatch { .. } => true,
         Failure::Overflow => false,
     };
@@ -147,20 +148,20 @@ fn overlap(program: &Program, first: DefId, second: DefId) -> bool {
 }
 
 /// Whether no other crate, nor a later `std`, could add the impl that is missing.
-fn stays_unimplemented(program: &Program, bound: &TraitRef) -> bool {
+fn stays_unimplemented(program: &Program, user: CrateId, bound: &TraitRef) -> bool {
     let is_fundamental = bound.def == program.lang(Lang::Sized) || program.is_call_trait(bound.def);
     let is_open =
         bound.args.iter().any(|arg| matches!(behind_pointers(program, arg).kind(), TyKind::Infer(_)));
     !is_open
         && (is_fundamental
-            || program.is_own(bound.def)
-            || bound.args.iter().any(|arg| is_local(program, arg)))
+            || bound.def.krate() == user
+            || bound.args.iter().any(|arg| is_local(program, user, arg)))
 }
 
 /// No two inherent impls of a type may have an item of the same name.
 pub(super) fn check_inherent_names(program: &Program) {
     let mut earlier: FxHashMap<_, Vec<DefId>> = FxHashMap::default();
-    for def in program.own_defs() {
+    for def in super::checked_defs(program) {
         let DefKind::Impl { items, of_trait: None, .. } = &program.def(def).kind else { continue };
         let is_inherent = matches!(
             program.hir.items.get(&def).map(|item| &item.kind),
@@ -178,7 +179,8 @@ pub(super) fn check_inherent_names(program: &Program) {
                     program.def(other).span,
                     format!("duplicate definitions with name `{name}`"),
                 );
-                program.report(twice.label(program.def(*item).span, "the other definition is here"));
+                let twice = twice.label(program.def(*item).span, "the other definition is here");
+                program.blaming(def, || program.report(twice));
             }
             namesakes.push(*item);
         }

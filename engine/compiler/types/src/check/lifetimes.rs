@@ -63,10 +63,10 @@ fn is_never_contravariant(program: &Program, adt: DefId) -> bool {
         program.adt(adt).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
     let may_invert = |part: &Ty| match part.kind() {
         TyKind::FnPtr(_) => true,
-        TyKind::Adt(inner, args) => *inner != adt && program.is_own(*inner) && !args.is_empty(),
+        TyKind::Adt(inner, args) => *inner != adt && !inner.is_std() && !args.is_empty(),
         _ => false,
     };
-    !program.is_own(adt) || !fields.any(|field| field.any(&mut |part| may_invert(part)))
+    adt.is_std() || !fields.any(|field| field.any(&mut |part| may_invert(part)))
 }
 
 /// Adds the facts that must hold for a value of `source` to serve as a `target`.

@@ -36,7 +36,7 @@ impl ItemCheck<'_> {
                     def.span,
                     format!("`{name}` is not a {noun} in trait `{}`", trait_def.name),
                 )
-            } else if !program.is_own(header.def) && program.library_lacks(&trait_def.name, name) {
+            } else if header.def.is_std() && program.library_lacks(&trait_def.name, name) {
                 Diagnostic::unsupported(def.span, format!("`{}::{name}` is not supported", trait_def.name))
             } else {
                 let stranger = Diagnostic::error(
@@ -66,7 +66,7 @@ impl ItemCheck<'_> {
         message: String,
     ) -> Diagnostic {
         let error = Diagnostic::error(code, span, message);
-        if self.program.is_own(declared) {
+        if self.program.has_source(declared) {
             error.label(self.program.def(declared).span, "the trait declares it here")
         } else {
             error
@@ -93,7 +93,7 @@ impl ItemCheck<'_> {
             ("E0053", "has other kinds of generic parameters than the trait's".to_owned())
         } else if own_inputs != inputs {
             ("E0050", counts("parameter", own_inputs, inputs))
-        } else if program.is_own(declared)
+        } else if !declared.is_std()
             && own_params.iter().zip(params).any(|(own, expected)| own.is_synthetic != expected.is_synthetic)
         {
             ("E0643", "must use `impl Trait` exactly where the trait's does".to_owned())

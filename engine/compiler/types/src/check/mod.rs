@@ -19,19 +19,25 @@ use mutarium_ir::ty::flags;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Region, Span, Ty, TyKind, hir};
 
 pub fn check_items(program: &Program) {
-    for def in program.own_defs() {
+    for def in program.source_defs() {
         program.signature(def);
         program.bounds(def);
     }
 
-    for def in program.own_defs() {
+    for def in checked_defs(program) {
         if let Some(item) = program.hir.items.get(&def) {
-            ItemCheck { program, def, item, solver: None }.run();
+            program.blaming(def, || ItemCheck { program, def, item, solver: None }.run());
         }
     }
     adts::check_sizes_are_finite(program);
     coherence::check_inherent_names(program);
-    program.hir.tests.iter().for_each(|test| signatures::check_test(program, test));
+    for test in program.hir.tests.iter().filter(|test| program.hir.bodies.contains_key(&test.function)) {
+        program.blaming(test.function, || signatures::check_test(program, test));
+    }
+}
+
+fn checked_defs(program: &Program) -> impl Iterator<Item = DefId> {
+    program.source_defs().filter(|&def| !program.is_trusted(def))
 }
 
 struct ItemCheck<'p> {

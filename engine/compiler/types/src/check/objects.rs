@@ -42,7 +42,7 @@ fn obstacle(program: &Program, bound: &TraitRef) -> Option<String> {
         return Some("it uses `Self` as a type parameter".to_owned());
     }
     // The library's traits are known to be fine but for the two causes above, and are costly to read in full.
-    let items = if program.is_own(bound.def) { program.def(bound.def).items() } else { &[] };
+    let items = if !bound.def.is_std() { program.def(bound.def).items() } else { &[] };
     items.iter().filter(|&&(_, item)| !requires_sized_self(program, item)).find_map(|(name, item)| {
         let (def, signature) = (program.def(*item), program.signature(*item));
         let problem = match def.kind {

@@ -17,12 +17,12 @@ type Call = (DefId, Tys, Span);
 
 /// The program must have no errors.
 pub fn check_instances_end(program: &Program) {
-    if program.hir.sets_recursion_limit || !program.own_defs().any(|def| may_grow_types(program, def)) {
+    if program.hir.sets_recursion_limit || !program.source_defs().any(|def| may_grow_types(program, def)) {
         return;
     }
     let oracle = Oracle::monomorphic(program);
     let (mut seen, mut depths) = (FxHashSet::default(), FxHashMap::<DefId, u32>::default());
-    for test in &program.hir.tests {
+    for test in program.hir.tests.iter().filter(|test| !program.is_trusted(test.function)) {
         // The functions on the way from the test, each with the calls that have yet to be followed.
         let mut stack = vec![(test.function, calls(&oracle, test.function, &[]).into_iter())];
         while let Some((caller, remaining)) = stack.last_mut().filter(|_| seen.len() < limits::INSTANCES) {
@@ -48,7 +48,8 @@ pub fn check_instances_end(program: &Program) {
 /// Whether the body calls one of the snippet's functions with a type that it builds from its own parameters.
 fn may_grow_types(program: &Program, def: DefId) -> bool {
     let is_built = |arg: &Ty| arg.has(flags::PARAM) && !matches!(arg.kind(), TyKind::Param(_));
-    let grows = |ty: &Ty| matches!(ty.kind(), TyKind::FnDef(def, args) if program.is_own(*def) && args.iter().any(is_built));
+    let grows =
+        |ty: &Ty| matches!(ty.kind(), TyKind::FnDef(def, args) if !def.is_std() && args.iter().any(is_built));
     program.def(def).generics.count() > 0
         && program.typed(def).is_some_and(|body| body.exprs.iter().any(|expr| grows(&expr.ty)))
 }
@@ -61,7 +62,7 @@ fn calls(oracle: &Oracle, caller: DefId, outer_args: &[Ty]) -> Vec<Call> {
         let StatementKind::Call { callee, .. } = &statement.kind else { continue };
         let TyKind::FnDef(def, args) = body.operand_ty(callee).kind().clone() else { continue };
         let instantiate = |args| map_all(args, &mut |arg| oracle.instantiate(arg, outer_args));
-        if program.is_own(def) {
+        if program.has_source(def) {
             if let Some(Instance::Item(def, args)) = oracle.resolve(def, &instantiate(&args)) {
                 calls.push((def, args, statement.span));
             }

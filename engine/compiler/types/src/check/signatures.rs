@@ -18,7 +18,7 @@ impl ItemCheck<'_> {
         let goals = match ty.kind() {
             // Only an alias can lead to a private type here, since a path that names one does not resolve.
             TyKind::Adt(def, _)
-                if program.is_own(*def) && !program.is_visible(program.def(*def).visibility, self.def) =>
+                if !def.is_std() && !program.is_visible(program.def(*def).visibility, self.def) =>
             {
                 program.report(crate::infer::private_type(program, *def, span));
                 return false;
@@ -101,7 +101,7 @@ impl ItemCheck<'_> {
     pub(super) fn check_supertraits_end(&self) {
         let program = self.program;
         let leads_back = program.bounds(self.def).required.iter().any(|clause| match clause {
-            Predicate::Trait(bound) if program.is_own(bound.def) && bound.args[0] == Ty::param(0) => {
+            Predicate::Trait(bound) if !bound.def.is_std() && bound.args[0] == Ty::param(0) => {
                 supertraits(program, &bound.substitute(&[])).iter().any(|implied| implied.def == self.def)
             }
             Predicate::Trait(_) | Predicate::Projection { .. } => false,
@@ -147,7 +147,7 @@ impl ItemCheck<'_> {
         let leads_to = |receiver: &Ty, own: &Ty| {
             let pointees = std::iter::successors(Some(receiver), |pointer| match pointer.kind() {
                 TyKind::Ref(_, _, target) => Some(target),
-                TyKind::Adt(def, args) if !program.is_own(*def) => {
+                TyKind::Adt(def, args) if def.is_std() => {
                     args.first().filter(|_| ["Box", "Rc", "Arc"].contains(&program.def(*def).name.as_str()))
                 }
                 _ => None,

@@ -1,12 +1,14 @@
-//! Indexes the crate's impls. It reads the written headers, since converting one may need the index.
+//! Indexes the impls of the sources. It reads the written headers, since converting one may need the index.
 
 use super::paths::{primitive_type, trait_of};
 use mutarium_ir::hir::{self, ItemKind, Resolution, TypeKind};
 use mutarium_ir::impls::{ImplEntry, ImplGroup, TypeKey};
-use mutarium_ir::{DefKind, Program, limits};
+use mutarium_ir::ty::flags;
+use mutarium_ir::{DefId, DefKind, Diagnostic, Program, limits};
+use rustc_hash::FxHashSet;
 
 pub fn index_impls(program: &mut Program) {
-    for def in program.own_defs() {
+    for def in program.source_defs() {
         let Some(ItemKind::Impl { trait_path, self_type }) =
             program.hir.items.get(&def).map(|item| &item.kind)
         else {
@@ -21,6 +23,34 @@ pub fn index_impls(program: &mut Program) {
             program.impls.entry(group).or_default().push(ImplEntry { def, key });
         }
     }
+    if program.has_unsupported() || program.is_accepted_by_cargo {
+        drop_incomplete_impls(program);
+    }
+}
+
+/// Without a type or a bound that is left out, an impl would apply to more than it does under rustc.
+fn drop_incomplete_impls(program: &mut Program) {
+    let is_incomplete = |&def: &DefId| {
+        let (DefKind::Impl { .. }, Some(item)) = (&program.def(def).kind, program.hir.items.get(&def)) else {
+            return false;
+        };
+        let header = program.signature(def);
+        let mut types =
+            header.trait_ref().into_iter().flat_map(|bound| bound.args.iter().cloned()).chain([header.ty()]);
+        let mut bounds = item.predicates.iter().flat_map(|predicate| &predicate.bounds);
+        let is_missing = types.any(|ty| ty.has(flags::ERROR))
+            || bounds
+                .any(|bound| matches!(bound, hir::Bound::Trait(path) if trait_of(program, path).is_none()));
+        if is_missing {
+            let cause =
+                Diagnostic::unsupported(program.def(def).span, "its impl names a type that is left out");
+            program.add_gap(def, program.gap_cause(def).unwrap_or(cause));
+        }
+        is_missing && header.trait_ref().is_some()
+    };
+    let dropped: FxHashSet<DefId> = program.source_defs().filter(is_incomplete).collect();
+    program.impls.values_mut().for_each(|entries| entries.retain(|entry| !dropped.contains(&entry.def)));
+    program.answers.take();
 }
 
 fn key_of(program: &Program, ty: &hir::Type, aliases_followed: usize) -> Option<TypeKey> {

@@ -139,7 +139,7 @@ impl Converter<'_, '_> {
             return listed.iter().map(|&region| self.region(region, *span)).collect();
         }
         let function = program.parent(opaque);
-        if program.edition == Edition::E2021
+        if program.edition(function) < Edition::E2024
             && !matches!(
                 program.def(program.parent(function)).kind,
                 DefKind::Trait { .. } | DefKind::Impl { of_trait: Some(_), .. }

@@ -141,7 +141,7 @@ impl Inference<'_> {
     /// Refuses functions that a snippet may not name.
     pub(super) fn check_callable_here(&mut self, def: DefId, span: Span) {
         let program = self.program;
-        if program.is_library() || !span.is_written() {
+        if program.builds_std() || !span.is_written() {
             return;
         }
         if self.solver.is_lang(program.parent(def), Lang::Drop) {

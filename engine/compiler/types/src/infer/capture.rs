@@ -188,6 +188,10 @@ impl Inference<'_> {
 
     fn shorten(&mut self, used: &mut Use) {
         let CapturedPlace { local, path, .. } = &mut used.place;
+        // A closure once captured whole variables only.
+        if self.program.edition(self.owner) < mutarium_ir::Edition::E2021 {
+            return path.clear();
+        }
         let before: Vec<Ty> = (0..path.len()).map(|step| self.place_ty(*local, &path[..step])).collect();
         let is_deref = |step: usize| path[step].0 == CaptureStep::Deref;
         let mut steps = 0..path.len();

@@ -33,7 +33,7 @@ impl Inference<'_> {
                     format!("the trait method `{}`", program.def(*def).name)
                 }
                 TyKind::FnDef(def, _) if !is_non_const_function(program, *def) => continue,
-                TyKind::FnDef(def, _) if !expr.span.is_written() && !program.is_own(*def) => {
+                TyKind::FnDef(def, _) if !expr.span.is_written() && def.is_std() => {
                     "a macro that allocates, formats or prints".to_owned()
                 }
                 TyKind::FnDef(def, _) => format!("the non-const function `{}`", program.def(*def).name),

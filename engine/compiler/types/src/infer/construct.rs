@@ -64,6 +64,12 @@ impl Inference<'_> {
         self.add(ExprKind::Repeat(value), Ty::new(TyKind::Array(element, count)), span)
     }
 
+    /// Whether the variant is `#[non_exhaustive]` and belongs to another crate.
+    pub(super) fn may_gain_fields(&self, variant: DefId, span: Span) -> bool {
+        let home = mutarium_ir::def::Visibility::Within(variant.krate().root());
+        self.program.variant(variant).non_exhaustive && !self.can_see(home, span)
+    }
+
     pub(super) fn check_struct(
         &mut self,
         path: &hir::Path,
@@ -76,6 +82,10 @@ impl Inference<'_> {
         let Some((variant, args)) = self.resolve_variant(path) else {
             return self.check_in_vain(written.iter().map(|field| field.value).chain(base), span);
         };
+        if self.may_gain_fields(variant, path.span) {
+            let message = "only its own crate can create a value that is marked `#[non_exhaustive]`";
+            self.report(Diagnostic::error("E0639", span, message));
+        }
         let is_enum = program.adt(program.parent(variant)).is_enum;
         let ty = Ty::new(TyKind::Adt(program.parent(variant), args.clone()));
         if let Some(target) = expect.target().filter(|target| !self.is_still_unknown(target)) {

@@ -42,7 +42,7 @@ impl Inference<'_> {
             }
         };
         let locals: index_vec::IndexVec<_, _> = self.hir.locals.iter_enumerated().map(local).collect();
-        if !self.has_errors && !self.program.is_library() {
+        if !self.has_errors && !self.program.is_trusted(self.owner) {
             locals.iter().for_each(|local| self.require_lang(Lang::Sized, [local.ty.clone()], local.span));
             self.check_fn_pointers(&closures);
             self.check_literals();
@@ -86,7 +86,7 @@ impl Inference<'_> {
         self.settle();
         for variable in std::mem::take(&mut self.never_variables) {
             if self.is_still_unknown(&variable) {
-                let fallback = if self.program.follows_2024() { Ty::never() } else { Ty::unit() };
+                let fallback = if self.program.follows_2024(self.owner) { Ty::never() } else { Ty::unit() };
                 self.solver.unify(&variable, &fallback);
             }
         }

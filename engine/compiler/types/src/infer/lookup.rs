@@ -51,6 +51,27 @@ impl Member {
         solver.unify(&declared, actual).then_some(args)
     }
 
+    /// Like rustc, passes over an inherent method whose result is an associated type that does not exist here.
+    fn output_goals(&self, solver: &mut Solver, args: &[Ty]) -> Vec<Predicate> {
+        let (program, mut goals) = (solver.program, Vec::new());
+        let output = program.signature(self.item).ty();
+        if !self.item.is_std() && output.has(mutarium_ir::ty::flags::PROJECTION) {
+            let own = solver.fresh_args(self.item);
+            let args: Vec<Ty> = args.iter().chain(&own[args.len()..]).cloned().collect();
+            output.substitute(&args).any(&mut |part| {
+                if let TyKind::Projection(item, args) = part.kind() {
+                    let owner = program.parent(*item);
+                    goals.push(Predicate::Trait(TraitRef::new(
+                        owner,
+                        &args[..program.def(owner).generics.count()],
+                    )));
+                }
+                false
+            });
+        }
+        goals
+    }
+
     pub fn applies(&self, solver: &mut Solver, fit: Fit) -> bool {
         let program = solver.program;
         if let (Fit::Receiver(ty), Some(declared)) = (fit, program.signature(self.item).inputs().first())
@@ -63,7 +84,7 @@ impl Member {
             self.fit(solver, fit).is_some_and(|args| {
                 let goals = match program.def(owner).kind {
                     DefKind::Trait { .. } => vec![Predicate::Trait(TraitRef::new(owner, args))],
-                    _ => requirements(program, owner, &args),
+                    _ => [requirements(program, owner, &args), self.output_goals(solver, &args)].concat(),
                 };
                 solver.checks_generality = true;
                 let certainty = solver.evaluate(&goals);
@@ -88,7 +109,7 @@ impl Inference<'_> {
             for item in impls.filter_map(|entry| value_of(entry.def)) {
                 if self.can_see(program.def(item).visibility, span) {
                     members.groups[0].push(Member { item, bound_self: None });
-                } else if program.is_own(item) {
+                } else if !item.is_std() {
                     members.private = Some(item);
                 }
             }

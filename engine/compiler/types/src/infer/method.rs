@@ -125,12 +125,17 @@ impl Inference<'_> {
         None
     }
 
-    /// Before edition 2024, `into_iter` on a boxed slice borrows it.
+    /// Before edition 2024, `into_iter` on a boxed slice borrows it, and before 2021 so it does on an array.
     fn hides_into_iter(&self, ty: &Ty, name: &str) -> bool {
         name == "into_iter"
-            && matches!(ty.kind(), TyKind::Adt(def, args)
-                if self.solver.is_lang(*def, Lang::Box) && matches!(self.solver.shallow(&args[0]).kind(), TyKind::Slice(_)))
-            && !self.program.follows_2024()
+            && match ty.kind() {
+                TyKind::Array(..) => self.program.edition(self.owner) < mutarium_ir::Edition::E2021,
+                TyKind::Adt(def, args) if self.solver.is_lang(*def, Lang::Box) => {
+                    matches!(self.solver.shallow(&args[0]).kind(), TyKind::Slice(_))
+                        && !self.program.follows_2024(self.owner)
+                }
+                _ => false,
+            }
     }
 
     fn adjust_receiver(&mut self, place: ExprId, pick: &Pick, ty: &Ty, unsizes: bool) -> ExprId {

@@ -118,7 +118,7 @@ impl Inference<'_> {
 
     /// Edition 2024 refuses `ref`, `mut` and `&` where a reference has been looked through.
     fn require_explicit_mode(&mut self, scrutinee: Scrutinee, what: &str) {
-        if scrutinee.mode.is_some() && self.program.follows_2024() {
+        if scrutinee.mode.is_some() && self.program.follows_2024(self.owner) {
             let refusal = Diagnostic::unnumbered(
                 scrutinee.span,
                 format!("{what} within an implicitly-borrowing pattern"),
@@ -358,6 +358,10 @@ impl Inference<'_> {
         let (variant, args) = self.resolve_variant(path)?;
         self.require_variant(variant, &args, scrutinee);
         let declared = self.program.variant(variant);
+        if !has_rest && self.may_gain_fields(variant, path.span) {
+            let message = "`..` is required, since the type is marked `#[non_exhaustive]`";
+            self.report(Diagnostic::error("E0638", scrutinee.span, message));
+        }
         let mut given = vec![false; declared.fields.len()];
         let mut fields = Vec::new();
         for field in written {

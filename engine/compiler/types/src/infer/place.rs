@@ -202,7 +202,7 @@ impl Inference<'_> {
                         }
                         // The library's other fields are not those of Rust's own, and so must seem not to exist.
                         Some(_)
-                            if program.is_own(*def)
+                            if !def.is_std()
                                 || name == "0"
                                 || name == "len" && self.solver.is_lang(*def, Lang::Vec) =>
                         {

@@ -33,19 +33,18 @@ impl Inference<'_> {
         if ty.is_scalar() || !visible.insert(ty.clone()) {
             return None;
         }
-        let is_private = |def: &DefId| {
-            program.is_own(*def) && !program.is_visible(program.def(*def).visibility, self.owner)
-        };
+        let is_private =
+            |def: &DefId| !def.is_std() && !program.is_visible(program.def(*def).visibility, self.owner);
         let mut inside = |ty: &Ty| self.private_part(ty, visible);
         let own = match ty.kind() {
             TyKind::Adt(def, _) => Some(*def).filter(is_private),
             TyKind::Dyn(shape, _) => shape.principal.filter(is_private),
-            TyKind::FnDef(def, _) if program.is_own(*def) => {
+            TyKind::FnDef(def, _) if !def.is_std() => {
                 let signature = program.signature(*def);
                 signature.inputs().iter().chain([&signature.ty()]).find_map(&mut inside)
             }
             // What it hides may be private, but not what it promises.
-            TyKind::Opaque(def, _) if program.is_own(*def) => {
+            TyKind::Opaque(def, _) if !def.is_std() => {
                 program.bounds(*def).promised.iter().find_map(|bound| match bound {
                     Predicate::Trait(bound) => Some(bound.def)
                         .filter(is_private)

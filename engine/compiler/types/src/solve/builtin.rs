@@ -105,7 +105,7 @@ impl Solver<'_> {
                 return Err(Failure::Unproved(goal.clone()));
             }
             TyKind::Closure(..) => return Ok(self.closure_fields(ty).map(|fields| same_for(goal, fields))),
-            TyKind::Adt(def, args) if program.is_own(*def) && !program.is_library() => {
+            TyKind::Adt(def, args) if !def.is_std() => {
                 let fields = program
                     .adt(*def)
                     .variants

@@ -28,7 +28,7 @@ pub fn is_too_specific(
             .any(|(position, input)| is_lent(input) && has_inferred_input(*def, position)),
         TyKind::FnDef(def, _) => {
             let declared = program.signature(*def).inputs().iter();
-            declared.zip(inputs).any(|(declared, input)| fixes_lifetime(program, *def, declared, input))
+            declared.zip(inputs).any(|(declared, input)| fixes_lifetime(*def, declared, input))
         }
         _ => false,
     }
@@ -44,10 +44,10 @@ fn is_lent(ty: &Ty) -> bool {
     }
 }
 
-fn fixes_lifetime(program: &Program, function: DefId, declared: &Ty, input: &Ty) -> bool {
+fn fixes_lifetime(function: DefId, declared: &Ty, input: &Ty) -> bool {
     let is_fixed = |region: &Region| match region {
         Region::Static => true,
-        Region::Param { owner, .. } => *owner != function && program.is_own(function),
+        Region::Param { owner, .. } => *owner != function && !function.is_std(),
         Region::Erased | Region::Bound(_) => false,
     };
     match (declared.kind(), input.kind()) {
@@ -62,7 +62,7 @@ fn fixes_lifetime(program: &Program, function: DefId, declared: &Ty, input: &Ty)
         (outer, other) => {
             let mut parts = outer.children().zip(other.children());
             same_constructor(outer, other)
-                && parts.any(|(declared, input)| fixes_lifetime(program, function, declared, input))
+                && parts.any(|(declared, input)| fixes_lifetime(function, declared, input))
         }
     }
 }

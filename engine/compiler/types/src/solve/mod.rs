@@ -21,11 +21,13 @@ pub use variables::{VariableKind, same_constructor};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::ClosureKind;
-use mutarium_ir::{DefId, DefKind, Lang, Program, Ty, TyKind, Tys, limits};
+use mutarium_ir::{CrateId, DefId, DefKind, Lang, Program, Ty, TyKind, Tys, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Solver<'p> {
     pub program: &'p Program,
+    /// The crate whose code is at hand, and whose impls apply. Generated code sees those of all crates.
+    pub user: Option<CrateId>,
     /// The where-clauses in force, with all that they imply.
     pub assumptions: Vec<Predicate>,
     /// The closures of the body being inferred.
@@ -82,6 +84,7 @@ impl<'p> Solver<'p> {
     fn new(program: &'p Program, reveals_opaque_types: bool) -> Solver<'p> {
         Solver {
             program,
+            user: None,
             assumptions: Vec::new(),
             closures: FxHashMap::default(),
             reveals_opaque_types,
@@ -103,6 +106,7 @@ impl<'p> Solver<'p> {
 
     pub fn within(program: &'p Program, owner: DefId) -> Solver<'p> {
         let mut solver = Solver::new(program, false);
+        solver.user = Some(owner.krate());
         solver.assume(environment::assumptions(program, owner));
         solver
     }

@@ -37,7 +37,7 @@ impl Solver<'_> {
         }
         let program = self.program;
         let key = TypeKey::of(&goal.args[0]);
-        let mut entries = program.impls(ImplGroup::OfTrait(goal.def));
+        let mut entries = program.impls_seen_by(self.user, ImplGroup::OfTrait(goal.def));
         let mut next_impl = |solver: &Self| {
             for entry in entries.by_ref() {
                 let has_key = match (&entry.key, &key) {

@@ -13,11 +13,11 @@ pub fn how_to_implement(program: &Program, ty: &Ty, shown: &str, trait_def: DefI
     let name = program.def(trait_def).name.as_str();
     match ty.kind() {
         TyKind::Param(_) => Some(format!("add a bound: `{shown}: {name}`")),
-        TyKind::Adt(def, _) if program.is_own(*def) && DERIVABLE.contains(&name) => {
+        TyKind::Adt(def, _) if !def.is_std() && DERIVABLE.contains(&name) => {
             Some(format!("add `#[derive({name})]` to `{}`", program.def(*def).name))
         }
         _ if trait_def == program.lang(Lang::Display) => Some("try `{:?}` in the format string".to_owned()),
-        TyKind::Adt(def, _) if program.is_own(*def) => Some(format!("write `impl {name} for {shown}`")),
+        TyKind::Adt(def, _) if !def.is_std() => Some(format!("write `impl {name} for {shown}`")),
         _ => None,
     }
 }
@@ -75,7 +75,6 @@ impl Inference<'_> {
     }
 
     fn unproved(&self, bound: &TraitRef, span: Span) -> Diagnostic {
-        let program = self.program;
         let (ty, name) = (self.show(&bound.args[0]), self.show_bound(bound));
         let is = |item| self.solver.is_lang(bound.def, item);
         let error = |message: String| Diagnostic::error("E0277", span, message);
@@ -113,7 +112,7 @@ impl Inference<'_> {
             None => unmet_bound(&ty, &name, span),
         };
         match self.how_to_implement(&bound.args[0], bound.def) {
-            Some(help) if unproved.help.is_none() && (program.is_own(bound.def) || !is(Lang::Sized)) => {
+            Some(help) if unproved.help.is_none() && (!bound.def.is_std() || !is(Lang::Sized)) => {
                 unproved.help(help)
             }
             _ => unproved,

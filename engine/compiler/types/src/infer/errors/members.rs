@@ -23,7 +23,7 @@ impl Inference<'_> {
     ) -> ExprId {
         let (program, shown) = (self.program, self.show(&chain[0]));
         let fields = chain.iter().filter_map(|ty| match ty.kind() {
-            TyKind::Adt(def, _) if program.is_own(*def) && !program.adt(*def).is_enum => {
+            TyKind::Adt(def, _) if !def.is_std() && !program.adt(*def).is_enum => {
                 Some(&program.variant(program.adt(*def).variants[0]).fields)
             }
             _ => None,
@@ -63,7 +63,7 @@ impl Inference<'_> {
         let scope = program
             .ancestors(self.owner)
             .find(|scope| program.hir.traits_in_scope.contains_key(scope))
-            .unwrap_or(program.root());
+            .unwrap_or(self.owner.krate().root());
         let slice = chain.last().and_then(|ty| {
             if let TyKind::Array(element, _) = ty.kind() {
                 Some(Ty::new(TyKind::Slice(element.clone())))
@@ -93,7 +93,7 @@ impl Inference<'_> {
     fn report_if_lacking(&mut self, types: &[Ty], name: &str, span: Span) -> bool {
         let program = self.program;
         let owners = types.iter().filter_map(|ty| match (ty.kind(), self.solver.variable_kind(ty)) {
-            (TyKind::Adt(def, _), _) if !program.is_own(*def) => Some(program.def(*def).name.as_str()),
+            (TyKind::Adt(def, _), _) if def.is_std() => Some(program.def(*def).name.as_str()),
             (TyKind::Int(_), _) | (_, Some(VariableKind::Integer)) => Some("int"),
             (TyKind::Float(_), _) | (_, Some(VariableKind::Float)) => Some("float"),
             (TyKind::Bool, _) => Some("bool"),
@@ -110,7 +110,7 @@ impl Inference<'_> {
             .traits_in_scope
             .values()
             .flat_map(|traits| traits.iter().copied())
-            .filter(|&def| !program.is_own(def))
+            .filter(|&def| def.is_std())
             .collect();
         traits.sort();
         traits.dedup();
@@ -242,7 +242,7 @@ impl Inference<'_> {
     /// the trait, and the trait.
     fn trait_giving(&mut self, types: &[Ty], name: &str) -> Option<(DefId, DefId)> {
         let program = self.program;
-        let own = program.own_defs().map(|def| (program.parent(def), def));
+        let own = program.defs_of(self.owner.krate()).map(|def| (program.parent(def), def));
         own.chain(self.library_exports()).find(|&(_, owner)| {
             let is_trait = program.is_trait(owner);
             let item = program.def(owner).item(name).filter(|_| is_trait);
@@ -258,7 +258,7 @@ impl Inference<'_> {
         if let Some((module, owner)) = self.trait_giving(types, name) {
             let mut path = program.path(module);
             path.push(&program.def(owner).name);
-            path[0] = if program.is_own(owner) { "crate" } else { "std" };
+            path[0] = if !owner.is_std() { "crate" } else { "std" };
             return missing
                 .help(format!("it comes from a trait that is not in scope: add `use {};`", path.join("::")));
         }
@@ -284,12 +284,12 @@ impl Inference<'_> {
             DefKind::Module(module) => module
                 .types
                 .values()
-                .filter(|binding| program.is_visible(binding.visibility, program.root()))
+                .filter(|binding| program.is_visible(binding.visibility, self.owner))
                 .map(|binding| binding.def)
                 .collect(),
             _ => Vec::new(),
         };
-        let modules = exports(program.library_root()).into_iter();
+        let modules = exports(mutarium_ir::CrateId::STD.root()).into_iter();
         let mut all: Vec<_> =
             modules.flat_map(|module| exports(module).into_iter().map(move |def| (module, def))).collect();
         all.sort();

@@ -1,0 +1,168 @@
+//! A Cargo workspace, as one snippet with many crates.
+
+mod cache;
+mod cargo;
+mod manifest;
+mod metadata;
+mod plan;
+mod profile;
+mod supplier;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use mutarium_lab::{Lab, Snippet, SourceFile};
+
+pub use cargo::CargoFlags;
+pub use manifest::Manifest;
+pub use supplier::load_lone;
+pub use verify::verified;
+
+use crate::input;
+use crate::progress::Activity;
+use crate::settings::Basics;
+use cargo::Cargo;
+use metadata::{Metadata, Package};
+
+pub const MANIFEST: &str = "Cargo.toml";
+
+/// A workspace as its manifests describe it. Its dependencies have not been looked at.
+#[derive(Clone)]
+pub struct Workspace {
+    metadata: Metadata,
+    /// Its files are named by absolute paths where they are outside the current folder.
+    is_named_absolutely: bool,
+}
+
+/// What the command line names in a workspace.
+#[derive(Default)]
+pub struct Named {
+    /// The folders of packages, or of the workspace itself.
+    pub folders: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+}
+
+/// What a run needs of a workspace after it has been read.
+pub struct Project {
+    cargo: Cargo,
+    workspace: Workspace,
+    /// The names of the only files to mutate, if files were named.
+    pub focus: Option<Vec<String>>,
+}
+
+/// The folder of the nearest manifest at or above `path`.
+pub fn folder_around(path: &Path) -> Option<PathBuf> {
+    let path = dunce::canonicalize(path).ok()?;
+    path.ancestors().find(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
+}
+
+impl Workspace {
+    pub fn around(folder: &Path, is_named_absolutely: bool) -> Result<Self> {
+        Ok(Self { metadata: Cargo::members(folder)?, is_named_absolutely })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.metadata.workspace_root
+    }
+
+    pub fn package_in(&self, folder: &Path) -> Option<&Package> {
+        self.metadata.packages.iter().find(|package| package.folder() == folder)
+    }
+
+    /// Whether the file may be a part of a target that is tested. Only reading the target can tell for sure.
+    pub fn may_hold(&self, file: &Path) -> bool {
+        self.metadata.packages.iter().any(|package| package.may_hold(file))
+    }
+
+    /// The name of a file in reports.
+    pub fn name_of(&self, path: &Path) -> String {
+        let here =
+            dunce::canonicalize(".").ok().filter(|here| !self.is_named_absolutely || path.starts_with(here));
+        input::display_name(
+            &here.and_then(|here| pathdiff::diff_paths(path, here)).unwrap_or_else(|| path.into()),
+        )
+    }
+
+    /// The packages whose tests are to run.
+    fn select(&self, named: &Named, flags: &CargoFlags) -> Result<Vec<&Package>> {
+        let packages = &self.metadata.packages;
+        let matching = |patterns: &[String], option: &str| -> Result<Vec<&Package>> {
+            let mut found = Vec::new();
+            for pattern in patterns {
+                let glob =
+                    glob::Pattern::new(pattern).with_context(|| format!("cannot use {option} {pattern}"))?;
+                let known = found.len();
+                found.extend(packages.iter().filter(|it| glob.matches(&it.name) || *pattern == it.spec()));
+                let names =
+                    packages.iter().map(|package| package.name.as_str()).collect::<Vec<_>>().join(", ");
+                ensure!(
+                    found.len() > known,
+                    "{option} {pattern} matches no package; the workspace has {names}"
+                );
+            }
+            Ok(found)
+        };
+        let is_whole =
+            flags.workspace == Some(true) || named.folders.iter().any(|folder| folder == self.folder());
+        let mut selected = match (&flags.package[..], is_whole) {
+            ([], true) => packages.iter().collect(),
+            ([], false) => {
+                let holders = packages.iter().filter(|it| named.files.iter().any(|file| it.may_hold(file)));
+                let mut selected = self.with_dependents(holders.collect());
+                selected.extend(named.folders.iter().filter_map(|folder| self.package_in(folder)));
+                selected
+            }
+            (patterns, _) => matching(patterns, "--package")?,
+        };
+        let excluded = matching(&flags.exclude, "--exclude")?;
+        selected.retain(|package| excluded.iter().all(|other| other.id != package.id));
+        selected.sort_by_key(|package| &package.manifest_path);
+        selected.dedup_by_key(|package| &package.id);
+        ensure!(
+            !selected.is_empty(),
+            "there is no package to test in {}",
+            self.name_of(&self.folder().join(MANIFEST))
+        );
+        Ok(selected)
+    }
+
+    /// With all members that use them, whose tests may kill their mutants too.
+    fn with_dependents<'w>(&'w self, mut packages: Vec<&'w Package>) -> Vec<&'w Package> {
+        let mut next = 0;
+        while let Some(&used) = packages.get(next) {
+            next += 1;
+            let is_new = |package: &&Package| packages.iter().all(|known| known.id != package.id);
+            let users: Vec<_> =
+                self.metadata.packages.iter().filter(is_new).filter(|it| it.uses(used)).collect();
+            packages.extend(users);
+        }
+        packages
+    }
+
+    /// Reads the crates of the chosen packages, and compiles the dependencies that they name.
+    pub fn load(self, lab: &Lab, named: &Named, basics: &Basics) -> Result<(Snippet, Project)> {
+        let selected = self.select(named, &basics.cargo)?;
+        let cargo = Cargo::new(self.folder(), &selected, basics.cargo.clone());
+        let activity = Activity::new("Asking Cargo about the project");
+        let resolved = cargo.resolve(&self.metadata, &selected)?;
+        let profile = profile::Profile::read(self.folder())?;
+        let crates = plan::crates(&self, &resolved, &selected, &profile, basics.edition)?;
+
+        let manifest = self.folder().join(MANIFEST);
+        let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
+        let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
+        supplier::load_project(lab, &mut snippet, &activity)?;
+        let focus = named
+            .folders
+            .is_empty()
+            .then(|| named.files.iter().flat_map(|file| snippet.with_modules(&self.name_of(file))).collect());
+        Ok((snippet, Project { cargo, workspace: self, focus }))
+    }
+}
+
+impl Project {
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+}

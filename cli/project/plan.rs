@@ -1,0 +1,213 @@
+//! Lists the crates that `cargo test` would build, each with what Cargo would tell rustc.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use mutarium_lab::{CratePlan, Form, Role};
+use mutarium_report::Edition;
+
+use super::Workspace;
+use super::cargo::Resolved;
+use super::manifest::Manifest;
+use super::metadata::{Edge, Package, Target, TargetKind};
+use super::profile::Profile;
+
+struct Planner<'a> {
+    workspace: &'a Workspace,
+    resolved: &'a Resolved,
+    selected: &'a [&'a Package],
+    profile: &'a Profile,
+    /// It replaces the editions of the chosen packages.
+    edition: Option<Edition>,
+    packages: HashMap<&'a str, &'a Package>,
+    edges: HashMap<&'a str, &'a [Edge]>,
+    crates: Vec<CratePlan>,
+    /// The position of each package's library, as other crates use it.
+    libraries: HashMap<&'a str, usize>,
+}
+
+pub fn crates(
+    workspace: &Workspace,
+    resolved: &Resolved,
+    selected: &[&Package],
+    profile: &Profile,
+    edition: Option<Edition>,
+) -> Result<Vec<CratePlan>> {
+    let nodes = resolved.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let mut planner = Planner {
+        workspace,
+        resolved,
+        selected,
+        profile,
+        edition,
+        packages: resolved.metadata.packages.iter().map(|package| (&*package.id, package)).collect(),
+        edges: nodes.map(|node| (&*node.id, &*node.deps)).collect(),
+        crates: Vec::new(),
+        libraries: HashMap::new(),
+    };
+    selected.iter().try_for_each(|package| planner.add_tested(package))?;
+    Ok(planner.crates)
+}
+
+impl<'a> Planner<'a> {
+    fn is_selected(&self, package: &Package) -> bool {
+        self.selected.iter().any(|chosen| chosen.id == package.id)
+    }
+
+    fn features(&self, package: &Package) -> Option<&'a BTreeSet<String>> {
+        self.resolved.features.get(&package.spec())
+    }
+
+    /// Adds the package's library and all its targets that have tests.
+    fn add_tested(&mut self, package: &'a Package) -> Result<()> {
+        let library = self.library(package);
+        let manifest = Manifest::in_folder(package.folder())?;
+        let mut targets: Vec<&Target> =
+            package.targets.iter().filter(|it| self.is_enabled(package, it)).collect();
+        targets.sort_by_key(|target| (target.kind(), &target.name));
+        for target in targets {
+            let role = if target.kind() <= TargetKind::Program { Role::Mutated } else { Role::Tests };
+            let own = library.filter(|_| !target.is_library());
+            if target.test {
+                let mut plan = self.plan(package, target, role, true, own);
+                plan.test_prefix = Some(self.test_prefix(package, target));
+                plan.has_harness = manifest.has_harness(target);
+                self.crates.push(plan);
+            } else if target.kind() == TargetKind::Program {
+                let plan = self.plan(package, target, role, false, own);
+                self.crates.push(plan);
+            }
+            if target.doctest && target.is_library() {
+                let mut plan = self.plan(package, target, Role::Documentation, true, library);
+                plan.cfgs.extend(["doc", "doctest"].map(|name| (name.to_owned(), None)));
+                self.crates.push(plan);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_enabled(&self, package: &Package, target: &Target) -> bool {
+        let has =
+            |package: &Package, feature: &str| self.features(package).is_some_and(|on| on.contains(feature));
+        target.required_features.iter().all(|required| match required.split_once('/') {
+            None => has(package, required),
+            Some((dependency, feature)) => (self.edges_of(package).iter()).any(|edge| {
+                edge.name == dependency.replace('-', "_") && has(self.packages[&*edge.pkg], feature)
+            }),
+        })
+    }
+
+    /// The tests of a lone package's library, or else of its `main.rs`, have their bare names.
+    fn test_prefix(&self, package: &Package, target: &Target) -> String {
+        let programs = package.targets.iter().filter(|target| target.kind() == TargetKind::Program);
+        let is_main = package.library().is_none() && (target.name == package.name || programs.count() == 1);
+        let kind = match target.kind() {
+            TargetKind::Program if !is_main => Some("bin"),
+            TargetKind::Test => Some("tests"),
+            TargetKind::Example => Some("example"),
+            TargetKind::Bench => Some("bench"),
+            TargetKind::Library | TargetKind::ProcMacro | TargetKind::Program | TargetKind::BuildScript => {
+                None
+            }
+        };
+        let of_package = (self.selected.len() > 1).then(|| package.name.replace('-', "_"));
+        let of_target = kind.map(|kind| format!("{kind}_{}", target.crate_name()));
+        of_package.into_iter().chain(of_target).map(|name| name + "::").collect()
+    }
+
+    fn edges_of(&self, package: &Package) -> &'a [Edge] {
+        self.edges.get(&*package.id).copied().unwrap_or_default()
+    }
+
+    /// Adds the library as other crates use it, after all that it uses, and gives its position.
+    fn library(&mut self, package: &'a Package) -> Option<usize> {
+        if let Some(&position) = self.libraries.get(&*package.id) {
+            return Some(position);
+        }
+        let role = if self.is_selected(package) { Role::Mutated } else { Role::Dependency };
+        let mut plan = self.plan(package, package.library()?, role, false, None);
+        // A dependency that uses a mutated crate has to be compiled with it.
+        let is_in_source = |&(_, used): &(String, usize)| matches!(self.crates[used].form, Form::Source);
+        if matches!(plan.form, Form::Source)
+            && role == Role::Dependency
+            && !plan.dependencies.iter().any(is_in_source)
+        {
+            plan.form = Form::Unloaded;
+        }
+        self.crates.push(plan);
+        self.libraries.insert(&package.id, self.crates.len() - 1);
+        Some(self.crates.len() - 1)
+    }
+
+    /// `own` is the position of the package's library, if the crate can use that.
+    fn plan(
+        &mut self,
+        package: &'a Package,
+        target: &Target,
+        role: Role,
+        in_tests: bool,
+        own: Option<usize>,
+    ) -> CratePlan {
+        let is_selected = self.is_selected(package);
+        let root = match is_selected {
+            true => self.workspace.name_of(&target.src_path),
+            // So that its image does not depend on the current folder.
+            false => crate::input::with_slashes(&target.src_path),
+        };
+        let edition = self.edition.filter(|_| is_selected).unwrap_or(target.edition);
+        let mut plan =
+            CratePlan::new(&target.crate_name(), &root, mutarium_lab::compiler_edition(edition), role);
+        if target.is_library() && !in_tests {
+            plan.key = package.id.clone();
+        }
+        plan.cfgs = self.cfgs(package);
+        plan.variables = package.variables();
+        let of_target = [
+            Some(("CARGO_CRATE_NAME", target.crate_name())),
+            (target.kind() == TargetKind::Program).then(|| ("CARGO_BIN_NAME", target.name.clone())),
+            is_selected.then(|| ("CARGO_PRIMARY_PACKAGE", "1".to_owned())),
+        ];
+        plan.variables.extend(of_target.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
+        if let Some(obstacle) = self.obstacle(package) {
+            return CratePlan { form: Form::LeftOut(obstacle.into()), ..plan };
+        }
+        plan.dependencies.extend(own.map(|own| (self.crates[own].name.clone(), own)));
+        for edge in self.edges_of(package).iter().filter(|edge| edge.applies(in_tests)) {
+            let used = self.packages[&*edge.pkg];
+            // The others are optional, and only some member that is not chosen switches them on.
+            if self.features(used).is_some() || used.has(TargetKind::ProcMacro) {
+                plan.dependencies.extend(self.library(used).map(|position| (edge.name.clone(), position)));
+            }
+        }
+        plan
+    }
+
+    fn subject(&self, package: &'a Package) -> Option<(&'a Package, bool)> {
+        Some((package, self.workspace.package_in(package.folder()).is_some()))
+    }
+
+    fn cfgs(&self, package: &'a Package) -> Vec<(String, Option<String>)> {
+        let features = self.features(package).into_iter().flatten();
+        let features = features.map(|feature| ("feature".to_owned(), Some(feature.clone())));
+        let assertions = self.profile.debug_assertions(self.subject(package));
+        features
+            .chain(assertions.then(|| ("debug_assertions".to_owned(), None)))
+            .chain(self.profile.cfgs())
+            .collect()
+    }
+
+    /// Why none of the package's crates can be compiled.
+    fn obstacle(&self, package: &'a Package) -> Option<&'static str> {
+        let has_own_checks =
+            self.profile.overflow_checks(self.subject(package)) != self.profile.overflow_checks(None);
+        if package.has(TargetKind::ProcMacro) {
+            Some("mutarium does not support procedural macros")
+        } else if package.has(TargetKind::BuildScript) {
+            Some("mutarium does not support build scripts")
+        } else if has_own_checks && self.is_selected(package) {
+            Some("mutarium does not support `overflow-checks` for a single package")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What cannot be compiled is left out, and the rest still runs.
+
+use mutarium_report::{LeftOut, Level, Status, TestOutcome};
+
+use crate::projects::package;
+use crate::{Folder, mutant, on, run};
+
+const MIXED: &str = "
+fn double(n: u8) -> u8 { n * 2 }
+fn raw(n: u8) -> u8 { unsafe { n + 1 } }
+fn choose(n: u8) -> u8 { if n > 9 { raw(n) } else { n } }
+fn triple(n: u8) -> u8 { n * 3 }
+#[test] fn doubles() { assert_eq!(double(4), 8); }
+#[test] fn chooses() { assert_eq!(choose(9), 9); }
+#[test] #[should_panic] fn reaches() { raw(triple(85)); }
+#[test] fn reads() { std::fs::read(\"a\").unwrap(); }
+";
+
+fn names(left_out: &[LeftOut]) -> Vec<&str> {
+    left_out.iter().map(|part| part.name.as_str()).collect()
+}
+
+#[test]
+fn the_other_tests_run() {
+    let report = on(MIXED, "test --format json").exits(5).tests();
+    let outcomes: Vec<_> = report.tests.iter().map(|test| test.outcome).collect();
+    assert_eq!(
+        outcomes,
+        [TestOutcome::Passed, TestOutcome::Passed, TestOutcome::Unsupported, TestOutcome::Unsupported]
+    );
+    assert_eq!(names(&report.left_out), ["raw", "reads", "reaches"]);
+    assert_eq!(
+        (report.left_out[0].line, report.left_out[0].reason.as_str()),
+        (3, "snippets cannot use `unsafe`")
+    );
+    assert!(report.left_out[2].reason.contains("`snippet::raw`"));
+    assert!(report.diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Unsupported));
+}
+
+#[test]
+fn a_mutant_whose_tests_need_what_is_left_out_does_not_count() {
+    let report = on(MIXED, "run --format json").exits(5).report();
+    assert_eq!(mutant(&report, "n / 2").status, Status::Killed);
+    assert_eq!(
+        [mutant(&report, "n >= 9").status, mutant(&report, "n / 3").status],
+        [Status::RuntimeError; 2]
+    );
+    let counts = report.summary.mutants;
+    assert_eq!(counts.score().whole + counts.runtime_error, counts.total());
+    for format in ["text", "markdown", "github", "pit", "html"] {
+        on(MIXED, &format!("run --format {format}"))
+            .exits(5)
+            .says("This result is partial, with 3 parts left out");
+    }
+}
+
+#[test]
+fn the_user_can_allow_or_choose_what_is_left_out() {
+    assert_eq!(run(MIXED, "--allow-partial").left_out.len(), 3);
+    on(&MIXED.replace("(4), 8", "(4), 9"), "test --allow-partial").exits(1);
+    on(&MIXED.replace("(4), 8", "(4), 9"), "run --allow-partial").exits(4);
+    on(MIXED, "run --exclude-function raw --exclude-test reads").exits(5);
+    let chosen = on(MIXED, "run --format json --exclude-function raw --exclude-test rea*").exits(0);
+    assert_eq!((chosen.report().left_out.len(), chosen.stderr.as_str()), (0, ""));
+    assert!(
+        run(&MIXED.replace("fn raw", "#[mutants::skip] fn raw"), "--include-test *es --exclude-test reaches")
+            .left_out
+            .is_empty()
+    );
+    // With no result at all, there is nothing to allow.
+    on(MIXED, "run --allow-partial --include-test reads").exits(5);
+}
+
+#[test]
+fn nothing_is_guessed_about_a_name_that_is_left_out() {
+    let doubtful = [
+        "use libc::*; #[test] fn t() { assert!(matches!(4, EINTR)); }",
+        "use pretty_assertions::assert_eq; #[test] fn t() { assert_eq!(1, 1); }",
+        "struct S(u8, std::path::PathBuf); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
+        "#[repr(align(8))] struct S(u8); #[test] fn t() { assert_eq!(align_of::<S>(), 1); }",
+        "trait T { fn n(&self) -> u8 { 0 } } impl<A: serde::Serialize> T for A {} #[test] fn t() { ().n(); }",
+        "trait T { fn n(&self) -> u8 { 0 } } impl T for () { rand::methods!(); } #[test] fn t() { ().n(); }",
+        "use std::env; #[test] fn t() { env::args(); }",
+        "const fn n() -> u8 { unsafe { 1 } } static N: u8 = n(); #[test] fn t() { assert_eq!(N, 1); }",
+        "struct S; impl Drop for S { fn drop(&mut self) { unsafe {} } } #[test] fn t() { let _s = S; }",
+        "fn f() -> impl Fn() { let _ = std::env::args(); || {} } #[test] fn t() { f()(); }",
+    ];
+    for source in doubtful {
+        let tests =
+            on(&format!("{source}\n#[test] fn sound() {{}}"), "test --format json").exits(5).tests().tests;
+        let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
+        assert_eq!(outcomes, [TestOutcome::Unsupported, TestOutcome::Passed], "{source}");
+    }
+}
+
+#[test]
+fn a_snippet_that_names_another_crate_is_never_whole() {
+    on("use rand::Rng;\n#[test] fn t() {}", "test").exits(5).says("1 passed").says("`rand`");
+}
+
+#[test]
+fn a_type_is_of_use_without_the_variant_that_is_left_out() {
+    let source = "
+        enum Fault { Missing(std::path::PathBuf), Short(String) }
+        fn check(text: &str) -> Result<(), Fault> { if text.len() < 2 { Err(Fault::Short(text.into())) } else { Ok(()) } }
+        #[test] fn short() { assert!(check(\"a\").is_err() && check(\"ab\").is_ok()); }";
+    assert_eq!(run(source, "--allow-partial").summary.score, Some(100.0));
+}
+
+#[test]
+fn tests_that_a_macro_may_have_made_are_listed() {
+    let folder = Folder::with(&[
+        (
+            "Cargo.toml",
+            &package(
+                "shop",
+                "[dev-dependencies]\nmagic.path = \"magic\"\n[workspace]\nexclude = [\"magic\"]",
+            ),
+        ),
+        ("magic/Cargo.toml", &package("magic", "[lib]\nproc-macro = true")),
+        (
+            "magic/src/lib.rs",
+            "use proc_macro::TokenStream as Tokens;
+            #[proc_macro] pub fn cases(_: Tokens) -> Tokens { Tokens::new() }
+            #[proc_macro_attribute] pub fn case(_: Tokens, item: Tokens) -> Tokens { item }
+            #[proc_macro_derive(Named, attributes(name))]
+            pub fn named(_: Tokens) -> Tokens { \"impl S { fn name() {} }\".parse().unwrap() }",
+        ),
+        ("src/lib.rs", "pub fn half(n: u8) -> u8 { n / 2 }"),
+        (
+            "tests/it.rs",
+            "use magic::{Named, case, cases};
+            cases! {}
+            #[case] fn marked() {}
+            #[derive(Named)] struct S { #[name] size: u8 }
+            #[test] fn derived() { S::name(); }
+            #[test] fn plain() { assert_eq!(shop::half(S { size: 8 }.size), 4); }",
+        ),
+    ]);
+    let report = folder.mutarium("run --format json").exits(5).report();
+    assert_eq!(
+        names(&report.left_out),
+        ["magic", "tests_it::cases!", "tests_it::marked", "tests_it::derived"]
+    );
+    assert_eq!(report.summary.score, Some(100.0));
+    folder.mutarium("run --exclude-test cases! --exclude-test marked --exclude-test derived").exits(0);
+}
+
+#[test]
+fn a_package_with_a_build_script_is_left_out_of_its_workspace() {
+    let folder = Folder::with(&[
+        ("Cargo.toml", &package("plain", "[workspace]\nmembers = [\"built\"]")),
+        ("src/lib.rs", "#[test] fn runs() {}"),
+        ("built/Cargo.toml", &package("built", "")),
+        ("built/build.rs", "fn main() {}"),
+        ("built/src/lib.rs", "#[test] fn waits() {}"),
+    ]);
+    let report = folder.mutarium("test --format json").exits(5).says("build scripts").tests();
+    assert_eq!((names(&report.left_out), report.tests.len()), (vec!["built"], 1));
+    folder.mutarium("test --exclude built").exits(0);
+}
+
+#[test]
+fn the_examples_of_a_snippet_see_its_items_and_may_fail_to_compile() {
+    let source = "
+        /// ```
+        /// assert_eq!(half(Size(8).0), 4);
+        /// assert_eq!(snippet::half(2), one!());
+        /// ```
+        /// ```
+        /// my_crate::half(1);
+        /// ```
+        /// ```
+        /// let wrong: bool = half(1);
+        /// ```
+        /// ```
+        /// two words
+        /// ```
+        fn half(n: u8) -> u8 { n / 2 }
+        struct Size(u8);
+        macro_rules! one { () => { 1 } }";
+    let report = run(source, "");
+    assert_eq!(report.tests().map(|test| &test.name).collect::<Vec<_>>(), ["snippet.rs - half (line 2)"]);
+    let warnings: Vec<_> = report.diagnostics.iter().map(|found| (found.level, found.line)).collect();
+    assert_eq!(warnings, [7, 10, 13].map(|line| (Level::Warning, line)));
+    assert_eq!(report.summary.score, Some(100.0));
+    on(&source.replace(".0), 4", ".0), 5"), "test").exits(1).says("panicked at snippet.rs:3:13");
+}

@@ -1,0 +1,4 @@
+fn main() {}
+
+#[test]
+fn never_run() {}

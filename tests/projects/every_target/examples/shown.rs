@@ -1,0 +1,4 @@
+fn main() {}
+
+#[test]
+fn in_an_example() {}
