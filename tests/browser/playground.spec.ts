@@ -30,6 +30,15 @@ test("bad input gets its cause named, and the page stays usable", async ({ page 
   }
 });
 
+test("a partial result names what is left out, and says so beside the score", async ({ page }) => {
+  await write(page, `${PARTY}\nfn away() { unsafe {} }\n#[test]\nfn leaves() { away() }\n`);
+  await expect(page.locator(".summary")).toContainText("This result is partial, with 2 parts left out");
+  await expect(page.locator(".trouble li", { hasText: /^left out/ })).toHaveText([/away.*unsafe/, /leaves.*reaches/]);
+  await expect(survivors(page)).toHaveCount(1);
+  await write(page, PARTY);
+  await expect(page.locator(".summary")).not.toContainText("partial");
+});
+
 test("a failed assertion shows its two sides and the test's output", async ({ page }) => {
   await write(page, '#[test]\nfn sums() {\n    println!("adding");\n    assert_eq!(2 + 2, 5);\n}\n');
   await expect(page.locator(".trouble")).toContainText("1 test fails on the original code");

@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 use mutarium_report::wording::counted;
-use mutarium_report::{Diagnostic, Level, Location, Ratio, Standing, TestReport, TestResult};
+use mutarium_report::{
+    Diagnostic, LeftOut, Level, Location, Position, Ratio, Standing, TestReport, TestResult,
+};
 
 use super::summary::bar;
 use super::{Findings, Phase, Workbench};
@@ -74,9 +76,11 @@ pub fn trouble(workbench: Workbench) -> AnyView {
         diagnostics.iter().take(MAX_LISTED).map(|each| diagnostic(workbench, each)).collect_view()
     };
     let content = move || match &workbench.finished.get()?.outcome {
-        Ok(report) if report.diagnostics.is_empty() => None,
+        Ok(report) if report.diagnostics.is_empty() && report.left_out.is_empty() => None,
         Ok(report) => {
-            Some(view! { <ul class="trouble warnings">{listed(&report.diagnostics)}</ul> }.into_any())
+            let parts =
+                report.left_out.iter().take(MAX_LISTED).map(|part| left_out(workbench, part)).collect_view();
+            Some(view! { <ul class="trouble warnings">{listed(&report.diagnostics)}{parts}</ul> }.into_any())
         }
         Err(run) => {
             let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).take(MAX_LISTED);
@@ -131,6 +135,20 @@ fn diagnostic(workbench: Workbench, diagnostic: &Diagnostic) -> AnyView {
                 {place(workbench, diagnostic.location())}
             </div>
             {remarks.map(|remark| view! { <p class="aside">{with_code_spans(&remark)}</p> }).collect_view()}
+        </li>
+    }
+    .into_any()
+}
+
+fn left_out(workbench: Workbench, part: &LeftOut) -> AnyView {
+    let start = Position { line: part.line, column: 1 };
+    view! {
+        <li>
+            <div class="row">
+                <p><b class="unsupported">"left out"</b>" "<code>{part.name.clone()}</code></p>
+                {place(workbench, Location { start, end: start })}
+            </div>
+            <p class="aside">{with_code_spans(&part.reason)}</p>
         </li>
     }
     .into_any()
