@@ -177,9 +177,10 @@ test("a wrong answer for a part is not kept for use offline", async ({ page, sit
 
 test("without a service worker, an open tab has its parts before the server goes", async ({ page, site }) => {
   await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "serviceWorker"));
-  const fetched = page.waitForEvent("requestfinished", (request) => request.url().endsWith(MATHS));
   await visit(page, site.url);
-  await fetched;
+  // A resource gets its timing entry once its last byte has arrived.
+  const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  await expect.poll(fetched).toContainEqual(expect.stringContaining(MATHS));
   site.stop();
   await expectSineRuns(page);
 });
