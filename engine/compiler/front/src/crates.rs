@@ -119,7 +119,10 @@ impl<'a> Front<'a> {
 
     fn finish_crate(&mut self) {
         let (id, role) = (self.reading.id, self.plan().role);
-        self.program.crates[id.index()].is_set_aside = self.has_given_up || role == Role::Documentation;
+        let home = &mut self.program.crates[id.index()];
+        (home.is_no_std, home.externs) =
+            (self.reading.is_no_std, self.reading.externs.keys().cloned().collect());
+        home.is_set_aside = self.has_given_up || role == Role::Documentation;
         let mut root = id.root();
         if self.has_given_up {
             let cause = self.modules.last_cause().clone();

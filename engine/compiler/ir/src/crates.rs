@@ -3,7 +3,7 @@
 use crate::image::Library;
 use crate::plan::{CratePlan, Role};
 use crate::program::Facts;
-use crate::{DefId, Edition, Program};
+use crate::{DefId, Edition, Name, Program};
 use fixedbitset::FixedBitSet;
 
 /// `std` is 0. The crates of the plan follow in their order, and then the doc tests.
@@ -16,6 +16,9 @@ pub struct Crate {
     pub sees: FixedBitSet,
     /// Nothing more is done with its definitions: it was only read for its doc tests, or could not be read to the end.
     pub is_set_aside: bool,
+    pub is_no_std: bool,
+    /// The names that `extern crate` gives at its root.
+    pub externs: Vec<Name>,
     /// Where its extension starts among the sources.
     pub extension_start: u32,
     pub(crate) store: Store,
@@ -54,7 +57,15 @@ impl Program {
         let id = CrateId(self.crates.len() as u32);
         let (sees, store) =
             ([CrateId::STD.index(), id.index()].into_iter().collect(), Store::Source(Vec::new()));
-        self.crates.push(Crate { plan, sees, is_set_aside: false, extension_start: u32::MAX, store });
+        self.crates.push(Crate {
+            plan,
+            sees,
+            is_set_aside: false,
+            is_no_std: false,
+            externs: Vec::new(),
+            extension_start: u32::MAX,
+            store,
+        });
         id
     }
 

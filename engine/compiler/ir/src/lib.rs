@@ -25,7 +25,7 @@ pub mod ty;
 pub mod typed;
 pub mod value;
 
-pub use crates::CrateId;
+pub use crates::{Crate, CrateId};
 pub use def::{Def, DefId, DefKind};
 pub use diagnostic::{Diagnostic, Level};
 pub use image::{Image, Library, PartPlan, WrittenImage};

@@ -5,7 +5,7 @@ use crate::proposal::{Node, NodeKind};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{ItemKind, Literal};
 use mutarium_ir::signature::TraitRef;
-use mutarium_ir::{Lang, Mutability, Name, Ty, TyKind, is_name_character};
+use mutarium_ir::{Crate, Lang, Mutability, Name, Ty, TyKind, is_name_character};
 
 /// What a string is filled with.
 pub const FILLER: &str = "mutant";
@@ -19,10 +19,37 @@ pub struct Value {
 }
 
 impl Proposer<'_> {
+    /// A library is built with and without its tests, and a mutant's text must do for both.
+    fn holds_in_each_build(&self, condition: impl Fn(&Crate) -> bool) -> bool {
+        let program = self.tree.program();
+        let root = &program.crate_of(self.tree.body.owner).plan.root;
+        program.crates.iter().filter(|build| build.plan.root == *root && !build.is_set_aside).all(condition)
+    }
+
+    fn core_library(&self) -> &'static str {
+        if self.holds_in_each_build(|build| !build.is_no_std) { "std" } else { "core" }
+    }
+
     /// The short name of an item of the prelude, or its full path if the snippet has something of the same name.
     fn prelude_name(&self, path: &str) -> String {
         let name = path.rsplit("::").next().unwrap_or(path);
-        if self.tree.snippet.names.contains(name) { format!("::std::{path}") } else { name.to_owned() }
+        match self.tree.snippet.names.contains(name) {
+            true => format!("::{}::{path}", self.core_library()),
+            false => name.to_owned(),
+        }
+    }
+
+    /// The same for `Vec` and `String`, which the prelude lacks under `#![no_std]`. There they may have no path at all.
+    fn heap_type_name(&self, path: &str) -> Option<String> {
+        if self.holds_in_each_build(|build| !build.is_no_std) {
+            return Some(self.prelude_name(path));
+        }
+        let is_known = |library: &&str| {
+            self.holds_in_each_build(|build| {
+                *library == "std" && !build.is_no_std || build.externs.iter().any(|name| name == library)
+            })
+        };
+        ["alloc", "std"].into_iter().find(is_known).map(|library| format!("::{library}::{path}"))
     }
 
     /// What the function might return instead.
@@ -131,18 +158,21 @@ impl Proposer<'_> {
                 .collect(),
             TyKind::Adt(def, _) if is(*def, Lang::Ordering) => {
                 vec![value(
-                    "std::cmp::Ordering::Equal".to_owned(),
+                    format!("{}::cmp::Ordering::Equal", self.core_library()),
                     NodeKind::Variant(program.lang_member(Lang::Ordering, "Equal"), Vec::new()),
                 )]
             }
-            TyKind::Adt(def, _) if is(*def, Lang::Vec) => {
-                vec![default(format!("{}::new()", self.prelude_name("vec::Vec")))]
+            TyKind::Adt(def, _)
+                if is(*def, Lang::Vec)
+                    && let Some(name) = self.heap_type_name("vec::Vec") =>
+            {
+                vec![default(format!("{name}::new()"))]
             }
-            TyKind::Adt(def, _) if is(*def, Lang::String) => {
-                let (name, text) = (
-                    self.prelude_name("string::String"),
-                    Ty::reference(Mutability::Shared, Ty::new(TyKind::Str)),
-                );
+            TyKind::Adt(def, _)
+                if is(*def, Lang::String)
+                    && let Some(name) = self.heap_type_name("string::String") =>
+            {
+                let text = Ty::reference(Mutability::Shared, Ty::new(TyKind::Str));
                 let filler = Node::literal(Literal::Str(FILLER.into()), &text);
                 let from = NodeKind::Call(
                     program.lang_member(Lang::From, "from"),
