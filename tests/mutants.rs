@@ -148,20 +148,24 @@ fn mutual_recursion_runs_out_of_stack_and_a_loop_out_of_fuel() {
 #[test]
 fn mutants_of_a_no_std_crate_name_only_what_it_can() {
     let functions = "
+        /// ```
+        /// assert!(true);
+        /// ```
         pub struct Some;
         pub fn order(a: u8) -> core::cmp::Ordering { a.cmp(&1) }
         pub fn half(a: u8) -> Option<u8> { a.checked_div(2) }
         pub fn text(a: char) -> heap::string::String { a.into() }
         pub fn list(a: u8) -> heap::vec::Vec<u8> { [a].into() }";
-    for head in [
-        "#![no_std] extern crate alloc; use alloc as heap;",
-        "#![no_std] extern crate std; use std as heap;",
-        "#![no_std] extern crate alloc as heap;",
+    for (head, empty_text) in [
+        ("#![no_std] extern crate alloc; use alloc as heap;", "::alloc::string::String::new()"),
+        ("#![no_std] extern crate std; use std as heap;", "::std::string::String::new()"),
+        ("#![no_std] extern crate alloc as heap;", "Default::default()"),
     ] {
         let report = run_source(&format!("{head}{functions}"), "return-value");
         let file = report.files.values().next().unwrap();
         let mutated: BTreeSet<_> = file.mutants.iter().map(|mutant| mutant.function.as_str()).collect();
         assert_eq!(mutated, ["half", "list", "order", "text"].into());
+        assert!(file.mutants.iter().any(|mutant| mutant.replacement == empty_text), "{head}");
         let folder = tempfile::tempdir().unwrap();
         for mutant in &file.mutants {
             let mut text = file.source.clone();

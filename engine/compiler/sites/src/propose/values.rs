@@ -22,8 +22,12 @@ impl Proposer<'_> {
     /// A library is built with and without its tests, and a mutant's text must do for both.
     fn holds_in_each_build(&self, condition: impl Fn(&Crate) -> bool) -> bool {
         let program = self.tree.program();
-        let root = &program.crate_of(self.tree.body.owner).plan.root;
-        program.crates.iter().filter(|build| build.plan.root == *root && !build.is_set_aside).all(condition)
+        let plan = &program.crate_of(self.tree.body.owner).plan;
+        let builds = program
+            .crates
+            .iter()
+            .filter(|build| (&build.plan.root, build.plan.role) == (&plan.root, plan.role));
+        builds.filter(|build| !build.is_set_aside).all(condition)
     }
 
     fn core_library(&self) -> &'static str {
