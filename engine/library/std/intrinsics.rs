@@ -65,6 +65,8 @@
 #[intrinsic] pub const fn assertion_failed(message: &str) -> !;
 /// Ends a test that returned `Err`. It does not satisfy `should_panic`.
 #[intrinsic] pub fn test_returned_error(message: &str) -> !;
+/// Ends the test as `unsupported`. The reason is a clause such as "it opens a socket".
+#[intrinsic] pub fn unsupported(reason: &str) -> !;
 #[intrinsic] pub const fn unreachable() -> !;
 
 /// The source offset that a panic here would name.

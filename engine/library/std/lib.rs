@@ -35,6 +35,8 @@ pub mod collections;
 pub mod convert;
 pub mod default;
 pub mod error;
+#[macro_use]
+pub mod ffi;
 pub mod fmt;
 pub mod hash;
 pub mod hint;
@@ -46,7 +48,9 @@ mod mutants;
 pub mod num;
 pub mod ops;
 pub mod option;
+pub mod os;
 pub mod panic;
+pub mod path;
 pub mod prelude;
 pub mod primitive;
 pub mod process;

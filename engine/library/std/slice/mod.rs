@@ -5,7 +5,7 @@ mod chunks;
 mod compare;
 pub(crate) mod index;
 mod iter;
-mod owned;
+pub(crate) mod owned;
 pub(crate) mod sort;
 mod split;
 

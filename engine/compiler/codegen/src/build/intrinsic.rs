@@ -122,6 +122,7 @@ impl Builder<'_, '_> {
             "panic" | "panic_with_string" => Ending::Panic,
             "assertion_failed" => Ending::Assertion,
             "test_returned_error" => Ending::ReturnedError,
+            "unsupported" => Ending::LeftOut,
             "out_of_memory" => Ending::OutOfMemory,
             _ => panic!("there is no intrinsic `{name}`"),
         };
