@@ -39,6 +39,9 @@ const STACK_BYTES: usize = 256 << 20;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    if let Some(code) = project::wrap_rustc() {
+        return code;
+    }
     let command = Command::parse();
     std::panic::set_hook(Box::new(|panic| {
         output::warn(&format!("error: internal error: {panic}\n{}", render::bug_advice()));

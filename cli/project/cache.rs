@@ -5,15 +5,21 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 /// Past this, the entries that were used longest ago go.
 const MOST_BYTES: u64 = 512 << 20;
+/// Cargo gets a folder for the build scripts of each workspace. Past so many, those that were used longest ago go.
+const MOST_BUILD_FOLDERS: usize = 32;
 const EXTENSION: &str = "image";
+/// A file in each build folder, which is written whenever that is used.
+const STAMP: &str = "mutarium.stamp";
 const UNFINISHED_EXTENSION: &str = "part";
 /// An unfinished entry of this age was left by a run that was killed.
 const LONGEST_WRITE: Duration = Duration::from_secs(3600);
@@ -40,6 +46,15 @@ pub struct Cache {
     /// Tells this build of mutarium from others, whose images it could not read.
     build: String,
     most_bytes: u64,
+    has_grown: AtomicBool,
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            self.trim();
+        }
+    }
 }
 
 impl Cache {
@@ -48,7 +63,7 @@ impl Cache {
         let folder = named.or_else(|| Some(dirs::cache_dir()?.join("mutarium")))?.join("dependencies");
         let program = std::env::current_exe().and_then(fs::metadata).ok()?;
         let build = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?);
-        Some(Self { folder, build, most_bytes: MOST_BYTES })
+        Some(Self { folder, build, most_bytes: MOST_BYTES, has_grown: AtomicBool::new(false) })
     }
 
     fn path(&self, identity: Digest) -> PathBuf {
@@ -56,7 +71,7 @@ impl Cache {
         self.folder.join(format!("{name:032x}.{EXTENSION}"))
     }
 
-    pub fn get(&self, identity: Digest) -> Option<Entry> {
+    pub fn get<T: DeserializeOwned>(&self, identity: Digest) -> Option<T> {
         let path = self.path(identity);
         let bytes = fs::read(&path).ok()?;
         let (checksum, rest) = bytes.split_first_chunk()?;
@@ -66,13 +81,28 @@ impl Cache {
         Some(entry)
     }
 
-    pub fn put(&self, identity: Digest, entry: &Entry) {
+    pub fn put(&self, identity: Digest, entry: &impl Serialize) {
         // On a full or read-only disk, the next run compiles the dependency again.
         let _ = self.write(identity, entry);
-        self.trim();
+        self.has_grown.store(true, Ordering::Relaxed);
     }
 
-    fn write(&self, identity: Digest, entry: &Entry) -> anyhow::Result<()> {
+    /// A folder for Cargo to build a workspace's scripts in.
+    pub fn build_folder(&self, workspace: &Path) -> Option<PathBuf> {
+        let all = std::path::absolute(self.folder.with_file_name("builds")).ok()?;
+        let own = all.join(format!("{:032x}", digest(workspace.as_os_str().as_encoded_bytes())));
+        fs::create_dir_all(&own).and_then(|()| File::create(own.join(STAMP))).ok()?;
+        let used = |folder: PathBuf| Some((fs::metadata(folder.join(STAMP)).ok()?.modified().ok()?, folder));
+        let mut folders: Vec<_> =
+            fs::read_dir(&all).ok()?.flatten().filter_map(|it| used(it.path())).collect();
+        folders.sort();
+        for (_, folder) in folders.iter().rev().skip(MOST_BUILD_FOLDERS) {
+            let _ = fs::remove_dir_all(folder);
+        }
+        Some(own)
+    }
+
+    fn write(&self, identity: Digest, entry: &impl Serialize) -> anyhow::Result<()> {
         fs::create_dir_all(&self.folder)?;
         let bytes = postcard::to_allocvec(entry).map_err(anyhow::Error::msg)?;
         let suffix = format!(".{UNFINISHED_EXTENSION}");
@@ -115,7 +145,8 @@ mod tests {
     #[test]
     fn the_entries_that_were_used_longest_ago_go_first() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: folder.path().into(), build: String::new(), most_bytes: 2500 };
+        let (build, has_grown) = (String::new(), AtomicBool::new(false));
+        let cache = Cache { folder: folder.path().into(), build, most_bytes: 2500, has_grown };
         let entry = Entry { files: Vec::new(), dependencies: Vec::new(), outcome: Ok(vec![7; 1000].into()) };
         let age = |path: PathBuf, hours: u64| {
             let file = File::options().append(true).create(true).open(path).unwrap();
@@ -127,9 +158,10 @@ mod tests {
         }
         let [abandoned, foreign] = ["killed.part", "notes.txt"].map(|name| folder.path().join(name));
         [&abandoned, &foreign].into_iter().for_each(|path| age(path.clone(), 2));
-        cache.get(1).unwrap();
+        cache.get::<Entry>(1).unwrap();
         cache.put(3, &entry);
-        assert_eq!([1, 2, 3].map(|identity| cache.get(identity).is_some()), [true, false, true]);
+        cache.trim();
+        assert_eq!([1, 2, 3].map(|identity| cache.get::<Entry>(identity).is_some()), [true, false, true]);
         assert_eq!([abandoned.exists(), foreign.exists()], [false, true]);
     }
 }

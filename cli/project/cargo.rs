@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::metadata::{Metadata, Package};
 
 /// The machine that tests see, whatever this one is.
-const TARGET: &str = "x86_64-unknown-linux-gnu";
+pub const TARGET: &str = "x86_64-unknown-linux-gnu";
 
 /// The options that mean what they do for `cargo test`.
 #[derive(Args, Clone, Default, Deserialize)]
@@ -53,8 +53,16 @@ pub struct Cargo {
 /// The packages that a build of the tests would use.
 pub struct Resolved {
     pub metadata: Metadata,
-    /// By [`Package::spec`]. The metadata has the features of all members and build scripts together, which is more.
-    pub features: HashMap<String, BTreeSet<String>>,
+    /// The metadata has the features of all members, macros and build scripts together, which is more.
+    pub features: Features,
+}
+
+/// The features of each package, by [`Package::spec`].
+#[derive(Default)]
+pub struct Features {
+    pub in_tests: HashMap<String, BTreeSet<String>>,
+    /// Cargo builds what procedural macros use a second time, with features of its own.
+    pub in_macros: HashMap<String, BTreeSet<String>>,
 }
 
 impl CargoFlags {
@@ -91,7 +99,7 @@ fn command(folder: &Path, subcommand: &str) -> Command {
     command
 }
 
-fn start(command: &mut Command) -> Result<Output> {
+pub fn start(command: &mut Command) -> Result<Output> {
     command.output().context("cannot run `cargo`, which a project needs")
 }
 
@@ -121,6 +129,16 @@ impl Cargo {
         metadata(command(folder, "metadata").arg("--no-deps"))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Stands for the toolchain that builds in this folder.
+    pub fn toolchain(&self) -> String {
+        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        printed(rustc.current_dir(&self.folder).arg("-vV")).unwrap_or_default()
+    }
+
     fn for_selected(&self, subcommand: &str) -> Command {
         let mut command = command(&self.folder, subcommand);
         command.args(self.flags.arguments()).args(self.specs.iter().map(|spec| format!("--package={spec}")));
@@ -130,7 +148,8 @@ impl Cargo {
     pub fn resolve(&self, members: &Metadata, selected: &[&Package]) -> Result<Resolved> {
         let is_plain = |package: &&Package| package.dependencies.is_empty() && package.features.is_empty();
         if selected.iter().all(is_plain) && self.flags.arguments().next().is_none() {
-            let features = selected.iter().map(|package| (package.spec(), BTreeSet::new())).collect();
+            let in_tests = selected.iter().map(|package| (package.spec(), BTreeSet::new())).collect();
+            let features = Features { in_tests, ..Features::default() };
             return Ok(Resolved { metadata: members.clone(), features });
         }
         let (metadata, features) = std::thread::scope(|scope| {
@@ -142,20 +161,32 @@ impl Cargo {
         Ok(Resolved { features: features?, metadata: metadata? })
     }
 
-    fn features(&self) -> Result<HashMap<String, BTreeSet<String>>> {
+    fn features(&self) -> Result<Features> {
         let mut tree = self.for_selected("tree");
-        tree.args([
-            "--target",
-            TARGET,
-            "--edges=normal,dev,no-proc-macro",
-            "--prefix=none",
-            "--format={f}|{p}",
-        ]);
-        let mut features: HashMap<String, BTreeSet<String>> = HashMap::new();
-        // Such as `alloc,std|hex v0.4.3 (*)`.
-        for (listed, package) in printed(&mut tree)?.lines().filter_map(|line| line.split_once('|')) {
+        tree.args(["--target", TARGET, "--edges=normal,dev", "--prefix=depth", "--format=|{f}|{p}"]);
+        let mut features = Features::default();
+        // For each package above the one at hand, whether it is built for the tests, and whether for macros.
+        let mut above: Vec<(bool, bool)> = Vec::new();
+        // Such as `2|alloc,std|hex v0.4.3 (*)`.
+        for line in printed(&mut tree)?.lines() {
+            let [depth, listed, package] = line.splitn(3, '|').collect::<Vec<_>>()[..] else { continue };
+            above.truncate(depth.parse().context("cannot follow `cargo tree`")?);
+            let is_macro = package.contains(" (proc-macro)");
+            let uses = match above.last() {
+                None => (true, is_macro),
+                Some(_) if is_macro => (false, true),
+                Some(&uses) => uses,
+            };
+            above.push(uses);
             let spec = package.split(' ').take(2).collect::<Vec<_>>().join("@").replacen("@v", "@", 1);
-            features.entry(spec).or_default().extend(listed.split_terminator(',').map(str::to_owned));
+            let tables =
+                [uses.0.then_some(&mut features.in_tests), uses.1.then_some(&mut features.in_macros)];
+            for table in tables.into_iter().flatten() {
+                table
+                    .entry(spec.clone())
+                    .or_default()
+                    .extend(listed.split_terminator(',').map(str::to_owned));
+            }
         }
         Ok(features)
     }
@@ -173,6 +204,15 @@ impl Cargo {
             "--",
         ]);
         start(command.args(words))
+    }
+
+    /// A check of the tests that writes only into this folder, and goes on past the crates that fail.
+    pub fn check_in(&self, folder: &Path) -> Command {
+        let mut command = self.for_selected("check");
+        command.args(["--all-targets", "--profile=test", "--keep-going", "--quiet", "--target", TARGET]);
+        command.arg("--message-format=json-render-diagnostics");
+        command.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
+        command
     }
 
     /// Has rustc check the targets that are tested. Its messages are lines of JSON.

@@ -23,6 +23,9 @@ pub struct Package {
     pub targets: Vec<Target>,
     pub dependencies: Vec<Dependency>,
     pub features: BTreeMap<String, Vec<String>>,
+    /// A package that is named by its path has none.
+    pub source: Option<String>,
+    pub links: Option<String>,
     authors: Vec<String>,
     description: Option<String>,
     homepage: Option<String>,
@@ -90,6 +93,10 @@ struct EdgeKind {
 impl Edge {
     pub fn applies(&self, in_tests: bool) -> bool {
         self.dep_kinds.iter().any(|edge| edge.kind.as_ref().is_none_or(|kind| in_tests && kind == "dev"))
+    }
+
+    pub fn applies_to_build_script(&self) -> bool {
+        self.dep_kinds.iter().any(|edge| edge.kind.as_deref() == Some("build"))
     }
 }
 

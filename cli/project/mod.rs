@@ -6,16 +6,18 @@ mod manifest;
 mod metadata;
 mod plan;
 mod profile;
+mod scripts;
 mod supplier;
 mod verify;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use mutarium_lab::{Lab, Snippet, SourceFile};
+use anyhow::{Context, Result, bail, ensure};
+use mutarium_lab::{Form, Lab, Snippet, SourceFile};
 
 pub use cargo::CargoFlags;
 pub use manifest::Manifest;
+pub use scripts::wrap_rustc;
 pub use supplier::load_lone;
 pub use verify::verified;
 
@@ -147,12 +149,20 @@ impl Workspace {
         let activity = Activity::new("Asking Cargo about the project");
         let resolved = cargo.resolve(&self.metadata, &selected)?;
         let profile = profile::Profile::read(self.folder())?;
-        let crates = plan::crates(&self, &resolved, &selected, &profile, basics.edition)?;
+        let plan::Plan { mut crates, scripts } =
+            plan::crates(&self, &resolved, &selected, &profile, basics.edition)?;
+        let cache = cache::Cache::open();
+        let mut scripts = scripts::Scripts::new(&cargo, cache.as_ref(), scripts);
+        let in_source: Vec<usize> =
+            (0..crates.len()).filter(|&position| matches!(crates[position].form, Form::Source)).collect();
+        if let Some((_, complaint)) = scripts.settle(&in_source, &mut crates, &activity).first() {
+            bail!("Cargo cannot build the project:\n{complaint}");
+        }
 
         let manifest = self.folder().join(MANIFEST);
         let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
-        supplier::load_project(lab, &mut snippet, &activity)?;
+        supplier::load_project(lab, &mut snippet, scripts, cache.as_ref(), &activity)?;
         let focus = named
             .folders
             .is_empty()

@@ -11,6 +11,20 @@ use super::cargo::Resolved;
 use super::manifest::Manifest;
 use super::metadata::{Edge, Package, Target, TargetKind};
 use super::profile::Profile;
+use super::scripts::Script;
+
+pub struct Plan {
+    pub crates: Vec<CratePlan>,
+    /// For each crate, the script whose results it still lacks.
+    pub scripts: Vec<Option<Script>>,
+}
+
+/// Cargo builds a package once for the tests, and once more if a procedural macro uses it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Build {
+    ForTests,
+    ForMacros,
+}
 
 struct Planner<'a> {
     workspace: &'a Workspace,
@@ -22,8 +36,9 @@ struct Planner<'a> {
     packages: HashMap<&'a str, &'a Package>,
     edges: HashMap<&'a str, &'a [Edge]>,
     crates: Vec<CratePlan>,
+    scripts: Vec<Option<Script>>,
     /// The position of each package's library, as other crates use it.
-    libraries: HashMap<&'a str, usize>,
+    libraries: HashMap<(&'a str, Build), usize>,
 }
 
 pub fn crates(
@@ -32,7 +47,7 @@ pub fn crates(
     selected: &[&Package],
     profile: &Profile,
     edition: Option<Edition>,
-) -> Result<Vec<CratePlan>> {
+) -> Result<Plan> {
     let nodes = resolved.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
     let mut planner = Planner {
         workspace,
@@ -43,10 +58,11 @@ pub fn crates(
         packages: resolved.metadata.packages.iter().map(|package| (&*package.id, package)).collect(),
         edges: nodes.map(|node| (&*node.id, &*node.deps)).collect(),
         crates: Vec::new(),
+        scripts: Vec::new(),
         libraries: HashMap::new(),
     };
     selected.iter().try_for_each(|package| planner.add_tested(package))?;
-    Ok(planner.crates)
+    Ok(Plan { crates: planner.crates, scripts: planner.scripts })
 }
 
 impl<'a> Planner<'a> {
@@ -54,13 +70,58 @@ impl<'a> Planner<'a> {
         self.selected.iter().any(|chosen| chosen.id == package.id)
     }
 
-    fn features(&self, package: &Package) -> Option<&'a BTreeSet<String>> {
-        self.resolved.features.get(&package.spec())
+    fn features(&self, package: &Package, build: Build) -> Option<&'a BTreeSet<String>> {
+        let (features, spec) = (&self.resolved.features, package.spec());
+        // `cargo tree` shows a package only once if both builds are alike.
+        let own = features.in_macros.get(&spec).filter(|_| build == Build::ForMacros);
+        own.or_else(|| features.in_tests.get(&spec))
+    }
+
+    fn add(&mut self, plan: CratePlan, package: &'a Package, build: Build) {
+        self.crates.push(plan);
+        self.scripts.push(package.has(TargetKind::BuildScript).then(|| self.script(package, build)));
+    }
+
+    fn script(&self, package: &'a Package, build: Build) -> Script {
+        let linked = self.reached(vec![package], |edge, used| edge.applies(false) && used.links.is_some());
+        let edges = linked.iter().flat_map(|package| self.edges_of(package));
+        let tools = edges.filter(|edge| edge.applies_to_build_script()).map(|edge| self.packages[&*edge.pkg]);
+        let tools =
+            self.reached(tools.collect(), |edge, _| edge.applies(false) || edge.applies_to_build_script());
+        let involved = || linked.iter().chain(&tools);
+        let identity = || {
+            let ids: Vec<&str> = involved().map(|package| package.id.as_str()).collect();
+            format!("{ids:?} {:?}", self.cfgs(package, build))
+        };
+        let folders = |packages: &[&Package]| packages.iter().map(|it| it.folder().to_owned()).collect();
+        Script {
+            package: package.id.clone(),
+            folder: package.folder().into(),
+            is_for_macros: build == Build::ForMacros,
+            fixed_identity: involved().all(|package| package.source.is_some()).then(identity),
+            linked: folders(&linked[1..]),
+            tools: folders(&tools),
+        }
+    }
+
+    /// The packages, and all that such edges lead to from them.
+    fn reached(&self, mut found: Vec<&'a Package>, follows: fn(&Edge, &Package) -> bool) -> Vec<&'a Package> {
+        let mut next = 0;
+        while let Some(&package) = found.get(next) {
+            next += 1;
+            for edge in self.edges_of(package) {
+                let used = self.packages[&*edge.pkg];
+                if follows(edge, used) && found.iter().all(|known| known.id != used.id) {
+                    found.push(used);
+                }
+            }
+        }
+        found
     }
 
     /// Adds the package's library and all its targets that have tests.
     fn add_tested(&mut self, package: &'a Package) -> Result<()> {
-        let library = self.library(package);
+        let (library, build) = (self.library(package, Build::ForTests), Build::ForTests);
         let manifest = Manifest::in_folder(package.folder())?;
         let mut targets: Vec<&Target> =
             package.targets.iter().filter(|it| self.is_enabled(package, it)).collect();
@@ -69,26 +130,27 @@ impl<'a> Planner<'a> {
             let role = if target.kind() <= TargetKind::Program { Role::Mutated } else { Role::Tests };
             let own = library.filter(|_| !target.is_library());
             if target.test {
-                let mut plan = self.plan(package, target, role, true, own);
+                let mut plan = self.plan(package, target, role, true, own, build);
                 plan.test_prefix = Some(self.test_prefix(package, target));
                 plan.has_harness = manifest.has_harness(target);
-                self.crates.push(plan);
+                self.add(plan, package, build);
             } else if target.kind() == TargetKind::Program {
-                let plan = self.plan(package, target, role, false, own);
-                self.crates.push(plan);
+                let plan = self.plan(package, target, role, false, own, build);
+                self.add(plan, package, build);
             }
             if target.doctest && target.is_library() {
-                let mut plan = self.plan(package, target, Role::Documentation, true, library);
+                let mut plan = self.plan(package, target, Role::Documentation, true, library, build);
                 plan.cfgs.extend(["doc", "doctest"].map(|name| (name.to_owned(), None)));
-                self.crates.push(plan);
+                self.add(plan, package, build);
             }
         }
         Ok(())
     }
 
     fn is_enabled(&self, package: &Package, target: &Target) -> bool {
-        let has =
-            |package: &Package, feature: &str| self.features(package).is_some_and(|on| on.contains(feature));
+        let has = |package: &Package, feature: &str| {
+            self.features(package, Build::ForTests).is_some_and(|on| on.contains(feature))
+        };
         target.required_features.iter().all(|required| match required.split_once('/') {
             None => has(package, required),
             Some((dependency, feature)) => (self.edges_of(package).iter()).any(|edge| {
@@ -120,12 +182,17 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds the library as other crates use it, after all that it uses, and gives its position.
-    fn library(&mut self, package: &'a Package) -> Option<usize> {
-        if let Some(&position) = self.libraries.get(&*package.id) {
+    fn library(&mut self, package: &'a Package, build: Build) -> Option<usize> {
+        let build = if package.has(TargetKind::ProcMacro) { Build::ForMacros } else { build };
+        if let Some(&position) = self.libraries.get(&(&*package.id, build)) {
             return Some(position);
         }
-        let role = if self.is_selected(package) { Role::Mutated } else { Role::Dependency };
-        let mut plan = self.plan(package, package.library()?, role, false, None);
+        let role = if self.is_selected(package) && build == Build::ForTests {
+            Role::Mutated
+        } else {
+            Role::Dependency
+        };
+        let mut plan = self.plan(package, package.library()?, role, false, None, build);
         // A dependency that uses a mutated crate has to be compiled with it.
         let is_in_source = |&(_, used): &(String, usize)| matches!(self.crates[used].form, Form::Source);
         if matches!(plan.form, Form::Source)
@@ -134,8 +201,8 @@ impl<'a> Planner<'a> {
         {
             plan.form = Form::Unloaded;
         }
-        self.crates.push(plan);
-        self.libraries.insert(&package.id, self.crates.len() - 1);
+        self.add(plan, package, build);
+        self.libraries.insert((&package.id, build), self.crates.len() - 1);
         Some(self.crates.len() - 1)
     }
 
@@ -147,8 +214,9 @@ impl<'a> Planner<'a> {
         role: Role,
         in_tests: bool,
         own: Option<usize>,
+        build: Build,
     ) -> CratePlan {
-        let is_selected = self.is_selected(package);
+        let is_selected = self.is_selected(package) && build == Build::ForTests;
         let root = match is_selected {
             true => self.workspace.name_of(&target.src_path),
             // So that its image does not depend on the current folder.
@@ -158,9 +226,9 @@ impl<'a> Planner<'a> {
         let mut plan =
             CratePlan::new(&target.crate_name(), &root, mutarium_lab::compiler_edition(edition), role);
         if target.is_library() && !in_tests {
-            plan.key = package.id.clone();
+            plan.key = package.id.clone() + if build == Build::ForMacros { " for macros" } else { "" };
         }
-        plan.cfgs = self.cfgs(package);
+        plan.cfgs = self.cfgs(package, build);
         plan.variables = package.variables();
         let of_target = [
             Some(("CARGO_CRATE_NAME", target.crate_name())),
@@ -175,8 +243,11 @@ impl<'a> Planner<'a> {
         for edge in self.edges_of(package).iter().filter(|edge| edge.applies(in_tests)) {
             let used = self.packages[&*edge.pkg];
             // The others are optional, and only some member that is not chosen switches them on.
-            if self.features(used).is_some() || used.has(TargetKind::ProcMacro) {
-                plan.dependencies.extend(self.library(used).map(|position| (edge.name.clone(), position)));
+            let features =
+                self.features(used, if used.has(TargetKind::ProcMacro) { Build::ForMacros } else { build });
+            if features.is_some() {
+                plan.dependencies
+                    .extend(self.library(used, build).map(|position| (edge.name.clone(), position)));
             }
         }
         plan
@@ -186,8 +257,8 @@ impl<'a> Planner<'a> {
         Some((package, self.workspace.package_in(package.folder()).is_some()))
     }
 
-    fn cfgs(&self, package: &'a Package) -> Vec<(String, Option<String>)> {
-        let features = self.features(package).into_iter().flatten();
+    fn cfgs(&self, package: &'a Package, build: Build) -> Vec<(String, Option<String>)> {
+        let features = self.features(package, build).into_iter().flatten();
         let features = features.map(|feature| ("feature".to_owned(), Some(feature.clone())));
         let assertions = self.profile.debug_assertions(self.subject(package));
         features
@@ -202,8 +273,6 @@ impl<'a> Planner<'a> {
             self.profile.overflow_checks(self.subject(package)) != self.profile.overflow_checks(None);
         if package.has(TargetKind::ProcMacro) {
             Some("mutarium does not support procedural macros")
-        } else if package.has(TargetKind::BuildScript) {
-            Some("mutarium does not support build scripts")
         } else if has_own_checks && self.is_selected(package) {
             Some("mutarium does not support `overflow-checks` for a single package")
         } else {

@@ -20,6 +20,14 @@ pub struct Profile {
 /// A package, and whether it is a member of the workspace.
 type Subject<'a> = Option<(&'a Package, bool)>;
 
+/// The name and the value in the argument of a `--cfg`.
+pub fn parse_cfg(text: &str) -> (String, Option<String>) {
+    match text.split_once('=') {
+        Some((name, value)) => (name.trim().to_owned(), Some(value.trim().trim_matches('"').to_owned())),
+        None => (text.trim().to_owned(), None),
+    }
+}
+
 impl Profile {
     pub fn read(workspace: &Path) -> Result<Self> {
         let home = std::env::var_os("CARGO_HOME")
@@ -74,10 +82,6 @@ impl Profile {
         };
         let flags = std::env::var("RUSTFLAGS").unwrap_or_else(|_| configured()).replace("--cfg=", "--cfg ");
         let words: Vec<&str> = flags.split_whitespace().collect();
-        let cfg = |text: &str| match text.split_once('=') {
-            Some((name, value)) => (name.to_owned(), Some(value.trim_matches('"').to_owned())),
-            None => (text.to_owned(), None),
-        };
-        words.array_windows().filter(|[flag, _]| *flag == "--cfg").map(|[_, text]| cfg(text)).collect()
+        words.array_windows().filter(|[flag, _]| *flag == "--cfg").map(|[_, text]| parse_cfg(text)).collect()
     }
 }

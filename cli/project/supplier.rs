@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mutarium_lab::{CratePlan, Form, Lab, Snippet, Supplier};
 use mutarium_report::Edition;
 
 use super::cache::{Cache, Digest, Entry, digest};
+use super::scripts::Scripts;
 use crate::progress::Activity;
 use crate::{input, labs};
 
@@ -18,10 +19,18 @@ type Outcome = Result<Arc<[u8]>, String>;
 /// The dependencies of a project, each compiled or fetched from the cache when it is first named.
 struct Dependencies<'a> {
     crates: Vec<CratePlan>,
-    cache: Option<Cache>,
+    /// A lone file has none.
+    project: Option<Services<'a>>,
     outcomes: HashMap<usize, Outcome>,
     identities: HashMap<usize, Digest>,
-    activity: Option<&'a Activity>,
+    /// What has kept a dependency from being compiled, and was not its fault.
+    trouble: Option<anyhow::Error>,
+}
+
+struct Services<'a> {
+    scripts: Scripts<'a>,
+    cache: Option<&'a Cache>,
+    activity: &'a Activity,
 }
 
 /// Serves one compilation, and notes what went into it.
@@ -35,11 +44,18 @@ struct Files<'a, 'd> {
 
 /// Adds the files that a snippet's `mod` items and `include!`s name.
 pub fn load_lone(lab: &Lab, snippet: &mut Snippet, edition: Edition) -> Result<()> {
-    load(lab, snippet, edition, &mut Dependencies::new(Vec::new(), None, None))
+    load(lab, snippet, edition, &mut Dependencies::new(Vec::new(), None))
 }
 
-pub fn load_project(lab: &Lab, snippet: &mut Snippet, activity: &Activity) -> Result<()> {
-    let mut dependencies = Dependencies::new(snippet.crates().to_vec(), Cache::open(), Some(activity));
+pub fn load_project<'a>(
+    lab: &Lab,
+    snippet: &mut Snippet,
+    scripts: Scripts<'a>,
+    cache: Option<&'a Cache>,
+    activity: &'a Activity,
+) -> Result<()> {
+    let mut dependencies =
+        Dependencies::new(snippet.crates().to_vec(), Some(Services { scripts, cache, activity }));
     load(lab, snippet, Edition::default(), &mut dependencies)
 }
 
@@ -47,7 +63,7 @@ fn load(lab: &Lab, snippet: &mut Snippet, edition: Edition, dependencies: &mut D
     let here = dunce::canonicalize(".").map(|here| input::with_slashes(&here) + "/").unwrap_or_default();
     let mut files = Files::new(dependencies);
     lab.complete(snippet, edition, here, &mut files);
-    files.trouble.map_or(Ok(()), Err)
+    files.trouble.or(dependencies.trouble.take()).map_or(Ok(()), Err)
 }
 
 fn digest_of(outcome: &Outcome) -> Digest {
@@ -55,21 +71,47 @@ fn digest_of(outcome: &Outcome) -> Digest {
 }
 
 impl<'a> Dependencies<'a> {
-    fn new(crates: Vec<CratePlan>, cache: Option<Cache>, activity: Option<&'a Activity>) -> Self {
-        Self { crates, cache, outcomes: HashMap::new(), identities: HashMap::new(), activity }
+    fn new(crates: Vec<CratePlan>, project: Option<Services<'a>>) -> Self {
+        Self { crates, project, outcomes: HashMap::new(), identities: HashMap::new(), trouble: None }
+    }
+
+    fn cache(&self) -> Option<&'a Cache> {
+        self.project.as_ref()?.cache
+    }
+
+    fn activity(&self) -> Option<&'a Activity> {
+        self.project.as_ref().map(|project| project.activity)
+    }
+
+    /// Runs the build scripts of the crate and of those below it, all at once, since Cargo then runs them side by side.
+    fn run_scripts(&mut self, position: usize) {
+        let Some(Services { scripts, activity, .. }) = &mut self.project else { return };
+        let (mut below, mut next) = (vec![position], 0);
+        while let Some(&user) = below.get(next) {
+            next += 1;
+            for &(_, used) in &self.crates[user].dependencies {
+                below.extend((!below.contains(&used)).then_some(used));
+            }
+        }
+        for (failed, complaint) in scripts.settle(&below, &mut self.crates, activity) {
+            activity.log(&format!("The build script of {} fails", self.crates[failed].name));
+            complaint.lines().for_each(|line| activity.log(line));
+            self.crates[failed].form = Form::LeftOut("its build script fails".into());
+        }
     }
 
     fn outcome(&mut self, position: usize) -> Outcome {
+        self.run_scripts(position);
         if let Form::LeftOut(reason) = &self.crates[position].form {
             return Err(reason.clone());
         } else if let Some(known) = self.outcomes.get(&position) {
             return known.clone();
         }
         let identity = self.identity(position);
-        let cached = self.cache.as_ref().and_then(|cache| cache.get(identity));
+        let cached = self.cache().and_then(|cache| cache.get(identity));
         let entry = cached.filter(|entry| self.is_current(entry)).unwrap_or_else(|| {
             let entry = self.compile(position);
-            self.cache.iter().for_each(|cache| cache.put(identity, &entry));
+            self.cache().filter(|_| self.trouble.is_none()).inspect(|cache| cache.put(identity, &entry));
             entry
         });
         let outcome = entry.outcome.map(|image| image.into_vec().into());
@@ -104,13 +146,19 @@ impl<'a> Dependencies<'a> {
     /// The compiler is in the middle of another crate, so this one gets a thread and a lab of its own.
     fn compile(&mut self, position: usize) -> Entry {
         let crates = self.crates.clone();
-        let version = crates[position].variables.iter().find(|(name, _)| name == "CARGO_PKG_VERSION");
-        let version = version.map_or("", |(_, version)| version);
-        self.activity.iter().for_each(|it| it.log(&format!("Compiling {} {version}", crates[position].name)));
+        let version = crates[position].variable("CARGO_PKG_VERSION").unwrap_or_default();
+        self.activity().inspect(|it| it.log(&format!("Compiling {} {version}", crates[position].name)));
         let mut files = Files::new(self);
         let compiled = thread::scope(|scope| {
             let work = || labs::open().prepare_dependency(crates, position, &mut files);
-            thread::Builder::new().stack_size(crate::STACK_BYTES).spawn_scoped(scope, work).ok()?.join().ok()
+            thread::Builder::new()
+                .stack_size(crate::STACK_BYTES)
+                .spawn_scoped(scope, work)
+                .map(|it| it.join().ok())
+        });
+        let compiled = compiled.context("cannot start a thread").unwrap_or_else(|error| {
+            files.dependencies.trouble.get_or_insert(error);
+            None
         });
         let outcome = match files.trouble {
             Some(trouble) => Err(format!("{trouble:#}")),
@@ -133,10 +181,7 @@ impl<'a, 'd> Files<'a, 'd> {
 
 impl Supplier for Files<'_, '_> {
     fn announce(&mut self, plan: &CratePlan) {
-        self.dependencies
-            .activity
-            .iter()
-            .for_each(|activity| activity.show(&format!("Compiling {}", plan.name)));
+        self.dependencies.activity().inspect(|activity| activity.show(&format!("Compiling {}", plan.name)));
     }
 
     fn text(&mut self, path: &str) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Tests of the `mutarium` command, run as a user runs it.
 
+mod build_scripts;
 mod cargo_subcommand;
 mod changes;
 mod checks;

@@ -147,17 +147,17 @@ fn tests_that_a_macro_may_have_made_are_listed() {
 }
 
 #[test]
-fn a_package_with_a_build_script_is_left_out_of_its_workspace() {
+fn a_package_with_overflow_checks_of_its_own_is_left_out_of_its_workspace() {
+    let rest = "[workspace]\nmembers = [\"wraps\"]\n[profile.dev.package.wraps]\noverflow-checks = false";
     let folder = Folder::with(&[
-        ("Cargo.toml", &package("plain", "[workspace]\nmembers = [\"built\"]")),
+        ("Cargo.toml", &package("plain", rest)),
         ("src/lib.rs", "#[test] fn runs() {}"),
-        ("built/Cargo.toml", &package("built", "")),
-        ("built/build.rs", "fn main() {}"),
-        ("built/src/lib.rs", "#[test] fn waits() {}"),
+        ("wraps/Cargo.toml", &package("wraps", "")),
+        ("wraps/src/lib.rs", "#[test] fn waits() {}"),
     ]);
-    let report = folder.mutarium("test --format json").exits(5).says("build scripts").tests();
-    assert_eq!((names(&report.left_out), report.tests.len()), (vec!["built"], 1));
-    folder.mutarium("test --exclude built").exits(0);
+    let report = folder.mutarium("test --format json").exits(5).says("overflow-checks").tests();
+    assert_eq!((names(&report.left_out), report.tests.len()), (vec!["wraps"], 1));
+    folder.mutarium("test --exclude wraps").exits(0);
 }
 
 #[test]

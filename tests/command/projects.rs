@@ -67,7 +67,7 @@ macro_rules! like_cargo {
 }
 
 like_cargo! {
-    common_module_twice crate_path_in_a_test default_features dependencies doc_test doc_tests edition_2015 edition_2018
+    build_scripts common_module_twice crate_path_in_a_test default_features dependencies doc_test doc_tests edition_2015 edition_2018
     every_target extern_crate_in_a_test glob_of_private_names library_and_binaries library_without_cfg_test
     no_overflow_checks older_meanings path_dependency private_function root_package_and_member targets_with_paths wrapping
 }
@@ -77,11 +77,11 @@ fn test_names(folder: &Folder, arguments: &str) -> Vec<String> {
     report.tests.into_iter().map(|test| test.name).collect()
 }
 
-fn run(folder: &Folder, arguments: &str) -> Report {
+pub fn run(folder: &Folder, arguments: &str) -> Report {
     folder.mutarium(&format!("run --format json {arguments}")).exits(0).report()
 }
 
-fn mutated_files(report: &Report) -> Vec<&str> {
+pub fn mutated_files(report: &Report) -> Vec<&str> {
     report.files.iter().filter(|(_, file)| !file.mutants.is_empty()).map(|(name, _)| name.as_str()).collect()
 }
 

@@ -71,7 +71,11 @@ impl<'a> Front<'a> {
             let message = format!("the {what} is larger than {} MB", limits::SOURCE_BYTES >> 20);
             self.give_up(Diagnostic::unsupported(self.start_of(file), message));
         }
-        self.files.mutated.extend(role.is_mutated().then_some(file));
+        // Nobody can edit what a build script has written.
+        let is_generated = self.plan().variable("OUT_DIR").is_some_and(|folder| {
+            self.sources.files()[file].path.starts_with(&(self.joined("", folder) + "/"))
+        });
+        self.files.mutated.extend((role.is_mutated() && !is_generated).then_some(file));
         !self.has_given_up
     }
 

@@ -100,6 +100,10 @@ impl CratePlan {
         }
     }
 
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
     /// A lone file under `rustc --test`, which names the crate after the file.
     pub fn snippet(path: &str, edition: Edition) -> CratePlan {
         let file = path.rsplit('/').next().unwrap_or(path);

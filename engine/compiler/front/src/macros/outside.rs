@@ -81,7 +81,7 @@ impl<'a> Front<'a> {
     }
 
     fn value_of_variable(&self, name: &str) -> Option<String> {
-        self.plan().variables.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone())
+        self.plan().variable(name).map(str::to_owned)
     }
 
     /// The first argument, which must be a string once its macros are expanded.

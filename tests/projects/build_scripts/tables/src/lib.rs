@@ -1,0 +1,3 @@
+pub fn squares(count: u32) -> Vec<u32> {
+    (0..count).map(|n| n * n).collect()
+}
