@@ -20,10 +20,21 @@ impl<T: ?Sized> !Sync for *const T {}
 impl<T: ?Sized> !Sync for *mut T {}
 impl<T: ?Sized + Sync> Send for &T {}
 
+impl<T: ?Sized> Unpin for &T {}
+impl<T: ?Sized> Unpin for &mut T {}
+impl<T: ?Sized> Unpin for *const T {}
+impl<T: ?Sized> Unpin for *mut T {}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PhantomPinned;
+
+impl !Unpin for PhantomPinned {}
+
 pub struct PhantomData<T: ?Sized>;
 
 impl<T: ?Sized + Send> Send for PhantomData<T> {}
 impl<T: ?Sized + Sync> Sync for PhantomData<T> {}
+impl<T: ?Sized + Unpin> Unpin for PhantomData<T> {}
 impl<T: ?Sized> Copy for PhantomData<T> {}
 impl<T: ?Sized> Eq for PhantomData<T> {}
 

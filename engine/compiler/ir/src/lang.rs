@@ -18,9 +18,11 @@ macro_rules! lang_items {
 
 lang_items! {
     Prelude = "prelude::v1",
+    Prelude2024 = "prelude::rust_2024",
     Sized = "marker::Sized",
     Copy = "marker::Copy",
     Sync = "marker::Sync",
+    Unpin = "marker::Unpin",
     Clone = "clone::Clone",
     Default = "default::Default",
     From = "convert::From",
@@ -74,6 +76,7 @@ lang_items! {
     Option = "option::Option",
     Result = "result::Result",
     Box = "boxed::Box",
+    Pin = "pin::Pin",
     Vec = "vec::Vec",
     String = "string::String",
     UnsafeCell = "cell::UnsafeCell",

@@ -235,9 +235,11 @@ impl Front<'_> {
 
     /// `None` while the library's own prelude is still to be collected.
     fn prelude(&self) -> Option<DefId> {
-        self.program.lang_items.get(Lang::Prelude as usize).copied().or_else(|| {
+        let is_2024 = self.plan().edition >= Edition::E2024 && !self.is_in_std();
+        let prelude = if is_2024 { Lang::Prelude2024 } else { Lang::Prelude };
+        self.program.lang_items.get(prelude as usize).copied().or_else(|| {
             let child = |module, name| Some(self.declared_in(module, name, Namespace::Type)?.def);
-            Lang::Prelude.path().split("::").try_fold(CrateId::STD.root(), child)
+            prelude.path().split("::").try_fold(CrateId::STD.root(), child)
         })
     }
 

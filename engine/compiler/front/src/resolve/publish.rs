@@ -114,6 +114,9 @@ impl Front<'_> {
         if self.plan().edition < Edition::E2021 {
             prelude.retain(|&def| !is_listed(PRELUDE_SINCE_2021, &self.program.def(def).name));
         }
+        if self.plan().edition >= Edition::E2024 {
+            prelude.extend(self.traits_named_in(self.program.lang(Lang::Prelude2024)));
+        }
         let prelude = sorted(prelude);
         for module in self.own_modules() {
             let mut traits = self.traits_named_in(module);

@@ -147,9 +147,9 @@ impl ItemCheck<'_> {
         let leads_to = |receiver: &Ty, own: &Ty| {
             let pointees = std::iter::successors(Some(receiver), |pointer| match pointer.kind() {
                 TyKind::Ref(_, _, target) => Some(target),
-                TyKind::Adt(def, args) if def.is_std() => {
-                    args.first().filter(|_| ["Box", "Rc", "Arc"].contains(&program.def(*def).name.as_str()))
-                }
+                TyKind::Adt(def, args) if def.is_std() => args
+                    .first()
+                    .filter(|_| ["Box", "Rc", "Arc", "Pin"].contains(&program.def(*def).name.as_str())),
                 _ => None,
             });
             pointees.into_iter().any(|pointee| pointee == own)
@@ -159,7 +159,7 @@ impl ItemCheck<'_> {
             && !leads_to(&receiver, &own)
         {
             let invalid = format!("invalid `self` parameter type: `{}`", self.show(&receiver));
-            let help = "`self` must be `Self`, or a reference, `Box`, `Rc` or `Arc` that leads to it";
+            let help = "`self` must be `Self`, or a reference, `Box`, `Rc`, `Arc` or `Pin` that leads to it";
             program.report(Diagnostic::error("E0307", span, invalid).help(help));
         }
     }

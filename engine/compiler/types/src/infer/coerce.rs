@@ -86,10 +86,8 @@ impl Inference<'_> {
             (TyKind::Ref(_, _, from) | TyKind::Ptr(_, from), TyKind::Ptr(mutability, to)) => {
                 self.coerce_to_pointer(expr, from, *mutability, to)
             }
-            (TyKind::Adt(from, from_args), TyKind::Adt(to, to_args))
-                if from == to && self.program.adt(*from).coerce_unsized =>
-            {
-                match self.unsize(&from_args[0], &to_args[0], self.exprs[expr].span) {
+            (TyKind::Adt(..), TyKind::Adt(..)) if let Some((from, to)) = self.pointees(&source, &target) => {
+                match self.unsize(&from, &to, self.exprs[expr].span) {
                     Some(_) => Some(self.convert(expr, Conversion::Unsize, target)),
                     None => self.solver.unify(&source, &target).then_some(expr),
                 }
@@ -101,6 +99,22 @@ impl Inference<'_> {
                     .then(|| self.convert(expr, Conversion::FnPointer, target))
             }
             _ => self.solver.unify(&source, &target).then_some(expr),
+        }
+    }
+
+    /// What two pointers point to, if they are of one kind, and that kind can unsize.
+    fn pointees(&self, from: &Ty, to: &Ty) -> Option<(Ty, Ty)> {
+        match (self.solver.shallow(from).kind(), self.solver.shallow(to).kind()) {
+            (TyKind::Ref(_, own, from), TyKind::Ref(_, other, to)) if own >= other => {
+                Some((from.clone(), to.clone()))
+            }
+            (TyKind::Adt(def, from), TyKind::Adt(other, to)) if def == other => {
+                if self.solver.is_lang(*def, Lang::Pin) {
+                    return self.pointees(&from[0], &to[0]);
+                }
+                self.program.adt(*def).coerce_unsized.then(|| (from[0].clone(), to[0].clone()))
+            }
+            _ => None,
         }
     }
 

@@ -105,7 +105,7 @@ impl Solver<'_> {
                 return Err(Failure::Unproved(goal.clone()));
             }
             TyKind::Closure(..) => return Ok(self.closure_fields(ty).map(|fields| same_for(goal, fields))),
-            TyKind::Adt(def, args) if !def.is_std() => {
+            TyKind::Adt(def, args) if !def.is_std() || self.is_lang(goal.def, Lang::Unpin) => {
                 let fields = program
                     .adt(*def)
                     .variants
