@@ -11,6 +11,7 @@ mod boilerplate;
 
 mod boolean;
 mod debug_time;
+mod function_pointer;
 mod heap;
 mod impls;
 #[macro_use]

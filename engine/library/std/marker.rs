@@ -10,8 +10,11 @@ pub trait Copy: Clone {}
 
 #[builtin] macro_rules! Copy {}
 
-pub auto trait Send {}
-pub auto trait Sync {}
+/// The compiler implements it for function pointers.
+#[internal] pub trait FnPtr: Copy {}
+
+pub unsafe auto trait Send {}
+pub unsafe auto trait Sync {}
 pub auto trait Unpin {}
 
 impl<T: ?Sized> !Send for *const T {}

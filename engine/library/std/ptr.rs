@@ -2,7 +2,7 @@
 
 use crate::cmp::Ordering;
 use crate::hash::{Hash, Hasher};
-use crate::{fmt, intrinsics};
+use crate::intrinsics;
 
 pub(crate) fn address<T: ?Sized>(pointer: *const T) -> usize { pointer as *const u8 as usize }
 
@@ -49,37 +49,3 @@ macro_rules! compared_by_address {
 }
 
 compared_by_address!(*const T, *mut T);
-
-macro_rules! function_pointers {
-    ($(($($argument:ident)*))*) => {$(
-        impl<R, $($argument),*> PartialEq for fn($($argument),*) -> R {
-            fn eq(&self, other: &Self) -> bool { *self as usize == *other as usize }
-        }
-
-        impl<R, $($argument),*> Eq for fn($($argument),*) -> R {}
-
-        impl<R, $($argument),*> PartialOrd for fn($($argument),*) -> R {
-            fn partial_cmp(&self, other: &Self) -> Option<Ordering> { Some(Ord::cmp(self, other)) }
-        }
-
-        impl<R, $($argument),*> Ord for fn($($argument),*) -> R {
-            fn cmp(&self, other: &Self) -> Ordering { Ord::cmp(&(*self as usize), &(*other as usize)) }
-        }
-
-        impl<R, $($argument),*> Hash for fn($($argument),*) -> R {
-            fn hash<H: Hasher>(&self, state: &mut H) { state.write_usize(*self as usize) }
-        }
-
-        impl<R, $($argument),*> fmt::Debug for fn($($argument),*) -> R {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Pointer::fmt(&(*self as usize as *const u8), f)
-            }
-        }
-
-        impl<R, $($argument),*> fmt::Pointer for fn($($argument),*) -> R {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { fmt::Debug::fmt(self, f) }
-        }
-    )*};
-}
-
-function_pointers!(() (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));

@@ -1,18 +1,13 @@
 // Valid Rust that snippets cannot use is listed all at once.
 
-use std::fs::File; //~ unsupported
-async fn later() {} //~ unsupported
-union Bits { //~ unsupported
-    whole: u32,
+unsafe extern "C" {
+    static environ: *const *const u8;
 }
-unsafe extern "C" { //~ unsupported
-    fn abs(value: i32) -> i32;
-}
-static mut COUNT: u8 = 0; //~ unsupported
-fn pointer(address: *const u8) {} //~ unsupported
 
-fn body() {
-    unsafe {} //~ unsupported
+#[unsafe(link_section = ".init_array")] //~ unsupported
+static FIRST: extern "C" fn() = first;
+
+extern "C" fn first() {
     env!("HOME"); //~ unsupported
-    c"text"; //~ unsupported
+    let _ = unsafe { environ }; //~ unsupported
 }

@@ -26,7 +26,7 @@ pub type Summaries = FxHashMap<DefId, Vec<Requirement>>;
 /// Whether it captures or takes a function pointer or a `dyn`.
 pub fn may_call_indirectly(closure: &Closure) -> bool {
     let mut types = closure.ty.fields.iter().chain(closure.ty.inputs.iter());
-    types.any(|ty| ty.any(&mut |part| matches!(part.kind(), TyKind::FnPtr(_) | TyKind::Dyn(..))))
+    types.any(|ty| ty.any(&mut |part| matches!(part.kind(), TyKind::FnPtr(..) | TyKind::Dyn(..))))
 }
 
 pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {

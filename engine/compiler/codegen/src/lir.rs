@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 use std::ops::Range;
 use wasm_encoder::{InstructionSink, ValType};
 
+/// The alignment of a function's frame on the shadow stack.
+pub const FRAME_ALIGN: u32 = 16;
+
 define_index_type! { pub struct Register = u32; }
 define_index_type! { pub struct Slot = u32; }
 define_index_type! { pub struct BlockId = u32; }

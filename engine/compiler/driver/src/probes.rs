@@ -137,7 +137,7 @@ impl Prober<'_> {
     fn observe_parts(&mut self, subject: u32, label: &str, place: Place, depth: u32) {
         let (program, ty) = (self.oracle.program, self.body.place_ty(&place));
         let has_fields = match ty.kind() {
-            TyKind::Adt(def, _) => !def.is_std() && !program.adt(*def).is_enum,
+            TyKind::Adt(def, _) => !def.is_std() && !program.adt(*def).is_enum && !program.adt(*def).is_union,
             kind => matches!(kind, TyKind::Tuple(_)),
         };
         if !has_fields

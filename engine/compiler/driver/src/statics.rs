@@ -13,8 +13,8 @@ const CHANGING: [&str; 3] = ["Atomic", "Mutex", "RwLock"];
 
 pub fn warn_if_shared(program: &Program) {
     let is_changing_static = |&def: &DefId| {
-        matches!(program.def(def).kind, DefKind::Static { .. })
-            && can_change(program, &program.signature(def).ty(), &mut FxHashSet::default())
+        matches!(program.def(def).kind, DefKind::Static { is_mutable }
+            if is_mutable || can_change(program, &program.signature(def).ty(), &mut FxHashSet::default()))
     };
     let statics: Vec<DefId> = program.source_defs().filter(is_changing_static).collect();
     if statics.is_empty() {

@@ -10,9 +10,9 @@ use syn::{Meta, Token};
 
 const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated cold crate_name \
     crate_type automatically_derived collapse_debuginfo type_length_limit windows_subsystem no_builtins no_main used \
-    debugger_visualizer";
-const UNSUPPORTED: &str = "unsafe no_mangle export_name link_section link link_name panic_handler \
-    target_feature naked no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
+    debugger_visualizer link target_feature";
+const UNSUPPORTED: &str = "link_section panic_handler \
+    naked no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
 const TOOLS: [&str; 5] = ["rustfmt", "clippy", "diagnostic", "rust_analyzer", "mutants"];
 
 /// The attributes that say no more than their name.
@@ -27,6 +27,8 @@ pub enum Flag {
     Default,
     Inline,
     TrackCaller,
+    /// Any `#[repr]`.
+    Repr,
     ReprC,
     Transparent,
     /// Left out by a `cfg`.
@@ -38,8 +40,7 @@ pub enum Flag {
     LocalInnerMacros,
     /// An attribute that may be a procedural macro, and so may have made anything of the item.
     Unknown,
-    /// `#[repr(packed)]` or `#[repr(align(…))]`
-    UnknownLayout,
+    NoMangle,
     Intrinsic,
     Internal,
     Builtin,
@@ -53,6 +54,10 @@ pub struct Attributes<'a> {
     flags: Vec<(Flag, Span)>,
     pub derives: Vec<&'a syn::Path>,
     pub repr_int: Option<(IntTy, Span)>,
+    pub packed: Option<(u32, Span)>,
+    pub align: Option<u32>,
+    /// From `#[export_name]` or `#[link_name]`.
+    pub symbol: Option<Name>,
     pub at_most: Option<u64>,
     pub expected_panic: Option<String>,
     pub path: Option<String>,
@@ -93,10 +98,21 @@ impl<'a> Front<'a> {
             let span =
                 self.tokens.between((attribute.pound_token.span, attribute.bracket_token.span.join())).span;
             if !found.has(Flag::Disabled) {
+                self.check_marked_unsafe(attribute, span);
                 self.attribute(&attribute.meta, span, &mut found);
             }
         }
         found
+    }
+
+    fn check_marked_unsafe(&mut self, attribute: &syn::Attribute, span: Span) {
+        if ["no_mangle", "export_name"].iter().any(|name| attribute.path().is_ident(name))
+            && !self.is_trusted()
+            && self.follows_2024(self.tokens.get(attribute.pound_token.span).mark)
+        {
+            let error = Diagnostic::unnumbered(span, "unsafe attribute used without unsafe");
+            self.report(error.help("wrap it, as in `#[unsafe(no_mangle)]`"));
+        }
     }
 
     fn attribute(&mut self, meta: &'a Meta, span: Span, found: &mut Attributes<'a>) {
@@ -123,6 +139,16 @@ impl<'a> Front<'a> {
                     .extend(self.parse_stream(&list.tokens, span, parser).into_iter().flatten());
             }
             ("repr", Meta::List(list)) => return self.representation(list, span, found),
+            ("unsafe", Meta::List(list)) => {
+                let inner = self.parse_stream(&list.tokens, span, <Meta as syn::parse::Parse>::parse);
+                return inner.into_iter().for_each(|inner| self.attribute(inner, span, found));
+            }
+            ("no_mangle", _) => Flag::NoMangle,
+            ("export_name" | "link_name", Meta::NameValue(pair))
+                if let Some(symbol) = text_of(&pair.value) =>
+            {
+                return found.symbol = Some(symbol.into());
+            }
             ("doc", Meta::NameValue(doc)) => return found.docs.push(&doc.value),
             // No test of the crate would run as it does under rustc.
             ("global_allocator", _) => {
@@ -241,9 +267,11 @@ impl<'a> Front<'a> {
     }
 
     fn representation(&mut self, list: &syn::MetaList, span: Span, found: &mut Attributes<'a>) {
-        for hint in flattened(list.tokens.clone()) {
-            let TokenTree::Ident(hint) = hint else { continue };
-            let hint = tokens::name(&hint);
+        found.flags.push((Flag::Repr, span));
+        let hints = flattened(list.tokens.clone());
+        for hint in hints.split(is_comma) {
+            let [TokenTree::Ident(hint), argument @ ..] = hint else { continue };
+            let hint = tokens::name(hint);
             match (IntTy::ALL.into_iter().find(|int| hint == int.name()), hint.as_str()) {
                 (Some(int), _) => {
                     if found.repr_int.replace((int, span)).is_some_and(|(other, _)| other != int) {
@@ -253,13 +281,26 @@ impl<'a> Front<'a> {
                 (_, "C") => found.flags.push((Flag::ReprC, span)),
                 (_, "transparent") => found.flags.push((Flag::Transparent, span)),
                 (_, "Rust") => {}
-                (_, "packed" | "align") => {
-                    self.unsupported(span, &format!("`#[repr({hint})]`"));
-                    found.flags.push((Flag::UnknownLayout, span));
-                }
+                (_, "packed") if argument.is_empty() => found.packed = Some((1, span)),
+                (_, "packed") => found.packed = self.alignment(argument, span).map(|bytes| (bytes, span)),
+                (_, "align") => found.align = found.align.max(self.alignment(argument, span)),
                 _ => self.error("E0552", span, format!("unrecognized representation hint `{hint}`")),
             }
         }
+    }
+
+    /// The number in the parentheses after `packed` or `align`.
+    fn alignment(&mut self, argument: &[TokenTree], span: Span) -> Option<u32> {
+        let number = match argument {
+            [TokenTree::Group(group)] => syn::parse2::<syn::LitInt>(group.stream()).ok(),
+            _ => None,
+        };
+        let bytes = number.and_then(|number| number.base10_parse::<u32>().ok());
+        let bytes = bytes.filter(|bytes| bytes.is_power_of_two() && *bytes <= 1 << 29);
+        if bytes.is_none() {
+            self.error("E0589", span, "an alignment must be a power of two, and at most 2^29");
+        }
+        bytes
     }
 
     fn expected_panic(&mut self, meta: &Meta, span: Span) -> Option<String> {

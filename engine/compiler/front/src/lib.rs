@@ -153,7 +153,7 @@ impl<'a> Front<'a> {
         self.report(Diagnostic::unnumbered(span, message));
     }
 
-    /// `what` is a plural or a mass noun, as in "snippets cannot use unions".
+    /// `what` is a plural or a mass noun, as in "snippets cannot use other crates".
     fn unsupported(&mut self, span: Span, what: &str) {
         self.report(self.refusal(span, what));
     }
@@ -161,12 +161,6 @@ impl<'a> Front<'a> {
     fn refusal(&self, span: Span, what: &str) -> Diagnostic {
         let start = if self.is_in_snippet() { "snippets cannot use" } else { "mutarium does not support" };
         Diagnostic::unsupported(span, format!("{start} {what}"))
-    }
-
-    fn library_only(&mut self, span: Span, what: &str) {
-        if !self.is_in_std() {
-            self.unsupported(span, what);
-        }
     }
 
     fn unstable(&mut self, span: Span, what: &str) {

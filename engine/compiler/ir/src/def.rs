@@ -1,7 +1,7 @@
 //! Definitions: what each item is called, where it lives and what it contains. No types yet.
 
 use crate::image::names::in_order;
-use crate::{CrateId, IntTy, Name, Span, limits};
+use crate::{CrateId, FnHeader, IntTy, Name, Span, limits};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -62,11 +62,13 @@ pub enum DefKind {
     Trait {
         items: Vec<(Name, DefId)>,
         is_auto: bool,
+        is_unsafe: bool,
     },
     Impl {
         items: Vec<(Name, DefId)>,
         of_trait: Option<DefId>,
         is_negative: bool,
+        is_unsafe: bool,
     },
     TypeAlias,
     AssocType,
@@ -98,6 +100,8 @@ pub struct Module {
     pub macros: FxHashMap<Name, Binding>,
     /// In an image, the names that are left out, each with the cause. An empty name stands for any.
     pub left_out: Vec<(Name, String)>,
+    /// At a crate's root, the functions with `#[no_mangle]`, `#[export_name]` or `#[link_name]`.
+    pub symbols: Vec<(Name, DefId)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -109,9 +113,16 @@ pub struct Binding {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Adt {
     pub is_enum: bool,
+    /// A union has one variant, as a struct has.
+    pub is_union: bool,
     pub variants: Vec<DefId>,
     pub repr_int: Option<IntTy>,
     pub repr_c: bool,
+    pub is_transparent: bool,
+    /// The greatest alignment that `#[repr(packed)]` leaves to a field.
+    pub packed: Option<u32>,
+    /// The least alignment, from `#[repr(align(…))]`.
+    pub align: Option<u32>,
     pub non_exhaustive: bool,
     pub coerce_unsized: bool,
     pub non_null: bool,
@@ -148,7 +159,9 @@ pub struct Function {
     pub has_self: bool,
     pub has_body: bool,
     pub is_const: bool,
-    pub is_unsafe: bool,
+    pub header: FnHeader,
+    /// It is declared in an `extern` block.
+    pub is_foreign: bool,
     pub is_intrinsic: bool,
     /// It has `#[track_caller]`.
     pub tracks_caller: bool,

@@ -4,7 +4,8 @@
 //! resolved has been reported, and is an `Error` node that later stages pass over in silence.
 
 use crate::{
-    BinaryOp, CrateId, DefId, Diagnostic, FloatTy, IntTy, LogicalOp, Mutability, Name, Region, Span, UnaryOp,
+    BinaryOp, CrateId, DefId, Diagnostic, FloatTy, FnHeader, IntTy, LogicalOp, Mutability, Name, Region,
+    Span, UnaryOp,
 };
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
@@ -147,6 +148,7 @@ pub enum TypeKind {
     Slice(Box<Type>),
     Array(Box<Type>, Box<Type>),
     FnPtr {
+        header: FnHeader,
         inputs: Vec<Type>,
         output: Box<Type>,
     },
@@ -295,7 +297,7 @@ pub enum ExprKind {
     },
     Deref(ExprId),
     Borrow(Mutability, ExprId),
-    /// `&raw const` and `&raw mut`, in the library.
+    /// `&raw const` and `&raw mut`.
     RawBorrow(Mutability, ExprId),
     Call {
         callee: ExprId,
@@ -413,6 +415,7 @@ pub struct Closure {
 
 #[derive(Debug)]
 pub struct Block {
+    pub is_unsafe: bool,
     pub label: Option<LabelId>,
     pub statements: Vec<Statement>,
     pub tail: Option<ExprId>,

@@ -40,7 +40,7 @@ impl TypeKey {
             TyKind::Ref(_, mutability, _) => TypeKey::Ref(*mutability),
             TyKind::Ptr(mutability, _) => TypeKey::Ptr(*mutability),
             TyKind::Adt(def, _) => TypeKey::Adt(*def),
-            TyKind::FnPtr(_) => TypeKey::FnPtr,
+            TyKind::FnPtr(..) => TypeKey::FnPtr,
             TyKind::Dyn(shape, _) => TypeKey::Dyn(shape.principal),
             TyKind::FnDef(..)
             | TyKind::Closure(..)

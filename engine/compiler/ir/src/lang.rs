@@ -23,6 +23,7 @@ lang_items! {
     Copy = "marker::Copy",
     Sync = "marker::Sync",
     Unpin = "marker::Unpin",
+    FnPtr = "marker::FnPtr",
     Clone = "clone::Clone",
     Default = "default::Default",
     From = "convert::From",

@@ -2,7 +2,7 @@
 
 use crate::def::{Adt, Variant, Visibility};
 use crate::impls::{ImplGroup, TypeKey};
-use crate::{DefId, DefKind, Lang, Program, Ty, Tys};
+use crate::{CrateId, DefId, DefKind, Lang, Program, Ty, Tys};
 
 impl Program {
     pub fn parent(&self, def: DefId) -> DefId {
@@ -59,6 +59,21 @@ impl Program {
             _ => None,
         };
         has_attribute(def) || declaration().is_some_and(has_attribute)
+    }
+
+    /// The function that has the symbol of a function in an `extern` block, in any crate.
+    pub fn linked(&self, declared: DefId) -> Option<DefId> {
+        let symbols = |krate: CrateId| match &self.def(krate.root()).kind {
+            DefKind::Module(root) => &root.symbols[..],
+            _ => &[],
+        };
+        let renamed = symbols(declared.krate()).iter().find(|&&(_, def)| def == declared);
+        let symbol = renamed.map_or(&self.def(declared).name, |(symbol, _)| symbol);
+        let has_body = |def| matches!(self.def(def).kind, DefKind::Function(function) if function.has_body);
+        // Other tests' crates are other programs under Cargo, so the declaration's own crate goes first.
+        let crates =
+            [declared.krate()].into_iter().chain(self.crate_ids().filter(|&id| self.def_count(id) > 0));
+        crates.flat_map(symbols).find(|(name, def)| name == symbol && has_body(*def)).map(|&(_, def)| def)
     }
 
     /// The `Drop` impl of a struct or enum.

@@ -71,8 +71,8 @@ impl<'p> Show<'p> {
             TyKind::Ptr(Mutability::Mutable, target) => format!("*mut {}", self.ty(target)),
             TyKind::Adt(def, args) => self.applied(*def, args, 0),
             TyKind::FnDef(def, _) => format!("fn {{{}}}", self.given_name(*def, &program.def(*def).name)),
-            TyKind::FnPtr(types) => match types.split_last() {
-                Some((output, inputs)) => format!("fn({}){}", self.list(inputs), self.arrow(output)),
+            TyKind::FnPtr(header, types) => match types.split_last() {
+                Some((output, inputs)) => header.with_inputs(&self.list(inputs)) + &self.arrow(output),
                 None => "fn()".into(),
             },
             TyKind::Closure(def, _) => self.given_name(*def, "{closure}"),

@@ -3,7 +3,7 @@
 //! Signatures keep their lifetimes, for the borrow checker. Everywhere else they are erased, and
 //! [`Ty::substitute`] erases them on the way.
 
-use crate::DefId;
+use crate::{DefId, FnHeader};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -48,7 +48,7 @@ pub enum TyKind {
     /// A function, or the constructor of a tuple variant.
     FnDef(DefId, Tys),
     /// The inputs, then the output.
-    FnPtr(Tys),
+    FnPtr(FnHeader, Tys),
     /// A closure, with the generic arguments of the body that holds it.
     Closure(DefId, Tys),
     /// The principal trait's arguments without `Self`, then a type for each of `DynShape::bindings`. In a
@@ -184,7 +184,7 @@ impl TyKind {
             Tuple(args)
             | Adt(_, args)
             | FnDef(_, args)
-            | FnPtr(args)
+            | FnPtr(_, args)
             | Closure(_, args)
             | Dyn(_, args)
             | Projection(_, args)
@@ -321,7 +321,7 @@ impl Ty {
             Tuple(args) => Tuple(all(args)),
             Adt(def, args) => Adt(*def, all(args)),
             FnDef(def, args) => FnDef(*def, all(args)),
-            FnPtr(args) => FnPtr(all(args)),
+            FnPtr(header, args) => FnPtr(*header, all(args)),
             Closure(def, args) => Closure(*def, all(args)),
             Dyn(shape, args) => Dyn(shape.clone(), all(args)),
             Projection(def, args) => Projection(*def, all(args)),

@@ -74,7 +74,7 @@ impl Oracle<'_> {
         let hidden = DebugText { is_partial: true, ..unspecified };
         let TyKind::Adt(def, _) = ty.kind() else {
             return DebugText {
-                is_unspecified: matches!(ty.kind(), TyKind::Ptr(..) | TyKind::FnPtr(_)),
+                is_unspecified: matches!(ty.kind(), TyKind::Ptr(..) | TyKind::FnPtr(..)),
                 is_partial: matches!(ty.kind(), TyKind::Dyn(..)),
                 ..plain
             };

@@ -118,7 +118,7 @@ impl<'p> Oracle<'p> {
             | TyKind::Ref(..)
             | TyKind::Ptr(..)
             | TyKind::FnDef(..)
-            | TyKind::FnPtr(_)
+            | TyKind::FnPtr(..)
             | TyKind::Const(_)
             | TyKind::Lifetime(_)
             | TyKind::Infer(_)
@@ -134,6 +134,7 @@ impl<'p> Oracle<'p> {
         // A type that holds itself has been reported, and must not be followed for ever.
         answers.borrow_mut().needs_drop.insert(ty.clone(), false);
         let variants = match ty.kind() {
+            TyKind::Adt(def, _) if self.program.adt(*def).is_union => 0,
             TyKind::Adt(def, _) => self.program.adt(*def).variants.len() as u32,
             _ => 1,
         };

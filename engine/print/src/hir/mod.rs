@@ -74,7 +74,8 @@ impl Printer<'_> {
             ExprKind::Closure(closure) => self.closure(closure),
             ExprKind::Block(block) => {
                 let statements = block.statements.iter().map(|statement| self.statement(statement));
-                Code::block(block.label, statements, optional(&block.tail))
+                let code = Code::block(block.label, statements, optional(&block.tail));
+                if block.is_unsafe { Code::atom(format!("unsafe {}", code.into_block())) } else { code }
             }
             ExprKind::ConstBlock(value) => Code::atom(format!("const {}", expr(value).into_block())),
             ExprKind::If { condition, then, otherwise } => {

@@ -46,7 +46,9 @@ impl Printer<'_> {
             TypeKind::Tuple(fields) => code::tuple(all(fields)),
             TypeKind::Slice(element) => format!("[{}]", self.ty(element)),
             TypeKind::Array(element, length) => format!("[{}; {}]", self.ty(element), self.ty(length)),
-            TypeKind::FnPtr { inputs, output } => format!("fn({}){}", list(all(inputs)), self.arrow(output)),
+            TypeKind::FnPtr { header, inputs, output } => {
+                header.with_inputs(&list(all(inputs))) + &self.arrow(output)
+            }
             TypeKind::Dyn(bounds) => format!("dyn {}", self.bounds(bounds)),
             TypeKind::Opaque(def) => self.opaque(*def),
             TypeKind::Never => "!".into(),

@@ -65,7 +65,7 @@ pub fn callable(oracle: &Oracle, names: &Names, used: &[Ty]) -> Vec<Function> {
         let is_test_code = program.hir.test_code.iter().any(|code| code.contains(details.span));
         let is_of_use = details.span.is_written() || details.name == "default";
         if function.has_body
-            && !function.is_unsafe
+            && !function.header.is_unsafe
             && !is_test_code
             && is_of_use
             && names.is_visible(details.visibility)

@@ -144,7 +144,11 @@ impl Surveyor<'_> {
 
     /// Whether a test can spell out the variants: the library's own fields need not be those of the real one.
     fn is_spelt_out(&self, adt: DefId) -> bool {
-        matches!(self.library_name(adt), "" | "Option" | "Result" | "Ordering" | "ControlFlow" | "Bound")
+        !self.program.adt(adt).is_union
+            && matches!(
+                self.library_name(adt),
+                "" | "Option" | "Result" | "Ordering" | "ControlFlow" | "Bound"
+            )
     }
 
     /// Whether the type, its arguments or the fields of the snippet's types in it pass the test.

@@ -85,7 +85,7 @@ impl<'p> Names<'p> {
             | TyKind::Never
             | TyKind::Ptr(..)
             | TyKind::FnDef(..)
-            | TyKind::FnPtr(_)
+            | TyKind::FnPtr(..)
             | TyKind::Closure(..)
             | TyKind::Param(_)
             | TyKind::Projection(..)

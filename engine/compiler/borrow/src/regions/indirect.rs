@@ -55,7 +55,7 @@ fn callees_in<'s>(shapes: impl Iterator<Item = &'s Shape>) -> Vec<CalleeId> {
 /// The inputs and the output of a function pointer or a `dyn Fn`.
 fn signature(ty: &Ty) -> Option<(&[Ty], &Ty)> {
     match ty.kind() {
-        TyKind::FnPtr(types) => types.split_last().map(|(output, inputs)| (inputs, output)),
+        TyKind::FnPtr(_, types) => types.split_last().map(|(output, inputs)| (inputs, output)),
         TyKind::Dyn(_, args) => match (args.first()?.kind(), args.get(1)?) {
             (TyKind::Tuple(inputs), output) => Some((inputs, output)),
             _ => None,
@@ -71,7 +71,7 @@ impl Inference<'_, '_> {
             TyKind::Dyn(shape, _) => {
                 shape.principal.is_some_and(|def| self.function.program.is_call_trait(def))
             }
-            kind => matches!(kind, TyKind::FnPtr(_)),
+            kind => matches!(kind, TyKind::FnPtr(..)),
         }
     }
 
@@ -188,7 +188,7 @@ impl Inference<'_, '_> {
         for origin in self.origins(callee) {
             let Origin::Coerced(function) = &*origin else { continue };
             self.spend_fuel().then_some(())?;
-            self.require_general_inputs(&function.ty, inputs, matches!(ty.kind(), TyKind::FnPtr(_)));
+            self.require_general_inputs(&function.ty, inputs, matches!(ty.kind(), TyKind::FnPtr(..)));
             let (mut environment, first_inside) = (environment.clone(), self.regions.variable_count());
             environment.forget_bound_lifetimes();
             let args = self.arguments(inputs, &mut environment);

@@ -132,6 +132,9 @@ impl Builder<'_, '_> {
                 DefKind::Function(function) if function.is_intrinsic => {
                     return self.intrinsic(&program.def(def).name, &args, arguments, result);
                 }
+                DefKind::Function(function) if function.is_foreign => {
+                    return self.call_foreign(def, arguments, result);
+                }
                 _ => Key::Body(def, args),
             },
             Instance::Virtual(method, args) => Key::Virtual(method, args),

@@ -4,7 +4,7 @@ use super::Builder;
 use super::place::Storage;
 use crate::instances::Key;
 use crate::layout::{Field, Shape};
-use mutarium_ir::{Lang, Ty};
+use mutarium_ir::{Lang, Ty, TyKind};
 
 impl Builder<'_, '_> {
     pub fn needs_drop(&self, ty: &Ty) -> bool {
@@ -70,6 +70,10 @@ impl Builder<'_, '_> {
     }
 
     fn drop_variants(&mut self, value: &Storage) {
+        if matches!(value.layout.ty.kind(), TyKind::Adt(def, _) if self.instances.program.adt(*def).is_union)
+        {
+            return;
+        }
         let variants = value.layout.variants();
         if let [fields] = variants {
             return self.drop_fields(value, fields);

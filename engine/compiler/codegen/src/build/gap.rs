@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
         self.stop_for(item, "its impl is left out");
     }
 
-    fn stop_for(&mut self, def: DefId, reason: &str) {
+    pub fn stop_for(&mut self, def: DefId, reason: &str) {
         let program = self.instances.program;
         let is_test = program.hir.tests.iter().any(|test| test.function == def);
         let message = match is_test {

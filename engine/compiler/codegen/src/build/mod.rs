@@ -7,6 +7,7 @@ mod constant;
 mod debug_frame;
 mod dispatch;
 mod drop;
+mod foreign;
 mod gap;
 mod intrinsic;
 mod location;

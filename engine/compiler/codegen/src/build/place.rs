@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::erased::descriptor;
 use crate::layout::{ADDRESS, Field, Layout, Metadata, Shape};
-use crate::lir::{Class, Op, Register, SlotSize, Value, Values};
+use crate::lir::{Class, FRAME_ALIGN, Op, Register, SlotSize, Value, Values};
 use crate::piece::{self, Piece};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::{Mutability, Ty, mir};
@@ -78,8 +78,13 @@ impl Builder<'_, '_> {
         if layout.size == 0 {
             return Storage::at(layout.clone(), Value::word(layout.align));
         }
-        let slot = self.function.slots.push(SlotSize { size: layout.size, align: layout.align });
-        Storage::at(layout, Value::Slot(slot, 0))
+        // A value that needs more alignment than a frame has is placed within a larger slot.
+        let slack = layout.align.saturating_sub(FRAME_ALIGN);
+        let slot =
+            self.function.slots.push(SlotSize { size: layout.size + slack, align: layout.align - slack });
+        let start = Value::Slot(slot, 0);
+        let start = if slack == 0 { start } else { self.round_up(start, Value::word(layout.align)) };
+        Storage::at(layout, start)
     }
 
     /// A place whose address is not needed.

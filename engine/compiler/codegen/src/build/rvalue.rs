@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::place::{Home, Storage};
-use crate::layout::Shape;
+use crate::layout::{Shape, Tag};
 use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::arithmetic::{Operation, needs_helper};
 use mutarium_abi::{BinaryOp, Scalar, UnaryOp};
@@ -51,6 +51,10 @@ impl Builder<'_, '_> {
     fn aggregate(&mut self, target: &Storage, variant: u32, fields: &[Operand]) {
         if self.copy_from_table(target, fields).is_some() {
             return;
+        }
+        if fields.is_empty() && matches!(target.layout.tag(), Tag::Only(_)) {
+            // It may be a union, whose fields leave some of its bytes unwritten.
+            return self.clear(target);
         }
         self.begin_variant(target, variant);
         for (index, operand) in fields.iter().enumerate() {

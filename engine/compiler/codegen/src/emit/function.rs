@@ -45,7 +45,7 @@ impl Frame {
         let offsets = offsets.collect();
         Frame {
             offsets,
-            size: end.next_multiple_of(16),
+            size: end.next_multiple_of(crate::lir::FRAME_ALIGN),
             pointer: if end > 0 { locals.add(Class::I32) } else { 0 },
         }
     }

@@ -10,6 +10,7 @@
 //! ```
 
 use super::{Field, Niche};
+use mutarium_ir::def::Adt;
 use mutarium_ir::limits;
 use std::cmp::Reverse;
 
@@ -21,6 +22,10 @@ pub struct Rules {
     pub may_reorder: bool,
     /// The last field may be unsized. It stays last, and has no say in the order, since unsizing moves nothing.
     pub has_tail: bool,
+    /// No field is aligned to more than this.
+    pub packing: u32,
+    /// The whole is aligned to at least this.
+    pub least_align: u32,
 }
 
 /// What follows from the places of some fields.
@@ -40,7 +45,17 @@ enum Edge {
 }
 
 impl Rules {
-    pub const FREE: Rules = Rules { tag: None, may_reorder: true, has_tail: false };
+    pub const FREE: Rules =
+        Rules { tag: None, may_reorder: true, has_tail: false, packing: u32::MAX, least_align: 1 };
+
+    pub fn of(adt: &Adt) -> Rules {
+        Rules {
+            may_reorder: !adt.repr_c && adt.repr_int.is_none(),
+            packing: adt.packed.unwrap_or(u32::MAX),
+            least_align: adt.align.unwrap_or(1),
+            ..Rules::FREE
+        }
+    }
 }
 
 impl Extent {
@@ -63,22 +78,32 @@ pub fn arrange(fields: &mut [Field], rules: Rules) -> Extent {
 
 fn place(fields: &mut [Field], rules: Rules, edge: Edge) -> Extent {
     let mut in_order: Vec<&mut Field> = fields.iter_mut().collect();
-    if rules.may_reorder {
+    if rules.may_reorder && rules.packing > 1 {
         let movable = in_order.len().saturating_sub(rules.has_tail.into());
         sort(&mut in_order[..movable], rules.tag.is_some(), edge);
     }
     let (tag_bytes, mut align) = rules.tag.unwrap_or((0, 1));
     let (mut end, mut niche) = (u64::from(tag_bytes.next_multiple_of(align)), None);
     for field in in_order {
-        let offset = end.next_multiple_of(field.layout.align.into());
+        let field_align = field.layout.align.min(rules.packing);
+        let offset = end.next_multiple_of(field_align.into());
         field.offset = offset.min(limits::VALUE_BYTES) as u32;
-        (end, align) = (offset + u64::from(field.layout.size), align.max(field.layout.align));
+        (end, align) = (offset + u64::from(field.layout.size), align.max(field_align));
         let (own, best) = (Niche::count_of(field.niche), Niche::count_of(niche));
         if own > best || (own == best && edge == Edge::End) {
             niche = field.niche.map(|niche| niche.moved_by(field.offset));
         }
     }
+    let align = align.max(rules.least_align);
     Extent { size: end.next_multiple_of(align.into()), align, niche }
+}
+
+/// The fields of a union all start at its first byte. Any bytes may lie in it, so it has no niche.
+pub fn overlay(fields: &[Field], rules: Rules) -> Extent {
+    let layouts = || fields.iter().map(|field| &field.layout);
+    let align = layouts().map(|layout| layout.align.min(rules.packing)).fold(rules.least_align, u32::max);
+    let size = layouts().map(|layout| u64::from(layout.size)).max().unwrap_or(0);
+    Extent { size: size.next_multiple_of(align.into()), align, niche: None }
 }
 
 fn sort(fields: &mut [&mut Field], follow_tag: bool, edge: Edge) {

@@ -71,6 +71,8 @@ pub enum Tag {
     Only(u32),
     /// The piece is the variant's index.
     Direct(Piece),
+    /// The piece is the declared discriminant, which is not the index.
+    Declared(Piece),
     /// Variants `first..=last` are numbered in a niche of the variant `untagged`.
     Niche { niche: Niche, first: u32, last: u32, untagged: u32 },
 }
@@ -227,7 +229,7 @@ impl<'p> Layouts<'p> {
             TyKind::Float(FloatTy::F64) => scalar(ty, Scalar::F64, None),
             TyKind::Ref(_, _, target) => pointer(ty, self.metadata(target), true),
             TyKind::Ptr(_, target) => pointer(ty, self.metadata(target), false),
-            TyKind::FnPtr(_) => pointer(ty, None, true),
+            TyKind::FnPtr(..) => pointer(ty, None, true),
             TyKind::Str => self.sequence(ty, &Ty::int(IntTy::U8), None),
             TyKind::Slice(element) => self.sequence(ty, element, None),
             TyKind::Array(element, length) => self.sequence(ty, element, Some(const_bits(length))),
@@ -276,8 +278,15 @@ impl<'p> Layouts<'p> {
             return self.record(ty, Vec::new(), Rules::FREE);
         }
         self.depth += 1;
-        let is_enum = self.oracle.program.adt(def).is_enum;
-        let layout = if is_enum { self.enumeration(ty, def) } else { self.structure(ty, def) };
+        let layout = match self.oracle.program.adt(def) {
+            adt if adt.is_enum => self.enumeration(ty, def),
+            adt if adt.is_union => {
+                let fields = self.fields(ty, 0);
+                let extent = fields::overlay(&fields, Rules::of(adt));
+                Layout { is_uninhabited: false, ..self.assemble(ty, vec![fields], Tag::Only(0), extent) }
+            }
+            _ => self.structure(ty, def),
+        };
         self.depth -= 1;
         layout
     }
@@ -368,7 +377,7 @@ impl<'p> Layouts<'p> {
             let bytes = if layout.scalar().is_some() { layout.size } else { POINTER_BYTES };
             fields[0].niche = layout.pieces.iter().flatten().next().map(|&piece| Niche::zero(piece, bytes));
         }
-        let rules = Rules { tag: None, may_reorder: !adt.repr_c, has_tail: self.may_be_unsized(def) };
+        let rules = Rules { has_tail: self.may_be_unsized(def), ..Rules::of(adt) };
         let mut layout = self.record(ty, fields, rules);
         if def == program.lang(Lang::UnsafeCell) {
             (layout.has_cell, layout.niche) = (true, None);
@@ -393,14 +402,13 @@ impl<'p> Layouts<'p> {
                     field.layout.pieces.iter().flatten().map(|piece| piece.moved_by(field.offset))
                 })
                 .collect();
-            if let Tag::Direct(piece) = tag {
+            if let Tag::Direct(piece) | Tag::Declared(piece) = tag {
                 pieces.push(piece);
             }
-            piece::merge(&mut pieces);
-            pieces
+            piece::merge(&mut pieces).then_some(pieces)
         });
         Layout {
-            pieces: pieces.filter(|pieces| pieces.len() <= MOST_PIECES),
+            pieces: pieces.flatten().filter(|pieces| pieces.len() <= MOST_PIECES),
             is_uninhabited: variants.iter().all(|fields| is_uninhabited(fields)),
             has_cell: fields().any(|field| field.layout.has_cell),
             niche: extent.niche,

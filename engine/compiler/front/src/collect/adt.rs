@@ -1,4 +1,4 @@
-//! Structs and enums, with their variants and fields.
+//! Structs, enums and unions, with their variants and fields.
 
 use super::{Batch, Header, PendingVariant, Syntax};
 use crate::attributes::{Attributes, Flag};
@@ -10,17 +10,39 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smol_str::ToSmolStr;
 
+fn shape_of(fields: &syn::Fields) -> Shape {
+    match fields {
+        syn::Fields::Named(_) => Shape::Named,
+        syn::Fields::Unnamed(_) => Shape::Tuple,
+        syn::Fields::Unit => Shape::Unit,
+    }
+}
+
 impl<'a> Front<'a> {
-    fn define_adt(&mut self, name: &syn::Ident, is_enum: bool, header: &Header<'a>) -> DefId {
+    fn define_adt(&mut self, name: &syn::Ident, kind: Adt, header: &Header<'a>) -> DefId {
         let attributes = &header.attributes;
+        match (attributes.repr_int, attributes.packed) {
+            (Some((_, span)), _) if !kind.is_enum => {
+                self.error("E0517", span, "an integer `repr` may only be applied to an enum")
+            }
+            (_, Some((_, span))) if kind.is_enum => {
+                self.error("E0517", span, "`packed` may only be applied to a struct or a union")
+            }
+            (_, Some(_)) if attributes.align.is_some() => {
+                self.error("E0587", header.span, "type has conflicting packed and align representation hints")
+            }
+            _ => {}
+        }
         let adt = Adt {
-            is_enum,
-            variants: Vec::new(),
             repr_int: attributes.repr_int.map(|(int, _)| int),
             repr_c: attributes.has(Flag::ReprC),
             non_exhaustive: attributes.has(Flag::NonExhaustive),
             coerce_unsized: attributes.has(Flag::CoerceUnsized),
             non_null: attributes.has(Flag::NonNull),
+            is_transparent: attributes.has(Flag::Transparent),
+            packed: attributes.packed.map(|(bytes, _)| bytes),
+            align: attributes.align,
+            ..kind
         };
         self.define(name, DefKind::Adt(adt), header)
     }
@@ -46,12 +68,10 @@ impl<'a> Front<'a> {
         header: Header<'a>,
         batch: &mut Batch<'a>,
     ) {
-        if let Some((_, span)) = header.attributes.repr_int {
-            self.error("E0517", span, "an integer `repr` may only be applied to an enum");
-        }
-        let def = self.define_adt(&item.ident, false, &header);
+        let def = self.define_adt(&item.ident, Adt::default(), &header);
         let word = self.tokens.word(&item.ident);
-        let variant = self.collect_variant(def, 0, &word, &item.fields, &header.attributes);
+        let variant =
+            self.collect_variant(def, 0, &word, shape_of(&item.fields), &item.fields, &header.attributes);
         let Variant { shape, fields, non_exhaustive, .. } = self.program.variant(variant.def);
         if *shape != Shape::Named {
             // Another crate cannot use the constructor of a struct that may gain fields.
@@ -71,13 +91,29 @@ impl<'a> Front<'a> {
         self.queue_adt(def, &item.generics, vec![variant], header, batch);
     }
 
+    pub(super) fn collect_union(
+        &mut self,
+        item: &'a syn::ItemUnion,
+        header: Header<'a>,
+        batch: &mut Batch<'a>,
+    ) {
+        let def = self.define_adt(&item.ident, Adt { is_union: true, ..Adt::default() }, &header);
+        let word = self.tokens.word(&item.ident);
+        let variant =
+            self.collect_variant(def, 0, &word, Shape::Named, &item.fields.named, &header.attributes);
+        if variant.fields.is_empty() {
+            self.unnumbered(header.span, "unions cannot have zero fields");
+        }
+        self.queue_adt(def, &item.generics, vec![variant], header, batch);
+    }
+
     pub(super) fn collect_enum(
         &mut self,
         item: &'a syn::ItemEnum,
         header: Header<'a>,
         batch: &mut Batch<'a>,
     ) {
-        let def = self.define_adt(&item.ident, true, &header);
+        let def = self.define_adt(&item.ident, Adt { is_enum: true, ..Adt::default() }, &header);
         let mut variants = Vec::new();
         for variant in &item.variants {
             let attributes = self.attributes(&variant.attrs);
@@ -96,8 +132,14 @@ impl<'a> Front<'a> {
                     "the variants of an enum are as visible as the enum; remove `pub`",
                 );
             }
-            let pending =
-                self.collect_variant(def, variants.len() as u32, &word, &variant.fields, &attributes);
+            let pending = self.collect_variant(
+                def,
+                variants.len() as u32,
+                &word,
+                shape_of(&variant.fields),
+                &variant.fields,
+                &attributes,
+            );
             self.note_docs(&attributes, pending.def, None);
             let first = *self.collector.variants.entry((def, word.name.clone())).or_insert(pending.def);
             if first != pending.def {
@@ -132,7 +174,8 @@ impl<'a> Front<'a> {
         adt: DefId,
         index: u32,
         word: &Word,
-        written: &'a syn::Fields,
+        shape: Shape,
+        written: impl IntoIterator<Item = &'a syn::Field>,
         attributes: &Attributes,
     ) -> PendingVariant<'a> {
         let is_enum = self.program.adt(adt).is_enum;
@@ -172,11 +215,6 @@ impl<'a> Front<'a> {
             fields.push(Field { name, visibility, at_most: attributes.at_most });
             types.push((span, &field.ty));
         }
-        let shape = match written {
-            syn::Fields::Named(_) => Shape::Named,
-            syn::Fields::Unnamed(_) => Shape::Tuple,
-            syn::Fields::Unit => Shape::Unit,
-        };
         let kind = DefKind::Variant(Variant { index, shape, fields, discriminant: None, non_exhaustive });
         let def = self.add_def(word.name.clone(), kind, adt, self.program.def(adt).visibility, word.span);
         PendingVariant { def, fields: types, discriminant: None, default: None }

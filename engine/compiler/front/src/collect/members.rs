@@ -1,12 +1,12 @@
 //! Traits, impls, and the functions and constants that they share with modules.
 
-use super::{Batch, Header, Outline, Syntax, signature_start};
+use super::{Batch, Header, Outline, Syntax, after_unsafe, signature_start};
 use crate::attributes::Flag;
 use crate::tokens::Handle;
 use crate::{Front, extent};
 use mutarium_ir::def::{Function, Visibility};
 use mutarium_ir::hir::Test;
-use mutarium_ir::{DefId, DefKind, Name};
+use mutarium_ir::{DefId, DefKind, FnHeader, Name};
 use syn::parse::ParseStream;
 use syn::{ImplItem, TraitItem};
 
@@ -22,7 +22,7 @@ fn declaration(input: ParseStream) -> syn::Result<Option<Declaration>> {
     Ok(parsed.ok())
 }
 
-fn unknown_outline<'a>(stream: Option<&proc_macro2::TokenStream>) -> Outline<'a> {
+pub(super) fn unknown_outline<'a>(stream: Option<&proc_macro2::TokenStream>) -> Outline<'a> {
     (&[], None, stream.map_or((Handle::call_site(), Handle::call_site()), extent::of_stream))
 }
 
@@ -33,27 +33,29 @@ impl<'a> Front<'a> {
         body: Option<&'a syn::Block>,
         header: &Header<'a>,
         batch: &mut Batch<'a>,
-    ) {
+    ) -> DefId {
         if let Some(keyword) = &signature.asyncness {
             self.unsupported(self.tokens.span(keyword.span), "`async`");
         }
-        if let Some(abi) = &signature.abi {
-            self.unsupported(self.tokens.span(abi.extern_token.span), "`extern` functions");
-        }
-        if let syn::Safety::Unsafe(keyword) = &signature.safety {
-            self.library_only(self.tokens.span(keyword.span), "`unsafe`");
-        }
-        if let Some(variadic) = &signature.variadic {
+        // Of the functions outside traits and impls, only foreign ones lack a body.
+        if let Some(variadic) =
+            signature.variadic.as_ref().filter(|_| body.is_some() || header.parent != self.scope.module)
+        {
             self.unnumbered(
                 self.tokens.span(variadic.dots.spans[0]),
-                "only `extern` functions can take `...`",
+                "only foreign functions can take `...`",
             );
         }
         let function = Function {
             has_self: signature.receiver().is_some(),
             has_body: body.is_some(),
             is_const: signature.constness.is_some(),
-            is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
+            header: FnHeader {
+                is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
+                abi: self.abi(signature.abi.as_ref()),
+                is_variadic: signature.variadic.is_some(),
+            },
+            is_foreign: false,
             is_intrinsic: header.attributes.has(Flag::Intrinsic),
             tracks_caller: header.attributes.has(Flag::TrackCaller),
             observes_unwinding: header.attributes.has(Flag::ObservesUnwinding),
@@ -74,7 +76,9 @@ impl<'a> Front<'a> {
             // The attribute may make a test of it.
             self.omit_as_reported(self.name_within(header.parent, &self.program.def(def).name), header.span);
         }
+        self.note_symbol(def, header);
         self.queue(def, Syntax::Function(signature, body), header, batch);
+        def
     }
 
     /// Whether `def` is a trait, or an impl of a trait. Until lowering resolves its trait, such an impl has itself as
@@ -173,14 +177,15 @@ impl<'a> Front<'a> {
         header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) {
-        if let Some(keyword) = &item.unsafety {
-            self.library_only(self.tokens.span(keyword.span), "`unsafe`");
-        }
         let is_auto = item.modifiers.auto_token.is_some();
         if is_auto && !self.is_in_std() {
             self.unstable(header.span, "auto traits");
         }
-        let def = self.define(&item.ident, DefKind::Trait { items: Vec::new(), is_auto }, header);
+        let def = self.define(
+            &item.ident,
+            DefKind::Trait { items: Vec::new(), is_auto, is_unsafe: item.unsafety.is_some() },
+            header,
+        );
         self.queue(def, Syntax::Trait(item), header, batch);
         self.collect_trait_items(&item.items, def, batch);
     }
@@ -218,7 +223,9 @@ impl<'a> Front<'a> {
                 let value = item.default.as_ref().map(|(_, value)| value);
                 self.collect_constant(&item.ident, &item.generics, &item.ty, value, &header, batch);
             }
-            TraitItem::Fn(item) => self.collect_function(&item.sig, item.default.as_ref(), &header, batch),
+            TraitItem::Fn(item) => {
+                _ = self.collect_function(&item.sig, item.default.as_ref(), &header, batch)
+            }
             TraitItem::Type(item) => {
                 if item.default.is_some() {
                     self.unstable(header.span, "defaults for associated types");
@@ -237,15 +244,13 @@ impl<'a> Front<'a> {
         }
     }
 
-    pub(crate) fn define_impl(
-        &mut self,
-        has_trait: bool,
-        is_negative: bool,
-        span: mutarium_ir::Span,
-    ) -> DefId {
-        let kind = DefKind::Impl { items: Vec::new(), of_trait: None, is_negative };
+    /// An impl that is not written is derived.
+    pub(crate) fn define_impl(&mut self, written: Option<&syn::ItemImpl>, span: mutarium_ir::Span) -> DefId {
+        let is_negative = written.is_some_and(|item| item.modifiers.polarity.is_some());
+        let is_unsafe = written.is_some_and(|item| item.unsafety.is_some());
+        let kind = DefKind::Impl { items: Vec::new(), of_trait: None, is_negative, is_unsafe };
         let def = self.add_def(Name::default(), kind, self.scope.module, Visibility::Public, span);
-        self.set_trait_of(def, has_trait.then_some(def));
+        self.set_trait_of(def, written.is_none_or(|item| item.trait_.is_some()).then_some(def));
         def
     }
 
@@ -261,15 +266,15 @@ impl<'a> Front<'a> {
         header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) {
-        if let Some(keyword) = &item.unsafety {
-            self.library_only(self.tokens.span(keyword.span), "`unsafe`");
-        }
         let is_negative = item.modifiers.polarity.is_some();
         if (is_negative || item.modifiers.defaultness.is_some()) && !self.is_in_std() {
             self.unstable(header.span, "negative and default impls");
         }
-        let span = self.tokens.between((item.impl_token.span, extent::of_type(&item.self_ty).1)).span;
-        let def = self.define_impl(item.trait_.is_some(), is_negative, span);
+        let span = self
+            .tokens
+            .between((after_unsafe(&item.unsafety, item.impl_token.span), extent::of_type(&item.self_ty).1))
+            .span;
+        let def = self.define_impl(Some(item), span);
         self.note_docs(&header.attributes, def, None);
         self.check_attribute_targets(&DefKind::TypeAlias, &header.attributes);
         self.queue(def, Syntax::Impl(item), header, batch);
@@ -314,7 +319,7 @@ impl<'a> Front<'a> {
             ImplItem::Const(item) => {
                 self.collect_constant(&item.ident, &item.generics, &item.ty, Some(&item.expr), &header, batch)
             }
-            ImplItem::Fn(item) => self.collect_function(&item.sig, Some(&item.block), &header, batch),
+            ImplItem::Fn(item) => _ = self.collect_function(&item.sig, Some(&item.block), &header, batch),
             ImplItem::Type(_) if !self.belongs_to_trait(owner) => {
                 self.unstable(header.span, "associated types outside traits")
             }

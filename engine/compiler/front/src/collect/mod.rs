@@ -3,6 +3,7 @@
 mod adt;
 mod calls;
 mod files;
+mod foreign;
 mod members;
 
 pub use calls::Step;
@@ -83,7 +84,23 @@ struct Header<'a> {
 type Outline<'a> = (&'a [syn::Attribute], Option<&'a syn::Visibility>, extent::Ends);
 
 fn signature_start(signature: &syn::Signature) -> Handle {
-    signature.constness.as_ref().map_or(signature.fn_token.span, |keyword| keyword.span)
+    let safety = match &signature.safety {
+        syn::Safety::Safe(keyword) => Some(keyword.span),
+        syn::Safety::Unsafe(keyword) => Some(keyword.span),
+        syn::Safety::Default => None,
+    };
+    let keywords = [
+        signature.constness.as_ref().map(|keyword| keyword.span),
+        signature.asyncness.as_ref().map(|keyword| keyword.span),
+        safety,
+        signature.abi.as_ref().map(|abi| abi.extern_token.span),
+    ];
+    keywords.into_iter().flatten().next().unwrap_or(signature.fn_token.span)
+}
+
+/// The first token of an item whose keyword may follow `unsafe`.
+fn after_unsafe(unsafety: &Option<syn::Token![unsafe]>, keyword: Handle) -> Handle {
+    unsafety.as_ref().map_or(keyword, |unsafety| unsafety.span)
 }
 
 fn outline(item: &Item) -> Outline<'_> {
@@ -98,10 +115,16 @@ fn outline(item: &Item) -> Outline<'_> {
         Item::Fn(item) => {
             (&item.attrs, Some(&item.vis), (signature_start(&item.sig), item.block.brace_token.span.join()))
         }
-        Item::ForeignMod(item) => {
-            (&item.attrs, None, (item.abi.extern_token.span, item.abi.extern_token.span))
-        }
-        Item::Impl(item) => (&item.attrs, None, (item.impl_token.span, item.brace_token.span.join())),
+        Item::ForeignMod(item) => (
+            &item.attrs,
+            None,
+            (after_unsafe(&item.unsafety, item.abi.extern_token.span), item.brace_token.span.join()),
+        ),
+        Item::Impl(item) => (
+            &item.attrs,
+            None,
+            (after_unsafe(&item.unsafety, item.impl_token.span), item.brace_token.span.join()),
+        ),
         Item::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
         Item::Mod(item) => {
             let end = item.content.as_ref().map_or(item.ident.span(), |(braces, _)| braces.span.join());
@@ -115,12 +138,16 @@ fn outline(item: &Item) -> Outline<'_> {
             };
             (&item.attrs, Some(&item.vis), (item.struct_token.span, end))
         }
-        Item::Trait(item) => {
-            (&item.attrs, Some(&item.vis), (item.trait_token.span, item.brace_token.span.join()))
-        }
+        Item::Trait(item) => (
+            &item.attrs,
+            Some(&item.vis),
+            (after_unsafe(&item.unsafety, item.trait_token.span), item.brace_token.span.join()),
+        ),
         Item::TraitAlias(item) => (&item.attrs, None, (item.trait_token.span, item.semi_token.span)),
         Item::Type(item) => (&item.attrs, Some(&item.vis), (item.type_token.span, item.semi_token.span)),
-        Item::Union(item) => (&item.attrs, Some(&item.vis), (item.union_token.span, item.ident.span())),
+        Item::Union(item) => {
+            (&item.attrs, Some(&item.vis), (item.union_token.span, item.fields.brace_token.span.join()))
+        }
         Item::Use(item) => (&item.attrs, Some(&item.vis), (item.use_token.span, item.semi_token.span)),
         Item::Verbatim(stream) => (&[], None, extent::of_stream(stream)),
         _ => (&[], None, (Handle::call_site(), Handle::call_site())),
@@ -233,9 +260,7 @@ impl<'a> Front<'a> {
             let span = self.tokens.between(extent::of_path(None, derive)).span;
             self.error("E0774", span, "`derive` may only be applied to structs and enums");
         }
-        if let Some(span) =
-            attributes.find(Flag::ReprC).or(attributes.repr_int.map(|(_, span)| span)).filter(|_| !is_adt)
-        {
+        if let Some(span) = attributes.find(Flag::Repr).filter(|_| !is_adt) {
             self.error("E0517", span, "`repr` may only be applied to structs and enums");
         }
         for (flag, name) in [(Flag::Test, "test"), (Flag::Inline, "inline")] {
@@ -272,28 +297,13 @@ impl<'a> Front<'a> {
         let header = self.header(outline(item), self.scope.module)?;
         let span = header.span;
         match item {
-            Item::Struct(syn::ItemStruct { ident, .. }) | Item::Enum(syn::ItemEnum { ident, .. })
-                if header.attributes.has(Flag::UnknownLayout) =>
-            {
-                self.modules.mark_failed(header.parent, crate::tokens::name(ident));
-            }
             Item::Const(item) => {
                 self.collect_constant(&item.ident, &item.generics, &item.ty, Some(&item.expr), &header, batch)
             }
             Item::Enum(item) => self.collect_enum(item, header, batch),
             Item::ExternCrate(item) => self.collect_extern_crate(item, &header),
-            Item::Fn(item) => self.collect_function(&item.sig, Some(&item.block), &header, batch),
-            Item::ForeignMod(block) => {
-                self.unsupported(span, "`extern` blocks");
-                for item in &block.items {
-                    let name = match item {
-                        syn::ForeignItem::Fn(function) => &function.sig.ident,
-                        syn::ForeignItem::Static(value) => &value.ident,
-                        _ => continue,
-                    };
-                    self.modules.mark_failed(header.parent, crate::tokens::name(name));
-                }
-            }
+            Item::Fn(item) => _ = self.collect_function(&item.sig, Some(&item.block), &header, batch),
+            Item::ForeignMod(block) => self.collect_foreign_block(block, &header, batch),
             Item::Impl(item) => self.collect_impl(item, &header, batch),
             Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
                 return self.collect_macro(name, mac, &header);
@@ -302,9 +312,6 @@ impl<'a> Front<'a> {
             Item::Mod(item) => self.collect_module(item, &header, batch),
             Item::Static(item) => {
                 let is_mutable = matches!(item.mutability, syn::StaticMutability::Mut(_));
-                if is_mutable {
-                    self.library_only(span, "`static mut`, which needs `unsafe`");
-                }
                 let def = self.define(&item.ident, DefKind::Static { is_mutable }, &header);
                 self.queue(def, Syntax::Value(&item.ty, Some(&item.expr)), &header, batch);
             }
@@ -315,10 +322,7 @@ impl<'a> Front<'a> {
                 let def = self.define(&item.ident, DefKind::TypeAlias, &header);
                 self.queue(def, Syntax::Alias(&item.generics, &item.ty), &header, batch);
             }
-            Item::Union(item) => {
-                self.unsupported(span, "unions");
-                self.modules.mark_failed(header.parent, crate::tokens::name(&item.ident));
-            }
+            Item::Union(item) => self.collect_union(item, header, batch),
             Item::Use(item) => {
                 self.note_docs(&header.attributes, header.parent, None);
                 let root = Route { is_global: item.leading_colon.is_some(), words: Vec::new() };

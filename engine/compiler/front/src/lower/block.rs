@@ -10,6 +10,22 @@ use mutarium_ir::{DefKind, Name};
 
 impl<'a> Front<'a> {
     pub(super) fn lower_block(&mut self, block: &'a syn::Block, label: Option<&syn::Label>) -> ExprId {
+        let (kind, braces) = (ExprKind::Block(self.block(block, label)), block.brace_token.span.join());
+        match label {
+            Some(label) => self.add_expr(kind, self.tokens.between((label.name.apostrophe, braces))),
+            None => self.add_single(kind, braces),
+        }
+    }
+
+    pub(super) fn lower_unsafe_block(&mut self, written: &'a syn::ExprUnsafe) -> ExprId {
+        let kind = ExprKind::Block(Block { is_unsafe: true, ..self.block(&written.block, None) });
+        self.add_expr(
+            kind,
+            self.tokens.between((written.unsafe_token.span, written.block.brace_token.span.join())),
+        )
+    }
+
+    fn block(&mut self, block: &'a syn::Block, label: Option<&syn::Label>) -> Block {
         let braces = block.brace_token.span.join();
         let (outer, height) = (self.scope, self.lexical.height());
         let (steps, items) = self.collect_block(&block.stmts, self.tokens.span(braces));
@@ -34,11 +50,7 @@ impl<'a> Front<'a> {
             }
             _ => None,
         };
-        let kind = ExprKind::Block(Block { label: id, statements, tail });
-        match label {
-            Some(label) => self.add_expr(kind, self.tokens.between((label.name.apostrophe, braces))),
-            None => self.add_single(kind, braces),
-        }
+        Block { is_unsafe: false, label: id, statements, tail }
     }
 
     fn lower_step(&mut self, step: Step<'a>, statements: &mut Vec<Statement>) {

@@ -10,7 +10,7 @@ use crate::tokens::Mark;
 use crate::{Front, extent};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{Bound, GenericArgs, ItemKind, Path, Predicate, Resolution, Type, TypeKind};
-use mutarium_ir::{DefId, Diagnostic, Name, Region, Span};
+use mutarium_ir::{DefId, Diagnostic, Lang, Name, Region, Span};
 
 /// Adds each type like `T::Item` within `ty`.
 fn projections(ty: &Type, found: &mut Vec<Type>) {
@@ -72,10 +72,16 @@ impl<'a> Front<'a> {
             is_enum: self.program.adt(adt).is_enum,
             repr: self.program.adt(adt).repr_int,
             variants: variants.iter().map(describe).collect(),
-            is_plain_copy: derived("Copy").is_some()
-                && self.program.def(adt).generics.params.iter().all(|param| param.is_const),
+            is_packed: self.program.adt(adt).packed.is_some(),
+            is_plain_copy: self.program.adt(adt).is_union
+                || derived("Copy").is_some()
+                    && self.program.def(adt).generics.params.iter().all(|param| param.is_const),
         };
         for (def, name, span) in &derives {
+            if self.program.adt(adt).is_union && !matches!(name.as_str(), "Clone" | "Copy" | "Eq") {
+                self.unnumbered(*span, "this trait cannot be derived for unions");
+                continue;
+            }
             let mark =
                 self.macros.new_mark(Expansion { of: *def, parent: Mark::default(), first_call: *span });
             if self
@@ -123,7 +129,7 @@ impl<'a> Front<'a> {
     ) -> Option<()> {
         let (module, code) = derive::methods(name, input)?;
         let derived = self.library_item([module, name], span)?;
-        let def = self.define_impl(true, false, span);
+        let def = self.define_impl(None, span);
         self.set_trait_of(def, Some(derived));
         if !code.text.is_empty() {
             let trees = self
@@ -141,6 +147,13 @@ impl<'a> Front<'a> {
             let trait_path = plain_path(Resolution::Def(derived), span);
             if needs_bounds {
                 front.bound_parameters(adt, &trait_path);
+            }
+            // These derives copy the fields, or the whole value.
+            if input.is_packed && name != "Default" || front.program.adt(adt).is_union && name == "Clone" {
+                front.bound_parameters(
+                    adt,
+                    &plain_path(Resolution::Def(front.program.lang(Lang::Copy)), span),
+                );
             }
             let own = &front.program.def(def).generics;
             let args = GenericArgs {

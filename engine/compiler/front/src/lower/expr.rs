@@ -109,6 +109,9 @@ impl<'a> Front<'a> {
             Expr::Paren(inner) => self.lower_enclosed(&inner.expr, inner.paren_token.span.join()),
             Expr::Path(path) => self.lower_path_expr(path, Expected::Value),
             Expr::Range(range) => self.lower_range(range),
+            Expr::RawAddr(borrow) => self.lower_prefixed(borrow.and_token.span, &borrow.expr, &|operand| {
+                ExprKind::RawBorrow(pointer_mutability(&borrow.mutability), operand)
+            }),
             Expr::Reference(borrow) => self.lower_prefixed(borrow.and_token.span, &borrow.expr, &|operand| {
                 ExprKind::Borrow(mutability(&borrow.mutability), operand)
             }),
@@ -120,6 +123,7 @@ impl<'a> Front<'a> {
                 self.lower_list(&tuple.elems, ExprKind::Tuple, tuple.paren_token.span.join())
             }
             Expr::Unary(unary) => self.lower_unary(unary),
+            Expr::Unsafe(block) => self.lower_unsafe_block(block),
             Expr::While(repeat) => self.lower_while(repeat),
             _ => self.lower_restricted(expr),
         };
@@ -130,17 +134,6 @@ impl<'a> Front<'a> {
     /// The kinds that snippets cannot use.
     fn lower_restricted(&mut self, expr: &'a Expr) -> ExprId {
         let (handle, unsupported) = match expr {
-            Expr::RawAddr(borrow) => {
-                self.library_only(self.tokens.span(borrow.raw.span), "raw pointers");
-                let mutability = pointer_mutability(&borrow.mutability);
-                return self.lower_prefixed(borrow.and_token.span, &borrow.expr, &|operand| {
-                    ExprKind::RawBorrow(mutability, operand)
-                });
-            }
-            Expr::Unsafe(block) => {
-                self.library_only(self.tokens.span(block.unsafe_token.span), "`unsafe`");
-                return self.lower_block(&block.block, None);
-            }
             Expr::Async(block) => (block.async_token.span, Some("`async`")),
             Expr::Await(wait) => (wait.await_token.span, Some("`await`")),
             Expr::Infer(infer) => (infer.underscore_token.span, None),

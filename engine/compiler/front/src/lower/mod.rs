@@ -187,7 +187,7 @@ impl Front<'_> {
     fn generate_block(&mut self, statements: Vec<StatementKind>, tail: Option<ExprId>, span: Span) -> ExprId {
         let statements =
             statements.into_iter().map(|kind| Statement { kind, span: span.generated() }).collect();
-        self.generate(ExprKind::Block(hir::Block { label: None, statements, tail }), span)
+        self.generate(ExprKind::Block(hir::Block { is_unsafe: false, label: None, statements, tail }), span)
     }
 
     fn new_label(&mut self) -> LabelId {

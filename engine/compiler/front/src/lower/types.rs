@@ -5,7 +5,7 @@ use crate::resolve::{Expected, Namespace};
 use crate::{Front, extent};
 use mutarium_ir::def::{ConstRole, GenericParam, Visibility};
 use mutarium_ir::hir::{Bound, ItemKind, Literal, Predicate, Resolution, Type, TypeKind};
-use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, Mutability, Name, Region, Span};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Edition, FnHeader, Mutability, Name, Region, Span};
 use syn::parse::Parse;
 
 pub fn mutability<T>(keyword: &Option<T>) -> Mutability {
@@ -95,9 +95,6 @@ impl<'a> Front<'a> {
                 }
             }
             syn::Type::Ptr(pointer) => {
-                if span.is_written() {
-                    self.library_only(span, "raw pointers");
-                }
                 TypeKind::Ptr(pointer_mutability(&pointer.mutability), self.boxed_type(&pointer.elem))
             }
             syn::Type::Reference(reference) => {
@@ -147,13 +144,14 @@ impl<'a> Front<'a> {
     }
 
     fn function_pointer(&mut self, function: &'a syn::TypeFnPtr, span: Span) -> TypeKind {
-        if function.abi.is_some() || function.variadic.is_some() {
-            self.unsupported(span, "`extern` functions");
-        } else if function.unsafety.is_some() {
-            self.library_only(span, "`unsafe`");
-        }
+        let header = FnHeader {
+            is_unsafe: function.unsafety.is_some(),
+            abi: self.abi(function.abi.as_ref()),
+            is_variadic: function.variadic.is_some(),
+        };
         self.with_bound_lifetimes(function.lifetimes.as_ref(), |front| {
             front.without_impl_trait(|front| TypeKind::FnPtr {
+                header,
                 inputs: function.inputs.iter().map(|input| front.lower_type(&input.ty)).collect(),
                 output: Box::new(front.lower_output(&function.output, span)),
             })

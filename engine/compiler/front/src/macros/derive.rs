@@ -8,7 +8,9 @@ pub struct DeriveInput {
     pub is_enum: bool,
     pub repr: Option<IntTy>,
     pub variants: Vec<Variant>,
-    /// The type derives `Copy` and has no type parameters.
+    /// Fields are copied before they are borrowed, since they may be misaligned.
+    pub is_packed: bool,
+    /// The type is a union, or derives `Copy` and has no type parameters.
     pub is_plain_copy: bool,
 }
 
@@ -48,6 +50,8 @@ impl Code {
                     (0, ..) => self.push(part),
                     (_, "left", true) => self.push(&format!("(*__left{index})")),
                     (_, "right", true) => self.push(&format!("(*__right{index})")),
+                    (_, "left", false) if input.is_packed => self.push(&format!("({{ self.{member} }})")),
+                    (_, "right", false) if input.is_packed => self.push(&format!("({{ __other.{member} }})")),
                     (_, "left", false) => self.push(&format!("self.{member} ")),
                     (_, "right", false) => self.push(&format!("__other.{member} ")),
                     (_, "text", _) => self.push(name),

@@ -57,6 +57,7 @@ impl Front<'_> {
         match &self.program.def(def).kind {
             DefKind::Module(_) => "module",
             DefKind::Adt(adt) if adt.is_enum => "enum",
+            DefKind::Adt(adt) if adt.is_union => "union",
             DefKind::Adt(_) => "struct",
             DefKind::Variant(variant) => {
                 match (self.program.adt(self.program.parent(def)).is_enum, variant.shape) {

@@ -183,6 +183,10 @@ impl Builder<'_> {
         base: Option<ExprId>,
     ) -> Rvalue {
         let expr = self.expr(id);
+        if let (true, &[(index, value)]) = (self.program.adt(self.program.parent(variant)).is_union, written)
+        {
+            return self.construct_union(id, index, value);
+        }
         let variant = self.program.variant(variant);
         let mut fields = vec![None; variant.fields.len()];
         self.with_operands(expr.span, |this| {
@@ -199,6 +203,16 @@ impl Builder<'_> {
             }
         });
         Rvalue::Aggregate { variant: variant.index, fields: fields.into_iter().flatten().collect() }
+    }
+
+    /// A union starts as an aggregate without fields, and then has its one field assigned.
+    fn construct_union(&mut self, id: ExprId, index: u32, value: ExprId) -> Rvalue {
+        let (expr, ty) = (self.expr(id), self.expr(value).ty.clone());
+        let (value, union) = (self.operand(value), self.temporary(expr.ty.clone(), expr.span));
+        self.assign(union, Rvalue::Aggregate { variant: 0, fields: Vec::new() }, expr.span);
+        let field = project(&union.into(), Projection::Field { variant: 0, index, ty });
+        self.assign(field, Rvalue::Use(value), expr.span);
+        Rvalue::Use(Operand::Move(union.into()))
     }
 
     fn replace(&mut self, place: ExprId, value: ExprId, span: Span) {

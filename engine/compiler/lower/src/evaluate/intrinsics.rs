@@ -4,6 +4,7 @@ use super::arithmetic::{binary, integer, shift};
 use super::memory::{Data, Pointer};
 use super::{BY_BYTES, Machine, Outcome, Stop};
 use crate::literal::{self, array_length, float_bits};
+use mutarium_ir::def::Adt;
 use mutarium_ir::{BinaryOp, DefId, FloatTy, IntTy, Lang, Ty, TyKind};
 
 impl Machine<'_> {
@@ -53,7 +54,7 @@ impl Machine<'_> {
         let size = match ty.kind() {
             TyKind::Bool => 1,
             TyKind::Char | TyKind::Float(FloatTy::F32) => 4,
-            TyKind::Float(FloatTy::F64) | TyKind::FnPtr(_) => 8,
+            TyKind::Float(FloatTy::F64) | TyKind::FnPtr(..) => 8,
             TyKind::Int(int) => u64::from(int.bits() / 8),
             TyKind::Ref(_, _, target) | TyKind::Ptr(_, target) => {
                 return Ok((if self.oracle.is_sized(target) { 8 } else { 16 }, 8));
@@ -72,13 +73,18 @@ impl Machine<'_> {
             }
             TyKind::Adt(def, _) if self.program.adt(*def).is_enum => self.tag_size(*def).ok_or(BY_BYTES)?,
             TyKind::Tuple(_) | TyKind::Adt(..) => {
-                let is_in_order = matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(*def).repr_c);
-                let (mut end, mut widest) = (0u64, 1);
+                let plain = Adt::default();
+                let adt = if let TyKind::Adt(def, _) = ty.kind() { self.program.adt(*def) } else { &plain };
+                let (mut end, mut widest) = (0u64, adt.align.map_or(1, u64::from));
                 for field in self.oracle.fields(ty, 0) {
                     let (size, align) = self.extent(&field)?;
-                    let start = end.checked_next_multiple_of(if is_in_order { align } else { 1 });
-                    (end, widest) =
-                        (start.and_then(|start| start.checked_add(size)).ok_or(BY_BYTES)?, widest.max(align));
+                    let align = adt.packed.map_or(align, |packing| align.min(packing.into()));
+                    let start = match adt.is_union {
+                        true => Some(0),
+                        false => end.checked_next_multiple_of(if adt.repr_c { align } else { 1 }),
+                    };
+                    end = end.max(start.and_then(|start| start.checked_add(size)).ok_or(BY_BYTES)?);
+                    widest = widest.max(align);
                 }
                 return Ok((end.checked_next_multiple_of(widest).ok_or(BY_BYTES)?, widest));
             }
@@ -95,7 +101,8 @@ impl Machine<'_> {
             && (2..=256).contains(&adt.variants.len())
             && variants().all(|variant| variant.discriminant.is_none());
         let int = adt.repr_int.or(is_byte.then_some(IntTy::U8))?;
-        variants().all(|variant| variant.fields.is_empty()).then_some(u64::from(int.bits() / 8))
+        (adt.align.is_none() && variants().all(|variant| variant.fields.is_empty()))
+            .then_some(u64::from(int.bits() / 8))
     }
 }
 

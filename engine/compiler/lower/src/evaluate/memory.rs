@@ -100,6 +100,15 @@ impl Pointer {
         self
     }
 
+    /// A union is kept as a variant for the field that was last used. What another field holds is not known.
+    pub fn union_field(self, index: u32) -> Outcome<Pointer> {
+        if !matches!(&*self.target()?, Data::Aggregate { variant, fields } if *variant == index && fields.len() == 1)
+        {
+            self.write(Data::Aggregate { variant: index, fields: vec![Data::Opaque] })?;
+        }
+        Ok(self.part(0))
+    }
+
     /// The slice that starts at this element.
     pub fn with_length(self, length: usize) -> Pointer {
         Pointer { length: Some(length), ..self }

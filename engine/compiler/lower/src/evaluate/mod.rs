@@ -78,6 +78,7 @@ struct Machine<'p> {
 }
 
 struct Frame<'a> {
+    program: &'a Program,
     body: &'a Body,
     args: &'a Tys,
     locals: Vec<Pointer>,
@@ -179,8 +180,12 @@ impl<'p> Machine<'p> {
         let is_blamed =
             self.program.has_source(def) && !matches!(self.program.def(def).kind, DefKind::Function(_));
         let values = [Data::UNIT].into_iter().chain(inputs).chain(std::iter::repeat(Data::UNIT));
-        let frame =
-            Frame { body, args, locals: values.take(body.locals.len()).map(Pointer::to_new).collect() };
+        let frame = Frame {
+            program: self.program,
+            body,
+            args,
+            locals: values.take(body.locals.len()).map(Pointer::to_new).collect(),
+        };
         let mut next = ENTRY;
         loop {
             let block = &body.blocks[next];
@@ -349,8 +354,17 @@ impl<'p> Machine<'p> {
 
 impl Frame<'_> {
     fn locate(&self, place: &Place) -> Outcome<Pointer> {
-        place.projection.iter().try_fold(self.locals[place.local.index()].clone(), |pointer, step| match step
-        {
+        let mut ty = self.body.locals[place.local].ty.clone();
+        place.projection.iter().try_fold(self.locals[place.local.index()].clone(), |pointer, step| {
+            let is_union = matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(*def).is_union);
+            ty = step.ty(&ty);
+            self.project(pointer, step, is_union)
+        })
+    }
+
+    fn project(&self, pointer: Pointer, step: &Projection, is_union: bool) -> Outcome<Pointer> {
+        match step {
+            Projection::Field { index, .. } if is_union => pointer.union_field(*index),
             Projection::Deref => pointer.read()?.pointer(),
             Projection::Field { index, .. } => Ok(pointer.part(*index as usize)),
             Projection::Index(index) => Ok(pointer.part(self.locals[index.index()].read()?.bits()? as usize)),
@@ -363,6 +377,6 @@ impl Frame<'_> {
                 let length = pointer.length()? - (skip_start + skip_end) as usize;
                 Ok(pointer.part(*skip_start as usize).with_length(length))
             }
-        })
+        }
     }
 }

@@ -23,6 +23,7 @@ impl ItemCheck<'_> {
         let is_sound = !self.item.span.is_written()
             || (self.check_header_settles_parameters(&header)
                 && header.iter().all(|ty| self.check_type(ty, self_type.span)));
+        self.check_unsafe_keyword(signature.trait_ref());
         let Some(trait_ref) = signature.trait_ref() else {
             return self.check_inherent_owner(&header[0], self.span());
         };
@@ -56,6 +57,24 @@ impl ItemCheck<'_> {
             }
         }
         self.check_complete(trait_ref);
+    }
+
+    /// An impl is `unsafe` exactly if its trait is.
+    fn check_unsafe_keyword(&self, trait_ref: Option<&TraitRef>) {
+        let program = self.program;
+        let DefKind::Impl { is_unsafe, .. } = program.def(self.def).kind else { return };
+        let implemented = trait_ref.map(|trait_ref| program.def(trait_ref.def));
+        let is_needed =
+            implemented.is_some_and(|it| matches!(it.kind, DefKind::Trait { is_unsafe: true, .. }));
+        let (code, message) = match implemented {
+            _ if is_unsafe == is_needed || self.def.is_std() => return,
+            Some(it) if is_needed => {
+                ("E0200", format!("the trait `{}` requires an `unsafe impl` declaration", it.name))
+            }
+            Some(it) => ("E0199", format!("implementing the trait `{}` is not unsafe", it.name)),
+            None => ("E0197", "inherent impls cannot be unsafe".to_owned()),
+        };
+        self.error(code, self.span(), message);
     }
 
     /// Some impls only the compiler provides.

@@ -62,7 +62,7 @@ fn is_never_contravariant(program: &Program, adt: DefId) -> bool {
     let mut fields =
         program.adt(adt).variants.iter().flat_map(|&variant| program.signature(variant).inputs());
     let may_invert = |part: &Ty| match part.kind() {
-        TyKind::FnPtr(_) => true,
+        TyKind::FnPtr(..) => true,
         TyKind::Adt(inner, args) => *inner != adt && !inner.is_std() && !args.is_empty(),
         _ => false,
     };

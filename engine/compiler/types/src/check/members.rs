@@ -91,6 +91,10 @@ impl ItemCheck<'_> {
             ("E0049", counts("generic parameter", own_params.len(), params.len()))
         } else if own_params.iter().zip(params).any(|(own, expected)| own.is_const != expected.is_const) {
             ("E0053", "has other kinds of generic parameters than the trait's".to_owned())
+        } else if let (DefKind::Function(own), DefKind::Function(expected)) = (&own.kind, &expected.kind)
+            && !own.header.fits(expected.header)
+        {
+            ("E0053", format!("is `{}fn`, but the trait's is `{}fn`", own.header, expected.header))
         } else if own_inputs != inputs {
             ("E0050", counts("parameter", own_inputs, inputs))
         } else if !declared.is_std()

@@ -38,7 +38,7 @@ impl ItemCheck<'_> {
             _ => Vec::new(),
         };
         // rustc puts off what depends on a `for<…>` lifetime until the type is used.
-        let binds = matches!(ty.kind(), TyKind::FnPtr(_) | TyKind::Dyn(..));
+        let binds = matches!(ty.kind(), TyKind::FnPtr(..) | TyKind::Dyn(..));
         ty.kind().children().all(|child| (binds && is_higher_ranked(child)) || self.check_type(child, span))
             && self.require(goals, span)
     }
@@ -176,12 +176,32 @@ impl ItemCheck<'_> {
         }
     }
 
+    /// A union cannot know which field to drop.
+    fn may_lie_in_union(&self, ty: &Ty) -> bool {
+        match ty.kind() {
+            TyKind::Ref(..) | TyKind::Error => true,
+            TyKind::Adt(def, _) if *def == self.program.lang(Lang::ManuallyDrop) => true,
+            TyKind::Array(element, _) => self.may_lie_in_union(element),
+            TyKind::Tuple(fields) => fields.iter().all(|field| self.may_lie_in_union(field)),
+            _ => crate::Oracle::within(self.program, self.def).is_copy(ty),
+        }
+    }
+
     pub(super) fn check_fields(&mut self) {
         let ItemKind::Variant { fields } = &self.item.kind else { return };
         let program = self.program;
         let adt = program.parent(self.def);
         for (index, (ty, written)) in program.signature(self.def).inputs().iter().zip(fields).enumerate() {
-            self.check_value_type(ty, written.span, program.adt(adt).is_enum || index + 1 < fields.len());
+            self.check_value_type(
+                ty,
+                written.span,
+                program.adt(adt).is_enum || program.adt(adt).is_union || index + 1 < fields.len(),
+            );
+            if program.adt(adt).is_union && !adt.is_std() && !self.may_lie_in_union(&ty.erased()) {
+                let message =
+                    "field must implement `Copy` or be wrapped in `ManuallyDrop<...>` to be used in a union";
+                self.error("E0740", written.span, message);
+            }
             // Other lifetimes imply the bound that they need, but `'static` does not.
             if let TyKind::Ref(Region::Static, _, target) = ty.kind()
                 && matches!(target.kind(), TyKind::Param(_))

@@ -84,9 +84,9 @@ impl<'s, 'p> Converter<'s, 'p> {
             TypeKind::Array(element, length) => {
                 TyKind::Array(self.ty(element), self.constant(length, &Ty::usize()))
             }
-            TypeKind::FnPtr { inputs, output } => {
+            TypeKind::FnPtr { header, inputs, output } => {
                 let (inputs, output) = self.higher_ranked(inputs, Some(output));
-                TyKind::FnPtr(inputs.into_iter().chain(output).collect())
+                TyKind::FnPtr(*header, inputs.into_iter().chain(output).collect())
             }
             TypeKind::Dyn(bounds) => {
                 let region = if self.is_in_body() { Region::Erased } else { Region::Static };

@@ -4,7 +4,7 @@ use super::paths::{primitive_type, trait_of};
 use mutarium_ir::hir::{self, ItemKind, Resolution, TypeKind};
 use mutarium_ir::impls::{ImplEntry, ImplGroup, TypeKey};
 use mutarium_ir::ty::flags;
-use mutarium_ir::{DefId, DefKind, Diagnostic, Program, limits};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, limits};
 use rustc_hash::FxHashSet;
 
 pub fn index_impls(program: &mut Program) {
@@ -14,7 +14,7 @@ pub fn index_impls(program: &mut Program) {
         else {
             continue;
         };
-        let key = key_of(program, self_type, 0);
+        let key = key_of(program, self_type, 0).or_else(|| key_by_bound(program, def));
         let group = match trait_path {
             Some(path) => trait_of(program, path).map(ImplGroup::OfTrait),
             None => key.map(ImplGroup::Inherent),
@@ -51,6 +51,13 @@ fn drop_incomplete_impls(program: &mut Program) {
     let dropped: FxHashSet<DefId> = program.source_defs().filter(is_incomplete).collect();
     program.impls.values_mut().for_each(|entries| entries.retain(|entry| !dropped.contains(&entry.def)));
     program.answers.take();
+}
+
+/// The library's `impl<F: FnPtr> Trait for F` is only for function pointers, so no other type need try it.
+fn key_by_bound(program: &Program, of_impl: DefId) -> Option<TypeKey> {
+    let mut bounds = program.hir.items[&of_impl].predicates.iter().flat_map(|predicate| &predicate.bounds);
+    let is_marker = |bound: &hir::Bound| matches!(bound, hir::Bound::Trait(path) if trait_of(program, path) == Some(program.lang(Lang::FnPtr)));
+    bounds.any(is_marker).then_some(TypeKey::FnPtr)
 }
 
 fn key_of(program: &Program, ty: &hir::Type, aliases_followed: usize) -> Option<TypeKey> {

@@ -39,7 +39,7 @@ impl Inference<'_> {
             let ty = self.known(&chain[step], callee_span);
             let (kind, inputs, output) = match ty.kind() {
                 TyKind::Error => return self.check_in_vain(args.iter().copied(), span),
-                TyKind::FnDef(..) | TyKind::FnPtr(_) => {
+                TyKind::FnDef(..) | TyKind::FnPtr(..) => {
                     let callee = self.deref_along(callee, &chain[..=step]);
                     return self.call_function(callee, args, span, expect);
                 }
@@ -117,7 +117,11 @@ impl Inference<'_> {
     fn call_function(&mut self, callee: ExprId, args: &[hir::ExprId], span: Span, expect: Expect) -> ExprId {
         let (ty, callee_span) = (self.ty(callee), self.exprs[callee].span);
         let Some((inputs, output)) = self.solver.call_signature(&ty) else { return self.failed(span) };
-        let inputs = self.instantiate_all(&inputs, &[], callee_span);
+        let mut inputs = self.instantiate_all(&inputs, &[], callee_span);
+        let is_variadic = self.solver.header(&ty).is_variadic;
+        if is_variadic && args.len() > inputs.len() {
+            inputs = [inputs.clone(), self.solver.fresh_list(args.len() - inputs.len())].concat().into();
+        }
         let output = self.instantiate(&output, &[], callee_span);
         let args = self.check_args(&Call {
             inputs: &inputs,
@@ -125,7 +129,7 @@ impl Inference<'_> {
             args,
             expect,
             callee_span,
-            count_code: "E0061",
+            count_code: if is_variadic { "E0060" } else { "E0061" },
         });
         let kind = match (ty.kind(), &self.exprs[callee].kind) {
             (TyKind::FnDef(variant, _), ExprKind::Function)

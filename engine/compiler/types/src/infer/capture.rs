@@ -205,7 +205,11 @@ impl Inference<'_> {
                 .filter(|&step| matches!(before[step].kind(), TyKind::Ref(_, Mutability::Shared, _)))
                 .map(|step| step + 1))
         };
-        path.truncate(length.unwrap_or(usize::MAX));
+        // The fields of a union overlap, and a reference to a packed field could be misaligned.
+        let indivisible = before.iter().position(|ty| {
+            matches!(ty.kind(), TyKind::Adt(def, _) if { let adt = self.program.adt(*def); adt.is_union || adt.packed.is_some() })
+        });
+        path.truncate(length.into_iter().chain(indivisible).min().unwrap_or(usize::MAX));
     }
 
     fn is_copy(&mut self, ty: &Ty) -> bool {

@@ -5,6 +5,15 @@ use mutarium_ir::hir;
 use mutarium_ir::typed::{Conversion, ExprId, ExprKind};
 use mutarium_ir::{Diagnostic, IntTy, Span, Ty, TyKind};
 
+/// What a pointer holds beside its address.
+#[derive(Clone, Copy)]
+enum Width {
+    Thin,
+    Length,
+    Methods,
+    Unknown,
+}
+
 impl Inference<'_> {
     pub(super) fn check_cast(&mut self, operand: hir::ExprId, target: &hir::Type, span: Span) -> ExprId {
         let target = self.written_type(target);
@@ -35,7 +44,8 @@ impl Inference<'_> {
         self.exprs[cast].kind = match (self.try_coerce(operand, &target), source.kind(), target.kind()) {
             (Some(coerced), ..) => ExprKind::Convert(Conversion::Identity, coerced),
             (None, TyKind::FnDef(..), TyKind::Int(_) | TyKind::Ptr(..)) => {
-                let pointer = self.fn_pointer(&source, span).unwrap_or_else(Ty::error);
+                let pointer =
+                    self.fn_pointer(&source, self.solver.header(&source), span).unwrap_or_else(Ty::error);
                 ExprKind::Convert(Conversion::Pointer, self.convert(operand, Conversion::FnPointer, pointer))
             }
             (None, TyKind::Ref(_, mutability, array), TyKind::Ptr(..))
@@ -56,6 +66,18 @@ impl Inference<'_> {
         };
     }
 
+    fn width(&self, pointee: &Ty) -> Width {
+        match self.solver.shallow(pointee).kind() {
+            TyKind::Str | TyKind::Slice(_) => Width::Length,
+            TyKind::Dyn(..) => Width::Methods,
+            TyKind::Adt(def, args) => {
+                self.solver.unsized_tail(*def).map_or(Width::Thin, |tail| self.width(&tail.substitute(args)))
+            }
+            TyKind::Param(_) | TyKind::Projection(..) | TyKind::Infer(_) | TyKind::Error => Width::Unknown,
+            _ => Width::Thin,
+        }
+    }
+
     fn conversion(&self, source: &Ty, target: &Ty, span: Span) -> Result<Conversion, Diagnostic> {
         use TyKind::{Adt, Bool, Char, Dyn, Float, FnPtr, Int, Ptr, Ref, Slice, Str};
         let (from, to) = (self.show(source), self.show(target));
@@ -69,7 +91,25 @@ impl Inference<'_> {
                 return Ok(Conversion::Numeric);
             }
             (Adt(def, _), Int(_)) if is_fieldless_enum(*def) => return Ok(Conversion::Discriminant),
-            (Ptr(..) | FnPtr(_), Ptr(..) | Int(_)) | (Int(_), Ptr(..)) => return Ok(Conversion::Pointer),
+            (Ptr(_, from_target), Ptr(_, to_target)) => {
+                match (self.width(from_target), self.width(to_target)) {
+                    (Width::Thin, Width::Length | Width::Methods) => {
+                        error("E0607", format!("cannot cast thin pointer `{from}` to wide pointer `{to}`"))
+                    }
+                    (Width::Length, Width::Methods) | (Width::Methods, Width::Length) => {
+                        error("E0606", format!("casting `{from}` as `{to}` is invalid"))
+                    }
+                    _ => return Ok(Conversion::Pointer),
+                }
+            }
+            (Ptr(_, pointee), Int(_)) | (Int(_) | FnPtr(..), Ptr(_, pointee)) => match self.width(pointee) {
+                Width::Thin | Width::Unknown => return Ok(Conversion::Pointer),
+                Width::Length | Width::Methods => {
+                    error("E0606", format!("casting `{from}` as `{to}` is invalid"))
+                        .help("a wide pointer is more than an address")
+                }
+            },
+            (FnPtr(..), Int(_)) => return Ok(Conversion::Pointer),
             (_, Str | Slice(_) | Dyn(..)) => {
                 error("E0620", format!("cast to unsized type: `{from}` as `{to}`"))
             }

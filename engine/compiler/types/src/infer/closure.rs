@@ -100,7 +100,7 @@ impl Inference<'_> {
             TyKind::Error => {
                 return Expected { inputs: Some(errors(arity)), output: Some(ty), kind: None };
             }
-            TyKind::FnPtr(types) => {
+            TyKind::FnPtr(_, types) => {
                 let (inputs, output) = types.split_at(types.len() - 1);
                 return Expected {
                     inputs: Some(inputs.into()).filter(|_| inputs.len() == arity),

@@ -28,7 +28,7 @@ use crate::solve::{dyn_principal, supertraits};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::DynShape;
 use mutarium_ir::typed::{Conversion, ExprId, ExprKind};
-use mutarium_ir::{Lang, Mutability, Span, Ty, TyKind, limits};
+use mutarium_ir::{FnHeader, Lang, Mutability, Span, Ty, TyKind, limits};
 
 /// Expressions that must end up with one type.
 pub struct Branches {
@@ -92,11 +92,14 @@ impl Inference<'_> {
                     None => self.solver.unify(&source, &target).then_some(expr),
                 }
             }
-            (TyKind::FnDef(..) | TyKind::Closure(..), TyKind::FnPtr(_)) => {
-                let pointer = self.fn_pointer(&source, self.exprs[expr].span)?;
-                self.solver
-                    .unify(&pointer, &target)
+            (TyKind::FnDef(..) | TyKind::Closure(..), TyKind::FnPtr(header, _)) => {
+                let pointer = self.fn_pointer(&source, *header, self.exprs[expr].span)?;
+                (self.solver.header(&source).fits(*header) && self.solver.unify(&pointer, &target))
                     .then(|| self.convert(expr, Conversion::FnPointer, target))
+            }
+            (TyKind::FnPtr(own, types), TyKind::FnPtr(header, _)) if own != header && own.fits(*header) => {
+                let pointer = Ty::new(TyKind::FnPtr(*header, types.clone()));
+                self.solver.unify(&pointer, &target).then(|| self.convert(expr, Conversion::Pointer, target))
             }
             _ => self.solver.unify(&source, &target).then_some(expr),
         }
@@ -122,10 +125,10 @@ impl Inference<'_> {
         self.implicit(expr, ExprKind::Convert(conversion, expr), ty)
     }
 
-    pub(super) fn fn_pointer(&mut self, function: &Ty, span: Span) -> Option<Ty> {
+    pub(super) fn fn_pointer(&mut self, function: &Ty, header: FnHeader, span: Span) -> Option<Ty> {
         let (mut types, output) = self.solver.call_signature(function)?;
         types.push(output);
-        Some(self.normalize(&Ty::new(TyKind::FnPtr(types.into())), span))
+        Some(self.normalize(&Ty::new(TyKind::FnPtr(header, types.into())), span))
     }
 
     /// `&*expr` or `&mut *expr`, so that a mutable reference is not moved.
@@ -248,7 +251,8 @@ impl Inference<'_> {
         let (so_far, own) = (self.refined(&branches.ty), self.ty(expr));
         let is_function = |ty: &Ty| matches!(ty.kind(), TyKind::FnDef(..) | TyKind::Closure(..));
         let common = if is_function(&so_far) && is_function(&own) {
-            self.fn_pointer(&own, self.exprs[expr].span)
+            let [first, second] = [&so_far, &own].map(|ty| self.solver.header(ty));
+            self.fn_pointer(&own, if first.is_unsafe { first } else { second }, self.exprs[expr].span)
         } else {
             Some(own)
         };

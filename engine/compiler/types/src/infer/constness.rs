@@ -37,7 +37,7 @@ impl Inference<'_> {
                     "a macro that allocates, formats or prints".to_owned()
                 }
                 TyKind::FnDef(def, _) => format!("the non-const function `{}`", program.def(*def).name),
-                TyKind::FnPtr(_) => "a function pointer".to_owned(),
+                TyKind::FnPtr(..) => "a function pointer".to_owned(),
                 _ => continue,
             };
             let span = if let CallOrigin::Method { name_span } = origin { name_span } else { expr.span };

@@ -45,7 +45,9 @@ impl Inference<'_> {
             }
             (ty, self.diverges) = (breakable.ty, false);
         }
-        self.add(ExprKind::Block(Block { label: block.label, statements, tail }), ty, span)
+        let checked = self.add(ExprKind::Block(Block { label: block.label, statements, tail }), ty, span);
+        self.unsafe_blocks.extend(block.is_unsafe.then_some(checked));
+        checked
     }
 
     fn check_statement(&mut self, statement: &hir::Statement) -> Statement {

@@ -49,6 +49,8 @@ impl Inference<'_> {
             self.check_locks_are_kept();
             self.check_type_privacy();
             self.check_constness(value);
+            self.check_unsafety(&params, value, &closures);
+            self.check_references();
         }
         let hidden_types =
             self.hidden_types.iter().map(|(def, ty)| (*def, self.resolved_or_error(ty))).collect();

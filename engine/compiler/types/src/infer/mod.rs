@@ -24,6 +24,7 @@ mod path;
 mod pattern;
 mod place;
 mod privacy;
+mod unsafety;
 
 pub use errors::{how_to_implement, suggest, unmet_bound, unsized_value};
 pub use privacy::private_type;
@@ -62,6 +63,7 @@ struct Inference<'p> {
     /// Variables that `!` was coerced to, which become `!` unless something else decides them.
     never_variables: Vec<Ty>,
     casts: Vec<ExprId>,
+    unsafe_blocks: FxHashSet<ExprId>,
     informing_uses: FxHashSet<ExprId>,
     closure_calls: FxHashMap<DefId, Vec<ExprId>>,
     /// Where a bound has been reported as unmet.
@@ -105,6 +107,7 @@ pub fn infer(program: &Program, owner: DefId) -> typed::Body {
         diverges: false,
         never_variables: Vec::new(),
         casts: Vec::new(),
+        unsafe_blocks: FxHashSet::default(),
         informing_uses: FxHashSet::default(),
         closure_calls: FxHashMap::default(),
         failed_bounds: FxHashSet::default(),

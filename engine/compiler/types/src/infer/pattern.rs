@@ -382,7 +382,15 @@ impl Inference<'_> {
             let pattern = self.pattern(field.value, &ty, scrutinee.mode);
             fields.extend(index.map(|index| (index as u32, pattern)));
         }
-        if let Some(missing) =
+        if self.program.adt(self.program.parent(variant)).is_union {
+            if has_rest || written.len() != 1 {
+                self.report(Diagnostic::error(
+                    "E0784",
+                    scrutinee.span,
+                    "union patterns should have exactly one field",
+                ));
+            }
+        } else if let Some(missing) =
             self.missing_fields(variant, &given).filter(|_| !has_rest && fields.len() == written.len())
         {
             self.report(

@@ -4,7 +4,7 @@ use super::{Candidate, Failure, Solved, Solver, VariableKind};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::substitute_all;
 use mutarium_ir::typed::ClosureKind;
-use mutarium_ir::{DefId, DefKind, Lang, Mutability, Ty, TyKind};
+use mutarium_ir::{DefId, DefKind, FnHeader, Lang, Mutability, Ty, TyKind};
 
 impl Solver<'_> {
     /// The commonest goals, decided without a search.
@@ -34,7 +34,7 @@ impl Solver<'_> {
     /// `None` if no built-in rule applies to the goal.
     pub(super) fn builtin_candidate(&mut self, goal: &TraitRef) -> Option<Solved<Option<Candidate>>> {
         let ty = &goal.args[0];
-        let is_function = matches!(ty.kind(), TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Closure(..));
+        let is_function = matches!(ty.kind(), TyKind::FnDef(..) | TyKind::FnPtr(..) | TyKind::Closure(..));
         if self.is_lang(goal.def, Lang::Sized) {
             Some(match ty.kind() {
                 TyKind::Str
@@ -49,7 +49,10 @@ impl Solver<'_> {
                 _ => Ok(Some(same_for(goal, None))),
             })
         } else if is_function && self.call_trait_kind(goal.def).is_some() {
-            Some(Ok(Some(Candidate::Callable)))
+            let is_plain = self.header(ty) == FnHeader::default();
+            Some(if is_plain { Ok(Some(Candidate::Callable)) } else { Err(Failure::Unproved(goal.clone())) })
+        } else if matches!(ty.kind(), TyKind::FnPtr(..)) && self.is_lang(goal.def, Lang::FnPtr) {
+            Some(Ok(Some(same_for(goal, None))))
         } else if (is_function || ty.is_never())
             && (self.is_lang(goal.def, Lang::Copy) || self.is_lang(goal.def, Lang::Clone))
         {
@@ -116,11 +119,22 @@ impl Solver<'_> {
             TyKind::Opaque(def, args) if !program.is_inferring(program.parent(*def)) => {
                 program.hidden_type(*def).map(|hidden| hidden.substitute(args)).into_iter().collect()
             }
-            TyKind::Opaque(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) => Vec::new(),
+            TyKind::Opaque(..) | TyKind::FnDef(..) | TyKind::FnPtr(..) => Vec::new(),
             // The library's types hold raw pointers, so they go by their arguments instead.
             kind => kind.children().cloned().collect(),
         };
         Ok(Some(same_for(goal, parts)))
+    }
+
+    /// The header of a function or function pointer. Anything else has a plain one.
+    pub fn header(&self, ty: &Ty) -> FnHeader {
+        match *ty.kind() {
+            TyKind::FnPtr(header, _) => header,
+            TyKind::FnDef(def, _) if let DefKind::Function(function) = &self.program.def(def).kind => {
+                function.header
+            }
+            _ => FnHeader::default(),
+        }
     }
 
     /// The inputs and output of a function, function pointer or closure, not yet normalised.
@@ -133,7 +147,7 @@ impl Solver<'_> {
                 let signature = self.program.signature(*def);
                 apply(signature.inputs(), &signature.ty(), args)
             }
-            TyKind::FnPtr(types) => {
+            TyKind::FnPtr(_, types) => {
                 types.split_last().and_then(|(output, inputs)| apply(inputs, output, &[]))
             }
             TyKind::Closure(def, args) => match self.closures.get(def) {

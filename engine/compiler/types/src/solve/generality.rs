@@ -39,7 +39,7 @@ fn is_lent(ty: &Ty) -> bool {
     match ty.kind() {
         TyKind::Ref(Region::Bound(_), ..) | TyKind::Lifetime(Region::Bound(_)) => true,
         // The first two bind lifetimes of their own, and the third may turn out to have none.
-        TyKind::FnPtr(_) | TyKind::Dyn(..) | TyKind::Projection(..) => false,
+        TyKind::FnPtr(..) | TyKind::Dyn(..) | TyKind::Projection(..) => false,
         kind => kind.children().any(is_lent),
     }
 }

@@ -216,7 +216,8 @@ pub fn same_constructor(a: &TyKind, b: &TyKind) -> bool {
     use TyKind::*;
     match (a, b) {
         (Array(..), Array(..)) | (Slice(_), Slice(_)) => true,
-        (Tuple(a), Tuple(b)) | (FnPtr(a), FnPtr(b)) => a.len() == b.len(),
+        (Tuple(a), Tuple(b)) => a.len() == b.len(),
+        (FnPtr(header, a), FnPtr(other, b)) => header == other && a.len() == b.len(),
         (Ref(_, a, _), Ref(_, b, _)) | (Ptr(a, _), Ptr(b, _)) => a == b,
         (Dyn(a, _), Dyn(b, _)) => a == b,
         (Adt(a, _), Adt(b, _))
