@@ -18,9 +18,6 @@ pub(crate) fn test_returned_error(error: &dyn Debug) -> ! {
     intrinsics::test_returned_error(message)
 }
 
-/// A C string literal, whose bytes include the final zero.
-pub const fn c_str(bytes: &'static [u8]) -> &'static crate::ffi::CStr { intrinsics::transmute(bytes) }
-
 pub const fn str_eq(left: &str, right: &str) -> bool {
     let left = left as *const str as *const [u8];
     let right = right as *const str as *const [u8];

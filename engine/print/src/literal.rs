@@ -20,6 +20,7 @@ pub fn literal(literal: &Literal, inferred: Option<&Ty>) -> String {
         Literal::Float(digits, float) => format!("{digits}{}", suffix(float.map(FloatTy::name))),
         Literal::Str(text) => string(text),
         Literal::ByteStr(bytes) => byte_string(bytes),
+        Literal::CStr(bytes) => format!("c\"{}\"", bytes[..bytes.len() - 1].escape_ascii()),
     }
 }
 

@@ -9,7 +9,7 @@ unsafe trait Plain {
 }
 
 unsafe impl Plain for u8 {
-    fn get(&self) -> u8 {
+    unsafe fn get(&self) -> u8 {
         *self
     }
 }
@@ -72,6 +72,12 @@ unsafe extern "C" {
     safe fn renamed() -> i32;
     fn getppid() -> i32;
     static environ: *const *const u8;
+}
+
+#[test]
+fn c_strings_end_in_zero() {
+    const NAME: &std::ffi::CStr = c"caf\u{e9}";
+    assert_eq!((NAME.to_bytes_with_nul(), cr"\n".to_str()), (&b"caf\xc3\xa9\0"[..], Ok("\\n")));
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn unions_share_their_bytes() {
     assert_eq!(unsafe { (bits.whole, bits.bytes) }, (0x3f80_0000, [0, 0, 0x80, 0x3f]));
     bits.low = -1;
     let copy = bits.clone();
-    let change = || unsafe { bits.bytes[3] = 0 };
-    { change }();
+    let mut change = || unsafe { bits.bytes[3] = 0 };
+    change();
     assert!(unsafe { matches!(copy, Bits { whole: 0x3f80_00ff }) });
     assert_eq!(unsafe { bits.whole }, 0x0080_00ff);
     const ONE: Bits = Bits { whole: 3 };

@@ -268,6 +268,8 @@ pub enum Literal {
     Float(Name, Option<FloatTy>),
     Str(Rc<str>),
     ByteStr(Rc<[u8]>),
+    /// With the final zero.
+    CStr(Rc<[u8]>),
 }
 
 #[derive(Debug)]

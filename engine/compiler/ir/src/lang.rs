@@ -80,6 +80,7 @@ lang_items! {
     Pin = "pin::Pin",
     Vec = "vec::Vec",
     String = "string::String",
+    CStr = "ffi::CStr",
     UnsafeCell = "cell::UnsafeCell",
     ManuallyDrop = "mem::ManuallyDrop",
     MutexGuard = "sync::MutexGuard",

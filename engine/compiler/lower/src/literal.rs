@@ -39,7 +39,7 @@ fn plain(literal: &Literal, ty: &Ty) -> Constant {
         }
         (Literal::Float(digits, _), _) => digits.parse().map_or(0, f64::to_bits).into(),
         (Literal::Str(text), _) => return Constant::Bytes(text.clone().into()),
-        (Literal::ByteStr(bytes), _) => return Constant::Bytes(bytes.clone()),
+        (Literal::ByteStr(bytes) | Literal::CStr(bytes), _) => return Constant::Bytes(bytes.clone()),
     })
 }
 

@@ -175,7 +175,9 @@ fn literals(program: &Program) -> Vec<Value> {
             Literal::Int(number, _) => Value::Int((*number).min(i128::MAX as u128) as i128),
             Literal::Float(digits, _) => Value::Float(digits.parse().map_or(0, f64::to_bits)),
             Literal::Str(text) => Value::Text(text.to_string()),
-            Literal::ByteStr(bytes) => Value::Text(String::from_utf8_lossy(bytes).into_owned()),
+            Literal::ByteStr(bytes) | Literal::CStr(bytes) => {
+                Value::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
         };
         found.push((expression.span.start, value));
     }

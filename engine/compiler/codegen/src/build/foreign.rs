@@ -12,7 +12,7 @@ impl Builder<'_, '_> {
     pub fn call_foreign(&mut self, declared: DefId, arguments: &[Storage], result: &Storage) {
         let program = self.instances.program;
         let Some(def) = program.linked(declared) else {
-            return self.stop_for(declared, "it is a foreign function");
+            return self.stop_for(declared, "it is a function of a foreign library");
         };
         let (signature, nothing) = (program.signature(def), self.unit());
         let given = arguments.iter().chain(std::iter::repeat(&nothing));

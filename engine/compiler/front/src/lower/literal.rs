@@ -33,10 +33,7 @@ impl Front<'_> {
             (Lit::Byte(byte), _) => Literal::Int(byte.value().into(), Some(IntTy::U8)),
             (Lit::Char(character), _) => Literal::Char(character.value()),
             (Lit::Bool(boolean), _) => Literal::Bool(boolean.value),
-            (Lit::CStr(_), _) => {
-                self.unsupported(span, "C strings");
-                return None;
-            }
+            (Lit::CStr(text), _) => Literal::CStr(text.value().as_bytes_with_nul().into()),
             _ => {
                 self.unnumbered(span, "invalid literal");
                 return None;

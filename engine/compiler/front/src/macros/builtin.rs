@@ -109,7 +109,9 @@ impl<'a> Front<'a> {
                 Literal::Int(value, _) => text.push_str(&value.to_string()),
                 Literal::Float(digits, _) => text.push_str(&digits),
                 Literal::Str(part) => text.push_str(&part),
-                Literal::ByteStr(_) => self.unnumbered(span, "cannot concatenate a byte string literal"),
+                Literal::ByteStr(_) | Literal::CStr(_) => {
+                    self.unnumbered(span, "cannot concatenate a byte string or a C string")
+                }
             }
         }
         self.spend_tokens(text.len() / 8, call)?;

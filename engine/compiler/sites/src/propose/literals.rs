@@ -17,7 +17,7 @@ impl Proposer<'_> {
             Literal::Int(..) => Operator::Integer,
             Literal::Float(..) => Operator::Float,
             Literal::Str(_) => Operator::String,
-            Literal::Char(_) | Literal::ByteStr(_) => return,
+            Literal::Char(_) | Literal::ByteStr(_) | Literal::CStr(_) => return,
         };
         // The snippet's own macros may also match on a literal, or use it in a type or a pattern.
         if !self.wants(operator) || tree.snippet.macro_calls.hold(span) {

@@ -92,7 +92,7 @@ impl ItemCheck<'_> {
         } else if own_params.iter().zip(params).any(|(own, expected)| own.is_const != expected.is_const) {
             ("E0053", "has other kinds of generic parameters than the trait's".to_owned())
         } else if let (DefKind::Function(own), DefKind::Function(expected)) = (&own.kind, &expected.kind)
-            && !own.header.fits(expected.header)
+            && own.header != expected.header
         {
             ("E0053", format!("is `{}fn`, but the trait's is `{}fn`", own.header, expected.header))
         } else if own_inputs != inputs {

@@ -104,7 +104,9 @@ impl<'s, 'p> Converter<'s, 'p> {
             TypeKind::ConstLiteral(Literal::Int(value, _)) => TyKind::Const(*value as u64),
             TypeKind::ConstLiteral(Literal::Bool(value)) => TyKind::Const(u64::from(*value)),
             TypeKind::ConstLiteral(Literal::Char(value)) => TyKind::Const(u64::from(*value)),
-            TypeKind::ConstLiteral(Literal::Float(..) | Literal::Str(_) | Literal::ByteStr(_)) => {
+            TypeKind::ConstLiteral(
+                Literal::Float(..) | Literal::Str(_) | Literal::ByteStr(_) | Literal::CStr(_),
+            ) => {
                 return self.error("E0308", ty.span, NOT_A_SCALAR.into());
             }
             TypeKind::AnonConst(def) => return self.constant_value(*def, &Tys::default(), ty.span),

@@ -4,7 +4,7 @@ use super::{Expect, Inference};
 use crate::solve::VariableKind;
 use mutarium_ir::hir::{self, Literal};
 use mutarium_ir::typed::{ExprId, ExprKind};
-use mutarium_ir::{Diagnostic, IntTy, Mutability, Span, Ty, TyKind};
+use mutarium_ir::{Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind};
 
 impl<'t> Expect<'t> {
     /// The type that the value will be coerced to.
@@ -137,6 +137,7 @@ impl Inference<'_> {
             }
             (Literal::Float(..), _) => self.solver.fresh_of(VariableKind::Float),
             (Literal::Str(_), _) => shared(TyKind::Str),
+            (Literal::CStr(_), _) => shared(TyKind::Adt(self.program.lang(Lang::CStr), [].into())),
             (Literal::ByteStr(bytes), _) => {
                 shared(TyKind::Array(Ty::int(IntTy::U8), Ty::new(TyKind::Const(bytes.len() as u64))))
             }

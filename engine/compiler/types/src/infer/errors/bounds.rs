@@ -121,7 +121,15 @@ impl Inference<'_> {
 
     /// Why a function or closure with these inputs lacks a call trait.
     fn uncallable(&self, bound: &TraitRef, inputs: &[Ty], span: Span) -> Diagnostic {
-        let name = self.show_bound(bound);
+        let (name, header) = (self.show_bound(bound), self.solver.header(&bound.args[0]));
+        if header != mutarium_ir::FnHeader::default() {
+            return Diagnostic::error(
+                "E0277",
+                span,
+                format!("expected a `{name}` closure, found an `{header}fn`"),
+            )
+            .help("wrap the call in a closure");
+        }
         if let TyKind::Closure(def, _) = bound.args[0].kind()
             && self.solver.resolve(&Ty::tuple(inputs)) == bound.args[1]
         {
