@@ -28,7 +28,7 @@ pub struct Description {
     /// mutable functions that no test reaches, and empty stand-ins for what those call.
     pub first_unreached: u32,
     /// The address of the coverage marks: [`SiteTable::mark_count`] bytes that start as zero, and that only
-    /// instrumentation touches.
+    /// instrumentation touches. With [`Landmarks::uses_unsafe`], each mark is a bit.
     pub marks: u32,
     /// Where the heap starts. A test's first allocation is there.
     pub heap_base: u32,
@@ -53,6 +53,9 @@ pub struct Landmarks {
     pub free: Option<u32>,
     /// Panics unwind and nothing catches them, so the test is lost once [`crate::module::global::UNWINDING`] is set.
     pub unwinds_to_the_end: bool,
+    /// A run may read or write any byte of memory. So each run needs a new instance, the counters lie in globals, and a
+    /// proof must keep to the real addresses and the real allocator.
+    pub uses_unsafe: bool,
     /// The address of a `u32`: the least time that the run would have taken in rustc's debug build, in tens of
     /// nanoseconds.
     pub debug_time: Option<u32>,

@@ -32,11 +32,20 @@ pub const FUEL_EXPORT: &str = "fuel";
 /// [`TEST_STACK_BYTES`]. If it is negative after a trap, the stack has overflowed.
 pub const STACK_EXPORT: &str = "stack";
 
+/// `()`, added by instrumentation if the module uses unsafe code: copies the coverage marks and [`global::DEBUG_TIME`]
+/// from globals to their places in memory.
+pub const STORE_COUNTERS_EXPORT: &str = "store_counters";
+
+/// A raw pointer below this leads nowhere. Only a stack that is about to overflow reaches so far down.
+pub const LOWEST_ADDRESS: u32 = 1 << 15;
 pub const PAGE_BYTES: u32 = 1 << 16;
 /// The shadow stack. It is larger than [`TEST_STACK_BYTES`], since our frames can be larger than rustc's.
 pub const STACK_BYTES: u32 = 8 << 20;
 /// All of memory. The heap ends the test with [`Ending::OutOfMemory`] rather than pass it.
 pub const MEMORY_BYTES: u32 = 3840 << 20;
+
+/// What [`global::HEAP_TOP`] is always a multiple of.
+pub const HEAP_ALIGN: u32 = 16;
 
 /// The stack of the thread on which rustc's test runner starts a test.
 pub const TEST_STACK_BYTES: u32 = 2 << 20;
@@ -72,6 +81,8 @@ pub mod global {
     /// An `i32` that only a module whose panics unwind has. It is zero, but for the way from a panic to the next
     /// cleanup, where it is [`super::PANIC_UNDER_WAY`], and just after a failed check, where it is that [`super::Ending`].
     pub const UNWINDING: u32 = 5;
+    /// An `i32` that only a module with unsafe code has, for the count of [`crate::Landmarks::debug_time`].
+    pub const DEBUG_TIME: u32 = 6;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +91,8 @@ pub enum EndingKind {
     Assertion,
     ReturnedError,
     OutOfMemory,
+    /// Unsafe code has done what Rust leaves undefined.
+    InvalidAccess,
     /// A second panic, which no test can expect.
     Abort,
     /// The test has reached code that could not be compiled, so nothing is known of its outcome.
@@ -116,6 +129,7 @@ endings! {
     Assertion: Assertion "",
     ReturnedError: ReturnedError "",
     OutOfMemory: OutOfMemory "",
+    InvalidAccess: InvalidAccess "",
     AddOverflow: Panic "attempt to add with overflow",
     SubOverflow: Panic "attempt to subtract with overflow",
     MulOverflow: Panic "attempt to multiply with overflow",

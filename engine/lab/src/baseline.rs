@@ -117,6 +117,7 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
         End::Panicked(panic) => match panic.ending.kind() {
             EndingKind::LeftOut => Some(Cause::Trap),
             EndingKind::OutOfMemory => Some(Cause::Memory),
+            EndingKind::InvalidAccess => Some(Cause::InvalidAccess),
             EndingKind::ReturnedError => Some(Cause::Error),
             EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
                 let says =
@@ -194,18 +195,23 @@ fn result(
     let mut said = String::new();
     if let End::Panicked(panic) = &run.end {
         said.clone_from(&panic.message);
-        if matches!(panic.ending.kind(), EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort) {
+        let event = match panic.ending.kind() {
+            EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort => Some("panicked"),
+            EndingKind::InvalidAccess => Some("invalid access"),
+            _ => None,
+        };
+        if let Some(event) = event {
             let label =
                 compiled.locator.label(&(panic.source_offset..panic.source_offset), panic.message.clone());
             let start = label.location.start;
-            said = format!("panicked at {}:{}:{}:\n{said}", label.file, start.line, start.column);
+            said = format!("{event} at {}:{}:{}:\n{said}", label.file, start.line, start.column);
             result.panic = Some(label);
         }
     }
     let (failed, exhausted) = (TestOutcome::Failed, TestOutcome::Exhausted);
     (result.outcome, result.message) = match failure(test, &run.end) {
         None => (TestOutcome::Passed, String::new()),
-        Some(Cause::Assertion | Cause::Panic | Cause::Error) => (failed, said),
+        Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::InvalidAccess) => (failed, said),
         Some(Cause::MissingPanic) => match (&run.end, &test.expected_panic) {
             (End::Panicked(_), Some(expected)) => {
                 (failed, format!("{said}\nthe panic did not contain the expected {expected:?}"))

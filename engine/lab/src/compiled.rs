@@ -221,6 +221,9 @@ impl CompiledSnippet<'_> {
     pub(crate) fn marks(&self, sandbox: &mut Sandbox) -> Result<Vec<u8>, Stop> {
         let mut marks = vec![0; self.description.sites.mark_count()];
         sandbox.read(self.description.marks, &mut marks)?;
+        if self.description.landmarks.uses_unsafe {
+            marks = (0..marks.len()).map(|index| marks[index / 8] >> (index % 8) & 1).collect();
+        }
         Ok(marks)
     }
 

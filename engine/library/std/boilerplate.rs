@@ -18,6 +18,16 @@ macro_rules! guarded {
     }};
 }
 
+/// Ends the test if a precondition of an unsafe function does not hold. A program without unsafe code of its own
+/// pays nothing, and nor does a constant that is evaluated while compiling.
+macro_rules! require {
+    ($condition:expr, $otherwise:literal $(,)?) => {
+        if crate::intrinsics::uses_unsafe() && !$condition {
+            crate::intrinsics::invalid_access($otherwise)
+        }
+    };
+}
+
 /// Makes a type an `Error` that displays as a fixed text.
 macro_rules! error_text {
     ($type:ty, $text:expr) => {

@@ -1,6 +1,7 @@
 //! A value on the heap. The compiler derefs a box and drops its contents.
 
 use crate::borrow::BorrowMut;
+use crate::mem::MaybeUninit;
 use crate::ops::{Deref, DerefMut};
 use crate::{heap, intrinsics};
 
@@ -14,10 +15,42 @@ impl<T> Box<T> {
         intrinsics::write(pointer, value);
         Box(pointer as *const T)
     }
+
+    pub fn new_uninit() -> Box<MaybeUninit<T>> { Box(heap::allocate(size_of::<T>(), align_of::<T>()).cast()) }
+    pub fn new_zeroed() -> Box<MaybeUninit<T>> { Box(heap::allocate_zeroed(size_of::<T>(), align_of::<T>()).cast()) }
+}
+
+impl<T> Box<[T]> {
+    pub fn new_uninit_slice(len: usize) -> Box<[MaybeUninit<T>]> {
+        let mut slots = Vec::with_capacity(len);
+        slots.len = len;
+        slots.into_boxed_slice()
+    }
+
+    pub fn new_zeroed_slice(len: usize) -> Box<[MaybeUninit<T>]> {
+        let buffer = crate::vec::raw::Buffer::zeroed(len, size_of::<T>(), align_of::<T>());
+        Box(intrinsics::slice_from_parts(buffer.address as *const MaybeUninit<T>, len))
+    }
+}
+
+impl<T> Box<MaybeUninit<T>> {
+    pub unsafe fn assume_init(self) -> Box<T> { Box(Box::into_raw(self) as *const T) }
+
+    pub fn write(mut boxed: Self, value: T) -> Box<T> {
+        MaybeUninit::write(&mut *boxed, value);
+        boxed.assume_init()
+    }
+}
+
+impl<T> Box<[MaybeUninit<T>]> {
+    pub unsafe fn assume_init(self) -> Box<[T]> { Box(Box::into_raw(self) as *const [T]) }
 }
 
 impl<T: ?Sized> Box<T> {
-    pub(crate) fn from_raw(pointer: *mut T) -> Box<T> { Box(pointer as *const T) }
+    pub unsafe fn from_raw(pointer: *mut T) -> Box<T> {
+        crate::ptr::check::pointee::<T>(pointer);
+        Box(pointer as *const T)
+    }
 
     pub fn into_raw(boxed: Box<T>) -> *mut T {
         let pointer = boxed.0 as *mut T;

@@ -2,7 +2,7 @@
 //!
 //! The host reads the count when a mutant has run out of fuel. Past a second, more fuel could not change the verdict.
 
-use crate::intrinsics::{allocator_state, offset, wrapping_add};
+use crate::intrinsics::{allocator_state, offset, spend_debug_time, uses_unsafe, wrapping_add};
 
 /// In tens of nanoseconds, and well under what Rust 1.95 takes on a fast machine.
 pub(crate) const ALLOCATION: u32 = 1;
@@ -14,6 +14,9 @@ const WORD: usize = 125;
 
 /// A count that wraps around is still a lower bound.
 pub(crate) fn spend(time: u32) {
+    if uses_unsafe() {
+        return spend_debug_time(time);
+    }
     let count = offset::<usize>(allocator_state(), WORD) as *mut u32;
     *count = wrapping_add(*count, time)
 }

@@ -52,7 +52,9 @@ impl Tape {
         let length = self.word() as usize;
         let bytes = intrinsics::slice_from_parts(self.read as *const u8, length);
         self.read += (length + 7) & !7;
-        intrinsics::transmute(bytes)
+        let text: &str = intrinsics::transmute(bytes);
+        // To the checks of raw pointers, the tape is too close to null.
+        if intrinsics::uses_unsafe() { String::from(text).leak() } else { text }
     }
 
     pub fn put(&mut self, word: u64) { intrinsics::write(self.reserve(8) as *mut u64, word) }

@@ -24,8 +24,12 @@
 /// Copies `count` values. The ranges may overlap.
 #[intrinsic] pub const fn copy<T>(source: *const T, target: *mut T, count: usize);
 #[intrinsic] pub const fn fill_bytes(target: *mut u8, byte: u8, count: usize);
-/// The address `count` values further on. It wraps, so a negated count steps back.
+/// The address `count` values further on. It wraps at 32 bits, so a negated count steps back.
 #[intrinsic] pub const fn offset<T>(pointer: *const T, count: usize) -> *mut T;
+/// Like `offset`, for a pointer that need not be an address, and so may use all its bits.
+#[intrinsic] pub const fn wrapping_offset<T>(pointer: *const T, count: usize) -> *mut T;
+/// The length or the vtable of a wide pointer, and 0 for a thin one.
+#[intrinsic] pub fn metadata<T: ?Sized>(pointer: *const T) -> usize;
 #[intrinsic] pub const fn slice_from_parts<T>(first: *const T, len: usize) -> *mut [T];
 #[intrinsic] pub const fn slice_len<T>(slice: *const [T]) -> usize;
 
@@ -54,6 +58,18 @@
 /// 128 words that are zero when a test starts, for the allocator's free lists.
 #[intrinsic] pub fn allocator_state() -> *mut usize;
 #[intrinsic] pub fn out_of_memory() -> !;
+
+/// Whether code outside the library has raw pointers or calls unsafe functions. If not, a branch that this rules out
+/// is never compiled.
+#[intrinsic] pub const fn uses_unsafe() -> bool;
+/// Whether any crate has a `#[global_allocator]`. It rules branches out in the same way.
+#[intrinsic] pub fn has_global_allocator() -> bool;
+/// Whether all these bytes lie in the stack, the statics or the heap.
+#[intrinsic] pub fn is_accessible(address: usize, size: usize) -> bool;
+/// Adds to the count of `debug_time`, where `uses_unsafe` holds. That count is then kept out of memory.
+#[intrinsic] pub fn spend_debug_time(time: u32);
+/// Ends the test, which has done what Rust leaves undefined.
+#[intrinsic] pub fn invalid_access(message: &str) -> !;
 
 #[intrinsic] pub fn print(text: &str);
 /// Panics at the place in the snippet that last called into the library. The message must be a `&'static str`

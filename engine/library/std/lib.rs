@@ -22,7 +22,9 @@ mod unspecified;
 mod unwinding;
 mod wide;
 
+pub mod alloc;
 pub mod any;
+pub mod arch;
 pub mod array;
 pub mod ascii;
 pub mod borrow;

@@ -51,6 +51,9 @@ impl<T> Option<T> {
         match self { Some(value) => value, None => intrinsics::panic_with_string(message) }
     }
 
+    pub const unsafe fn unwrap_unchecked(self) -> T {
+        match self { Some(value) => value, None => crate::intrinsics::invalid_access("`unwrap_unchecked` finds no value") }
+    }
     pub const fn unwrap(self) -> T {
         match self { Some(value) => value, None => intrinsics::panic("called `Option::unwrap()` on a `None` value") }
     }

@@ -79,6 +79,8 @@ impl<T, E> Result<T, E> {
         match self { Ok(value) => unwrap_failed(message, &value), Err(error) => error }
     }
 
+    pub unsafe fn unwrap_unchecked(self) -> T { self.ok().unwrap_unchecked() }
+    pub unsafe fn unwrap_err_unchecked(self) -> E { self.err().unwrap_unchecked() }
     pub fn unwrap(self) -> T where E: Debug {
         match self {
             Ok(value) => value,

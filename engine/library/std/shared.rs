@@ -39,6 +39,7 @@ macro_rules! counted_pointer {
     ($pointer:ident) => {
         use crate::borrow::Cow;
         use crate::intrinsics::{self, align_of_val, size_of_val};
+        use crate::mem::MaybeUninit;
         use crate::shared::{self, Counts, DANGLING};
 
         #[coerce_unsized]
@@ -76,6 +77,27 @@ macro_rules! counted_pointer {
             }
 
             pub fn into_inner(this: Self) -> Option<T> { Self::try_unwrap(this).ok() }
+
+            pub fn new_uninit() -> $pointer<MaybeUninit<T>> { $pointer(shared::allocate(size_of::<T>(), align_of::<T>()).cast()) }
+
+            pub fn new_zeroed() -> $pointer<MaybeUninit<T>> {
+                let slot = Self::new_uninit();
+                intrinsics::fill_bytes(slot.0 as *mut u8, 0, size_of::<T>());
+                slot
+            }
+        }
+
+        impl<T> $pointer<[T]> {
+            pub fn new_uninit_slice(len: usize) -> $pointer<[MaybeUninit<T>]> { Box::<[T]>::new_uninit_slice(len).into() }
+            pub fn new_zeroed_slice(len: usize) -> $pointer<[MaybeUninit<T>]> { Box::<[T]>::new_zeroed_slice(len).into() }
+        }
+
+        impl<T> $pointer<MaybeUninit<T>> {
+            pub unsafe fn assume_init(self) -> $pointer<T> { $pointer(Self::into_raw(self) as *const T) }
+        }
+
+        impl<T> $pointer<[MaybeUninit<T>]> {
+            pub unsafe fn assume_init(self) -> $pointer<[T]> { $pointer(Self::into_raw(self) as *const [T]) }
         }
 
         impl<T: Clone> $pointer<T> {
@@ -96,6 +118,19 @@ macro_rules! counted_pointer {
         impl<T: ?Sized> $pointer<T> {
             fn counts(this: &Self) -> &mut Counts { shared::counts(this.0 as *const u8) }
             pub fn as_ptr(this: &Self) -> *const T { this.0 }
+            pub fn into_raw(this: Self) -> *const T { crate::mem::ManuallyDrop::new(this).0 }
+
+            pub unsafe fn from_raw(pointer: *const T) -> Self {
+                crate::ptr::check::value(intrinsics::offset(pointer as *const Counts, !0));
+                $pointer(pointer)
+            }
+
+            pub unsafe fn increment_strong_count(pointer: *const T) {
+                let this = crate::mem::ManuallyDrop::new(Self::from_raw(pointer));
+                Self::counts(&this).strong += 1;
+            }
+
+            pub unsafe fn decrement_strong_count(pointer: *const T) { drop(Self::from_raw(pointer)) }
             pub fn strong_count(this: &Self) -> usize { Self::counts(this).strong }
             pub fn weak_count(this: &Self) -> usize { Self::counts(this).weak - 1 }
             pub fn ptr_eq(this: &Self, other: &Self) -> bool { crate::ptr::addr_eq(this.0, other.0) }
@@ -220,6 +255,8 @@ macro_rules! counted_pointer {
             }
 
             pub fn as_ptr(&self) -> *const T { self.0 }
+            pub fn into_raw(self) -> *const T { crate::mem::ManuallyDrop::new(self).0 }
+            pub unsafe fn from_raw(pointer: *const T) -> Self { Weak(pointer) }
             pub fn ptr_eq(&self, other: &Self) -> bool { crate::ptr::addr_eq(self.0, other.0) }
             pub fn strong_count(&self) -> usize { match self.counts() { Some(counts) => counts.strong, None => 0 } }
 

@@ -2,9 +2,13 @@
 
 use crate::input::Input;
 use indexmap::IndexSet;
-use mutarium_abi::module::{ARM_EXPORT, FUEL_EXPORT, STACK_EXPORT, TEST_STACK_BYTES};
+use mutarium_abi::Description;
+use mutarium_abi::module::{
+    ARM_EXPORT, FUEL_EXPORT, STACK_EXPORT, STORE_COUNTERS_EXPORT, TEST_STACK_BYTES, global,
+};
 use wasm_encoder::{
-    BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, Module, RawSection, SectionId, ValType,
+    BlockType, ConstExpr, Encode, ExportKind, Function, GlobalType, MemArg, Module, RawSection, SectionId,
+    ValType,
 };
 
 /// For a start function, which runs before anything can be armed.
@@ -16,6 +20,8 @@ pub struct Globals {
     pub mutant: u32,
     pub fuel: u32,
     pub stack: u32,
+    /// Unsafe code could overwrite coverage marks in memory. There they are the bits of the `i64`s from this one on.
+    pub first_mark: u32,
 }
 
 pub struct Additions {
@@ -30,7 +36,7 @@ impl Additions {
     pub fn new(input: &Input) -> Additions {
         let first = input.entries(SectionId::Global).0;
         Additions {
-            globals: Globals { mutant: first, fuel: first + 1, stack: first + 2 },
+            globals: Globals { mutant: first, fuel: first + 1, stack: first + 2, first_mark: first + 3 },
             first_type: input.entries(SectionId::Type).0,
             types: IndexSet::new(),
             first_function: input.imported_functions + input.bodies.len() as u32,
@@ -60,9 +66,14 @@ impl Additions {
     }
 
     /// The input with these bodies for its functions, and without its custom sections.
-    pub fn assemble(mut self, input: &Input, bodies: Vec<Vec<u8>>) -> Vec<u8> {
+    pub fn assemble(mut self, input: &Input, bodies: Vec<Vec<u8>>, description: &Description) -> Vec<u8> {
         use SectionId::*;
-        let exports = self.exports();
+        let (mut exports, mut globals) = (self.exports().to_vec(), initial_globals().to_vec());
+        if description.landmarks.uses_unsafe {
+            let words = (description.sites.mark_count() as u32).div_ceil(u64::BITS);
+            globals.extend((0..words).map(|_| (ValType::I64, ConstExpr::i64_const(0))));
+            exports.push((STORE_COUNTERS_EXPORT, ExportKind::Func, self.store_counters(description, words)));
+        }
         let function_types = input.bodies.iter().map(|body| body.type_index);
         let functions: Vec<_> = function_types.zip(bodies).chain(self.functions).collect();
         let mut module = Module::new();
@@ -72,7 +83,7 @@ impl Additions {
             let data = match id {
                 Type => list(input.entries(id), &self.types, |ty, data| data.extend(ty)),
                 Function => list((0, &[]), &functions, |(ty, _), data| ty.encode(data)),
-                Global => list(input.entries(id), &initial_globals(), |(val_type, value), data| {
+                Global => list(input.entries(id), &globals, |(val_type, value), data| {
                     GlobalType { val_type: *val_type, mutable: true, shared: false }.encode(data);
                     value.encode(data);
                 }),
@@ -92,8 +103,24 @@ impl Additions {
         module.finish()
     }
 
+    fn store_counters(&mut self, description: &Description, words: u32) -> u32 {
+        let mut body = Function::new([]);
+        let mut sink = body.instructions();
+        let at = |address: u32| MemArg { offset: address.into(), align: 0, memory_index: 0 };
+        for word in 0..words {
+            sink.i32_const(0)
+                .global_get(self.globals.first_mark + word)
+                .i64_store(at(description.marks + 8 * word));
+        }
+        if let Some(address) = description.landmarks.debug_time {
+            sink.i32_const(0).global_get(global::DEBUG_TIME).i32_store(at(address));
+        }
+        sink.end();
+        self.function(&[], &[], body)
+    }
+
     fn exports(&mut self) -> [(&'static str, ExportKind, u32); 3] {
-        let Globals { mutant, fuel, stack } = self.globals;
+        let Globals { mutant, fuel, stack, .. } = self.globals;
         let mut arm = Function::new([]);
         let mut sink = arm.instructions();
         sink.local_get(0).global_set(mutant).local_get(1).global_set(fuel);

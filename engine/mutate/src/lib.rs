@@ -59,7 +59,7 @@ pub fn instrument(
         bytes.extend(body.part(copied..body.code.len())?);
         bodies.push(bytes);
     }
-    Ok(additions.assemble(&input, bodies))
+    Ok(additions.assemble(&input, bodies, description))
 }
 
 impl From<wasmparser::BinaryReaderError> for Error {

@@ -20,7 +20,17 @@ pub fn splice(
     let range = placement.range.start as usize..placement.range.end as usize;
     let (original, table) = (body.part(range.clone())?, &description.sites);
     let mut code = Vec::new();
+    let first_mark = additions.globals.first_mark;
     let mark = |code: &mut Vec<u8>, index: u32| {
+        if description.landmarks.uses_unsafe {
+            let word = first_mark + index / u64::BITS;
+            InstructionSink::new(code)
+                .global_get(word)
+                .i64_const(1 << (index % u64::BITS))
+                .i64_or()
+                .global_set(word);
+            return;
+        }
         let byte = MemArg { offset: 0, align: 0, memory_index: 0 };
         InstructionSink::new(code)
             .i32_const((description.marks + index) as i32)

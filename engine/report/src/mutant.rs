@@ -93,6 +93,8 @@ pub enum Cause {
     Memory,
     Output,
     Fuel,
+    /// Unsafe code did what Rust leaves undefined, such as following a null pointer or freeing a block twice.
+    InvalidAccess,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -181,6 +183,7 @@ impl Cause {
             Self::Memory => "out of memory",
             Self::Output => "too much output",
             Self::Fuel => "out of fuel",
+            Self::InvalidAccess => "invalid access",
         }
     }
 }

@@ -22,6 +22,7 @@ pub struct Module(WebAssembly::Module);
 pub struct Instance {
     state: Rc<State>,
     reset: Function,
+    store_counters: Option<Function>,
     arm: Function,
     run: Function,
     fuel: WebAssembly::Global,
@@ -103,6 +104,7 @@ impl Module {
         Ok(Instance {
             state,
             reset: export(&exports, abi::RESET_EXPORT)?,
+            store_counters: export(&exports, abi::STORE_COUNTERS_EXPORT).ok(),
             arm: export(&exports, abi::ARM_EXPORT)?,
             run: export(&exports, abi::RUN_EXPORT)?,
             fuel: export(&exports, abi::FUEL_EXPORT)?,
@@ -120,6 +122,11 @@ fn export<T: JsCast>(exports: &Object, name: &str) -> Result<T, HostError> {
 impl Instance {
     pub fn reset(&mut self) -> Result<(), HostError> {
         Ok(self.reset.call0(&JsValue::UNDEFINED).map(drop)?)
+    }
+
+    /// Does nothing if the module keeps its counters in memory.
+    pub fn store_counters(&mut self) -> Result<(), HostError> {
+        Ok(self.store_counters.as_ref().map_or(Ok(()), |store| store.call0(&JsValue::UNDEFINED).map(drop))?)
     }
 
     pub fn arm(&mut self, mutant: i32, fuel: i64) -> Result<(), HostError> {

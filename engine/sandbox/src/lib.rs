@@ -177,11 +177,25 @@ impl Request<'_> {
 impl Sandbox<'_> {
     /// A run that outgrows its tier is broken off, and repeated on the next.
     pub fn run(&mut self, request: Request) -> Result<Run, HostError> {
-        for instance in [&mut self.usual, &mut self.stackless] {
-            instance.take_if(|instance| instance.is_too_large_to_reset());
+        let mut run = self.run_on_any_tier(request)?;
+        if run.end == End::Trapped && self.module.landmarks.uses_unsafe {
+            run.end = End::Panicked(Panic::stray_access());
         }
+        Ok(run)
+    }
+
+    /// Drops each instance that a reset would not clean, or not quickly.
+    fn drop_spent_instances(&mut self) {
+        let uses_unsafe = self.module.landmarks.uses_unsafe;
+        for instance in [&mut self.usual, &mut self.stackless] {
+            instance.take_if(|instance| uses_unsafe && instance.is_dirty || instance.is_too_large_to_reset());
+        }
+    }
+
+    fn run_on_any_tier(&mut self, request: Request) -> Result<Run, HostError> {
         self.last_run_was_stackless = false;
         loop {
+            self.drop_spent_instances();
             self.usual()?;
             let is_final = self.is_final || self.tier + 1 == host::TIERS.len();
             let share = (host::TIERS[self.tier].fuel)(self.module.wasm.len() as u64);
@@ -215,11 +229,13 @@ impl Sandbox<'_> {
             Some(stackless) if self.last_run_was_stackless => stackless,
             _ => self.usual()?,
         };
+        instance.host.store_counters()?;
         instance.host.read(instance.origin + address, bytes)
     }
 
     /// Zeros bytes that a reset leaves alone.
     pub fn clear(&mut self, address: u32, count: usize) -> Result<(), HostError> {
+        self.drop_spent_instances();
         let zeros = vec![0; count];
         let mut instances = self.usual.iter_mut().chain(&mut self.stackless);
         instances.try_for_each(|instance| instance.host.write(instance.origin + address, &zeros))

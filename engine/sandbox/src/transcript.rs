@@ -13,6 +13,14 @@ pub struct Panic {
     pub source_offset: u32,
 }
 
+impl Panic {
+    /// What a trap means in a module that uses unsafe code. Where it happened is not known.
+    pub(crate) fn stray_access() -> Panic {
+        let message = "a reference leads outside the test's memory, or a value is not one of its type".into();
+        Panic { ending: Ending::InvalidAccess, message, source_offset: 0 }
+    }
+}
+
 /// The methods take a function that copies so many bytes of the text out of the module's memory.
 #[derive(Default)]
 pub struct Transcript {

@@ -7,7 +7,7 @@
 
 use crate::instances::{FunctionId, Instances, Key};
 use crate::lir::Class;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{DefId, Ty, TyKind, Tys};
 use rustc_hash::FxHashMap;
@@ -36,11 +36,17 @@ struct ErasedType {
     targets: Vec<Ty>,
 }
 
-pub struct PointerSignature {
+/// What a function takes and returns.
+#[derive(Clone, PartialEq)]
+pub struct Classes {
     pub parameters: Vec<Class>,
     pub results: Vec<Class>,
-    /// A function pointer is a position here, counted from 1.
-    pub pointees: IndexSet<FunctionId>,
+}
+
+pub struct PointerSignature {
+    pub classes: Classes,
+    /// A function pointer stands for a position here.
+    pub pointees: IndexMap<FunctionId, Classes>,
 }
 
 impl Erased {
@@ -61,19 +67,17 @@ impl Erased {
         self.implementors.entry(of_trait).or_default().insert(args);
     }
 
-    pub fn signature(&mut self, parameters: Vec<Class>, results: Vec<Class>) -> usize {
-        let known = self
-            .signatures
-            .iter()
-            .position(|known| known.parameters == parameters && known.results == results);
+    pub fn signature(&mut self, classes: Classes) -> usize {
+        let known = self.signatures.iter().position(|known| known.classes == classes);
         known.unwrap_or_else(|| {
-            self.signatures.push(PointerSignature { parameters, results, pointees: IndexSet::new() });
+            self.signatures.push(PointerSignature { classes, pointees: IndexMap::new() });
             self.signatures.len() - 1
         })
     }
 
-    pub fn function_pointer(&mut self, signature: usize, pointee: FunctionId) -> u32 {
-        self.signatures[signature].pointees.insert_full(pointee).0 as u32 + 1
+    /// Returns its position.
+    pub fn add_pointee(&mut self, signature: usize, pointee: FunctionId, own: Classes) -> u32 {
+        self.signatures[signature].pointees.insert_full(pointee, own).0 as u32
     }
 }
 

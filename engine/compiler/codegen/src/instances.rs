@@ -60,6 +60,8 @@ pub struct Instances<'p> {
     pub sources: &'p Sources,
     /// Whether panics unwind. Otherwise the first one ends the test.
     pub unwinds: bool,
+    /// Whether the program can see all the bytes of a pointer, and can damage its memory.
+    pub uses_unsafe: bool,
     /// Whether any function that has been built catches a panic.
     pub catches: bool,
     pub layouts: Layouts<'p>,
@@ -133,6 +135,7 @@ impl<'p> Instances<'p> {
             program,
             sources,
             unwinds: program.unwinds.get(),
+            uses_unsafe: program.uses_unsafe.get(),
             layouts: Layouts::new(Oracle::monomorphic(program)),
             data: Data::default(),
             erased: Erased::default(),

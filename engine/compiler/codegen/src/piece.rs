@@ -12,6 +12,8 @@ pub struct Piece {
     pub offset: u32,
     /// At most 64 bits, and signed only if narrow, since only then does the sign change what a register holds.
     pub ty: Scalar,
+    /// It is a 32-bit address that fills eight bytes, since the program can read the other four.
+    pub is_padded: bool,
 }
 
 pub fn unsigned(bytes: u32) -> Scalar {
@@ -26,11 +28,11 @@ pub fn unsigned(bytes: u32) -> Scalar {
 impl Piece {
     pub fn new(offset: u32, ty: Scalar) -> Piece {
         let is_distinct = ty.is_float() || matches!(ty, Scalar::I8 | Scalar::I16);
-        Piece { offset, ty: if is_distinct { ty } else { unsigned(ty.bits() / 8) } }
+        Piece { offset, ty: if is_distinct { ty } else { unsigned(ty.bits() / 8) }, is_padded: false }
     }
 
     pub fn size(self) -> u32 {
-        self.ty.bits() / 8
+        if self.is_padded { 8 } else { self.ty.bits() / 8 }
     }
 
     pub fn end(self) -> u32 {
@@ -54,7 +56,7 @@ pub fn merge(pieces: &mut Vec<Piece>) -> bool {
         let overlaps = inner.offset < outer.end();
         if overlaps && inner != outer {
             nest &= inner.end() <= outer.end();
-            outer.ty = unsigned(outer.size());
+            *outer = Piece::new(outer.offset, unsigned(outer.size()));
         }
         overlaps
     });
@@ -74,7 +76,7 @@ impl Function {
         }
         let shift = 8 * i64::from(part.offset - whole.offset);
         let mut value = self.binary_with(whole.ty, BinaryOp::Shr, register, shift);
-        if whole.size() == 8 && part.size() < 8 {
+        if whole.size() == 8 && part.ty.bits() < 64 {
             value = self.compute(Op::Wrap, Class::I32, &[value]);
         }
         match part.ty {
@@ -90,6 +92,7 @@ impl Function {
             return self.assign(register, value);
         }
         let mut value = match part.ty {
+            _ if part.is_padded => self.widen(value),
             Scalar::F32 | Scalar::F64 => self.float_bits(value),
             // Even an unsigned piece has stray bits if it was undefined.
             _ => self.narrow(unsigned(part.size()), value),
@@ -105,6 +108,24 @@ impl Function {
             value = self.binary(whole.ty, BinaryOp::BitOr, kept, shifted);
         }
         self.assign(register, value);
+    }
+
+    /// An address as 64 bits, if it does not have them yet.
+    pub fn widen(&mut self, value: Value) -> Value {
+        match (value, self.class(value)) {
+            (Value::Undefined(_), _) => Value::Undefined(Class::I64),
+            (_, Class::I32) => self.compute(Op::Extend { is_signed: false }, Class::I64, &[value]),
+            _ => value,
+        }
+    }
+
+    /// The address in a pointer, which may have 64 bits.
+    pub fn shorten(&mut self, pointer: Value) -> Value {
+        if self.class(pointer) == Class::I64 {
+            self.compute(Op::Wrap, Class::I32, &[pointer])
+        } else {
+            pointer
+        }
     }
 
     pub fn narrow(&mut self, ty: Scalar, value: Value) -> Value {

@@ -72,6 +72,7 @@ pub fn check_up_to(
                 mutarium_types::check_items(&program);
                 program.source_defs().for_each(|def| _ = program.typed(def));
                 program.unwinds.set(crate::unwinding::is_observed(&program));
+                program.uses_unsafe.set(crate::unsafety::is_used(&program));
             }
             Checked::Everything => check(&mut program),
         }
@@ -104,6 +105,7 @@ pub fn check(program: &mut Program) {
     }
     let _stage = stage::begin("types");
     program.unwinds.set(crate::unwinding::is_observed(program));
+    program.uses_unsafe.set(crate::unsafety::is_used(program));
     for def in
         program.source_defs().filter(|&def| !program.is_trusted(def) && program.gap_cause(def).is_none())
     {

@@ -5,6 +5,7 @@ mod library;
 mod partial;
 mod probes;
 mod statics;
+mod unsafety;
 mod unwinding;
 
 pub use check::{Checked, check_up_to};

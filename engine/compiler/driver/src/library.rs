@@ -1,6 +1,6 @@
 //! Compiles a crate into an image: `std`, which is shipped so, or a dependency.
 
-use crate::{Options, check, unwinding};
+use crate::{Options, check, unsafety, unwinding};
 use mutarium_ir::image::Extras;
 use mutarium_ir::plan::Supplier;
 use mutarium_ir::{CrateId, Diagnostic, Level, Library, PartPlan, Sources, WrittenImage, plan::NoSupplier};
@@ -36,6 +36,10 @@ pub fn prepare_dependency(
         return Err(last.map_or_else(|| "it cannot be read".to_owned(), Diagnostic::as_reason));
     }
     check::check_bodies(&mut program);
-    let extras = Extras { observes_unwinding: unwinding::is_observed(&program), ..Extras::default() };
+    let extras = Extras {
+        observes_unwinding: unwinding::is_observed(&program),
+        uses_unsafe: unsafety::is_used(&program),
+        ..Extras::default()
+    };
     Ok(Library::write(&program, id, &extras).bytes)
 }

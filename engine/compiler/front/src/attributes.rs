@@ -41,6 +41,7 @@ pub enum Flag {
     /// An attribute that may be a procedural macro, and so may have made anything of the item.
     Unknown,
     NoMangle,
+    GlobalAllocator,
     Intrinsic,
     Internal,
     Builtin,
@@ -150,11 +151,7 @@ impl<'a> Front<'a> {
                 return found.symbol = Some(symbol.into());
             }
             ("doc", Meta::NameValue(doc)) => return found.docs.push(&doc.value),
-            // No test of the crate would run as it does under rustc.
-            ("global_allocator", _) => {
-                self.unsupported(span, "the attribute `#[global_allocator]`");
-                return self.has_given_up = true;
-            }
+            ("global_allocator", _) => Flag::GlobalAllocator,
             ("no_std", _) => return self.reading.is_no_std = true,
             // It only takes names away, from code that Cargo has to accept.
             ("no_implicit_prelude", _) if !self.is_in_snippet() => return,

@@ -102,6 +102,8 @@ pub struct Module {
     pub left_out: Vec<(Name, String)>,
     /// At a crate's root, the functions with `#[no_mangle]`, `#[export_name]` or `#[link_name]`.
     pub symbols: Vec<(Name, DefId)>,
+    /// At a crate's root, the static with `#[global_allocator]`.
+    pub global_allocator: Option<DefId>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -61,6 +61,12 @@ impl Program {
         has_attribute(def) || declaration().is_some_and(has_attribute)
     }
 
+    /// The static that the crate itself marks with `#[global_allocator]`.
+    pub fn global_allocator(&self, krate: CrateId) -> Option<DefId> {
+        let root = (self.def_count(krate) > 0).then(|| self.def(krate.root()))?;
+        if let DefKind::Module(root) = &root.kind { root.global_allocator } else { None }
+    }
+
     /// The function that has the symbol of a function in an `extern` block, in any crate.
     pub fn linked(&self, declared: DefId) -> Option<DefId> {
         let symbols = |krate: CrateId| match &self.def(krate.root()).kind {

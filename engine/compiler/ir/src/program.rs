@@ -49,6 +49,8 @@ pub struct Program {
     pub edition_mattered: Cell<bool>,
     /// Whether the program can observe unwinding. That is known once its bodies have their types.
     pub unwinds: Cell<bool>,
+    /// Whether code outside `std` has raw pointers or unsafe code. It is set along with `unwinds`.
+    pub uses_unsafe: Cell<bool>,
     pub answers: RefCell<Answers>,
     pub hir: hir::Crates,
     /// Of all crates but `std`.
@@ -116,6 +118,7 @@ impl Program {
             wraps: false,
             edition_mattered: Cell::new(false),
             unwinds: Cell::new(false),
+            uses_unsafe: Cell::new(false),
             answers: RefCell::default(),
             hir: hir::Crates::default(),
             impls: ImplIndex::default(),

@@ -1,6 +1,9 @@
 //! Calls. The interpreter has an allocator of its own, since a proof must know which memory belongs together.
+//!
+//! Unsafe code may look at addresses and write across blocks. So there the interpreter follows the real allocator to
+//! the real addresses, and knows no blocks: a write at an unknown place ends the search for a proof.
 
-use mutarium_abi::module::{function, global};
+use mutarium_abi::module::{HEAP_ALIGN, function, global};
 
 use super::{Machine, Stretch};
 use crate::Halt;
@@ -20,6 +23,9 @@ impl Machine<'_> {
             _ if index == function::PANIC => {
                 self.has_trapped = true;
                 return Ok(None);
+            }
+            [bytes] if index == function::GROW_HEAP && self.landmarks.uses_unsafe => {
+                Some(grow_heap(bytes, &mut state)?)
             }
             [bytes] if index == function::GROW_HEAP => Some(self.fresh_block(bytes)?),
             [bytes, align] if is(self.landmarks.allocate) => Some(self.allocate(bytes, align, &mut state)?),
@@ -41,9 +47,11 @@ impl Machine<'_> {
         let mut of_caller = std::mem::replace(&mut state.values, arguments);
         state.values.resize(function.locals.len(), Value::constant(0u64));
         let stack_pointer = state.globals[global::STACK_POINTER as usize];
-        let end = (stack_pointer.as_constant().ok_or(Halt::GaveUp)? as u32).saturating_sub(GAP);
-        state.globals[global::STACK_POINTER as usize] = Value::constant(end);
-        self.memory.blocks.frames.push(Block { start: end, end });
+        if !self.landmarks.uses_unsafe {
+            let end = (stack_pointer.as_constant().ok_or(Halt::GaveUp)? as u32).saturating_sub(GAP);
+            state.globals[global::STACK_POINTER as usize] = Value::constant(end);
+            self.memory.blocks.frames.push(Block { start: end, end });
+        }
         let returned =
             self.follow(Stretch { function, start: 0, end: function.code.len() }, state, &mut Vec::new());
         let frame = self.memory.blocks.frames.pop();
@@ -112,4 +120,14 @@ impl Machine<'_> {
         self.free(pointer, sizes[0], state);
         Ok(moved)
     }
+}
+
+/// Does as the module's own function, but for growing the memory.
+fn grow_heap(bytes: Value, state: &mut State) -> Result<Value, Halt> {
+    let top = &mut state.globals[global::HEAP_TOP as usize];
+    let (start, bytes) = top.as_constant().zip(bytes.as_constant()).ok_or(Halt::GaveUp)?;
+    let end = start
+        .checked_add(bytes)
+        .and_then(|end| u32::try_from(end).ok()?.checked_next_multiple_of(HEAP_ALIGN));
+    Ok(std::mem::replace(top, Value::constant(end.ok_or(Halt::GaveUp)?)))
 }

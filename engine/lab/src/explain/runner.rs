@@ -68,7 +68,10 @@ impl SandboxRunner<'_> {
                 Ending::Exhausted
             }
             End::Panicked(panic)
-                if !matches!(panic.ending.kind(), EndingKind::OutOfMemory | EndingKind::LeftOut) =>
+                if !matches!(
+                    panic.ending.kind(),
+                    EndingKind::OutOfMemory | EndingKind::LeftOut | EndingKind::InvalidAccess
+                ) =>
             {
                 Ending::Panicked(panic.message)
             }

@@ -31,6 +31,8 @@ impl<T> UnsafeCell<T> {
 impl<T: ?Sized> UnsafeCell<T> {
     pub const fn get(&self) -> *mut T { &self.value as *const T as *mut T }
     pub const fn get_mut(&mut self) -> &mut T { &mut self.value }
+    pub const fn raw_get(this: *const Self) -> *mut T { this as *const T as *mut T }
+    pub const fn from_mut(value: &mut T) -> &mut Self { &mut *(value as *mut T as *mut Self) }
 }
 
 pub struct Cell<T: ?Sized> {

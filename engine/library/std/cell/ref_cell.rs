@@ -93,6 +93,10 @@ impl<T: ?Sized> RefCell<T> {
         if self.borrows.get() != 0 { Err(BorrowMutError) } else { Ok(self.borrow_mut()) }
     }
 
+    pub unsafe fn try_borrow_unguarded(&self) -> Result<&T, BorrowError> {
+        if self.borrows.get() < 0 { Err(BorrowError) } else { Ok(&*self.value.get()) }
+    }
+
     pub fn as_ptr(&self) -> *mut T { self.value.get() }
     pub fn get_mut(&mut self) -> &mut T { &mut self.value.value }
 }

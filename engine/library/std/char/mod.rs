@@ -21,6 +21,11 @@ pub const fn from_u32(code: u32) -> Option<char> {
     if code > 0x10ffff || code >> 11 == 0x1b { None } else { Some(transmute::<u32, char>(code)) }
 }
 
+pub const unsafe fn from_u32_unchecked(code: u32) -> char {
+    require!(from_u32(code).is_some(), "the number given to `from_u32_unchecked` is no character");
+    transmute(code)
+}
+
 pub const fn from_digit(digit: u32, radix: u32) -> Option<char> {
     if radix > 36 {
         intrinsics::panic("from_digit: radix is too high (maximum 36)")
@@ -41,6 +46,7 @@ impl char {
     pub const UNICODE_VERSION: (u8, u8, u8) = tables::VERSION;
 
     pub const fn from_u32(code: u32) -> Option<char> { from_u32(code) }
+    pub const unsafe fn from_u32_unchecked(code: u32) -> char { from_u32_unchecked(code) }
     pub const fn from_digit(digit: u32, radix: u32) -> Option<char> { from_digit(digit, radix) }
     pub fn decode_utf16<I: IntoIterator<Item = u16>>(units: I) -> DecodeUtf16<I::IntoIter> { decode_utf16(units) }
     pub const fn is_digit(self, radix: u32) -> bool { self.to_digit(radix).is_some() }

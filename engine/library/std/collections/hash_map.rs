@@ -70,6 +70,12 @@ impl<K: Eq + Hash, V, S: BuildHasher> HashMap<K, V, S> {
         }
         found.map(|address| Some(&mut entry_at::<K, V>(address?).1))
     }
+
+    pub unsafe fn get_disjoint_unchecked_mut<Q: ?Sized + Eq + Hash, const N: usize>(&mut self, keys: [&Q; N])
+        -> [Option<&mut V>; N]
+    where K: Borrow<Q> {
+        keys.map(|key| Some(&mut entry_at::<K, V>(self.locate::<Q>(key).ok()?).1))
+    }
 }
 
 impl<K, V, S: Default> Default for HashMap<K, V, S> {

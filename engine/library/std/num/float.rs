@@ -57,6 +57,8 @@ macro_rules! floats {
             pub const NEG_INFINITY: Self = -1.0 / 0.0;
             pub const NAN: Self = Self::from_bits($quiet_nan);
 
+            pub unsafe fn to_int_unchecked<Int: super::integer::Integer>(self) -> Int { Int::truncated(self as f64) }
+
             pub const fn from_bits(bits: $bits) -> Self {
                 transmute::<$bits, Self>(if bits & !$sign == $quiet_nan { bits | 1 } else { bits })
             }

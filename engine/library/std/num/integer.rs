@@ -12,6 +12,7 @@ pub trait Integer:
     const LEAST: Self;
     const GREATEST: Self;
     fn small(value: u8) -> Self;
+    fn truncated(value: f64) -> Self;
 }
 
 const ADD: &str = "attempt to add with overflow";
@@ -23,6 +24,11 @@ const fn checked<T: Copy>(outcome: (T, bool)) -> Option<T> { if outcome.1 { None
 
 const fn strict<T: Copy>(outcome: (T, bool), message: &str) -> T {
     if outcome.1 { intrinsics::panic(message) } else { outcome.0 }
+}
+
+const fn promised<T: Copy>(outcome: (T, bool)) -> T {
+    require!(!outcome.1, "unchecked arithmetic overflows");
+    outcome.0
 }
 
 const fn saturated<T: Integer>(outcome: (T, bool), downwards: bool) -> T {
@@ -100,6 +106,7 @@ pub(super) const fn reversed<T>(mut value: T, bits_too: bool) -> T {
 macro_rules! common_methods {
     ($type:ident $unsigned:ident $bits:literal $bytes:literal $min:literal $max:literal) => {
         impl Integer for $type {
+            fn truncated(value: f64) -> Self { value as Self }
             const LEAST: $type = $min;
             const GREATEST: $type = $max;
             fn small(value: u8) -> $type { value as $type }
@@ -184,6 +191,11 @@ macro_rules! common_methods {
             pub const fn wrapping_shr(self, rhs: u32) -> Self { wrapping_shr(self, rhs) }
             pub const fn wrapping_pow(self, exponent: u32) -> Self { power(self, exponent, 1).0 }
 
+            pub const unsafe fn unchecked_add(self, rhs: Self) -> Self { promised(self.overflowing_add(rhs)) }
+            pub const unsafe fn unchecked_sub(self, rhs: Self) -> Self { promised(self.overflowing_sub(rhs)) }
+            pub const unsafe fn unchecked_mul(self, rhs: Self) -> Self { promised(self.overflowing_mul(rhs)) }
+            pub const unsafe fn unchecked_shl(self, rhs: u32) -> Self { promised(self.overflowing_shl(rhs)) }
+            pub const unsafe fn unchecked_shr(self, rhs: u32) -> Self { promised(self.overflowing_shr(rhs)) }
             pub const fn checked_add(self, rhs: Self) -> Option<Self> { checked(self.overflowing_add(rhs)) }
             pub const fn checked_sub(self, rhs: Self) -> Option<Self> { checked(self.overflowing_sub(rhs)) }
             pub const fn checked_mul(self, rhs: Self) -> Option<Self> { checked(self.overflowing_mul(rhs)) }
@@ -294,6 +306,7 @@ macro_rules! integer_pairs {
         common_methods!($unsigned $unsigned $bits $bytes 0 $unsigned_max);
 
         impl $signed {
+            pub const unsafe fn unchecked_neg(self) -> Self { promised(self.overflowing_neg()) }
             mixed_methods! {
                 $unsigned:
                 overflowing_add overflowing_add_unsigned wrapping_add_unsigned

@@ -17,6 +17,10 @@ impl<T: Integer> NonZero<T> {
     pub const BITS: u32 = 8 * intrinsics::size_of::<T>() as u32;
     pub const MAX: Self = NonZero(T::GREATEST);
     pub const fn new(value: T) -> Option<Self> { if value == T::small(0) { None } else { Some(NonZero(value)) } }
+    pub const unsafe fn new_unchecked(value: T) -> Self {
+        require!(value != T::small(0), "`NonZero::new_unchecked` is given zero");
+        NonZero(value)
+    }
     pub const fn get(self) -> T { self.0 }
     pub const fn leading_zeros(self) -> u32 { intrinsics::leading_zeros(self.0) }
     pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self.0) }
@@ -78,6 +82,15 @@ macro_rules! pairs {
         impl NonZero<$signed> {
             pub const fn abs(self) -> Self { NonZero(self.0.abs()) }
             pub const fn unsigned_abs(self) -> NonZero<$unsigned> { NonZero(self.0.unsigned_abs()) }
+            pub const fn checked_abs(self) -> Option<Self> { Self::wrap(self.0.checked_abs()) }
+            pub const fn overflowing_abs(self) -> (Self, bool) { (self.wrapping_abs(), self.0 == $signed::MIN) }
+            pub const fn saturating_abs(self) -> Self { NonZero(self.0.saturating_abs()) }
+            pub const fn wrapping_abs(self) -> Self { NonZero(self.0.wrapping_abs()) }
+            pub const fn checked_neg(self) -> Option<Self> { Self::wrap(self.0.checked_neg()) }
+            pub const fn overflowing_neg(self) -> (Self, bool) { (self.wrapping_neg(), self.0 == $signed::MIN) }
+            pub const fn saturating_neg(self) -> Self { NonZero(self.0.saturating_neg()) }
+            pub const fn wrapping_neg(self) -> Self { NonZero(self.0.wrapping_neg()) }
+            pub const fn cast_unsigned(self) -> NonZero<$unsigned> { NonZero(self.0 as $unsigned) }
             pub const fn is_positive(self) -> bool { self.0 > 0 }
             pub const fn is_negative(self) -> bool { self.0 < 0 }
         }
@@ -85,6 +98,9 @@ macro_rules! pairs {
         impl NonZero<$unsigned> {
             pub const fn checked_add(self, rhs: $unsigned) -> Option<Self> { Self::wrap(self.0.checked_add(rhs)) }
             pub const fn saturating_add(self, rhs: $unsigned) -> Self { NonZero(self.0.saturating_add(rhs)) }
+            pub const fn cast_signed(self) -> NonZero<$signed> { NonZero(self.0 as $signed) }
+            pub const fn midpoint(self, rhs: Self) -> Self { NonZero(self.0.midpoint(rhs.0)) }
+            pub const fn checked_next_power_of_two(self) -> Option<Self> { Self::wrap(self.0.checked_next_power_of_two()) }
             pub const fn ilog2(self) -> u32 { self.0.ilog2() }
             pub const fn ilog10(self) -> u32 { self.0.ilog10() }
             pub const fn isqrt(self) -> Self { NonZero(self.0.isqrt()) }

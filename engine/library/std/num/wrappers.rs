@@ -155,8 +155,42 @@ impl<T: Integer> Saturating<T> {
     pub const fn leading_zeros(self) -> u32 { intrinsics::leading_zeros(self.0) }
     pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self.0) }
 
+    pub const fn swap_bytes(self) -> Self { Saturating(super::integer::reversed(self.0, false)) }
+    pub const fn to_be(self) -> Self { self.swap_bytes() }
+    pub const fn to_le(self) -> Self { self }
+    pub const fn from_be(value: Self) -> Self { value.swap_bytes() }
+    pub const fn from_le(value: Self) -> Self { value }
+
     pub const fn pow(self, exponent: u32) -> Self {
         let (power, overflowed) = super::integer::power(self.0, exponent, T::small(1));
         Saturating(if overflowed { limit(is_negative(self.0) && exponent & 1 == 1) } else { power })
     }
 }
+
+macro_rules! rotations {
+    ($($type:ty),*) => {$(
+        impl Saturating<$type> {
+            pub const fn rotate_left(self, bits: u32) -> Self { Saturating(self.0.rotate_left(bits)) }
+            pub const fn rotate_right(self, bits: u32) -> Self { Saturating(self.0.rotate_right(bits)) }
+        }
+    )*};
+}
+
+for_integers!(rotations);
+
+macro_rules! by_signedness {
+    ($($signed:ident $unsigned:ident,)*) => {$(
+        impl Saturating<$signed> {
+            pub const fn abs(self) -> Self { Saturating(self.0.saturating_abs()) }
+            pub const fn signum(self) -> Self { Saturating(self.0.signum()) }
+            pub const fn is_positive(self) -> bool { self.0 > 0 }
+            pub const fn is_negative(self) -> bool { self.0 < 0 }
+        }
+
+        impl Saturating<$unsigned> {
+            pub const fn is_power_of_two(self) -> bool { self.0.is_power_of_two() }
+        }
+    )*};
+}
+
+by_signedness!(i8 u8, i16 u16, i32 u32, i64 u64, i128 u128, isize usize,);

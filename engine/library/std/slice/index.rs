@@ -12,6 +12,8 @@ pub trait SliceIndex<T: ?Sized> {
 
     fn try_select(self, whole: &T) -> Option<&mut Self::Output>;
     fn select(self, whole: &T) -> &mut Self::Output;
+    /// Like `try_select`, but it may cut a text inside a character.
+    #[internal] fn try_select_bytes(self, whole: &T) -> Option<&mut Self::Output> where Self: Sized { self.try_select(whole) }
 }
 
 impl<T> SliceIndex<[T]> for usize {
@@ -92,6 +94,9 @@ macro_rules! index_ranges {
             type Output = str;
             fn try_select(self, whole: &str) -> Option<&mut str> { whole.try_select(self.limits(whole.len())) }
             fn select(self, whole: &str) -> &mut str { whole.select(self.limits(whole.len())) }
+            fn try_select_bytes(self, whole: &str) -> Option<&mut str> {
+                Some(crate::str::from_valid(try_select(self.limits(whole.len()), whole.as_bytes())?))
+            }
         }
     )*};
 }

@@ -1,5 +1,23 @@
 //! Slices: access to elements and parts, and changes in place.
 
+/// Declares each method, and its `_mut` form with the same body: the helpers below give unique references,
+/// which coerce to shared ones.
+macro_rules! with_mut_form {
+    (unsafe: $($methods:tt)*) => { with_mut_form! { [unsafe] $($methods)* } };
+    (fn $($methods:tt)*) => { with_mut_form! { [] fn $($methods)* } };
+    ([$($safety:tt)?]) => {};
+    (
+        [$($safety:tt)?]
+        fn $shared:ident, $unique:ident [$($generics:tt)*] ($this:ident $(, $name:ident: $type:ty)*)
+            -> $shared_result:ty, $unique_result:ty $body:block
+        $($rest:tt)*
+    ) => {
+        pub const $($safety)? fn $shared<$($generics)*>(&$this $(, $name: $type)*) -> $shared_result $body
+        pub const $($safety)? fn $unique<$($generics)*>(&mut $this $(, $name: $type)*) -> $unique_result $body
+        with_mut_form! { [$($safety)?] $($rest)* }
+    };
+}
+
 mod bytes;
 mod chunks;
 mod compare;
@@ -8,6 +26,7 @@ mod iter;
 pub(crate) mod owned;
 pub(crate) mod sort;
 mod split;
+mod unchecked;
 
 pub use self::bytes::EscapeAscii;
 pub use self::chunks::{
@@ -20,6 +39,7 @@ pub use self::split::{
     ChunkBy, ChunkByMut, RSplit, RSplitMut, RSplitN, RSplitNMut, Split, SplitInclusive, SplitInclusiveMut,
     SplitMut, SplitN, SplitNMut,
 };
+pub use self::unchecked::{from_raw_parts, from_raw_parts_mut};
 
 use crate::intrinsics::{
     copy, offset, panic, read, size_of, slice_from_parts, slice_len, wrapping_add, wrapping_sub, write,
@@ -52,18 +72,6 @@ pub(crate) const fn element<'a, T>(slice: &[T], index: usize) -> &'a mut T {
 
 const fn array_at<'a, T, const N: usize>(slice: &[T], start: usize) -> &'a mut [T; N] {
     &mut *(offset(slice as *const [T] as *const T, start) as *mut [T; N])
-}
-
-/// Declares each method, and its `_mut` form with the same body: the helpers above give unique references,
-/// which coerce to shared ones.
-macro_rules! with_mut_form {
-    ($(
-        fn $shared:ident, $unique:ident [$($generics:tt)*] ($this:ident $(, $name:ident: $type:ty)*)
-            -> $shared_result:ty, $unique_result:ty $body:block
-    )*) => {$(
-        pub const fn $shared<$($generics)*>(&$this $(, $name: $type)*) -> $shared_result $body
-        pub const fn $unique<$($generics)*>(&mut $this $(, $name: $type)*) -> $unique_result $body
-    )*};
 }
 
 impl<T> [T] {

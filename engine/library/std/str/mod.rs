@@ -4,6 +4,7 @@ mod chars;
 mod owned;
 pub(crate) mod pattern;
 mod split;
+mod unchecked;
 mod utf8;
 
 pub use self::chars::{Bytes, CharIndices, Chars, EncodeUtf16, EscapeDebug, EscapeDefault, EscapeUnicode};
@@ -11,6 +12,7 @@ pub use self::split::{
     Lines, MatchIndices, Matches, RMatchIndices, RMatches, RSplit, RSplitN, RSplitTerminator, Split,
     SplitAsciiWhitespace, SplitInclusive, SplitN, SplitTerminator, SplitWhitespace,
 };
+pub use self::unchecked::{from_boxed_utf8_unchecked, from_utf8_unchecked, from_utf8_unchecked_mut};
 pub use self::utf8::{Utf8Chunk, Utf8Chunks, Utf8Error, from_utf8, from_utf8_mut};
 
 use crate::cmp::Ordering;

@@ -48,6 +48,12 @@ impl String {
     pub const fn as_str(&self) -> &str { from_valid(self.bytes.as_slice()) }
     pub const fn as_mut_str(&mut self) -> &mut str { from_valid(self.bytes.as_slice()) }
     pub const fn as_bytes(&self) -> &[u8] { self.bytes.as_slice() }
+    pub const unsafe fn as_mut_vec(&mut self) -> &mut Vec<u8> { &mut self.bytes }
+    pub unsafe fn from_utf8_unchecked(bytes: Vec<u8>) -> String { String { bytes } }
+    pub fn into_raw_parts(self) -> (*mut u8, usize, usize) { self.bytes.into_raw_parts() }
+    pub unsafe fn from_raw_parts(first: *mut u8, len: usize, capacity: usize) -> String {
+        String { bytes: Vec::from_raw_parts(first, len, capacity) }
+    }
     pub const fn into_bytes(self) -> Vec<u8> { self.bytes }
     pub fn into_boxed_str(self) -> Box<str> { transmute(self.bytes.into_boxed_slice()) }
     pub fn leak<'a>(self) -> &'a mut str { from_valid(self.bytes.leak()) }

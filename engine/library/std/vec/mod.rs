@@ -13,6 +13,7 @@ use crate::intrinsics::{
     align_of, copy, drop_in_place, forget, offset, read, size_of, slice_from_parts, wrapping_add, wrapping_sub, write,
 };
 use crate::marker::PhantomData;
+use crate::mem::MaybeUninit;
 use crate::ops::{Deref, DerefMut, Index, IndexMut, Range, RangeBounds};
 use crate::slice::SliceIndex;
 use crate::slice::index::within;
@@ -75,12 +76,24 @@ impl<T> Vec<T> {
     }
     pub(crate) fn from_boxed(boxed: Box<[T]>) -> Self {
         let values: &mut [T] = &mut *Box::into_raw(boxed);
-        let mut vector = Self::new();
-        if size_of::<T>() != 0 {
-            vector.buffer = Buffer { address: values.as_mut_ptr() as *mut u8, capacity: values.len() };
-        }
-        vector.len = values.len();
-        vector
+        Self::from_raw_parts(values.as_mut_ptr(), values.len(), values.len())
+    }
+    pub unsafe fn from_raw_parts(first: *mut T, len: usize, capacity: usize) -> Self {
+        require!(len <= capacity, "the length given to `Vec::from_raw_parts` is above the capacity");
+        let capacity = if size_of::<T>() == 0 { usize::MAX } else { capacity };
+        Vec { buffer: Buffer { address: first as *mut u8, capacity }, len, owns: PhantomData }
+    }
+    pub fn into_raw_parts(mut self) -> (*mut T, usize, usize) {
+        let parts = (self.as_mut_ptr(), self.len, self.capacity());
+        forget(self);
+        parts
+    }
+    pub unsafe fn set_len(&mut self, len: usize) {
+        require!(len <= self.capacity(), "the length given to `Vec::set_len` is above the capacity");
+        self.len = len;
+    }
+    pub fn spare_capacity_mut(&mut self) -> &mut [MaybeUninit<T>] {
+        &mut *slice_from_parts(self.slot(self.len) as *const MaybeUninit<T>, wrapping_sub(self.capacity(), self.len))
     }
     pub(crate) const fn slot(&self, index: usize) -> *mut T {
         offset(self.buffer.address as *const T, index)

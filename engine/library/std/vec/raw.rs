@@ -76,12 +76,11 @@ impl Buffer {
     }
 }
 
-/// Refuses what no 64-bit machine could allocate. Anything less is tried, and may end the test.
+/// Refuses what no 64-bit machine could allocate.
 pub(crate) fn check_reservation(len: usize, additional: usize, size: usize) -> Result<(), TryReserveError> {
-    const ADDRESS_SPACE: usize = 1 << 47;
     match len.checked_add(additional) {
         Some(needed) if !is_too_large(needed, size) => {
-            if needed * size < ADDRESS_SPACE { Ok(()) } else { Err(TryReserveError::ALLOCATION) }
+            if needed * size < heap::ADDRESS_SPACE { Ok(()) } else { Err(TryReserveError::ALLOCATION) }
         }
         _ => Err(TryReserveError::OVERFLOW),
     }

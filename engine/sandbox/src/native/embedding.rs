@@ -13,6 +13,7 @@ macro_rules! embed {
                 store: Store<State>,
                 memory: Memory,
                 reset: TypedFunc<(), ()>,
+                store_counters: Option<TypedFunc<(), ()>>,
                 arm: TypedFunc<(i32, i64), ()>,
                 run: TypedFunc<u32, ()>,
                 fuel: Global,
@@ -51,6 +52,7 @@ macro_rules! embed {
                         stack: global(abi::STACK_EXPORT)?,
                         stack_pointer: global(abi::STACK_POINTER_EXPORT)?,
                         reset: instance.get_typed_func(&mut store, abi::RESET_EXPORT)?,
+                        store_counters: instance.get_typed_func(&mut store, abi::STORE_COUNTERS_EXPORT).ok(),
                         arm: instance.get_typed_func(&mut store, abi::ARM_EXPORT)?,
                         run: instance.get_typed_func(&mut store, abi::RUN_EXPORT)?,
                         store,
@@ -95,6 +97,13 @@ macro_rules! embed {
             impl super::Exports for Instance {
                 fn reset(&mut self) -> Result<(), HostError> {
                     Ok(self.reset.call(&mut self.store, ())?)
+                }
+
+                fn store_counters(&mut self) -> Result<(), HostError> {
+                    Ok(self
+                        .store_counters
+                        .as_ref()
+                        .map_or(Ok(()), |store| store.call(&mut self.store, ()))?)
                 }
 
                 fn arm(&mut self, mutant: i32, fuel: i64) -> Result<(), HostError> {

@@ -23,6 +23,8 @@ pub trait Instantiate: Send + Sync {
 
 pub trait Exports {
     fn reset(&mut self) -> Result<(), HostError>;
+    /// Does nothing if the module keeps its counters in memory.
+    fn store_counters(&mut self) -> Result<(), HostError>;
     fn arm(&mut self, mutant: i32, fuel: i64) -> Result<(), HostError>;
     fn run(&mut self, entry: u32, transcript: Transcript) -> (Exit, Transcript);
     fn fuel(&mut self) -> i64;

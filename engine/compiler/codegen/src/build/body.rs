@@ -18,6 +18,7 @@ impl Builder<'_, '_> {
         let (cleaned, program) = (self.instances.body_with_cleanups(def), self.instances.program);
         let body = cleaned.as_deref().unwrap_or(self.instances.body(def));
         self.args = args.clone();
+        self.checks_pointers = !def.is_std();
         let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
         let aliases = self.declare_locals(body, storage, is_mutable);
         if self.stops_at_missing_type(def) {
@@ -45,7 +46,7 @@ impl Builder<'_, '_> {
                     return;
                 }
                 self.location = has_own_locations.then_some(statement.span.start);
-                (self.zero_or_one, self.unwinds_register) = (None, None);
+                (self.zero_or_one, self.decided) = (None, None);
                 self.guarded_statement(statement, first, &aliases);
             }
             if self.instances.must_stop() {
@@ -55,16 +56,16 @@ impl Builder<'_, '_> {
             let terminator = decided.as_ref().unwrap_or(&block.terminator);
             terminator.successors().chain(body.cleanups(id)).for_each(|next| is_reached[next] = true);
             self.terminator(body, terminator, first, storage.is_some());
-            (self.zero_or_one, self.unwinds_register) = (None, None);
+            (self.zero_or_one, self.decided) = (None, None);
         }
     }
 
-    /// Decides a branch on `intrinsics::unwinds` at once, so that a program pays nothing for the other side.
+    /// Decides a branch on a fact such as `intrinsics::unwinds` at once, so that a program pays nothing for the other side.
     fn decided_jump(&mut self, terminator: &Terminator) -> Option<Terminator> {
-        let register = self.unwinds_register?;
+        let (register, holds) = self.decided?;
         let Terminator::If { condition, then, otherwise } = terminator else { return None };
         let condition = self.operand(condition);
-        let target = if self.instances.unwinds { then } else { otherwise };
+        let target = if holds { then } else { otherwise };
         (self.read_first(&condition) == register).then_some(Terminator::Goto(*target))
     }
 
@@ -130,7 +131,7 @@ impl Builder<'_, '_> {
     pub fn variable(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         match layout.metadata {
             Some(kind) => {
-                let metadata = Some(self.function.new_register(kind.piece().class()));
+                let metadata = Some(self.function.new_register(kind.class()));
                 Storage { metadata, ..Storage::at(layout, self.function.new_register(Class::I32)) }
             }
             None if needs_address => self.slot(layout),

@@ -20,7 +20,7 @@ use std::rc::Rc;
 pub fn passed_as(layout: &Layout) -> Vec<Class> {
     match &layout.pieces {
         Some(pieces) => pieces.iter().map(|piece| piece.class()).collect(),
-        None => [Class::I32].into_iter().chain(layout.metadata.map(|kind| kind.piece().class())).collect(),
+        None => [Class::I32].into_iter().chain(layout.metadata.map(|kind| kind.class())).collect(),
     }
 }
 
@@ -37,7 +37,7 @@ impl Builder<'_, '_> {
     pub fn parameter(&mut self, layout: Rc<Layout>, needs_address: bool) -> Storage {
         let Some(pieces) = &layout.pieces else {
             let base = self.function.new_parameter(Class::I32);
-            let metadata = layout.metadata.map(|kind| self.function.new_parameter(kind.piece().class()));
+            let metadata = layout.metadata.map(|kind| self.function.new_parameter(kind.class()));
             return Storage { metadata, ..Storage::at(layout, base) };
         };
         let first = self.function.registers.next_idx();
@@ -60,7 +60,10 @@ impl Builder<'_, '_> {
             return;
         }
         let values = self.pass(arguments, result);
-        self.finish_call(callee, &values, result);
+        let results: Values =
+            result.pieces().iter().map(|piece| self.function.new_register(piece.class())).collect();
+        self.push_call(callee, &results, &values);
+        self.receive(result, &results);
     }
 
     fn pass(&mut self, arguments: &[Storage], result: &Storage) -> Values {
@@ -76,11 +79,8 @@ impl Builder<'_, '_> {
         values
     }
 
-    fn finish_call(&mut self, callee: FunctionId, values: &[Value], result: &Storage) {
-        let results: Values =
-            result.pieces().iter().map(|piece| self.function.new_register(piece.class())).collect();
-        self.push_call(callee, &results, values);
-        if result.layout.is_uninhabited { self.diverge() } else { self.write(result, &results) }
+    fn receive(&mut self, result: &Storage, results: &[Value]) {
+        if result.layout.is_uninhabited { self.diverge() } else { self.write(result, results) }
     }
 
     /// Calls a function without a result.
@@ -112,12 +112,10 @@ impl Builder<'_, '_> {
         if let TyKind::FnDef(def, args) = callee.layout.ty.kind() {
             return self.call_item(*def, args, arguments, result);
         }
-        let mut values = self.pass(arguments, result);
-        let results = result.pieces().iter().map(|piece| piece.class()).collect();
-        let signature = self.instances.erased.signature(self.function.classes(&values), results);
-        values.push(self.read_first(callee));
-        let dispatcher = self.instances.id(Key::Indirect(signature));
-        self.finish_call(dispatcher, &values, result);
+        let (values, pointer) = (self.pass(arguments, result), self.read_first(callee));
+        let classes = result.pieces().iter().map(|piece| piece.class()).collect();
+        let results = self.call_pointer(pointer, values, classes);
+        self.receive(result, &results);
     }
 
     pub fn call_item(&mut self, def: DefId, args: &Tys, arguments: &[Storage], result: &Storage) {

@@ -12,7 +12,7 @@ use smallvec::smallvec;
 
 impl Builder<'_, '_> {
     pub fn convert(&mut self, target: &Storage, conversion: Conversion, source: &Storage) {
-        let scalar = |place: &Storage| place.layout.scalar().unwrap_or(Scalar::U32);
+        let scalar = |place: &Storage| place.layout.number();
         let values = match conversion {
             Conversion::Identity => return self.copy(target, source),
             Conversion::Unsize => return self.unsize(target, source),

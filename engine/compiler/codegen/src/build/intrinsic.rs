@@ -7,7 +7,7 @@ use crate::data::ALLOCATOR_STATE;
 use crate::layout::{Layout, Shape};
 use crate::lir::{Class, Op, Opcode, Value, Values};
 use crate::piece::{self, Piece};
-use mutarium_abi::module::function;
+use mutarium_abi::module::{function, global};
 use mutarium_abi::{BinaryOp, Ending, Scalar, probe};
 use mutarium_ir::signature::TraitRef;
 use mutarium_ir::{Lang, Ty, TyKind, mir};
@@ -52,6 +52,15 @@ impl Builder<'_, '_> {
                 let value = self.deref(&arguments[0]);
                 self.discriminant(&value, Scalar::I64)
             }
+            "slice_from_parts" => arguments.iter().map(|argument| self.read_first(argument)).collect(),
+            "wrapping_offset" => {
+                let (pointer, count) = (self.read_first(&arguments[0]), self.read_first(&arguments[1]));
+                let pointer = self.function.widen(pointer);
+                let bytes = self.function.binary_with(Scalar::U64, BinaryOp::Mul, count, layout.size.into());
+                let moved = self.function.binary(Scalar::U64, BinaryOp::Add, pointer, bytes);
+                self.convert_integer(&[moved], Scalar::U64, result.layout.number())
+            }
+            "metadata" => smallvec![self.read(&arguments[0]).get(1).copied().unwrap_or(Value::long(0))],
             "as_debug" => return self.as_debug(ty, &arguments[0], result),
             "debug_doubts" => {
                 let text = self.instances.layouts.oracle.debug_text(ty);
@@ -77,8 +86,23 @@ impl Builder<'_, '_> {
         self.write(result, &values);
     }
 
+    /// The pieces of all the arguments, with each pointer cut down to its address.
     fn read_all(&mut self, arguments: &[Storage]) -> Values {
-        arguments.iter().flat_map(|argument| self.read(argument)).collect()
+        let mut values = Values::new();
+        for argument in arguments {
+            let start = values.len();
+            values.extend(self.read(argument));
+            if let Shape::Pointer(_) = argument.layout.shape {
+                values[start] = self.function.shorten(values[start]);
+            }
+        }
+        values
+    }
+
+    /// Gives a fact that is the same all through the program. A branch that it rules out is never built.
+    fn decide(&mut self, result: &Storage, holds: bool) {
+        self.write(result, &[Value::word(holds.into())]);
+        self.decided = Some((self.read_first(result), holds));
     }
 
     /// The intrinsics that have no type parameter.
@@ -87,6 +111,10 @@ impl Builder<'_, '_> {
         if let Some(raise) = self.raising_function(name) {
             self.call_library(raise, &values, &[]);
             return self.diverge();
+        }
+        if name == "is_accessible" {
+            let is_accessible = self.is_accessible(values[0], values[1]);
+            return self.write(result, &[is_accessible]);
         }
         if let [_, .., len] = &mut values[..] {
             *len = self.function.compute(Op::Wrap, Class::I32, &[*len]);
@@ -108,11 +136,19 @@ impl Builder<'_, '_> {
                 let map = self.source_map();
                 return self.write(result, &map);
             }
-            "unwinds" => {
-                self.write(result, &[Value::word(self.instances.unwinds.into())]);
-                self.unwinds_register = Some(self.read_first(result));
-                return;
+            "unwinds" => return self.decide(result, self.instances.unwinds),
+            "uses_unsafe" => return self.decide(result, self.instances.uses_unsafe),
+            "has_global_allocator" => {
+                let program = self.instances.program;
+                return self
+                    .decide(result, program.crate_ids().any(|id| program.global_allocator(id).is_some()));
             }
+            "spend_debug_time" => {
+                let spent = self.function.compute(Op::GetGlobal(global::DEBUG_TIME), Class::I32, &[]);
+                let spent = self.function.binary(Scalar::U32, BinaryOp::Add, spent, values[0]);
+                return self.function.push(Op::SetGlobal(global::DEBUG_TIME), &[], &[spent]);
+            }
+            "invalid_access" => Ending::InvalidAccess,
             "unwind" => return self.unwind(),
             "end_by_panic" => return self.end_test(Ending::Panic, &values),
             "end_by_assertion" => return self.end_test(Ending::Assertion, &values),
@@ -144,7 +180,6 @@ impl Builder<'_, '_> {
                 let bytes = self.bytes_in(values[1], layout);
                 smallvec![self.function.binary(Scalar::U32, BinaryOp::Add, values[0], bytes)]
             }
-            ("slice_from_parts", _) => values,
             ("slice_len", _) => smallvec![values[1]],
             (_, Some(ty)) if ty.is_float() => smallvec![self.float_intrinsic(name, ty, &values)],
             (_, Some(ty)) => self.integer_intrinsic(name, ty, &values),
@@ -223,7 +258,9 @@ impl Builder<'_, '_> {
     fn transmute(&mut self, source: &Storage, result: &Storage) {
         let roomiest = if source.layout.size < result.layout.size { &result.layout } else { &source.layout };
         let bytes = self.slot(Rc::clone(roomiest));
-        if let (Shape::Pointer(None), Some(_)) = (&source.layout.shape, result.layout.scalar()) {
+        if let (Shape::Pointer(None), Some(_)) = (&source.layout.shape, result.layout.scalar())
+            && !self.instances.uses_unsafe
+        {
             // The unused half of the pointer becomes visible.
             self.write_piece(&bytes, Piece::new(4, Scalar::U32), Value::word(0));
         }

@@ -1,5 +1,6 @@
 //! Builds the low-level IR of one function, from its body or from its types.
 
+mod access;
 mod body;
 mod call;
 mod cast;
@@ -41,8 +42,10 @@ struct Builder<'i, 'p> {
     landings: Landings,
     /// The register into which the last statement put the index of one of two variants.
     zero_or_one: Option<Value>,
-    /// The register into which the last statement put whether panics unwind.
-    unwinds_register: Option<Value>,
+    /// The register into which the last statement put a fact about the whole program, and that fact.
+    decided: Option<(Value, bool)>,
+    /// The body is not the library's, whose functions check their own arguments.
+    checks_pointers: bool,
 }
 
 pub fn function(instances: &mut Instances, key: &Key) -> Function {
@@ -57,7 +60,8 @@ pub fn function(instances: &mut Instances, key: &Key) -> Function {
         landing: Landing::Caller,
         landings: Landings::default(),
         zero_or_one: None,
-        unwinds_register: None,
+        decided: None,
+        checks_pointers: false,
     };
     match key {
         Key::Run => builder.run(),

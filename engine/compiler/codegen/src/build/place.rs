@@ -1,12 +1,13 @@
 //! Places: where a typed value lies, and how it is read, written and taken apart.
 
 use super::Builder;
+use super::access::Purpose;
 use crate::erased::descriptor;
-use crate::layout::{ADDRESS, Field, Layout, Metadata, Shape};
+use crate::layout::{Field, Layout, Metadata, Shape};
 use crate::lir::{Class, FRAME_ALIGN, Op, Register, SlotSize, Value, Values};
 use crate::piece::{self, Piece};
 use mutarium_abi::{BinaryOp, Scalar};
-use mutarium_ir::{Mutability, Ty, mir};
+use mutarium_ir::{Mutability, Ty, TyKind, mir};
 use std::rc::Rc;
 
 /// Where the value of a `mir::Place` is kept: in registers, in the frame, or behind a pointer.
@@ -105,26 +106,35 @@ impl Builder<'_, '_> {
                 self.function.extract(register, whole, part)
             }
             Home::Memory { base, .. } => self.function.load(part.ty, *base, part.offset),
-            Home::Values(values) => values[usize::from(part.offset > 0)],
+            &Home::Values(values) => self.fitted(values[usize::from(part.offset > 0)], part),
         }
     }
 
     pub fn write_piece(&mut self, place: &Storage, piece: Piece, value: Value) {
-        let part = piece.moved_by(place.offset);
+        let (part, value) = (piece.moved_by(place.offset), self.fitted(value, piece));
         match place.home {
             Home::Registers { first, ref whole } => {
                 let (register, whole) = register_of(first, whole, part);
                 self.function.insert(register, whole, part, value);
             }
             Home::Memory { base, is_final } => {
-                self.function.push(
-                    Op::Store { ty: part.ty, offset: part.offset, is_final },
-                    &[],
-                    &[base, value],
-                );
+                let (ty, value) =
+                    if part.is_padded { (Scalar::U64, self.function.widen(value)) } else { (part.ty, value) };
+                self.function.push(Op::Store { ty, offset: part.offset, is_final }, &[], &[base, value]);
             }
             Home::Values(_) => panic!("a constant is assigned to"),
         }
+    }
+
+    /// An address may become a raw pointer of 64 bits.
+    fn fitted(&mut self, value: Value, piece: Piece) -> Value {
+        if piece.class() == Class::I64 { self.function.widen(value) } else { value }
+    }
+
+    /// The address in a pointer, or in a type that only wraps one.
+    pub fn read_address(&mut self, pointer: &Storage) -> Value {
+        let first = self.read_first(pointer);
+        self.function.shorten(first)
     }
 
     pub fn read(&mut self, place: &Storage) -> Values {
@@ -221,8 +231,8 @@ impl Builder<'_, '_> {
     /// What a reference, raw pointer or `Box` points to.
     pub fn deref(&mut self, pointer: &Storage) -> Storage {
         let layout = self.layout(&mir::Projection::Deref.ty(&pointer.layout.ty));
-        let base = self.read_piece(pointer, ADDRESS);
-        let metadata = layout.metadata.map(|metadata| self.read_piece(pointer, metadata.piece()));
+        let base = self.read_address(pointer);
+        let metadata = layout.metadata.map(|_| self.read_piece(pointer, pointer.pieces()[1]));
         Storage { metadata, ..Storage::at(layout, base) }
     }
 
@@ -297,7 +307,18 @@ impl Builder<'_, '_> {
     }
 
     pub fn place(&mut self, place: &mir::Place) -> Storage {
-        place.projection.iter().fold(self.locals[place.local].clone(), |base, step| self.project(&base, step))
+        self.place_for(place, Purpose::Access)
+    }
+
+    pub fn place_for(&mut self, place: &mir::Place, purpose: Purpose) -> Storage {
+        let mut base = self.locals[place.local].clone();
+        for (index, step) in place.projection.iter().enumerate() {
+            if self.checks_pointers && matches!(base.layout.ty.kind(), TyKind::Ptr(..)) {
+                self.check_dereference(&base, &place.projection[index + 1..], purpose);
+            }
+            base = self.project(&base, step);
+        }
+        base
     }
 
     fn project(&mut self, base: &Storage, step: &mir::Projection) -> Storage {

@@ -1,6 +1,7 @@
 //! Computes the value of an assignment.
 
 use super::Builder;
+use super::access::Purpose;
 use super::place::{Home, Storage};
 use crate::layout::{Shape, Tag};
 use crate::lir::{Class, Op, Value, Values};
@@ -27,7 +28,9 @@ impl Builder<'_, '_> {
                 return self.convert(target, *conversion, &source);
             }
             Rvalue::Borrow { place, .. } | Rvalue::RawBorrow(_, place) => {
-                let place = self.place(place);
+                let is_raw = matches!(value, Rvalue::RawBorrow(..));
+                let place =
+                    self.place_for(place, if is_raw { Purpose::RawPointer } else { Purpose::Reference });
                 self.pointer_to(&place)
             }
             Rvalue::Unary { op, operand, site } => self.unary(*op, operand, *site),
@@ -112,8 +115,7 @@ impl Builder<'_, '_> {
         let mut values = self.read(&left);
         let right = self.operand(right);
         values.extend(self.read(&right));
-        let scalar = |place: &Storage| place.layout.scalar().unwrap_or(Scalar::U32);
-        let ty = scalar(&left);
+        let ty = left.layout.number();
         let is_wide_pointer = matches!(left.layout.shape, Shape::Pointer(Some(_)));
         if matches!(op, BinaryOp::Eq | BinaryOp::Ne)
             && site.is_none()
@@ -138,7 +140,7 @@ impl Builder<'_, '_> {
         {
             values.swap(0, 1);
         }
-        self.checked(Operation::Binary { op, left: ty, right: scalar(&right) }, &values, site)
+        self.checked(Operation::Binary { op, left: ty, right: right.layout.number() }, &values, site)
     }
 
     fn checked(&mut self, operation: Operation, operands: &[Value], site: Option<SiteId>) -> Values {

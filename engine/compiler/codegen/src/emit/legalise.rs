@@ -2,10 +2,12 @@
 
 use super::signatures::{Counts, Signature};
 use crate::instances::FunctionId;
+use crate::instances::Instances;
 use crate::lir::{Class, ENTRY, Function, Instruction, Op, Value, Values};
 use crate::{optimise, piece};
 use mutarium_abi::module::global;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// A longer copy is left to `memory.copy`, which is a call into the host.
 const LONGEST_INLINE_COPY: i64 = 40;
@@ -15,7 +17,7 @@ pub struct Carriers {
     /// Of each global from [`global::HIGH_HALF`] on.
     pub classes: Vec<Class>,
     /// One among them that has another job.
-    reserved: Option<u32>,
+    reserved: Range<u32>,
 }
 
 /// The values that a function's wasm type has room for, and the other values, each with the global that carries it.
@@ -25,15 +27,23 @@ struct Split {
 }
 
 impl Carriers {
-    pub fn new(unwinds: bool) -> Carriers {
-        let reserved = unwinds.then_some(global::UNWINDING);
-        Carriers { classes: [Class::I64].into_iter().chain(reserved.map(|_| Class::I32)).collect(), reserved }
+    pub fn new(instances: &Instances) -> Carriers {
+        let end = match (instances.uses_unsafe, instances.unwinds) {
+            (true, _) => global::DEBUG_TIME + 1,
+            (false, true) => global::UNWINDING + 1,
+            (false, false) => global::UNWINDING,
+        };
+        let reserved = global::UNWINDING..end;
+        Carriers {
+            classes: [Class::I64].into_iter().chain(reserved.clone().map(|_| Class::I32)).collect(),
+            reserved,
+        }
     }
 
     fn index(&mut self, class: Class, nth: u32) -> u32 {
         let existing = (global::HIGH_HALF..)
             .zip(&self.classes)
-            .filter(|&(index, &own)| own == class && Some(index) != self.reserved)
+            .filter(|&(index, &own)| own == class && !self.reserved.contains(&index))
             .nth(nth as usize)
             .map(|(index, _)| index);
         existing.unwrap_or_else(|| {

@@ -48,12 +48,12 @@ pub struct Linker<'p> {
 
 /// Fills in the rest of the description.
 pub fn module(mut instances: Instances, reach: Reach, mut description: Description) -> DescribedModule {
-    description.marks = instances.data.reserve(description.sites.mark_count() as u32, 1);
-    description.heap_base = instances.data.end().next_multiple_of(runtime::HEAP_ALIGN);
+    description.marks = instances.data.reserve(description.sites.mark_count().next_multiple_of(8) as u32, 1);
+    description.heap_base = instances.data.end().next_multiple_of(abi::HEAP_ALIGN);
     description.first_unreached = abi::function::RUN + reach.reached.len() as u32;
     let (order, entries, placements) = (Vec::new(), index_vec![None; instances.count()], Vec::new());
     let types = choose_types(&instances, &reach);
-    let carriers = Carriers::new(instances.unwinds);
+    let carriers = Carriers::new(&instances);
     let mut linker =
         Linker { instances, order, entries, types, carriers, placements, debug_frames: BTreeMap::new() };
     let code = linker.code(&[reach.reached, reach.unreached].concat(), description.heap_base);
@@ -121,7 +121,8 @@ impl Linker<'_> {
     fn landmarks(&self) -> Landmarks {
         let [allocate, reallocate, free] = self.instances.allocator.map(|def| {
             let id = self.order.iter().find(|&&id| self.instances.key(id).def() == Some(def));
-            id.filter(|&&id| self.instances.built(id).is_some()).map(|&id| self.index(id))
+            id.filter(|&&id| self.instances.built(id).is_some() && !self.instances.uses_unsafe)
+                .map(|&id| self.index(id))
         });
         let unwinds_to_the_end = self.instances.unwinds && !self.instances.catches;
         Landmarks {
@@ -129,6 +130,7 @@ impl Linker<'_> {
             reallocate,
             free,
             unwinds_to_the_end,
+            uses_unsafe: self.instances.uses_unsafe,
             debug_time: Some(crate::data::DEBUG_TIME),
         }
     }

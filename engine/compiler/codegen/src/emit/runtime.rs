@@ -2,10 +2,9 @@
 
 use crate::data::{ALLOCATOR_STATE, ALLOCATOR_STATE_BYTES};
 use mutarium_abi::Ending;
-use mutarium_abi::module::{MEMORY_BYTES, PAGE_BYTES, STACK_BYTES, function, global};
+use mutarium_abi::module::{HEAP_ALIGN, MEMORY_BYTES, PAGE_BYTES, STACK_BYTES, function, global};
 use wasm_encoder::{BlockType, Function, InstructionSink, ValType};
 
-pub const HEAP_ALIGN: u32 = 16;
 /// Memory grows by this much more than is needed, since each growth is a system call.
 pub const SPARE_PAGES: u32 = 16;
 

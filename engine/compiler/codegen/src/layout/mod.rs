@@ -1,11 +1,13 @@
 //! Where the bytes of each type lie. Sizes are those of rustc on a 64-bit machine.
 //!
 //! A pointer takes eight bytes, of which the first four are the address. A wide pointer is followed by a
-//! length, or by the address of its type's descriptor.
+//! length, or by the address of its type's descriptor. Safe code cannot see the other four bytes, so they are never
+//! written. In a program that uses unsafe code they are zero, and a raw pointer may use them.
 
 mod enums;
 mod fields;
 
+use crate::lir::Class;
 use crate::piece::{self, Piece};
 use fields::{Extent, Rules};
 use mutarium_abi::Scalar;
@@ -17,8 +19,6 @@ use std::rc::Rc;
 /// A value with more pieces stays in memory, and is passed by its address.
 const MOST_PIECES: usize = 5;
 const POINTER_BYTES: u32 = 8;
-
-pub const ADDRESS: Piece = Piece { offset: 0, ty: Scalar::U32 };
 
 #[derive(Debug)]
 pub struct Layout {
@@ -128,8 +128,8 @@ impl Niche {
 }
 
 impl Metadata {
-    pub fn piece(self) -> Piece {
-        Piece { offset: POINTER_BYTES, ty: if self == Metadata::Length { Scalar::U64 } else { Scalar::U32 } }
+    pub fn class(self) -> Class {
+        if self == Metadata::Length { Class::I64 } else { Class::I32 }
     }
 }
 
@@ -151,6 +151,14 @@ impl Layout {
 
     pub fn scalar(&self) -> Option<Scalar> {
         if let Shape::Scalar(scalar) = self.shape { Some(scalar) } else { None }
+    }
+
+    /// The type in which a number or a pointer is converted and compared.
+    pub fn number(&self) -> Scalar {
+        match (&self.shape, self.pieces.as_deref()) {
+            (Shape::Pointer(_), Some([address, ..])) => address.ty,
+            _ => self.scalar().unwrap_or(Scalar::U32),
+        }
     }
 
     pub fn variants(&self) -> &[Vec<Field>] {
@@ -227,9 +235,8 @@ impl<'p> Layouts<'p> {
             TyKind::Int(int) => scalar(ty, integer_scalar(*int), None),
             TyKind::Float(FloatTy::F32) => scalar(ty, Scalar::F32, None),
             TyKind::Float(FloatTy::F64) => scalar(ty, Scalar::F64, None),
-            TyKind::Ref(_, _, target) => pointer(ty, self.metadata(target), true),
-            TyKind::Ptr(_, target) => pointer(ty, self.metadata(target), false),
-            TyKind::FnPtr(..) => pointer(ty, None, true),
+            TyKind::Ref(_, _, target) | TyKind::Ptr(_, target) => self.pointer(ty, Some(target)),
+            TyKind::FnPtr(..) => self.pointer(ty, None),
             TyKind::Str => self.sequence(ty, &Ty::int(IntTy::U8), None),
             TyKind::Slice(element) => self.sequence(ty, element, None),
             TyKind::Array(element, length) => self.sequence(ty, element, Some(const_bits(length))),
@@ -265,6 +272,25 @@ impl<'p> Layouts<'p> {
                 }
                 self.record(ty, Vec::new(), Rules::FREE)
             }
+        }
+    }
+
+    /// A function pointer has no target.
+    fn pointer(&mut self, ty: &Ty, target: Option<&Ty>) -> Layout {
+        let metadata = target.and_then(|target| self.metadata(target));
+        let is_raw = matches!(ty.kind(), TyKind::Ptr(..));
+        let address = Piece { offset: 0, ty: Scalar::U32, is_padded: self.oracle.program.uses_unsafe.get() };
+        let number = Piece::new(0, Scalar::U64);
+        let mut pieces = vec![if is_raw && address.is_padded { number } else { address }];
+        pieces.extend(
+            metadata
+                .map(|kind| if kind == Metadata::Length { number } else { address }.moved_by(POINTER_BYTES)),
+        );
+        let size = POINTER_BYTES * pieces.len() as u32;
+        Layout {
+            pieces: Some(pieces),
+            niche: (!is_raw).then(|| Niche::zero(address, POINTER_BYTES)),
+            ..Layout::new(ty, size, POINTER_BYTES, Shape::Pointer(metadata))
         }
     }
 
@@ -430,16 +456,6 @@ fn scalar(ty: &Ty, scalar: Scalar, greatest: Option<u64>) -> Layout {
         pieces: Some(if size == 16 { vec![piece, piece.moved_by(8)] } else { vec![piece] }),
         niche: greatest.map(|greatest| Niche::above(piece, greatest)),
         ..Layout::new(ty, size, size, Shape::Scalar(scalar))
-    }
-}
-
-fn pointer(ty: &Ty, metadata: Option<Metadata>, is_never_null: bool) -> Layout {
-    let pieces: Vec<Piece> = [ADDRESS].into_iter().chain(metadata.map(Metadata::piece)).collect();
-    let size = POINTER_BYTES * pieces.len() as u32;
-    Layout {
-        pieces: Some(pieces),
-        niche: is_never_null.then(|| Niche::zero(ADDRESS, POINTER_BYTES)),
-        ..Layout::new(ty, size, POINTER_BYTES, Shape::Pointer(metadata))
     }
 }
 

@@ -133,7 +133,9 @@ impl Propagator<'_> {
                 Op::Binary(Scalar::U32, BinaryOp::Add),
                 &[base @ Value::Register(_), Value::Constant(_, addend @ 1..LARGEST_OFFSET)],
             ) => Some((base, Relation::Plus(addend as u32))),
-            (Op::Extend { .. }, &[value @ Value::Register(_)]) => Some((value, Relation::Extended)),
+            (Op::Extend { .. }, &[value @ (Value::Register(_) | Value::Slot(..))]) => {
+                Some((value, Relation::Extended))
+            }
             (op, _) => fold(op, arguments).map(|value| (value, Relation::Same)),
         };
         if let Some((value, Relation::Same)) = follows {

@@ -2,7 +2,7 @@
 
 use super::{Batch, Header, Outline, signature_start};
 use crate::{Front, extent};
-use mutarium_ir::{Abi, DefId, DefKind, Diagnostic};
+use mutarium_ir::{Abi, DefId, DefKind, Diagnostic, Span};
 use syn::ForeignItem;
 
 impl<'a> Front<'a> {
@@ -84,6 +84,15 @@ impl<'a> Front<'a> {
             }
             ForeignItem::Type(_) => self.unstable(header.span, "extern types"),
             _ => self.unnumbered(header.span, "expected a function without a body, or a static"),
+        }
+    }
+
+    pub(super) fn note_global_allocator(&mut self, allocator: DefId, span: Span) {
+        let root = self.root();
+        if let DefKind::Module(module) = &mut self.program.def_mut(root).kind
+            && module.global_allocator.replace(allocator).is_some()
+        {
+            self.unnumbered(span, "cannot define multiple global allocators");
         }
     }
 

@@ -313,6 +313,9 @@ impl<'a> Front<'a> {
             Item::Static(item) => {
                 let is_mutable = matches!(item.mutability, syn::StaticMutability::Mut(_));
                 let def = self.define(&item.ident, DefKind::Static { is_mutable }, &header);
+                if header.attributes.has(Flag::GlobalAllocator) {
+                    self.note_global_allocator(def, span);
+                }
                 self.queue(def, Syntax::Value(&item.ty, Some(&item.expr)), &header, batch);
             }
             Item::Struct(item) => self.collect_struct(item, header, batch),

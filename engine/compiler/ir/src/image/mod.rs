@@ -51,6 +51,7 @@ pub(crate) struct Tables {
     /// Where the crates that the records mention are in this program. `std` is in the same place in all.
     crates: Option<Rc<[CrateId]>>,
     observes_unwinding: bool,
+    uses_unsafe: bool,
     has_gaps: bool,
     /// Why each definition that is left out has no code, by its position.
     gaps: FxHashMap<u32, String>,
@@ -75,6 +76,7 @@ struct Contents<'a> {
     lang: Vec<DefId>,
     missing: &'a str,
     observes_unwinding: bool,
+    uses_unsafe: bool,
     has_gaps: bool,
     gaps: Vec<(u32, String)>,
     integers: &'a [u8],
@@ -120,6 +122,8 @@ pub struct Extras<'a> {
     pub parts: &'a [PartPlan<'a>],
     /// The crate has code that can tell whether panics unwind.
     pub observes_unwinding: bool,
+    /// The crate has raw pointers or unsafe code.
+    pub uses_unsafe: bool,
 }
 
 impl Library {
@@ -163,6 +167,7 @@ impl Library {
             missing: image.missing.into(),
             crates,
             observes_unwinding: image.observes_unwinding,
+            uses_unsafe: image.uses_unsafe,
             has_gaps: image.has_gaps,
             gaps: image.gaps.into_iter().collect(),
             integers: bytes.slice_ref(image.integers),
@@ -218,6 +223,7 @@ impl Library {
             lang: if id == CrateId::STD { program.lang_items.clone() } else { Vec::new() },
             missing: extras.missing,
             observes_unwinding: extras.observes_unwinding,
+            uses_unsafe: extras.uses_unsafe,
             has_gaps: program.is_partial(),
             gaps: gaps.collect(),
             integers: &integers,
@@ -231,6 +237,10 @@ impl Library {
 
     pub fn observes_unwinding(&self) -> bool {
         self.0.observes_unwinding
+    }
+
+    pub fn uses_unsafe(&self) -> bool {
+        self.0.uses_unsafe
     }
 
     pub(crate) fn has_gaps(&self) -> bool {

@@ -36,8 +36,9 @@ impl Machine<'_> {
                 };
                 run(1)?.write(run(0)?.read()?).map(|()| Data::UNIT)?
             }
-            "offset" if count(1)? == 0 => input(0)?,
-            "offset" => Data::Pointer(pointer(0)?.with_length(0).part(count(1)?)),
+            "uses_unsafe" => Data::Scalar(0),
+            "offset" | "wrapping_offset" if count(1)? == 0 => input(0)?,
+            "offset" | "wrapping_offset" => Data::Pointer(pointer(0)?.with_length(0).part(count(1)?)),
             "slice_from_parts" if count(1)? == 0 => Data::Pointer(Pointer::to_new(Data::UNIT).into_slice()?),
             "slice_from_parts" => Data::Pointer(pointer(0)?.with_length(count(1)?)),
             "slice_len" => Data::Scalar(pointer(0)?.length()? as u128),

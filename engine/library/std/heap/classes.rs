@@ -1,4 +1,4 @@
-//! The allocator. Sizes are rounded up to a class, and each class keeps a list of freed blocks.
+//! The allocator proper. Sizes are rounded up to a class, and each class keeps a list of freed blocks.
 //!
 //! Up to 512 bytes the classes are 16 bytes apart. Above that there are four for each doubling.
 //!

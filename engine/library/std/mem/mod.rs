@@ -1,5 +1,10 @@
 //! Sizes of types, and moving values out from behind references.
 
+mod maybe_uninit;
+
+pub use self::maybe_uninit::MaybeUninit;
+pub use crate::__offset_of as offset_of;
+
 use crate::fmt;
 use crate::hash::{Hash, Hasher};
 use crate::intrinsics;
@@ -10,6 +15,8 @@ pub const fn size_of<T>() -> usize { intrinsics::size_of::<T>() }
 pub const fn align_of<T>() -> usize { intrinsics::align_of::<T>() }
 pub const fn size_of_val<T: ?Sized>(value: &T) -> usize { intrinsics::size_of_val::<T>(value) }
 pub const fn align_of_val<T: ?Sized>(value: &T) -> usize { intrinsics::align_of_val::<T>(value) }
+pub fn min_align_of<T>() -> usize { align_of::<T>() }
+pub fn min_align_of_val<T: ?Sized>(value: &T) -> usize { align_of_val(value) }
 pub const fn needs_drop<T: ?Sized>() -> bool { intrinsics::needs_drop::<T>() }
 pub const fn forget<T>(value: T) { intrinsics::forget(value) }
 pub fn drop<T>(_value: T) {}
@@ -27,22 +34,57 @@ pub const fn swap<T>(left: &mut T, right: &mut T) {
     intrinsics::write::<T>(right, held);
 }
 
+#[intrinsic] pub const unsafe fn transmute<Src, Dst>(source: Src) -> Dst;
+
+pub const unsafe fn transmute_copy<Src, Dst>(source: &Src) -> Dst {
+    if size_of::<Dst>() > size_of::<Src>() {
+        intrinsics::panic("cannot transmute_copy if Dst is larger than Src")
+    }
+    intrinsics::read(source as *const Src as *const Dst)
+}
+
+pub const unsafe fn zeroed<T>() -> T { MaybeUninit::zeroed().assume_init() }
+
+/// Rust fills the value with ones, so that old code which reads it does less harm.
+pub unsafe fn uninitialized<T>() -> T { MaybeUninit::filled(1).assume_init() }
+
+#[macro_export]
+macro_rules! __offset_of {
+    ($container:ty, $($field:tt).+ $(,)?) => {
+        $crate::mem::address_of_field({
+            let start = $crate::mem::at_zero::<$container>();
+            unsafe { &raw const (*start).$($field).+ }
+        })
+    };
+}
+
+#[internal]
+pub const fn at_zero<T: ?Sized>() -> *const T { zeroed() }
+
+#[internal]
+pub const fn address_of_field<T>(field: *const T) -> usize { field as usize }
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ManuallyDrop<T> {
+pub struct ManuallyDrop<T: ?Sized> {
     pub(crate) value: T,
 }
 
 impl<T> ManuallyDrop<T> {
     pub const fn new(value: T) -> Self { ManuallyDrop { value } }
     pub const fn into_inner(slot: Self) -> T { intrinsics::read::<T>(&slot.value) }
+    pub unsafe fn take(slot: &mut Self) -> T { intrinsics::read::<T>(&slot.value) }
 }
 
-impl<T> Deref for ManuallyDrop<T> {
+impl<T: ?Sized> ManuallyDrop<T> {
+    pub unsafe fn drop(slot: &mut Self) { intrinsics::drop_in_place::<T>(&mut slot.value) }
+}
+
+impl<T: ?Sized> Deref for ManuallyDrop<T> {
     type Target = T;
     fn deref(&self) -> &T { &self.value }
 }
 
-impl<T> DerefMut for ManuallyDrop<T> {
+impl<T: ?Sized> DerefMut for ManuallyDrop<T> {
     fn deref_mut(&mut self) -> &mut T { &mut self.value }
 }
 
