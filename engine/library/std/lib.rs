@@ -9,6 +9,7 @@ mod boilerplate;
 #[internal] pub mod intrinsics;
 #[internal] pub mod rt;
 
+mod awaiting;
 mod boolean;
 mod debug_time;
 mod function_pointer;

@@ -262,3 +262,9 @@ pub fn alternatives(patterns: Vec<String>) -> String {
 
 /// Stands where an error has been reported.
 pub const ERROR: &str = "{error}";
+
+/// The parameters that the block of an `async` function or closure takes over: `(name = value, …)`.
+pub fn moved_in(bindings: impl Iterator<Item = (String, Code)>) -> String {
+    let bindings = list(bindings.map(|(pattern, value)| format!("{pattern} = {value}")));
+    if bindings.is_empty() { bindings } else { format!("({bindings})") }
+}

@@ -116,6 +116,7 @@ impl Printer<'_> {
                 let targets = cases.chain([format!("otherwise: {}", block(*otherwise))]);
                 format!("switch {} -> {}", self.operand(value), code::array(targets))
             }
+            Terminator::Suspend(target) => format!("suspend -> {}", block(*target)),
             Terminator::Return => "return".into(),
             Terminator::Unreachable => "unreachable".into(),
             Terminator::Resume => "resume".into(),

@@ -65,7 +65,9 @@ impl<'p> Names<'p> {
     fn segment(&self, def: DefId) -> String {
         let number = self.positions.get(&def).map_or(String::new(), |position| format!("#{position}"));
         match self.program.def(def) {
-            declared if matches!(declared.kind, DefKind::Closure) => format!("{{closure{number}}}"),
+            declared if matches!(declared.kind, DefKind::Closure) => {
+                declared.name.replace('}', &format!("{number}}}"))
+            }
             declared if matches!(declared.kind, DefKind::AnonConst(_)) => format!("{{constant{number}}}"),
             declared => declared.name.to_string(),
         }

@@ -5,6 +5,7 @@
 use crate::code::{self, Code, after, list};
 use crate::literal::literal;
 use crate::names::{Names, Variables};
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::typed::{
     Body, Capture, CaptureStep, ClosureKind, ExprId, ExprKind, PatternId, PatternKind, Statement,
     StatementKind,
@@ -75,6 +76,7 @@ impl Printer<'_> {
                 Code::atom(format!("never_to::<{}>", self.ty(ty))).call([expr(value)])
             }
             ExprKind::Closure(def) => self.closure(*def),
+            ExprKind::Await(future) => expr(future).then(".await"),
             ExprKind::Block(block) => {
                 let statements = block.statements.iter().map(|statement| self.statement(statement));
                 Code::block(block.label, statements, optional(&block.tail))
@@ -118,6 +120,12 @@ impl Printer<'_> {
         };
         let captures = code::array(closure.captures.iter().map(|capture| self.capture(capture)));
         let (params, output) = (self.params(&closure.params), self.ty(&closure.ty.output));
+        if closure.ty.flavor == ClosureFlavor::AsyncBlock {
+            let params = closure.params.iter().map(|&param| self.params(&[param]));
+            let bindings = code::moved_in(params.zip(closure.arguments.iter().map(|&it| self.expr(it))));
+            let body = self.expr(closure.body).into_block();
+            return Code::atom(format!("async{captures}{bindings} -> {output} {body}"));
+        }
         Code::open(format!(
             "{kind}{captures} |{params}| -> {output} {}",
             self.expr(closure.body).into_block()

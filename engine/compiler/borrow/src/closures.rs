@@ -50,9 +50,14 @@ pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {
 pub fn check_annotated(function: &Function, def: DefId, regions: &Regions, requirements: &[Requirement]) {
     let captured = regions.locals[Local::new(1)].variables();
     let first_input = 1 + captured.iter().filter(|variable| regions.interface.contains(variable)).count();
+    // The future of an `async` closure holds the arguments.
+    let may_return = function.is(hir::ClosureFlavor::AsyncClosure);
     let mut leaks = requirements
         .iter()
-        .filter(|needed| needed.longer >= first_input && (needed.is_returned || needed.shorter < first_input))
+        .filter(|needed| {
+            needed.longer >= first_input
+                && (needed.is_returned && !may_return || needed.shorter < first_input)
+        })
         .peekable();
     if leaks.peek().is_none() || !function.syntax.named_closures.contains(&def) {
         return;

@@ -166,12 +166,16 @@ impl Conflict<'_> {
         };
         let error = match (name, capture, keeper) {
             (Some(name), Some(capture), _) if leaves => {
+                let (what, keyword) = match function.makes_async_block(self.loan.point) {
+                    true => ("async block", "after `async`, so that the block"),
+                    false => ("closure", "before the closure, so that it"),
+                };
                 let message = format!(
-                    "closure may outlive the current function, but it borrows {name}, which is owned by the current function"
+                    "{what} may outlive the current function, but it borrows {name}, which is owned by the current function"
                 );
                 Diagnostic::error("E0373", borrowed_at, message)
                     .label(capture.span, format!("{name} is borrowed here"))
-                    .help("write `move` before the closure, so that it owns what it uses")
+                    .help(format!("write `move` {keyword} owns what it uses"))
             }
             (name, _, Keeper::Returned(point)) => {
                 let span = function.whole_span(point);

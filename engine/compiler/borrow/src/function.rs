@@ -2,6 +2,7 @@
 
 use crate::syntax::Syntax;
 use index_vec::{IndexVec, index_vec};
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::mir::{BlockId, Body, Operand, Place, Projection, Statement, StatementKind, Terminator};
 use mutarium_ir::typed::{self, Closure};
 use mutarium_ir::{DefId, Program, Span, Ty};
@@ -77,6 +78,10 @@ impl<'a> Function<'a> {
             starts,
             entries,
         }
+    }
+
+    pub fn is(&self, flavor: ClosureFlavor) -> bool {
+        self.closure.is_some_and(|closure| closure.ty.flavor == flavor)
     }
 
     pub fn point_count(&self) -> usize {

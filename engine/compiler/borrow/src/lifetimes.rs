@@ -2,6 +2,7 @@
 
 use crate::function::{Function, Point};
 use crate::regions::{Reach, Regions, STATIC, Universal, Variable};
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::mir::{Local, RETURN, Rvalue, StatementKind};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::ClosureKind;
@@ -14,6 +15,9 @@ pub fn check(function: &Function, regions: &Regions) {
     for (longer, kind) in
         universals.filter(|(_, kind)| matches!(kind, Universal::Declared(_) | Universal::Call))
     {
+        if kind == Universal::Call && function.is(ClosureFlavor::AsyncClosure) {
+            continue;
+        }
         let reach = regions.reach(longer);
         let mut needed =
             reach.variables[1..].iter().filter(|variable| regions.universals.contains_key(variable));

@@ -95,6 +95,11 @@ impl<'a> Function<'a> {
         })
     }
 
+    pub fn makes_async_block(&self, point: Point) -> bool {
+        let mut closures = self.typed.closures.iter();
+        closures.any(|(&def, closure)| closure.span == self.span(point) && self.program.is_async_block(def))
+    }
+
     /// The span of a statement's whole expression. The statement's own starts at the name of a method that it calls,
     /// and covers all of a block whose value it passes on.
     pub fn whole_span(&self, point: Point) -> Span {

@@ -136,7 +136,7 @@ impl<'p> Instances<'p> {
             sources,
             unwinds: program.unwinds.get(),
             uses_unsafe: program.uses_unsafe.get(),
-            layouts: Layouts::new(Oracle::monomorphic(program)),
+            layouts: Layouts::new(Oracle::monomorphic(program), mutated),
             data: Data::default(),
             erased: Erased::default(),
             constants: program.source_defs().filter(is_constant).map(|def| (def, Tys::default())).collect(),

@@ -116,6 +116,7 @@ pub fn check(program: &mut Program) {
             program.blaming(def, || mutarium_lower::check_constant(program, def));
         }
     }
+    mutarium_types::check_futures(program, mutarium_lower::held_types);
     partial::set_failed_examples_aside(program);
     mutarium_types::check_instances_end(program);
     crate::statics::warn_if_shared(program);

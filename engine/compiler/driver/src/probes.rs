@@ -33,7 +33,8 @@ pub fn add(program: &Program, bodies: &mut Bodies, table: &SiteTable, sites: &[u
         sites.iter().filter_map(|&site| table.sites[site as usize].function).collect();
     functions.dedup();
     for (&def, body) in bodies {
-        let is_function = matches!(program.def(def).kind, DefKind::Function(_));
+        // The calls of an `async` function do not nest, and all that they return is a future.
+        let is_function = matches!(&program.def(def).kind, DefKind::Function(function) if !function.is_async);
         let range = |function: u32| &table.functions[function as usize].range;
         let name = program.def(def).span.start;
         let innermost = (0..table.functions.len() as u32).filter(|&function| range(function).contains(&name));

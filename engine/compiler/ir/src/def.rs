@@ -81,7 +81,7 @@ pub enum DefKind {
         is_mutable: bool,
     },
     Macro(Macro),
-    /// Its parent is the function or constant whose body holds it, however deeply it is nested.
+    /// A closure or an `async` block. Its parent is the function or constant whose body holds it, however deeply it is nested.
     Closure,
     /// An `impl Trait` in a return type. Its parent is the function.
     Opaque,
@@ -161,6 +161,8 @@ pub struct Function {
     pub has_self: bool,
     pub has_body: bool,
     pub is_const: bool,
+    /// Its signature returns an `impl Future`, and its body is one `async` block.
+    pub is_async: bool,
     pub header: FnHeader,
     /// It is declared in an `extern` block.
     pub is_foreign: bool,

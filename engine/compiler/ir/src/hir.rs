@@ -335,6 +335,10 @@ pub enum ExprKind {
     },
     Cast(ExprId, Box<Type>),
     Closure(Box<Closure>),
+    Await {
+        future: ExprId,
+        keyword: Span,
+    },
     Block(Block),
     /// `const { … }`
     ConstBlock(ExprId),
@@ -409,10 +413,22 @@ pub struct MethodCall {
 #[derive(Debug)]
 pub struct Closure {
     pub def: DefId,
+    pub flavor: ClosureFlavor,
     pub is_move: bool,
     pub params: Vec<(PatternId, Option<Type>)>,
+    /// For the block of an `async` function or closure, the variable that it moves into each of its `params`.
+    pub arguments: Vec<ExprId>,
     pub output: Option<Type>,
     pub body: ExprId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum ClosureFlavor {
+    Plain,
+    /// Its body is an `async` block, which may borrow from the closure itself.
+    AsyncClosure,
+    /// It captures as a closure that is called once does, but is polled and not called.
+    AsyncBlock,
 }
 
 #[derive(Debug)]

@@ -1,7 +1,10 @@
 //! Finds the way among definitions: parents, members, generic parameters and the items that the compiler knows.
 
+use crate::TyKind;
 use crate::def::{Adt, Variant, Visibility};
+use crate::hir::ClosureFlavor;
 use crate::impls::{ImplGroup, TypeKey};
+use crate::signature::Predicate;
 use crate::{CrateId, DefId, DefKind, Lang, Program, Ty, Tys};
 
 impl Program {
@@ -96,6 +99,37 @@ impl Program {
     /// Whether it is `Fn`, `FnMut` or `FnOnce`.
     pub fn is_call_trait(&self, def: DefId) -> bool {
         def == self.lang(Lang::Fn) || def == self.lang(Lang::FnMut) || def == self.lang(Lang::FnOnce)
+    }
+
+    /// Whether it is one of the call traits or their `async` forms, which are written as in `Fn(A) -> B`.
+    pub fn takes_parentheses(&self, def: DefId) -> bool {
+        self.is_call_trait(def)
+            || [Lang::AsyncFn, Lang::AsyncFnMut, Lang::AsyncFnOnce].iter().any(|&item| self.lang(item) == def)
+    }
+
+    pub fn is_async_function(&self, def: DefId) -> bool {
+        matches!(&self.def(def).kind, DefKind::Function(function) if function.is_async)
+    }
+
+    /// The body that holds the definition must have its types.
+    pub fn is_async_block(&self, def: DefId) -> bool {
+        matches!(self.def(def).kind, DefKind::Closure)
+            && self.closure_type(def).is_some_and(|closure| closure.flavor == ClosureFlavor::AsyncBlock)
+    }
+
+    /// The type after a function's `->`, which for an `async` function is not the one in its signature.
+    pub fn written_output(&self, function: DefId) -> Ty {
+        let output = self.signature(function).ty();
+        let awaited = |bound: &Predicate| match bound {
+            Predicate::Projection { ty, .. } => Some(ty.clone()),
+            Predicate::Trait(_) => None,
+        };
+        match output.kind() {
+            TyKind::Opaque(future, _) if self.is_async_function(function) => {
+                self.bounds(*future).promised.iter().find_map(awaited).unwrap_or_else(Ty::error)
+            }
+            _ => output,
+        }
     }
 
     pub fn is_trait(&self, def: DefId) -> bool {

@@ -4,7 +4,7 @@
 //! them an edge to a cleanup block. Types are erased, in terms of the body's generic parameters.
 
 use crate::typed::{Conversion, CounterId, GuardId, SiteId};
-use crate::{BinaryOp, DefId, Mutability, Span, Ty, Tys, UnaryOp, hir};
+use crate::{BinaryOp, DefId, Mutability, Span, Ty, TyKind, Tys, UnaryOp, hir};
 use index_vec::{IndexVec, define_index_type};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -13,6 +13,11 @@ define_index_type! { pub struct Local = u32; }
 define_index_type! { pub struct BlockId = u32; }
 
 pub const RETURN: Local = Local::from_raw_unchecked(0);
+/// The arguments of an `async` block: a tuple of its captures, the library's `Poller`, and whether the future is
+/// being dropped and not polled. The last two are given anew after each [`Terminator::Suspend`].
+pub const CAPTURES: Local = Local::from_raw_unchecked(1);
+pub const CONTEXT: Local = Local::from_raw_unchecked(2);
+pub const IS_DROPPED: Local = Local::from_raw_unchecked(3);
 pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
 /// The body of a function, closure, constant or static; the last two take no arguments.
@@ -106,7 +111,8 @@ pub enum StatementKind {
         len: Operand,
     },
     Count(CounterId),
-    /// This statement and the next two are for the borrow checker, and are gone after drop elaboration.
+    /// This statement and the next two are for the borrow checker, and are gone after drop elaboration. Only a
+    /// body that suspends keeps this one.
     StorageDead(Local),
     /// Requires the place to be initialised and readable, as `match` does of its scrutinee.
     Inspect(Place),
@@ -129,6 +135,8 @@ pub enum Terminator {
         cases: Vec<(u128, BlockId)>,
         otherwise: BlockId,
     },
+    /// In an `async` block: goes on when the future is next polled, or dropped.
+    Suspend(BlockId),
     Return,
     Unreachable,
     /// Ends a cleanup: the panic goes on to the caller.
@@ -234,6 +242,17 @@ impl Statement {
 }
 
 impl StatementKind {
+    /// A direct call that the compiler makes up.
+    pub fn call(
+        function: DefId,
+        generic: impl Into<Tys>,
+        args: Vec<Operand>,
+        result: Local,
+    ) -> StatementKind {
+        let callee = Operand::Constant(Constant::ZeroSized, Ty::new(TyKind::FnDef(function, generic.into())));
+        StatementKind::Call { callee, args, result: result.into(), from_call_trait: false }
+    }
+
     pub fn may_panic(&self) -> bool {
         match self {
             StatementKind::Assign(_, Rvalue::Unary { op, .. }) => *op == UnaryOp::Neg,
@@ -271,6 +290,10 @@ impl Body {
         })
     }
 
+    pub fn suspends(&self) -> bool {
+        self.blocks.iter().any(|block| matches!(block.terminator, Terminator::Suspend(_)))
+    }
+
     pub fn place_ty(&self, place: &Place) -> Ty {
         place.projection.iter().fold(self.locals[place.local].ty.clone(), |ty, step| step.ty(&ty))
     }
@@ -286,7 +309,7 @@ impl Body {
 impl Terminator {
     pub fn successors(&self) -> impl Iterator<Item = BlockId> {
         let (cases, last): (&[(u128, BlockId)], _) = match self {
-            Terminator::Goto(target) => (&[], [Some(*target), None]),
+            Terminator::Goto(target) | Terminator::Suspend(target) => (&[], [Some(*target), None]),
             Terminator::If { then, otherwise, .. } => (&[], [Some(*then), Some(*otherwise)]),
             Terminator::Switch { cases, otherwise, .. } => (cases, [Some(*otherwise), None]),
             Terminator::Return | Terminator::Unreachable | Terminator::Resume => (&[], [None, None]),

@@ -75,7 +75,7 @@ impl<'p> Show<'p> {
                 Some((output, inputs)) => header.with_inputs(&self.list(inputs)) + &self.arrow(output),
                 None => "fn()".into(),
             },
-            TyKind::Closure(def, _) => self.given_name(*def, "{closure}"),
+            TyKind::Closure(def, _) => self.given_name(*def, &program.def(*def).name),
             TyKind::Dyn(shape, args) => {
                 let args = without_lifetimes(args);
                 let (own, bound) = args.split_at(args.len().saturating_sub(shape.bindings.len()));
@@ -121,7 +121,7 @@ impl<'p> Show<'p> {
 
     fn trait_name(self, def: DefId, args: &[Ty]) -> String {
         match args.first().map(Ty::kind) {
-            Some(TyKind::Tuple(inputs)) if self.program.is_call_trait(def) => {
+            Some(TyKind::Tuple(inputs)) if self.program.takes_parentheses(def) => {
                 format!("{}({})", self.name(def), self.list(inputs))
             }
             _ => self.applied(def, args, 1),

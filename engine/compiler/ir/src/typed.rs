@@ -3,7 +3,8 @@
 //! Method calls, overloaded operators, `Deref` and `Index` are plain calls; coercions, borrows and default
 //! binding modes are nodes. Types are erased and normalised, in terms of the body's generic parameters.
 
-use crate::hir::{LabelId, Literal, LocalId, LoopSource, MatchSource};
+use crate::hir::{ClosureFlavor, LabelId, Literal, LocalId, LoopSource, MatchSource};
+use crate::signature::Predicate;
 use crate::{BinaryOp, DefId, LogicalOp, Mutability, Name, Span, Ty, Tys, UnaryOp};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +40,8 @@ pub struct Body {
     pub hidden_types: Vec<(DefId, Ty)>,
     /// Uses of variables whose types were not yet fully known there, and so may have helped to decide them.
     pub informing_uses: FxHashSet<ExprId>,
+    /// The bounds that hold only if some `async` block has an auto trait, which is not known before it is lowered.
+    pub bounds_on_futures: Vec<(Predicate, Span)>,
     /// An error has been reported for this body, so later stages must leave it alone.
     pub has_errors: bool,
 }
@@ -139,6 +142,8 @@ pub enum ExprKind {
     /// The operand, of type `!`, stands for a value of any type.
     NeverToAny(ExprId),
     Closure(DefId),
+    /// The operand is a call of `IntoFuture::into_future`.
+    Await(ExprId),
     Block(Block),
     ConstBlock(ExprId),
     If {
@@ -298,6 +303,8 @@ pub struct Closure {
     pub params: Vec<PatternId>,
     /// The positions of the parameters whose types were neither written nor expected, but follow from later uses.
     pub inferred_inputs: Vec<usize>,
+    /// As in [`crate::hir::Closure`]. They are its first captures.
+    pub arguments: Vec<ExprId>,
     pub body: ExprId,
     /// No capture is a prefix of another. A local that is only matched by `_` is not captured.
     pub captures: Vec<Capture>,
@@ -324,10 +331,12 @@ pub enum CaptureStep {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClosureType {
+    pub flavor: ClosureFlavor,
     pub kind: ClosureKind,
     pub inputs: Tys,
     pub output: Ty,
-    /// One for each capture: the place's type, or a reference to it.
+    /// One for each capture: the place's type, or a reference to it. The block of an `async` closure may have a last
+    /// field more, the library's `Lender`.
     pub fields: Tys,
 }
 
@@ -374,6 +383,7 @@ impl ExprKind {
             | Unary { operand: inner, .. }
             | Convert(_, inner)
             | NeverToAny(inner)
+            | Await(inner)
             | ConstBlock(inner)
             | Let { value: inner, .. }
             | Loop { body: inner, .. }

@@ -2,7 +2,7 @@
 //!
 //! [`check_patterns`] comes first. [`build`] then makes plain MIR, in which every use of a variable is a statement of
 //! its own for the borrow checker to point at. Last, [`elaborate`] decides which drops run, and makes the MIR
-//! compact.
+//! compact. An `async` block still suspends in that form, until it becomes a [`StateMachine`].
 
 mod build;
 mod drops;
@@ -12,12 +12,14 @@ mod literal;
 pub mod moves;
 mod pattern;
 mod simplify;
+mod state_machine;
 pub mod visit;
 
 pub use build::{build, capture_path, end_of};
 pub use evaluate::{arithmetic, check_constant, evaluate, scalar_constant};
 pub use literal::array_length;
 pub use pattern::{check_patterns, is_exhaustive};
+pub use state_machine::{StateMachine, held_types};
 
 use mutarium_ir::{DefId, Program, mir};
 

@@ -93,7 +93,11 @@ macro_rules! walks {
                 Terminator::If { condition: operand, .. } | Terminator::Switch { value: operand, .. } => {
                     Some(operand)
                 }
-                Terminator::Goto(_) | Terminator::Return | Terminator::Unreachable | Terminator::Resume => None,
+                Terminator::Goto(_)
+                | Terminator::Suspend(_)
+                | Terminator::Return
+                | Terminator::Unreachable
+                | Terminator::Resume => None,
             }
         }
     };
@@ -121,7 +125,7 @@ pub fn block_places_mut(block: &mut Block, mut visit: impl FnMut(&mut Place, Acc
 
 pub fn successors_mut(terminator: &mut Terminator, mut visit: impl FnMut(&mut BlockId)) {
     match terminator {
-        Terminator::Goto(target) => visit(target),
+        Terminator::Goto(target) | Terminator::Suspend(target) => visit(target),
         Terminator::If { then, otherwise, .. } => [then, otherwise].into_iter().for_each(visit),
         Terminator::Switch { cases, otherwise, .. } => {
             cases.iter_mut().map(|(_, target)| target).chain([otherwise]).for_each(visit);

@@ -33,9 +33,9 @@ impl Counters {
         let mut walk = Walk { counters: self, tree, points: Vec::new() };
         let definition = tree.program().def(tree.body.owner);
         if matches!(definition.kind, mutarium_ir::DefKind::Function(_)) {
-            let entry = walk.start(tree.body.value, None);
+            let entry = walk.start(tree.value, None);
             walk.cover(entry, Some(definition.span));
-            walk.expr(tree.body.value, entry);
+            walk.expr(tree.value, entry);
         }
         walk.points
     }
@@ -122,7 +122,8 @@ impl Walk<'_, '_> {
             }
             ExprKind::Closure(def) => drop(self.branch(tree.body.closures[def].body, None, counter)),
             kind => {
-                jumps = tree.ty(expr).is_never() || matches!(kind, ExprKind::Loop { .. });
+                jumps =
+                    tree.ty(expr).is_never() || matches!(kind, ExprKind::Loop { .. } | ExprKind::Await(_));
                 children(tree.body, expr).into_iter().for_each(|child| jumps |= self.expr(child, counter));
             }
         }

@@ -11,6 +11,9 @@ use std::cell::{Cell, OnceCell};
 pub struct Tree<'s> {
     pub snippet: &'s Snippet<'s>,
     pub body: &'s Body,
+    /// The written body and its type. Those of an `async` function lie in the block that it returns.
+    pub value: ExprId,
+    pub output: &'s Ty,
     /// The nodes that the body reaches, each before those inside it.
     pub nodes: Vec<ExprId>,
     /// How many more nodes may be borrow-checked for the sake of this body's mutants.
@@ -34,7 +37,13 @@ impl<'s> Tree<'s> {
             return None;
         }
         let mut parents: IndexVec<ExprId, _> = body.exprs.iter().map(|_| None).collect();
-        let (mut nodes, mut stack) = (Vec::new(), vec![body.value]);
+        let (value, output) = match &body.exprs[body.value].kind {
+            ExprKind::Closure(block) if snippet.program.is_async_function(body.owner) => {
+                (body.closures[block].body, &body.closures[block].ty.output)
+            }
+            _ => (body.value, &body.output),
+        };
+        let (mut nodes, mut stack) = (Vec::new(), vec![value]);
         while let Some(node) = stack.pop() {
             nodes.push(node);
             for child in children(body, node).into_iter().rev() {
@@ -45,6 +54,8 @@ impl<'s> Tree<'s> {
         Some(Tree {
             snippet,
             body,
+            value,
+            output,
             nodes,
             trial_budget: Cell::new(TRIAL_BUDGET),
             parents,
@@ -131,11 +142,11 @@ impl<'s> Tree<'s> {
     /// Whether the node is part of a constant expression that is borrowed. Such a borrow may have to outlive the
     /// function, which rustc allows only while each divisor in the expression is a literal other than zero.
     pub fn may_be_promoted(&self, expr: ExprId) -> bool {
-        use ExprKind::{Block, Borrow, Call, Closure, If, Local, Match};
+        use ExprKind::{Await, Block, Borrow, Call, Closure, If, Local, Match};
         let varies = |expr| {
             matches!(
                 self.kind(expr),
-                Local(_) | Call { .. } | Block(_) | If { .. } | Match { .. } | Closure(_)
+                Local(_) | Call { .. } | Await(_) | Block(_) | If { .. } | Match { .. } | Closure(_)
             )
         };
         // Macros and comparisons borrow scalars, but only for a moment.

@@ -10,7 +10,7 @@ mod infer;
 mod oracle;
 mod solve;
 
-pub use check::{check_instances_end, check_items};
+pub use check::{check_futures, check_instances_end, check_items};
 pub use debug_text::DebugText;
 pub use declare::{bounds, index_impls, signature};
 pub use infer::infer;

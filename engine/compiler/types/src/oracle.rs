@@ -19,7 +19,8 @@ pub struct Oracle<'p> {
 /// What runs when a function is called or a constant is used.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Instance {
-    /// A function, constant, intrinsic or tuple constructor, with all its arguments.
+    /// A function, constant, intrinsic or tuple constructor, with all its arguments. An `async` block stands for
+    /// the function that polls it.
     Item(DefId, Tys),
     /// A method of a trait, called through the vtable of the `dyn` type that is its first argument.
     Virtual(DefId, Tys),
@@ -105,6 +106,7 @@ impl<'p> Oracle<'p> {
         match ty.kind() {
             TyKind::Param(_) | TyKind::Projection(..) | TyKind::Opaque(..) => !self.is_copy(ty),
             TyKind::Dyn(..) => true,
+            TyKind::Closure(def, _) if self.program.is_async_block(*def) => true,
             TyKind::Array(element, length) => *length.kind() != TyKind::Const(0) && self.needs_drop(element),
             TyKind::Slice(element) => self.needs_drop(element),
             TyKind::Adt(def, _) if *def == self.program.lang(Lang::ManuallyDrop) => false,
@@ -208,6 +210,10 @@ impl<'p> Oracle<'p> {
                 Instance::Virtual(def, args.clone())
             }
             Candidate::Bound(_) => return None,
+            Candidate::AsyncBlock => {
+                let TyKind::Closure(block, args) = args[0].kind() else { return None };
+                Instance::Item(*block, args.clone())
+            }
             Candidate::Callable => Instance::Call(def, args.clone()),
             Candidate::Builtin(_) if program.def(def).name == "clone" => Instance::Clone(args[0].clone()),
             Candidate::Builtin(_) => Instance::Item(def, args.clone()),

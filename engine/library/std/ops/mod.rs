@@ -1,11 +1,13 @@
 //! The traits behind operators, calls and `?`.
 
 mod arithmetic;
+mod async_function;
 mod control_flow;
 mod function;
 mod range;
 
 pub use self::arithmetic::*;
+pub use self::async_function::*;
 pub use self::control_flow::*;
 pub use self::function::*;
 pub use self::range::*;

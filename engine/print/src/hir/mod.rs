@@ -7,7 +7,8 @@ use crate::literal::literal;
 use crate::names::{Names, Variables};
 use mutarium_ir::DefId;
 use mutarium_ir::hir::{
-    Body, Closure, ExprId, ExprKind, ItemKind, PatternId, PatternKind, Statement, StatementKind,
+    Body, Closure, ClosureFlavor, ExprId, ExprKind, ItemKind, PatternId, PatternKind, Statement,
+    StatementKind,
 };
 
 struct Printer<'a> {
@@ -72,6 +73,7 @@ impl Printer<'_> {
             ExprKind::AssignOp { op, place, value, .. } => expr(place).assign(Some(*op), expr(value)),
             ExprKind::Cast(value, ty) => expr(value).cast(self.ty(ty)),
             ExprKind::Closure(closure) => self.closure(closure),
+            ExprKind::Await { future, .. } => expr(future).then(".await"),
             ExprKind::Block(block) => {
                 let statements = block.statements.iter().map(|statement| self.statement(statement));
                 let code = Code::block(block.label, statements, optional(&block.tail));
@@ -102,6 +104,15 @@ impl Printer<'_> {
             params.map(|(param, written)| self.pattern(*param) + &after(": ", written.as_ref().map(ty)));
         let keyword = if closure.is_move { "move " } else { "" };
         let output = after(" -> ", closure.output.as_ref().map(ty));
+        if closure.flavor == ClosureFlavor::AsyncBlock {
+            let bindings = code::moved_in(params.zip(closure.arguments.iter().map(|&it| self.expr(it))));
+            let head = format!("async {keyword}");
+            return Code::atom(format!(
+                "{}{bindings}{output} {}",
+                head.trim_end(),
+                self.expr(closure.body).into_block()
+            ));
+        }
         Code::open(format!("{keyword}|{}|{output} {}", list(params), self.expr(closure.body)))
     }
 

@@ -66,6 +66,7 @@ pub fn callable(oracle: &Oracle, names: &Names, used: &[Ty]) -> Vec<Function> {
         let is_of_use = details.span.is_written() || details.name == "default";
         if function.has_body
             && !function.header.is_unsafe
+            && !function.is_async
             && !is_test_code
             && is_of_use
             && names.is_visible(details.visibility)

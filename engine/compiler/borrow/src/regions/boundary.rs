@@ -3,8 +3,9 @@
 use super::types::{Environment, Node, Shape};
 use super::{Inference, STATIC, Universal, Variable};
 use mutarium_ir::mir::RETURN;
+use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::ClosureKind;
-use mutarium_ir::{DefId, DefKind, Region, Ty, TyKind};
+use mutarium_ir::{DefId, DefKind, Lang, Region, Ty, TyKind};
 use rustc_hash::FxHashSet;
 
 /// How far the fields of the signature's types are searched for what they imply.
@@ -119,7 +120,9 @@ impl Inference<'_, '_> {
                 false => lifetimes.first().copied().unwrap_or(STATIC),
             };
             self.regions.assumed.extend(lifetimes.into_iter().map(|captured| (captured, limit)));
-            return self.filled(found, limit);
+            let hidden = self.filled(found, limit);
+            self.promise_output(*def, &hidden, own);
+            return hidden;
         }
         let shape = self.instantiate(declared, own);
         if !declared.has(mutarium_ir::ty::flags::OPAQUE) || matches!(declared.kind(), TyKind::Dyn(..)) {
@@ -134,6 +137,23 @@ impl Inference<'_, '_> {
         let lifetimes =
             if shape.lifetimes.len() == found.lifetimes.len() { &shape.lifetimes } else { &found.lifetimes };
         Node::new(found.ty.clone(), lifetimes.clone(), parts)
+    }
+
+    /// What a returned future gives must live as long as the signature says.
+    fn promise_output(&mut self, opaque: DefId, hidden: &Shape, own: &mut Environment) {
+        let program = self.function.program;
+        let output = program.lang_member(Lang::Future, "Output");
+        for bound in &program.bounds(opaque).promised {
+            if let Predicate::Projection { item, ty, .. } = bound
+                && *item == output
+                && let TyKind::Closure(block, _) = hidden.ty.kind()
+                && let Some(given) = self.call_closure(*block, hidden, &[])
+            {
+                let promised = self.instantiate(ty, own);
+                self.assume_well_formed(&promised, 0);
+                self.flow(&given, &promised);
+            }
+        }
     }
 
     /// A copy of the type with new lifetimes, each of which outlives `limit`.

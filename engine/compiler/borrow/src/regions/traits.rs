@@ -233,6 +233,9 @@ impl Inference<'_, '_> {
                 self.spend_fuel().then_some(())?;
                 self.invoke(subject, &args.parts.get(1)?.parts)
             }
+            TyKind::Closure(def, _) if trait_def == program.lang(Lang::Future) => {
+                self.call_closure(*def, subject, &[])
+            }
             TyKind::Dyn(shape, _) => {
                 let position = shape.bindings.iter().position(|&binding| binding == item)?;
                 subject.parts.get(subject.parts.len().checked_sub(shape.bindings.len())? + position).cloned()

@@ -9,18 +9,21 @@ use crate::lir::{BlockId, Class, Op, Value};
 use index_vec::{IndexVec, index_vec};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator, Unwind};
-use mutarium_ir::{DefId, DefKind, Lang, Tys};
+use mutarium_ir::{DefId, DefKind, Lang, Ty, TyKind, Tys};
 use std::rc::Rc;
 
 impl Builder<'_, '_> {
     /// Builds code that returns the body's result, or that leaves the result at the address `storage`.
     pub fn body(&mut self, def: DefId, args: &Tys, storage: Option<u32>) {
-        let (cleaned, program) = (self.instances.body_with_cleanups(def), self.instances.program);
-        let body = cleaned.as_deref().unwrap_or(self.instances.body(def));
+        let (machine, program) = (self.instances.layouts.state_machine(def), self.instances.program);
+        let cleaned = if machine.is_some() { None } else { self.instances.body_with_cleanups(def) };
+        let body = machine.as_ref().map(|machine| &machine.body).or(cleaned.as_deref());
+        let body = body.unwrap_or(self.instances.body(def));
+        let future = machine.as_ref().map(|_| Ty::new(TyKind::Closure(def, args.clone())));
         self.args = args.clone();
         self.checks_pointers = !def.is_std();
         let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
-        let aliases = self.declare_locals(body, storage, is_mutable);
+        let aliases = self.declare_locals(body, storage, is_mutable, future);
         if self.stops_at_missing_type(def) {
             return self.function.end(Op::Unreachable, &[], &[]);
         }
@@ -93,7 +96,9 @@ impl Builder<'_, '_> {
         body: &mir::Body,
         storage: Option<u32>,
         is_mutable: bool,
+        future: Option<Ty>,
     ) -> IndexVec<mir::Local, bool> {
+        let saved = future.map(|future| self.instances.layouts.offsets_in(&future));
         let mut aliases = IndexVec::with_capacity(body.locals.len());
         self.locals.reserve(body.locals.len());
         for ((local, declaration), usage) in body.locals.iter_enumerated().zip(usage::of_locals(body)) {
@@ -119,6 +124,9 @@ impl Builder<'_, '_> {
                     layout,
                     Home::Memory { base: Value::word(address), is_final: is_final && !is_mutable },
                 ),
+                None if let Some(&offset) = saved.as_ref().and_then(|saved| saved.get(&local)) => {
+                    self.in_future(&layout, offset)
+                }
                 None if local == mir::RETURN => self.result_place(layout, usage.needs_address),
                 None if is_variable => self.variable(layout, usage.needs_address),
                 None => self.parameter(layout, usage.needs_address),
@@ -200,6 +208,7 @@ impl Builder<'_, '_> {
                 let value = self.operand(value);
                 self.switch(&value, &cases, block(otherwise), is_exhaustive);
             }
+            Terminator::Suspend(_) => unreachable!("a state machine does not suspend"),
             Terminator::Return if is_stored => self.return_nothing(),
             Terminator::Return => self.return_from(&self.locals[mir::RETURN].clone()),
             Terminator::Unreachable => self.function.end(Op::Unreachable, &[], &[]),

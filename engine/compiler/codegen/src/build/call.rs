@@ -177,6 +177,12 @@ impl Builder<'_, '_> {
             arguments.insert(0, callee.clone());
             return self.call(body, &arguments, result);
         }
+        if let Some(field) = self.lender_in(*def, result).filter(|_| is_consumed) {
+            let (lender, closure) = self.lend(callee, &field.layout);
+            arguments.insert(0, closure);
+            self.call(body, &arguments, result);
+            return self.copy(&field, &lender);
+        }
         let closure = self.in_memory(callee);
         arguments.insert(0, self.borrow(&closure));
         if !is_consumed {

@@ -36,7 +36,8 @@ impl Builder<'_, '_> {
     fn values_on_stack(&mut self, def: DefId) -> u64 {
         let program = self.instances.program;
         // The frame must not depend on which mutants the function holds.
-        let Some(body) = program.mir(def) else { return 0 };
+        // Most locals of an `async` block may lie in its future.
+        let Some(body) = program.mir(def).filter(|_| !program.is_async_block(def)) else { return 0 };
         let (usages, mut assignments, mut bytes) = (usage::of_locals(body), vec![0; body.locals.len()], 0);
         // Rust's own library has other variables than ours, and was built without overflow checks.
         let statements = body.blocks.iter().flat_map(|block| &block.statements).filter(|_| !def.is_std());

@@ -3,7 +3,8 @@
 use super::Builder;
 use super::place::Storage;
 use crate::instances::Key;
-use crate::layout::{Field, Shape};
+use crate::layout::{Field, Layout, Shape};
+use crate::lir::Class;
 use mutarium_ir::{Lang, Ty, TyKind};
 
 impl Builder<'_, '_> {
@@ -24,8 +25,24 @@ impl Builder<'_, '_> {
         // No location is passed: the library's own drops do not panic, and the snippet's drops have their own
         // locations.
         let location = self.location.take();
-        self.call_plain(key, std::slice::from_ref(place));
+        let argument = if self.drops_by_address(&place.layout) { self.borrow(place) } else { place.clone() };
+        self.call_plain(key, &[argument]);
         self.location = location;
+    }
+
+    /// Whether a value that is passed as its pieces must be dropped where it lies. Unsafe code may know a value by its
+    /// address, as the node of an intrusive list is known.
+    fn drops_by_address(&self, layout: &Layout) -> bool {
+        let program = self.instances.program;
+        let is_inside = match &layout.shape {
+            _ if !program.uses_unsafe.get() || layout.pieces.is_none() => return false,
+            Shape::Sequence { element, .. } => self.drops_by_address(element),
+            Shape::Variants { variants, .. } => {
+                variants.iter().flatten().any(|it| self.drops_by_address(&it.layout))
+            }
+            Shape::Scalar(_) | Shape::Pointer(_) | Shape::Dyn => false,
+        };
+        is_inside || program.drop_impl(&layout.ty).is_some_and(|def| !def.is_std())
     }
 
     /// Runs the type's own `Drop` impl, if it has one.
@@ -39,14 +56,21 @@ impl Builder<'_, '_> {
     pub fn drop_glue(&mut self, ty: &Ty) {
         let layout = self.layout(ty);
         let has_method = self.instances.layouts.oracle.drop_method(ty).is_some();
-        let value =
-            self.parameter(layout.clone(), has_method || matches!(layout.shape, Shape::Sequence { .. }));
+        let value = if self.drops_by_address(&layout) {
+            Storage::at(layout.clone(), self.function.new_parameter(Class::I32))
+        } else {
+            self.parameter(layout.clone(), has_method || matches!(layout.shape, Shape::Sequence { .. }))
+        };
         if self.is_lang(ty, Lang::Box) {
             let contents = self.deref(&value);
             self.in_turn(2, |builder, step| match step {
                 0 => builder.drop(&contents),
                 _ => builder.call_drop_method(&value),
             });
+        } else if let TyKind::Closure(def, args) = ty.kind()
+            && self.instances.program.is_async_block(*def)
+        {
+            self.drop_future(&value, *def, args);
         } else if let Shape::Sequence { .. } = layout.shape {
             self.drop_elements(&value);
         } else if has_method {

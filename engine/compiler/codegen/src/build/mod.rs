@@ -9,6 +9,7 @@ mod debug_frame;
 mod dispatch;
 mod drop;
 mod foreign;
+mod future;
 mod gap;
 mod intrinsic;
 mod location;

@@ -6,12 +6,15 @@
 
 mod enums;
 mod fields;
+mod futures;
 
 use crate::lir::Class;
 use crate::piece::{self, Piece};
 use fields::{Extent, Rules};
 use mutarium_abi::Scalar;
+use mutarium_ir::program::Bodies;
 use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
+use mutarium_lower::StateMachine;
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -196,10 +199,14 @@ pub struct Layouts<'p> {
     is_too_deep: bool,
     known: FxHashMap<Ty, Rc<Layout>>,
     may_be_unsized: FxHashMap<DefId, bool>,
+    /// The mutants in an `async` block have a say in its layout.
+    mutated: &'p Bodies,
+    machines: FxHashMap<DefId, Rc<StateMachine>>,
+    offsets: FxHashMap<Ty, Rc<futures::Offsets>>,
 }
 
 impl<'p> Layouts<'p> {
-    pub fn new(oracle: Oracle<'p>) -> Layouts<'p> {
+    pub fn new(oracle: Oracle<'p>, mutated: &'p Bodies) -> Layouts<'p> {
         Layouts {
             oracle,
             refusal: None,
@@ -207,6 +214,9 @@ impl<'p> Layouts<'p> {
             is_too_deep: false,
             known: FxHashMap::default(),
             may_be_unsized: FxHashMap::default(),
+            mutated,
+            machines: FxHashMap::default(),
+            offsets: FxHashMap::default(),
         }
     }
 
@@ -249,6 +259,9 @@ impl<'p> Layouts<'p> {
                 self.assemble(ty, Vec::new(), Tag::Only(0), fields::arrange(&mut [], Rules::FREE))
             }
             TyKind::FnDef(..) => self.record(ty, Vec::new(), Rules::FREE),
+            TyKind::Closure(def, args) if self.oracle.program.is_async_block(*def) => {
+                self.nested(ty, |layouts| layouts.future(ty, *def, args))
+            }
             TyKind::Tuple(_) | TyKind::Closure(..) => {
                 let fields = self.fields(ty, 0);
                 // To rustc the last field of a tuple may be unsized.
@@ -258,7 +271,7 @@ impl<'p> Layouts<'p> {
                     Rules { has_tail: matches!(ty.kind(), TyKind::Tuple(_)), ..Rules::FREE },
                 )
             }
-            TyKind::Adt(def, _) => self.adt(ty, *def),
+            TyKind::Adt(def, _) => self.nested(ty, |layouts| layouts.adt(ty, *def)),
             TyKind::Param(_)
             | TyKind::Projection(..)
             | TyKind::Opaque(..)
@@ -294,7 +307,8 @@ impl<'p> Layouts<'p> {
         }
     }
 
-    fn adt(&mut self, ty: &Ty, def: DefId) -> Layout {
+    /// Lays out a type that could hold itself.
+    fn nested(&mut self, ty: &Ty, lay_out: impl FnOnce(&mut Self) -> Layout) -> Layout {
         // Once one type is too deep, its siblings are not followed either.
         self.is_too_deep |= self.depth >= limits::VALUE_NESTING || ty.size() > limits::TYPE_SIZE;
         if self.is_too_deep && self.depth > 0 {
@@ -304,7 +318,13 @@ impl<'p> Layouts<'p> {
             return self.record(ty, Vec::new(), Rules::FREE);
         }
         self.depth += 1;
-        let layout = match self.oracle.program.adt(def) {
+        let layout = lay_out(self);
+        self.depth -= 1;
+        layout
+    }
+
+    fn adt(&mut self, ty: &Ty, def: DefId) -> Layout {
+        match self.oracle.program.adt(def) {
             adt if adt.is_enum => self.enumeration(ty, def),
             adt if adt.is_union => {
                 let fields = self.fields(ty, 0);
@@ -312,9 +332,7 @@ impl<'p> Layouts<'p> {
                 Layout { is_uninhabited: false, ..self.assemble(ty, vec![fields], Tag::Only(0), extent) }
             }
             _ => self.structure(ty, def),
-        };
-        self.depth -= 1;
-        layout
+        }
     }
 
     /// Found without a layout, since a type may point to itself.

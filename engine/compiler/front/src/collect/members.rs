@@ -34,9 +34,6 @@ impl<'a> Front<'a> {
         header: &Header<'a>,
         batch: &mut Batch<'a>,
     ) -> DefId {
-        if let Some(keyword) = &signature.asyncness {
-            self.unsupported(self.tokens.span(keyword.span), "`async`");
-        }
         // Of the functions outside traits and impls, only foreign ones lack a body.
         if let Some(variadic) =
             signature.variadic.as_ref().filter(|_| body.is_some() || header.parent != self.scope.module)
@@ -50,6 +47,7 @@ impl<'a> Front<'a> {
             has_self: signature.receiver().is_some(),
             has_body: body.is_some(),
             is_const: signature.constness.is_some(),
+            is_async: signature.asyncness.is_some(),
             header: FnHeader {
                 is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
                 abi: self.abi(signature.abi.as_ref()),
@@ -70,7 +68,8 @@ impl<'a> Front<'a> {
         }
         let is_lone_main =
             !self.plan().has_harness && header.parent == self.root() && signature.ident == "main";
-        if header.attributes.has(Flag::Test) || is_lone_main {
+        self.check_async_function(signature, header.attributes.has(Flag::Test), is_lone_main);
+        if (header.attributes.has(Flag::Test) || is_lone_main) && signature.asyncness.is_none() {
             self.collect_test(def, signature, header);
         } else if header.attributes.has(Flag::Unknown) && header.parent == self.scope.module {
             // The attribute may make a test of it.

@@ -5,8 +5,8 @@ use super::pattern::Bindings;
 use crate::collect::Step;
 use crate::{Front, Scope, extent};
 use mutarium_ir::def::Visibility;
-use mutarium_ir::hir::{Block, Closure, ExprId, ExprKind, Statement, StatementKind};
-use mutarium_ir::{DefKind, Name};
+use mutarium_ir::hir::{Block, Closure, ClosureFlavor, ExprId, ExprKind, Statement, StatementKind};
+use mutarium_ir::{DefId, DefKind, Name, Span};
 
 impl<'a> Front<'a> {
     pub(super) fn lower_block(&mut self, block: &'a syn::Block, label: Option<&syn::Label>) -> ExprId {
@@ -140,27 +140,26 @@ impl<'a> Front<'a> {
         self.add_expr(ExprKind::ConstBlock(inner), self.onwards(block.const_token.span, inner))
     }
 
+    pub(super) fn define_closure(&mut self, name: &'static str, head: Span) -> DefId {
+        let def =
+            self.add_def(Name::new_static(name), DefKind::Closure, self.body.owner, Visibility::Public, head);
+        self.inherit_generics(def);
+        def
+    }
+
     pub(super) fn lower_closure(&mut self, closure: &'a syn::ExprClosure) -> ExprId {
         let first = closure.capture.as_ref().map_or(closure.inputs_begin.span, |keyword| keyword.span);
+        let first = closure.asyncness.as_ref().map_or(first, |keyword| keyword.span);
         let head = self.tokens.between((first, closure.inputs_end.span)).span;
-        if closure.asyncness.is_some() {
-            self.unsupported(head, "`async`");
-        } else if closure.constness.is_some() || closure.lifetimes.is_some() {
+        if closure.constness.is_some() || closure.lifetimes.is_some() {
             self.unstable(head, "`const` and `for<…>` on closures");
         }
-        let def = self.add_def(
-            Name::new_static("{closure}"),
-            DefKind::Closure,
-            self.body.owner,
-            Visibility::Public,
-            head,
-        );
-        self.inherit_generics(def);
+        let def = self.define_closure("{closure}", head);
         self.body.enclosing.push(Enclosing::Closure);
         let lowered = self.scoped(|front| {
             front.lexical.floors.closure = front.lexical.tick();
             let mut bindings = Bindings::of_parameters();
-            let params = (closure.inputs.iter())
+            let (mut patterns, types): (Vec<_>, Vec<_>) = (closure.inputs.iter())
                 .map(|input| match input {
                     syn::Pat::Type(typed) => (
                         front.lower_pattern_into(&typed.pat, &mut bindings),
@@ -168,19 +167,20 @@ impl<'a> Front<'a> {
                     ),
                     pattern => (front.lower_pattern_into(pattern, &mut bindings), None),
                 })
-                .collect();
+                .unzip();
             front.declare_bindings(bindings);
-            let output = match &closure.output {
+            let mut output = match &closure.output {
                 syn::ReturnType::Default => None,
                 syn::ReturnType::Type(_, ty) => Some(front.lower_return_type(ty)),
             };
-            Box::new(Closure {
-                def,
-                is_move: closure.capture.is_some(),
-                params,
-                output,
-                body: front.lower_expr(&closure.body),
-            })
+            let (flavor, body) = if closure.asyncness.is_some() {
+                let block = front.in_async_block(head, |front| front.lower_expr(&closure.body));
+                (ClosureFlavor::AsyncClosure, front.hand_over_parameters(block, &mut patterns, output.take()))
+            } else {
+                (ClosureFlavor::Plain, front.lower_expr(&closure.body))
+            };
+            let (is_move, params) = (closure.capture.is_some(), patterns.into_iter().zip(types).collect());
+            Box::new(Closure { def, flavor, is_move, params, arguments: Vec::new(), output, body })
         });
         self.body.enclosing.pop();
         let position = self.onwards(first, lowered.body);

@@ -16,6 +16,7 @@ pub enum Enclosing {
     Condition(LabelId),
     LabelledBlock,
     Closure,
+    AsyncBlock,
     Constant,
 }
 
@@ -87,7 +88,7 @@ impl<'a> Front<'a> {
         id
     }
 
-    fn within<T>(&mut self, enclosing: Enclosing, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(&mut self, enclosing: Enclosing, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.body.enclosing.push(enclosing);
         let lowered = lower(self);
         self.body.enclosing.pop();
@@ -217,14 +218,16 @@ impl<'a> Front<'a> {
         )
     }
 
+    /// The innermost closure, `async` block or `const` block.
+    pub(super) fn nearest_body(&self) -> Option<Enclosing> {
+        let is_body =
+            |it: &Enclosing| matches!(it, Enclosing::Closure | Enclosing::AsyncBlock | Enclosing::Constant);
+        self.body.enclosing.iter().copied().rfind(is_body)
+    }
+
     fn check_may_return(&mut self, span: Span) -> bool {
-        let nearest = self
-            .body
-            .enclosing
-            .iter()
-            .rev()
-            .find(|enclosing| matches!(enclosing, Enclosing::Closure | Enclosing::Constant));
-        let may_return = nearest.map_or(self.body.is_function, |nearest| *nearest == Enclosing::Closure);
+        let may_return =
+            self.nearest_body().map_or(self.body.is_function, |nearest| nearest != Enclosing::Constant);
         if !may_return {
             self.error("E0572", span, "cannot return from outside a function body");
         }
@@ -256,6 +259,7 @@ impl<'a> Front<'a> {
             Some(Enclosing::Condition(_)) => ("E0590", "without a label in the condition of a `while`"),
             Some(Enclosing::LabelledBlock) => ("E0695", "without a label inside a labelled block"),
             Some(Enclosing::Closure) => ("E0267", "inside a closure"),
+            Some(Enclosing::AsyncBlock) => ("E0267", "inside an `async` block or function"),
             Some(Enclosing::Constant) | None => ("E0268", "outside a loop"),
         };
         self.error(code, span, format!("`{keyword}` {place}"));

@@ -44,6 +44,7 @@ pub fn operator(op: &BinOp) -> Option<(Operator, &[Handle])> {
 /// A token of the expression that can be found without descending into its operands.
 fn landmark(expr: &Expr) -> Option<Handle> {
     Some(match expr {
+        Expr::Await(wait) => wait.await_token.span,
         Expr::Binary(binary) => operator(&binary.op)?.1[0],
         Expr::Block(block) => block.block.brace_token.span.join(),
         Expr::Call(call) => call.paren_token.span.join(),
@@ -87,6 +88,8 @@ impl<'a> Front<'a> {
                 self.lower_list(&array.elems, ExprKind::Array, array.bracket_token.span.join())
             }
             Expr::Assign(assignment) => self.lower_assignment(assignment),
+            Expr::Async(block) => self.lower_async_block(block),
+            Expr::Await(wait) => self.lower_await(wait),
             Expr::Binary(binary) => self.lower_binary(binary, is_condition),
             Expr::Block(block) => self.lower_block(&block.block, block.label.as_ref()),
             Expr::Break(jump) => self.lower_break(jump),
@@ -133,19 +136,15 @@ impl<'a> Front<'a> {
 
     /// The kinds that snippets cannot use.
     fn lower_restricted(&mut self, expr: &'a Expr) -> ExprId {
-        let (handle, unsupported) = match expr {
-            Expr::Async(block) => (block.async_token.span, Some("`async`")),
-            Expr::Await(wait) => (wait.await_token.span, Some("`await`")),
-            Expr::Infer(infer) => (infer.underscore_token.span, None),
-            Expr::TryBlock(block) => (block.try_token.span, None),
-            Expr::Yield(step) => (step.yield_token.span, None),
-            Expr::Verbatim(stream) => (extent::of_stream(stream).0, None),
-            _ => (Handle::call_site(), None),
-        };
-        let position = self.tokens.position(handle);
-        match (unsupported, expr) {
-            (Some(what), _) => self.unsupported(position.span, what),
-            (_, Expr::Infer(_)) => self.unnumbered(
+        let position = self.tokens.position(match expr {
+            Expr::Infer(infer) => infer.underscore_token.span,
+            Expr::TryBlock(block) => block.try_token.span,
+            Expr::Yield(step) => step.yield_token.span,
+            Expr::Verbatim(stream) => extent::of_stream(stream).0,
+            _ => Handle::call_site(),
+        });
+        match expr {
+            Expr::Infer(_) => self.unnumbered(
                 position.span,
                 "in expressions, `_` can only be used on the left of an assignment",
             ),

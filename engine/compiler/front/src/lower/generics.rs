@@ -261,7 +261,7 @@ impl<'a> Front<'a> {
                     front.lower_path(None, &bound.path, Expected::Trait)
                 });
 
-                if matches!(path.resolution, Resolution::Def(def) if self.program.is_call_trait(def))
+                if matches!(path.resolution, Resolution::Def(def) if self.program.takes_parentheses(def))
                     && !path.args.is_sugar
                     && !self.is_in_std()
                 {
@@ -283,7 +283,7 @@ impl<'a> Front<'a> {
             }
             TypeParamBound::Lifetime(lifetime) => Some(Bound::Lifetime(self.region(lifetime))),
             TypeParamBound::Verbatim(stream) => {
-                self.unsupported(
+                self.unstable(
                     self.tokens.between(extent::of_stream(stream)).span,
                     "`async` and `const` bounds",
                 );

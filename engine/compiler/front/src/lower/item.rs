@@ -187,19 +187,26 @@ impl<'a> Front<'a> {
         self.item.impl_trait = ImplTrait::Opaque;
         let output =
             self.lower_output(&signature.output, self.tokens.span(signature.paren_token.span.close()));
+        let output = if signature.asyncness.is_some() { self.future_of(output) } else { output };
         self.item.impl_trait = ImplTrait::Forbidden;
         self.finish_item(ItemKind::Function { inputs, output }, span);
         let Some(body) = body else { return self.check_plain_parameters(&params) };
         self.lower_body(def, true, |front| {
             let mut bindings = super::pattern::Bindings::of_parameters();
-            let params = (params.iter())
+            let mut params: Vec<_> = (params.iter())
                 .map(|param| match param {
                     FnArg::Receiver(receiver) => front.lower_receiver(receiver, &mut bindings),
                     FnArg::Typed(typed) => front.lower_pattern_into(&typed.pat, &mut bindings),
                 })
                 .collect();
             front.declare_bindings(bindings);
-            (params, front.lower_block(body, None))
+            if signature.asyncness.is_none() {
+                return (params, front.lower_block(body, None));
+            }
+            let block =
+                front.in_async_block(front.program.def(def).span, |front| front.lower_block(body, None));
+            let value = front.hand_over_parameters(block, &mut params, None);
+            (params, value)
         });
     }
 

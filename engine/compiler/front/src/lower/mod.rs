@@ -2,6 +2,7 @@
 
 mod assertion;
 mod assign;
+mod asynchronous;
 mod block;
 mod control;
 mod derive;

@@ -196,7 +196,7 @@ impl Walk<'_> {
             });
         };
         match terminator {
-            Terminator::Goto(target) => jump(target),
+            Terminator::Goto(target) | Terminator::Suspend(target) => jump(target),
             Terminator::If { condition, then, otherwise } => {
                 self.operand(condition, None);
                 [then, otherwise].into_iter().for_each(jump);

@@ -2,9 +2,9 @@
 
 use super::Builder;
 use crate::visit::{block_places_mut, rebase};
-use mutarium_ir::DefId;
-use mutarium_ir::mir::{Local, Place, Projection, Rvalue, StatementKind};
+use mutarium_ir::mir::{Local, Operand, Place, Projection, Rvalue, StatementKind};
 use mutarium_ir::typed::{Capture, CaptureStep, Closure, ClosureKind};
+use mutarium_ir::{DefId, Lang, Span, Ty, Tys};
 
 /// The steps from a captured variable to the captured place.
 pub fn capture_path(capture: &Capture) -> impl Iterator<Item = Projection> {
@@ -27,7 +27,16 @@ impl Builder<'_> {
             };
             self.compute(rvalue, ty.clone(), closure.span)
         });
-        Rvalue::Aggregate { variant: 0, fields: fields.collect() }
+        let mut fields: Vec<Operand> = fields.collect();
+        fields.extend(closure.ty.fields.get(fields.len()).map(|lender| self.no_lender(lender, closure.span)));
+        Rvalue::Aggregate { variant: 0, fields }
+    }
+
+    fn no_lender(&mut self, ty: &Ty, span: Span) -> Operand {
+        let (closure, result): (Tys, _) =
+            (ty.kind().children().cloned().collect(), self.temporary(ty.clone(), span));
+        self.push(StatementKind::call(self.program.lang(Lang::NoLender), closure, Vec::new(), result), span);
+        Operand::Move(result.into())
     }
 
     /// The body was built as if the captured variables were its own. This points it at the closure's fields.

@@ -55,6 +55,7 @@ impl Builder<'_> {
                 return Some(self.construct(id, *variant, fields, *base));
             }
             ExprKind::Closure(def) => return Some(self.closure(*def)),
+            &ExprKind::Await(future) => self.wait_for(target, future, &expr.ty),
             &ExprKind::Borrow { mutability, two_phase, place } => {
                 self.promote(mutability, place);
                 return Some(Rvalue::Borrow { mutability, two_phase, place: self.place(place) });

@@ -10,13 +10,15 @@ mod matching;
 mod place;
 mod promote;
 mod scope;
+mod suspend;
 
 pub use captures::capture_path;
 pub use scope::end_of;
+pub use suspend::READY;
 
 use crate::pattern::Reader;
 use index_vec::{IndexVec, index_vec};
-use mutarium_ir::hir::{LabelId, LocalId};
+use mutarium_ir::hir::{ClosureFlavor, LabelId, LocalId};
 use mutarium_ir::mir::{
     self, Block, BlockId, Constant, ENTRY, Local, LocalDecl, Operand, Place, RETURN, Rvalue, Statement,
     StatementKind, Terminator,
@@ -53,7 +55,12 @@ pub fn build(program: &Program, typed: &typed::Body) -> Bodies {
             ClosureKind::FnOnce => own_ty,
         };
         let mut builder = Builder::new(program, oracle, typed, &closure.ty.output, closure.body);
-        builder.function(Some(receiver), &closure.params, closure.body);
+        match closure.ty.flavor {
+            ClosureFlavor::AsyncBlock => builder.async_block(closure),
+            ClosureFlavor::Plain | ClosureFlavor::AsyncClosure => {
+                builder.function(Some(receiver), &closure.params, closure.body)
+            }
+        }
         builder.redirect_captures(closure);
         pending.append(&mut builder.closures);
         bodies.insert(def, builder.body);
@@ -69,6 +76,7 @@ struct Builder<'a> {
     current: BlockId,
     /// Whether the code belongs to a constant, where more can be promoted than in a function.
     is_constant: bool,
+    is_async: bool,
     variables: FxHashMap<LocalId, Local>,
     /// A guard may not move a variable of its arm, so inside the guard that variable is reached through one of these
     /// references.
@@ -119,6 +127,7 @@ impl<'a> Builder<'a> {
             },
             current: ENTRY,
             is_constant: false,
+            is_async: false,
             variables: FxHashMap::default(),
             guard_references: FxHashMap::default(),
             discard: RETURN,
@@ -145,23 +154,31 @@ impl<'a> Builder<'a> {
             let receiver = self.temporary(ty, span);
             self.schedule(receiver, 0);
         }
-        let arguments: Vec<Local> = params
-            .iter()
-            .map(|&param| match self.plain_binding(param) {
-                Some(variable) => self.variable(variable),
-                None => {
-                    self.temporary(self.typed.patterns[param].ty.clone(), self.typed.patterns[param].span)
-                }
-            })
-            .collect();
+        let arguments: Vec<Local> = params.iter().map(|&param| self.parameter(param)).collect();
         self.body.argument_count = self.body.locals.len() as u32 - 1;
         self.discard = self.temporary(Ty::unit(), span);
-        for (&param, argument) in params.iter().zip(arguments) {
-            self.schedule(argument, 0);
-            if self.plain_binding(param).is_none() {
-                self.destructure(argument.into(), param, None, 0, self.typed.patterns[param].span);
-            }
+        params.iter().zip(arguments).for_each(|(&param, argument)| self.bind_parameter(param, argument));
+        self.finish(value);
+    }
+
+    /// The local that holds a parameter's whole value.
+    fn parameter(&mut self, param: PatternId) -> Local {
+        match self.plain_binding(param) {
+            Some(variable) => self.variable(variable),
+            None => self.temporary(self.typed.patterns[param].ty.clone(), self.typed.patterns[param].span),
         }
+    }
+
+    fn bind_parameter(&mut self, param: PatternId, argument: Local) {
+        self.schedule(argument, 0);
+        if self.plain_binding(param).is_none() {
+            self.destructure(argument.into(), param, None, 0, self.typed.patterns[param].span);
+        }
+    }
+
+    /// Returns the value, and ends the scope of the parameters.
+    fn finish(&mut self, value: ExprId) {
+        let span = self.body.span;
         self.with_temporaries(span, |this| this.store(RETURN, value));
         self.pop_scope();
         self.join(self.return_block);

@@ -69,7 +69,9 @@ impl Builder<'_> {
             ExprKind::Call { callee, .. } => {
                 matches!(self.expr(*callee).ty.kind(), TyKind::FnDef(def, _) if self.is_promotable_call(*def))
             }
-            ExprKind::Closure(def) => self.typed.closures[def].captures.is_empty(),
+            ExprKind::Closure(def) => {
+                self.typed.closures[def].captures.is_empty() && !self.program.is_async_block(*def)
+            }
             ExprKind::Block(block) => block.statements.is_empty(),
             ExprKind::Convert(Conversion::Pointer, _) => !self.expr(expr).ty.is_scalar(),
             ExprKind::Literal(_)

@@ -80,9 +80,14 @@ impl Builder<'_> {
     pub(super) fn schedule(&mut self, local: Local, scope: usize) {
         if self.oracle.needs_drop(&self.body.locals[local].ty) {
             self.schedule_drop(local, scope);
-        } else if self.is_checked() {
+        } else if self.marks_scope_ends() {
             self.scopes[scope].locals.push((local, false));
         }
+    }
+
+    /// The borrow checker needs to know where a local ends, and so does the layout of a future.
+    fn marks_scope_ends(&self) -> bool {
+        self.is_checked() || self.is_async
     }
 
     fn schedule_drop(&mut self, local: Local, scope: usize) {
@@ -96,7 +101,7 @@ impl Builder<'_> {
         if needs_drop {
             self.push(StatementKind::Drop(local.into()), span);
         }
-        if self.is_checked() {
+        if self.marks_scope_ends() {
             self.push(StatementKind::StorageDead(local), span);
         }
     }

@@ -51,6 +51,7 @@ impl<'a> Writer<'a> {
         for Statement { kind, span, .. } in statements {
             self.span = span;
             if let StatementKind::StorageDead(_) = kind {
+                self.push(kind, Unwind::Continue);
                 continue;
             }
             self.paths.for_each_change(&kind, &mut |path, is_full| changes.push((path, is_full)));

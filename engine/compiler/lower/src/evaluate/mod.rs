@@ -206,7 +206,7 @@ impl<'p> Machine<'p> {
                     cases.iter().find(|(case, _)| *case == bits).map_or(*otherwise, |&(_, target)| target)
                 }
                 Terminator::Return => break,
-                Terminator::Unreachable | Terminator::Resume => {
+                Terminator::Suspend(_) | Terminator::Unreachable | Terminator::Resume => {
                     return Err(Stop::Panic("entered unreachable code".into()));
                 }
             };

@@ -233,6 +233,10 @@ impl Propagation<'_> {
     /// Forgets what the statement may have made untrue.
     fn forget_changed(&mut self, statement: &StatementKind) {
         let mut known = std::mem::take(&mut self.known);
+        if let StatementKind::StorageDead(dead) = *statement {
+            let names = |place: &Place| place.local == dead || indices(place).any(|index| index == dead);
+            known.retain(|(_, source)| !source.place().is_some_and(names));
+        }
         let mut writes_memory = matches!(statement, StatementKind::Call { .. });
         visit::places(statement, |changed, access| {
             let is_fresh = !is_indirect(changed)

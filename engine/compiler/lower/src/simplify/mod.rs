@@ -3,16 +3,18 @@
 mod blocks;
 mod copies;
 
-pub use blocks::fold_branches;
+pub use blocks::{fold_branches, simplify as simplify_blocks};
 
 use crate::visit::block_places_mut;
 use index_vec::IndexVec;
 use mutarium_ir::mir::{Body, Constant, Local, Operand, Projection, Rvalue, StatementKind};
 
 pub fn simplify(body: &mut Body) {
+    let suspends = body.suspends();
     for block in &mut body.blocks {
         block.statements.retain(|statement| match &statement.kind {
-            StatementKind::StorageDead(_) | StatementKind::Inspect(_) | StatementKind::Ascribe(..) => false,
+            StatementKind::StorageDead(_) => suspends,
+            StatementKind::Inspect(_) | StatementKind::Ascribe(..) => false,
             StatementKind::Assign(_, Rvalue::Use(Operand::Constant(Constant::ZeroSized, ty))) => {
                 !ty.is_unit()
             }
@@ -40,6 +42,12 @@ fn remove_unused_locals(body: &mut Body) {
                     renumber(index);
                 }
             }
+        });
+    }
+    for block in &mut body.blocks {
+        block.statements.retain_mut(|statement| match &mut statement.kind {
+            StatementKind::StorageDead(local) => numbers[local.index()].map(|new| *local = new).is_some(),
+            _ => true,
         });
     }
     body.locals = kept;

@@ -91,6 +91,7 @@ impl Proposer<'_> {
             | ExprKind::Convert(..)
             | ExprKind::NeverToAny(_)
             | ExprKind::Closure(_)
+            | ExprKind::Await(_)
             | ExprKind::ConstBlock(_)
             | ExprKind::Let { .. }
             | ExprKind::Loop { .. }

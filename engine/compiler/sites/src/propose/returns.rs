@@ -15,15 +15,15 @@ impl Proposer<'_> {
         let (tree, program) = (self.tree, self.tree.program());
         self.wants(Operator::ReturnValue)
             && matches!(program.def(tree.body.owner).kind, DefKind::Function(_))
-            && !tree.body.output.is_unit()
-            && !program.signature(tree.body.owner).ty().has(flags::OPAQUE)
+            && !tree.output.is_unit()
+            && !program.written_output(tree.body.owner).has(flags::OPAQUE)
             // A `const fn` may not drop what the replaced expression would have used up.
             && !(tree.is_constant() && tree.body.locals.iter().any(|local| tree.oracle().needs_drop(&local.ty)))
     }
 
     pub(super) fn function_result(&mut self) {
         if self.has_replaceable_result() {
-            self.result(self.tree.body.value);
+            self.result(self.tree.value);
         }
     }
 
@@ -40,7 +40,7 @@ impl Proposer<'_> {
         let tree = self.tree;
         let is_plain = tree.span(expr).is_written() && tree.body.exprs[expr].outer.is_none();
         match tree.kind(expr) {
-            ExprKind::Block(block) if is_plain || expr == tree.body.value => {
+            ExprKind::Block(block) if is_plain || expr == tree.value => {
                 block.tail.into_iter().for_each(|tail| self.result(tail))
             }
             ExprKind::If { then, otherwise, .. } if is_plain => {
@@ -60,7 +60,7 @@ impl Proposer<'_> {
                         | ExprKind::Match { source: MatchSource::Match, .. }
                 ) && tree.text(span).ends_with('}');
                 self.propose(SiteKind::Return, span, span, |this| {
-                    let values = if is_block_like || *tree.ty(expr) != tree.body.output {
+                    let values = if is_block_like || *tree.ty(expr) != *tree.output {
                         Vec::new()
                     } else {
                         this.result_values()

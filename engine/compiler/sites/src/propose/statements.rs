@@ -49,15 +49,15 @@ impl Proposer<'_> {
         }
     }
 
-    /// Whether the user wrote a call here, perhaps with `?` after it.
+    /// Whether the user wrote a call here, perhaps with `.await` or `?` after it.
     fn is_call(&self, expr: ExprId) -> bool {
         match self.tree.kind(expr) {
             ExprKind::Call { origin, .. } => {
                 self.tree.span(expr).is_written()
                     && matches!(origin, CallOrigin::Call | CallOrigin::CallTrait | CallOrigin::Method { .. })
             }
-            ExprKind::Match { scrutinee, source: MatchSource::Try, .. } => {
-                matches!(self.tree.kind(*scrutinee), ExprKind::Call { args, .. } if self.is_call(args[0]))
+            ExprKind::Match { scrutinee: step, source: MatchSource::Try, .. } | ExprKind::Await(step) => {
+                matches!(self.tree.kind(*step), ExprKind::Call { args, .. } if self.is_call(args[0]))
             }
             _ => false,
         }

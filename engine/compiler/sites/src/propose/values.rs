@@ -58,7 +58,7 @@ impl Proposer<'_> {
 
     /// What the function might return instead.
     pub(super) fn result_values(&self) -> Vec<Value> {
-        let ty = &self.tree.body.output;
+        let ty = self.tree.output;
         self.unit_variants(ty)
             .filter(|variants| !variants.is_empty())
             .unwrap_or_else(|| self.plain_values(ty))

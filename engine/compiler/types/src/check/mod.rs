@@ -2,6 +2,7 @@
 
 mod adts;
 mod coherence;
+mod futures;
 mod impls;
 mod lifetimes;
 mod members;
@@ -10,6 +11,7 @@ mod parameters;
 mod recursion;
 mod signatures;
 
+pub use futures::check_futures;
 pub use objects::{require_dyn_compatible, requires_sized_self};
 pub use recursion::check_instances_end;
 

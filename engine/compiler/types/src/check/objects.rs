@@ -49,6 +49,7 @@ fn obstacle(program: &Program, bound: &TraitRef) -> Option<String> {
             DefKind::Const { .. } => "is an associated constant",
             DefKind::Function(function) if !function.has_self => "has no `self` parameter",
             _ if !def.generics.params.is_empty() => "has generic parameters",
+            DefKind::Function(function) if function.is_async => "is `async`",
             DefKind::Function(_) if signature.ty().has(flags::OPAQUE) => "returns `impl Trait`",
             DefKind::Function(_)
                 if signature.inputs().iter().skip(1).chain([&signature.ty()]).any(mentions_self) =>

@@ -139,7 +139,11 @@ impl Converter<'_, '_> {
             return listed.iter().map(|&region| self.region(region, *span)).collect();
         }
         let function = program.parent(opaque);
+        let is_async_output = program.is_async_function(function)
+            && matches!(&program.hir.items[&function].kind, ItemKind::Function { output, .. }
+                if matches!(output.kind, hir::TypeKind::Opaque(future) if future == opaque));
         if program.edition(function) < Edition::E2024
+            && !is_async_output
             && !matches!(
                 program.def(program.parent(function)).kind,
                 DefKind::Trait { .. } | DefKind::Impl { of_trait: Some(_), .. }

@@ -6,11 +6,41 @@ use mutarium_ir::hir;
 use mutarium_ir::typed::{CallOrigin, ClosureKind, ExprId, ExprKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Mutability, Span, Ty, TyKind, Tys};
 
-const CALL_TRAITS: [(ClosureKind, Lang, &str); 3] = [
-    (ClosureKind::Fn, Lang::Fn, "call"),
-    (ClosureKind::FnMut, Lang::FnMut, "call_mut"),
-    (ClosureKind::FnOnce, Lang::FnOnce, "call_once"),
+#[derive(Clone, Copy)]
+pub struct CallTrait {
+    kind: ClosureKind,
+    method: (Lang, &'static str),
+    /// The associated type that the method returns.
+    output: (Lang, &'static str),
+}
+
+const OUTPUT: (Lang, &str) = (Lang::FnOnce, "Output");
+const BORROWING_FUTURE: (Lang, &str) = (Lang::AsyncFnMut, "CallRefFuture");
+const OWNING_FUTURE: (Lang, &str) = (Lang::AsyncFnOnce, "CallOnceFuture");
+
+/// In the order in which a call tries them.
+const CALL_TRAITS: [CallTrait; 6] = [
+    CallTrait { kind: ClosureKind::Fn, method: (Lang::Fn, "call"), output: OUTPUT },
+    CallTrait { kind: ClosureKind::FnMut, method: (Lang::FnMut, "call_mut"), output: OUTPUT },
+    CallTrait { kind: ClosureKind::FnOnce, method: (Lang::FnOnce, "call_once"), output: OUTPUT },
+    CallTrait { kind: ClosureKind::Fn, method: (Lang::AsyncFn, "async_call"), output: BORROWING_FUTURE },
+    CallTrait {
+        kind: ClosureKind::FnMut,
+        method: (Lang::AsyncFnMut, "async_call_mut"),
+        output: BORROWING_FUTURE,
+    },
+    CallTrait {
+        kind: ClosureKind::FnOnce,
+        method: (Lang::AsyncFnOnce, "async_call_once"),
+        output: OWNING_FUTURE,
+    },
 ];
+
+impl CallTrait {
+    pub fn plain(kind: ClosureKind) -> CallTrait {
+        CALL_TRAITS[kind as usize]
+    }
+}
 
 /// A call whose callee has been worked out.
 pub struct Call<'c> {
@@ -43,9 +73,10 @@ impl Inference<'_> {
                     let callee = self.deref_along(callee, &chain[..=step]);
                     return self.call_function(callee, args, span, expect);
                 }
+                TyKind::Closure(..) if self.solver.is_async_block(&ty) => continue,
                 TyKind::Closure(def, _) if self.solver.closures.contains_key(def) => {
                     let open = self.solver.closures[def].clone();
-                    (open.kind, open.inputs, open.output)
+                    (open.kind.map(CallTrait::plain), open.inputs, open.output)
                 }
                 // Calling through `&mut F` must not need the reference itself to be mutable.
                 TyKind::Ref(..) if step == 0 => continue,
@@ -71,7 +102,9 @@ impl Inference<'_> {
             );
             match (kind, ty.kind()) {
                 (None, TyKind::Closure(def, _)) => self.closure_calls.entry(*def).or_default().push(call),
-                (kind, _) => self.call_through_trait(call, kind.unwrap_or(ClosureKind::FnOnce)),
+                (kind, _) => {
+                    self.call_through_trait(call, kind.unwrap_or(CallTrait::plain(ClosureKind::FnOnce)))
+                }
             }
             return call;
         }
@@ -85,30 +118,30 @@ impl Inference<'_> {
         callee: &Ty,
         arity: usize,
         span: Span,
-    ) -> Option<(Option<ClosureKind>, Tys, Ty)> {
+    ) -> Option<(Option<CallTrait>, Tys, Ty)> {
         let args: Tys = [callee.clone(), self.solver.fresh()].into();
-        let (kind, item, _) = CALL_TRAITS
+        let chosen = CALL_TRAITS
             .into_iter()
-            .find(|&(_, item, _)| self.solver.may_hold(self.solver.lang_goal(item, args.clone())))?;
-        self.require_lang(item, args.clone(), span);
+            .find(|it| self.solver.may_hold(self.solver.lang_goal(it.method.0, args.clone())))?;
+        self.require_lang(chosen.method.0, args.clone(), span);
         let inputs = match self.refined(&args[1]).kind() {
             TyKind::Tuple(inputs) => inputs.clone(),
             _ => self.solver.fresh_list(arity),
         };
         self.require_same(&args[1], &Ty::tuple(inputs.clone()), span);
-        Some((Some(kind), inputs, self.associated_type(Lang::FnOnce, "Output", args, span)))
+        Some((Some(chosen), inputs, self.associated_type(chosen.output.0, chosen.output.1, args, span)))
     }
 
     /// Rewrites `callee(tuple)` as a call of the trait's method.
-    pub(super) fn call_through_trait(&mut self, call: ExprId, kind: ClosureKind) {
+    pub(super) fn call_through_trait(&mut self, call: ExprId, chosen: CallTrait) {
         let ExprKind::Call { callee, ref args, origin } = self.exprs[call].kind else { return };
         let tuple = args[0];
-        let receiver = match kind {
+        let receiver = match chosen.kind {
             ClosureKind::Fn => self.borrow(callee, Mutability::Shared, false),
             ClosureKind::FnMut => self.borrow(callee, Mutability::Mutable, false),
             ClosureKind::FnOnce => callee,
         };
-        let (_, item, name) = CALL_TRAITS[kind as usize];
+        let (item, name) = chosen.method;
         let method = (self.program.lang_member(item, name), [self.ty(callee), self.ty(tuple)].into());
         let callee = self.function(method, self.exprs[callee].span);
         self.exprs[call].kind = ExprKind::Call { callee, args: vec![receiver, tuple], origin };

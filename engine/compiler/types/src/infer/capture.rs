@@ -22,6 +22,7 @@
 //! The rules are those of "Closure types" in the Rust Reference, under "Capture precision".
 
 use super::Inference;
+use super::call::CallTrait;
 use super::closure::Unfinished;
 use crate::solve::Certainty;
 use mutarium_ir::hir::LocalId;
@@ -90,6 +91,7 @@ impl Inference<'_> {
         finished: &FxHashMap<DefId, Closure>,
     ) -> Closure {
         let mut walk = Uses { inference: self, closure: closure.def, finished, uses: Vec::new() };
+        closure.arguments.iter().for_each(|&argument| walk.borrow(argument, Need::Value));
         walk.consume(closure.body);
         let uses = walk.uses;
         let needed = match uses.iter().map(|used| used.need).max() {
@@ -108,6 +110,7 @@ impl Inference<'_> {
         let kind = *open.kind.get_or_insert(needed);
         open.fields = Some(fields.clone());
         let ty = ClosureType {
+            flavor: open.flavor,
             kind,
             inputs: self.solver.resolve_all(&open.inputs),
             output: self.solver.resolve(&open.output),
@@ -116,11 +119,12 @@ impl Inference<'_> {
         let inferred_inputs = open.inferred_inputs.clone();
         self.solver.closures.insert(closure.def, open);
         for call in self.closure_calls.remove(&closure.def).unwrap_or_default() {
-            self.call_through_trait(call, kind);
+            self.call_through_trait(call, CallTrait::plain(kind));
         }
         Closure {
             params: closure.params,
             inferred_inputs,
+            arguments: closure.arguments,
             body: closure.body,
             captures,
             ty,

@@ -3,7 +3,7 @@
 use super::{Expect, Inference};
 use crate::plural;
 use crate::solve::{OpenClosure, elaborate};
-use mutarium_ir::hir;
+use mutarium_ir::hir::{self, ClosureFlavor};
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::typed::{ClosureKind, ExprId, ExprKind, PatternId};
 use mutarium_ir::{DefId, Diagnostic, Lang, Span, Ty, TyKind, Tys};
@@ -13,6 +13,7 @@ pub struct Unfinished {
     pub def: DefId,
     pub is_move: bool,
     pub params: Vec<PatternId>,
+    pub arguments: Vec<ExprId>,
     pub body: ExprId,
     pub span: Span,
 }
@@ -26,8 +27,16 @@ struct Expected {
 
 impl Inference<'_> {
     pub(super) fn check_closure(&mut self, closure: &hir::Closure, span: Span, expect: Expect) -> ExprId {
-        let mut expected =
-            expect.guide().map(|ty| self.expected_closure(ty, closure.params.len())).unwrap_or_default();
+        let own_ty = Ty::new(TyKind::Closure(closure.def, self.program.identity_args(self.owner)));
+        let is_block = closure.flavor == ClosureFlavor::AsyncBlock;
+        let arguments: Vec<ExprId> =
+            closure.arguments.iter().map(|&it| self.check(it, Expect::Nothing)).collect();
+        let mut expected = if is_block {
+            let inputs = Some(arguments.iter().map(|&argument| self.ty(argument)).collect());
+            Expected { inputs, output: None, kind: Some(ClosureKind::FnOnce) }
+        } else {
+            expect.guide().map(|ty| self.expected_closure(ty, closure.params.len(), span)).unwrap_or_default()
+        };
         let mut is_wrong = false;
         if let Some(inputs) = expected.inputs.as_ref().filter(|inputs| inputs.len() != closure.params.len()) {
             let message = format!(
@@ -52,13 +61,19 @@ impl Inference<'_> {
             expected.inputs.is_none() && written.is_none_or(|ty| matches!(ty.kind, hir::TypeKind::Infer))
         };
         let open = OpenClosure {
+            flavor: closure.flavor,
             inferred_inputs: (0..inputs.len()).filter(is_inferred).collect(),
-            inputs: inputs.as_slice().into(),
+            inputs: if is_block { Tys::default() } else { inputs.as_slice().into() },
             output: output.clone(),
             kind: expected.kind,
             fields: None,
         };
         self.solver.closures.insert(closure.def, open);
+        // The bounds on the future tell the block its output, and a recursive call needs the block's type.
+        if let Some(target) = expect.target().filter(|target| is_block && self.is_still_unknown(target)) {
+            self.solver.unify(target, &own_ty);
+            self.settle();
+        }
 
         let outer = (
             self.current_closure.replace(closure.def),
@@ -74,13 +89,9 @@ impl Inference<'_> {
         (self.current_closure, self.return_ty) = outer;
         self.diverges = false;
 
-        self.closures.push(Unfinished { def: closure.def, is_move: closure.is_move, params, body, span });
-        let ty = if is_wrong {
-            Ty::error()
-        } else {
-            Ty::new(TyKind::Closure(closure.def, self.program.identity_args(self.owner)))
-        };
-        self.add(ExprKind::Closure(closure.def), ty, span)
+        let hir::Closure { def, is_move, .. } = *closure;
+        self.closures.push(Unfinished { def, is_move, params, arguments, body, span });
+        self.add(ExprKind::Closure(def), if is_wrong { Ty::error() } else { own_ty }, span)
     }
 
     /// Where the written and the expected type disagree, the written type wins, and the bound that was expected fails
@@ -94,7 +105,7 @@ impl Inference<'_> {
         ty
     }
 
-    fn expected_closure(&mut self, ty: &Ty, arity: usize) -> Expected {
+    fn expected_closure(&mut self, ty: &Ty, arity: usize, span: Span) -> Expected {
         let ty = self.refined(ty);
         let bounds = match ty.kind() {
             TyKind::Error => {
@@ -114,9 +125,15 @@ impl Inference<'_> {
         let mut expected = Expected::default();
         // An expected signature that mentions the closure's own type cannot be used.
         let is_circular = |part: &Ty| self.solver.resolve(part).any(&mut |inner| *inner == ty);
-        for bound in bounds.into_iter().filter(|bound| !bound.args()[1..].iter().any(is_circular)) {
+        let usable: Vec<_> =
+            bounds.into_iter().filter(|bound| !bound.args()[1..].iter().any(is_circular)).collect();
+        for bound in usable {
             match &bound {
-                Predicate::Trait(bound) => match self.solver.call_trait_kind(bound.def) {
+                Predicate::Trait(bound) => match self
+                    .solver
+                    .call_trait_kind(bound.def)
+                    .or(self.solver.async_call_trait_kind(bound.def))
+                {
                     Some(kind) => expected.kind = Some(expected.kind.map_or(kind, |other| other.min(kind))),
                     None => continue,
                 },
@@ -124,6 +141,11 @@ impl Inference<'_> {
                     if self.solver.is_lang(self.program.parent(*item), Lang::FnOnce) =>
                 {
                     expected.output.get_or_insert(ty.clone());
+                }
+                Predicate::Projection { item, ty, .. }
+                    if *item == self.program.lang_member(Lang::AsyncFnOnce, "Output") =>
+                {
+                    expected.output.get_or_insert_with(|| self.future_giving(ty.clone(), span));
                 }
                 Predicate::Projection { .. } => continue,
             }

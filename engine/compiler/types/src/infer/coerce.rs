@@ -126,7 +126,8 @@ impl Inference<'_> {
     }
 
     pub(super) fn fn_pointer(&mut self, function: &Ty, header: FnHeader, span: Span) -> Option<Ty> {
-        let (mut types, output) = self.solver.call_signature(function)?;
+        let signature = self.solver.call_signature(function);
+        let (mut types, output) = signature.filter(|_| !self.solver.is_async_block(function))?;
         types.push(output);
         Some(self.normalize(&Ty::new(TyKind::FnPtr(header, types.into())), span))
     }

@@ -27,6 +27,14 @@ impl Inference<'_> {
                 ));
                 return;
             }
+            if self.solver.is_async_block(&expr.ty) && matches!(expr.kind, ExprKind::Closure(_)) {
+                self.report(Diagnostic::error(
+                    "E0658",
+                    expr.span,
+                    format!("`async` blocks are not allowed in {place}"),
+                ));
+                return;
+            }
             let ExprKind::Call { callee, origin, .. } = expr.kind else { continue };
             let what = match self.exprs[callee].ty.kind() {
                 TyKind::FnDef(def, _) if program.is_trait(program.parent(*def)) => {

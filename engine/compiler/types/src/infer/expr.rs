@@ -94,6 +94,7 @@ impl Inference<'_> {
             }
             Written::Cast(operand, target) => self.check_cast(*operand, target, span),
             Written::Closure(closure) => self.check_closure(closure, span, expect),
+            Written::Await { future, keyword } => self.check_await(*future, *keyword, span),
             Written::Block(block) => self.check_block(block, span, expect),
             Written::ConstBlock(inner) => {
                 let inner = self.check(*inner, expect);

@@ -24,7 +24,9 @@ impl Inference<'_> {
             self.exprs.indices().for_each(|expr| self.overload_operator(expr));
         }
         for closure in std::mem::take(&mut self.closures) {
-            closures.insert(closure.def, self.finish_closure(closure, &closures));
+            let def = closure.def;
+            closures.insert(def, self.finish_closure(closure, &closures));
+            self.keep_captures_alive(def, &mut closures);
         }
         self.settle_all();
 
@@ -54,7 +56,9 @@ impl Inference<'_> {
         }
         let hidden_types =
             self.hidden_types.iter().map(|(def, ty)| (*def, self.resolved_or_error(ty))).collect();
+        let resolved = |(goal, span): &(Predicate, Span)| (self.solver.resolve_predicate(goal), *span);
         typed::Body {
+            bounds_on_futures: self.bounds_on_futures.iter().map(resolved).collect(),
             owner: self.owner,
             params,
             value,

@@ -4,6 +4,7 @@
 //! hold inference variables until [`finish`] resolves them and settles what had to wait: numeric fallback,
 //! casts, which operators are overloaded, and what closures capture.
 
+mod asynchronous;
 mod call;
 mod capture;
 mod cast;
@@ -33,7 +34,7 @@ use crate::declare::Converter;
 use crate::solve::Solver;
 use index_vec::IndexVec;
 use mutarium_ir::hir::{self, LabelId, LocalId};
-use mutarium_ir::signature::SignatureKind;
+use mutarium_ir::signature::{Predicate, SignatureKind};
 use mutarium_ir::ty::{flags, map_all};
 use mutarium_ir::typed::{self, Expr, ExprId, ExprKind, Pattern, PatternId};
 use mutarium_ir::{DefId, Diagnostic, Program, Span, Ty, TyKind, Tys, limits};
@@ -66,6 +67,7 @@ struct Inference<'p> {
     unsafe_blocks: FxHashSet<ExprId>,
     informing_uses: FxHashSet<ExprId>,
     closure_calls: FxHashMap<DefId, Vec<ExprId>>,
+    bounds_on_futures: Vec<(Predicate, Span)>,
     /// Where a bound has been reported as unmet.
     failed_bounds: FxHashSet<u32>,
     has_errors: bool,
@@ -110,6 +112,7 @@ pub fn infer(program: &Program, owner: DefId) -> typed::Body {
         unsafe_blocks: FxHashSet::default(),
         informing_uses: FxHashSet::default(),
         closure_calls: FxHashMap::default(),
+        bounds_on_futures: Vec::new(),
         failed_bounds: FxHashSet::default(),
         has_errors: false,
     };

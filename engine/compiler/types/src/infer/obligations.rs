@@ -48,6 +48,9 @@ impl Inference<'_> {
     }
 
     fn record(&mut self, goal: &Predicate, result: Solved, stalled: Vec<Predicate>, span: Span) {
+        if std::mem::take(&mut self.solver.has_trusted_a_future) {
+            self.bounds_on_futures.push((goal.clone(), span));
+        }
         match result {
             Ok(()) => stalled.into_iter().for_each(|goal| self.wait(goal, span)),
             Err(failure) => {

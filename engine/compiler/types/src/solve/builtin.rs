@@ -1,6 +1,7 @@
 //! The traits that the compiler implements: `Sized`, the call traits, auto traits, and `Copy` for closures.
 
 use super::{Candidate, Failure, Solved, Solver, VariableKind};
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::substitute_all;
 use mutarium_ir::typed::ClosureKind;
@@ -31,6 +32,20 @@ impl Solver<'_> {
             .find_map(|(item, kind)| self.is_lang(def, item).then_some(kind))
     }
 
+    pub fn async_call_trait_kind(&self, def: DefId) -> Option<ClosureKind> {
+        let kinds = [ClosureKind::Fn, ClosureKind::FnMut, ClosureKind::FnOnce];
+        let mut traits = [Lang::AsyncFn, Lang::AsyncFnMut, Lang::AsyncFnOnce].into_iter().zip(kinds);
+        traits.find_map(|(item, kind)| self.is_lang(def, item).then_some(kind))
+    }
+
+    pub fn is_async_block(&self, ty: &Ty) -> bool {
+        let TyKind::Closure(def, _) = ty.kind() else { return false };
+        match self.closures.get(def) {
+            Some(open) => open.flavor == ClosureFlavor::AsyncBlock,
+            None => self.program.is_async_block(*def),
+        }
+    }
+
     /// `None` if no built-in rule applies to the goal.
     pub(super) fn builtin_candidate(&mut self, goal: &TraitRef) -> Option<Solved<Option<Candidate>>> {
         let ty = &goal.args[0];
@@ -48,6 +63,10 @@ impl Solver<'_> {
                 }
                 _ => Ok(Some(same_for(goal, None))),
             })
+        } else if self.is_async_block(ty) {
+            self.is_lang(goal.def, Lang::Future).then_some(Ok(Some(Candidate::AsyncBlock)))
+        } else if is_function && self.is_lang(goal.def, Lang::Callable) {
+            Some(Ok(Some(same_for(goal, None))))
         } else if is_function && self.call_trait_kind(goal.def).is_some() {
             let is_plain = self.header(ty) == FnHeader::default();
             Some(if is_plain { Ok(Some(Candidate::Callable)) } else { Err(Failure::Unproved(goal.clone())) })
@@ -107,6 +126,13 @@ impl Solver<'_> {
             TyKind::Param(_) | TyKind::Projection(..) | TyKind::Dyn(..) => {
                 return Err(Failure::Unproved(goal.clone()));
             }
+            TyKind::Closure(def, args) if self.is_async_block(ty) => {
+                if self.is_lang(goal.def, Lang::Unpin) {
+                    return Err(Failure::Unproved(goal.clone()));
+                }
+                self.has_trusted_a_future |= self.held_types.is_none();
+                self.held_types.map_or(Vec::new(), |held| substitute_all(&held(program, *def), args).to_vec())
+            }
             TyKind::Closure(..) => return Ok(self.closure_fields(ty).map(|fields| same_for(goal, fields))),
             TyKind::Adt(def, args) if !def.is_std() || self.is_lang(goal.def, Lang::Unpin) => {
                 let fields = program
@@ -137,7 +163,8 @@ impl Solver<'_> {
         }
     }
 
-    /// The inputs and output of a function, function pointer or closure, not yet normalised.
+    /// The inputs and output of a function, function pointer or closure, not yet normalised. An `async` block has
+    /// no inputs, and the output that it gives when it is ready.
     pub fn call_signature(&self, ty: &Ty) -> Option<(Vec<Ty>, Ty)> {
         let apply = |inputs: &[Ty], output: &Ty, args: &[Ty]| {
             Some((substitute_all(inputs, args).to_vec(), output.substitute(args)))

@@ -18,6 +18,7 @@ pub use generality::is_too_specific;
 pub use select::Candidate;
 pub use variables::{VariableKind, same_constructor};
 
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::ClosureKind;
@@ -36,6 +37,9 @@ pub struct Solver<'p> {
     /// Like rustc, only the search for a method asks whether a closure accepts any lifetime. Other goals leave that
     /// to the borrow checker.
     pub checks_generality: bool,
+    /// Without it, an `async` block is taken to have every auto trait but `Unpin`, and `has_trusted_a_future` is set.
+    pub held_types: Option<HeldTypes>,
+    pub has_trusted_a_future: bool,
     variables: Vec<variables::Variable>,
     /// The variables that have been bound, in order.
     trail: Vec<u32>,
@@ -48,8 +52,12 @@ pub struct Solver<'p> {
     projected: FxHashMap<Ty, Ty>,
 }
 
+/// The types of all that a closure or an `async` block holds.
+pub type HeldTypes = fn(&Program, DefId) -> Vec<Ty>;
+
 #[derive(Clone)]
 pub struct OpenClosure {
+    pub flavor: ClosureFlavor,
     pub inputs: Tys,
     /// As in [`mutarium_ir::typed::Closure`].
     pub inferred_inputs: Vec<usize>,
@@ -89,6 +97,8 @@ impl<'p> Solver<'p> {
             closures: FxHashMap::default(),
             reveals_opaque_types,
             checks_generality: false,
+            held_types: None,
+            has_trusted_a_future: false,
             variables: Vec::new(),
             trail: Vec::new(),
             open_snapshots: 0,
@@ -237,7 +247,11 @@ impl<'p> Solver<'p> {
             Err(failure) => Err(failure),
         };
         self.goals_in_progress.pop();
-        if result.is_ok() && stalled.len() == stalled_before && self.may_remember(&goal.args) {
+        if result.is_ok()
+            && stalled.len() == stalled_before
+            && !self.has_trusted_a_future
+            && self.may_remember(&goal.args)
+        {
             // The proof of an auto trait may lean on a goal that is still in progress.
             if self.is_universal(&goal.args) && !is_auto {
                 self.program.answers.borrow_mut().proved.insert(goal.clone());

@@ -132,6 +132,10 @@ impl Solver<'_> {
         Ok(match self.select(&goal)? {
             None => None,
             Some(Candidate::Callable) => Some(self.confirm_callable(&goal, stalled)?),
+            Some(Candidate::AsyncBlock) => {
+                let output = self.call_signature(&args[0]).map_or_else(Ty::error, |(_, output)| output);
+                Some(self.normalize(&output, stalled)?)
+            }
             Some(Candidate::Impl(def)) => {
                 let impl_args = self.impl_args(def, &goal, stalled)?;
                 let value = program

@@ -14,6 +14,8 @@ pub enum Candidate {
     Builtin(Vec<Predicate>),
     /// A call trait, for a closure or function.
     Callable,
+    /// `Future`, for an `async` block.
+    AsyncBlock,
 }
 
 impl Solver<'_> {
@@ -147,6 +149,7 @@ impl Solver<'_> {
                 nested.extend(super::requirements(self.program, *def, &args));
             }
             Candidate::Builtin(required) => return self.solve_all(required, stalled),
+            Candidate::AsyncBlock => {}
             Candidate::Callable => return self.confirm_callable(goal, stalled).map(drop),
         }
         self.solve_all(&nested, stalled)

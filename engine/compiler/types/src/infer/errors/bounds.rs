@@ -80,6 +80,7 @@ impl Inference<'_> {
         let error = |message: String| Diagnostic::error("E0277", span, message);
         if let (Some(_), Some((inputs, _))) =
             (self.solver.call_trait_kind(bound.def), self.solver.call_signature(&bound.args[0]))
+            && !self.solver.is_async_block(&bound.args[0])
         {
             return self.uncallable(bound, &inputs, span);
         }
@@ -97,6 +98,11 @@ impl Inference<'_> {
             None if is(Lang::Iterator) || is(Lang::IntoIterator) => {
                 error(format!("`{ty}` is not an iterator"))
             }
+            None if is(Lang::Future) || is(Lang::IntoFuture) => error(format!("`{ty}` is not a future")),
+            None if is(Lang::Unpin) => {
+                error(format!("`{ty}` cannot be unpinned")).help("pin it first, with `pin!` or `Box::pin`")
+            }
+            None if is(Lang::Callable) => error(format!("`{ty}` is not an async function or closure")),
             None if is(Lang::Try) => {
                 error(format!("the `?` operator can only be applied to `Option` and `Result`, not `{ty}`"))
             }
