@@ -15,7 +15,7 @@ enum Obstacle {
 pub fn check(function: &Function, unset: &[Point]) {
     for (point, statement) in function.statements().filter(|(point, _)| !unset.contains(point)) {
         let StatementKind::Assign(target, rvalue) = statement else { continue };
-        if let Rvalue::Borrow { mutability: Mutability::Mutable, place, .. } = rvalue
+        if let Rvalue::Borrow { mutability: Mutability::Mutable, place, .. } | Rvalue::RawBorrow(Mutability::Mutable, place) = rvalue
             && let Some(obstacle) = obstacle(function, place)
             // The use inside the closure is the one to blame.
             && function.capture_at(point, place).is_none()
@@ -50,8 +50,9 @@ fn obstacle(function: &Function, place: &Place) -> Option<Obstacle> {
             (_, obstacle) => obstacle,
         };
     }
+    let is_through_pointer = written.steps().any(|(ty, _)| matches!(ty.kind(), TyKind::Ptr(..)));
     let is_shared =
-        written.is_captured && function.closure.is_some_and(|closure| closure.ty.kind == ClosureKind::Fn);
+        written.is_captured && !is_through_pointer && function.closure.is_some_and(|closure| closure.ty.kind == ClosureKind::Fn);
     obstacle.or(is_shared.then_some(Obstacle::FnClosure))
 }
 

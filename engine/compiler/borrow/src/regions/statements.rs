@@ -131,8 +131,11 @@ impl<'a> Inference<'_, 'a> {
                 let function = self.operand(operand);
                 self.add_coerced(&function, shape);
             }
-            Rvalue::RawBorrow(..)
-            | Rvalue::Unary { .. }
+            Rvalue::RawBorrow(_, place) => {
+                let pointee = self.place(place, &mut |_| {});
+                self.flow(&Node::new(shape.ty.clone(), Vec::new(), vec![pointee]), shape);
+            }
+            Rvalue::Unary { .. }
             | Rvalue::Binary { .. }
             | Rvalue::Convert(..)
             | Rvalue::VariantIndex(_)
