@@ -2,6 +2,7 @@
 
 use crate::function::{Direction, Function, Point};
 use index_vec::{IndexVec, index_vec};
+use mutarium_ir::Mutability;
 use mutarium_ir::mir::{Local, StatementKind};
 use mutarium_lower::visit::{self, Access};
 
@@ -62,7 +63,9 @@ impl<'f, 'a> Liveness<'f, 'a> {
                     }
                     (Access::Drop, true) => role::DROP | role::END | role::CHANGE,
                     (Access::Move, true) => role::USE | role::END | role::CHANGE,
-                    (Access::Drop | Access::Move, false) => role::USE | role::CHANGE,
+                    (Access::Drop | Access::Move, false) | (Access::Borrow(Mutability::Mutable), _) => {
+                        role::USE | role::CHANGE
+                    }
                     (Access::Copy | Access::Borrow(_) | Access::Inspect, _) => role::USE,
                 };
                 mention(place.local, roles);

@@ -51,8 +51,9 @@ fn obstacle(function: &Function, place: &Place) -> Option<Obstacle> {
         };
     }
     let is_through_pointer = written.steps().any(|(ty, _)| matches!(ty.kind(), TyKind::Ptr(..)));
-    let is_shared =
-        written.is_captured && !is_through_pointer && function.closure.is_some_and(|closure| closure.ty.kind == ClosureKind::Fn);
+    let is_shared = written.is_captured
+        && !is_through_pointer
+        && function.closure.is_some_and(|closure| closure.ty.kind == ClosureKind::Fn);
     obstacle.or(is_shared.then_some(Obstacle::FnClosure))
 }
 

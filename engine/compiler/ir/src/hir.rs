@@ -217,7 +217,7 @@ pub struct GenericArgs {
     pub types: Box<[Type]>,
     pub bindings: Box<[AssocBinding]>,
     pub is_sugar: bool,
-    /// In `<Type>::name`, omitted arguments take their defaults and are not inferred.
+    /// In `<Type>::name` and `<Type as Trait>::name`, omitted arguments take their defaults and are not inferred.
     pub is_complete: bool,
 }
 

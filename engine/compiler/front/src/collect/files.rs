@@ -23,7 +23,7 @@ impl<'a> Front<'a> {
             .folders
             .insert(self.root(), Folder { for_children: folder.clone(), for_paths: folder });
         match self.file(&path) {
-            Some(file) => self.collect_file(file, batch),
+            Some(file) => _ = self.collect_file(file, batch),
             None => {
                 self.give_up(Diagnostic::unnumbered(Default::default(), format!("couldn't read `{path}`")))
             }
@@ -34,11 +34,13 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn collect_file(&mut self, file: usize, batch: &mut Batch<'a>) {
+    /// Returns whether the file has `#![macro_use]`.
+    fn collect_file(&mut self, file: usize, batch: &mut Batch<'a>) -> bool {
         let span = self.start_of(file);
         let Some(parsed) = self.parsed_file(file) else {
             self.omit_as_reported(self.sources.files()[file].path.clone(), span);
-            return self.modules.mark_incomplete(self.scope.module);
+            self.modules.mark_incomplete(self.scope.module);
+            return false;
         };
         let attributes = self.attributes(&parsed.attrs);
         if !attributes.derives.is_empty() || attributes.has(Flag::Test) {
@@ -54,6 +56,7 @@ impl<'a> Front<'a> {
             self.collect_items(&parsed.items, batch);
             self.reading.open_files.pop();
         }
+        attributes.has(Flag::MacroUse)
     }
 
     pub(super) fn collect_module(
@@ -73,7 +76,7 @@ impl<'a> Front<'a> {
             Some(path) => folder_of(&self.joined(&outer.for_paths, &format!("{path}/mod.rs"))).to_owned(),
             None => format!("{}{name}/", outer.for_children),
         };
-        let scope = self.scope;
+        let (scope, mut shares_macros) = (self.scope, header.attributes.has(Flag::MacroUse));
         self.scope.module = def;
         if let Some((_, items)) = &item.content {
             self.collector.folders.insert(def, Folder { for_children: inner.clone(), for_paths: inner });
@@ -85,12 +88,12 @@ impl<'a> Front<'a> {
             self.collector.folders.insert(def, Folder { for_children, for_paths });
             self.record_marked_code(&header.attributes, file.span());
             self.sources.modules.extend(self.reading.open_files.last().map(|&parent| (parent, index)));
-            self.collect_file(index, batch);
+            shares_macros |= self.collect_file(index, batch);
         } else {
             self.omit_as_reported(self.name_within(header.parent, &name), header.span);
             self.modules.mark_incomplete(def);
         }
-        let macros = if header.attributes.has(Flag::MacroUse) { self.scope.macros } else { scope.macros };
+        let macros = if shares_macros { self.scope.macros } else { scope.macros };
         self.scope = crate::Scope { macros, ..scope };
         self.ascend();
     }

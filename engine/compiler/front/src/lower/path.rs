@@ -40,6 +40,7 @@ impl<'a> Front<'a> {
                     return plain_path(Resolution::Error, span);
                 };
                 let mut path = Path { self_type, ..self.with_arguments(resolution, &segments[..used], span) };
+                path.parent_args.is_complete = position.is_some();
                 if used == segments.len() {
                     return path;
                 }

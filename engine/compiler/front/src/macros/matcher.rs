@@ -9,7 +9,7 @@ use super::{Call, Fragment};
 use crate::Front;
 use crate::tokens::{self, Handle, too_deep};
 
-use proc_macro2::TokenTree;
+use proc_macro2::{Literal, TokenTree};
 
 #[derive(Clone)]
 pub enum Capture {
@@ -40,7 +40,7 @@ fn same_token(expected: &TokenTree, found: &TokenTree) -> bool {
             expected.as_char() == found.as_char() && expected.spacing() == found.spacing()
         }
         (TokenTree::Literal(expected), TokenTree::Literal(found)) => {
-            expected.to_string() == found.to_string()
+            expected.to_string() == found.to_string() || is_same_comment(expected, found)
         }
         _ => false,
     }
@@ -192,5 +192,17 @@ impl Matcher<'_, '_> {
                 }
             }
         }
+    }
+}
+
+/// To rustc a doc comment holds a raw string, where our lexer gives a plain one.
+fn is_same_comment(expected: &Literal, found: &Literal) -> bool {
+    match [expected, found].map(|literal| syn::Lit::new(literal.clone())) {
+        [syn::Lit::Str(raw), syn::Lit::Str(plain)] => {
+            expected.to_string().starts_with('r')
+                && found.to_string().starts_with('"')
+                && raw.value() == plain.value()
+        }
+        _ => false,
     }
 }

@@ -5,7 +5,7 @@ use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Expansion, Fragment};
 use crate::Front;
 use crate::tokens::{self, Handle, Mark, Position, Token, is_punct};
-use proc_macro2::{Delimiter, Punct, Spacing, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenTree};
 
 struct Transcriber<'f, 'a> {
     front: &'f mut Front<'a>,
@@ -52,6 +52,32 @@ impl<'a> Front<'a> {
 fn binds_tighter_than_or(before: Option<&TokenTree>) -> bool {
     matches!(before, Some(TokenTree::Ident(keyword)) if keyword == "let" || keyword == "mut")
         || "@&|".chars().any(|sign| is_punct(before, sign))
+}
+
+fn is_block(tree: &TokenTree) -> bool {
+    matches!(tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace
+        || group.delimiter() == Delimiter::None && ends_in_block(group))
+}
+
+fn ends_in_block(fragment: &Group) -> bool {
+    fragment.stream().into_iter().last().is_some_and(|last| is_block(&last))
+}
+
+/// Whether the token starts a statement after a block. Unless the block is known to stand where a statement does, it
+/// may be an operand, and then an operator or a bracket continues it.
+fn starts_statement(next: &TokenTree, is_among_statements: bool) -> bool {
+    match next {
+        TokenTree::Ident(word) => word != "as" && word != "else",
+        TokenTree::Literal(_) => true,
+        TokenTree::Group(group) => {
+            is_among_statements || matches!(group.delimiter(), Delimiter::Brace | Delimiter::None)
+        }
+        TokenTree::Punct(sign) => match sign.as_char() {
+            '\'' | '#' => true,
+            '*' | '&' | '-' | '!' | '<' | ':' => is_among_statements,
+            _ => false,
+        },
+    }
 }
 
 impl<'f> Transcriber<'f, '_> {
@@ -126,13 +152,24 @@ impl<'f> Transcriber<'f, '_> {
         Some(())
     }
 
-    /// Whether more tokens directly follow the `stmt` fragment at `position`. rustc needs no semicolon there, but syn
-    /// does.
+    /// Whether the tokens at `position` directly follow a fragment that is a whole statement. rustc needs no semicolon
+    /// there, but syn does.
     fn lacks_semicolon(&self, output: &[TokenTree], position: usize) -> bool {
-        match output.get(position.wrapping_sub(1)..) {
-            Some([TokenTree::Group(previous), next, ..]) if previous.delimiter() == Delimiter::None => {
-                !matches!(next, TokenTree::Punct(_))
-                    && self.front.tokens.get(previous.span()).fragment == Some(Fragment::Statement)
+        let Some([TokenTree::Group(previous), next, ..]) = output.get(position.wrapping_sub(1)..) else {
+            return false;
+        };
+        if previous.delimiter() != Delimiter::None {
+            return false;
+        }
+        match self.front.tokens.get(previous.span()).fragment {
+            Some(Fragment::Statement) => !matches!(next, TokenTree::Punct(_)),
+            Some(Fragment::Block | Fragment::Expr | Fragment::Expr2021) => {
+                let before = &output[..position - 1];
+                let follows_statement =
+                    before.last().is_some_and(|last| is_punct(Some(last), ';') || is_block(last));
+                ends_in_block(previous)
+                    && (follows_statement || before.is_empty())
+                    && starts_statement(next, follows_statement)
             }
             _ => false,
         }

@@ -66,6 +66,7 @@ impl Reader<'_> {
             program.def(variant).name == local.name && program.variant(variant).shape == Shape::Unit
         };
         if !local.is_mutable
+            && !program.is_trusted(self.body.owner)
             && program.adt(def).is_enum
             && program.adt(def).variants.iter().any(is_namesake)
             && !program.hir.allows("bindings_with_variant_name", pattern.span)

@@ -26,7 +26,7 @@
 use super::Inference;
 use crate::solve::{dyn_principal, supertraits};
 use mutarium_ir::signature::Predicate;
-use mutarium_ir::ty::DynShape;
+use mutarium_ir::ty::{DynShape, flags};
 use mutarium_ir::typed::{Conversion, ExprId, ExprKind};
 use mutarium_ir::{FnHeader, Lang, Mutability, Span, Ty, TyKind, limits};
 
@@ -212,9 +212,14 @@ impl Inference<'_> {
                 let tail = self.solver.unsized_tail(*def)?;
                 let is_in_tail =
                     |index: &usize| tail.any(&mut |part| *part.kind() == TyKind::Param(*index as u32));
-                let unsized_param = (0..from_args.len()).rfind(is_in_tail)?;
-                self.unsize(&from_args[unsized_param], &to_args[unsized_param], span)?;
-                for index in (0..from_args.len()).filter(|&index| index != unsized_param) {
+                // Unless the arguments differ, normalising the tails could only bind variables too early.
+                if self.solver.can_unify_all(from_args, to_args) && tail.has(flags::PROJECTION) {
+                    return None;
+                }
+                let [from_tail, to_tail] =
+                    [from_args, to_args].map(|args| self.normalize(&tail.substitute(args), span));
+                self.unsize(&from_tail, &to_tail, span)?;
+                for index in (0..from_args.len()).filter(|index| !is_in_tail(index)) {
                     self.require_same(&to_args[index], &from_args[index], span);
                 }
                 Vec::new()

@@ -32,6 +32,14 @@ impl Inference<'_> {
         for goal in solve::requirements(self.program, def, args) {
             self.require(goal, span);
         }
+        // In `trait Has<W: Witness<Of = Self>>`, the trait's own bounds may be all that tells `Self`.
+        let owner = self.program.parent(def);
+        if self.program.is_trait(owner) && args.len() > 1 && self.solver.is_unknown(&args[0]) {
+            let own = self.program.bounds(owner).required.iter();
+            let naming_self =
+                own.filter(|it| matches!(it, Predicate::Projection { ty, .. } if *ty == Ty::param(0)));
+            naming_self.for_each(|bound| self.require(bound.substitute(args), span));
+        }
     }
 
     pub(super) fn normalize(&mut self, ty: &Ty, span: Span) -> Ty {

@@ -234,7 +234,8 @@ impl Inference<'_> {
         written: &hir::GenericArgs,
         span: Span,
     ) -> Tys {
-        let args = self.converter().args(def, known.to_vec(), written, Omitted::Inferred, span);
+        let omitted = if written.is_complete { Omitted::Default } else { Omitted::Inferred };
+        let args = self.converter().args(def, known.to_vec(), written, omitted, span);
         self.instantiate_all(&args, &[], span)
     }
 }

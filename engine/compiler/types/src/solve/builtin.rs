@@ -96,6 +96,12 @@ impl Solver<'_> {
                     let sized = self.lang_goal(Lang::Sized, [Ty::param(*index)]);
                     return outermost.filter(|_| !program.bounds(owner).required.contains(&sized)).cloned();
                 }
+                TyKind::Projection(item, _) => {
+                    let is_sized = |bound: &Predicate| matches!(bound, Predicate::Trait(it) if self.is_lang(it.def, Lang::Sized));
+                    return outermost
+                        .filter(|_| !program.bounds(*item).promised.iter().any(is_sized))
+                        .cloned();
+                }
                 TyKind::Str | TyKind::Slice(_) | TyKind::Dyn(..) => return outermost.cloned(),
                 _ => return None,
             }

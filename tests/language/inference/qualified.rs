@@ -1,0 +1,62 @@
+#[derive(PartialEq)]
+struct Name(u8);
+
+impl PartialEq<&Name> for Name {
+    fn eq(&self, other: &&Name) -> bool {
+        <Name as PartialEq>::eq(self, other)
+    }
+}
+
+#[test]
+fn a_qualified_trait_takes_its_defaults() {
+    assert!(Name(1) == &Name(1));
+}
+
+trait Witness {
+    type Of;
+}
+
+impl<T> Witness for [T; 0] {
+    type Of = T;
+}
+
+trait Has<W: Witness<Of = Self>>: Sized {
+    const WITNESS: Option<W>;
+}
+
+impl<T> Has<[T; 0]> for T {
+    const WITNESS: Option<[T; 0]> = Some([]);
+}
+
+#[test]
+fn the_bounds_of_a_trait_tell_its_self() {
+    let witness: Option<[u8; 0]> = Has::WITNESS;
+    assert!(witness.is_some());
+}
+
+trait Storage {
+    type Buffer<T>: ?Sized + AsRef<[T]>;
+}
+
+struct Owned<const N: usize>;
+struct View;
+
+impl<const N: usize> Storage for Owned<N> {
+    type Buffer<T> = [T; N];
+}
+
+impl Storage for View {
+    type Buffer<T> = [T];
+}
+
+struct Queue<T, S: Storage> {
+    start: usize,
+    buffer: S::Buffer<T>,
+}
+
+#[test]
+fn a_tail_unsizes_through_an_associated_type() {
+    let queue: &Queue<u8, Owned<3>> = &Queue { start: 1, buffer: [4, 5, 6] };
+    let view: &Queue<u8, View> = queue;
+    assert_eq!((&view.buffer[view.start..], size_of_val(view)), (&[5, 6][..], 16));
+}
