@@ -2,7 +2,7 @@
 //
 // Generated from engine/report by `UPDATE_EXPECT=1 cargo test -p mutarium-report`. Do not edit.
 
-export type Cause = "assertion" | "panic" | "error" | "missingPanic" | "trap" | "stack" | "memory" | "output" | "fuel" | "invalidAccess";
+export type Cause = "assertion" | "panic" | "error" | "missingPanic" | "trap" | "stack" | "memory" | "output" | "fuel" | "invalidAccess" | "deadlock";
 
 /**
  * What has changed since an earlier report, as ids of this report's mutants.

@@ -2,7 +2,7 @@
 
 use crate::arithmetic::Operation;
 use crate::site::SiteTable;
-use crate::{BinaryOp, Scalar};
+use crate::{BinaryOp, Scalar, Threads};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -59,6 +59,8 @@ pub struct Landmarks {
     /// The address of a `u32`: the least time that the run would have taken in rustc's debug build, in tens of
     /// nanoseconds.
     pub debug_time: Option<u32>,
+    /// Nothing if no test can run a second thread.
+    pub threads: Option<Threads>,
 }
 
 /// The least stack that a function takes in rustc's debug build, which inlines nothing.

@@ -10,7 +10,9 @@ pub mod operator;
 pub mod probe;
 pub mod scalar;
 pub mod site;
+pub mod threads;
 
 pub use description::{Constant, DebugFrame, DescribedModule, Description, Landmarks, Mark, Placement, Test};
 pub use module::{Ending, EndingKind};
 pub use scalar::{BinaryOp, Scalar, UnaryOp};
+pub use threads::Threads;

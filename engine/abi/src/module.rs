@@ -93,6 +93,8 @@ pub enum EndingKind {
     OutOfMemory,
     /// Unsafe code has done what Rust leaves undefined.
     InvalidAccess,
+    /// Every thread waits for another.
+    Deadlock,
     /// A second panic, which no test can expect.
     Abort,
     /// The test has reached code that could not be compiled, so nothing is known of its outcome.
@@ -130,6 +132,7 @@ endings! {
     ReturnedError: ReturnedError "",
     OutOfMemory: OutOfMemory "",
     InvalidAccess: InvalidAccess "",
+    Deadlock: Deadlock "",
     AddOverflow: Panic "attempt to add with overflow",
     SubOverflow: Panic "attempt to subtract with overflow",
     MulOverflow: Panic "attempt to multiply with overflow",

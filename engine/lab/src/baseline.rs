@@ -118,6 +118,7 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
             EndingKind::LeftOut => Some(Cause::Trap),
             EndingKind::OutOfMemory => Some(Cause::Memory),
             EndingKind::InvalidAccess => Some(Cause::InvalidAccess),
+            EndingKind::Deadlock => Some(Cause::Deadlock),
             EndingKind::ReturnedError => Some(Cause::Error),
             EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
                 let says =
@@ -198,6 +199,7 @@ fn result(
         let event = match panic.ending.kind() {
             EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort => Some("panicked"),
             EndingKind::InvalidAccess => Some("invalid access"),
+            EndingKind::Deadlock => Some("deadlock"),
             _ => None,
         };
         if let Some(event) = event {
@@ -211,7 +213,9 @@ fn result(
     let (failed, exhausted) = (TestOutcome::Failed, TestOutcome::Exhausted);
     (result.outcome, result.message) = match failure(test, &run.end) {
         None => (TestOutcome::Passed, String::new()),
-        Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::InvalidAccess) => (failed, said),
+        Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::InvalidAccess | Cause::Deadlock) => {
+            (failed, said)
+        }
         Some(Cause::MissingPanic) => match (&run.end, &test.expected_panic) {
             (End::Panicked(_), Some(expected)) => {
                 (failed, format!("{said}\nthe panic did not contain the expected {expected:?}"))

@@ -105,6 +105,14 @@
 #[intrinsic] pub fn abort_in_cleanup(offset: u32, message: &str) -> !;
 #[intrinsic] pub fn abort_in_hook(offset: u32, message: &str) -> !;
 
+/// Whether the program can start a thread. If not, a branch that this rules out is never compiled.
+#[intrinsic] pub const fn has_threads() -> bool;
+/// Makes `has_threads` hold in any program that reaches this call.
+#[intrinsic] pub fn require_threads();
+/// Makes a later panic name an offset that `caller_offset` gave.
+#[intrinsic] pub fn set_caller_offset(offset: u32);
+#[intrinsic] pub fn end_by_deadlock(offset: u32, message: &str) -> !;
+
 /// The same reference, if its type can be printed.
 #[intrinsic] pub fn as_debug<T>(value: &T) -> Option<&dyn crate::fmt::Debug>;
 /// How far the `Debug` text of a type can be trusted, as `mutarium_abi::probe::doubts` puts it.

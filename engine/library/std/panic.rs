@@ -12,9 +12,9 @@ use crate::unwinding::{self, Hook, Panic, Payload};
 #[observes_unwinding]
 pub fn catch_unwind<F: FnOnce() -> R + UnwindSafe, R>(f: F) -> crate::thread::Result<R> {
     unwinding::set_hook(&CallHook);
-    let was_catching = crate::mem::replace(&mut IS_CATCHING, true);
+    let was_catching = crate::mem::replace(&mut unwinding::STATE.is_catching, true);
     let result = unwinding::catch(f);
-    IS_CATCHING = was_catching;
+    unwinding::STATE.is_catching = was_catching;
     result
 }
 
@@ -27,13 +27,12 @@ pub fn panic_any<M: 'static + Any + Send>(msg: M) -> ! { unwinding::raise(Payloa
 type BoxedHook = Box<dyn Fn(&PanicHookInfo<'_>) + 'static + Sync + Send>;
 
 static mut HOOK: Option<BoxedHook> = None;
-static mut IS_CATCHING: bool = false;
 /// How many more panics the default hook prints. A test that catches one for each input must not run out of output.
 static mut REPORTS_LEFT: u32 = 1000;
 
 /// A panic that nothing catches is not printed, since it becomes the test's message.
 fn default_hook(info: &PanicHookInfo<'_>) {
-    if IS_CATCHING && REPORTS_LEFT > 0 {
+    if unwinding::STATE.is_catching && REPORTS_LEFT > 0 {
         REPORTS_LEFT -= 1;
         let text = info.payload_as_str().unwrap_or("Box<dyn Any>");
         crate::rt::print_error(format_args!("\nthread panicked at {}:\n{text}\n", info.location))

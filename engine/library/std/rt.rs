@@ -126,7 +126,12 @@ impl Sink for Output {
 }
 
 pub fn print(arguments: Arguments<'_>) {
-    if let Err(_) = arguments.write_to(&mut Output) {
+    let result = if intrinsics::has_threads() {
+        crate::thread::turns::uninterrupted(|| arguments.write_to(&mut Output))
+    } else {
+        arguments.write_to(&mut Output)
+    };
+    if let Err(_) = result {
         intrinsics::panic(fmt::SPURIOUS_ERROR)
     }
 }

@@ -1,4 +1,4 @@
-//! Reference counting, which with one thread is the same for `Rc` and `Arc`.
+//! Reference counting, which is the same for `Rc` and `Arc`, since no thread is interrupted while it changes a count.
 //!
 //! A pointer addresses the value itself, and the counts lie just before it. So a deref costs nothing, and the
 //! pointer unsizes as a reference does.
@@ -34,7 +34,8 @@ pub(crate) fn release_weak(value: *const u8, size: usize, align: usize) {
     }
 }
 
-/// Defines the counted pointer, and its `Weak`, in the calling module.
+/// Defines the counted pointer, and its `Weak`, in the calling module. That module supplies `before_reading`, which is
+/// called before the counts are read for a caller who may be waiting for them to change.
 macro_rules! counted_pointer {
     ($pointer:ident) => {
         use crate::borrow::Cow;
@@ -68,7 +69,7 @@ macro_rules! counted_pointer {
             }
 
             pub fn try_unwrap(this: Self) -> Result<T, Self> {
-                if Self::counts(&this).strong != 1 {
+                if Self::strong_count(&this) != 1 {
                     return Err(this);
                 }
                 Self::counts(&this).strong = 0;
@@ -131,8 +132,8 @@ macro_rules! counted_pointer {
             }
 
             pub unsafe fn decrement_strong_count(pointer: *const T) { drop(Self::from_raw(pointer)) }
-            pub fn strong_count(this: &Self) -> usize { Self::counts(this).strong }
-            pub fn weak_count(this: &Self) -> usize { Self::counts(this).weak - 1 }
+            pub fn strong_count(this: &Self) -> usize { before_reading(); Self::counts(this).strong }
+            pub fn weak_count(this: &Self) -> usize { before_reading(); Self::counts(this).weak - 1 }
             pub fn ptr_eq(this: &Self, other: &Self) -> bool { crate::ptr::addr_eq(this.0, other.0) }
 
             pub fn downgrade(this: &Self) -> Weak<T> {
@@ -141,6 +142,7 @@ macro_rules! counted_pointer {
             }
 
             pub fn get_mut(this: &mut Self) -> Option<&mut T> {
+                before_reading();
                 if let Counts {
                     strong: 1, weak: 1
                 } = Self::counts(this) {
@@ -258,7 +260,10 @@ macro_rules! counted_pointer {
             pub fn into_raw(self) -> *const T { crate::mem::ManuallyDrop::new(self).0 }
             pub unsafe fn from_raw(pointer: *const T) -> Self { Weak(pointer) }
             pub fn ptr_eq(&self, other: &Self) -> bool { crate::ptr::addr_eq(self.0, other.0) }
-            pub fn strong_count(&self) -> usize { match self.counts() { Some(counts) => counts.strong, None => 0 } }
+            pub fn strong_count(&self) -> usize {
+                before_reading();
+                match self.counts() { Some(counts) => counts.strong, None => 0 }
+            }
 
             pub fn weak_count(&self) -> usize {
                 match self.counts() { Some(counts) if counts.strong != 0 => counts.weak - 1, _ => 0 }

@@ -27,22 +27,30 @@ pub(crate) trait Hook {
     fn report(&self, panic: &Panic);
 }
 
-struct State {
+/// What each thread knows of its own panics.
+pub(crate) struct State {
     /// The latest panic. It is stale once it has been caught.
     latest: ManuallyDrop<Panic>,
     /// How many panics are under way. A destructor may raise and catch one during the cleanup after another.
     count: usize,
     /// A panic's message is being formatted, or its hook is running.
     is_reporting: bool,
-    hook: Option<&'static dyn Hook>,
+    /// A panic would not end the test.
+    pub(crate) is_catching: bool,
 }
 
-static mut STATE: State = State {
-    latest: ManuallyDrop { value: Panic { payload: Payload::Text(""), offset: 0, is_assertion: false } },
-    count: 0,
-    is_reporting: false,
-    hook: None,
-};
+impl State {
+    pub(crate) const CALM: State = State {
+        latest: ManuallyDrop { value: Panic { payload: Payload::Text(""), offset: 0, is_assertion: false } },
+        count: 0,
+        is_reporting: false,
+        is_catching: false,
+    };
+}
+
+/// That of the running thread.
+pub(crate) static mut STATE: State = State::CALM;
+static mut HOOK: Option<&'static dyn Hook> = None;
 
 impl Payload {
     pub(crate) fn as_any(&self) -> &(dyn Any + Send) {
@@ -75,7 +83,7 @@ impl Payload {
 
 pub(crate) fn is_panicking() -> bool { STATE.count != 0 }
 
-pub(crate) fn set_hook(hook: &'static dyn Hook) { STATE.hook = Some(hook) }
+pub(crate) fn set_hook(hook: &'static dyn Hook) { HOOK = Some(hook) }
 
 pub(crate) fn raise_panic(text: &'static str) -> ! { raise(Payload::Text(text), false) }
 pub(crate) fn raise_assertion(text: &'static str) -> ! { raise(Payload::Text(text), true) }
@@ -116,7 +124,7 @@ fn begin(panic: Panic) {
 }
 
 fn report() -> ! {
-    if let Some(hook) = STATE.hook {
+    if let Some(hook) = HOOK {
         STATE.is_reporting = true;
         hook.report(&STATE.latest.value);
         STATE.is_reporting = false;

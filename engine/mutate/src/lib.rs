@@ -44,6 +44,10 @@ pub fn instrument(
     let mut additions = Additions::new(&input);
     let mut bodies = Vec::with_capacity(input.bodies.len());
     for ((body, cost), function) in input.bodies.iter().zip(&costs).zip(input.imported_functions..) {
+        if let Some(code) = meters::for_threads(function, description.landmarks, additions.globals) {
+            bodies.push(code.into_raw_body());
+            continue;
+        }
         let mut splices = meters::splices(body, cost, &mut additions);
         for placement in costs::placements_in(description, function) {
             splices.push(switches::splice(body, placement, description, &is_active, &mut additions)?);

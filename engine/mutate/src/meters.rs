@@ -1,12 +1,14 @@
 //! The code that charges fuel and stack, and traps when either has run out.
 
 use crate::Splice;
-use crate::additions::Additions;
+use crate::additions::{Additions, Globals};
 use crate::costs::Cost;
 use crate::fuel::Charge;
 use crate::input::Body;
 use crate::scan::BYTES_PER_FUEL_LOG;
-use wasm_encoder::{BlockType, InstructionSink, ValType};
+use mutarium_abi::Landmarks;
+use mutarium_abi::threads::SUSPENDED;
+use wasm_encoder::{BlockType, Function, InstructionSink, ValType};
 
 pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splice> {
     let globals = additions.globals;
@@ -51,6 +53,19 @@ pub fn splices(body: &Body, cost: &Cost, additions: &mut Additions) -> Vec<Splic
     splices
 }
 
+/// The body of a function that the library leaves to instrumentation, since it needs the count of the stack.
+pub fn for_threads(function: u32, landmarks: Landmarks, globals: Globals) -> Option<Function> {
+    let (threads, mut body) = (landmarks.threads?, Function::new([]));
+    if function == threads.swap_stack {
+        body.instructions().global_get(globals.stack).local_get(0).global_set(globals.stack).end();
+    } else if function == threads.suspend {
+        body.instructions().i64_const(SUSPENDED).global_set(globals.stack).unreachable().end();
+    } else {
+        return None;
+    }
+    Some(body)
+}
+
 fn add(sink: &mut InstructionSink, global: u32, change: i64) {
     sink.global_get(global).i64_const(change).i64_add().global_set(global);
 }
@@ -62,7 +77,7 @@ fn trap_if_negative(sink: &mut InstructionSink) {
 /// A function that charges for a number of bytes, and returns that number.
 fn charge_for_bytes(additions: &mut Additions) -> u32 {
     let globals = additions.globals;
-    let mut body = wasm_encoder::Function::new([]);
+    let mut body = Function::new([]);
     let mut sink = body.instructions();
     sink.global_get(globals.fuel).local_get(0).i32_const(BYTES_PER_FUEL_LOG as i32).i32_shr_u();
     trap_if_negative(sink.i64_extend_i32_u().i64_sub().global_set(globals.fuel).global_get(globals.fuel));

@@ -95,6 +95,8 @@ pub enum Cause {
     Fuel,
     /// Unsafe code did what Rust leaves undefined, such as following a null pointer or freeing a block twice.
     InvalidAccess,
+    /// Every thread of the test waits for another.
+    Deadlock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -184,6 +186,7 @@ impl Cause {
             Self::Output => "too much output",
             Self::Fuel => "out of fuel",
             Self::InvalidAccess => "invalid access",
+            Self::Deadlock => "deadlock",
         }
     }
 }

@@ -64,6 +64,10 @@ pub struct Instances<'p> {
     pub uses_unsafe: bool,
     /// Whether any function that has been built catches a panic.
     pub catches: bool,
+    /// Whether the code lets threads take turns.
+    pub has_threads: bool,
+    /// Whether any function that has been built starts a thread.
+    pub starts_threads: bool,
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
@@ -80,6 +84,8 @@ pub struct Instances<'p> {
     most_functions: usize,
     /// What allocates, reallocates and frees.
     pub allocator: [DefId; 3],
+    /// The functions of [`mutarium_abi::Threads`], in the order of its fields.
+    pub coroutine: [DefId; 4],
     mutated: &'p Bodies,
     cleaned: FxHashMap<DefId, Rc<mir::Body>>,
     functions: IndexVec<FunctionId, (Key, State)>,
@@ -146,7 +152,11 @@ impl<'p> Instances<'p> {
             is_partial: program.is_partial(),
             most_functions: limits::INSTANCES * if is_snippet { 1 } else { limits::PROJECT_FACTOR },
             catches: false,
+            has_threads: false,
+            starts_threads: false,
             allocator: [Lang::Allocate, Lang::Reallocate, Lang::Free].map(|item| program.lang(item)),
+            coroutine: [Lang::ResumeThread, Lang::SuspendThread, Lang::SwapStack, Lang::IsProving]
+                .map(|item| program.lang(item)),
             mutated,
             cleaned: FxHashMap::default(),
             functions: IndexVec::new(),
@@ -155,6 +165,16 @@ impl<'p> Instances<'p> {
             storage: FxHashMap::default(),
             nesting: 0,
         }
+    }
+
+    pub fn lacks_threads(&self) -> bool {
+        self.starts_threads && !self.has_threads && !self.has_failed && self.builds_callees
+    }
+
+    /// Forgets all that has been built.
+    pub fn restart_with_threads(&mut self) {
+        let fresh = Instances::new(self.program, self.sources, self.mutated);
+        *self = Instances { has_threads: true, is_inspected: self.is_inspected, ..fresh };
     }
 
     /// Reports the first reason why no module can be made.
@@ -256,7 +276,10 @@ impl<'p> Instances<'p> {
     }
 
     pub fn finish(&mut self, id: FunctionId, mut built: Built) {
-        built.summary.must_stay = self.key(id).def().is_some_and(|def| self.allocator.contains(&def));
+        built.summary.must_stay = self
+            .key(id)
+            .def()
+            .is_some_and(|def| self.allocator.contains(&def) || self.coroutine.contains(&def));
         self.functions[id].1 = State::Built(Rc::new(built));
     }
 

@@ -29,12 +29,18 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// Only code that is reached counts towards whether a program has threads. So the work starts without them, and
+    /// starts again if it meets one.
     pub fn new(instances: &mut Instances, mutated: &Bodies, sites: &SiteTable) -> Reach {
         let mut reach = Reach::default();
         reach.add(instances.id(Key::Run));
         while reach.visited < reach.reached.len() {
             reach.follow_calls(instances, sites);
             reach.refresh_dispatchers(instances, sites);
+            if instances.lacks_threads() {
+                instances.restart_with_threads();
+                return Reach::new(instances, mutated, sites);
+            }
             if instances.is_inspected {
                 reach.inspected = inspect::own_functions(instances);
                 reach.inspected.clone().into_iter().for_each(|id| reach.add(id));
@@ -88,6 +94,9 @@ impl Reach {
 
     fn follow_calls(&mut self, instances: &mut Instances, sites: &SiteTable) {
         while let Some(&id) = self.reached.get(self.visited) {
+            if instances.lacks_threads() {
+                return;
+            }
             self.visited += 1;
             if instances.key(id).is_dispatcher() {
                 self.dispatchers.push((id, None));

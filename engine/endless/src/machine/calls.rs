@@ -20,6 +20,8 @@ impl Machine<'_> {
         let is = |function: Option<u32>| function == Some(index);
         let result = match arguments[..] {
             _ if index == function::PRINT => None,
+            [] if is(self.landmarks.threads.map(|threads| threads.is_proving)) => Some(Value::constant(1u32)),
+            [] if is(self.landmarks.threads.map(|threads| threads.suspend)) => return Err(Halt::GaveUp),
             _ if index == function::PANIC => {
                 self.has_trapped = true;
                 return Ok(None);

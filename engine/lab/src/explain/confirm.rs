@@ -97,8 +97,14 @@ fn kills(
         Some(Cause::Assertion | Cause::Panic | Cause::Error | Cause::MissingPanic) => true,
         Some(Cause::Fuel) => (sandbox.forecast(mutated, SEARCH_PROOF_STEPS))
             .is_some_and(|forecast| baseline::cannot_pass(test, forecast, Forecast::FOR_EVER)),
-        Some(Cause::Trap | Cause::Stack | Cause::Memory | Cause::Output | Cause::InvalidAccess) | None => {
-            false
-        }
+        Some(
+            Cause::Trap
+            | Cause::Stack
+            | Cause::Memory
+            | Cause::Output
+            | Cause::InvalidAccess
+            | Cause::Deadlock,
+        )
+        | None => false,
     })
 }

@@ -70,7 +70,10 @@ impl SandboxRunner<'_> {
             End::Panicked(panic)
                 if !matches!(
                     panic.ending.kind(),
-                    EndingKind::OutOfMemory | EndingKind::LeftOut | EndingKind::InvalidAccess
+                    EndingKind::OutOfMemory
+                        | EndingKind::LeftOut
+                        | EndingKind::InvalidAccess
+                        | EndingKind::Deadlock
                 ) =>
             {
                 Ending::Panicked(panic.message)

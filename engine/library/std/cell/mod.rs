@@ -4,12 +4,11 @@
 mod once;
 mod ref_cell;
 
+pub use self::once::{LazyCell, OnceCell};
 pub use self::ref_cell::{BorrowError, BorrowMutError, Ref, RefCell, RefMut};
 
 use crate::cmp::Ordering;
 use crate::{fmt, mem};
-
-once_types!(OnceCell LazyCell "OnceCell" "LazyCell", const into_inner);
 
 pub struct UnsafeCell<T: ?Sized> {
     value: T,

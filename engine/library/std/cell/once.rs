@@ -1,30 +1,37 @@
 //! Values that are set at most once. `cell` and `sync` each have a pair of these types.
 
+use super::UnsafeCell;
+use crate::fmt;
+
+pub struct OnceCell<T>(UnsafeCell<Option<T>>);
+
+impl<T> OnceCell<T> {
+    pub const fn new() -> Self { OnceCell(UnsafeCell::new(None)) }
+    pub fn get(&self) -> Option<&T> { (*self.0.get()).as_ref() }
+    pub fn get_mut(&mut self) -> Option<&mut T> { self.0.get_mut().as_mut() }
+    pub const fn into_inner(self) -> Option<T> { self.0.into_inner() }
+
+    pub fn set(&self, value: T) -> Result<(), T> {
+        if let Some(_) = *self.0.get() {
+            return Err(value);
+        }
+        *self.0.get() = Some(value);
+        Ok(())
+    }
+
+    pub fn get_or_init<F: FnOnce() -> T>(&self, make: F) -> &T {
+        if self.get().is_none() && self.set(make()).is_err() {
+            crate::intrinsics::panic("reentrant init")
+        }
+        self.get().unwrap()
+    }
+}
+
+/// Gives a cell the rest of its methods and traits, and defines the lazy type over it.
 macro_rules! once_types {
-    ($once:ident $lazy:ident $once_name:literal $lazy_name:literal $(, $constness:tt into_inner)?) => {
-        pub struct $once<T>(crate::cell::UnsafeCell<Option<T>>);
-
+    ($once:ident $lazy:ident $once_name:literal $lazy_name:literal) => {
         impl<T> $once<T> {
-            pub const fn new() -> Self { $once(crate::cell::UnsafeCell::new(None)) }
-            pub fn get(&self) -> Option<&T> { (*self.0.get()).as_ref() }
-            pub fn get_mut(&mut self) -> Option<&mut T> { self.0.get_mut().as_mut() }
-            pub $($constness)? fn into_inner(self) -> Option<T> { self.0.into_inner() }
-            pub fn take(&mut self) -> Option<T> { self.0.get_mut().take() }
-
-            pub fn set(&self, value: T) -> Result<(), T> {
-                if let Some(_) = *self.0.get() {
-                    return Err(value);
-                }
-                *self.0.get() = Some(value);
-                Ok(())
-            }
-
-            pub fn get_or_init<F: FnOnce() -> T>(&self, make: F) -> &T {
-                if self.get().is_none() && self.set(make()).is_err() {
-                    crate::intrinsics::panic("reentrant init")
-                }
-                self.get().unwrap()
-            }
+            pub fn take(&mut self) -> Option<T> { crate::mem::take(self).into_inner() }
 
             fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result where T: fmt::Debug {
                 match self.get() {
@@ -39,11 +46,15 @@ macro_rules! once_types {
         }
 
         impl<T> From<T> for $once<T> {
-            fn from(value: T) -> Self { $once(crate::cell::UnsafeCell::new(Some(value))) }
+            fn from(value: T) -> Self {
+                let cell = Self::new();
+                let _ = cell.set(value);
+                cell
+            }
         }
 
         impl<T: Clone> Clone for $once<T> {
-            fn clone(&self) -> Self { $once(crate::cell::UnsafeCell::new(self.get().cloned())) }
+            fn clone(&self) -> Self { self.get().cloned().map_or_else(Self::new, Self::from) }
         }
 
         impl<T: PartialEq> PartialEq for $once<T> {
@@ -97,3 +108,5 @@ macro_rules! once_types {
         }
     };
 }
+
+once_types!(OnceCell LazyCell "OnceCell" "LazyCell");

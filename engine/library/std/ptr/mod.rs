@@ -57,6 +57,7 @@ pub const unsafe fn write_unaligned<T>(target: *mut T, value: T) {
 }
 
 pub unsafe fn read_volatile<T>(source: *const T) -> T {
+    crate::thread::turns::synchronise();
     check::values(source, 1);
     intrinsics::read(source)
 }

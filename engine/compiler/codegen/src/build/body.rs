@@ -37,6 +37,7 @@ impl Builder<'_, '_> {
         // Each block comes after one that leads to it.
         let mut is_reached = index_vec![false; body.blocks.len()];
         is_reached[mir::ENTRY] = true;
+        let counted = self.counted_blocks(def, body);
         for (id, block) in body.blocks.iter_enumerated() {
             self.function.current = first + id.index();
             if !is_reached[id] {
@@ -44,6 +45,9 @@ impl Builder<'_, '_> {
                 continue;
             }
             self.function.blocks[first + id.index()].instructions.reserve(2 * block.statements.len() + 1);
+            if counted.contains(&id) {
+                self.mind_turn(Lang::CountRound);
+            }
             for statement in &block.statements {
                 if self.instances.must_stop() {
                     return;

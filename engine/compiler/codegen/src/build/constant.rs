@@ -11,7 +11,7 @@ use crate::lir::{Class, Op, Value, Values};
 use mutarium_abi::module::global;
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::mir::{self, Constant, Operand, Rvalue, StatementKind, Terminator};
-use mutarium_ir::{DefId, Tys};
+use mutarium_ir::{DefId, Lang, Tys};
 use mutarium_types::Instance;
 use smallvec::smallvec;
 use std::rc::Rc;
@@ -117,7 +117,9 @@ impl Builder<'_, '_> {
             return Value::word(0);
         }
         let address = self.instances.storage(def, &args);
-        self.call_plain(Key::Force(def, args), &[]);
+        if !self.is_turn(def) {
+            self.call_plain(Key::Force(def, args), &[]);
+        }
         Value::word(address)
     }
 
@@ -136,7 +138,16 @@ impl Builder<'_, '_> {
             // Marking the static as evaluated before evaluating it ends the recursion of statics that refer to each
             // other.
             self.function.store(Scalar::U32, stamp, 0, epoch);
+            // Another thread must not find it stamped and half made. The library's own have no counted loops.
+            let is_held =
+                !def.is_std() && self.instances.built(id).is_none_or(|built| !built.summary.is_trivial);
+            if is_held {
+                self.mind_turn(Lang::HoldTurn);
+            }
             self.call_plain(initialise, &[]);
+            if is_held {
+                self.mind_turn(Lang::ReleaseTurn);
+            }
             self.function.goto(done);
             self.function.current = done;
         }

@@ -52,6 +52,7 @@ impl Builder<'_, '_> {
         let (program, constants) = (self.instances.program, self.instances.constants.clone());
         let entry = self.function.new_parameter(Class::I32);
         self.end_test_on_panic();
+        self.initialise_turn();
         let tests = &program.hir.tests;
         let test_entries = (0..)
             .zip(tests)

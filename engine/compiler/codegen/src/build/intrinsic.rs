@@ -149,6 +149,13 @@ impl Builder<'_, '_> {
                 return self.function.push(Op::SetGlobal(global::DEBUG_TIME), &[], &[spent]);
             }
             "invalid_access" => Ending::InvalidAccess,
+            "has_threads" => return self.decide(result, self.instances.has_threads),
+            "require_threads" => {
+                self.instances.starts_threads = true;
+                return;
+            }
+            "set_caller_offset" => return self.function.push(Op::SetGlobal(global::LOCATION), &[], &values),
+            "end_by_deadlock" => return self.end_test(Ending::Deadlock, &values),
             "unwind" => return self.unwind(),
             "end_by_panic" => return self.end_test(Ending::Panic, &values),
             "end_by_assertion" => return self.end_test(Ending::Assertion, &values),

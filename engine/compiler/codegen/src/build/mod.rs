@@ -15,6 +15,7 @@ mod intrinsic;
 mod location;
 mod place;
 mod rvalue;
+mod turns;
 mod unwind;
 mod usage;
 mod variant;

@@ -14,7 +14,9 @@ use crate::reach::Reach;
 use index_vec::{IndexVec, index_vec};
 use legalise::Carriers;
 use mutarium_abi::module::{self as abi, PAGE_BYTES, STACK_BYTES, global};
-use mutarium_abi::{BinaryOp, DebugFrame, DescribedModule, Description, Landmarks, Placement, Scalar};
+use mutarium_abi::{
+    BinaryOp, DebugFrame, DescribedModule, Description, Landmarks, Placement, Scalar, Threads,
+};
 use rustc_hash::FxHashMap;
 use signatures::{Demand, Signature};
 use std::collections::BTreeMap;
@@ -119,17 +121,25 @@ impl Linker<'_> {
     }
 
     fn landmarks(&self) -> Landmarks {
-        let [allocate, reallocate, free] = self.instances.allocator.map(|def| {
+        let index = |def| {
             let id = self.order.iter().find(|&&id| self.instances.key(id).def() == Some(def));
             id.filter(|&&id| self.instances.built(id).is_some() && !self.instances.uses_unsafe)
                 .map(|&id| self.index(id))
-        });
+        };
+        let [allocate, reallocate, free] = self.instances.allocator.map(index);
+        let threads = match self.instances.coroutine.map(index) {
+            [Some(resume), Some(suspend), Some(swap_stack), Some(is_proving)] => {
+                Some(Threads { resume, suspend, swap_stack, is_proving })
+            }
+            _ => None,
+        };
         let unwinds_to_the_end = self.instances.unwinds && !self.instances.catches;
         Landmarks {
             allocate,
             reallocate,
             free,
             unwinds_to_the_end,
+            threads,
             uses_unsafe: self.instances.uses_unsafe,
             debug_time: Some(crate::data::DEBUG_TIME),
         }

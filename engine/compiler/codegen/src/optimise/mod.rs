@@ -26,7 +26,7 @@ pub struct Summary {
     pub cost: u32,
     /// The function has sites, guards or counters, or is to be read by a person, and so is never inlined.
     pub has_marks: bool,
-    /// It is part of the allocator, which the proof of an endless loop has to recognise.
+    /// It is a landmark, which the sandbox or the proof of an endless loop has to recognise.
     pub must_stay: bool,
     pub returns: bool,
     /// A panic may leave the function for its caller.

@@ -36,7 +36,7 @@ impl Machine<'_> {
                 };
                 run(1)?.write(run(0)?.read()?).map(|()| Data::UNIT)?
             }
-            "uses_unsafe" => Data::Scalar(0),
+            "uses_unsafe" | "has_threads" => Data::Scalar(0),
             "offset" | "wrapping_offset" if count(1)? == 0 => input(0)?,
             "offset" | "wrapping_offset" => Data::Pointer(pointer(0)?.with_length(0).part(count(1)?)),
             "slice_from_parts" if count(1)? == 0 => Data::Pointer(Pointer::to_new(Data::UNIT).into_slice()?),

@@ -1,4 +1,9 @@
-//! Spans of time. There is no clock.
+//! Spans of time, and the moments of a virtual clock.
+
+pub(crate) mod clock;
+mod moment;
+
+pub use self::moment::{Instant, SystemTime, SystemTimeError, UNIX_EPOCH};
 
 use crate::fmt::{self, Alignment};
 use crate::iter::Sum;
