@@ -1,4 +1,4 @@
-//! Keeps compiled dependencies between runs. Nothing here can fail a run: what cannot be read is compiled again.
+//! Keeps compiled dependencies and the answers of macros between runs. Nothing here can fail a run: what cannot be read is compiled again.
 //!
 //! An entry is written under another name and then renamed, so that no run sees half of one, and it starts with a
 //! checksum of the rest.
@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 /// Past this, the entries that were used longest ago go.
@@ -28,17 +28,6 @@ pub type Digest = u128;
 
 pub fn digest(bytes: &[u8]) -> Digest {
     XxHash3_128::oneshot(bytes)
-}
-
-/// A compiled dependency, with all that went into it.
-#[derive(Serialize, Deserialize)]
-pub struct Entry {
-    /// Each file that the compiler asked for, and its digest if it existed.
-    pub files: Vec<(String, Option<Digest>)>,
-    /// The key of each crate that the compiler asked for, and the digest of the answer.
-    pub dependencies: Vec<(String, Digest)>,
-    /// The image, or the reason why there is none.
-    pub outcome: Result<serde_bytes::ByteBuf, String>,
 }
 
 pub struct Cache {
@@ -147,7 +136,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (build, has_grown) = (String::new(), AtomicBool::new(false));
         let cache = Cache { folder: folder.path().into(), build, most_bytes: 2500, has_grown };
-        let entry = Entry { files: Vec::new(), dependencies: Vec::new(), outcome: Ok(vec![7; 1000].into()) };
+        let entry = vec![7u8; 1000];
         let age = |path: PathBuf, hours: u64| {
             let file = File::options().append(true).create(true).open(path).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_hours(hours)).unwrap();
@@ -158,10 +147,10 @@ mod tests {
         }
         let [abandoned, foreign] = ["killed.part", "notes.txt"].map(|name| folder.path().join(name));
         [&abandoned, &foreign].into_iter().for_each(|path| age(path.clone(), 2));
-        cache.get::<Entry>(1).unwrap();
+        cache.get::<Vec<u8>>(1).unwrap();
         cache.put(3, &entry);
         cache.trim();
-        assert_eq!([1, 2, 3].map(|identity| cache.get::<Entry>(identity).is_some()), [true, false, true]);
+        assert_eq!([1, 2, 3].map(|identity| cache.get::<Vec<u8>>(identity).is_some()), [true, false, true]);
         assert_eq!([abandoned.exists(), foreign.exists()], [false, true]);
     }
 }

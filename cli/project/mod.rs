@@ -2,6 +2,7 @@
 
 mod cache;
 mod cargo;
+mod dependencies;
 mod manifest;
 mod metadata;
 mod plan;
@@ -162,7 +163,8 @@ impl Workspace {
         let manifest = self.folder().join(MANIFEST);
         let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
-        supplier::load_project(lab, &mut snippet, scripts, cache.as_ref(), &activity)?;
+        let services = dependencies::Services { scripts, cache: cache.as_ref(), activity: &activity };
+        supplier::load_project(lab, &mut snippet, services)?;
         let focus = named
             .folders
             .is_empty()

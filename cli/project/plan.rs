@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
-use mutarium_lab::{CratePlan, Form, Role};
+use mutarium_lab::{CratePlan, Form, MacroBuild, Role};
 use mutarium_report::Edition;
 
 use super::Workspace;
@@ -127,7 +127,9 @@ impl<'a> Planner<'a> {
             package.targets.iter().filter(|it| self.is_enabled(package, it)).collect();
         targets.sort_by_key(|target| (target.kind(), &target.name));
         for target in targets {
-            let role = if target.kind() <= TargetKind::Program { Role::Mutated } else { Role::Tests };
+            // A mutant in a macro would change other code while that is compiled, which no switch in a module can do.
+            let is_mutated = matches!(target.kind(), TargetKind::Library | TargetKind::Program);
+            let role = if is_mutated { Role::Mutated } else { Role::Tests };
             let own = library.filter(|_| !target.is_library());
             if target.test {
                 let mut plan = self.plan(package, target, role, true, own, build);
@@ -229,6 +231,10 @@ impl<'a> Planner<'a> {
             plan.key = package.id.clone() + if build == Build::ForMacros { " for macros" } else { "" };
         }
         plan.cfgs = self.cfgs(package, build);
+        if target.kind() == TargetKind::ProcMacro {
+            plan.macros = Some(if in_tests { MacroBuild::Tests } else { MacroBuild::Names });
+            plan.cfgs.push(("proc_macro".into(), None));
+        }
         plan.variables = package.variables();
         let of_target = [
             Some(("CARGO_CRATE_NAME", target.crate_name())),
@@ -236,7 +242,7 @@ impl<'a> Planner<'a> {
             is_selected.then(|| ("CARGO_PRIMARY_PACKAGE", "1".to_owned())),
         ];
         plan.variables.extend(of_target.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
-        if let Some(obstacle) = self.obstacle(package) {
+        if let Some(obstacle) = self.obstacle(package).filter(|_| is_selected) {
             return CratePlan { form: Form::LeftOut(obstacle.into()), ..plan };
         }
         plan.dependencies.extend(own.map(|own| (self.crates[own].name.clone(), own)));
@@ -267,16 +273,10 @@ impl<'a> Planner<'a> {
             .collect()
     }
 
-    /// Why none of the package's crates can be compiled.
+    /// Why none of a chosen package's crates can be compiled.
     fn obstacle(&self, package: &'a Package) -> Option<&'static str> {
         let has_own_checks =
             self.profile.overflow_checks(self.subject(package)) != self.profile.overflow_checks(None);
-        if package.has(TargetKind::ProcMacro) {
-            Some("mutarium does not support procedural macros")
-        } else if has_own_checks && self.is_selected(package) {
-            Some("mutarium does not support `overflow-checks` for a single package")
-        } else {
-            None
-        }
+        has_own_checks.then_some("mutarium does not support `overflow-checks` for a single package")
     }
 }

@@ -21,6 +21,7 @@ struct Message {
     message: String,
     code: Option<Code>,
     spans: Vec<Place>,
+    children: Vec<Message>,
 }
 
 #[derive(Deserialize)]
@@ -95,7 +96,10 @@ pub fn verified<T: Findings>(
     work: impl Fn(&Options) -> Result<T>,
 ) -> Result<T> {
     let (mut result, mut options) = (work(options)?, options.clone());
-    let Some(project) = &input.project else { return Ok(result) };
+    // rustc sets no limit to a macro, so asking it would not end either.
+    let Some(project) = input.project.as_ref().filter(|_| !input.snippet.has_endless_macro()) else {
+        return Ok(result);
+    };
     if let Some(report) = result.refusal().filter(|report| report.diagnostics.iter().any(is_error)) {
         report.diagnostics = errors_of_rustc(project)?;
         if !report.diagnostics.is_empty() {
@@ -161,7 +165,10 @@ fn errors_of_rustc(project: &Project) -> Result<Vec<Diagnostic>> {
     Ok(errors)
 }
 
-fn translate(project: &Project, Message { level, message, code, spans }: Message) -> Option<Diagnostic> {
+fn translate(
+    project: &Project,
+    Message { level, message, code, spans, children }: Message,
+) -> Option<Diagnostic> {
     let place = spans.into_iter().find(|place| place.is_primary).filter(|_| level == "error")?;
     let path = project.workspace.folder().join(&place.file_name);
     let text = input::read(&path).unwrap_or_default();
@@ -169,5 +176,7 @@ fn translate(project: &Project, Message { level, message, code, spans }: Message
     let error = Diagnostic::new(Level::Error, message, &project.workspace.name_of(&path), location);
     // The code of a lint is its name.
     let code = code.map(|code| code.code).filter(|code| code.starts_with('E'));
-    Some(Diagnostic { code, label: place.label, ..error })
+    // Such as the message with which a macro has panicked. Help with a place makes no sense without its suggestion.
+    let help = children.into_iter().filter(|child| child.level == "help" && child.spans.is_empty());
+    Some(Diagnostic { code, label: place.label, help: help.map(|child| child.message).collect(), ..error })
 }

@@ -18,6 +18,7 @@ mod fuel;
 mod ignored;
 mod input;
 mod partial;
+mod procedural_macros;
 mod projects;
 mod reports;
 mod shards;

@@ -121,10 +121,11 @@ fn tests_that_a_macro_may_have_made_are_listed() {
         (
             "magic/src/lib.rs",
             "use proc_macro::TokenStream as Tokens;
-            #[proc_macro] pub fn cases(_: Tokens) -> Tokens { Tokens::new() }
-            #[proc_macro_attribute] pub fn case(_: Tokens, item: Tokens) -> Tokens { item }
+            unsafe extern \"C\" { safe fn ffs(bits: i32) -> i32; }
+            #[proc_macro] pub fn cases(_: Tokens) -> Tokens { ffs(1); Tokens::new() }
+            #[proc_macro_attribute] pub fn case(_: Tokens, item: Tokens) -> Tokens { ffs(1); item }
             #[proc_macro_derive(Named, attributes(name))]
-            pub fn named(_: Tokens) -> Tokens { \"impl S { fn name() {} }\".parse().unwrap() }",
+            pub fn named(_: Tokens) -> Tokens { ffs(1); \"impl S { fn name() {} }\".parse().unwrap() }",
         ),
         ("src/lib.rs", "pub fn half(n: u8) -> u8 { n / 2 }"),
         (
@@ -138,10 +139,7 @@ fn tests_that_a_macro_may_have_made_are_listed() {
         ),
     ]);
     let report = folder.mutarium("run --format json").exits(5).report();
-    assert_eq!(
-        names(&report.left_out),
-        ["magic", "tests_it::cases!", "tests_it::marked", "tests_it::derived"]
-    );
+    assert_eq!(names(&report.left_out), ["tests_it::cases!", "tests_it::marked", "tests_it::derived"]);
     assert_eq!(report.summary.score, Some(100.0));
     folder.mutarium("run --exclude-test cases! --exclude-test marked --exclude-test derived").exits(0);
 }

@@ -60,14 +60,11 @@ impl Lab {
     /// The image of the crate at this position of a project's plan, or the reason why there is none.
     pub fn prepare_dependency(
         &self,
-        mut crates: Vec<CratePlan>,
+        crates: Vec<CratePlan>,
         position: usize,
         supplier: &mut dyn Supplier,
     ) -> Result<Vec<u8>, String> {
-        crates.iter_mut().for_each(|plan| plan.form = Form::Unloaded);
-        crates[position].form = Form::Source;
-        let mut sources = Sources::default();
-        sources.crates = crates;
+        let mut sources = alone_in_source(crates, position);
         mutarium_compiler::prepare_dependency(&self.library, &mut sources, position, supplier)
     }
 
@@ -180,6 +177,15 @@ impl<'a> Build<'a> {
             include_ignored: self.options.include_ignored,
         }
     }
+}
+
+/// For compiling one crate of a project against the images of the others.
+pub(crate) fn alone_in_source(mut crates: Vec<CratePlan>, position: usize) -> Sources {
+    crates.iter_mut().for_each(|plan| plan.form = Form::Unloaded);
+    crates[position].form = Form::Source;
+    let mut sources = Sources::default();
+    sources.crates = crates;
+    sources
 }
 
 /// Ties what the compiler made, or its errors, to the snippet's files and lines.

@@ -15,6 +15,7 @@ mod limits;
 #[cfg(feature = "print")]
 mod listing;
 mod locator;
+mod macros;
 mod matrix;
 mod snippet;
 mod verdict;
@@ -24,10 +25,12 @@ use mutarium_report::Location;
 
 use compiled::CompiledSnippet;
 pub use lab::{Lab, Shown, compiler_edition};
+pub use macros::MacroModule;
 pub use matrix::analyse as analyse_matrix;
 pub use mutarium_compiler::Library;
 pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::plan::{CratePlan, Form, Role, Supplier};
+pub use mutarium_ir::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
 pub use mutarium_ir::stage;
 pub use snippet::{Snippet, SourceFile};
 #[cfg(feature = "print")]

@@ -33,6 +33,11 @@ const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.
 const CONSTANT_FUEL: u64 = 20_000_000_000;
 
+/// The fuel for one call of a procedural macro.
+pub const MACRO_FUEL: u64 = 20_000_000_000;
+/// What it may make and print.
+pub const MACRO_OUTPUT_BYTES: usize = 64 << 20;
+
 /// What one test may print.
 pub const OUTPUT_BYTES: usize = 4 << 20;
 pub const MUTANTS: usize = 50_000;

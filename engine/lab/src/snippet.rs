@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mutarium_ir::procedural::{Expansions, MacroFailure};
 use mutarium_ir::{CratePlan, Sources, is_name_character};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub struct Snippet {
     assets: Vec<(String, Arc<[u8]>)>,
     /// As in [`Sources`].
     modules: Vec<(usize, usize)>,
+    expansions: Expansions,
     /// Only a project has these.
     crates: Vec<CratePlan>,
     /// As in [`Sources`].
@@ -53,6 +55,11 @@ impl Snippet {
         found.into_iter().map(|file| self.files[file].name.clone()).collect()
     }
 
+    /// Whether a procedural macro has used up its fuel.
+    pub fn has_endless_macro(&self) -> bool {
+        self.expansions.values().any(|answer| matches!(answer, Err(MacroFailure::Endless)))
+    }
+
     pub(crate) fn is_project(&self) -> bool {
         !self.crates.is_empty()
     }
@@ -75,6 +82,7 @@ impl Snippet {
         let mut sources = Sources::default();
         self.files.iter().for_each(|file| sources.add(&file.name, &file.text));
         (sources.assets, sources.crates) = (self.assets.clone(), self.crates.clone());
+        sources.expansions = self.expansions.clone();
         sources.folder.clone_from(&self.folder);
         sources
     }
@@ -85,7 +93,7 @@ impl Snippet {
         self.files.extend(added.map(|file| SourceFile { name: file.path.clone(), text: file.text.clone() }));
         (self.assets, self.folder, self.modules) = (sources.assets, sources.folder, sources.modules);
         if self.is_project() {
-            self.crates = sources.crates;
+            (self.crates, self.expansions) = (sources.crates, sources.expansions);
         }
     }
 }

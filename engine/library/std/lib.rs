@@ -7,6 +7,7 @@ mod boilerplate;
 
 #[internal] pub mod harness;
 #[internal] pub mod intrinsics;
+#[internal] pub mod proc_macro;
 #[internal] pub mod rt;
 
 mod awaiting;

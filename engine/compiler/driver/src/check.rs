@@ -7,7 +7,7 @@ use mutarium_ir::{CratePlan, DefId, DefKind, Diagnostic, Library, Program, Sourc
 
 use crate::Options;
 
-const STAGES: Stages = Stages {
+pub const STAGES: Stages = Stages {
     signature: mutarium_types::signature,
     bounds: mutarium_types::bounds,
     infer: mutarium_types::infer,

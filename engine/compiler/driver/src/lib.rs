@@ -9,7 +9,7 @@ mod unsafety;
 mod unwinding;
 
 pub use check::{Checked, check_up_to};
-pub use library::{prepare_dependency, prepare_library};
+pub use library::{prepare_dependency, prepare_library, prepare_macros};
 pub use mutarium_ir::source::SourceFile;
 pub use mutarium_ir::{
     CratePlan, Diagnostic, Edition, Level, Library, Origin, PartPlan, Program, Sources, Span, limits,

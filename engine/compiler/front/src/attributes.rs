@@ -1,6 +1,7 @@
 //! Reads attributes, and reports those that are unknown or malformed.
 
 use crate::cfg::{flattened, holds, is_comma};
+use crate::macros::procedural;
 use crate::syntax::is_listed;
 use crate::{Front, extent, tokens};
 use mutarium_ir::{Diagnostic, IntTy, Name, Span, limits};
@@ -13,7 +14,7 @@ const WITHOUT_EFFECT: &str = "allow warn deny forbid expect must_use deprecated 
     debugger_visualizer link target_feature";
 const UNSUPPORTED: &str = "link_section panic_handler \
     naked no_implicit_prelude proc_macro proc_macro_derive proc_macro_attribute bench";
-const TOOLS: [&str; 5] = ["rustfmt", "clippy", "diagnostic", "rust_analyzer", "mutants"];
+pub const TOOLS: [&str; 5] = ["rustfmt", "clippy", "diagnostic", "rust_analyzer", "mutants"];
 
 /// The attributes that say no more than their name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +65,8 @@ pub struct Attributes<'a> {
     pub path: Option<String>,
     pub allowed_lints: Vec<Name>,
     pub docs: Vec<&'a syn::Expr>,
+    /// The attribute that makes a procedural macro of a function.
+    pub procedural: Option<&'a Meta>,
 }
 
 impl Attributes<'_> {
@@ -73,6 +76,14 @@ impl Attributes<'_> {
 
     pub fn find(&self, flag: Flag) -> Option<Span> {
         self.flags.iter().find(|(present, _)| *present == flag).map(|&(_, span)| span)
+    }
+}
+
+/// Macros name `test` and `derive` by their whole paths, such as `::core::prelude::v1::test`.
+pub fn without_prelude(segments: &[Name]) -> &[Name] {
+    match segments {
+        [library, prelude, _, _] if is_listed("core std", library) && prelude == "prelude" => &segments[3..],
+        _ => segments,
     }
 }
 
@@ -119,7 +130,7 @@ impl<'a> Front<'a> {
     fn attribute(&mut self, meta: &'a Meta, span: Span, found: &mut Attributes<'a>) {
         let segments: Vec<Name> =
             meta.path().segments.iter().map(|segment| tokens::name(&segment.ident)).collect();
-        let name = segments.join("::");
+        let name = without_prelude(&segments).join("::");
         let is_library = self.is_in_std();
         let flag = match (name.as_str(), meta) {
             ("cfg", Meta::List(list)) => {
@@ -180,6 +191,9 @@ impl<'a> Front<'a> {
                 return found.allowed_lints.extend(names);
             }
             ("doc", _) => return,
+            (name, _) if procedural::ATTRIBUTES.contains(&name) && self.plan().macros.is_some() => {
+                return found.procedural = Some(meta);
+            }
             ("test", _) if self.plan().test_prefix.is_none() || !self.plan().has_harness => Flag::Disabled,
             ("test", _) => Flag::Test,
             ("ignore", _) => Flag::Ignore,
@@ -223,7 +237,7 @@ impl<'a> Front<'a> {
     fn is_inert(&mut self, segments: &[Name], path: &syn::Path) -> bool {
         let span = self.tokens.between(extent::of_path(None, path)).span;
         match segments {
-            [name] if is_listed(WITHOUT_EFFECT, name) => return true,
+            [name] if is_listed(WITHOUT_EFFECT, name) || self.reading.helpers.contains(name) => return true,
             [tool, _, ..] if TOOLS.contains(&tool.as_str()) => return true,
             [name] if !is_listed(UNSUPPORTED, name) && !self.is_unknown_import(name) => {
                 let known = WITHOUT_EFFECT.split(' ').chain([

@@ -5,10 +5,11 @@ use crate::tokens::{Mark, Word};
 use crate::{Front, Scope, examples};
 use mutarium_ir::def::{Generics, Module, Visibility};
 use mutarium_ir::plan::Form;
+use mutarium_ir::procedural::MacroBuild;
 use mutarium_ir::{
     CrateId, CratePlan, Def, DefId, DefKind, Diagnostic, Edition, Library, Name, Role, Span, limits,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The crate being read.
 pub struct Reading<'a> {
@@ -17,6 +18,8 @@ pub struct Reading<'a> {
     pub externs: FxHashMap<Name, DefId>,
     /// The roots of the crates whose macros `#[macro_use]` has brought in.
     pub macro_sources: Vec<DefId>,
+    /// The helper attributes of the derives that have been used.
+    pub helpers: FxHashSet<Name>,
     pub is_no_std: bool,
     pub macro_depth: u32,
     pub macro_tokens: usize,
@@ -33,6 +36,7 @@ impl Reading<'_> {
             id,
             externs: FxHashMap::default(),
             macro_sources: Vec::new(),
+            helpers: FxHashSet::default(),
             is_no_std: false,
             macro_depth: limits::MACRO_DEPTH,
             macro_tokens: 0,
@@ -105,6 +109,16 @@ impl<'a> Front<'a> {
         self.program.replace_culprit(Some(root));
         let mut batch = Default::default();
         collect(self, &mut batch);
+        if self.plan().macros == Some(MacroBuild::Names) {
+            self.expand_waiting(&mut batch);
+        } else {
+            self.resolve_crate(batch);
+        }
+        self.program.replace_culprit(None);
+        self.finish_crate();
+    }
+
+    fn resolve_crate(&mut self, batch: crate::collect::Batch<'a>) {
         let items = self.finish_collecting(batch);
         if self.plan().role.is_foreign() {
             self.publish_names();
@@ -113,8 +127,6 @@ impl<'a> Front<'a> {
             self.lower_items(items);
             self.record_traits_in_scope();
         }
-        self.program.replace_culprit(None);
-        self.finish_crate();
     }
 
     fn finish_crate(&mut self) {
@@ -157,6 +169,7 @@ impl<'a> Front<'a> {
             name if let Some(&root) = self.reading.externs.get(name) => Some(root),
             "std" if self.reading.is_no_std => None,
             "alloc" if !self.is_in_std() => None,
+            "proc_macro" if self.plan().macros.is_none() => None,
             _ => self.crate_named(word),
         }
     }
@@ -165,7 +178,11 @@ impl<'a> Front<'a> {
     pub(crate) fn crate_named(&mut self, word: &Word) -> Option<DefId> {
         let Some(&(_, position)) = self.plan().dependencies.iter().find(|(name, _)| *name == word.name)
         else {
-            return matches!(word.name.as_str(), "std" | "core" | "alloc").then(|| CrateId::STD.root());
+            return match word.name.as_str() {
+                "std" | "core" | "alloc" => Some(CrateId::STD.root()),
+                "proc_macro" => self.library_item(["proc_macro"], word.span),
+                _ => None,
+            };
         };
         let (user, used) = (self.reading.id, CrateId::of_plan(position));
         let root = self.root_of(used);

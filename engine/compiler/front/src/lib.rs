@@ -41,6 +41,7 @@ pub fn read(program: &mut Program, sources: &mut Sources, supplier: &mut dyn Sup
     let root = CrateId::STD.root();
     let mut front = Front {
         files: files::Files::new(sources),
+        macros: Macros::new(sources),
         reading: crates::Reading::new(CrateId::STD),
         roots: FxHashMap::default(),
         program,
@@ -48,7 +49,6 @@ pub fn read(program: &mut Program, sources: &mut Sources, supplier: &mut dyn Sup
         supplier,
         trees: &trees,
         tokens: Tokens::default(),
-        macros: Macros::default(),
         modules: Modules::default(),
         lexical: Lexical::default(),
         collector: Collector::default(),

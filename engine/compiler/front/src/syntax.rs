@@ -55,6 +55,11 @@ impl<'a> Front<'a> {
             self.give_up(refusal);
             return None;
         }
+        let trees = if self.macros.are_procedural {
+            self.macros.written.note(&mut self.tokens, trees)
+        } else {
+            trees
+        };
         let parsed = parser.parse2(trees.into_iter().collect());
         parsed.map_err(|error| self.report(self.syntax_error(&error, end))).ok()
     }

@@ -182,6 +182,7 @@ pub enum Macro {
         /// It has `#[macro_export(local_inner_macros)]`.
         calls_own_macros: bool,
     },
+    Procedural(crate::procedural::MacroKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -41,6 +41,8 @@ pub struct Crates {
     /// The `macro_rules!` definitions and the calls of those macros, each from its name to its last bracket.
     pub macro_definitions: Vec<Span>,
     pub macro_calls: Vec<Span>,
+    /// What a crate of procedural macros offers, in the order of its functions.
+    pub procedural_macros: Vec<(Name, crate::procedural::MacroKind)>,
 }
 
 impl Crates {

@@ -17,6 +17,7 @@ mod lookup;
 pub mod mir;
 pub mod operator;
 pub mod plan;
+pub mod procedural;
 pub mod program;
 pub mod show;
 pub mod signature;

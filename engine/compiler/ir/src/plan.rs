@@ -1,6 +1,7 @@
 //! Which crates are to be compiled, and how. For a project, the command takes this from Cargo.
 
 use crate::Edition;
+use crate::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
 use std::sync::Arc;
 
 /// What rustc's command line would say about one crate.
@@ -24,6 +25,8 @@ pub struct CratePlan {
     /// The name and the position in the plan of each crate that this one may use. Those in source form come first there.
     pub dependencies: Vec<(String, usize)>,
     pub form: Form,
+    /// Only a crate of procedural macros has this.
+    pub macros: Option<MacroBuild>,
     /// A file whose items follow those of the root file.
     pub extension: Option<String>,
 }
@@ -74,6 +77,11 @@ pub trait Supplier {
     fn dependency(&mut self, _position: usize) -> Result<Arc<[u8]>, String> {
         Err("it has not been compiled".into())
     }
+
+    /// Runs a procedural macro.
+    fn expand(&mut self, _call: &MacroCall) -> MacroAnswer {
+        Err(MacroFailure::LeftOut("it has not been compiled".into()))
+    }
 }
 
 /// For sources that are complete.
@@ -96,6 +104,7 @@ impl CratePlan {
             variables: Vec::new(),
             dependencies: Vec::new(),
             form: Form::Source,
+            macros: None,
             extension: None,
         }
     }

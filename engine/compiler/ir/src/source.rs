@@ -1,6 +1,7 @@
 //! Source files and places in them.
 
 use crate::CratePlan;
+use crate::procedural::Expansions;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -66,6 +67,8 @@ pub struct Sources {
     pub assets: Vec<(String, Arc<[u8]>)>,
     /// The positions of each file that has a `mod name;`, and of the file which that loads.
     pub modules: Vec<(usize, usize)>,
+    /// What the procedural macros have answered.
+    pub expansions: Expansions,
     /// Without any, the first file is a snippet.
     pub crates: Vec<CratePlan>,
     /// The absolute path, with a last `/`, that the relative ones start from.

@@ -1,17 +1,25 @@
 //! Macro calls that stand for items or statements, and so may declare names.
 
+use super::annotated::{Member, Try};
 use super::{Batch, Pending};
 use crate::macros::Call;
+use crate::macros::procedural::Annotated;
 use crate::syntax::many;
 use crate::tokens::{Handle, Position};
 use crate::{Front, Scope, extent};
 use mutarium_ir::{DefId, DefKind, Span};
+use proc_macro2::TokenTree;
 use syn::Stmt;
 
 pub(super) struct Waiting<'a> {
-    call: &'a syn::Macro,
+    awaited: Awaited<'a>,
     parent: DefId,
     scope: Scope,
+}
+
+pub(super) enum Awaited<'a> {
+    Call(&'a syn::Macro),
+    Item(Member<'a>, Annotated),
 }
 
 /// A statement of a block, with its macros expanded and its items taken out.
@@ -45,38 +53,52 @@ impl<'a> Front<'a> {
         if self.find_macro(&call.path).is_ok() {
             self.expand_items(call, parent, batch);
         } else {
-            batch.waiting.push(Waiting { call, parent, scope: self.scope });
+            self.postpone(Awaited::Call(call), parent, batch);
         }
     }
 
+    pub(super) fn postpone(&self, awaited: Awaited<'a>, parent: DefId, batch: &mut Batch<'a>) {
+        batch.waiting.push(Waiting { awaited, parent, scope: self.scope });
+    }
+
     fn expand_items(&mut self, call: &'a syn::Macro, parent: DefId, batch: &mut Batch<'a>) {
-        let expanded = self.resolve_call(call).and_then(|call| match self.program.def(parent).kind {
+        let span = self.tokens.between(extent::of_macro(call)).span;
+        let trees = self.resolve_call(call).and_then(|call| self.expand_to_tokens(call));
+        if trees.and_then(|trees| self.collect_expansion(trees, span, parent, batch)).is_none() {
+            let route = self.route(&call.path);
+            self.omit_expansion(&(route.text(route.words.len()) + "!"), span, parent);
+        }
+    }
+
+    /// Collects the items that the macro call at `span` has made.
+    pub(super) fn collect_expansion(
+        &mut self,
+        trees: Vec<TokenTree>,
+        span: Span,
+        parent: DefId,
+        batch: &mut Batch<'a>,
+    ) -> Option<()> {
+        match self.program.def(parent).kind {
             DefKind::Trait { .. } => {
-                let items = self.expand(call, many)?;
+                let items = self.parse(trees, span, many)?;
                 self.in_expansion(|front| front.collect_trait_items(items, parent, batch));
-                Some(())
             }
             DefKind::Impl { .. } => {
-                let items = self.expand(call, many)?;
+                let items = self.parse(trees, span, many)?;
                 self.in_expansion(|front| front.collect_impl_items(items, parent, batch));
-                Some(())
             }
             _ => {
-                let items = self.expand(call, many)?;
+                let items = self.parse(trees, span, many)?;
                 self.in_expansion(|front| front.collect_items(items, batch));
-                Some(())
             }
-        });
-        if expanded.is_some() {
-            return;
         }
-        let (span, cause) =
-            (self.tokens.between(extent::of_macro(call)).span, self.modules.last_cause().clone());
-        let route = self.route(&call.path);
-        self.omit_as_reported(
-            self.name_within(self.scope.module, &(route.text(route.words.len()) + "!")),
-            span,
-        );
+        Some(())
+    }
+
+    /// For the last cause that has come up, the items of a macro call are missing.
+    pub(super) fn omit_expansion(&mut self, name: &str, span: Span, parent: DefId) {
+        let cause = self.modules.last_cause().clone();
+        self.omit_as_reported(self.name_within(self.scope.module, name), span);
         match self.program.def(parent).kind {
             // A default of the trait would silently stand in for what is missing.
             DefKind::Impl { of_trait: Some(_), .. } => self.program.add_gap(parent, cause),
@@ -87,24 +109,34 @@ impl<'a> Front<'a> {
 
     /// Expands the calls that waited for their macros, settles the imports, and returns the items to lower.
     pub(crate) fn finish_collecting(&mut self, mut batch: Batch<'a>) -> Vec<Pending<'a>> {
+        self.expand_waiting(&mut batch);
+        self.settle_imports(&batch.imports);
+        batch.items
+    }
+
+    pub(crate) fn expand_waiting(&mut self, batch: &mut Batch<'a>) {
         let outer = self.scope;
-        let mut is_stuck = false;
+        let mut attempt = Try::Later;
         while !batch.waiting.is_empty() && !self.has_given_up {
             let mut has_progressed = false;
             for waiting in std::mem::take(&mut batch.waiting) {
                 self.scope = waiting.scope;
-                if is_stuck || self.find_macro(&waiting.call.path).is_ok() {
-                    self.expand_items(waiting.call, waiting.parent, &mut batch);
-                    has_progressed = true;
-                } else {
-                    batch.waiting.push(waiting);
-                }
+                let is_done = match &waiting.awaited {
+                    Awaited::Call(call) if attempt == Try::Last || self.find_macro(&call.path).is_ok() => {
+                        self.expand_items(call, waiting.parent, batch);
+                        true
+                    }
+                    Awaited::Call(_) => false,
+                    Awaited::Item(member, item) => {
+                        self.expand_annotated(*member, item, waiting.parent, attempt, batch)
+                    }
+                };
+                has_progressed |= is_done;
+                batch.waiting.extend((!is_done).then_some(waiting));
             }
-            is_stuck = !has_progressed;
+            attempt = if has_progressed { Try::Later } else { Try::Last };
         }
         self.scope = outer;
-        self.settle_imports(&batch.imports);
-        batch.items
     }
 
     /// Declares a block's items. If there are any, they go into a new module, which becomes the current one. Each

@@ -1,5 +1,6 @@
 //! Traits, impls, and the functions and constants that they share with modules.
 
+use super::annotated::Member;
 use super::{Batch, Header, Outline, Syntax, after_unsafe, signature_start};
 use crate::attributes::Flag;
 use crate::tokens::Handle;
@@ -24,6 +25,36 @@ fn declaration(input: ParseStream) -> syn::Result<Option<Declaration>> {
 
 pub(super) fn unknown_outline<'a>(stream: Option<&proc_macro2::TokenStream>) -> Outline<'a> {
     (&[], None, stream.map_or((Handle::call_site(), Handle::call_site()), extent::of_stream))
+}
+
+pub(super) fn trait_outline(item: &TraitItem) -> Outline<'_> {
+    match item {
+        TraitItem::Const(item) => (&item.attrs, None, (item.const_token.span, item.semi_token.span)),
+        TraitItem::Fn(item) => {
+            let end = item.default.as_ref().map(|body| body.brace_token.span.join());
+            let end = end.or(item.semi_token.as_ref().map(|semicolon| semicolon.span));
+            (&item.attrs, None, (signature_start(&item.sig), end.unwrap_or(item.sig.ident.span())))
+        }
+        TraitItem::Type(item) => (&item.attrs, None, (item.type_token.span, item.semi_token.span)),
+        TraitItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
+        TraitItem::Verbatim(stream) => unknown_outline(Some(stream)),
+        _ => unknown_outline(None),
+    }
+}
+
+pub(super) fn impl_outline(item: &ImplItem) -> Outline<'_> {
+    match item {
+        ImplItem::Const(item) => {
+            (&item.attrs, Some(&item.vis), (item.const_token.span, item.semi_token.span))
+        }
+        ImplItem::Fn(item) => {
+            (&item.attrs, Some(&item.vis), (signature_start(&item.sig), item.block.brace_token.span.join()))
+        }
+        ImplItem::Type(item) => (&item.attrs, Some(&item.vis), (item.type_token.span, item.semi_token.span)),
+        ImplItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
+        ImplItem::Verbatim(stream) => unknown_outline(Some(stream)),
+        _ => unknown_outline(None),
+    }
 }
 
 impl<'a> Front<'a> {
@@ -77,6 +108,9 @@ impl<'a> Front<'a> {
         }
         self.note_symbol(def, header);
         self.queue(def, Syntax::Function(signature, body), header, batch);
+        if let Some(attribute) = header.attributes.procedural {
+            self.declare_procedural(def, attribute, batch);
+        }
         def
     }
 
@@ -196,23 +230,12 @@ impl<'a> Front<'a> {
         batch: &mut Batch<'a>,
     ) {
         for item in items {
-            self.blaming_next(|front| front.collect_trait_item(item, owner, batch));
+            self.collect_member(Member::OfTrait(item), owner, batch);
         }
     }
 
-    fn collect_trait_item(&mut self, item: &'a TraitItem, owner: DefId, batch: &mut Batch<'a>) {
-        let outline: Outline = match item {
-            TraitItem::Const(item) => (&item.attrs, None, (item.const_token.span, item.semi_token.span)),
-            TraitItem::Fn(item) => {
-                let end = item.default.as_ref().map(|body| body.brace_token.span.join());
-                let end = end.or(item.semi_token.as_ref().map(|semicolon| semicolon.span));
-                (&item.attrs, None, (signature_start(&item.sig), end.unwrap_or(item.sig.ident.span())))
-            }
-            TraitItem::Type(item) => (&item.attrs, None, (item.type_token.span, item.semi_token.span)),
-            TraitItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
-            TraitItem::Verbatim(stream) => unknown_outline(Some(stream)),
-            _ => unknown_outline(None),
-        };
+    pub(super) fn collect_trait_item(&mut self, item: &'a TraitItem, owner: DefId, batch: &mut Batch<'a>) {
+        let outline = trait_outline(item);
         let Some(mut header) = self.header(outline, owner) else { return };
         if !header.attributes.has(Flag::Internal) {
             header.visibility = Visibility::Public;
@@ -282,27 +305,12 @@ impl<'a> Front<'a> {
 
     pub(crate) fn collect_impl_items(&mut self, items: &'a [ImplItem], owner: DefId, batch: &mut Batch<'a>) {
         for item in items {
-            self.blaming_next(|front| front.collect_impl_item(item, owner, batch));
+            self.collect_member(Member::OfImpl(item), owner, batch);
         }
     }
 
-    fn collect_impl_item(&mut self, item: &'a ImplItem, owner: DefId, batch: &mut Batch<'a>) {
-        let outline: Outline = match item {
-            ImplItem::Const(item) => {
-                (&item.attrs, Some(&item.vis), (item.const_token.span, item.semi_token.span))
-            }
-            ImplItem::Fn(item) => (
-                &item.attrs,
-                Some(&item.vis),
-                (signature_start(&item.sig), item.block.brace_token.span.join()),
-            ),
-            ImplItem::Type(item) => {
-                (&item.attrs, Some(&item.vis), (item.type_token.span, item.semi_token.span))
-            }
-            ImplItem::Macro(item) => (&item.attrs, None, extent::of_macro(&item.mac)),
-            ImplItem::Verbatim(stream) => unknown_outline(Some(stream)),
-            _ => unknown_outline(None),
-        };
+    pub(super) fn collect_impl_item(&mut self, item: &'a ImplItem, owner: DefId, batch: &mut Batch<'a>) {
+        let outline = impl_outline(item);
         let Some(mut header) = self.header(outline, owner) else { return };
         if self.belongs_to_trait(owner) {
             header.visibility = Visibility::Public;

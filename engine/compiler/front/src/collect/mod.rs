@@ -1,6 +1,7 @@
 //! Gives each item a definition and a name in its module, and queues it for lowering.
 
 mod adt;
+mod annotated;
 mod calls;
 mod files;
 mod foreign;
@@ -290,7 +291,7 @@ impl<'a> Front<'a> {
 
     /// Returns the macro, if the item defines one.
     fn collect_item(&mut self, item: &'a Item, batch: &mut Batch<'a>) -> Option<DefId> {
-        self.blaming_next(|front| front.define_item(item, batch))
+        self.collect_member(annotated::Member::Free(item), self.scope.module, batch)
     }
 
     fn define_item(&mut self, item: &'a Item, batch: &mut Batch<'a>) -> Option<DefId> {

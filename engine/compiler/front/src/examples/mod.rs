@@ -109,7 +109,7 @@ impl<'a> Front<'a> {
         };
         let mut plan = CratePlan { name: "rust_out".into(), edition, role: Role::DocTest, ..home.clone() };
         plan.cfgs.retain(|(name, _)| name != "doc" && name != "doctest");
-        (plan.test_prefix, plan.extension) = (None, None);
+        (plan.test_prefix, plan.extension, plan.macros) = (None, None, None);
         let id = self.program.add_crate(plan);
         let parent = in_snippet.then(|| self.named_module(found.scope.module));
         self.read_crate(id, parent, |front, batch| {

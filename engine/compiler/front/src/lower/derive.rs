@@ -10,6 +10,7 @@ use crate::tokens::Mark;
 use crate::{Front, extent};
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::{Bound, GenericArgs, ItemKind, Path, Predicate, Resolution, Type, TypeKind};
+use mutarium_ir::procedural::MacroKind;
 use mutarium_ir::{DefId, Diagnostic, Lang, Name, Region, Span};
 
 /// Adds each type like `T::Item` within `ty`.
@@ -41,6 +42,8 @@ impl<'a> Front<'a> {
         for path in paths {
             let span = self.tokens.between(extent::of_path(None, path)).span.generated();
             match self.find_macro(path) {
+                // It has run when the item was collected.
+                Ok(def) if matches!(self.procedural_kind(def), Some(MacroKind::Derive { .. })) => {}
                 Ok(def) => derives.push((def, self.program.def(def).name.clone(), span)),
                 Err((route, failure)) => self.report_missing_macro(&route, failure, "derive macro"),
             }
@@ -82,8 +85,7 @@ impl<'a> Front<'a> {
                 self.unnumbered(*span, "this trait cannot be derived for unions");
                 continue;
             }
-            let mark =
-                self.macros.new_mark(Expansion { of: *def, parent: Mark::default(), first_call: *span });
+            let mark = self.macros.new_mark(Expansion::new(*def, Mark::default(), *span));
             if self
                 .builtin_name(*def)
                 .and_then(|_| self.lower_derive(adt, generics, &input, name, (mark, *span)))
@@ -99,6 +101,7 @@ impl<'a> Front<'a> {
             variants.iter().filter_map(|variant| Some((variant.def, variant.default?))).collect();
         match (derive, &defaults[..]) {
             (None, []) => {}
+            (None, _) if self.reading.helpers.contains("default") => {}
             (None, [(_, span), ..]) => {
                 self.unnumbered(*span, "`#[default]` needs `#[derive(Default)]` on the enum")
             }

@@ -296,7 +296,7 @@ impl<'a> Front<'a> {
         let new_local = Local { name: name.clone(), is_mutable, span: *span };
         let (local, first_by_ref) = *bindings
             .known
-            .entry((name.clone(), *mark))
+            .entry((name.clone(), self.macros.hygiene(*mark)))
             .or_insert_with(|| (self.body.locals.push(new_local.clone()), by_ref));
         if !bindings.is_bound.insert(local) {
             let (code, place) = if bindings.are_parameters {

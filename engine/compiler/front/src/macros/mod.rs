@@ -6,6 +6,7 @@ pub mod format_string;
 mod fragment;
 mod matcher;
 mod outside;
+pub mod procedural;
 mod rules;
 mod transcribe;
 
@@ -33,6 +34,9 @@ pub struct Macros {
     rules: FxHashMap<DefId, Option<Rc<[Rule]>>>,
     /// The expansion of each mark, at the mark's number minus one.
     marks: Vec<Expansion>,
+    /// Whether the plan has a crate of procedural macros.
+    pub are_procedural: bool,
+    pub written: procedural::WrittenItems,
 }
 
 struct Link {
@@ -49,9 +53,32 @@ pub struct Expansion {
     pub parent: Mark,
     /// The call in the source text that this expansion goes back to.
     pub first_call: Span,
+    /// The tokens have the macro's edition, but the hygiene of `parent`, as under `Span::call_site`.
+    pub is_transparent: bool,
+}
+
+impl Expansion {
+    pub fn new(of: DefId, parent: Mark, first_call: Span) -> Expansion {
+        Expansion { of, parent, first_call, is_transparent: false }
+    }
 }
 
 impl Macros {
+    pub fn new(sources: &mutarium_ir::Sources) -> Macros {
+        Macros {
+            are_procedural: sources.crates.iter().any(|plan| plan.macros.is_some()),
+            ..Macros::default()
+        }
+    }
+
+    /// The mark by which locals and labels are told apart.
+    pub fn hygiene(&self, mut mark: Mark) -> Mark {
+        while let Some(Expansion { parent, is_transparent: true, .. }) = self.expansion(mark) {
+            mark = parent;
+        }
+        mark
+    }
+
     pub fn expansion(&self, mark: Mark) -> Option<Expansion> {
         self.marks.get(mark.0.checked_sub(1)? as usize).copied()
     }
@@ -145,30 +172,38 @@ impl<'a> Front<'a> {
         matches!(def.kind, DefKind::Macro(Macro::Builtin)).then(|| def.name.clone())
     }
 
-    /// Expands the call and parses the result. The caller then works on that result inside [`Front::in_expansion`].
-    pub(crate) fn expand<T: 'static>(
-        &mut self,
-        call: Call<'a>,
-        parser: fn(ParseStream) -> syn::Result<T>,
-    ) -> Option<&'a T> {
+    /// Gives up if too many expansions have led to this call.
+    pub(crate) fn may_expand(&mut self, def: DefId, span: Span) -> bool {
         if self.scope.expansions >= self.reading.macro_depth {
             let message =
-                format!("recursion limit reached while expanding `{}!`", self.program.def(call.def).name);
+                format!("recursion limit reached while expanding `{}!`", self.program.def(def).name);
             let level = if self.program.hir.sets_recursion_limit {
                 Diagnostic::unsupported
             } else {
                 Diagnostic::unnumbered
             };
             let help = format!("macro calls may lead to each other {} deep", self.reading.macro_depth);
-            self.give_up(level(call.position.span, message).help(help));
+            self.give_up(level(span, message).help(help));
         }
-        if self.has_given_up {
-            return None;
+        !self.has_given_up
+    }
+
+    pub(crate) fn expand_to_tokens(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
+        match self.builtin_name(call.def) {
+            _ if !self.may_expand(call.def, call.position.span) => None,
+            Some(name) => self.expand_builtin(&name, call),
+            None if self.procedural_kind(call.def).is_some() => self.expand_procedural(call),
+            None => self.expand_rules(call),
         }
-        let trees = match self.builtin_name(call.def) {
-            Some(name) => self.expand_builtin(&name, call)?,
-            None => self.expand_rules(call)?,
-        };
+    }
+
+    /// Expands the call and parses the result. The caller then works on that result inside [`Front::in_expansion`].
+    pub(crate) fn expand<T: 'static>(
+        &mut self,
+        call: Call<'a>,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<&'a T> {
+        let trees = self.expand_to_tokens(call)?;
         self.parse(trees, call.position.span, parser)
     }
 
@@ -219,12 +254,16 @@ impl<'a> Front<'a> {
     }
 
     fn spend_tokens(&mut self, count: usize, call: Call) -> Option<()> {
+        self.spend_tokens_at(count, |front| front.first_call(call))
+    }
+
+    fn spend_tokens_at(&mut self, count: usize, at: impl FnOnce(&Self) -> Span) -> Option<()> {
         self.reading.macro_tokens += count;
         if self.reading.macro_tokens > limits::MACRO_TOKENS {
             let limit = limits::MACRO_TOKENS * if self.is_in_snippet() { 1 } else { limits::PROJECT_FACTOR };
             if self.reading.macro_tokens > limit {
                 let message = format!("the macros expand to more than {limit} tokens");
-                self.give_up(Diagnostic::unsupported(self.first_call(call), message));
+                self.give_up(Diagnostic::unsupported(at(self), message));
             }
         }
         (!self.has_given_up).then_some(())

@@ -86,7 +86,7 @@ impl<'f> Transcriber<'f, '_> {
             return mark;
         }
         let first_call = self.front.first_call(self.call);
-        let mark = self.front.macros.new_mark(Expansion { of: self.call.def, parent, first_call });
+        let mark = self.front.macros.new_mark(Expansion::new(self.call.def, parent, first_call));
         self.marks.push((parent, mark));
         mark
     }

@@ -95,11 +95,11 @@ impl Lexical {
         let declarations = self.declarations.get(&(namespace, word.name.clone()))?;
         let in_module =
             || declarations.iter().rev().take_while(|declaration| declaration.time > self.floors.module);
-        let (mut mark, mut before) = (word.mark, u32::MAX);
+        let (mut mark, mut before) = (macros.hygiene(word.mark), u32::MAX);
         loop {
             let found = in_module().find(|declaration| match declaration.meaning {
                 Meaning::Local(_) | Meaning::Label { .. } => {
-                    declaration.mark == mark && declaration.time < before
+                    macros.hygiene(declaration.mark) == mark && declaration.time < before
                 }
                 _ => true,
             });
@@ -107,7 +107,8 @@ impl Lexical {
                 return Some(*found);
             }
             let expansion = macros.expansion(mark)?;
-            (mark, before) = (expansion.parent, before.min(*self.macro_times.get(&expansion.of)?));
+            (mark, before) =
+                (macros.hygiene(expansion.parent), before.min(*self.macro_times.get(&expansion.of)?));
         }
     }
 }

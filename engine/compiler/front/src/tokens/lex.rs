@@ -13,6 +13,11 @@ const OPERATORS: [&str; 25] = [
     "<<", ">>", "<<=", ">>=", "..", "...", "..=", "<-",
 ];
 
+/// Whether the signs are an operator of several characters.
+pub fn is_operator(signs: &str) -> bool {
+    OPERATORS.contains(&signs)
+}
+
 struct Lexer<'a> {
     tokens: &'a mut Tokens,
     edition: Edition,
@@ -135,11 +140,11 @@ impl Lexer<'_> {
                     operator.push(punct.as_char());
                     let continues = punct.spacing() == Spacing::Joint
                         && matches!(trees.peek(), Some(TokenTree::Punct(next)) if {
-                            operator.push(next.as_char());
-                            let is_operator = OPERATORS.contains(&operator.as_str());
-                            operator.pop();
-                            is_operator
-                        });
+                                                   operator.push(next.as_char());
+                                                   let continues = is_operator(&operator);
+                        operator.pop();
+                        continues
+                                               });
                     if !continues {
                         operator.clear();
                     }

@@ -8,7 +8,8 @@ mod lex;
 mod malformed;
 mod nesting;
 
-pub use nesting::too_deep;
+pub use lex::is_operator;
+pub use nesting::{is_macro_input, too_deep};
 
 use crate::macros::Fragment;
 use mutarium_ir::{CrateId, Name, Span};
@@ -105,6 +106,12 @@ const FIRST_LINE: usize = 2;
 impl Tokens {
     pub fn add(&mut self, token: Token) -> Handle {
         self.add_all(&[token])
+    }
+
+    /// Gives a leaf a handle to this token.
+    pub fn with_token(&mut self, mut leaf: TokenTree, token: Token) -> TokenTree {
+        leaf.set_span(self.add(token));
+        leaf
     }
 
     fn add_all(&mut self, tokens: &[Token]) -> Handle {

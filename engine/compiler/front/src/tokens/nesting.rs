@@ -141,7 +141,7 @@ fn brackets_too_deep(tokens: &Tokens, stream: TokenStream, cost: u32) -> Option<
     })
 }
 
-fn is_macro_input(before: &[TokenTree]) -> bool {
+pub fn is_macro_input(before: &[TokenTree]) -> bool {
     match before {
         [.., name @ TokenTree::Ident(_), bang] if is_punct(Some(bang), '!') => is_operand(name),
         [.., TokenTree::Ident(keyword), bang, TokenTree::Ident(_)] => {

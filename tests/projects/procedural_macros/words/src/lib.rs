@@ -1,0 +1,3 @@
+pub fn shout(word: &str) -> String {
+    word.to_uppercase()
+}
