@@ -14,6 +14,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use mutarium_abi::Landmarks;
+use mutarium_abi::threads::SUSPENDED;
 pub use mutarium_endless::Forecast;
 use mutarium_endless::Question;
 pub use transcript::Panic;
@@ -42,6 +43,8 @@ pub struct Module {
     tiers: [OnceLock<Result<host::Module, HostError>>; host::TIERS.len()],
     /// For the runs that overflow the stack of the last tier.
     stackless: OnceLock<Result<host::Module, HostError>>,
+    /// For the runs in which a thread needs a stack of its own.
+    threaded: OnceLock<Result<Box<Module>, HostError>>,
     fuel_spent: AtomicU64,
 }
 
@@ -54,7 +57,16 @@ pub struct Sandbox<'a> {
     /// Made when it is needed, so that those of two tiers never hold address space at once.
     usual: Option<Instance>,
     stackless: Option<Instance>,
-    last_run_was_stackless: bool,
+    threaded: Option<Box<Sandbox<'a>>>,
+    last_run: Variant,
+}
+
+/// A form of the module.
+#[derive(Clone, Copy)]
+enum Variant {
+    Usual,
+    Stackless,
+    Threaded,
 }
 
 struct Instance {
@@ -62,6 +74,8 @@ struct Instance {
     /// Where the module's address 0 lies in the host's memory.
     origin: u32,
     is_dirty: bool,
+    /// Its threads all run on the stack of the test.
+    has_threads: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,6 +114,8 @@ enum Exit {
     Trapped,
     /// The tier has too little stack or memory of its own. The last can only lack stack.
     PastHostLimit,
+    /// A thread was to be suspended, or the shadow stack that all threads share has overflowed.
+    NeedsThreadStacks,
 }
 
 impl HostError {
@@ -127,6 +143,7 @@ impl Module {
             landmarks,
             tiers: Default::default(),
             stackless: OnceLock::new(),
+            threaded: OnceLock::new(),
             fuel_spent: AtomicU64::new(0),
         };
         module.first_accepting(0)?;
@@ -142,7 +159,8 @@ impl Module {
             is_final: false,
             usual: None,
             stackless: None,
-            last_run_was_stackless: false,
+            threaded: None,
+            last_run: Variant::Usual,
         };
         sandbox.usual()?;
         Ok(sandbox)
@@ -150,11 +168,23 @@ impl Module {
 
     /// By all its sandboxes so far.
     pub fn fuel_spent(&self) -> u64 {
-        self.fuel_spent.load(Ordering::Relaxed)
+        let threaded = self.threaded.get().and_then(|threaded| threaded.as_ref().ok());
+        self.fuel_spent.load(Ordering::Relaxed) + threaded.map_or(0, |threaded| threaded.fuel_spent())
+    }
+
+    fn threaded(&self) -> Result<&Module, HostError> {
+        let compile = || {
+            let threads =
+                self.landmarks.threads.ok_or_else(|| HostError::new("the module has no threads"))?;
+            let landmarks = Landmarks { threads: None, ..self.landmarks };
+            Ok(Box::new(Module::new(stackless::threads::rewrite(&self.wasm, threads)?, landmarks)?))
+        };
+        self.threaded.get_or_init(compile).as_deref().map_err(HostError::clone)
     }
 
     fn stackless(&self) -> Result<&host::Module, HostError> {
-        let compile = || (host::TIERS[host::TIERS.len() - 1].compile)(&stackless::rewrite(&self.wasm)?);
+        let compile =
+            || (host::TIERS[host::TIERS.len() - 1].compile)(&stackless::recursion::rewrite(&self.wasm)?);
         self.stackless.get_or_init(compile).as_ref().map_err(HostError::clone)
     }
 
@@ -193,7 +223,7 @@ impl Sandbox<'_> {
     }
 
     fn run_on_any_tier(&mut self, request: Request) -> Result<Run, HostError> {
-        self.last_run_was_stackless = false;
+        self.last_run = Variant::Usual;
         loop {
             self.drop_spent_instances();
             self.usual()?;
@@ -205,6 +235,7 @@ impl Sandbox<'_> {
             let is_cut_short = run.end == End::OutOfFuel && left < request.fuel;
             match exit {
                 Exit::PastHostLimit if is_final => return self.run_stackless(request),
+                Exit::NeedsThreadStacks => return self.run_threaded(request),
                 Exit::Returned | Exit::Trapped if !is_cut_short => return Ok(run),
                 Exit::Returned | Exit::Trapped | Exit::PastHostLimit => {}
             }
@@ -225,8 +256,9 @@ impl Sandbox<'_> {
 
     /// Copies memory as the last run left it.
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), HostError> {
-        let instance = match &mut self.stackless {
-            Some(stackless) if self.last_run_was_stackless => stackless,
+        let instance = match (self.last_run, &mut self.stackless, &mut self.threaded) {
+            (Variant::Threaded, _, Some(threaded)) => return threaded.read(address, bytes),
+            (Variant::Stackless, Some(stackless), _) => stackless,
             _ => self.usual()?,
         };
         instance.host.store_counters()?;
@@ -236,6 +268,7 @@ impl Sandbox<'_> {
     /// Zeros bytes that a reset leaves alone.
     pub fn clear(&mut self, address: u32, count: usize) -> Result<(), HostError> {
         self.drop_spent_instances();
+        self.threaded.iter_mut().try_for_each(|threaded| threaded.clear(address, count))?;
         let zeros = vec![0; count];
         let mut instances = self.usual.iter_mut().chain(&mut self.stackless);
         instances.try_for_each(|instance| instance.host.write(instance.origin + address, &zeros))
@@ -244,10 +277,26 @@ impl Sandbox<'_> {
     fn run_stackless(&mut self, request: Request) -> Result<Run, HostError> {
         let instance = match self.stackless.take() {
             Some(instance) => instance,
-            None => Instance::new(self.module.stackless()?, stackless::OFFSET)?,
+            None => {
+                Instance::new(self.module.stackless()?, stackless::recursion::OFFSET, self.module.landmarks)?
+            }
         };
-        self.last_run_was_stackless = true;
-        Ok(self.stackless.insert(instance).run(request)?.0)
+        self.last_run = Variant::Stackless;
+        match self.stackless.insert(instance).run(request)? {
+            (_, Exit::NeedsThreadStacks) => self.run_threaded(request),
+            (run, _) => Ok(run),
+        }
+    }
+
+    /// The two forms of a module differ a little in fuel and addresses. So each run starts on the usual form, and
+    /// which of them ends it depends on nothing that came before.
+    fn run_threaded(&mut self, request: Request) -> Result<Run, HostError> {
+        let sandbox = match self.threaded.take() {
+            Some(sandbox) => sandbox,
+            None => Box::new(self.module.threaded()?.sandbox()?),
+        };
+        self.last_run = Variant::Threaded;
+        self.threaded.insert(sandbox).run(request)
     }
 
     fn usual(&mut self) -> Result<&mut Instance, HostError> {
@@ -256,7 +305,7 @@ impl Sandbox<'_> {
             None => loop {
                 let compiled;
                 (self.tier, compiled) = self.module.first_accepting(self.tier)?;
-                match Instance::new(compiled, 0) {
+                match Instance::new(compiled, 0, self.module.landmarks) {
                     // The interpreter has too little memory for a module with large constants.
                     Err(_) if self.tier == 0 && host::TIERS.len() > 1 => self.tier += 1,
                     instance => break instance?,
@@ -268,8 +317,13 @@ impl Sandbox<'_> {
 }
 
 impl Instance {
-    fn new(module: &host::Module, origin: u32) -> Result<Self, HostError> {
-        Ok(Self { host: module.instantiate()?, origin, is_dirty: false })
+    fn new(module: &host::Module, origin: u32, landmarks: Landmarks) -> Result<Self, HostError> {
+        Ok(Self {
+            host: module.instantiate()?,
+            origin,
+            is_dirty: false,
+            has_threads: landmarks.threads.is_some(),
+        })
     }
 
     fn is_too_large_to_reset(&mut self) -> bool {
@@ -295,10 +349,14 @@ impl Instance {
             (Exit::Returned, _) => End::Returned,
             (_, Some(panic)) => End::Panicked(panic),
             _ if transcript.overflowed => End::TooMuchOutput,
-            (Exit::PastHostLimit, _) => End::OutOfStack,
+            (Exit::PastHostLimit | Exit::NeedsThreadStacks, _) => End::OutOfStack,
             (Exit::Trapped, _) if host.stack() < 0 || host.stack_pointer() < 0 => End::OutOfStack,
             (Exit::Trapped, _) => End::Trapped,
         };
+        let needs_stacks = self.has_threads
+            && end == End::OutOfStack
+            && (host.stack() == SUSPENDED || host.stack_pointer() < 0);
+        let exit = if needs_stacks { Exit::NeedsThreadStacks } else { exit };
         let fuel_used = (fuel - fuel_left.max(0)) as u64;
         Ok((Run { end, fuel_used, output: transcript.output }, exit))
     }

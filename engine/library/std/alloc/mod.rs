@@ -54,7 +54,8 @@ macro_rules! on_global_allocator {
     ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         pub unsafe fn $name($($argument: $type),*) -> $result {
             if intrinsics::has_global_allocator() && let Some(allocator) = INSTALLED {
-                return allocator.$name($($argument),*);
+                // The library allocates in the middle of changes that no other thread may see.
+                return crate::thread::turns::uninterrupted(|| allocator.$name($($argument),*));
             }
             System.$name($($argument),*)
         }

@@ -6,7 +6,7 @@ use crate::fmt;
 use crate::thread::turns;
 use crate::thread::waiting::Queue;
 
-pub struct Mutex<T: ?Sized> { state: Exclusive, cell: UnsafeCell<T> }
+pub struct Mutex<T: ?Sized> { _align: [u32; 0], state: Exclusive, cell: UnsafeCell<T> }
 pub struct RwLock<T: ?Sized> { holders: Holders, poison: Poison, cell: UnsafeCell<T> }
 
 pub struct MutexGuard<'a, T: ?Sized + 'a> { _watch: Watch<'a>, pub(super) hold: Hold<'a>, value: &'a mut T }
@@ -57,7 +57,7 @@ impl Drop for Hold<'_> {
 impl<T> Mutex<T> {
     pub const fn new(t: T) -> Self {
         let state = Exclusive { waiting: Queue::new(), is_locked: Cell::new(false), poison: Poison::new() };
-        Mutex { state, cell: UnsafeCell::new(t) }
+        Mutex { _align: [], state, cell: UnsafeCell::new(t) }
     }
 }
 

@@ -13,7 +13,7 @@ impl Frames {
     pub(super) fn into_memory(self) -> u32 { self.0[0] }
 }
 
-pub(super) fn resume(_frames: *mut Frames) { scheduler::run_current() }
+pub(super) fn resume(_frames: &mut Frames) { scheduler::run_current() }
 pub(super) fn suspend() {}
 pub(super) fn swap_stack(bytes: i64) -> i64 { bytes }
 pub(super) fn is_proving() -> bool { false }

@@ -7,15 +7,18 @@ use crate::time::Duration;
 use crate::time::clock::{self, NEVER};
 
 /// Threads in the order of their arrival. They form a ring, and this is the address of the last, or zero.
-///
-/// With 32 bits, the locks are as large as in Rust on Linux.
-pub(crate) struct Queue(Cell<u32>);
+pub(crate) struct Queue(Cell<Address>);
+
+/// With 32 bits and no alignment, the locks are as large as in Rust on Linux.
+#[derive(Clone, Copy)]
+#[repr(packed)]
+struct Address(u32);
 
 impl Queue {
-    pub(crate) const fn new() -> Queue { Queue(Cell::new(0)) }
+    pub(crate) const fn new() -> Queue { Queue(Cell::new(Address(0))) }
 
     pub(crate) fn is_empty(&self) -> bool {
-        if intrinsics::has_threads() { self.0.get() == 0 } else { true }
+        if intrinsics::has_threads() { self.0.get().0 == 0 } else { true }
     }
 
     /// The purpose follows "the test waits" in the message of a deadlock.
@@ -44,11 +47,11 @@ impl Queue {
         while !self.is_empty() { self.wake_one() }
     }
 
-    fn last(&self) -> *mut Task { self.0.get() as usize as *mut Task }
+    fn last(&self) -> *mut Task { self.0.get().0 as usize as *mut Task }
 
     pub(super) fn push(&self, task: *mut Task) {
         (*task).next = if self.is_empty() { task } else { crate::mem::replace(&mut (*self.last()).next, task) };
-        self.0.set(task as usize as u32)
+        self.0.set(Address(task as usize as u32))
     }
 
     pub(super) fn pop(&self) -> Option<*mut Task> {
@@ -68,7 +71,7 @@ impl Queue {
         let task = (*before).next;
         (*before).next = (*task).next;
         if task == self.last() {
-            self.0.set(if task == before { 0 } else { before as usize as u32 })
+            self.0.set(Address(if task == before { 0 } else { before as usize as u32 }))
         }
         task
     }

@@ -2,10 +2,13 @@
 
 use mutarium_abi::module::{PAGE_BYTES, function};
 use wasm_encoder::reencode::{Error, Reencode};
-use wasm_encoder::{BlockType, Encode, Function, InstructionSink, MemArg, MemoryType};
-use wasmparser::{FunctionBody, Operator};
+use wasm_encoder::{
+    BlockType, ConstExpr, DataSection, Encode, Function, InstructionSink, MemArg, MemorySection, MemoryType,
+};
+use wasmparser::{DataKind, FunctionBody, Operator};
 
-use super::{OFFSET, Original};
+use super::Original;
+use super::recursion::OFFSET;
 use crate::HostError;
 
 const OFFSET_PAGES: u32 = OFFSET / PAGE_BYTES;
@@ -37,6 +40,12 @@ impl Relocator {
         self.first_helper + 2 + self.imports
     }
 
+    pub fn memories(mut self, section: wasmparser::MemorySectionReader) -> Result<MemorySection, HostError> {
+        let mut memories = MemorySection::new();
+        self.parse_memory_section(&mut memories, section)?;
+        Ok(memories)
+    }
+
     pub fn code(&mut self, body: &FunctionBody) -> Result<Vec<u8>, HostError> {
         let mut code = Vec::new();
         for operator in body.get_operators_reader()? {
@@ -62,6 +71,24 @@ impl Relocator {
         }
         Ok(())
     }
+}
+
+pub fn moved_data(section: wasmparser::DataSectionReader) -> Result<DataSection, HostError> {
+    let mut data = DataSection::new();
+    for segment in section {
+        let segment = segment?;
+        let bytes = segment.data.iter().copied();
+        match segment.kind {
+            DataKind::Passive => data.passive(bytes),
+            DataKind::Active { offset_expr, .. } => match offset_expr.get_operators_reader().read()? {
+                Operator::I32Const { value } => {
+                    data.active(0, &ConstExpr::i32_const(value + OFFSET as i32), bytes)
+                }
+                _ => return Err(HostError::new("data lies at a computed address")),
+            },
+        };
+    }
+    Ok(data)
 }
 
 /// What stands in for `memory.fill`, and what for `memory.copy`.

@@ -1,7 +1,7 @@
-//! Turns a recursive function into a step, which can stop at a call and go on from there later.
+//! Turns a function into a step, which can stop at a call and go on from there later.
 //!
 //! WebAssembly cannot jump into a block, so the function is cut into *segments* at each label and after each call
-//! within its cycle. They lie side by side behind one `br_table`, and between two segments all operands are in locals:
+//! within its group. They lie side by side behind one `br_table`, and between two segments all operands are in locals:
 //!
 //! ```text
 //! loop  block block block  br_table  end <segment 0>  end <segment 1>  end <segment 2>  end
@@ -9,16 +9,18 @@
 
 use std::collections::BTreeMap;
 
-use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, ValType};
+use mutarium_abi::module::global;
+use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
+use wasm_encoder::{BlockType, Encode, Function, InstructionSink, MemArg, ValType};
 use wasmparser::{FuncToValidate, FuncType, FuncValidator, Operator, ValidatorResources};
 
-use super::{Body, FINISHED, OFFSET, Plan, Step};
+use super::original::Body;
+use super::recursion::OFFSET;
+use super::{FINISHED, Home, Plan, Step};
 use crate::HostError;
 
 /// Every value in memory takes this much.
-const VALUE_BYTES: u32 = 8;
-/// Arguments and results pass through the memory below this. A function has at most 1,000 of each.
-pub const FIRST_FRAME: i32 = 1000 * VALUE_BYTES as i32;
+pub const VALUE_BYTES: u32 = 8;
 /// The step's parameter: first the number that it was called with, and then the segment to go to.
 const NEXT: u32 = 0;
 
@@ -27,10 +29,10 @@ pub fn starter(plan: &Plan, step: Step, ty: &FuncType) -> Result<Function, HostE
     let mut function = Function::new([]);
     let mut sink = function.instructions();
     let parameters: Vec<Local> = (0..).zip(value_types(ty.params())?).collect();
-    hand_over(&mut sink, &parameters);
+    hand_over(&mut sink, plan, &parameters);
     push_frame(&mut sink, plan, &[], FINISHED);
     sink.i32_const(step.entry).call(plan.driver).drop();
-    take_over(&mut sink, &value_types(ty.results())?);
+    take_over(&mut sink, plan, &value_types(ty.results())?);
     sink.end();
     Ok(function)
 }
@@ -42,8 +44,10 @@ pub fn step(plan: &Plan, step: Step, body: &Body) -> Result<Function, HostError>
         .into_validator(Default::default());
     let mut reader = body.code.get_binary_reader();
     validator.read_locals(&mut reader)?;
-    let declared: Vec<_> =
+    let mut declared: Vec<_> =
         (0..validator.len_locals()).filter_map(|local| validator.get_local_type(local)).collect();
+    let frame_bytes = if let Home::Heap(_) = plan.home { body.frame_bytes } else { 0 };
+    declared.extend((frame_bytes > 0).then_some(wasmparser::ValType::I32));
     let ty = &plan.original.types[ty as usize];
     let mut writer = Writer {
         plan,
@@ -51,6 +55,7 @@ pub fn step(plan: &Plan, step: Step, body: &Body) -> Result<Function, HostError>
         validator,
         locals: [ValType::I32].into_iter().chain(value_types(&declared)?).collect(),
         declared: declared.len(),
+        frame_bytes,
         operand_locals: BTreeMap::new(),
         segments: vec![Segment::default()],
         labels: Vec::new(),
@@ -60,7 +65,7 @@ pub fn step(plan: &Plan, step: Step, body: &Body) -> Result<Function, HostError>
     let exit = writer.label(0, ty.results().len());
     writer.open.push(Construct { target: exit, end: exit, otherwise: None });
     let parameters = value_types(ty.params())?;
-    take_over(&mut writer.sink(), &parameters);
+    take_over(&mut writer.sink(), plan, &parameters);
     (1..=parameters.len() as u32).rev().for_each(|local| _ = writer.sink().local_set(local));
     for operator in body.code.get_operators_reader()?.into_iter_with_offsets() {
         let (operator, offset) = operator?;
@@ -81,6 +86,9 @@ struct Writer<'w> {
     /// [`NEXT`], the original's, and those for operands.
     locals: Vec<ValType>,
     declared: usize,
+    /// Of the frame that moves from the shadow stack to the saved ones. If there is one, the last declared local is an
+    /// addition, which holds where the saved frames ended before it.
+    frame_bytes: u32,
     /// By the operand's height and type.
     operand_locals: BTreeMap<(usize, ValType), u32>,
     segments: Vec<Segment>,
@@ -116,7 +124,7 @@ impl Writer<'_> {
         use Operator::*;
         let callee = match operator {
             Call { function_index } => self.plan.original.position(function_index).filter(|&callee| {
-                self.plan.steps[callee].is_some_and(|callee| callee.cycle == self.step.cycle)
+                self.plan.steps[callee].is_some_and(|callee| callee.group == self.step.group)
             }),
             _ => None,
         };
@@ -164,8 +172,18 @@ impl Writer<'_> {
             Operator::LocalTee { local_index } => Operator::LocalTee { local_index: local_index + 1 },
             other => other,
         };
-        let mut relocator = self.plan.relocator;
-        relocator.write(moved, &mut self.segment().code)
+        let (plan, code) = (self.plan, &mut self.segment().code);
+        match (plan.home, moved) {
+            (Home::Below(mut relocator), moved) => relocator.write(moved, code)?,
+            (Home::Heap(_), Operator::GlobalGet { global_index: global::STACK_POINTER }) => {
+                _ = InstructionSink::new(code).global_get(plan.frames_end)
+            }
+            (Home::Heap(_), Operator::GlobalSet { global_index: global::STACK_POINTER }) => {
+                _ = InstructionSink::new(code).drop()
+            }
+            (Home::Heap(_), moved) => RoundtripReencoder.instruction(moved)?.encode(code),
+        }
+        Ok(())
     }
 
     fn enter(&mut self, operator: &Operator, ty: wasmparser::BlockType, operands: &[Local], condition: u32) {
@@ -212,19 +230,16 @@ impl Writer<'_> {
         let saved: Vec<Local> = declared.chain(waiting.iter().copied()).collect();
         let resumption = self.step.entry + self.resumptions.len() as i32;
         let mut sink = self.sink();
-        hand_over(&mut sink, arguments);
+        hand_over(&mut sink, plan, arguments);
         push_frame(&mut sink, plan, &saved, resumption);
         sink.i32_const(plan.steps[callee].map_or(FINISHED, |callee| callee.entry)).return_();
 
         self.resumptions.push(self.segments.len() as u32);
         self.segments.push(Segment::default());
         let mut sink = self.sink();
-        move_frames_end(&mut sink, plan, -(saved.len() as i32));
-        for (position, &(local, ty)) in saved.iter().enumerate() {
-            load(sink.global_get(plan.frames_end), ty, position).local_set(local);
-        }
+        pop_locals(&mut sink, plan, &saved);
         waiting.iter().for_each(|&(local, _)| _ = sink.local_get(local));
-        take_over(&mut sink, &value_types(ty.results())?);
+        take_over(&mut sink, plan, &value_types(ty.results())?);
         Ok(())
     }
 
@@ -232,10 +247,14 @@ impl Writer<'_> {
     fn leave(&mut self, types: &[ValType]) {
         let results: Vec<Local> =
             types.iter().enumerate().map(|(height, &ty)| self.operand(height, ty)).collect();
+        let base = (self.frame_bytes > 0).then_some(self.declared as u32);
         let (plan, mut sink) = (self.plan, self.sink());
-        hand_over(&mut sink, &results);
-        move_frames_end(&mut sink, plan, -1);
-        load(sink.global_get(plan.frames_end), ValType::I32, 0).return_();
+        hand_over(&mut sink, plan, &results);
+        if let Some(base) = base {
+            sink.local_get(base).global_set(plan.frames_end);
+        }
+        pop_number(&mut sink, plan);
+        sink.return_();
     }
 
     fn switch(&mut self, depths: &[u32], default: u32, operands: &[Local], index: u32) {
@@ -311,7 +330,19 @@ impl Writer<'_> {
         let count = self.segments.len() as u32;
         let mut function = Function::new_with_locals_types(self.locals[1..].iter().copied());
         let mut sink = function.instructions();
-        sink.local_get(NEXT).i32_const(self.step.entry).i32_sub().local_set(NEXT).loop_(BlockType::Empty);
+        sink.local_get(NEXT).i32_const(self.step.entry).i32_sub().local_set(NEXT);
+        if let Home::Heap(segments) = self.plan.home {
+            sink.local_get(NEXT).i32_eqz().if_(BlockType::Empty);
+            segments.make_room(
+                &mut sink,
+                self.plan,
+                self.locals.len(),
+                self.frame_bytes,
+                self.declared as u32,
+            );
+            sink.end();
+        }
+        sink.loop_(BlockType::Empty);
         (0..count).for_each(|_| _ = sink.block(BlockType::Empty));
         // The table also gets an entry for each jump back.
         let mut table = self.resumptions.clone();
@@ -350,26 +381,56 @@ fn value_types(types: &[wasmparser::ValType]) -> Result<Vec<ValType>, HostError>
 }
 
 /// Puts arguments or results where [`take_over`] finds them.
-fn hand_over(sink: &mut InstructionSink, values: &[Local]) {
+fn hand_over(sink: &mut InstructionSink, plan: &Plan, values: &[Local]) {
     for (position, &(local, ty)) in values.iter().enumerate() {
-        store(sink.i32_const(0).local_get(local), ty, position);
+        sink.local_get(local);
+        match ty {
+            ValType::I64 => &mut *sink,
+            ValType::F32 => sink.i32_reinterpret_f32().i64_extend_i32_u(),
+            ValType::F64 => sink.i64_reinterpret_f64(),
+            _ => sink.i64_extend_i32_u(),
+        }
+        .global_set(plan.carrier(position));
     }
 }
 
-fn take_over(sink: &mut InstructionSink, types: &[ValType]) {
-    types.iter().enumerate().for_each(|(position, &ty)| _ = load(sink.i32_const(0), ty, position));
+fn take_over(sink: &mut InstructionSink, plan: &Plan, types: &[ValType]) {
+    for (position, ty) in types.iter().enumerate() {
+        sink.global_get(plan.carrier(position));
+        match ty {
+            ValType::I64 => {}
+            ValType::F32 => _ = sink.i32_wrap_i64().f32_reinterpret_i32(),
+            ValType::F64 => _ = sink.f64_reinterpret_i64(),
+            _ => _ = sink.i32_wrap_i64(),
+        }
+    }
 }
 
 /// Saves locals, and after them the number that the callee returns to the driver when it is done.
-fn push_frame(sink: &mut InstructionSink, plan: &Plan, locals: &[Local], resumption: i32) {
+pub fn push_frame(sink: &mut InstructionSink, plan: &Plan, locals: &[Local], resumption: i32) {
     let count = locals.len() as i32 + 1;
-    sink.global_get(plan.frames_end).i32_const(OFFSET as i32 - count * VALUE_BYTES as i32).i32_gt_u();
-    sink.if_(BlockType::Empty).i64_const(-1).global_set(plan.original.stack_global).unreachable().end();
+    if let Home::Below(_) = plan.home {
+        sink.global_get(plan.frames_end).i32_const(OFFSET as i32 - count * VALUE_BYTES as i32).i32_gt_u();
+        sink.if_(BlockType::Empty).i64_const(-1).global_set(plan.original.stack_global).unreachable().end();
+    }
     for (position, &(local, ty)) in locals.iter().enumerate() {
         store(sink.global_get(plan.frames_end).local_get(local), ty, position);
     }
     store(sink.global_get(plan.frames_end).i32_const(resumption), ValType::I32, locals.len());
     move_frames_end(sink, plan, count);
+}
+
+/// Pushes the number that [`push_frame`] saved.
+pub fn pop_number(sink: &mut InstructionSink, plan: &Plan) {
+    move_frames_end(sink, plan, -1);
+    load(sink.global_get(plan.frames_end), ValType::I32, 0);
+}
+
+pub fn pop_locals(sink: &mut InstructionSink, plan: &Plan, locals: &[Local]) {
+    move_frames_end(sink, plan, -(locals.len() as i32));
+    for (position, &(local, ty)) in locals.iter().enumerate() {
+        load(sink.global_get(plan.frames_end), ty, position).local_set(local);
+    }
 }
 
 fn move_frames_end(sink: &mut InstructionSink, plan: &Plan, values: i32) {
