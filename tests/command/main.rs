@@ -17,6 +17,7 @@ mod explain;
 mod fuel;
 mod ignored;
 mod input;
+mod invalid_access;
 mod partial;
 mod procedural_macros;
 mod projects;

@@ -133,6 +133,7 @@ endings! {
     OutOfMemory: OutOfMemory "",
     InvalidAccess: InvalidAccess "",
     Deadlock: Deadlock "",
+    StrayAccess: InvalidAccess "a reference leads outside the test's memory, or a value is not one of its type",
     AddOverflow: Panic "attempt to add with overflow",
     SubOverflow: Panic "attempt to subtract with overflow",
     MulOverflow: Panic "attempt to multiply with overflow",

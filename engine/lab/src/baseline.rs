@@ -198,7 +198,7 @@ fn result(
         said.clone_from(&panic.message);
         let event = match panic.ending.kind() {
             EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort => Some("panicked"),
-            EndingKind::InvalidAccess => Some("invalid access"),
+            EndingKind::InvalidAccess if panic.ending != Ending::StrayAccess => Some("invalid access"),
             EndingKind::Deadlock => Some("deadlock"),
             _ => None,
         };

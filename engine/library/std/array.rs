@@ -89,6 +89,7 @@ pub struct IntoIter<T, const N: usize> {
 }
 
 impl<T, const N: usize> IntoIter<T, N> {
+    pub fn new(array: [T; N]) -> Self { IntoIterator::into_iter(array) }
     pub fn as_slice(&self) -> &[T] {
         part(self.values.as_slice(), self.inner.start, self.inner.end)
     }

@@ -86,3 +86,29 @@ impl FusedIterator for EscapeDefault {}
 impl fmt::Display for EscapeDefault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str(self.0.as_str()) }
 }
+
+pub trait AsciiExt {
+    type Owned;
+    fn is_ascii(&self) -> bool;
+    fn to_ascii_uppercase(&self) -> Self::Owned;
+    fn to_ascii_lowercase(&self) -> Self::Owned;
+    fn eq_ignore_ascii_case(&self, other: &Self) -> bool;
+    fn make_ascii_uppercase(&mut self);
+    fn make_ascii_lowercase(&mut self);
+}
+
+macro_rules! by_own_methods {
+    ($($type:ty => $owned:ty),*) => {$(
+        impl AsciiExt for $type {
+            type Owned = $owned;
+            fn is_ascii(&self) -> bool { <$type>::is_ascii(self) }
+            fn to_ascii_uppercase(&self) -> $owned { <$type>::to_ascii_uppercase(self) }
+            fn to_ascii_lowercase(&self) -> $owned { <$type>::to_ascii_lowercase(self) }
+            fn eq_ignore_ascii_case(&self, other: &Self) -> bool { <$type>::eq_ignore_ascii_case(self, other) }
+            fn make_ascii_uppercase(&mut self) { <$type>::make_ascii_uppercase(self) }
+            fn make_ascii_lowercase(&mut self) { <$type>::make_ascii_lowercase(self) }
+        }
+    )*};
+}
+
+by_own_methods!(u8 => u8, char => char, [u8] => Vec<u8>, str => String);

@@ -28,6 +28,10 @@
 #[intrinsic] pub const fn offset<T>(pointer: *const T, count: usize) -> *mut T;
 /// Like `offset`, for a pointer that need not be an address, and so may use all its bits.
 #[intrinsic] pub const fn wrapping_offset<T>(pointer: *const T, count: usize) -> *mut T;
+/// All zeros, in the length or vtable too.
+#[intrinsic] pub const fn null<T: ?Sized>() -> *const T;
+/// Whether bytes that are all zero make a value of the type.
+#[intrinsic] pub fn may_be_zeros<T>() -> bool;
 /// The length or the vtable of a wide pointer, and 0 for a thin one.
 #[intrinsic] pub fn metadata<T: ?Sized>(pointer: *const T) -> usize;
 #[intrinsic] pub const fn slice_from_parts<T>(first: *const T, len: usize) -> *mut [T];

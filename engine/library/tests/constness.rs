@@ -1,4 +1,4 @@
-//! A public function of the library is `const` exactly if Rust's is, as the installed documentation of `std` tells.
+//! A public function of the library is `const` or `unsafe` exactly if Rust's is, as the installed documentation of `std` tells.
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the test reads the documentation")]
 
@@ -11,11 +11,11 @@ use std::process::Command;
 /// The pages that may describe an item, one for each of its public paths. All but one only redirect.
 type Pages = BTreeMap<DefId, Vec<String>>;
 
-/// Whether the functions of each name are `const`. Several impls of one type may each have one.
-type Functions<'a> = BTreeMap<&'a str, BTreeSet<bool>>;
+/// Whether the functions of each name are `const`, and whether `unsafe`. Several impls of one type may each have one.
+type Functions<'a> = BTreeMap<&'a str, BTreeSet<(bool, bool)>>;
 
 #[test]
-fn the_const_functions_are_those_of_rust() {
+fn the_const_and_unsafe_functions_are_those_of_rust() {
     let library = Library::open(mutarium_library::IMAGE);
     let program = mutarium_compiler::analyse(&library, &Sources::single("empty.rs", ""), &Default::default());
     let mut pages = Pages::new();
@@ -28,7 +28,11 @@ fn the_const_functions_are_those_of_rust() {
             && definition.visibility == Visibility::Public
             && let Some(pages) = pages_of_function(&program, def, &pages)
         {
-            ours.entry(pages).or_default().entry(&definition.name).or_default().insert(function.is_const);
+            ours.entry(pages)
+                .or_default()
+                .entry(&definition.name)
+                .or_default()
+                .insert((function.is_const, function.header.is_unsafe));
         }
     }
     assert!(
@@ -43,12 +47,14 @@ fn the_const_functions_are_those_of_rust() {
             pages.iter().filter_map(|page| std::fs::read_to_string(root.join(page)).ok()).collect();
         let mut documented = functions_on(&html);
         assert!(!documented.is_empty(), "no functions are found on {pages:?}");
-        for (name, is_const) in functions {
+        for (name, here) in functions {
             // An inherent shortcut for a trait's method, such as `to_string`, is as little `const` as that method.
-            let in_rust = documented.remove(name).unwrap_or([false].into());
-            if *is_const != in_rust {
-                faults
-                    .push(format!("{} `{name}`: const is {is_const:?} here, {in_rust:?} in Rust", pages[0]));
+            let in_rust = documented.remove(name).unwrap_or([(false, false)].into());
+            if *here != in_rust {
+                faults.push(format!(
+                    "{} `{name}`: const and unsafe are {here:?} here, {in_rust:?} in Rust",
+                    pages[0]
+                ));
             }
         }
     }
@@ -72,6 +78,7 @@ fn list_pages(program: &Program, def: DefId, folder: &str, pages: &mut Pages) {
                 continue;
             }
             DefKind::Adt(adt) if adt.is_enum => "enum",
+            DefKind::Adt(adt) if adt.is_union => "union",
             DefKind::Adt(_) => "struct",
             DefKind::Trait { .. } => "trait",
             DefKind::Function(_) => "fn",
@@ -106,13 +113,14 @@ fn functions_on(html: &str) -> Functions<'_> {
     let methods = own.split("class=\"code-header\">pub ").skip(1);
     let mut functions = Functions::new();
     for signature in methods.chain(own.split("item-decl\"><code>pub ").skip(1)) {
-        let is_const = signature.starts_with("const ");
+        let marks =
+            (signature.starts_with("const "), signature.trim_start_matches("const ").starts_with("unsafe "));
         let unqualified = signature.trim_start_matches("const ").trim_start_matches("unsafe ");
         let Some(rest) = unqualified.strip_prefix("fn ") else { continue };
         // A method's name is a link.
         let rest =
             rest.strip_prefix("<a ").and_then(|link| link.split_once('>')).map_or(rest, |(_, text)| text);
-        functions.entry(rest.split(['<', '(', '&']).next().unwrap_or(rest)).or_default().insert(is_const);
+        functions.entry(rest.split(['<', '(', '&']).next().unwrap_or(rest)).or_default().insert(marks);
     }
     functions
 }

@@ -16,8 +16,11 @@ pub struct Panic {
 impl Panic {
     /// What a trap means in a module that uses unsafe code. Where it happened is not known.
     pub(crate) fn stray_access() -> Panic {
-        let message = "a reference leads outside the test's memory, or a value is not one of its type".into();
-        Panic { ending: Ending::InvalidAccess, message, source_offset: 0 }
+        Panic {
+            ending: Ending::StrayAccess,
+            message: Ending::StrayAccess.fixed_message().into(),
+            source_offset: 0,
+        }
     }
 }
 

@@ -100,3 +100,14 @@ fn only_what_is_asked_for_is_dropped() {
     drop(kept);
     assert_eq!(std::rc::Rc::strong_count(&counted), 2);
 }
+
+#[test]
+fn types_can_depend_on_sizes_and_offsets() {
+    #[repr(C)]
+    struct Outer(u8, Inner);
+    #[repr(C)]
+    struct Inner(u16, Result<String, u8>);
+    assert_eq!([0u8; size_of::<Outer>()].len(), 40);
+    assert_eq!([0u8; mem::offset_of!(Outer, 1.1)].len(), 16);
+    assert_eq!([0u8; align_of::<MaybeUninit<Option<u32>>>()].len(), 4);
+}

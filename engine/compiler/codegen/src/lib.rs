@@ -19,6 +19,7 @@ mod reach;
 pub use emit::runtime_name;
 pub use inspect::{Inspection, OwnFunction, inspect};
 pub use instances::Key;
+pub use layout::measure;
 
 use instances::Instances;
 use mutarium_abi::site::SiteTable;

@@ -14,6 +14,7 @@ pub const STAGES: Stages = Stages {
     lower,
     elaborate,
     evaluate: mutarium_lower::evaluate,
+    measure: mutarium_codegen::measure,
 };
 
 /// Resolves the names of all crates. Without `std`, the sources are those of `std`.
@@ -117,6 +118,7 @@ pub fn check(program: &mut Program) {
         }
     }
     mutarium_types::check_futures(program, mutarium_lower::held_types);
+    crate::unsafety::check_transmutes(program);
     partial::set_failed_examples_aside(program);
     mutarium_types::check_instances_end(program);
     crate::statics::warn_if_shared(program);

@@ -109,6 +109,7 @@ lang_items! {
     Reallocate = "heap::classes::reallocate",
     Free = "heap::classes::free",
     InstallAllocator = "alloc::install",
+    Transmute = "mem::transmute",
     NonNull = "ptr::NonNull",
     RefusePointer = "ptr::check::refuse",
     StrEq = "rt::str_eq",

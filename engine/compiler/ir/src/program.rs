@@ -30,6 +30,16 @@ pub struct Stages {
     pub elaborate: fn(&Program, DefId, &mut Bodies),
     /// Evaluates a constant whose arguments are known. If that fails, reports why.
     pub evaluate: fn(&Program, DefId, &Tys, Span) -> Option<Value>,
+    /// Lays a type out, unless that depends on a generic parameter or on something that is left out.
+    pub measure: fn(&Program, &Ty) -> Option<Measures>,
+}
+
+/// In bytes. An unsized type has the least that a value of it can have.
+pub struct Measures {
+    pub size: u32,
+    pub align: u32,
+    /// Of the fields of a struct, tuple or union.
+    pub offsets: Vec<u32>,
 }
 
 /// What only inference of the enclosing body can tell about a closure or an opaque type.
@@ -110,6 +120,10 @@ impl<T> Lazy<T> {
 }
 
 impl Program {
+    pub fn measure(&self, ty: &Ty) -> Option<Measures> {
+        (self.stages.measure)(self, ty)
+    }
+
     /// Without `std`, that is the crate to be compiled.
     pub fn new(std: Option<Library>, stages: Stages) -> Program {
         let mut program = Program {

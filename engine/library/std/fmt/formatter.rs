@@ -49,6 +49,7 @@ impl<'a> Formatter<'a> {
         match self.options.precision { Some(digits) => Some(digits as usize), None => None }
     }
 
+    pub fn flags(&self) -> u32 { self.options.flags as u32 }
     pub fn sign_plus(&self) -> bool { self.options.flags & PLUS != 0 }
     pub fn sign_minus(&self) -> bool { self.options.flags & MINUS != 0 }
     pub fn alternate(&self) -> bool { self.options.flags & ALTERNATE != 0 }

@@ -43,6 +43,8 @@ pub struct DefaultHasher {
 struct Sip {
     lanes: (u64, u64, u64, u64),
     len: u64,
+    /// How many rounds follow each word. Two more than that end the hash.
+    rounds: u32,
     /// `Sip::absorb` and `Sip::finish`. Called by pointer, they stay out of snippets that only use maps.
     absorb: fn(&mut Sip, u64, u64, u32) -> u64,
     finish: fn(Sip, u64) -> u64,
@@ -59,7 +61,9 @@ impl Sip {
 
     fn compress(&mut self, word: u64) {
         self.lanes.3 ^= word;
-        self.round();
+        for _ in 0..self.rounds {
+            self.round();
+        }
         self.lanes.0 ^= word;
     }
 
@@ -78,7 +82,7 @@ impl Sip {
     fn finish(mut self, pending: u64) -> u64 {
         self.compress(pending | self.len << 56);
         self.lanes.2 ^= 0xff;
-        for _ in 0..3 {
+        for _ in 0..self.rounds + 2 {
             self.round();
         }
         self.lanes.0 ^ self.lanes.1 ^ self.lanes.2 ^ self.lanes.3
@@ -86,9 +90,16 @@ impl Sip {
 }
 
 impl DefaultHasher {
-    pub fn new() -> DefaultHasher {
-        let lanes = (0x736f_6d65_7073_6575 ^ fixed_key(), 0x646f_7261_6e64_6f6d, 0x6c79_6765_6e65_7261, 0x7465_6462_7974_6573);
-        DefaultHasher { sip: Some(Sip { lanes, len: 0, absorb: Sip::absorb, finish: Sip::finish }), pending: 0 }
+    pub fn new() -> DefaultHasher { DefaultHasher::sip(1, fixed_key(), 0) }
+
+    fn sip(rounds: u32, low_key: u64, high_key: u64) -> DefaultHasher {
+        let lanes = (
+            0x736f_6d65_7073_6575 ^ low_key,
+            0x646f_7261_6e64_6f6d ^ high_key,
+            0x6c79_6765_6e65_7261 ^ low_key,
+            0x7465_6462_7974_6573 ^ high_key,
+        );
+        DefaultHasher { sip: Some(Sip { lanes, len: 0, rounds, absorb: Sip::absorb, finish: Sip::finish }), pending: 0 }
     }
 
     fn absorb(&mut self, value: u64, bytes: u32) {
@@ -134,4 +145,22 @@ impl Hasher for DefaultHasher {
     fn write_u32(&mut self, value: u32) { self.absorb(value as u64, 4) }
     fn write_u64(&mut self, value: u64) { self.absorb(value, 8) }
     fn write_usize(&mut self, value: usize) { self.absorb(value as u64, 8) }
+}
+
+/// SipHash-2-4.
+#[derive(Clone, Debug)]
+pub struct SipHasher(DefaultHasher);
+
+impl SipHasher {
+    pub fn new() -> SipHasher { SipHasher::new_with_keys(0, 0) }
+    pub fn new_with_keys(low_key: u64, high_key: u64) -> SipHasher { SipHasher(DefaultHasher::sip(2, low_key, high_key)) }
+}
+
+impl Default for SipHasher {
+    fn default() -> Self { SipHasher::new() }
+}
+
+impl Hasher for SipHasher {
+    fn finish(&self) -> u64 { self.0.finish() }
+    fn write(&mut self, bytes: &[u8]) { self.0.write(bytes) }
 }

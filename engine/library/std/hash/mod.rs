@@ -2,7 +2,7 @@
 
 mod default_hasher;
 
-pub use self::default_hasher::{DefaultHasher, RandomState};
+pub use self::default_hasher::{DefaultHasher, RandomState, SipHasher};
 pub use self::derive::Hash;
 
 use crate::fmt;

@@ -64,5 +64,9 @@ pub(crate) fn reallocate(block: *mut u8, size: usize, new_size: usize) -> *mut u
 
 pub(crate) fn free(block: *mut u8, size: usize) {
     let (start, margin) = unsealed(block, size);
+    // Linux's allocator keeps its links in these bytes, so what reads them after the `free` fails there too.
+    if size != 0 {
+        *(block as *mut [u64; 2]) = [GOLDEN_RATIO; 2];
+    }
     classes::free(start, wrapping_add(margin, size), margin)
 }

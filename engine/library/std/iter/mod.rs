@@ -17,6 +17,7 @@ pub use self::filter::{Filter, FilterMap, Fuse, MapWhile, Peekable, Scan, SkipWh
 pub(crate) use self::iterator::Indexing;
 pub use self::iterator::Iterator;
 pub use self::map::{Cloned, Copied, Enumerate, Inspect, Map, Rev};
+pub(crate) use self::range::Step;
 pub use self::position::{Skip, StepBy, Take};
 pub use self::sources::{
     Empty, FromFn, Once, OnceWith, Repeat, RepeatN, RepeatWith, Successors, empty, from_fn, once, once_with,

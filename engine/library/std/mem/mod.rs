@@ -43,7 +43,10 @@ pub const unsafe fn transmute_copy<Src, Dst>(source: &Src) -> Dst {
     intrinsics::read(source as *const Src as *const Dst)
 }
 
-pub const unsafe fn zeroed<T>() -> T { MaybeUninit::zeroed().assume_init() }
+pub const unsafe fn zeroed<T>() -> T {
+    require!(intrinsics::may_be_zeros::<T>(), "`mem::zeroed` is asked for a type that cannot be all zeros");
+    MaybeUninit::zeroed().assume_init()
+}
 
 /// Rust fills the value with ones, so that old code which reads it does less harm.
 pub unsafe fn uninitialized<T>() -> T { MaybeUninit::filled(1).assume_init() }
@@ -52,14 +55,11 @@ pub unsafe fn uninitialized<T>() -> T { MaybeUninit::filled(1).assume_init() }
 macro_rules! __offset_of {
     ($container:ty, $($field:tt).+ $(,)?) => {
         $crate::mem::address_of_field({
-            let start = $crate::mem::at_zero::<$container>();
+            let start = $crate::intrinsics::null::<$container>();
             unsafe { &raw const (*start).$($field).+ }
         })
     };
 }
-
-#[internal]
-pub const fn at_zero<T: ?Sized>() -> *const T { zeroed() }
 
 #[internal]
 pub const fn address_of_field<T>(field: *const T) -> usize { field as usize }

@@ -109,6 +109,7 @@ index_ranges! {
     RangeToInclusive<usize>: |self, _len| Limits::inclusive(0, self.end);
     RangeInclusive<usize>: |self, _len|
         Limits::inclusive(if self.exhausted { self.end.saturating_add(1) } else { self.start }, self.end);
+    crate::range::RangeInclusive<usize>: |self, _len| Limits::inclusive(self.start, self.last);
     (Bound<usize>, Bound<usize>): |self, len| Limits::of_bounds(self.0.as_ref(), self.1.as_ref(), len);
 }
 

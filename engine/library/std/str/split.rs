@@ -222,3 +222,14 @@ fn without_line_ending(line: &str) -> Option<&str> {
 fn unless_empty(word: &str) -> Option<&str> {
     if word.is_empty() { None } else { Some(word) }
 }
+
+#[derive(Clone, Debug)]
+pub struct LinesAny<'a> {
+    inner: Lines<'a>,
+}
+
+crate::impls::wrap_iterator!(reversible ['a] LinesAny<'a>, &'a str, |line| line);
+
+impl str {
+    pub fn lines_any(&self) -> LinesAny<'_> { LinesAny { inner: self.lines() } }
+}

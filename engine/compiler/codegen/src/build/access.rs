@@ -4,7 +4,7 @@ use super::Builder;
 use super::place::Storage;
 use crate::lir::{Class, Op, Value};
 use mutarium_abi::module::{LOWEST_ADDRESS, global};
-use mutarium_abi::{BinaryOp, Ending, Scalar};
+use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::{Lang, mir};
 
 /// What is done with a place.
@@ -63,14 +63,5 @@ impl Builder<'_, '_> {
         let either = function.binary(Scalar::U64, BinaryOp::BitOr, above, size);
         let are_small = function.binary_with(Scalar::U64, BinaryOp::Le, either, u32::MAX.into());
         function.binary(Scalar::Bool, BinaryOp::BitAnd, is_below, are_small)
-    }
-
-    /// Ends the test, and with it the block.
-    pub fn invalid_access(&mut self, message: &str) {
-        let text = self.text(&message.as_bytes().into());
-        let arguments =
-            [Value::word(Ending::InvalidAccess as u32), text[0], Value::word(message.len() as u32)];
-        self.function.push(Op::Panic { location: self.location }, &[], &arguments);
-        self.function.end(Op::Unreachable, &[], &[]);
     }
 }

@@ -7,7 +7,7 @@ use crate::erased::{self, Classes, descriptor};
 use crate::instances::{FunctionId, Key};
 use crate::layout::Layout;
 use crate::lir::{Class, Op, Value, Values};
-use mutarium_abi::Scalar;
+use mutarium_abi::{Ending, Scalar};
 use mutarium_ir::{DefId, Lang, Ty, TyKind, Tys};
 use std::rc::Rc;
 
@@ -41,10 +41,9 @@ impl Builder<'_, '_> {
         }
         if let Some(block) = otherwise {
             self.function.current = block;
-            match others {
-                Others::DoNothing => self.return_nothing(),
-                Others::AreInvalid(message) => self.invalid_access(message),
-            }
+            let Others::AreInvalid(message) = others else { return self.return_nothing() };
+            self.end_with(Ending::InvalidAccess, message);
+            self.function.end(Op::Unreachable, &[], &[]);
         }
     }
 

@@ -63,8 +63,12 @@ impl Builder<'_, '_> {
             }
             false => format!("it reaches `{}`, which is left out: {reason}", program.path(def).join("::")),
         };
+        self.end_with(Ending::LeftOut, &message);
+    }
+
+    pub fn end_with(&mut self, ending: Ending, message: &str) {
         let (length, location) = (Value::word(message.len() as u32), self.panic_location());
-        let address = Value::word(self.instances.data.intern(&message.into_bytes().into()));
-        self.end_test(Ending::LeftOut, &[location, address, length]);
+        let address = Value::word(self.instances.data.intern(&message.as_bytes().into()));
+        self.end_test(ending, &[location, address, length]);
     }
 }

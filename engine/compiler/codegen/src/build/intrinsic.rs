@@ -60,6 +60,8 @@ impl Builder<'_, '_> {
                 let moved = self.function.binary(Scalar::U64, BinaryOp::Add, pointer, bytes);
                 self.convert_integer(&[moved], Scalar::U64, result.layout.number())
             }
+            "null" => result.pieces().iter().map(|piece| Value::constant(piece.class(), 0)).collect(),
+            "may_be_zeros" => smallvec![Value::word(layout.may_be_zeros(self.instances.program).into())],
             "metadata" => smallvec![self.read(&arguments[0]).get(1).copied().unwrap_or(Value::long(0))],
             "as_debug" => return self.as_debug(ty, &arguments[0], result),
             "debug_doubts" => {
@@ -263,6 +265,12 @@ impl Builder<'_, '_> {
     }
 
     fn transmute(&mut self, source: &Storage, result: &Storage) {
+        if source.layout.size != result.layout.size && self.checks_pointers {
+            return self.end_with(
+                Ending::LeftOut,
+                "it transmutes a type of `std` that has another size in mutarium",
+            );
+        }
         let roomiest = if source.layout.size < result.layout.size { &result.layout } else { &source.layout };
         let bytes = self.slot(Rc::clone(roomiest));
         if let (Shape::Pointer(None), Some(_)) = (&source.layout.shape, result.layout.scalar())

@@ -12,8 +12,8 @@ use crate::lir::Class;
 use crate::piece::{self, Piece};
 use fields::{Extent, Rules};
 use mutarium_abi::Scalar;
-use mutarium_ir::program::Bodies;
-use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Ty, TyKind, limits, ty::flags};
+use mutarium_ir::program::{Bodies, Measures};
+use mutarium_ir::{DefId, FloatTy, IntTy, Lang, Program, Ty, TyKind, limits, ty::flags};
 use mutarium_lower::StateMachine;
 use mutarium_types::Oracle;
 use rustc_hash::FxHashMap;
@@ -164,6 +164,25 @@ impl Layout {
         }
     }
 
+    /// Whether bytes that are all zero make a value of the type.
+    pub fn may_be_zeros(&self, program: &Program) -> bool {
+        let all_may = |fields: &Vec<Field>| {
+            fields.iter().all(|field| {
+                field.niche.is_none_or(|niche| niche.start != 0) && field.layout.may_be_zeros(program)
+            })
+        };
+        !self.is_uninhabited
+            && match (&self.shape, self.ty.kind()) {
+                (_, TyKind::Adt(def, _)) if program.adt(*def).is_union => true,
+                (Shape::Pointer(metadata), _) => {
+                    self.niche.is_none() && *metadata != Some(Metadata::Descriptor)
+                }
+                (Shape::Sequence { element, count }, _) => *count == Some(0) || element.may_be_zeros(program),
+                (Shape::Variants { variants, tag: Tag::Only(only) }, _) => all_may(&variants[*only as usize]),
+                (Shape::Variants { .. } | Shape::Scalar(_) | Shape::Dyn, _) => true,
+            }
+    }
+
     pub fn variants(&self) -> &[Vec<Field>] {
         if let Shape::Variants { variants, .. } = &self.shape { variants } else { &[] }
     }
@@ -183,6 +202,14 @@ impl Layout {
         };
         (element, *count)
     }
+}
+
+pub fn measure(program: &Program, ty: &Ty) -> Option<Measures> {
+    let mut layouts = Layouts::new(Oracle::monomorphic(program));
+    let layout = layouts.of(ty);
+    let offsets = layout.fields().iter().map(|field| field.offset).collect();
+    let is_known = layouts.refusal.is_none() && !layouts.known.keys().any(|ty| *ty.kind() == TyKind::Error);
+    is_known.then_some(Measures { size: layout.size, align: layout.align, offsets })
 }
 
 pub fn integer_scalar(int: IntTy) -> Scalar {
@@ -249,7 +276,9 @@ impl<'p> Layouts<'p> {
             TyKind::FnPtr(..) => self.pointer(ty, None),
             TyKind::Str => self.sequence(ty, &Ty::int(IntTy::U8), None),
             TyKind::Slice(element) => self.sequence(ty, element, None),
-            TyKind::Array(element, length) => self.sequence(ty, element, Some(const_bits(length))),
+            TyKind::Array(element, length) if let TyKind::Const(count) = length.kind() => {
+                self.sequence(ty, element, Some(*count))
+            }
             TyKind::Dyn(..) => Layout {
                 metadata: Some(Metadata::Descriptor),
                 has_cell: true,
@@ -272,7 +301,8 @@ impl<'p> Layouts<'p> {
                 )
             }
             TyKind::Adt(def, _) => self.nested(ty, |layouts| layouts.adt(ty, *def)),
-            TyKind::Param(_)
+            TyKind::Array(..)
+            | TyKind::Param(_)
             | TyKind::Projection(..)
             | TyKind::Opaque(..)
             | TyKind::Const(_)

@@ -2,10 +2,11 @@
 
 use super::arithmetic::{binary, integer, shift};
 use super::memory::{Data, Pointer};
-use super::{BY_BYTES, Machine, Outcome, Stop};
+use super::{BY_BYTES, GENERIC, Machine, Outcome, Stop};
 use crate::literal::{self, array_length, float_bits};
-use mutarium_ir::def::Adt;
-use mutarium_ir::{BinaryOp, DefId, FloatTy, IntTy, Lang, Ty, TyKind};
+use mutarium_ir::program::Measures;
+use mutarium_ir::ty::flags;
+use mutarium_ir::{BinaryOp, FloatTy, IntTy, Ty, TyKind};
 
 impl Machine<'_> {
     pub(super) fn intrinsic(&mut self, name: &str, args: &[Ty], inputs: Vec<Data>) -> Outcome {
@@ -15,8 +16,9 @@ impl Machine<'_> {
         let pointer = |index| input(index)?.pointer();
         let count = |index| Ok(bits(index)? as usize);
         Ok(match name {
-            "size_of" => Data::Scalar(self.extent(&ty)?.0.into()),
-            "align_of" => Data::Scalar(self.extent(&ty)?.1.into()),
+            "size_of" => Data::Scalar(self.measure(&ty)?.size.into()),
+            "align_of" => Data::Scalar(self.measure(&ty)?.align.into()),
+            "size_of_val" if self.oracle.is_sized(&ty) => Data::Scalar(self.measure(&ty)?.size.into()),
             "needs_drop" => Data::Scalar(self.oracle.needs_drop(&ty).into()),
             "discriminant" => self.discriminant(&ty, pointer(0)?.variant()?, &Ty::int(IntTy::Isize)),
             "transmute" => transmute(input(0)?, &ty, &args[1])?,
@@ -36,7 +38,7 @@ impl Machine<'_> {
                 };
                 run(1)?.write(run(0)?.read()?).map(|()| Data::UNIT)?
             }
-            "uses_unsafe" | "has_threads" => Data::Scalar(0),
+            "uses_unsafe" | "has_threads" | "null" => Data::Scalar(0),
             "offset" | "wrapping_offset" if count(1)? == 0 => input(0)?,
             "offset" | "wrapping_offset" => Data::Pointer(pointer(0)?.with_length(0).part(count(1)?)),
             "slice_from_parts" if count(1)? == 0 => Data::Pointer(Pointer::to_new(Data::UNIT).into_slice()?),
@@ -49,61 +51,8 @@ impl Machine<'_> {
         })
     }
 
-    /// The size and alignment of a type, where they follow from Rust's rules without laying it out.
-    fn extent(&mut self, ty: &Ty) -> Outcome<(u64, u64)> {
-        self.spend(1)?;
-        let size = match ty.kind() {
-            TyKind::Bool => 1,
-            TyKind::Char | TyKind::Float(FloatTy::F32) => 4,
-            TyKind::Float(FloatTy::F64) | TyKind::FnPtr(..) => 8,
-            TyKind::Int(int) => u64::from(int.bits() / 8),
-            TyKind::Ref(_, _, target) | TyKind::Ptr(_, target) => {
-                return Ok((if self.oracle.is_sized(target) { 8 } else { 16 }, 8));
-            }
-            TyKind::Array(element, _) => {
-                let (size, align) = self.extent(element)?;
-                return Ok((
-                    array_length(ty).and_then(|length| length.checked_mul(size)).ok_or(BY_BYTES)?,
-                    align,
-                ));
-            }
-            TyKind::Adt(def, args)
-                if *def == self.program.lang(Lang::Option) && matches!(args[0].kind(), TyKind::Ref(..)) =>
-            {
-                return self.extent(&args[0]);
-            }
-            TyKind::Adt(def, _) if self.program.adt(*def).is_enum => self.tag_size(*def).ok_or(BY_BYTES)?,
-            TyKind::Tuple(_) | TyKind::Adt(..) => {
-                let plain = Adt::default();
-                let adt = if let TyKind::Adt(def, _) = ty.kind() { self.program.adt(*def) } else { &plain };
-                let (mut end, mut widest) = (0u64, adt.align.map_or(1, u64::from));
-                for field in self.oracle.fields(ty, 0) {
-                    let (size, align) = self.extent(&field)?;
-                    let align = adt.packed.map_or(align, |packing| align.min(packing.into()));
-                    let start = match adt.is_union {
-                        true => Some(0),
-                        false => end.checked_next_multiple_of(if adt.repr_c { align } else { 1 }),
-                    };
-                    end = end.max(start.and_then(|start| start.checked_add(size)).ok_or(BY_BYTES)?);
-                    widest = widest.max(align);
-                }
-                return Ok((end.checked_next_multiple_of(widest).ok_or(BY_BYTES)?, widest));
-            }
-            _ => return Err(BY_BYTES),
-        };
-        Ok((size, size))
-    }
-
-    /// The size of an enum without fields.
-    fn tag_size(&self, def: DefId) -> Option<u64> {
-        let adt = self.program.adt(def);
-        let variants = || adt.variants.iter().map(|&variant| self.program.variant(variant));
-        let is_byte = !adt.repr_c
-            && (2..=256).contains(&adt.variants.len())
-            && variants().all(|variant| variant.discriminant.is_none());
-        let int = adt.repr_int.or(is_byte.then_some(IntTy::U8))?;
-        (adt.align.is_none() && variants().all(|variant| variant.fields.is_empty()))
-            .then_some(u64::from(int.bits() / 8))
+    pub(super) fn measure(&self, ty: &Ty) -> Outcome<Measures> {
+        self.program.measure(ty).ok_or(if ty.has(flags::PARAM) { GENERIC } else { BY_BYTES })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs MIR while compiling, for the constants that types, patterns and discriminants need.
 //!
-//! Values are trees rather than bytes, so nothing here depends on layout. An operation that would depend on layout,
-//! such as reading a value through a pointer of another type, is refused rather than guessed.
+//! Values are trees rather than bytes, though the sizes and offsets of types are known. An operation on the bytes of a
+//! value, such as reading it through a pointer of another type, is refused rather than guessed.
 
 pub mod arithmetic;
 mod intrinsics;
@@ -306,6 +306,13 @@ impl<'p> Machine<'p> {
                 let fields = fields.iter().map(|field| self.operand(frame, field)).collect::<Outcome<_>>()?;
                 Data::Aggregate { variant: *variant, fields }
             }
+            Rvalue::RawBorrow(_, place)
+                if let [Projection::Deref, fields @ ..] = &place.projection[..]
+                    && let Data::Scalar(start) = frame.locals[place.local.index()].read()? =>
+            {
+                let pointer = self.oracle.instantiate(&frame.body.locals[place.local].ty, frame.args);
+                Data::Scalar(start + self.offset_of(Projection::Deref.ty(&pointer), fields)?)
+            }
             Rvalue::Borrow { place, .. } | Rvalue::RawBorrow(_, place) => Data::Pointer(frame.locate(place)?),
             Rvalue::Unary { op, operand, .. } => {
                 let bits = self.operand(frame, operand)?.bits()?;
@@ -323,6 +330,16 @@ impl<'p> Machine<'p> {
             Rvalue::VariantIndex(place) => Data::Scalar(frame.locate(place)?.variant()?.into()),
             Rvalue::Len(place) => Data::Scalar(frame.locate(place)?.length()? as u128),
             Rvalue::Guard(_) => Data::Scalar(0),
+        })
+    }
+
+    /// How far into its container a field lies, which may be a field of a field.
+    fn offset_of(&self, mut container: Ty, fields: &[Projection]) -> Outcome<u128> {
+        fields.iter().try_fold(0, |outer, step| {
+            let &Projection::Field { index, .. } = step else { return Err(BY_BYTES) };
+            let offset = self.measure(&container)?.offsets[index as usize];
+            container = self.oracle.fields(&container, 0).swap_remove(index as usize);
+            Ok(outer + u128::from(offset))
         })
     }
 
