@@ -205,10 +205,14 @@ impl Layout {
 }
 
 pub fn measure(program: &Program, ty: &Ty) -> Option<Measures> {
-    let mut layouts = Layouts::new(Oracle::monomorphic(program));
+    let unmutated = Bodies::default();
+    let mut layouts = Layouts::new(Oracle::monomorphic(program), &unmutated);
     let layout = layouts.of(ty);
     let offsets = layout.fields().iter().map(|field| field.offset).collect();
-    let is_known = layouts.refusal.is_none() && !layouts.known.keys().any(|ty| *ty.kind() == TyKind::Error);
+    // The size of a future depends on its mutants.
+    let is_known = layouts.refusal.is_none()
+        && layouts.machines.is_empty()
+        && !layouts.known.keys().any(|ty| *ty.kind() == TyKind::Error);
     is_known.then_some(Measures { size: layout.size, align: layout.align, offsets })
 }
 
