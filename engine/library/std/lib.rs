@@ -16,6 +16,7 @@ mod debug_time;
 mod function_pointer;
 mod heap;
 mod impls;
+mod sending;
 #[macro_use]
 mod shared;
 mod tuple;

@@ -89,6 +89,10 @@ impl<T: Copy + Ord> Ord for Cell<T> {
     fn cmp(&self, other: &Self) -> Ordering { T::cmp(&self.get(), &other.get()) }
 }
 
+impl<T: ?Sized> fmt::Debug for UnsafeCell<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str("UnsafeCell { .. }") }
+}
+
 impl<T: Copy + fmt::Debug> fmt::Debug for Cell<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cell").field("value", &self.get()).finish()

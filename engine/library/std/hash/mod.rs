@@ -87,6 +87,12 @@ impl<H> Default for BuildHasherDefault<H> {
     fn default() -> Self { Self::new() }
 }
 
+impl<H> PartialEq for BuildHasherDefault<H> {
+    fn eq(&self, _: &Self) -> bool { true }
+}
+
+impl<H> Eq for BuildHasherDefault<H> {}
+
 impl<H> fmt::Debug for BuildHasherDefault<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.write_str("BuildHasherDefault") }
 }

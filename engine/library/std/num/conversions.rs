@@ -75,6 +75,11 @@ macro_rules! fallible {
                 converted(cast, cast as $source == value && (cast < 0) == (value < 0))
             }
         }
+
+        impl TryFrom<NonZero<$source>> for NonZero<$target> {
+            type Error = TryFromIntError;
+            fn try_from(value: NonZero<$source>) -> Result<Self, TryFromIntError> { value.narrowed() }
+        }
     )*)*};
 }
 

@@ -26,6 +26,10 @@ impl<T: Integer> NonZero<T> {
     pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self.0) }
     pub const fn count_ones(self) -> NonZero<u32> { NonZero(intrinsics::count_ones(self.0)) }
 
+    pub(super) fn narrowed<U: TryFrom<T, Error = TryFromIntError>>(self) -> Result<NonZero<U>, TryFromIntError> {
+        U::try_from(self.0).map(NonZero)
+    }
+
     const fn wrap(value: Option<T>) -> Option<Self> {
         match value { Some(value) => Some(NonZero(value)), None => None }
     }
@@ -47,6 +51,11 @@ impl<T: Integer> BitOr for NonZero<T> {
 impl<T: Integer + Neg<Output = T>> Neg for NonZero<T> {
     type Output = Self;
     fn neg(self) -> Self { NonZero(-self.0) }
+}
+
+impl<T: Integer + Neg<Output = T>> Neg for &NonZero<T> {
+    type Output = NonZero<T>;
+    fn neg(self) -> NonZero<T> { NonZero(-self.0) }
 }
 
 macro_rules! common {

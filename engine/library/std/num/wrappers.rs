@@ -108,6 +108,16 @@ macro_rules! wrapper {
             fn neg(self) -> Self { $wrapper($sub(T::small(0), self.0)) }
         }
 
+        impl<T: Integer> Not for &$wrapper<T> {
+            type Output = $wrapper<T>;
+            fn not(self) -> $wrapper<T> { !*self }
+        }
+
+        impl<T: Integer> Neg for &$wrapper<T> {
+            type Output = $wrapper<T>;
+            fn neg(self) -> $wrapper<T> { -*self }
+        }
+
         impl<T: Integer> $wrapper<T> {
             pub const fn reverse_bits(self) -> Self { $wrapper(super::integer::reversed(self.0, true)) }
         }
@@ -136,6 +146,11 @@ macro_rules! shifts {
         impl<T: Integer> $trait<usize> for Wrapping<T> {
             type Output = Self;
             fn $method(self, rhs: usize) -> Self { Wrapping(intrinsics::$operation(self.0, rhs as u32)) }
+        }
+
+        impl<T: Integer> $trait<usize> for &Wrapping<T> {
+            type Output = Wrapping<T>;
+            fn $method(self, rhs: usize) -> Wrapping<T> { $trait::$method(*self, rhs) }
         }
 
         impl<T: Integer> $assign<usize> for Wrapping<T> {
