@@ -45,7 +45,7 @@ fn the_const_and_unsafe_functions_are_those_of_rust() {
     for (pages, functions) in &ours {
         let html: String =
             pages.iter().filter_map(|page| std::fs::read_to_string(root.join(page)).ok()).collect();
-        let mut documented = functions_on(&html);
+        let mut documented = functions_on(&html, pages[0].ends_with("Box.html"));
         assert!(!documented.is_empty(), "no functions are found on {pages:?}");
         for (name, here) in functions {
             // An inherent shortcut for a trait's method, such as `to_string`, is as little `const` as that method.
@@ -107,10 +107,13 @@ fn pages_of_function(program: &Program, function: DefId, pages: &Pages) -> Optio
 }
 
 /// The functions on a page. rustdoc writes `const` only once that is stable.
-fn functions_on(html: &str) -> Functions<'_> {
+fn functions_on(html: &str, is_of_box: bool) -> Functions<'_> {
     // What follows the type's own methods belongs to other types and to traits.
     let own = html.split("<h2 id=\"deref-methods").next().unwrap_or(html);
-    let methods = own.split("class=\"code-header\">pub ").skip(1);
+    // The methods of `Box<T>` are on the page of `T` too.
+    let is_for_box = |block: &str| block.split("</a>").next().is_some_and(|start| start.ends_with(">Box"));
+    let blocks = own.split("<h3 class=\"code-header\">").filter(|block| is_of_box || !is_for_box(block));
+    let methods = blocks.flat_map(|block| block.split("class=\"code-header\">pub ").skip(1));
     let mut functions = Functions::new();
     for signature in methods.chain(own.split("item-decl\"><code>pub ").skip(1)) {
         let marks =
