@@ -2,6 +2,7 @@
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
@@ -10,6 +11,7 @@ use mutarium_report::{Options, Outcome, Report, TestReport};
 
 use crate::arguments::{Command, Inputs, Lessons, TextOrJson};
 use crate::choice::Chosen;
+use crate::disk::Folder;
 use crate::input::{self, Input};
 use crate::output::{self, Destination};
 use crate::progress::Meter;
@@ -24,11 +26,9 @@ pub fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Test { inputs, basics, format, emit } => {
             let settings = Settings::from(basics).complete()?;
-            once_or_watching(&inputs, &settings, |lab| match (emit, format) {
-                (None, _) => test(lab, &inputs, &settings, format),
-                (Some(stage), TextOrJson::Text) => {
-                    emit::print(lab, &input::gather(lab, &inputs.paths, &settings.basics)?, &settings, stage)
-                }
+            once_or_watching(&inputs, &settings, |lab, gather| match (emit, format) {
+                (None, _) => test(lab, &inputs, &gather()?, &settings, format),
+                (Some(stage), TextOrJson::Text) => emit::print(lab, &gather()?, &settings, stage),
                 (Some(_), TextOrJson::Json) => bail!("--emit prints text only; leave out `--format json`"),
             })
         }
@@ -41,7 +41,7 @@ pub fn execute(command: Command) -> Result<Status> {
                     "standard input can hold the snippet or the diff, but not both"
                 );
             }
-            once_or_watching(&inputs, &settings, |lab| run(lab, &inputs, &settings, list))
+            once_or_watching(&inputs, &settings, |lab, gather| run(lab, &inputs, gather, &settings, list))
         }
         Command::Merge(arguments) => shards::merge::execute(arguments),
         Command::Show { file, mutant, operators, basics } => {
@@ -66,15 +66,34 @@ fn done(printed: Result<()>) -> Result<Status> {
     printed.map(|()| Status::Done)
 }
 
+/// Reads what the command line names.
+type Gather<'a> = &'a mut dyn FnMut() -> Result<Vec<Input>>;
+
 fn once_or_watching(
     inputs: &Inputs,
     settings: &Settings,
-    command: impl Fn(&Lab) -> Result<Status>,
+    command: impl Fn(&Lab, Gather) -> Result<Status>,
 ) -> Result<Status> {
     // The process ends after this, and freeing what the lab has read takes a while.
     let lab = ManuallyDrop::new(labs::open());
-    let command = || if inputs.timings { timings::around(|| command(&lab)) } else { command(&lab) };
-    if inputs.watch { watch::repeat(&lab, &inputs.paths, settings, command) } else { command() }
+    let command = |disks: &mut Vec<Arc<Folder>>| {
+        let mut gather = || {
+            let gathered = input::gather(&lab, &inputs.paths, &settings.basics)?;
+            disks
+                .extend(gathered.iter().flat_map(|input| &input.project).map(|project| project.disk.clone()));
+            Ok(gathered)
+        };
+        if inputs.timings {
+            timings::around(|| command(&lab, &mut gather))
+        } else {
+            command(&lab, &mut gather)
+        }
+    };
+    if inputs.watch {
+        watch::repeat(&lab, &inputs.paths, settings, command)
+    } else {
+        command(&mut Vec::new())
+    }
 }
 
 /// `--timings` measures one thread, so it takes the snippets one after another.
@@ -82,10 +101,15 @@ fn snippets_at_once(named: &Inputs, settings: &Settings) -> usize {
     if named.timings { 1 } else { settings.jobs() }
 }
 
-fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> Result<Status> {
-    let inputs = input::gather(lab, &named.paths, &settings.basics)?;
+fn test(
+    lab: &Lab,
+    named: &Inputs,
+    inputs: &[Input],
+    settings: &Settings,
+    format: TextOrJson,
+) -> Result<Status> {
     let chosen = Chosen::tests(settings)?;
-    let reports = labs::map(lab, snippets_at_once(named, settings), &inputs, |lab, input| {
+    let reports = labs::map(lab, snippets_at_once(named, settings), inputs, |lab, input| {
         let test = |options: &_| Ok(lab.test_chosen(&input.snippet, options, &chosen));
         project::verified(input, &settings.options(input.edition), test)
     });
@@ -98,16 +122,16 @@ fn test(lab: &Lab, named: &Inputs, settings: &Settings, format: TextOrJson) -> R
     }
     let _stage = stage::begin("render");
     match format {
-        TextOrJson::Text => output::print_styled(&render::tests::render(&all, &input::texts(&inputs)))?,
+        TextOrJson::Text => output::print_styled(&render::tests::render(&all, &input::texts(inputs)))?,
         TextOrJson::Json => output::print(&render::json(&all)?)?,
     }
     Ok(status)
 }
 
-fn run(lab: &Lab, named: &Inputs, settings: &Settings, list: bool) -> Result<Status> {
+fn run(lab: &Lab, named: &Inputs, gather: Gather, settings: &Settings, list: bool) -> Result<Status> {
     let destinations = output::destinations(&settings.format, &settings.output)?;
     let old = settings.baseline.as_deref().map(baseline::read).transpose()?;
-    let inputs = input::gather(lab, &named.paths, &settings.basics)?;
+    let inputs = gather()?;
     let chosen = Chosen::mutants(settings, &inputs)?;
     let wanted: Vec<&Input> =
         inputs.iter().filter(|input| !input.found || chosen.has_files_of(input)).collect();

@@ -80,7 +80,7 @@ pub fn with_slashes(path: &Path) -> String {
 
 /// With no path, the project around the current folder.
 pub fn gather(lab: &Lab, paths: &[PathBuf], basics: &Basics) -> Result<Vec<Input>> {
-    let mut inputs = Vec::new();
+    let (mut inputs, variables) = (Vec::<Input>::new(), basics.variables()?);
     for wanted in Survey::of(paths)? {
         wanted.load(lab, basics, &mut inputs)?;
     }
@@ -88,6 +88,7 @@ pub fn gather(lab: &Lab, paths: &[PathBuf], basics: &Basics) -> Result<Vec<Input
     let mut taken: HashSet<String> =
         inputs.iter().flat_map(|input| &input.snippet.files[1..]).map(|file| file.name.clone()).collect();
     inputs.retain(|input| taken.insert(input.name().to_owned()));
+    inputs.iter_mut().for_each(|input| input.snippet.machine.variables.extend_from_slice(&variables));
     Ok(inputs)
 }
 

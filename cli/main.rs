@@ -6,6 +6,7 @@ mod changes;
 mod checks;
 mod choice;
 mod commands;
+mod disk;
 mod emit;
 mod input;
 mod interrupts;

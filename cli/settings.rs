@@ -1,5 +1,6 @@
 //! The settings that both flags and `mutarium.toml` can give. Flags win.
 
+use std::env::VarError;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,9 @@ pub struct Basics {
     /// Exit with 0, not 5, when something is left out and the rest has run
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true)]
     pub allow_partial: Option<bool>,
+    /// Let tests see this environment variable, or give it a value for them
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    pub env: Vec<String>,
     /// Read settings from this file [default: the nearest mutarium.toml]
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
@@ -139,6 +143,7 @@ impl Settings {
                 exclude_test: either(self.basics.exclude_test, file.basics.exclude_test),
                 include_ignored: self.basics.include_ignored.or(file.basics.include_ignored),
                 allow_partial: self.basics.allow_partial.or(file.basics.allow_partial),
+                env: either(self.basics.env, file.basics.env),
                 config: self.basics.config,
                 cargo: self.basics.cargo.or(file.cargo_in_file),
             },
@@ -177,6 +182,26 @@ impl Settings {
             jobs: self.jobs(),
             ..defaults
         }
+    }
+}
+
+impl Basics {
+    /// The variables that `env` names. One that is not set is left out, as it would be under Cargo.
+    pub fn variables(&self) -> Result<Vec<(String, String)>> {
+        let variable = |named: &String| {
+            let (name, value) =
+                named.split_once('=').map_or((&**named, None), |(name, value)| (name, Some(value)));
+            ensure!(
+                !name.is_empty() && !named.contains('\0'),
+                "--env takes NAME or NAME=VALUE, not {named:?}"
+            );
+            let value = match value.map_or_else(|| std::env::var(name), |value| Ok(value.to_owned())) {
+                Err(VarError::NotPresent) => return Ok(None),
+                value => value.with_context(|| format!("cannot pass {name} to the tests"))?,
+            };
+            Ok(Some((name.to_owned(), value)))
+        };
+        self.env.iter().map(variable).filter_map(Result::transpose).collect()
     }
 }
 

@@ -1,10 +1,10 @@
-//! Repeats a command whenever a source file is changed, added or removed.
+//! Repeats a command whenever a source file, or a file that a test has looked at, is changed, added or removed.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 use walkdir::WalkDir;
 
+use crate::disk::Folder;
 use crate::settings::Settings;
 use crate::status::{self, Status};
 use crate::{input, output, render};
@@ -25,6 +26,17 @@ enum Change {
     Source,
     /// This may be a folder that has come or gone. The files in it cause no event of their own.
     Folder(PathBuf),
+    /// Any other path, which matters only if a test has looked at it, or has listed its folder.
+    Other {
+        path: PathBuf,
+        comes_or_goes: bool,
+    },
+}
+
+/// What the tests of the last run have seen of the real files.
+struct Fixtures {
+    looked_at: BTreeSet<PathBuf>,
+    listed: BTreeSet<PathBuf>,
 }
 
 /// Folders are watched rather than files, since many editors save by renaming a new file. They are watched one by
@@ -34,12 +46,12 @@ struct Folders {
     watched: BTreeSet<PathBuf>,
 }
 
-/// Ends only when the user interrupts it, or the files can no longer be watched.
+/// The command notes the disks that its tests read. This ends only when the user interrupts it, or the files can no longer be watched.
 pub fn repeat(
     lab: &Lab,
     paths: &[PathBuf],
     settings: &Settings,
-    mut command: impl FnMut() -> Result<Status>,
+    mut command: impl FnMut(&mut Vec<Arc<Folder>>) -> Result<Status>,
 ) -> Result<Status> {
     ensure!(!paths.iter().any(|path| input::is_standard_input(path)), "--watch cannot watch standard input");
     let reports = &settings.output;
@@ -60,7 +72,13 @@ pub fn repeat(
         }
         ensure!(!folders.watched.is_empty(), "there is no folder to watch; name a snippet that exists");
         let sources = folders.sources(reports);
-        status::or_usage(command());
+        let mut disks = Vec::new();
+        status::or_usage(command(&mut disks));
+        let fixtures = Fixtures::on(&disks);
+        // Hidden folders are not among those that are needed for sources.
+        let unwatched: Vec<&Path> =
+            fixtures.folders().filter(|folder| !folders.watched.contains(*folder)).collect();
+        unwatched.into_iter().try_for_each(|folder| folders.add(folder))?;
         output::warn("\nWatching for changes. Press Ctrl-C to stop.\n\n");
 
         let mut is_edited = false;
@@ -70,12 +88,33 @@ pub fn repeat(
                 match change {
                     Change::Source => is_edited = true,
                     Change::Folder(path) => folders.add_tree(&path)?,
+                    Change::Other { path, comes_or_goes } => {
+                        is_edited |= fixtures.include(&path, comes_or_goes) && !is_own_report(&path, reports);
+                    }
                 }
             }
             if is_edited || folders.sources(reports) != sources {
                 break;
             }
         }
+    }
+}
+
+impl Fixtures {
+    fn on(disks: &[Arc<Folder>]) -> Self {
+        Self {
+            looked_at: disks.iter().flat_map(|disk| disk.looked_at()).collect(),
+            listed: disks.iter().flat_map(|disk| disk.listed()).collect(),
+        }
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.looked_at.iter().map(PathBuf::as_path).filter(|path| path.is_dir() && !path.is_symlink())
+    }
+
+    fn include(&self, path: &Path, comes_or_goes: bool) -> bool {
+        self.looked_at.contains(path)
+            || comes_or_goes && path.parent().is_some_and(|folder| self.listed.contains(folder))
     }
 }
 
@@ -115,10 +154,13 @@ fn changes_in(event: Event, reports: &[PathBuf]) -> Vec<Change> {
     let comes_or_goes =
         kind.is_create() || kind.is_remove() || matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
     let change = |path: PathBuf| match is_source(&path, reports) {
-        true => Some(Change::Source),
-        false => (comes_or_goes && !path.is_file()).then_some(Change::Folder(path)),
+        true => vec![Change::Source],
+        false if comes_or_goes && !path.is_file() => {
+            vec![Change::Folder(path.clone()), Change::Other { path, comes_or_goes }]
+        }
+        false => vec![Change::Other { path, comes_or_goes }],
     };
-    event.paths.into_iter().filter(|_| !kind.is_access()).filter_map(change).collect()
+    event.paths.into_iter().filter(|_| !kind.is_access()).flat_map(change).collect()
 }
 
 fn is_source(path: &Path, reports: &[PathBuf]) -> bool {

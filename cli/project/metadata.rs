@@ -10,6 +10,7 @@ use serde::Deserialize;
 pub struct Metadata {
     pub packages: Vec<Package>,
     pub workspace_root: PathBuf,
+    pub target_directory: PathBuf,
     /// Missing under `--no-deps`.
     pub resolve: Option<Resolve>,
 }
@@ -88,6 +89,13 @@ pub struct Edge {
 struct EdgeKind {
     /// `dev`, `build`, or none for an ordinary dependency.
     kind: Option<String>,
+}
+
+impl Metadata {
+    /// What Cargo calls `CARGO_TARGET_TMPDIR`.
+    pub fn temporary_folder(&self) -> PathBuf {
+        self.target_directory.join("tmp")
+    }
 }
 
 impl Edge {

@@ -3,6 +3,7 @@
 mod cache;
 mod cargo;
 mod dependencies;
+mod machine;
 mod manifest;
 mod metadata;
 mod plan;
@@ -12,6 +13,7 @@ mod supplier;
 mod verify;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use mutarium_lab::{Form, Lab, Snippet, SourceFile};
@@ -22,6 +24,7 @@ pub use scripts::wrap_rustc;
 pub use supplier::load_lone;
 pub use verify::verified;
 
+use crate::disk::Folder;
 use crate::input;
 use crate::progress::Activity;
 use crate::settings::Basics;
@@ -52,6 +55,8 @@ pub struct Project {
     workspace: Workspace,
     /// The names of the only files to mutate, if files were named.
     pub focus: Option<Vec<String>>,
+    /// The workspace as its tests read it.
+    pub disk: Arc<Folder>,
 }
 
 /// The folder of the nearest manifest at or above `path`.
@@ -165,11 +170,13 @@ impl Workspace {
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
         let services = dependencies::Services { scripts, cache: cache.as_ref(), activity: &activity };
         supplier::load_project(lab, &mut snippet, services)?;
+        let disk = Arc::new(Folder::new(self.folder()));
+        snippet.machine = machine::machine(&self.metadata, snippet.crates(), disk.clone());
         let focus = named
             .folders
             .is_empty()
             .then(|| named.files.iter().flat_map(|file| snippet.with_modules(&self.name_of(file))).collect());
-        Ok((snippet, Project { cargo, workspace: self, focus }))
+        Ok((snippet, Project { cargo, workspace: self, focus, disk }))
     }
 }
 

@@ -77,6 +77,8 @@ pub struct Test {
     pub name: String,
     /// The whole function without its attributes, as offsets into the sources.
     pub range: Range<u32>,
+    /// The path of its crate's root file. For a doc test, that of the crate that it documents.
+    pub crate_root: String,
     pub ignored: bool,
     pub should_panic: bool,
     pub expected_panic: Option<String>,

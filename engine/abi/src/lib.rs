@@ -5,6 +5,7 @@
 
 pub mod arithmetic;
 pub mod description;
+pub mod exchange;
 pub mod macros;
 pub mod module;
 pub mod operator;

@@ -13,6 +13,8 @@ pub const PRINT_IMPORT: &str = "print";
 /// `(ending: i32, message: i32, len: i32, source_offset: i32)`, where `ending` is an [`Ending`]. The module traps as
 /// soon as this import returns.
 pub const PANIC_IMPORT: &str = "panic";
+/// `(buffer: i32, len: i32)`: answers a question of [`crate::exchange`].
+pub const ASK_IMPORT: &str = "ask";
 
 pub const MEMORY_EXPORT: &str = "memory";
 /// `()`: undoes what a test did, in a time proportional to the heap that the test used. A new instance needs no
@@ -57,14 +59,15 @@ pub const PANIC_UNDER_WAY: u32 = u32::MAX;
 pub mod function {
     pub const PRINT: u32 = 0;
     pub const PANIC: u32 = 1;
-    pub const RESET: u32 = 2;
+    pub const ASK: u32 = 2;
+    pub const RESET: u32 = 3;
     /// `(bytes: i64) -> i32`. Only here does the path taken depend on earlier tests, which may have grown the
     /// memory, so fuel must be charged by `bytes` and not by instruction.
-    pub const GROW_HEAP: u32 = 3;
+    pub const GROW_HEAP: u32 = 4;
     /// `(ending: i32, source_offset: i32)`: ends the test without a message of its own.
-    pub const FAIL: u32 = 4;
-    pub const RUN: u32 = 5;
-    pub const FIRST_COMPILED: u32 = 6;
+    pub const FAIL: u32 = 5;
+    pub const RUN: u32 = 6;
+    pub const FIRST_COMPILED: u32 = 7;
 }
 
 /// The indices of the globals that every module has. All are mutable, and all but the last are `i32`s. Any further
@@ -95,8 +98,10 @@ pub enum EndingKind {
     InvalidAccess,
     /// Every thread waits for another.
     Deadlock,
-    /// A second panic, which no test can expect.
+    /// A second panic or `process::abort`, which no test can expect.
     Abort,
+    /// The process has ended with status 0, which a test runner takes for a pass.
+    Exit,
     /// The test has reached code that could not be compiled, so nothing is known of its outcome.
     LeftOut,
 }
@@ -148,6 +153,9 @@ endings! {
     PanicInCleanup: Abort "aborted by a panic in a destructor during cleanup: ",
     PanicInHook: Abort "aborted by a panic while another was being processed: ",
     LeftOut: LeftOut "",
+    Exited: Exit "",
+    ExitedWithFailure: ReturnedError "the test ended its process with status ",
+    Aborted: Abort "aborted by `process::abort`",
 }
 
 impl Ending {

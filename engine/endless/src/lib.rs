@@ -54,7 +54,11 @@ pub struct Question<'a> {
     pub mutant: i32,
     /// Bytes to put at an address before the run.
     pub input: Option<(u32, &'a [u8])>,
+    pub reply: Reply<'a>,
 }
+
+/// What the host writes over a question of [`mutarium_abi::exchange`], in a buffer of so many bytes.
+pub type Reply<'a> = &'a dyn Fn(&[u8], usize) -> Option<Vec<u8>>;
 
 /// Nothing if no proof is found within about `steps` instructions.
 pub fn forecast(question: Question, steps: u64) -> Option<Forecast> {

@@ -43,10 +43,9 @@ impl Baseline {
             compiled.description.tests.iter().zip(0..).filter(|(test, _)| choice.has_test(&test.name))
         {
             let request = Request {
-                entry,
                 fuel: fuel.test(spent),
                 output_limit: Some(limits::OUTPUT_BYTES),
-                ..Request::default()
+                ..compiled.request(entry)
             };
             compiled.clear_marks(sandbox)?;
             let run =
@@ -116,6 +115,7 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
         End::Returned => test.should_panic.then_some(Cause::MissingPanic),
         End::Panicked(panic) => match panic.ending.kind() {
             EndingKind::LeftOut => Some(Cause::Trap),
+            EndingKind::Exit => None,
             EndingKind::OutOfMemory => Some(Cause::Memory),
             EndingKind::InvalidAccess => Some(Cause::InvalidAccess),
             EndingKind::Deadlock => Some(Cause::Deadlock),
@@ -248,5 +248,11 @@ fn result(
             (exhausted, format!("out of fuel: {why}"))
         }
     };
+    // Under Cargo it may have found something there, and passed.
+    if let Some(path) = run.hidden_path.filter(|_| result.outcome == failed) {
+        let message =
+            format!("it fails after looking at `{path}`, and a test sees no real files but its project's");
+        return Ok(TestResult { outcome: TestOutcome::Unsupported, message, panic: None, ..result });
+    }
     Ok(result)
 }

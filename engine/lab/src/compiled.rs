@@ -1,8 +1,11 @@
 //! A compiled snippet, and what can be done with it without the compiler.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use mutarium_abi::Description;
 use mutarium_report::{Change, Diagnostic, Level, LineIndex, Options, Outcome, Progress, TestReport};
-use mutarium_sandbox::{Module, Sandbox};
+use mutarium_sandbox::{Machine, Module, Request, Sandbox};
 
 use crate::baseline::Baseline;
 use crate::judge::{Judge, News};
@@ -35,6 +38,8 @@ pub struct CompiledSnippet<'a> {
     pub(crate) locator: Locator<'a>,
     pub(crate) wasm: Vec<u8>,
     pub(crate) description: Description,
+    /// By [`mutarium_abi::Test::crate_root`].
+    pub(crate) machines: BTreeMap<String, Arc<Machine>>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// Each place that is beyond the compiler. A function is left out for the first of its own.
     pub(crate) refusals: Vec<Diagnostic>,
@@ -200,6 +205,12 @@ impl CompiledSnippet<'_> {
             false => format!(" {}\n", lines.line(line)),
         };
         Ok((whole.start.line..=whole.end.line).map(marked).collect())
+    }
+
+    /// A run of a test on its machine, so far without fuel.
+    pub(crate) fn request(&self, entry: u32) -> Request<'_> {
+        let machine = self.machines.get(&self.description.tests[entry as usize].crate_root);
+        Request { entry, machine, ..Request::default() }
     }
 
     pub(crate) fn is_runnable(&self, mutant: u32) -> bool {

@@ -181,10 +181,10 @@ impl<'a> Judge<'a> {
     }
 
     /// `test` is a position in the baseline.
-    fn request(&self, mutant: u32, test: u32, attempt: Attempt) -> (&Test, Request<'static>) {
+    fn request(&self, mutant: u32, test: u32, attempt: Attempt) -> (&Test, Request<'_>) {
         let tested = &self.baseline.tests[test as usize];
         let (entry, fuel) = (tested.entry, self.fuel.mutant(attempt, tested.result.fuel));
-        let request = Request { entry, mutant: Some(mutant), fuel, ..Request::default() };
+        let request = Request { mutant: Some(mutant), fuel, ..self.compiled.request(entry) };
         (&self.compiled.description.tests[entry as usize], request)
     }
 }

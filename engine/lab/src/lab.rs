@@ -1,5 +1,7 @@
 //! What needs the compiler: from source text to a [`CompiledSnippet`], and on to a report.
 
+use std::collections::BTreeSet;
+
 use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
 use mutarium_compiler::{Compiled, Library, Options as CompilerOptions};
@@ -202,7 +204,10 @@ pub(crate) fn with_locations<'a>(
             // The others count only through what they have left out.
             let refusals = diagnostics.extract_if(.., |it| it.level == Level::Unsupported).collect();
             diagnostics.retain(|diagnostic| diagnostic.level == Level::Warning);
+            let roots: BTreeSet<_> = description.tests.iter().map(|test| &test.crate_root).collect();
+            let machines = roots.into_iter().map(|root| (root.clone(), snippet.machine_of(root).into()));
             Ok(CompiledSnippet {
+                machines: machines.collect(),
                 snippet,
                 locator,
                 wasm,

@@ -32,6 +32,7 @@ pub use mutarium_ir::limits::SOURCE_BYTES;
 pub use mutarium_ir::plan::{CratePlan, Form, Role, Supplier};
 pub use mutarium_ir::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
 pub use mutarium_ir::stage;
+pub use mutarium_sandbox::{Disk, Entry, Machine, Mount};
 pub use snippet::{Snippet, SourceFile};
 #[cfg(feature = "print")]
 pub use {listing::Listing, mutarium_print::Stage as CompilerStage};

@@ -4,6 +4,11 @@ use std::sync::Arc;
 
 use mutarium_ir::procedural::{Expansions, MacroFailure};
 use mutarium_ir::{CratePlan, Sources, is_name_character};
+use mutarium_sandbox::Machine;
+
+/// Cargo sets these for the compiler, and not for the tests.
+const ONLY_WHILE_COMPILING: [&str; 4] =
+    ["CARGO_BIN_NAME", "CARGO_CRATE_NAME", "CARGO_PRIMARY_PACKAGE", "CARGO_TARGET_TMPDIR"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceFile {
@@ -26,6 +31,8 @@ pub struct Snippet {
     /// As in [`Sources`].
     folder: String,
     pub(crate) wraps: bool,
+    /// What all tests start on. Each crate adds the folder and the variables of its package.
+    pub machine: Machine,
 }
 
 impl Snippet {
@@ -58,6 +65,17 @@ impl Snippet {
     /// Whether a procedural macro has used up its fuel.
     pub fn has_endless_macro(&self) -> bool {
         self.expansions.values().any(|answer| matches!(answer, Err(MacroFailure::Endless)))
+    }
+
+    pub(crate) fn machine_of(&self, crate_root: &str) -> Machine {
+        let mut machine = self.machine.clone();
+        let Some(plan) = self.crates.iter().find(|plan| plan.root == crate_root) else { return machine };
+        let of_cargo = plan.variables.iter().filter(|(name, _)| !ONLY_WHILE_COMPILING.contains(&&**name));
+        machine.variables.extend(of_cargo.cloned());
+        if let Some(folder) = plan.variable("CARGO_MANIFEST_DIR") {
+            machine.folder = Machine::path_of(folder);
+        }
+        machine
     }
 
     pub(crate) fn is_project(&self) -> bool {

@@ -28,15 +28,25 @@ macro_rules! require {
     };
 }
 
-/// Makes a type an `Error` that displays as a fixed text.
+/// Makes a type an `Error` that displays as a fixed text, or as one of several.
 macro_rules! error_text {
-    ($type:ty, $text:expr) => {
+    ($type:ty, |$error:pat_param| $text:expr) => {
         impl crate::fmt::Display for $type {
-            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.pad($text) }
+            fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result { f.pad(match self { $error => $text }) }
         }
 
         impl crate::error::Error for $type {}
     };
+    ($type:ty, $text:expr) => { error_text!($type, |_| $text); };
+}
+
+/// An impl of `From` for each closure, whose types may mention `'a`.
+macro_rules! converts {
+    ($(|$value:ident: $from:ty| -> $to:ty $body:block)*) => {$(
+        impl<'a> From<$from> for $to {
+            fn from($value: $from) -> Self $body
+        }
+    )*};
 }
 
 /// Formats a pointer or guard as the value behind it.

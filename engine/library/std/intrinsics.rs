@@ -76,6 +76,8 @@
 #[intrinsic] pub fn invalid_access(message: &str) -> !;
 
 #[intrinsic] pub fn print(text: &str);
+/// Has the host write its reply over the question, as `mutarium_abi::exchange` lays them out.
+#[intrinsic] pub fn ask(buffer: &mut [u8]);
 /// Panics at the place in the snippet that last called into the library. The message must be a `&'static str`
 /// wherever `unwinds` holds, since it becomes the payload.
 #[intrinsic] pub const fn panic(message: &str) -> !;
@@ -87,6 +89,10 @@
 #[intrinsic] pub fn test_returned_error(message: &str) -> !;
 /// Ends the test as `unsupported`. The reason is a clause such as "it opens a socket".
 #[intrinsic] pub fn unsupported(reason: &str) -> !;
+// Each of these ends the test as the end of its process would.
+#[intrinsic] pub fn exit() -> !;
+#[intrinsic] pub fn exit_with_failure(status: &str) -> !;
+#[intrinsic] pub fn abort() -> !;
 #[intrinsic] pub const fn unreachable() -> !;
 
 /// The source offset that a panic here would name.

@@ -16,6 +16,7 @@ mod debug_time;
 mod function_pointer;
 mod heap;
 mod impls;
+mod machine;
 mod sending;
 #[macro_use]
 mod shared;
@@ -26,10 +27,18 @@ mod unwinding;
 mod wide;
 
 pub mod alloc;
+#[macro_use]
+pub mod ffi;
+#[macro_use]
+pub mod io;
+#[macro_use]
+pub mod os;
+
 pub mod any;
 pub mod arch;
 pub mod array;
 pub mod ascii;
+pub mod backtrace;
 pub mod borrow;
 pub mod boxed;
 #[macro_use]
@@ -40,22 +49,21 @@ pub mod cmp;
 pub mod collections;
 pub mod convert;
 pub mod default;
+pub mod env;
 pub mod error;
-#[macro_use]
-pub mod ffi;
 pub mod fmt;
+pub mod fs;
 pub mod future;
 pub mod hash;
 pub mod hint;
-pub mod io;
 pub mod iter;
 pub mod marker;
 pub mod mem;
 mod mutants;
+pub mod net;
 pub mod num;
 pub mod ops;
 pub mod option;
-pub mod os;
 pub mod panic;
 pub mod path;
 pub mod pin;

@@ -61,7 +61,7 @@ pub fn scan(input: &Input, body: &Body) -> Result<Scan, Error> {
             (Loop { .. }, _) => is_loop.push(true),
             (Return, _) => scan.returns.push(offset),
             (CallIndirect { .. }, _) => scan.calls_indirectly = true,
-            (Call { function_index: function::PRINT }, _) => {
+            (Call { function_index: function::PRINT | function::ASK }, _) => {
                 work += PRINT_FUEL;
                 scan.sized.push(offset);
             }

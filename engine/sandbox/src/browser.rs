@@ -14,7 +14,8 @@ use crate::{Exit, HostError, Tier};
 /// A browser recompiles hot code by itself.
 pub const TIERS: [Tier; 1] = [Tier { compile: Module::new, fuel: |_| u64::MAX }];
 
-type Print = Closure<dyn Fn(u32, u32) -> Result<(), JsValue>>;
+/// `print` or `ask`.
+type Transfer = Closure<dyn Fn(u32, u32) -> Result<(), JsValue>>;
 type Panic = Closure<dyn Fn(i32, u32, u32, u32)>;
 
 pub struct Module(WebAssembly::Module);
@@ -29,7 +30,7 @@ pub struct Instance {
     stack: WebAssembly::Global,
     stack_pointer: WebAssembly::Global,
     /// The module can call these for as long as they live.
-    _imports: (Print, Panic),
+    _imports: (Transfer, Panic, Transfer),
 }
 
 #[derive(Default)]
@@ -68,6 +69,10 @@ impl State {
         self.view(stretch(address, bytes)).map(|view| view.copy_to(bytes))
     }
 
+    fn write(&self, address: u32, bytes: &[u8]) -> Result<(), HostError> {
+        self.view(stretch(address, bytes)).map(|view| view.copy_from(bytes))
+    }
+
     /// Text outside the memory reads as zeros.
     fn copier(&self, address: u32) -> impl FnOnce(&mut [u8]) {
         move |target| self.read(address, target).unwrap_or_default()
@@ -85,17 +90,22 @@ impl Module {
 
     pub fn instantiate(&self) -> Result<Instance, HostError> {
         let state = Rc::new(State::default());
-        let (printing, panicking) = (state.clone(), state.clone());
-        let print = Print::new(move |address, length| {
+        let (printing, panicking, asking) = (state.clone(), state.clone(), state.clone());
+        let print = Transfer::new(move |address, length| {
             let may_go_on = printing.transcript.borrow_mut().print(length, printing.copier(address));
             if may_go_on { Ok(()) } else { Err(JsValue::NULL) }
         });
         let panic = Panic::new(move |ending, address, length, source_offset| {
             panicking.transcript.borrow_mut().panic(ending, length, source_offset, panicking.copier(address));
         });
+        let ask = Transfer::new(move |address, length| {
+            let reply = asking.transcript.borrow_mut().ask(length, asking.copier(address));
+            asking.write(address, &reply).map_err(|_| JsValue::NULL)
+        });
         let (functions, imports) = (Object::new(), Object::new());
         Reflect::set(&functions, &abi::PRINT_IMPORT.into(), print.as_ref())?;
         Reflect::set(&functions, &abi::PANIC_IMPORT.into(), panic.as_ref())?;
+        Reflect::set(&functions, &abi::ASK_IMPORT.into(), ask.as_ref())?;
         Reflect::set(&imports, &abi::IMPORT_MODULE.into(), &functions)?;
 
         let exports = WebAssembly::Instance::new(&self.0, &imports)?.exports();
@@ -110,7 +120,7 @@ impl Module {
             fuel: export(&exports, abi::FUEL_EXPORT)?,
             stack: export(&exports, abi::STACK_EXPORT)?,
             stack_pointer: export(&exports, abi::STACK_POINTER_EXPORT)?,
-            _imports: (print, panic),
+            _imports: (print, panic, ask),
         })
     }
 }
@@ -167,6 +177,6 @@ impl Instance {
     }
 
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), HostError> {
-        self.state.view(stretch(address, bytes)).map(|view| view.copy_from(bytes))
+        self.state.write(address, bytes)
     }
 }

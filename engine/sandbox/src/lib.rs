@@ -1,18 +1,20 @@
 //! Runs instrumented modules: on wasmi and wasmtime natively, and on the browser's WebAssembly API in wasm.
 //!
-//! A host only calls exports, moves bytes and supplies two imports. Fuel, stack use and coverage are counted
+//! A host only calls exports, moves bytes and supplies three imports. Fuel, stack use and coverage are counted
 //! inside the module and read here, so every host ends a run in the same way.
 
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "native/mod.rs")]
 mod host;
+mod machine;
 mod stackless;
 mod transcript;
 
 use std::fmt;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
+pub use machine::{Disk, Entry, Machine, Mount};
 use mutarium_abi::Landmarks;
 use mutarium_abi::threads::SUSPENDED;
 pub use mutarium_endless::Forecast;
@@ -87,6 +89,8 @@ pub struct Request<'a> {
     pub output_limit: Option<usize>,
     /// Bytes to put at an address before the run.
     pub input: Option<(u32, &'a [u8])>,
+    /// Without one, the run has the default machine.
+    pub machine: Option<&'a Arc<Machine>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +98,8 @@ pub struct Run {
     pub end: End,
     pub fuel_used: u64,
     pub output: Vec<u8>,
+    /// The first path at which the run looked for something that only a real machine may have.
+    pub hidden_path: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -250,7 +256,10 @@ impl Sandbox<'_> {
     /// What can be proved about a run, by following about `steps` of its instructions. Its fuel plays no part.
     pub fn forecast(&self, request: Request, steps: u64) -> Option<Forecast> {
         let (Module { wasm, landmarks, .. }, Request { entry, input, .. }) = (self.module, request);
-        let question = Question { wasm, landmarks: *landmarks, entry, mutant: request.armed_mutant(), input };
+        let machine = request.machine.cloned().unwrap_or_default();
+        let reply = &|asked: &[u8], room| machine.reply(asked, room, &mut None);
+        let mutant = request.armed_mutant();
+        let question = Question { wasm, landmarks: *landmarks, entry, mutant, input, reply };
         mutarium_endless::forecast(question, steps)
     }
 
@@ -340,7 +349,7 @@ impl Instance {
         }
         let fuel = request.fuel.min(i64::MAX as u64) as i64;
         host.arm(request.armed_mutant(), fuel)?;
-        let (exit, transcript) = host.run(request.entry, transcript::Transcript::new(request.output_limit));
+        let (exit, transcript) = host.run(request.entry, transcript::Transcript::new(&request));
         let fuel_left = host.fuel();
         let end = match (exit, transcript.panic) {
             // Fuel is checked only now and then, so a run can finish on credit. It is out of fuel all the same,
@@ -358,6 +367,6 @@ impl Instance {
             && (host.stack() == SUSPENDED || host.stack_pointer() < 0);
         let exit = if needs_stacks { Exit::NeedsThreadStacks } else { exit };
         let fuel_used = (fuel - fuel_left.max(0)) as u64;
-        Ok((Run { end, fuel_used, output: transcript.output }, exit))
+        Ok((Run { end, fuel_used, output: transcript.output, hidden_path: transcript.hidden_path }, exit))
     }
 }

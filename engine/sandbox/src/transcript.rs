@@ -1,6 +1,10 @@
-//! What a module tells its host through the two imports.
+//! What a module tells and asks its host through the imports.
 
-use mutarium_abi::Ending;
+use std::sync::Arc;
+
+use mutarium_abi::{Ending, exchange};
+
+use crate::{Machine, Request};
 
 /// The rest of a longer panic message is dropped.
 const MESSAGE_BYTES: usize = 1 << 20;
@@ -31,11 +35,21 @@ pub struct Transcript {
     pub output: Vec<u8>,
     pub overflowed: bool,
     pub panic: Option<Panic>,
+    machine: Option<Arc<Machine>>,
+    pub hidden_path: Option<String>,
 }
 
 impl Transcript {
-    pub fn new(output_limit: Option<usize>) -> Self {
-        Self { output_limit, ..Self::default() }
+    pub fn new(request: &Request) -> Self {
+        Self { output_limit: request.output_limit, machine: request.machine.cloned(), ..Self::default() }
+    }
+
+    /// Gives the bytes to write over the question. A malformed one is left as it is.
+    pub fn ask(&mut self, length: u32, copy: impl FnOnce(&mut [u8])) -> Vec<u8> {
+        let mut asked = vec![0; (length as usize).min(exchange::QUESTION_BYTES)];
+        copy(&mut asked);
+        let machine = self.machine.get_or_insert_default();
+        machine.reply(&asked, length as usize, &mut self.hidden_path).unwrap_or_default()
     }
 
     /// Says whether the run may go on.

@@ -57,6 +57,7 @@ pub fn wrap(text: &str, parts: &Parts, operators: OperatorSet) -> Result<Describ
             copier.description.tests.push(Test {
                 name,
                 range,
+                crate_root: String::new(),
                 ignored: false,
                 should_panic: false,
                 expected_panic: None,
@@ -143,6 +144,7 @@ fn assemble(copier: Copier, sections: &Sections, bodies: Vec<Function>, tests: &
     let mut imports = ImportSection::new();
     imports.import(abi::IMPORT_MODULE, abi::PRINT_IMPORT, EntityType::Function(declare(&[I32; 2], &[])));
     imports.import(abi::IMPORT_MODULE, abi::PANIC_IMPORT, EntityType::Function(declare(&[I32; 4], &[])));
+    imports.import(abi::IMPORT_MODULE, abi::ASK_IMPORT, EntityType::Function(declare(&[I32; 2], &[])));
 
     let reset = function_of(0, &sections.reset_globals, |code| {
         code.i32_const(layout.memory_start as i32)

@@ -48,6 +48,7 @@ pub fn generate(
     let tests = program.hir.tests.iter().map(|test| Test {
         name: test.name.clone(),
         range: test.span.start..test.span.end,
+        crate_root: program.crate_of(test.function).plan.root.clone(),
         ignored: test.ignored,
         should_panic: test.should_panic,
         expected_panic: test.expected_panic.clone(),

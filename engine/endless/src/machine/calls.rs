@@ -4,6 +4,7 @@
 //! the real addresses, and knows no blocks: a write at an unknown place ends the search for a proof.
 
 use mutarium_abi::module::{HEAP_ALIGN, function, global};
+use mutarium_abi::{Ending, exchange};
 
 use super::{Machine, Stretch};
 use crate::Halt;
@@ -22,6 +23,14 @@ impl Machine<'_> {
             _ if index == function::PRINT => None,
             [] if is(self.landmarks.threads.map(|threads| threads.is_proving)) => Some(Value::constant(1u32)),
             [] if is(self.landmarks.threads.map(|threads| threads.suspend)) => return Err(Halt::GaveUp),
+            [buffer, length] if index == function::ASK => {
+                self.ask(buffer, length, &mut state)?;
+                None
+            }
+            // That is a way to pass.
+            [ending, ..] if index == function::PANIC && ending == Value::constant(Ending::Exited as u32) => {
+                return Err(Halt::GaveUp);
+            }
             _ if index == function::PANIC => {
                 self.has_trapped = true;
                 return Ok(None);
@@ -42,6 +51,21 @@ impl Machine<'_> {
         };
         state.values.extend(result);
         Ok(Some(state))
+    }
+
+    fn ask(&mut self, buffer: Value, length: Value, state: &mut State) -> Result<(), Halt> {
+        let (start, room) = buffer.as_constant().zip(length.as_constant()).ok_or(Halt::GaveUp)?;
+        let addresses = || (start..start + room).map(|address| address as u32);
+        let asked: Vec<u8> = (addresses().take(exchange::QUESTION_BYTES))
+            .map_while(|address| self.memory.load(&state.writes, address, 1, &mut self.horizon).as_constant())
+            .map(|byte| byte as u8)
+            .collect();
+        let reply = (self.reply)(&asked, room as usize).ok_or(Halt::GaveUp)?;
+        self.spend((asked.len() + reply.len()) as u64)?;
+        for (address, byte) in addresses().zip(reply) {
+            self.memory.store(&mut state.writes, address, 1, Value::constant(byte), &mut self.horizon);
+        }
+        Ok(())
     }
 
     fn enter(&mut self, index: u32, arguments: Vec<Value>, mut state: State) -> Result<Option<State>, Halt> {

@@ -12,7 +12,7 @@ use crate::decode::{Effect, Function, Instruction, Label, Module, Plain};
 use crate::memory::Memory;
 use crate::state::State;
 use crate::value::Value;
-use crate::{Halt, Question};
+use crate::{Halt, Question, Reply};
 
 /// Calls and loops inside each other are followed by recursion, on a stack that may be a browser's.
 const DEEPEST: u32 = 120;
@@ -22,6 +22,7 @@ const FULL_TANK: u64 = 1 << 60;
 pub struct Machine<'m> {
     module: &'m Module<'m>,
     landmarks: Landmarks,
+    reply: Reply<'m>,
     fuel_global: u32,
     pub memory: Memory,
     pub horizon: Horizon,
@@ -51,6 +52,7 @@ pub fn run(question: Question, step_limit: u64) -> Result<(), Halt> {
     let mut machine = Machine {
         module: &module,
         landmarks: question.landmarks,
+        reply: question.reply,
         fuel_global: module.export(FUEL_EXPORT)?,
         memory: Memory::new(blocks),
         horizon: Horizon::NONE,

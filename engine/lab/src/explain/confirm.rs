@@ -88,7 +88,7 @@ fn kills(
     mutant: u32,
 ) -> Result<bool, HostError> {
     let test = &compiled.description.tests[entry as usize];
-    let original = Request { entry, fuel: CHECK_FUEL, ..Request::default() };
+    let original = Request { fuel: CHECK_FUEL, ..compiled.request(entry) };
     let mutated = Request { mutant: Some(mutant), ..original };
     if baseline::failure(test, &sandbox.run(original)?.end).is_some() {
         return Ok(false);

@@ -50,6 +50,7 @@ impl SandboxRunner<'_> {
             fuel,
             output_limit: Some(PRINTED_BYTES),
             input,
+            machine: None,
         })?;
         let ending = match run.end {
             End::Returned => {
@@ -63,7 +64,10 @@ impl SandboxRunner<'_> {
             End::Panicked(panic)
                 if target.is_none()
                     && (panic.ending.kind() == EndingKind::Abort
-                        || panic.ending == mutarium_abi::Ending::OtherPayload) =>
+                        || matches!(
+                            panic.ending,
+                            mutarium_abi::Ending::OtherPayload | mutarium_abi::Ending::ExitedWithFailure
+                        )) =>
             {
                 Ending::Exhausted
             }
@@ -74,6 +78,7 @@ impl SandboxRunner<'_> {
                         | EndingKind::LeftOut
                         | EndingKind::InvalidAccess
                         | EndingKind::Deadlock
+                        | EndingKind::Exit
                 ) =>
             {
                 Ending::Panicked(panic.message)

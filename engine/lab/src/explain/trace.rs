@@ -88,9 +88,10 @@ impl Explainer<'_> {
             for entry in survivor.covered_by.iter().map(|test| assemble::index(test)) {
                 let (original, is_whole) = match originals.remove(&(site, entry)) {
                     Some(known) => known,
-                    None => follow(&mut sandbox, entry, None, watched)?,
+                    None => follow(&mut sandbox, probed.request(entry), None, watched)?,
                 };
-                let (mutated, is_also_whole) = follow(&mut sandbox, entry, Some(index), watched)?;
+                let (mutated, is_also_whole) =
+                    follow(&mut sandbox, probed.request(entry), Some(index), watched)?;
                 comparison.tests.push(Compared { entry, original: Vec::clone(&original), mutated });
                 originals.insert((site, entry), (original, is_whole));
                 comparison.is_partial = !(is_whole && is_also_whole);
@@ -106,14 +107,14 @@ impl Explainer<'_> {
 
 fn follow(
     sandbox: &mut Sandbox,
-    entry: u32,
+    test: Request,
     mutant: Option<u32>,
     watched: [u32; 2],
 ) -> Result<Trace, HostError> {
     let watched = watched.map(u32::to_le_bytes);
     let input = Some((probe::WATCHED_ADDRESS, watched.as_flattened()));
     let run =
-        sandbox.run(Request { entry, mutant, fuel: TRACE_FUEL, output_limit: Some(TRACE_BYTES), input })?;
+        sandbox.run(Request { mutant, fuel: TRACE_FUEL, output_limit: Some(TRACE_BYTES), input, ..test })?;
     let output = String::from_utf8_lossy(&run.output);
     let printed = output.split(probe::RECORD_START).skip(1);
     let records = printed.filter_map(|rest| Record::parse(rest.split_once(probe::RECORD_END)?.0));

@@ -69,15 +69,6 @@ macro_rules! owned_bytes {
     };
 }
 
-/// An impl of `From` for each closure, whose types may mention `'a`.
-macro_rules! converts {
-    ($(|$value:ident: $from:ty| -> $to:ty $body:block)*) => {$(
-        impl<'a> From<$from> for $to {
-            fn from($value: $from) -> Self $body
-        }
-    )*};
-}
-
 /// Makes each type on the left comparable with each on its right, both ways round, as the `$common` that they are.
 macro_rules! compared_as {
     ($traits:ident $common:ty; $($left:ty: $($right:ty),*;)*) => {$($(

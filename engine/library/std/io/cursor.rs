@@ -10,6 +10,17 @@ pub enum SeekFrom {
     Current(i64),
 }
 
+impl SeekFrom {
+    /// Nothing if it lies before the start, or cannot be counted.
+    pub(crate) fn resolve(self, current: u64, end: u64) -> Option<u64> {
+        match self {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => end.checked_add_signed(offset),
+            SeekFrom::Current(offset) => current.checked_add_signed(offset),
+        }
+    }
+}
+
 pub trait Seek {
     fn seek(&mut self, position: SeekFrom) -> Result<u64>;
     fn rewind(&mut self) -> Result<()> { self.seek(SeekFrom::Start(0)).map(drop) }
@@ -17,13 +28,18 @@ pub trait Seek {
     fn seek_relative(&mut self, offset: i64) -> Result<()> { self.seek(SeekFrom::Current(offset)).map(drop) }
 }
 
-impl<S: ?Sized + Seek> Seek for &mut S {
-    fn seek(&mut self, position: SeekFrom) -> Result<u64> { S::seek(&mut **self, position) }
+macro_rules! seekers_behind {
+    ($($pointer:ty),*) => {$(
+        impl<S: ?Sized + Seek> Seek for $pointer {
+            fn seek(&mut self, position: SeekFrom) -> Result<u64> { S::seek(&mut **self, position) }
+            fn rewind(&mut self) -> Result<()> { S::rewind(&mut **self) }
+            fn stream_position(&mut self) -> Result<u64> { S::stream_position(&mut **self) }
+            fn seek_relative(&mut self, offset: i64) -> Result<()> { S::seek_relative(&mut **self, offset) }
+        }
+    )*};
 }
 
-impl<S: ?Sized + Seek> Seek for Box<S> {
-    fn seek(&mut self, position: SeekFrom) -> Result<u64> { S::seek(&mut **self, position) }
-}
+seekers_behind!(&mut S, Box<S>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cursor<T> {
@@ -42,11 +58,7 @@ impl<T> Cursor<T> {
 
 impl<T: AsRef<[u8]>> Seek for Cursor<T> {
     fn seek(&mut self, position: SeekFrom) -> Result<u64> {
-        let target = match position {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => (T::as_ref(&self.inner).len() as u64).checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.pos.checked_add_signed(offset),
-        };
+        let target = position.resolve(self.pos, T::as_ref(&self.inner).len() as u64);
         let complaint = "invalid seek to a negative or overflowing position";
         self.pos = target.ok_or(Error::with_message(ErrorKind::InvalidInput, complaint))?;
         Ok(self.pos)
@@ -55,6 +67,7 @@ impl<T: AsRef<[u8]>> Seek for Cursor<T> {
 
 impl<T: AsRef<[u8]>> Read for Cursor<T> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> { read_buffered(self, buffer) }
+    reads_every_slice!();
 }
 
 impl<T: AsRef<[u8]>> BufRead for Cursor<T> {
@@ -83,6 +96,7 @@ macro_rules! writable {
         impl<$(const $len: usize)?> Write for Cursor<$inner> {
             fn write(&mut self, bytes: &[u8]) -> Result<usize> { $write(&mut self.inner, &mut self.pos, bytes) }
             fn flush(&mut self) -> Result<()> { Ok(()) }
+            writes_every_slice!();
         }
     )*};
 }

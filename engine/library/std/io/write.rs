@@ -1,13 +1,16 @@
 //! The `Write` trait, and the writers that need no position.
 
-use super::{Error, ErrorKind, Result};
+use super::{Empty, Error, ErrorKind, IoSlice, Result, Stderr, StderrLock, Stdout, StdoutLock};
 use crate::fmt;
-use crate::marker::PhantomData;
 
 pub trait Write {
     fn write(&mut self, bytes: &[u8]) -> Result<usize>;
     fn flush(&mut self) -> Result<()>;
     fn by_ref(&mut self) -> &mut Self where Self: Sized { self }
+
+    fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> Result<usize> {
+        match slices.iter().find(|slice| !slice.is_empty()) { Some(first) => self.write(first), None => self.write(b"") }
+    }
 
     fn write_all(&mut self, mut bytes: &[u8]) -> Result<()> {
         while !bytes.is_empty() {
@@ -47,6 +50,8 @@ macro_rules! writers_behind {
             fn write(&mut self, bytes: &[u8]) -> Result<usize> { W::write(&mut **self, bytes) }
             fn write_all(&mut self, bytes: &[u8]) -> Result<()> { W::write_all(&mut **self, bytes) }
             fn flush(&mut self) -> Result<()> { W::flush(&mut **self) }
+            fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> Result<()> { W::write_fmt(&mut **self, arguments) }
+            fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> Result<usize> { W::write_vectored(&mut **self, slices) }
         }
     )*};
 }
@@ -60,6 +65,7 @@ impl Write for Vec<u8> {
     }
 
     fn flush(&mut self) -> Result<()> { Ok(()) }
+    writes_every_slice!();
 }
 
 impl Write for crate::collections::VecDeque<u8> {
@@ -69,6 +75,7 @@ impl Write for crate::collections::VecDeque<u8> {
     }
 
     fn flush(&mut self) -> Result<()> { Ok(()) }
+    writes_every_slice!();
 }
 
 impl Write for &mut [u8] {
@@ -79,36 +86,22 @@ impl Write for &mut [u8] {
     }
 
     fn flush(&mut self) -> Result<()> { Ok(()) }
+    writes_every_slice!();
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sink;
 
-#[derive(Debug)]
-pub struct Stdout(());
-
-#[derive(Debug)]
-pub struct Stderr(());
-
-#[derive(Debug)]
-pub struct StdoutLock<'a>(PhantomData<&'a ()>);
-
 pub const fn sink() -> Sink { Sink }
-pub fn stdout() -> Stdout { Stdout(()) }
-pub fn stderr() -> Stderr { Stderr(()) }
 
-impl Stdout {
-    pub fn lock(&self) -> StdoutLock<'static> { StdoutLock(PhantomData) }
-}
-
-/// Rust's test runner captures only the printing macros, so bytes written here are no part of a test's output.
 macro_rules! discarding {
     ($($writer:ty),*) => {$(
         impl Write for $writer {
             fn write(&mut self, bytes: &[u8]) -> Result<usize> { Ok(bytes.len()) }
+            writes_every_slice!();
             fn flush(&mut self) -> Result<()> { Ok(()) }
         }
     )*};
 }
 
-discarding!(super::Empty, Sink, Stdout, &Stdout, Stderr, &Stderr, StdoutLock<'_>);
+discarding!(Empty, &Empty, Sink, &Sink, Stdout, &Stdout, StdoutLock<'_>, Stderr, &Stderr, StderrLock<'_>);

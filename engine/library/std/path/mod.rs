@@ -8,6 +8,7 @@ pub use self::components::{Ancestors, Component, Components, Iter, Prefix, Prefi
 use crate::borrow::Cow;
 use crate::ffi::{OsStr, OsString};
 use crate::fmt::{self, Formatter};
+use crate::io;
 
 pub const MAIN_SEPARATOR: char = '/';
 pub const MAIN_SEPARATOR_STR: &str = "/";
@@ -153,4 +154,20 @@ impl fmt::Debug for Display<'_> {
 
 impl fmt::Display for Display<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { f.pad(&self.0.to_string_lossy()) }
+}
+
+pub fn absolute<P: AsRef<Path>>(path: P) -> io::Result<PathBuf> {
+    let path = path.as_ref();
+    let mut whole = match path.0 {
+        [] => return Err(io::Error::with_message(io::ErrorKind::InvalidInput, "cannot make an empty path absolute")),
+        // POSIX lets exactly two slashes mean something other than one.
+        [b'/', b'/'] | [b'/', b'/', ..=b'.' | b'0'.., ..] => PathBuf::from("//"),
+        [b'/', ..] => PathBuf::from("/"),
+        _ => crate::env::current_dir()?,
+    };
+    whole.extend(path.components().filter(|component| !matches!(component, Component::RootDir | Component::CurDir)));
+    if path.0.ends_with(b"/") {
+        whole.push("");
+    }
+    Ok(whole)
 }

@@ -106,6 +106,16 @@ impl SystemTime {
         if *self < earlier { Err(SystemTimeError(distance)) } else { Ok(distance) }
     }
 
+    /// The time of a change to a file. It is later than any before, and no other thread gets a turn.
+    pub(crate) fn stamp() -> SystemTime {
+        clock::advance(1_000);
+        SystemTime(DATE) + Duration::from_nanos(clock::now())
+    }
+
+    /// As C's `timespec` holds it.
+    pub(crate) fn seconds_and_nanoseconds(self) -> [i64; 2] { [self.0.secs, self.0.nanos as i64] }
+    pub(crate) fn from_seconds_and_nanoseconds([secs, nanos]: [i64; 2]) -> SystemTime { SystemTime(Moment { secs, nanos: nanos as u32 }) }
+
     pub fn elapsed(&self) -> Result<Duration, SystemTimeError> { SystemTime::now().duration_since(*self) }
 }
 

@@ -38,6 +38,7 @@ macro_rules! embed {
                     let mut linker = Linker::new(self.engine());
                     linker.func_wrap(abi::IMPORT_MODULE, abi::PRINT_IMPORT, print).map_err(HostError::new)?;
                     linker.func_wrap(abi::IMPORT_MODULE, abi::PANIC_IMPORT, panic).map_err(HostError::new)?;
+                    linker.func_wrap(abi::IMPORT_MODULE, abi::ASK_IMPORT, ask).map_err(HostError::new)?;
                     let state = State { memory: None, transcript: Transcript::default(), limits: limits() };
                     let mut store = Store::new(self.engine(), state);
                     store.limiter(|state| &mut state.limits);
@@ -79,6 +80,13 @@ macro_rules! embed {
             fn print(mut caller: Caller<State>, address: u32, length: u32) -> Result<(), Error> {
                 let (transcript, copy) = listen(&mut caller, address);
                 if transcript.print(length, copy) { Ok(()) } else { Err($trap.into()) }
+            }
+
+            fn ask(mut caller: Caller<State>, address: u32, length: u32) -> Result<(), Error> {
+                let (transcript, copy) = listen(&mut caller, address);
+                let reply = transcript.ask(length, copy);
+                let memory = caller.data().memory.expect("a module has no start function");
+                memory.write(&mut caller, address as usize, &reply).map_err(|_| $trap.into())
             }
 
             fn panic(

@@ -124,6 +124,7 @@ impl Builder<'_, '_> {
         let ending = match name {
             "fill_bytes" => return self.function.push(Op::Fill, &[], &values),
             "print" => return self.function.push(Op::Runtime(function::PRINT), &[], &values),
+            "ask" => return self.function.push(Op::Runtime(function::ASK), &[], &values),
             "allocator_state" => return self.write(result, &[Value::word(ALLOCATOR_STATE)]),
             "grow_heap" => {
                 let start = self.function.compute(Op::Runtime(function::GROW_HEAP), Class::I32, &values);
@@ -167,6 +168,9 @@ impl Builder<'_, '_> {
             "panic" | "panic_with_string" => Ending::Panic,
             "assertion_failed" => Ending::Assertion,
             "test_returned_error" => Ending::ReturnedError,
+            "exit" => Ending::Exited,
+            "exit_with_failure" => Ending::ExitedWithFailure,
+            "abort" => Ending::Aborted,
             "unsupported" => Ending::LeftOut,
             "out_of_memory" => Ending::OutOfMemory,
             _ => panic!("there is no intrinsic `{name}`"),

@@ -30,6 +30,7 @@ use wasm_encoder::{
 const RUNTIME: [(&str, &[Class], Option<Class>); abi::function::RUN as usize] = [
     (abi::PRINT_IMPORT, &[Class::I32; 2], None),
     (abi::PANIC_IMPORT, &[Class::I32; 4], None),
+    (abi::ASK_IMPORT, &[Class::I32; 2], None),
     (abi::RESET_EXPORT, &[], None),
     ("grow_heap", &[Class::I64], Some(Class::I32)),
     ("fail", &[Class::I32; 2], None),

@@ -1,14 +1,18 @@
 //! What a test or `main` may return.
 
 use crate::convert::Infallible;
-use crate::fmt::Debug;
+use crate::fmt::{self, Debug};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct ExitCode(pub(crate) u8);
 
 impl ExitCode {
     pub const SUCCESS: ExitCode = ExitCode(0);
     pub const FAILURE: ExitCode = ExitCode(1);
+}
+
+impl Debug for ExitCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "ExitCode(unix_exit_status({}))", self.0) }
 }
 
 impl From<u8> for ExitCode {
