@@ -2,7 +2,7 @@
 
 use crate::function::Function;
 use crate::lifetimes::{blame, is_return};
-use crate::regions::{Regions, TooSpecific, Variable};
+use crate::regions::{Regions, TooSpecific, Universal, Variable};
 use mutarium_ir::hir::{self, TypeKind};
 use mutarium_ir::mir::{Local, RETURN};
 
@@ -43,6 +43,14 @@ pub fn summarise(function: &Function, regions: &Regions) -> Vec<Requirement> {
         }
     }
     requirements
+}
+
+/// The positions of the output's lifetimes that the borrow of the closure by its call must outlive.
+pub fn lent_by_call(regions: &Regions) -> Vec<usize> {
+    let call = regions.universals.iter().find(|(_, kind)| **kind == Universal::Call);
+    let reached = call.map_or(Vec::new(), |(&call, _)| regions.reach(call).variables);
+    let output = regions.locals[RETURN].variables();
+    (0..output.len()).filter(|&position| reached.contains(&output[position])).collect()
 }
 
 /// In `let f = |x: &T| …`, the caller chooses the lifetime of `x` anew for each call, so nothing outside the closure
@@ -87,11 +95,7 @@ pub fn check_bounds(function: &Function, regions: &Regions) {
         let Some(&outside) = reach.variables.iter().find(|&&variable| variable < lent.first_inside) else {
             continue;
         };
-        let way: Vec<Variable> = reach.way_to(outside).collect();
-        let taken = |(longer, shorter, _): &&(Variable, Variable, Requirement)| {
-            way.windows(2).any(|step| step == [*shorter, *longer])
-        };
-        if let Some((.., leak)) = regions.applied.iter().find(taken) {
+        if let Some(leak) = regions.applied_on(&reach, outside) {
             function.program.report(describe(leak));
         }
     }

@@ -52,6 +52,7 @@ pub fn check(program: &Program, typed: &typed::Body, bodies: &Bodies) {
             let requirements = closures::summarise(&function, &regions);
             closures::check_annotated(&function, def, &regions, &requirements);
             known.summaries.insert(def, requirements);
+            known.lent_by_calls.insert(def, closures::lent_by_call(&regions));
         }
     }
 }

@@ -164,7 +164,11 @@ fn too_short(
     shorter: Variable,
     point: Point,
 ) -> Diagnostic {
-    let (span, longer) = (function.whole_span(point), reach.variables[0]);
+    // All the code of an `async` function lies in a block, whose summary tells which part is to blame.
+    let is_async = function.closure.is_none() && function.program.is_async_function(function.def);
+    let in_block = regions.applied_on(reach, shorter).filter(|_| is_async);
+    let (span, longer) =
+        (in_block.map_or(function.whole_span(point), |needed| needed.span), reach.variables[0]);
     let (has, needs) = (regions.universals[&longer], regions.universals[&shorter]);
     let argument_with = |variable| {
         let mut arguments = (1..=function.body.argument_count).map(Local::from_raw);
@@ -177,7 +181,8 @@ fn too_short(
         _ => show_lifetime(function, universal),
     };
     let is_call = matches!(function.statement(point), Some(StatementKind::Call { .. }))
-        && !(is_return(function, point) && regions.leads_through_result(reach, shorter));
+        && !(is_return(function, point) && regions.leads_through_result(reach, shorter))
+        || in_block.is_some_and(|needed| !needed.is_returned);
     // If one side has a name and the other is elided in a parameter, rustc asks for that name there. It does not
     // where a trait dictates the signature.
     let is_in_trait_impl = matches!(

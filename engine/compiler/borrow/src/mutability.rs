@@ -17,8 +17,8 @@ pub fn check(function: &Function, unset: &[Point]) {
         let StatementKind::Assign(target, rvalue) = statement else { continue };
         if let Rvalue::Borrow { mutability: Mutability::Mutable, place, .. } | Rvalue::RawBorrow(Mutability::Mutable, place) = rvalue
             && let Some(obstacle) = obstacle(function, place)
-            // The use inside the closure is the one to blame.
-            && function.capture_at(point, place).is_none()
+            // The use inside the closure is the one to blame, unless only the closure around it is in the way.
+            && (matches!(obstacle, Obstacle::FnClosure) || function.capture_at(point, place).is_none())
         {
             report(function, point, place, obstacle, true);
         }

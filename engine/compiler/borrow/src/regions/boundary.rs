@@ -186,6 +186,7 @@ impl Inference<'_, '_> {
                     .filter(|field| field.ty != node.ty)
                     .for_each(|field| self.assume_well_formed(field, depth + 1));
             }
+            TyKind::Opaque(..) => {}
             _ => node.lifetimes.iter().for_each(|&lifetime| self.assume_outlives(node, lifetime)),
         });
     }

@@ -86,6 +86,8 @@ pub struct TooSpecific {
 #[derive(Default)]
 pub struct Known {
     pub summaries: Summaries,
+    /// For each `async` closure, the positions of the lifetimes in its future that borrow from the closure itself.
+    pub lent_by_calls: FxHashMap<DefId, Vec<usize>>,
     inheritance: indirect::Inheritance,
 }
 
@@ -219,6 +221,16 @@ impl Regions<'_> {
     pub fn leads_through_result(&self, reach: &Reach, end: Variable) -> bool {
         let result = self.locals[RETURN].variables();
         reach.way_to(end).any(|variable| result.contains(&variable))
+    }
+
+    /// The first requirement of a closure that the way to `end` takes.
+    pub fn applied_on(&self, reach: &Reach, end: Variable) -> Option<&Requirement> {
+        let way: Vec<Variable> = reach.way_to(end).collect();
+        let is_taken = |longer, shorter| way.windows(2).any(|step| step == [shorter, longer]);
+        self.applied
+            .iter()
+            .find(|&&(longer, shorter, _)| is_taken(longer, shorter))
+            .map(|(.., needed)| needed)
     }
 
     /// Follows the constraints from a variable as far as the universal lifetimes.

@@ -41,6 +41,16 @@ impl Inference<'_, '_> {
         self.well_formed(&output);
         self.meet_bounds(def, &mut environment);
         let parent = program.parent(def);
+        if program.is_call_trait(parent)
+            && let TyKind::Closure(closure, _) = generic[0].kind()
+            && let Some((lent, &borrow)) =
+                self.known.lent_by_calls.get(closure).zip(args[0].lifetimes.first())
+        {
+            let variables = output.variables();
+            lent.iter()
+                .filter_map(|&position| variables.get(position))
+                .for_each(|&held| self.require(borrow, held));
+        }
         if let Some(written) = written_self {
             let declared =
                 if program.is_trait(parent) { Ty::param(0) } else { program.signature(parent).ty() };

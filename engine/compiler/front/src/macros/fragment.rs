@@ -176,7 +176,9 @@ impl Fragment {
                 Self::Pattern => drop(syn::Pat::parse_multi_with_leading_vert(input)?),
                 Self::PatternParam => drop(syn::Pat::parse_single(input)?),
                 // Only in a bound does syn read `Fn(A) -> B` as one path.
-                Self::Path if !matches!(trees.first(), Some(TokenTree::Group(_))) => drop(input.parse::<syn::TraitBound>()?),
+                Self::Path if !matches!(trees.first(), Some(TokenTree::Group(_))) => {
+                    drop(input.parse::<syn::TraitBound>()?)
+                }
                 Self::Path | Self::Type => drop(input.parse::<syn::Type>()?),
                 Self::Statement => skip_statement(input)?,
                 Self::Visibility => drop(input.parse::<syn::Visibility>()?),

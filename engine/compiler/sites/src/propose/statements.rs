@@ -5,8 +5,10 @@ use crate::proposal::{Action, Change, Node, NodeKind};
 use mutarium_abi::operator::Operator;
 use mutarium_abi::site::SiteKind;
 use mutarium_ir::hir::{LabelId, LocalId, LoopSource, MatchSource};
+use mutarium_ir::signature::TraitRef;
+use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{Arm, Block, CallOrigin, ExprId, ExprKind, StatementKind};
-use mutarium_ir::{Span, Ty, TyKind};
+use mutarium_ir::{Lang, Span, Ty, TyKind};
 
 impl Proposer<'_> {
     pub(super) fn statements(&mut self, block: &Block) {
@@ -75,7 +77,7 @@ impl Proposer<'_> {
             }
             _ => (Operator::RemoveStatement, "remove this statement"),
         };
-        if !self.wants(operator) || self.may_never_finish(expr) {
+        if !self.wants(operator) || self.may_never_finish(expr) || self.keeps_future_sendable(expr) {
             return None;
         }
         let change = Change::new(
@@ -87,6 +89,20 @@ impl Proposer<'_> {
         );
         let is_safe = !tree.any(expr, &|inner| self.moves_or_initialises(inner));
         (is_safe || !tree.is_constant() && self.borrows_are_sound(&change)).then_some(change)
+    }
+
+    /// Whether the statement, in `async` code, gives up a value that the future could not hold and still be `Send`.
+    fn keeps_future_sendable(&self, expr: ExprId) -> bool {
+        let (tree, program) = (self.tree, self.tree.program());
+        let is_async = program.is_async_function(tree.body.owner)
+            || tree.ancestors(expr).any(
+                |outer| matches!(*tree.kind(outer), ExprKind::Closure(def) if program.is_async_block(def)),
+            );
+        let is_bound_to_thread = |ty: &Ty| {
+            !ty.has(flags::PARAM)
+                && !tree.oracle().holds(&TraitRef::new(program.lang(Lang::Send), [ty.clone()]))
+        };
+        is_async && tree.any(expr, &|inner| self.moves_out(inner) && is_bound_to_thread(tree.ty(inner)))
     }
 
     /// What follows a statement that diverges is typed as unreachable.
@@ -124,23 +140,21 @@ impl Proposer<'_> {
             ExprKind::Closure(def) => {
                 tree.body.closures[def].captures.iter().any(|capture| capture.by_ref.is_none())
             }
-            ExprKind::Local(_) | ExprKind::Field(..) => {
-                let is_only_a_path = matches!(
-                    tree.parent(expr).map(|parent| tree.kind(parent)),
-                    Some(
-                        ExprKind::Borrow { .. }
-                            | ExprKind::Field(..)
-                            | ExprKind::Deref(_)
-                            | ExprKind::Index { .. }
-                    )
-                );
-                // Dropping a value later matters only if it borrows, or where nothing may be dropped.
-                !is_only_a_path
-                    && (tree.is_constant() || self.may_borrow(tree.ty(expr)))
-                    && tree.oracle().needs_drop(tree.ty(expr))
-            }
-            _ => false,
+            // Dropping a value later matters only if it borrows, or where nothing may be dropped.
+            _ => self.moves_out(expr) && (tree.is_constant() || self.may_borrow(tree.ty(expr))),
         }
+    }
+
+    /// Whether the node takes a value that needs a drop out of a variable.
+    fn moves_out(&self, expr: ExprId) -> bool {
+        let tree = self.tree;
+        let is_only_a_path = matches!(
+            tree.parent(expr).map(|parent| tree.kind(parent)),
+            Some(ExprKind::Borrow { .. } | ExprKind::Field(..) | ExprKind::Deref(_) | ExprKind::Index { .. })
+        );
+        matches!(tree.kind(expr), ExprKind::Local(_) | ExprKind::Field(..))
+            && !is_only_a_path
+            && tree.oracle().needs_drop(tree.ty(expr))
     }
 
     fn may_borrow(&self, ty: &Ty) -> bool {

@@ -2,7 +2,8 @@
 
 use crate::solve::{Failure, HeldTypes, Solver};
 use mutarium_ir::hir::ClosureFlavor;
-use mutarium_ir::{DefId, Diagnostic, Lang, Program, Ty, TyKind, limits, typed};
+use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Program, Span, Ty, TyKind, limits, typed};
 use rustc_hash::FxHashSet;
 
 /// Every body must have its types by now, since one future holds those of other functions.
@@ -19,7 +20,7 @@ pub fn check_futures(program: &Program, held: HeldTypes) {
 /// Inference has taken each block to be `Send` and `Sync`.
 fn check_auto_traits(program: &Program, body: &typed::Body, held: HeldTypes) {
     let mut blamed = FxHashSet::default();
-    for (goal, span) in &body.bounds_on_futures {
+    for (goal, span) in body.bounds_on_futures.iter().chain(&promised_by_trait(program, body.owner)) {
         let mut solver = Solver::within(program, body.owner);
         solver.held_types = Some(held);
         let Err(Failure::Unproved(bound)) = solver.solve_all(std::slice::from_ref(goal), &mut Vec::new())
@@ -28,7 +29,7 @@ fn check_auto_traits(program: &Program, body: &typed::Body, held: HeldTypes) {
         };
         let (ty, name) = (program.show(body.owner).ty(&bound.args[0]), &program.def(bound.def).name);
         let refused = match goal {
-            mutarium_ir::signature::Predicate::Trait(asked) if asked.def == program.lang(Lang::Sync) => {
+            Predicate::Trait(asked) if asked.def == program.lang(Lang::Sync) => {
                 Diagnostic::unnumbered(*span, "future cannot be shared between threads safely")
             }
             _ if [Lang::Send, Lang::Sync].iter().any(|&item| program.lang(item) == bound.def) => {
@@ -44,6 +45,29 @@ fn check_auto_traits(program: &Program, body: &typed::Body, held: HeldTypes) {
             );
         }
     }
+}
+
+/// The auto traits that the trait promises of the `impl Trait` which this method of an impl returns.
+fn promised_by_trait(program: &Program, method: DefId) -> Vec<(Predicate, Span)> {
+    let DefKind::Impl { of_trait: Some(of_trait), .. } = program.def(program.parent(method)).kind else {
+        return Vec::new();
+    };
+    let declared = program.counterpart(of_trait, method).map(|declared| program.signature(declared).ty());
+    let (Some(TyKind::Opaque(opaque, _)), own) =
+        (declared.as_ref().map(Ty::kind), program.signature(method).ty())
+    else {
+        return Vec::new();
+    };
+    let of_own = |bound: &Predicate| match bound {
+        Predicate::Trait(TraitRef { def, args })
+            if matches!(program.def(*def).kind, DefKind::Trait { is_auto: true, .. })
+                && matches!(args[0].kind(), TyKind::Opaque(subject, _) if subject == opaque) =>
+        {
+            Some((Predicate::Trait(TraitRef::new(*def, [own.erased()])), program.def(method).span))
+        }
+        Predicate::Trait(_) | Predicate::Projection { .. } => None,
+    };
+    program.bounds(*opaque).promised.iter().filter_map(of_own).collect()
 }
 
 /// A block that awaits itself, with no pointer in between, would be infinitely large.

@@ -127,7 +127,7 @@ impl ItemCheck<'_> {
                 Diagnostic::error("E0746", output.span, "a return type cannot be a `dyn` without a pointer");
             self.program.report(bare.help("return `impl Trait`, or `Box<dyn Trait>`"));
         } else {
-            self.check_value_type(&signature.ty(), output.span, function.has_body);
+            self.check_value_type(&self.program.written_output(self.def), output.span, function.has_body);
         }
         if function.has_self
             && let (Some(receiver), Some(written)) = (signature.inputs().first(), inputs.first())

@@ -27,7 +27,10 @@ impl Inference<'_> {
                 ));
                 return;
             }
-            if self.solver.is_async_block(&expr.ty) && matches!(expr.kind, ExprKind::Closure(_)) {
+            if matches!(expr.kind, ExprKind::Closure(_))
+                && self.solver.is_async_block(&expr.ty)
+                && expr.span.is_written()
+            {
                 self.report(Diagnostic::error(
                     "E0658",
                     expr.span,

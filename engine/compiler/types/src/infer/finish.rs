@@ -1,8 +1,10 @@
 //! Ends inference: applies fallbacks, settles what had to wait, and replaces every variable by its value.
 
 use super::Inference;
+use super::closure::Unfinished;
 use crate::solve::VariableKind;
 
+use mutarium_ir::hir::ClosureFlavor;
 use mutarium_ir::signature::Predicate;
 use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{self, Closure, Conversion, ExprId, ExprKind, PatternId, StatementKind};
@@ -127,6 +129,15 @@ impl Inference<'_> {
     /// Reports the first place whose type is still unknown, preferring a variable. The error code is the one that
     /// rustc gives for the bounds that wait on that type.
     fn report_ambiguity(&mut self) {
+        // A `?` in an `async` block leaves the error type open, and the bounds on that type would only confuse.
+        let open_output = |closure: &Unfinished| {
+            let open = &self.solver.closures[&closure.def];
+            (open.flavor == ClosureFlavor::AsyncBlock && self.solver.resolve(&open.output).has(flags::INFER))
+                .then(|| (open.output.clone(), closure.span))
+        };
+        if let Some((ty, span)) = self.closures.iter().find_map(open_output) {
+            return self.report_unknown("E0282", &ty, span);
+        }
         let is_open = |(ty, _): &(&Ty, Span)| self.solver.resolve(ty).has(flags::INFER);
         let patterns = self.patterns.iter().map(|pattern| (&pattern.ty, pattern.span));
         let exprs = self.exprs.iter().map(|expr| (&expr.ty, expr.span));

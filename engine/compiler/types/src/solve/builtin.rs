@@ -148,6 +148,17 @@ impl Solver<'_> {
                     .flat_map(|&variant| program.signature(variant).inputs());
                 fields.map(|field| field.substitute(args)).collect()
             }
+            // Behind a trait's `impl Trait` lies whatever an impl chooses.
+            TyKind::Opaque(def, args) if program.is_trait(program.parent(program.parent(*def))) => {
+                let owner = program.parent(program.parent(*def));
+                let chosen =
+                    self.select(&TraitRef::new(owner, &args[..program.def(owner).generics.count()]))?;
+                match chosen {
+                    Some(Candidate::Impl(_)) if program.is_inferring(program.parent(*def)) => Vec::new(),
+                    Some(Candidate::Impl(_)) => vec![self.reveal(*def, args, &mut Vec::new())?],
+                    _ => return Err(Failure::Unproved(goal.clone())),
+                }
+            }
             TyKind::Opaque(def, args) if !program.is_inferring(program.parent(*def)) => {
                 program.hidden_type(*def).map(|hidden| hidden.substitute(args)).into_iter().collect()
             }

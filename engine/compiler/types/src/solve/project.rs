@@ -152,7 +152,7 @@ impl Solver<'_> {
 
     /// The type behind an `impl Trait`. An `impl Trait` in a trait's method stands for whatever the impl's method
     /// returns there.
-    fn reveal(&mut self, opaque: DefId, args: &Tys, stalled: &mut Vec<Predicate>) -> Solved<Ty> {
+    pub(super) fn reveal(&mut self, opaque: DefId, args: &Tys, stalled: &mut Vec<Predicate>) -> Solved<Ty> {
         let program = self.program;
         let function = program.parent(opaque);
         if let Some((own, own_args)) = self.overriding_item(function, args, stalled)? {

@@ -51,7 +51,7 @@ impl Inference<'_> {
                     self.has_errors = true;
                     return Ty::error();
                 }
-                let unproved = self.unproved(&bound, span);
+                let unproved = self.suggest_await(&bound.args[0], self.unproved(&bound, span));
                 match goal.map(|goal| self.solver.resolve_predicate(goal)) {
                     Some(Predicate::Trait(asked)) if asked != bound => unproved.label(
                         span,

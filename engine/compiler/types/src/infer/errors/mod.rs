@@ -32,7 +32,24 @@ impl Inference<'_> {
         if self.solver.resolve(culprit).has(flags::ERROR) {
             self.failed(diagnostic.span)
         } else {
-            self.refuse(diagnostic)
+            self.refuse(self.suggest_await(culprit, diagnostic))
+        }
+    }
+
+    /// A future in the wrong place has most often not been awaited. `culprit` may be a tuple of the types involved.
+    fn suggest_await(&self, culprit: &Ty, diagnostic: Diagnostic) -> Diagnostic {
+        let is_future = |ty: &&Ty| match self.solver.shallow(ty).kind() {
+            TyKind::Opaque(def, _) => self.program.is_async_function(self.program.parent(*def)),
+            _ => self.solver.is_async_block(self.solver.shallow(ty)),
+        };
+        let involved = if let TyKind::Tuple(types) = culprit.kind() {
+            &types[..]
+        } else {
+            std::slice::from_ref(culprit)
+        };
+        match involved.iter().filter(is_future).count() {
+            1 if diagnostic.help.is_none() => diagnostic.help("this is a future: `.await` gives its value"),
+            _ => diagnostic,
         }
     }
 
