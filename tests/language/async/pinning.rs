@@ -7,7 +7,7 @@ use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::task::{Context, Poll, Wake, Waker};
+use std::task::{Context, Poll, RawWaker, RawWakerVTable, Wake, Waker};
 
 struct Countdown(u32);
 
@@ -49,6 +49,20 @@ fn a_waker_counts_as_a_reference_to_its_task() {
     while countdown.as_mut().poll(&mut Context::from_waker(&waker)).is_pending() {}
     drop(waker);
     assert_eq!((alarm.0.load(SeqCst), Arc::strong_count(&alarm)), (3, 1));
+}
+
+#[test]
+fn a_borrowed_table_of_functions_is_static() {
+    fn counting<const STEP: usize>(count: *const ()) -> RawWaker {
+        fn add<const STEP: usize>(count: *const ()) {
+            unsafe { &*count.cast::<AtomicUsize>() }.fetch_add(STEP, SeqCst);
+        }
+        RawWaker::new(count, &RawWakerVTable::new(counting::<STEP>, add::<STEP>, add::<STEP>, drop))
+    }
+    let count = AtomicUsize::new(0);
+    let wakers = [counting::<1>, counting::<10>].map(|make| unsafe { Waker::from_raw(make((&raw const count).cast())) });
+    wakers.iter().for_each(|waker| waker.clone().wake());
+    assert_eq!(count.load(SeqCst), 11);
 }
 
 #[test]

@@ -45,6 +45,8 @@ lang_items! {
     Future = "future::Future",
     IntoFuture = "future::IntoFuture",
     Poll = "task::Poll",
+    RawWaker = "task::RawWaker",
+    RawWakerVTable = "task::RawWakerVTable",
     Poller = "awaiting::Poller",
     IsDropping = "awaiting::is_dropping",
     PollAwaited = "awaiting::poll",

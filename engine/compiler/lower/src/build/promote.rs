@@ -16,6 +16,9 @@ const MOST_TYPES: usize = 1000;
 /// The library's functions whose calls are promoted outside constants too.
 const ALWAYS_PROMOTED: [&str; 6] = ["size_of", "align_of", "min_value", "max_value", "null", "null_mut"];
 
+/// The types whose `new` is promoted as those functions are.
+const PROMOTED_CONSTRUCTORS: [Lang; 3] = [Lang::RangeInclusive, Lang::RawWaker, Lang::RawWakerVTable];
+
 impl Builder<'_> {
     /// Gives a borrowed constant expression static memory.
     pub(super) fn promote(&mut self, mutability: Mutability, place: ExprId) {
@@ -98,10 +101,14 @@ impl Builder<'_> {
         if !matches!(&function.kind, DefKind::Function(function) if function.is_const) {
             return false;
         }
-        let is_range = || matches!(self.program.signature(def).ty().kind(), TyKind::Adt(adt, _) if *adt == self.program.lang(Lang::RangeInclusive));
+        let is_promoted_type = || {
+            matches!(self.program.signature(def).ty().kind(), TyKind::Adt(adt, _)
+                if PROMOTED_CONSTRUCTORS.iter().any(|&item| *adt == self.program.lang(item)))
+        };
         self.is_constant
             || def.is_std()
-                && (ALWAYS_PROMOTED.contains(&function.name.as_str()) || function.name == "new" && is_range())
+                && (ALWAYS_PROMOTED.contains(&function.name.as_str())
+                    || function.name == "new" && is_promoted_type())
     }
 
     /// Whether this value holds neither a destructor nor a cell, even if other values of its type do.
