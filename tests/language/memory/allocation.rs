@@ -72,3 +72,14 @@ fn layouts_combine() {
     assert!(Layout::array::<u64>(1 << 60).is_err() && Layout::from_size_align(1, 3).is_err());
     assert_eq!(format!("{pair:?}"), "Layout { size: 12, align: 4 (1 << 2) }");
 }
+
+#[test]
+fn a_static_may_be_larger_than_any_stack() {
+    struct Table([(u32, u32); 2 << 20]);
+    const fn filled() -> Table {
+        let rows = [(1, 2); 2 << 20];
+        Table(rows)
+    }
+    static TABLE: Table = filled();
+    assert_eq!(TABLE.0[std::hint::black_box(2_000_000)], (1, 2));
+}

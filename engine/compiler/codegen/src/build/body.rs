@@ -22,6 +22,10 @@ impl Builder<'_, '_> {
         let future = machine.as_ref().map(|_| Ty::new(TyKind::Closure(def, args.clone())));
         self.args = args.clone();
         self.checks_pointers = !def.is_std();
+        self.may_be_constant = match &program.def(def).kind {
+            DefKind::Function(function) => function.is_const,
+            kind => !matches!(kind, DefKind::Closure),
+        };
         let is_mutable = matches!(program.def(def).kind, DefKind::Static { is_mutable: true });
         let aliases = self.declare_locals(body, storage, is_mutable, future);
         if self.stops_at_missing_type(def) {

@@ -8,7 +8,7 @@
 use super::{Builder, usage};
 use crate::instances::Key;
 use mutarium_ir::mir::{Operand, Rvalue, StatementKind};
-use mutarium_ir::{DefId, DefKind, Lang, TyKind};
+use mutarium_ir::{DefId, Lang, TyKind};
 
 /// A frame holds its return address, and keeps the stack aligned.
 const RETURN_ADDRESS_BYTES: u64 = 8;
@@ -53,11 +53,6 @@ impl Builder<'_, '_> {
                 bytes += u64::from(self.layout(&ty).size);
             }
         }
-        // Constants are evaluated as a test runs, but rustc evaluates them on no thread's stack.
-        let may_be_constant = match &program.def(def).kind {
-            DefKind::Function(function) => function.is_const,
-            kind => !matches!(kind, DefKind::Closure),
-        };
         // Mutants and cleanups both change the locals. Without them, the layouts are known already.
         let is_unchanged = !self.instances.is_mutated(def) && !self.instances.unwinds;
         for (local, declaration) in body.locals.iter_enumerated() {
@@ -68,8 +63,8 @@ impl Builder<'_, '_> {
             };
             let is_parameter = (1..=body.argument_count).contains(&local.raw());
             let is_counted = match size > TWO_REGISTERS {
-                // The caller holds a large argument or result.
-                true => local.raw() > body.argument_count && !may_be_constant,
+                // The caller holds a large argument or result. rustc evaluates constants on no thread's stack.
+                true => local.raw() > body.argument_count && !self.may_be_constant,
                 false => is_parameter || usages[local].needs_address || assignments[local.index()] > 1,
             };
             bytes += if is_counted && !declaration.is_promoted { u64::from(size) } else { 0 };

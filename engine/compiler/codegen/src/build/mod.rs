@@ -48,6 +48,8 @@ struct Builder<'i, 'p> {
     decided: Option<(Value, bool)>,
     /// The body is not the library's, whose functions check their own arguments.
     checks_pointers: bool,
+    /// The body is that of a constant, a static or a `const fn`.
+    may_be_constant: bool,
 }
 
 pub fn function(instances: &mut Instances, key: &Key) -> Function {
@@ -64,6 +66,7 @@ pub fn function(instances: &mut Instances, key: &Key) -> Function {
         zero_or_one: None,
         decided: None,
         checks_pointers: false,
+        may_be_constant: false,
     };
     match key {
         Key::Run => builder.run(),

@@ -6,6 +6,7 @@ use crate::erased::descriptor;
 use crate::layout::{Field, Layout, Metadata, Shape};
 use crate::lir::{Class, FRAME_ALIGN, Op, Register, SlotSize, Value, Values};
 use crate::piece::{self, Piece};
+use mutarium_abi::module::{TEST_STACK_BYTES, function};
 use mutarium_abi::{BinaryOp, Scalar};
 use mutarium_ir::{Mutability, Ty, TyKind, mir};
 use std::rc::Rc;
@@ -81,9 +82,13 @@ impl Builder<'_, '_> {
         }
         // A value that needs more alignment than a frame has is placed within a larger slot.
         let slack = layout.align.saturating_sub(FRAME_ALIGN);
-        let slot =
-            self.function.slots.push(SlotSize { size: layout.size + slack, align: layout.align - slack });
-        let start = Value::Slot(slot, 0);
+        let size = layout.size + slack;
+        // rustc evaluates constants on no thread's stack, so they may have values that no stack could hold.
+        let start = if self.may_be_constant && size > TEST_STACK_BYTES {
+            self.function.compute(Op::Runtime(function::GROW_HEAP), Class::I32, &[Value::long(size.into())])
+        } else {
+            Value::Slot(self.function.slots.push(SlotSize { size, align: layout.align - slack }), 0)
+        };
         let start = if slack == 0 { start } else { self.round_up(start, Value::word(layout.align)) };
         Storage::at(layout, start)
     }
