@@ -1,8 +1,76 @@
 //! What the processor can do beyond the baseline, which here is nothing. So code takes its portable path.
 
+pub use crate::__asm as asm;
 pub use crate::is_x86_feature_detected;
 
 #[macro_export]
 macro_rules! is_x86_feature_detected {
     ($feature:tt $(,)?) => { false };
+}
+
+/// Only two kinds of assembly are known: a call of the kernel, and none at all, which code uses to hinder the optimiser.
+#[macro_export]
+macro_rules! __asm {
+    ($($input:tt)*) => { $crate::__read_assembly!(($crate::__assembly) $($input)*) };
+}
+
+/// Calls the macro in parentheses with `nothing`, `call` or `last_call` in the place of the templates. Given nothing
+/// to read, it refuses the assembly.
+#[macro_export] #[builtin] macro_rules! __read_assembly {}
+
+/// Each operand is followed by a comma.
+#[macro_export]
+macro_rules! __assembly {
+    (nothing $($operands:tt)*) => {{
+        $crate::rt::Registers::new();
+        $crate::__assembly!(@pass $($operands)*);
+    }};
+    (call $($operands:tt)*) => {{
+        let mut registers = $crate::rt::Registers::new();
+        $crate::__assembly!(@call registers $($operands)*);
+    }};
+    (last_call $($operands:tt)*) => {{
+        $crate::__assembly!(call $($operands)*);
+        $crate::process::abort()
+    }};
+
+    (@pass) => {};
+    (@pass $name:ident = $($rest:tt)*) => { $crate::__assembly!(@pass $($rest)*) };
+    (@pass options $options:tt, $($rest:tt)*) => { $crate::__assembly!(@pass $($rest)*) };
+    (@pass in $register:tt $value:expr, $($rest:tt)*) => {{ let _ = $value; $crate::__assembly!(@pass $($rest)*) }};
+    (@pass inlateout $($rest:tt)*) => { $crate::__assembly!(@pass inout $($rest)*) };
+    (@pass inout $register:tt $place:expr, $($rest:tt)*) => {{ $place = $place; $crate::__assembly!(@pass $($rest)*) }};
+    (@pass inout $register:tt $value:expr => $place:tt, $($rest:tt)*) => {{ $place = $value; $crate::__assembly!(@pass $($rest)*) }};
+
+    // Inputs are set on the way into the recursion, and outputs on the way out.
+    (@call $registers:ident) => { $registers.call() };
+    (@call $registers:ident options $options:tt, $($rest:tt)*) => { $crate::__assembly!(@call $registers $($rest)*) };
+    (@call $registers:ident clobber_abi $abi:tt, $($rest:tt)*) => { $crate::__assembly!(@call $registers $($rest)*) };
+    (@call $registers:ident lateout $($rest:tt)*) => { $crate::__assembly!(@call $registers out $($rest)*) };
+    (@call $registers:ident inlateout $($rest:tt)*) => { $crate::__assembly!(@call $registers inout $($rest)*) };
+    (@call $registers:ident out $register:tt _, $($rest:tt)*) => { $crate::__assembly!(@call $registers $($rest)*) };
+    (@call $registers:ident in $register:tt $value:expr, $($rest:tt)*) => {{
+        $registers.set($crate::__assembly!(@position $register), $value);
+        $crate::__assembly!(@call $registers $($rest)*)
+    }};
+    (@call $registers:ident out $register:tt $place:expr, $($rest:tt)*) => {{
+        $crate::__assembly!(@call $registers $($rest)*);
+        $place = $registers.get($crate::__assembly!(@position $register));
+    }};
+    (@call $registers:ident inout $register:tt $place:expr, $($rest:tt)*) => {
+        $crate::__assembly!(@call $registers in $register $place, out $register $place, $($rest)*)
+    };
+    (@call $registers:ident inout $register:tt $value:expr => $place:tt, $($rest:tt)*) => {
+        $crate::__assembly!(@call $registers in $register $value, out $register $place, $($rest)*)
+    };
+
+    (@position ("rax")) => { 0 };
+    (@position ("rdi")) => { 1 };
+    (@position ("rsi")) => { 2 };
+    (@position ("rdx")) => { 3 };
+    (@position ("r10")) => { 4 };
+    (@position ("r8")) => { 5 };
+    (@position ("r9")) => { 6 };
+
+    ($($unknown:tt)*) => { $crate::__read_assembly!() };
 }

@@ -16,7 +16,9 @@ mod debug_time;
 mod function_pointer;
 mod heap;
 mod impls;
+#[macro_use]
 mod machine;
+mod libc;
 mod sending;
 #[macro_use]
 mod shared;

@@ -80,8 +80,9 @@ impl Program {
         let symbol = renamed.map_or(&self.def(declared).name, |(symbol, _)| symbol);
         let has_body = |def| matches!(self.def(def).kind, DefKind::Function(function) if function.has_body);
         // Other tests' crates are other programs under Cargo, so the declaration's own crate goes first.
-        let crates =
-            [declared.krate()].into_iter().chain(self.crate_ids().filter(|&id| self.def_count(id) > 0));
+        // A program's function takes the place of the C library's.
+        let others = self.crate_ids().filter(|&id| id != CrateId::STD && self.def_count(id) > 0);
+        let crates = [declared.krate()].into_iter().chain(others).chain([CrateId::STD]);
         crates.flat_map(symbols).find(|(name, def)| name == symbol && has_body(*def)).map(|&(_, def)| def)
     }
 

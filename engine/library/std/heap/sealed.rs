@@ -29,9 +29,16 @@ fn sealed(start: *mut u8, margin: usize, size: usize) -> *mut u8 {
     block
 }
 
+pub(crate) fn is_live(block: *mut u8) -> bool {
+    intrinsics::is_accessible(wrapping_sub(block as usize, HEADER), HEADER) && header(block).seal == seal(block)
+}
+
+/// For C, which does not say how large a block is when it frees it. Anything but a live block has no size.
+pub(crate) fn size_of(block: *mut u8) -> usize { if is_live(block) { header(block).size as usize } else { 0 } }
+
 /// Breaks the seal, and returns the start and the margin.
 fn unsealed(block: *mut u8, size: usize) -> (*mut u8, usize) {
-    if !intrinsics::is_accessible(wrapping_sub(block as usize, HEADER), HEADER) || header(block).seal != seal(block) {
+    if !is_live(block) {
         invalid_access("a block is freed that is not allocated, or the bytes before it were overwritten")
     }
     if header(block).size as usize != size {

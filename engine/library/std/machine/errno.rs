@@ -16,14 +16,13 @@ pub struct Errno(pub i32);
 
 pub const EPERM: Errno = Errno(1);
 pub const ENOENT: Errno = Errno(2);
-pub const ENXIO: Errno = Errno(6);
 pub const EBADF: Errno = Errno(9);
 pub const EAGAIN: Errno = Errno(11);
+pub const ENOMEM: Errno = Errno(12);
 pub const EACCES: Errno = Errno(13);
 pub const EFAULT: Errno = Errno(14);
 pub const EBUSY: Errno = Errno(16);
 pub const EEXIST: Errno = Errno(17);
-pub const EXDEV: Errno = Errno(18);
 pub const ENOTDIR: Errno = Errno(20);
 pub const EISDIR: Errno = Errno(21);
 pub const EINVAL: Errno = Errno(22);
@@ -36,7 +35,8 @@ pub const ERANGE: Errno = Errno(34);
 pub const ENAMETOOLONG: Errno = Errno(36);
 pub const ENOTEMPTY: Errno = Errno(39);
 pub const ELOOP: Errno = Errno(40);
-pub const EOPNOTSUPP: Errno = Errno(95);
+pub const EOVERFLOW: Errno = Errno(75);
+pub const ETIMEDOUT: Errno = Errno(110);
 
 /// In the order of their numbers, from 0.
 const MESSAGES: &str = "\

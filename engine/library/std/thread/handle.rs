@@ -9,7 +9,7 @@ use crate::time::clock::{self, NEVER};
 use crate::{fmt, intrinsics};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ThreadId(pub(super) u64);
+pub struct ThreadId(pub(crate) u64);
 
 #[derive(Clone)]
 pub struct Thread(Rc<Shared>);

@@ -22,7 +22,7 @@ use crate::num::NonZero;
 pub type Result<T> = crate::result::Result<T, Box<dyn crate::any::Any + Send + 'static>>;
 
 /// Enough for code that shares out work to do so.
-const PROCESSORS: usize = 4;
+pub(crate) const PROCESSORS: usize = 4;
 
 pub fn panicking() -> bool { crate::intrinsics::unwinds() && crate::unwinding::is_panicking() }
 

@@ -42,6 +42,8 @@ macro_rules! moments {
             pub fn now() -> $name { $name($start) + clock::read() }
             pub fn checked_add(&self, duration: Duration) -> Option<$name> { Some($name(self.0.checked_add(duration)?)) }
             pub fn checked_sub(&self, duration: Duration) -> Option<$name> { Some($name(self.0.checked_sub(duration)?)) }
+            /// As C's `timespec` holds it.
+            pub(crate) fn seconds_and_nanoseconds(self) -> [i64; 2] { [self.0.secs, self.0.nanos as i64] }
         }
 
         impl Add<Duration> for $name {
@@ -112,8 +114,6 @@ impl SystemTime {
         SystemTime(DATE) + Duration::from_nanos(clock::now())
     }
 
-    /// As C's `timespec` holds it.
-    pub(crate) fn seconds_and_nanoseconds(self) -> [i64; 2] { [self.0.secs, self.0.nanos as i64] }
     pub(crate) fn from_seconds_and_nanoseconds([secs, nanos]: [i64; 2]) -> SystemTime { SystemTime(Moment { secs, nanos: nanos as u32 }) }
 
     pub fn elapsed(&self) -> Result<Duration, SystemTimeError> { SystemTime::now().duration_since(*self) }

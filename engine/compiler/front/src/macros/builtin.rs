@@ -55,6 +55,7 @@ impl<'a> Front<'a> {
             "include_bytes" => proc_macro2::Literal::byte_string(&self.included_bytes(call)?).into(),
             "env" => text(&self.variable(call)?),
             "option_env" => return self.optional_variable(call),
+            "__read_assembly" => return self.read_assembly(call),
             "cfg_select" => return self.select(call),
             "format_args" | "assert" | "assert_eq" | "assert_ne" => {
                 self.unnumbered(span, format!("`{name}!` can only stand inside a function or an expression"));

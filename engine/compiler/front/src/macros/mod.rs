@@ -1,5 +1,6 @@
 //! Finds the macro that a call names, and expands it one step.
 
+mod assembly;
 mod builtin;
 pub mod derive;
 pub mod format_string;
