@@ -242,3 +242,11 @@ fn a_run_leaves_nothing_in_the_project_but_the_lock_file() {
         [folder.path("Cargo.lock")]
     );
 }
+
+#[test]
+fn a_test_of_a_project_may_print_more_than_is_kept() {
+    let test = "#[test] fn loud() { for _ in 0..50 { println!(\"{}\", \"x\".repeat(100_000)) } }";
+    let folder = Folder::with(&[("Cargo.toml", &package("loud", "")), ("src/lib.rs", test)]);
+    let tests = folder.mutarium("test --format json").tests().tests;
+    assert_eq!((tests[0].outcome, tests[0].output.len()), (TestOutcome::Passed, 4 << 20));
+}

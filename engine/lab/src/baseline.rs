@@ -48,8 +48,16 @@ impl Baseline {
                 ..compiled.request(entry)
             };
             compiled.clear_marks(sandbox)?;
-            let run =
+            let mut run =
                 if test.ignored { None } else { Some(run_unless_endless(sandbox, test, request, fuel)?) };
+            // Cargo hides what a passing test prints, so some print a great deal. Only the start of it is kept.
+            if let Some((first, _)) =
+                run.take_if(|(run, _)| run.end == End::TooMuchOutput && compiled.snippet.is_project())
+            {
+                let (rest, forecast) =
+                    run_unless_endless(sandbox, test, Request { output_limit: None, ..request }, fuel)?;
+                run = Some((Run { output: first.output, ..rest }, forecast));
+            }
             let result = result(compiled, test, run)?;
             spent = spent.saturating_add(result.fuel);
             let marks = compiled.marks(sandbox)?;
