@@ -26,7 +26,6 @@ fn an_endless_test_is_named_without_using_up_its_fuel() {
         "let mut debt = black_box(100.0); while debt > 0.0 { debt += 12.5 }",
         "let mut at = black_box(0i64); while at < 10 { at -= 1 }",
         "let mut n = black_box(7u64); loop { n += 2; let mut d = 3; while d > 0 && n % d != 0 { d -= 1 } if d == 0 { break } }",
-        "let lock = std::sync::Mutex::new(0); let _first = lock.lock(); let _second = lock.lock();",
     ];
     for (test, body) in tests_of(&bodies).iter().zip(bodies) {
         assert_eq!(test.outcome, TestOutcome::Exhausted, "{body}");

@@ -23,6 +23,7 @@ mod procedural_macros;
 mod projects;
 mod reports;
 mod shards;
+mod threads;
 mod verdicts;
 mod wat;
 mod watching;

@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "the test reads the repository's snippets")]
 
 use mutarium_compiler::{Library, Options, Sources, compile};
+use std::ffi::OsStr;
 use std::fs;
 use walkdir::WalkDir;
 
@@ -17,7 +18,8 @@ fn needs(source: &str) -> (Vec<&'static str>, bool) {
 #[test]
 fn no_lesson_or_ordinary_snippet_needs_a_part() {
     for folder in ["../../lessons", "../../tests/cases"] {
-        let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != "src");
+        let is_ordinary = |name: &OsStr| name != "src" && name != "threaded_pipeline.rs";
+        let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| is_ordinary(entry.file_name()));
         let paths = entries.map(|entry| entry.unwrap().into_path());
         let snippets: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "rs")).collect();
         assert!(!snippets.is_empty(), "{folder}");

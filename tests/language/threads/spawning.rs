@@ -156,3 +156,15 @@ fn a_thread_has_the_stack_that_it_asks_for() {
     let deep = Builder::new().stack_size(256 << 20).spawn(|| depth_of(300_000, &0)).unwrap();
     assert_eq!(deep.join().unwrap(), 300_001);
 }
+
+fn count_down(n: u32) -> u32 {
+    if n == 0 { 0 } else { 1 + count_down(n - 1) }
+}
+
+#[test]
+fn a_suspended_thread_can_recurse_past_the_stack_of_the_host() {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    let deep = move || (0..2).for_each(|_| sender.send(count_down(2_000_000)).unwrap());
+    Builder::new().stack_size(512 << 20).spawn(deep).unwrap();
+    assert_eq!(receiver.iter().collect::<Vec<_>>(), [2_000_000; 2]);
+}
