@@ -4,6 +4,7 @@ use super::{Expect, Inference};
 use crate::solve::VariableKind;
 use mutarium_ir::hir;
 use mutarium_ir::signature::{Predicate, TraitRef};
+use mutarium_ir::ty::flags;
 use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind};
 use mutarium_ir::{DefId, Diagnostic, IntTy, Lang, Mutability, Span, Ty, TyKind, Tys, limits};
 
@@ -31,10 +32,16 @@ impl Inference<'_> {
                 | TyKind::Opaque(..)
                 | TyKind::Dyn(..)
         );
-        if !may_overload || !self.solver.may_hold(self.solver.lang_goal(Lang::Deref, [ty.clone()])) {
+        let goal = self.solver.lang_goal(Lang::Deref, [ty.clone()]);
+        if !may_overload || !self.solver.may_hold(goal.clone()) {
             return None;
         }
         let target = self.associated_type(Lang::Deref, "Target", [ty].into(), span);
+        // The impl's bounds may be all that tells the target, as with `F: FnOnce() -> T`. Those that stay undecided are
+        // required only once the dereference is made.
+        if self.solver.resolve(&target).has(flags::INFER) {
+            _ = self.solver.solve_all(&[goal], &mut Vec::new());
+        }
         Some(self.refined(&target))
     }
 
@@ -63,6 +70,9 @@ impl Inference<'_> {
         let pointer = if self.builtin_pointee(&ty).is_some() || matches!(ty.kind(), TyKind::Ptr(..)) {
             expr
         } else {
+            if self.solver.resolve(&ty).has(flags::INFER) {
+                self.require_lang(Lang::Deref, [ty.clone()], self.exprs[expr].span);
+            }
             let receiver = self.borrow(expr, Mutability::Shared, false);
             let method = (self.program.lang_member(Lang::Deref, "deref"), [ty].into());
             self.implicit_call(
