@@ -108,7 +108,7 @@ fn errors_are_shown_in_the_source() {
     on(source, "test").exits(3).says("error[E0308]").says("snippet.rs:2:").says("let é = \"🎉\"; é");
     let error = on(source, "run --format json").exits(3).tests().diagnostics.remove(0);
     assert_eq!((error.level, error.line, error.column), (Level::Error, 2, 19));
-    on("fn f() { std::thread::spawn(|| ()); }", "run").exits(5).says("unsupported");
+    on("fn f() { unsafe { std::arch::asm!(\"nop\") } }", "run").exits(5).says("unsupported");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::Front;
 use crate::tokens::{self, too_deep};
 use mutarium_ir::source::SourceFile;
-use mutarium_ir::{Diagnostic, Origin, Span};
+use mutarium_ir::{Diagnostic, Span};
 use proc_macro2::TokenTree;
 use syn::parse::{Parse, ParseStream, Parser};
 
@@ -28,7 +28,7 @@ impl<'a> Front<'a> {
     pub(crate) fn parse_file(&mut self, file: &SourceFile) -> Option<&'a syn::File> {
         let end = file.start + file.text.trim_end().len() as u32;
         let trees = self.tokens.lex_file(file, self.plan().edition).map_err(|error| self.report(error)).ok();
-        let end = Span { start: end, end, origin: Origin::Written };
+        let end = Span::written(end, end);
         let parsed = trees.and_then(|trees| self.parse(trees, end, syn::File::parse));
         // Without one of its files, a crate would be full of false errors.
         self.has_given_up |= parsed.is_none() && !self.is_trusted();

@@ -36,7 +36,7 @@ pub use lang::Lang;
 pub use operator::{BinaryOp, LogicalOp, Precedence, UnaryOp};
 pub use plan::{CratePlan, Role};
 pub use program::Program;
-pub use source::{Edition, Origin, Sources, Span, is_name_character};
+pub use source::{Edition, MacroCall, Origin, Sources, Span, is_name_character};
 pub use ty::{FloatTy, IntTy, Mutability, Region, Ty, TyKind, Tys};
 
 pub type Name = smol_str::SmolStr;

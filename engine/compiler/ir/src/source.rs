@@ -3,6 +3,8 @@
 use crate::CratePlan;
 use crate::procedural::Expansions;
 use serde::{Deserialize, Serialize};
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -34,9 +36,42 @@ pub struct Span {
     pub end: u32,
     #[serde(skip)]
     pub origin: Origin,
+    #[serde(skip)]
+    pub call: MacroCall,
+}
+
+/// For a span in the body of a macro, where the outermost call starts that it was expanded for.
+///
+/// It plays no part in comparisons, since all expansions of a text are one place to mutate or to complain of.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct MacroCall(Option<NonZeroU32>);
+
+impl MacroCall {
+    pub fn at(offset: u32) -> MacroCall {
+        MacroCall(NonZeroU32::new(!offset))
+    }
+}
+
+impl PartialEq for MacroCall {
+    fn eq(&self, _: &MacroCall) -> bool {
+        true
+    }
+}
+
+impl Hash for MacroCall {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Span {
+    pub fn written(start: u32, end: u32) -> Span {
+        Span { start, end, origin: Origin::Written, call: MacroCall::default() }
+    }
+
+    /// The offset that a panic here names, and `Location::caller`.
+    pub fn location(self) -> u32 {
+        self.call.0.map_or(self.start, |inverted| !inverted.get())
+    }
+
     pub fn generated(self) -> Span {
         Span { origin: Origin::Generated, ..self }
     }
@@ -77,7 +112,7 @@ pub struct Sources {
 
 impl SourceFile {
     pub fn span(&self) -> Span {
-        Span { start: self.start, end: self.start + self.text.len() as u32, origin: Origin::Written }
+        Span::written(self.start, self.start + self.text.len() as u32)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::tree::Tree;
 use mutarium_abi::operator::{Operator, OperatorSet};
 use mutarium_ir::hir::Literal;
 use mutarium_ir::typed::ExprKind;
-use mutarium_ir::{Diagnostic, Origin, Span};
+use mutarium_ir::{Diagnostic, Span};
 use std::ops::Range;
 
 const MARKER: &str = "// mutarium:";
@@ -36,11 +36,10 @@ impl IgnoreComments {
                 let range = start..start + line.len() as u32;
                 start = range.end;
                 if let Some(column) = line.find(MARKER) {
-                    let span = Span {
-                        start: range.start + column as u32,
-                        end: range.start + line.trim_end().len() as u32,
-                        origin: Origin::Written,
-                    };
+                    let span = Span::written(
+                        range.start + column as u32,
+                        range.start + line.trim_end().len() as u32,
+                    );
                     let is_comment = !snippet.tests.hold(span)
                         && strings.iter().all(|string| !(string.start..string.end).contains(&span.start));
                     comments.extend(is_comment.then(|| parse(snippet, span)).flatten());

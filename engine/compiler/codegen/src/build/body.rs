@@ -56,7 +56,7 @@ impl Builder<'_, '_> {
                 if self.instances.must_stop() {
                     return;
                 }
-                self.location = has_own_locations.then_some(statement.span.start);
+                self.location = has_own_locations.then_some(statement.span.location());
                 (self.zero_or_one, self.decided) = (None, None);
                 self.guarded_statement(statement, first, &aliases);
             }

@@ -80,13 +80,13 @@ fn tagged(adt: &Adt, mut variants: Vec<Vec<Field>>, discriminants: &[i128]) -> C
         (size, align) = (size.max(extent.size), align.max(extent.align));
     }
 
-    // The tag grows into the padding that every variant has after it.
+    // The tag grows into the padding that every variant has after it, if there is an integer as wide.
     let first_fields = variants.iter().filter_map(|fields| {
         let with_room = fields.iter().filter(|field| !takes_no_room(field));
         with_room.min_by_key(|field| (field.offset, field.layout.size))
     });
     let padded = first_fields.map(|first| first.layout.align).min().filter(|_| !has_fixed_layout(adt));
-    let bytes = least_bytes.max(padded.unwrap_or(1));
+    let bytes = least_bytes.max(padded.filter(|&align| align <= u128::BITS / 8).unwrap_or(1));
     let piece = Piece::new(0, piece::unsigned(least_bytes.max(bytes.min(4))));
     let mut count = unused_values(values, bytes, adt.repr_int.is_some_and(|int| !int.is_signed()));
     let is_declared = bytes <= 8 && !discriminants.iter().copied().eq(0..discriminants.len() as i128);

@@ -5,6 +5,7 @@ use super::rules::{Piece, Repetition, Rule};
 use super::{Call, Expansion, Fragment};
 use crate::Front;
 use crate::tokens::{self, Handle, Mark, Position, Token, is_punct};
+use mutarium_ir::{MacroCall, Span};
 use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenTree};
 
 struct Transcriber<'f, 'a> {
@@ -97,8 +98,10 @@ impl<'f> Transcriber<'f, '_> {
             return token;
         }
         let token = self.front.tokens.get(handle);
+        let call = MacroCall::at(self.front.first_call(self.call).start);
         Token {
-            position: Position { run: self.run, ..token.position },
+            span: Span { call, ..token.span },
+            position: Position { span: Span { call, ..token.position.span }, run: self.run },
             mark: self.marked(token.mark),
             ..token
         }

@@ -3,7 +3,7 @@
 use super::malformed::{explain, is_foreign_space};
 use super::{Mark, Position, Token, Tokens, nesting};
 use mutarium_ir::source::SourceFile;
-use mutarium_ir::{Diagnostic, Edition, Origin, Span, limits};
+use mutarium_ir::{Diagnostic, Edition, Span, limits};
 use proc_macro2::{Ident, LineColumn, Punct, Spacing, TokenStream, TokenTree};
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -34,11 +34,8 @@ impl Tokens {
     pub fn lex_file(&mut self, file: &SourceFile, edition: Edition) -> Result<Vec<TokenTree>, Diagnostic> {
         let text = without_preamble(&file.text);
         let start = file.start + (file.text.len() - text.len()) as u32;
-        let locate = |range: Range<usize>| Span {
-            start: start + range.start as u32,
-            end: start + range.end as u32,
-            origin: Origin::Written,
-        };
+        let locate =
+            |range: Range<usize>| Span::written(start + range.start as u32, start + range.end as u32);
         self.lex_in(edition, text, Mark::default(), &locate)
     }
 
