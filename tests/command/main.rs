@@ -18,6 +18,7 @@ mod fuel;
 mod ignored;
 mod input;
 mod invalid_access;
+mod machine;
 mod partial;
 mod procedural_macros;
 mod projects;

@@ -133,7 +133,7 @@ fn a_doc_test_kills_mutants() {
 #[test]
 fn a_doc_test_that_does_not_compile_fails() {
     let library = "/// Halves.\r\n///\r\n///     this prose is indented\r\n///\r\n/// ```\r\n/// half(2);\r\n/// ```\r\n\
-        /// ```\r\n/// std::fs::write(\"ran\", \"\").unwrap();\r\n/// ```\r\npub fn half(n: u8) -> u8 { n / 2 }";
+        /// ```\r\n/// std::process::Command::new(\"true\").status().unwrap();\r\n/// ```\r\npub fn half(n: u8) -> u8 { n / 2 }";
     let folder = Folder::with(&[("Cargo.toml", &package("halves", "")), ("src/lib.rs", library)]);
     let tests = folder.mutarium("test --format json --allow-partial").exits(1).tests().tests;
     let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
@@ -152,7 +152,7 @@ fn asking_cargo_about_a_doc_test_runs_none() {
     for edition in ["2021", "2024"] {
         let manifest = package("quiet", "").replace("2024", edition);
         let folder = Folder::with(&[("Cargo.toml", &manifest), ("src/lib.rs", &library)]);
-        folder.mutarium("test").exits(5).says("f (line 1) ... failed").says("f (line 11) ... left out");
+        folder.mutarium("test").exits(1).says("f (line 1) ... failed").says("f (line 11) ... passed");
         assert!(!folder.path("ran").exists());
     }
 }

@@ -111,3 +111,19 @@ fn reports_builds_and_the_lock_file_set_nothing_off() {
 fn a_folder_that_does_not_exist_is_refused() {
     Folder::with(&[]).mutarium("run --watch nowhere/party.rs").exits(2).says("no folder to watch");
 }
+
+#[test]
+fn only_the_fixtures_that_a_test_has_looked_at_are_watched() {
+    let source = "#[test] fn reads() { std::fs::read(\".data/prices.csv\").unwrap(); std::fs::read_dir(\"cases\").unwrap(); }";
+    let manifest = crate::projects::package("shop", "");
+    let files =
+        [("Cargo.toml", &*manifest), ("src/lib.rs", source), (".data/prices.csv", "1"), ("cases/a.txt", "")];
+    let folder = Folder::with(&files);
+    let watching = watch(&folder, "");
+    save(&folder, "notes.txt", "unread");
+    assert!(watching.rests());
+    save(&folder, ".data/prices.csv", "2");
+    watching.runs_again("a changed fixture");
+    save(&folder, "cases/b.txt", "");
+    watching.runs_again("a new file in a listed folder");
+}

@@ -1,7 +1,7 @@
 //! Backtraces. A module has no symbols, so one that is captured has a single unknown frame.
 
-use crate::env;
 use crate::fmt::{self, Formatter};
+use crate::machine::variables;
 
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,8 +19,10 @@ impl Backtrace {
     pub fn force_capture() -> Backtrace { Backtrace { is_captured: true } }
     pub fn status(&self) -> BacktraceStatus { if self.is_captured { BacktraceStatus::Captured } else { BacktraceStatus::Disabled } }
 
+    /// Every error of anyhow comes here, so this alone does not fetch the variables from the host.
     pub fn capture() -> Backtrace {
-        let is_enabled = || env::var_os("RUST_LIB_BACKTRACE").or_else(|| env::var_os("RUST_BACKTRACE")).is_some_and(|value| value != "0");
+        let named = |name: &[u8]| variables::in_use().iter().find(|variable| variable.name == name);
+        let is_enabled = || named(b"RUST_LIB_BACKTRACE").or_else(|| named(b"RUST_BACKTRACE")).is_some_and(|it| it.value() != b"0");
         Backtrace { is_captured: *IS_ENABLED.get_or_insert_with(is_enabled) }
     }
 }

@@ -98,6 +98,8 @@ pub struct Run {
     pub end: End,
     pub fuel_used: u64,
     pub output: Vec<u8>,
+    /// It has used files, variables or random bytes.
+    pub uses_machine: bool,
     /// The first path at which the run looked for something that only a real machine may have.
     pub hidden_path: Option<String>,
 }
@@ -367,6 +369,15 @@ impl Instance {
             && (host.stack() == SUSPENDED || host.stack_pointer() < 0);
         let exit = if needs_stacks { Exit::NeedsThreadStacks } else { exit };
         let fuel_used = (fuel - fuel_left.max(0)) as u64;
-        Ok((Run { end, fuel_used, output: transcript.output, hidden_path: transcript.hidden_path }, exit))
+        Ok((
+            Run {
+                end,
+                fuel_used,
+                output: transcript.output,
+                uses_machine: transcript.has_asked,
+                hidden_path: transcript.hidden_path,
+            },
+            exit,
+        ))
     }
 }

@@ -36,6 +36,7 @@ pub struct Transcript {
     pub overflowed: bool,
     pub panic: Option<Panic>,
     machine: Option<Arc<Machine>>,
+    pub has_asked: bool,
     pub hidden_path: Option<String>,
 }
 
@@ -48,6 +49,7 @@ impl Transcript {
     pub fn ask(&mut self, length: u32, copy: impl FnOnce(&mut [u8])) -> Vec<u8> {
         let mut asked = vec![0; (length as usize).min(exchange::QUESTION_BYTES)];
         copy(&mut asked);
+        self.has_asked = true;
         let machine = self.machine.get_or_insert_default();
         machine.reply(&asked, length as usize, &mut self.hidden_path).unwrap_or_default()
     }

@@ -39,8 +39,13 @@ const HELLO: &str = "(call $print (i32.const 0) (i32.const 5))";
 
 #[test]
 fn a_run_reports_its_output_and_fuel() {
-    let expected =
-        Run { end: End::Returned, fuel_used: 1000, output: b"hellohello".to_vec(), hidden_path: None };
+    let expected = Run {
+        end: End::Returned,
+        fuel_used: 1000,
+        output: b"hellohello".to_vec(),
+        uses_machine: false,
+        hidden_path: None,
+    };
     assert_eq!(run(&format!("{HELLO} (call $burn) {HELLO}")), expected);
 }
 

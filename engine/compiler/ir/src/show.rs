@@ -152,8 +152,11 @@ impl<'p> Show<'p> {
         // Rust's `std` only re-exports most of its types, and `type_name` gives the crate that defines them.
         if def.is_std() {
             path[0] = match path[1..] {
-                ["collections", "hash_map" | "hash_set", ..] | ["io" | "process" | "thread", ..] => "std",
+                ["collections", "hash_map" | "hash_set", ..]
+                | ["backtrace" | "env" | "fs" | "io" | "os" | "path" | "process" | "thread", ..]
+                | ["ffi", "os_str", ..] => "std",
                 ["string" | "vec" | "boxed" | "rc" | "borrow" | "collections", ..]
+                | ["ffi", .., "CString"]
                 | ["sync", .., "Arc" | "Weak"] => "alloc",
                 _ => "core",
             };

@@ -2,7 +2,7 @@
 
 use mutarium_abi::{EndingKind, probe};
 use mutarium_sandbox::{End, Forecast, Request, Sandbox};
-use mutarium_search::{Ending, HarnessRunner, Trial};
+use mutarium_search::{Ending, HarnessRunner, Hazard, Trial};
 
 use super::hazards::HazardMarks;
 use crate::CompiledSnippet;
@@ -92,7 +92,8 @@ impl SandboxRunner<'_> {
             ending,
             printed: run.output,
             fuel: run.fuel_used,
-            hazard: self.hazards.reached(&marks),
+            // Under rustc, a test of that call would meet the real files, and might change them.
+            hazard: if run.uses_machine { Some(Hazard::Unspecified) } else { self.hazards.reached(&marks) },
             marks,
         })
     }

@@ -4,7 +4,7 @@
 
 use crate::intrinsics::{wrapping_add, wrapping_mul};
 
-static mut STATE: u64 = 0;
+static mut STATE: Option<u64> = None;
 
 pub fn mix(mut word: u64) -> u64 {
     word = wrapping_mul(word ^ word >> 30, 0xbf58_476d_1ce4_e5b9);
@@ -13,8 +13,9 @@ pub fn mix(mut word: u64) -> u64 {
 }
 
 pub fn fill(bytes: &mut [u8]) {
+    let state = STATE.get_or_insert_with(super::host::seed);
     for chunk in bytes.chunks_mut(8) {
-        STATE = wrapping_add(STATE, 0x9e37_79b9_7f4a_7c15);
-        chunk.copy_from_slice(&mix(STATE).to_le_bytes()[..chunk.len()]);
+        *state = wrapping_add(*state, 0x9e37_79b9_7f4a_7c15);
+        chunk.copy_from_slice(&mix(*state).to_le_bytes()[..chunk.len()]);
     }
 }

@@ -7,7 +7,7 @@ const HEADER: usize = 8;
 const FIRST_ROOM: usize = 256;
 
 #[derive(Clone, Copy)]
-enum Question { Folder, Program, Variables, Entry, Names, Content }
+enum Question { Folder, Program, Variables, Entry, Names, Content, Seed }
 
 pub struct Entry {
     pub mode: u32,
@@ -46,6 +46,8 @@ fn list(mut bytes: &[u8]) -> Vec<Vec<u8>> {
 
 pub fn folder() -> Vec<u8> { ask(Question::Folder, b"", FIRST_ROOM).unwrap_or_default() }
 pub fn program() -> Vec<u8> { ask(Question::Program, b"", FIRST_ROOM).unwrap_or_default() }
+
+pub fn seed() -> u64 { ask(Question::Seed, b"", 8).map_or(0, |answer| *(answer.as_ptr() as *const u64)) }
 
 /// Names and values, in turn.
 pub fn variables() -> Vec<Vec<u8>> { list(&ask(Question::Variables, b"", FIRST_ROOM).unwrap_or_default()) }

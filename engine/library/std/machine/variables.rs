@@ -10,6 +10,9 @@ pub struct Variable {
 
 static mut VARIABLES: Option<Vec<Variable>> = None;
 
+/// None until the test has used one.
+pub fn in_use() -> &'static [Variable] { VARIABLES.as_deref().unwrap_or(&[]) }
+
 pub fn all() -> &'static mut Vec<Variable> {
     if let Some(known) = &mut VARIABLES {
         return known;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use mutarium_abi::exchange::{self, Question};
 
+const SEED: u64 = 0x6d75_7461_7269_756d;
 const HOME: &str = "/home/user";
 /// What a shell would have set. These are the same for every user of mutarium.
 const LOGIN: [(&str, &str); 4] =
@@ -82,6 +83,7 @@ impl Machine {
                 let all = LOGIN.into_iter().chain([("PWD", &*self.folder)]).chain(given);
                 Some(list(all.flat_map(<[&str; 2]>::from)))
             }
+            Question::Seed => Some(SEED.to_le_bytes().into()),
             Question::Entry => self.entry(path),
             Question::Names => self.names(path).map(|names| list(names.iter().map(String::as_str))),
             Question::Content => return Some(exchange::reply(self.content(path).as_deref(), room)),
@@ -89,7 +91,11 @@ impl Machine {
         let is_hidden = match question {
             Question::Entry => answer.is_none() && self.hides(path),
             Question::Names => self.hides_in(path),
-            Question::Folder | Question::Program | Question::Variables | Question::Content => false,
+            Question::Folder
+            | Question::Program
+            | Question::Variables
+            | Question::Content
+            | Question::Seed => false,
         };
         if is_hidden {
             hidden.get_or_insert_with(|| path.to_owned());

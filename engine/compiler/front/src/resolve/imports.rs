@@ -230,9 +230,6 @@ impl Front<'_> {
             let Some(name) = import.name.clone() else { continue };
             if let Some(binding) = targets.iter().flatten().next() {
                 self.check_importable(binding.def, &name);
-                if targets[0].is_none() && binding.def.is_std() {
-                    self.note_missing_namesake(binding.def, module, &name);
-                }
                 // The library passes on its `#[internal]` items, which stay internal.
                 if targets.iter().flatten().all(|binding| binding.visibility != visibility)
                     && !self.is_in_std()
@@ -275,16 +272,6 @@ impl Front<'_> {
     fn check_importable(&mut self, def: DefId, name: &Word) {
         if self.program.is_trait(self.program.parent(def)) {
             self.unstable(name.span, "imports of a trait's items");
-        }
-    }
-
-    /// `use std::env` brings the macro, and under rustc a module too.
-    fn note_missing_namesake(&mut self, imported: DefId, module: DefId, name: &Word) {
-        let original = &self.program.def(imported).name;
-        if self.builtin_name(imported).is_some() && self.program.library_lacks("std", original) {
-            let cause = self.refusal(name.span, &format!("`std::{original}`"));
-            self.modules.add_cause(cause);
-            self.modules.mark_failed(module, name.name.clone());
         }
     }
 
