@@ -73,4 +73,24 @@ macro_rules! __assembly {
     (@position ("r9")) => { 6 };
 
     ($($unknown:tt)*) => { $crate::__read_assembly!() };
+
+/// Crates ask the processor what it can do, and implement their traits for its vectors.
+pub mod x86_64 {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub struct CpuidResult { pub eax: u32, pub ebx: u32, pub ecx: u32, pub edx: u32 }
+
+    pub fn __cpuid(leaf: u32) -> CpuidResult { __cpuid_count(leaf, 0) }
+    pub fn __cpuid_count(leaf: u32, sub_leaf: u32) -> CpuidResult { CpuidResult { eax: 0, ebx: 0, ecx: 0, edx: 0 } }
+    pub fn __get_cpuid_max(leaf: u32) -> (u32, u32) { (0, 0) }
+    pub unsafe fn _xgetbv(xcr_no: u32) -> u64 { 0 }
+
+    macro_rules! vectors {
+        ($($bytes:literal: $($name:ident)*;)*) => {$($(
+            #[derive(Clone, Copy, Debug)]
+            #[repr(C, align($bytes))]
+            pub struct $name([u8; $bytes]);
+        )*)*};
+    }
+
+    vectors! { 16: __m128 __m128d __m128i; 32: __m256 __m256d __m256i; 64: __m512 __m512d __m512i; }
 }

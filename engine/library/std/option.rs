@@ -5,7 +5,7 @@ use crate::intrinsics;
 use crate::mem;
 use crate::ops::{ControlFlow, Deref, DerefMut, FromResidual, Try};
 
-pub use crate::iter::optional::{IntoIter, Iter, IterMut};
+pub use crate::iter::optional::of_option::{IntoIter, Iter, IterMut};
 
 #[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord, Hash)]
 pub enum Option<T> {

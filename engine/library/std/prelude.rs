@@ -17,6 +17,10 @@ pub mod v1 {
     pub use crate::result::Result::{self, Err, Ok};
     pub use crate::string::{String, ToString};
     pub use crate::vec::Vec;
+
+    // Attributes, which are here only to be imported.
+    #[builtin] macro_rules! derive {}
+    #[builtin] macro_rules! test {}
 }
 
 pub mod rust_2021 {

@@ -4,7 +4,7 @@ use crate::convert::Infallible;
 use crate::fmt::Debug;
 use crate::ops::{ControlFlow, Deref, DerefMut, FromResidual, Try};
 
-pub use crate::option::{IntoIter, Iter, IterMut};
+pub use crate::iter::optional::of_result::{IntoIter, Iter, IterMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Result<T, E> {

@@ -50,3 +50,17 @@ fn a_doc_comment_is_a_raw_string() {
     };
     assert_eq!(value, 4);
 }
+
+macro_rules! only_the_first {
+    ($first:expr) => {{
+        #[cfg(all())]
+        $first
+        #[cfg(any())]
+        0
+    }};
+}
+
+#[test]
+fn a_block_from_a_fragment_needs_no_semicolon_before_an_attribute() {
+    assert_eq!(only_the_first!({ 1 }) + only_the_first!(if true { 2 } else { 3 }), 3);
+}

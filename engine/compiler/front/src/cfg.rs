@@ -28,6 +28,16 @@ pub fn flattened(stream: proc_macro2::TokenStream) -> Vec<TokenTree> {
     stream.into_iter().flat_map(open).collect()
 }
 
+/// The tokens, without the invisible group that a fragment at their start comes in.
+pub fn opened(trees: &[TokenTree]) -> Vec<TokenTree> {
+    match trees {
+        [TokenTree::Group(group), rest @ ..] if group.delimiter() == proc_macro2::Delimiter::None => {
+            [&opened(&tokens::trees(group.stream())), rest].concat()
+        }
+        _ => trees.to_vec(),
+    }
+}
+
 pub fn is_comma(tree: &TokenTree) -> bool {
     tokens::is_punct(Some(tree), ',')
 }

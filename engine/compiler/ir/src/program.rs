@@ -69,6 +69,8 @@ pub struct Program {
     pub lang_items: Vec<DefId>,
     /// The bodies that ran while compiling. Changing one could change a type, so none is mutated.
     pub evaluated: RefCell<FxHashSet<DefId>>,
+    /// For each expression that is a const argument, the type of its parameter, which only its use can tell.
+    pub argument_types: RefCell<FxHashMap<DefId, Ty>>,
     pub(crate) findings: Findings,
     stages: Stages,
     values: RefCell<FxHashMap<(DefId, Tys), Evaluation>>,
@@ -138,6 +140,7 @@ impl Program {
             impls: ImplIndex::default(),
             lang_items: std.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
             evaluated: RefCell::default(),
+            argument_types: RefCell::default(),
             findings: Findings::default(),
             stages,
             values: RefCell::default(),
@@ -318,8 +321,10 @@ impl Program {
     /// Whether `owner` has an item `name` in the real `std` that the library leaves out.
     pub fn library_lacks(&self, owner: &str, name: &str) -> bool {
         let lines = self.std().into_iter().flat_map(|library| library.missing().lines());
-        lines
-            .filter_map(|line| line.strip_prefix(owner)?.strip_prefix(": "))
-            .any(|names| names.split(' ').any(|lacked| lacked == name))
+        lines.filter_map(|line| line.strip_prefix(owner)?.strip_prefix(": ")).any(|names| {
+            names.split(' ').any(|lacked| {
+                lacked.strip_suffix('*').map_or(lacked == name, |start| name.starts_with(start))
+            })
+        })
     }
 }

@@ -1,7 +1,5 @@
 //! Iteration over `Option` and `Result`.
 
-use crate::impls::{into_iterator, wrap_iterator};
-
 #[derive(Clone, Debug)]
 struct Item<T> {
     opt: Option<T>,
@@ -20,37 +18,49 @@ impl<T> Item<T> {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct IntoIter<T> {
-    inner: Item<T>,
+/// Each of the two has iterators of its own, since a crate may implement a trait for both.
+macro_rules! iterators {
+    ($module:ident, $whole:ident [$($other:ident)?] $(.$value:ident())?) => {
+        pub mod $module {
+            use super::Item;
+            use crate::impls::{into_iterator, wrap_iterator};
+
+            #[derive(Clone, Debug)]
+            pub struct IntoIter<T> {
+                inner: Item<T>,
+            }
+
+            #[derive(Debug)]
+            pub struct Iter<'a, T: 'a> {
+                inner: Item<&'a T>,
+            }
+
+            #[derive(Debug)]
+            pub struct IterMut<'a, T: 'a> {
+                inner: Item<&'a mut T>,
+            }
+
+            impl<T> Clone for Iter<'_, T> {
+                fn clone(&self) -> Self {
+                    Iter { inner: self.inner.clone() }
+                }
+            }
+
+            wrap_iterator!(both [T] IntoIter<T>, T, |item| item);
+            wrap_iterator!(both ['a, T] Iter<'a, T>, &'a T, |item| item);
+            wrap_iterator!(both ['a, T] IterMut<'a, T>, &'a mut T, |item| item);
+
+            into_iterator! {
+                [T $(, $other)?] $whole<T $(, $other)?> => IntoIter<T>, T,
+                    |self| IntoIter { inner: Item { opt: self$(.$value())? } };
+                ['a, T $(, $other)?] &'a $whole<T $(, $other)?> => Iter<'a, T>, &'a T,
+                    |self| Iter { inner: Item { opt: self.as_ref()$(.$value())? } };
+                ['a, T $(, $other)?] &'a mut $whole<T $(, $other)?> => IterMut<'a, T>, &'a mut T,
+                    |self| IterMut { inner: Item { opt: self.as_mut()$(.$value())? } };
+            }
+        }
+    };
 }
 
-#[derive(Debug)]
-pub struct Iter<'a, T: 'a> {
-    inner: Item<&'a T>,
-}
-
-#[derive(Debug)]
-pub struct IterMut<'a, T: 'a> {
-    inner: Item<&'a mut T>,
-}
-
-impl<T> Clone for Iter<'_, T> {
-    fn clone(&self) -> Self {
-        Iter { inner: self.inner.clone() }
-    }
-}
-
-wrap_iterator!(both [T] IntoIter<T>, T, |item| item);
-wrap_iterator!(both ['a, T] Iter<'a, T>, &'a T, |item| item);
-wrap_iterator!(both ['a, T] IterMut<'a, T>, &'a mut T, |item| item);
-
-into_iterator! {
-    [T] Option<T> => IntoIter<T>, T, |self| IntoIter { inner: Item { opt: self } };
-    ['a, T] &'a Option<T> => Iter<'a, T>, &'a T, |self| Iter { inner: Item { opt: self.as_ref() } };
-    ['a, T] &'a mut Option<T> => IterMut<'a, T>, &'a mut T, |self| IterMut { inner: Item { opt: self.as_mut() } };
-    [T, E] Result<T, E> => IntoIter<T>, T, |self| IntoIter { inner: Item { opt: self.ok() } };
-    ['a, T, E] &'a Result<T, E> => Iter<'a, T>, &'a T, |self| Iter { inner: Item { opt: self.as_ref().ok() } };
-    ['a, T, E] &'a mut Result<T, E> => IterMut<'a, T>, &'a mut T,
-        |self| IterMut { inner: Item { opt: self.as_mut().ok() } };
-}
+iterators!(of_option, Option []);
+iterators!(of_result, Result [E] .ok());

@@ -50,6 +50,26 @@ impl<'a> Front<'a> {
     }
 }
 
+/// The contents of the fragment before `position`, if that is a statement which ends with a block, and an attribute
+/// follows. syn would want a semicolon after the fragment's invisible group.
+fn block_statement_before(output: &[TokenTree], position: usize) -> Option<Vec<TokenTree>> {
+    let (before, [TokenTree::Group(fragment), next, ..]) = output.split_at(position.checked_sub(1)?) else {
+        return None;
+    };
+    let is_in =
+        |tree: &TokenTree, delimiter| matches!(tree, TokenTree::Group(it) if it.delimiter() == delimiter);
+    let starts_statement = match before {
+        [] => true,
+        [.., pound, last] if is_punct(Some(pound), '#') => is_in(last, Delimiter::Bracket),
+        [.., last] => is_punct(Some(last), ';') || is_in(last, Delimiter::Brace),
+    };
+    if fragment.delimiter() != Delimiter::None || !starts_statement || !is_punct(Some(next), '#') {
+        return None;
+    }
+    let inside = crate::cfg::opened(&tokens::trees(fragment.stream()));
+    inside.last().is_some_and(|last| is_in(last, Delimiter::Brace)).then_some(inside)
+}
+
 fn binds_tighter_than_or(before: Option<&TokenTree>) -> bool {
     matches!(before, Some(TokenTree::Ident(keyword)) if keyword == "let" || keyword == "mut")
         || "@&|".chars().any(|sign| is_punct(before, sign))
@@ -150,6 +170,8 @@ impl<'f> Transcriber<'f, '_> {
             }
             if self.lacks_semicolon(output, start) {
                 output.insert(start, self.semicolon());
+            } else if let Some(statement) = block_statement_before(output, start) {
+                output.splice(start - 1..start, statement);
             }
         }
         Some(())

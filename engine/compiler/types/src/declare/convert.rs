@@ -126,6 +126,10 @@ impl<'s, 'p> Converter<'s, 'p> {
             {
                 Some(program.signature(*def).ty())
             }
+            TypeKind::AnonConst(def) if expected.is_scalar() => {
+                program.argument_types.borrow_mut().insert(*def, expected.clone());
+                None
+            }
             _ => None,
         };
         if let Some(found) =

@@ -118,7 +118,9 @@ pub fn infer(program: &Program, owner: DefId) -> typed::Body {
     };
     let (signature, span) = (program.signature(owner), program.def(owner).span);
     let output = match signature.kind {
-        SignatureKind::None => inference.solver.fresh(),
+        SignatureKind::None => {
+            program.argument_types.borrow().get(&owner).cloned().unwrap_or_else(|| inference.solver.fresh())
+        }
         // The signature has been refused, and no body could fit it.
         SignatureKind::Function { ref output, .. } if matches!(output.kind(), TyKind::Dyn(..)) => {
             inference.has_errors = true;

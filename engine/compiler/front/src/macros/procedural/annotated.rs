@@ -75,9 +75,9 @@ impl Front<'_> {
             match path.route.text(path.route.words.len()).as_str() {
                 "mutants::skip" => self.program.hir.skipped_code.push(span),
                 _ if path.name().is_some_and(|name| name == "test") => match self.macro_at(&path) {
-                    Some(def) => may_call |= self.procedural_kind(def).is_some(),
-                    None if self.plan().test_prefix.is_none() => return None,
-                    None => self.program.hir.test_code.push(span),
+                    Some(def) if self.procedural_kind(def).is_some() => may_call = true,
+                    _ if self.plan().test_prefix.is_none() => return None,
+                    _ => self.program.hir.test_code.push(span),
                 },
                 _ => may_call |= !is_built_in(&path.route.words[0].name),
             }
@@ -151,7 +151,7 @@ impl Front<'_> {
                     attribute = Some((path.using(def), arguments, at));
                     break;
                 }
-                None if !is_last_try && name != "test" && !self.reading.helpers.contains(&name) => {
+                None if !is_last_try && !self.reading.helpers.contains(&name) => {
                     return None;
                 }
                 Some(_) | None => {}

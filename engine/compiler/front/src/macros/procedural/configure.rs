@@ -2,7 +2,7 @@
 
 use super::written::first_attribute;
 use crate::Front;
-use crate::cfg::{flattened, holds, is_comma};
+use crate::cfg::{flattened, holds, is_comma, opened};
 use crate::macros::Fragment;
 use crate::tokens::{self, Token, is_joint, is_punct};
 use proc_macro2::{Delimiter, TokenTree};
@@ -21,16 +21,6 @@ pub struct Configured {
     pub attributes: Vec<Attribute>,
     pub is_disabled: bool,
     pub is_test_only: bool,
-}
-
-/// The tokens, without the invisible group that a `$meta` or `$path` at their start comes in.
-fn opened(trees: &[TokenTree]) -> Vec<TokenTree> {
-    match trees {
-        [TokenTree::Group(group), rest @ ..] if group.delimiter() == Delimiter::None => {
-            [&opened(&tokens::trees(group.stream())), rest].concat()
-        }
-        _ => trees.to_vec(),
-    }
 }
 
 /// How many of the tokens belong to the field or variant with which they start, with its comma.
