@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::cache::{Cache, Digest, digest};
+use super::macro_files::{MacroFiles, Sighting};
 use super::scripts::Scripts;
 use super::supplier::Files;
 use crate::progress::Activity;
@@ -37,12 +38,15 @@ pub struct Outcome {
 pub struct Inputs {
     /// Each file that was asked for, and its digest if it existed.
     pub files: Vec<(String, Option<Digest>)>,
+    /// What macros have read.
+    pub sightings: Vec<Sighting>,
     /// The key of each crate that was asked for, and the digest of the answer.
     pub products: Vec<(String, Product, Digest)>,
 }
 
 pub struct Services<'a> {
     pub scripts: Scripts<'a>,
+    pub macro_files: MacroFiles,
     pub cache: Option<&'a Cache>,
     pub activity: &'a Activity,
 }
@@ -155,6 +159,10 @@ impl<'a> Dependencies<'a> {
             input::read_bytes(Path::new(path)).ok().map(|bytes| digest(&bytes)) == *known
         };
         inputs.files.iter().all(is_unchanged)
+            && self
+                .project
+                .as_mut()
+                .is_some_and(|it| inputs.sightings.iter().all(|seen| it.macro_files.is_unchanged(seen)))
             && inputs.products.iter().all(|(key, product, known)| {
                 let position = self.crates.iter().position(|plan| plan.key == *key);
                 position.is_some_and(|position| self.outcome(position, *product).digest == *known)
@@ -189,12 +197,14 @@ impl<'a> Dependencies<'a> {
     }
 
     fn run_macro(&mut self, code: &[u8], call: &MacroCall) -> (Inputs, Result<ByteBuf, MacroFailure>) {
-        let ran = match self.modules.entry(call.position).or_insert_with(|| MacroModule::new(code.into())) {
-            Ok(module) => module.expand(call).context("cannot run a procedural macro"),
+        let module = self.modules.entry(call.position).or_insert_with(|| MacroModule::new(code.into()));
+        let files = &mut self.project.as_mut().expect("only a project has macros").macro_files;
+        let (sightings, ran) = files.watch(&call.variables, |machine| match module {
+            Ok(module) => module.expand(call, machine).context("cannot run a procedural macro"),
             Err(reason) => Ok(Err(MacroFailure::LeftOut(reason.clone()))),
-        };
+        });
         let answer = self.unless_troubled(ran).unwrap_or_else(|| Err(MacroFailure::LeftOut(String::new())));
-        (Inputs::default(), answer.map(|bytes| bytes.to_vec().into()))
+        (Inputs { sightings, ..Inputs::default() }, answer.map(|bytes| bytes.to_vec().into()))
     }
 
     fn unless_troubled<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {

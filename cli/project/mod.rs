@@ -4,6 +4,7 @@ mod cache;
 mod cargo;
 mod dependencies;
 mod machine;
+mod macro_files;
 mod manifest;
 mod metadata;
 mod plan;
@@ -168,9 +169,11 @@ impl Workspace {
         let manifest = self.folder().join(MANIFEST);
         let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
-        let services = dependencies::Services { scripts, cache: cache.as_ref(), activity: &activity };
-        supplier::load_project(lab, &mut snippet, services)?;
         let disk = Arc::new(Folder::new(self.folder()));
+        let macro_files = macro_files::MacroFiles::new(self.folder(), disk.clone());
+        let services =
+            dependencies::Services { scripts, macro_files, cache: cache.as_ref(), activity: &activity };
+        supplier::load_project(lab, &mut snippet, services)?;
         snippet.machine = machine::machine(&self.metadata, snippet.crates(), disk.clone());
         let focus = named
             .folders

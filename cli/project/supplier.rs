@@ -44,6 +44,8 @@ impl<'a, 'd> Files<'a, 'd> {
     pub fn finish(mut self) -> (Inputs, Option<anyhow::Error>) {
         self.inputs.files.sort();
         self.inputs.files.dedup();
+        self.inputs.sightings.sort();
+        self.inputs.sightings.dedup();
         self.inputs.products.dedup();
         (self.inputs, self.trouble)
     }
@@ -80,8 +82,9 @@ impl Supplier for Files<'_, '_> {
     }
 
     fn expand(&mut self, call: &MacroCall) -> MacroAnswer {
-        let (Inputs { files, products }, answer) = self.dependencies.expand(call);
+        let (Inputs { files, sightings, products }, answer) = self.dependencies.expand(call);
         self.inputs.files.extend(files);
+        self.inputs.sightings.extend(sightings);
         self.inputs.products.extend(products);
         answer
     }

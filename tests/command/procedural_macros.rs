@@ -62,3 +62,19 @@ fn a_macro_runs_again_once_it_has_changed() {
     );
     folder.mutarium("test").exits(1).says("calls ... failed");
 }
+
+#[test]
+fn a_macro_reads_the_files_of_its_caller_and_changes_none() {
+    let folder = calling(
+        r#"let path = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/number.txt";
+        let number = std::fs::read_to_string(&path).unwrap();
+        std::fs::remove_file(path).unwrap();
+        number.parse().unwrap()"#,
+        CALL,
+    );
+    folder.write("number.txt", "1");
+    folder.mutarium("test").exits(0);
+    assert_eq!(folder.read("number.txt"), "1");
+    folder.write("number.txt", "2");
+    folder.mutarium("test").exits(1).says("calls ... failed");
+}

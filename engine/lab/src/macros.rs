@@ -1,11 +1,13 @@
 //! Runs procedural macros in the sandbox. Each call starts from clean memory, so its answer depends on nothing before it.
 
+use std::sync::Arc;
+
 use mutarium_abi::macros::{INPUT_ADDRESS, answer};
 use mutarium_abi::{EndingKind, Landmarks};
 use mutarium_ir::CratePlan;
 use mutarium_ir::plan::Supplier;
 use mutarium_ir::procedural::{MacroAnswer, MacroCall, MacroFailure};
-use mutarium_sandbox::{End, Module, Request};
+use mutarium_sandbox::{End, Machine, Module, Request};
 
 use crate::lab::alone_in_source;
 use crate::{Lab, limits, stage};
@@ -34,18 +36,27 @@ impl MacroModule {
         Module::new(code, Landmarks::default()).map(Self).map_err(|error| error.to_string())
     }
 
-    /// The outer error is the host's, and says nothing about the macro.
-    pub fn expand(&self, call: &MacroCall) -> Result<MacroAnswer, mutarium_sandbox::HostError> {
+    /// The machine gets the variables of the call. The outer error is the host's, and says nothing about the macro.
+    pub fn expand(
+        &self,
+        call: &MacroCall,
+        mut machine: Machine,
+    ) -> Result<MacroAnswer, mutarium_sandbox::HostError> {
         let _stage = stage::begin("macros");
+        machine.variables.extend_from_slice(&call.variables);
         let run = self.0.sandbox()?.run(Request {
             entry: call.entry,
             fuel: limits::MACRO_FUEL,
             output_limit: Some(limits::MACRO_OUTPUT_BYTES),
             input: Some((INPUT_ADDRESS, &call.input)),
+            machine: Some(&Arc::new(machine)),
             ..Request::default()
         })?;
         let left_out = |why: &str| MacroFailure::LeftOut(why.into());
         Ok(answer(&run.output).map(Into::into).ok_or_else(|| match run.end {
+            _ if let Some(path) = &run.hidden_path => {
+                left_out(&format!("it looks for `{path}`, which it cannot see"))
+            }
             End::Panicked(panic) if panic.ending.kind() == EndingKind::LeftOut => left_out(&panic.message),
             End::Panicked(panic) => MacroFailure::Failed(format!("panicked: {}", panic.message)),
             End::OutOfFuel => MacroFailure::Endless,

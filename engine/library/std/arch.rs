@@ -79,6 +79,8 @@ pub mod x86_64 {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub struct CpuidResult { pub eax: u32, pub ebx: u32, pub ecx: u32, pub edx: u32 }
 
+    pub const _XCR_XFEATURE_ENABLED_MASK: u32 = 0;
+
     pub fn __cpuid(leaf: u32) -> CpuidResult { __cpuid_count(leaf, 0) }
     pub fn __cpuid_count(leaf: u32, sub_leaf: u32) -> CpuidResult { CpuidResult { eax: 0, ebx: 0, ecx: 0, edx: 0 } }
     pub fn __get_cpuid_max(leaf: u32) -> (u32, u32) { (0, 0) }

@@ -37,7 +37,7 @@ impl<T> Default for Empty<T> {
 
 #[derive(Clone, Debug)]
 pub struct Once<T> {
-    inner: optional::IntoIter<T>,
+    inner: optional::of_option::IntoIter<T>,
 }
 
 pub fn once<T>(value: T) -> Once<T> {
@@ -48,7 +48,7 @@ wrap_iterator!(both [T] Once<T>, T, |item| item);
 
 #[derive(Clone)]
 pub struct OnceWith<F> {
-    inner: optional::IntoIter<F>,
+    inner: optional::of_option::IntoIter<F>,
 }
 
 pub fn once_with<A, F: FnOnce() -> A>(make: F) -> OnceWith<F> {
