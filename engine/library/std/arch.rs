@@ -73,6 +73,7 @@ macro_rules! __assembly {
     (@position ("r9")) => { 6 };
 
     ($($unknown:tt)*) => { $crate::__read_assembly!() };
+}
 
 /// Crates ask the processor what it can do, and implement their traits for its vectors.
 pub mod x86_64 {

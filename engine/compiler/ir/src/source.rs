@@ -22,6 +22,8 @@ pub enum Edition {
 pub enum Origin {
     /// The snippet: the span covers their text, even inside a `macro_rules!` body or a macro's arguments.
     Written,
+    /// A procedural macro or a macro of a dependency: ordinary Rust, which has no text in the sources.
+    Expanded,
     /// A library macro, a derive or a desugaring: the span covers the text that caused them.
     #[default]
     Generated,
@@ -74,6 +76,14 @@ impl Span {
 
     pub fn generated(self) -> Span {
         Span { origin: Origin::Generated, ..self }
+    }
+
+    pub fn expanded(self) -> Span {
+        Span { origin: Origin::Expanded, ..self }
+    }
+
+    pub fn is_generated(self) -> bool {
+        self.origin == Origin::Generated
     }
 
     pub fn is_written(self) -> bool {

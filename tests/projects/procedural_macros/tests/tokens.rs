@@ -69,3 +69,8 @@ fn text_becomes_tokens() {
 fn a_macro_can_ask_where_a_token_is() {
     assert_eq!(place!([1,  2]), (line!() as usize, 23, 30, "[1,  2]"));
 }
+
+#[test]
+fn made_code_sees_no_private_field() {
+    assert_eq!(first_of!(Box::new((5, 6))), 5);
+}

@@ -41,7 +41,9 @@ impl<'a> Front<'a> {
             generated: None,
         };
         if !has_source {
-            let token = Token::new(call.position.generated(), transcriber.marked(Mark::default()));
+            let position =
+                if call.def.is_std() { call.position.generated() } else { call.position.expanded() };
+            let token = Token::new(position, transcriber.marked(Mark::default()));
             transcriber.generated = Some((token, transcriber.front.tokens.add(token)));
         }
         let mut output = Vec::new();

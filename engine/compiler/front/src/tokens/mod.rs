@@ -46,6 +46,10 @@ impl Position {
         }
     }
 
+    pub fn expanded(self) -> Position {
+        Position { span: self.span.expanded(), ..self }
+    }
+
     pub fn generated(self) -> Position {
         Position { span: self.span.generated(), ..self }
     }

@@ -15,7 +15,7 @@ pub(super) fn unmutated(body: &Body, mut expr: ExprId) -> ExprId {
 
 /// The written expression under the implicit dereferences of a coercion, if the place is one.
 fn coerced(body: &Body, place: ExprId) -> Option<ExprId> {
-    let is_implicit = |expr: ExprId| !body.exprs[expr].span.is_written();
+    let is_implicit = |expr: ExprId| body.exprs[expr].span.is_generated();
     let mut expr = Some(place)
         .filter(|&place| is_implicit(place) && matches!(body.exprs[place].kind, ExprKind::Deref(_)))?;
     while is_implicit(expr) {

@@ -243,7 +243,7 @@ impl Inference<'_> {
 
     /// The library's macros and derives may use what the library hides.
     pub(super) fn can_see(&self, visibility: mutarium_ir::def::Visibility, span: Span) -> bool {
-        !span.is_written() || self.program.is_visible(visibility, self.owner)
+        span.is_generated() || self.program.is_visible(visibility, self.owner)
     }
 
     pub(super) fn check_index(

@@ -125,3 +125,9 @@ pub fn place(input: TokenStream) -> TokenStream {
 fn its_own_tests_run_outside_a_macro() {
     assert!(!proc_macro::is_available());
 }
+
+/// `Box` has a private field of this name.
+#[proc_macro]
+pub fn first_of(boxed: TokenStream) -> TokenStream {
+    [boxed, code(".0")].into_iter().collect()
+}

@@ -144,7 +144,7 @@ impl Builder<'_> {
 
     fn token(&mut self, node: &Node, is_written: bool) -> Token {
         let (own, context) = (self.input.tokens[node.place].token, self.input.tokens[node.context].token);
-        let mut token = Token::new(Position { span: own.span.generated(), run: 0 }, context.mark);
+        let mut token = Token::new(Position { span: own.span.expanded(), run: 0 }, context.mark);
         if is_written {
             (token.span, token.position) =
                 (own.span, Position { run: self.run(own.position.run), ..own.position });
