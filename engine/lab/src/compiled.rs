@@ -54,7 +54,7 @@ impl CompiledSnippet<'_> {
         let test = || {
             let _stage = stage::begin("tests");
             let module = self.instrument(&[])?;
-            let (mut sandbox, fuel) = (module.sandbox()?, FuelLimits::new(options));
+            let (mut sandbox, fuel) = (module.sandbox()?, FuelLimits::new(options, self.snippet));
             constants::evaluate(self, &mut sandbox, fuel)?;
             Ok(self.test_report(Some(&Baseline::run(self, &mut sandbox, fuel, choice)?), choice))
         };
@@ -95,7 +95,7 @@ impl CompiledSnippet<'_> {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Outcome, Stop> {
         let _stage = stage::begin("tests");
-        let fuel = FuelLimits::new(options);
+        let fuel = FuelLimits::new(options, self.snippet);
         let mut chosen = self.choose(options, choice)?;
         let module = self.instrument(&chosen)?;
         let mut sandbox = module.sandbox()?;

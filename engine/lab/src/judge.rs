@@ -205,7 +205,8 @@ mod tests {
         let compiled =
             Lab::new(Library::open(mutarium_library::IMAGE)).compile(&snippet, build).ok().unwrap();
         let mutants: Vec<u32> = (0..compiled.description.sites.mutants.len() as u32).collect();
-        let (module, fuel) = (compiled.instrument(&mutants).ok().unwrap(), FuelLimits::new(&options));
+        let (module, fuel) =
+            (compiled.instrument(&mutants).ok().unwrap(), FuelLimits::new(&options, &snippet));
         let mut sandbox = module.sandbox().unwrap();
         let baseline = Baseline::run(&compiled, &mut sandbox, fuel, &Everything).ok().unwrap();
 

@@ -2,8 +2,12 @@
 
 use mutarium_report::Options;
 
-/// The fuel that the tests share when they run on the original code.
+use crate::Snippet;
+
+/// The fuel that a test has on the original code, and that all tests of a snippet share.
 const BASELINE_FUEL: u64 = 100_000_000_000;
+/// The tests of a project share this many times as much. Published crates have several that each take seconds.
+const PROJECT_FACTOR: u64 = 10;
 /// Once a runaway test has burnt the shared fuel, each later one still gets this part of it.
 const LATE_TEST_SHARE: u64 = 500;
 /// A test on the original code is searched for an endless loop once it has used this much.
@@ -54,16 +58,19 @@ pub struct Attempt {
 #[derive(Clone, Copy)]
 pub struct FuelLimits {
     factor: u64,
+    /// By all tests on the original code.
+    shared: u64,
 }
 
 impl FuelLimits {
-    pub fn new(options: &Options) -> Self {
-        Self { factor: options.fuel.max(1).into() }
+    pub fn new(options: &Options, snippet: &Snippet) -> Self {
+        let shared = BASELINE_FUEL * if snippet.is_project() { PROJECT_FACTOR } else { 1 };
+        Self { factor: options.fuel.max(1).into(), shared }
     }
 
     pub fn test(self, spent_by_earlier_tests: u64) -> u64 {
-        let shared = self.raised(BASELINE_FUEL);
-        shared.saturating_sub(spent_by_earlier_tests).max(shared / LATE_TEST_SHARE)
+        let most = self.raised(BASELINE_FUEL);
+        self.raised(self.shared).saturating_sub(spent_by_earlier_tests).clamp(most / LATE_TEST_SHARE, most)
     }
 
     pub fn until_panic(self) -> u64 {
