@@ -112,6 +112,7 @@ lang_items! {
     Free = "heap::classes::free",
     InstallAllocator = "alloc::install",
     Transmute = "mem::transmute",
+    ProcMacro = "proc_macro",
     NonNull = "ptr::NonNull",
     RefusePointer = "ptr::check::refuse",
     StrEq = "rt::str_eq",

@@ -5,7 +5,7 @@
 
 use crate::crates::{Crate, Store};
 use crate::gaps::Findings;
-use crate::impls::{ImplEntry, ImplGroup, ImplIndex};
+use crate::impls::{ImplEntry, ImplGroup, ImplIndex, TypeKey};
 use crate::signature::{Bounds, Signature, TraitRef};
 use crate::typed::ClosureType;
 use crate::value::Value;
@@ -313,8 +313,16 @@ impl Program {
 
     /// The impls of this group that code in the crate `user` can see, or without a user all.
     pub fn impls_seen_by(&self, user: Option<CrateId>, group: ImplGroup) -> impl Iterator<Item = &ImplEntry> {
-        self.impls(group).filter(move |entry| {
-            entry.def.is_std() || user.is_none_or(|user| self.sees(user, entry.def.krate()))
+        self.impls(group).filter(move |entry| match user {
+            None => true,
+            Some(user) if !entry.def.is_std() => self.sees(user, entry.def.krate()),
+            // `proc_macro` lies in our `std`, but its second `PartialEq` for `char` must not hinder inference elsewhere.
+            Some(user) => {
+                entry.key != Some(TypeKey::Char)
+                    || user == CrateId::STD
+                    || self.crates[user.index()].plan.macros.is_some()
+                    || !self.ancestors(entry.def).any(|outer| outer == self.lang(crate::Lang::ProcMacro))
+            }
         })
     }
 

@@ -41,7 +41,7 @@ impl<'a> Front<'a> {
         let mut derives = Vec::new();
         for path in paths {
             let span = self.tokens.between(extent::of_path(None, path)).span.generated();
-            match self.find_macro(path) {
+            match self.find_derive(path) {
                 // It has run when the item was collected.
                 Ok(def) if matches!(self.procedural_kind(def), Some(MacroKind::Derive { .. })) => {}
                 Ok(def) => derives.push((def, self.program.def(def).name.clone(), span)),

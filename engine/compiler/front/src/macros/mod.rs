@@ -146,6 +146,16 @@ impl<'a> Front<'a> {
                 .words
                 .insert(0, Word { name: Name::new_static("crate"), home: Some(of.krate()), ..word.clone() });
         }
+        self.follow_to_macro(route)
+    }
+
+    /// `local_inner_macros` does not apply to a derive.
+    pub(crate) fn find_derive(&mut self, path: &syn::Path) -> Result<DefId, (Route, Failure)> {
+        let route = self.route(path);
+        self.follow_to_macro(route)
+    }
+
+    fn follow_to_macro(&mut self, route: Route) -> Result<DefId, (Route, Failure)> {
         match self.follow_among_items(&route, Namespace::Macro) {
             Ok((Resolution::Def(def), used)) if used == route.words.len() => Ok(def),
             Ok((_, used)) => Err((route, Failure::NotAModule(used - 1))),
