@@ -74,6 +74,12 @@ fn mutants_that_unwind_agree_with_rustc() {
 }
 
 #[test]
+fn mutants_in_async_code_agree_with_rustc() {
+    let operators = agrees_with_rustc("asynchronous.rs");
+    assert!(operators.contains("return-value") && operators.contains("remove-call"));
+}
+
+#[test]
 fn running_out_of_fuel_stack_or_memory_is_never_caught() {
     let source = "
         fn count(n: i64) -> i64 { if n == 0 { 0 } else { 1 + count(n - 1) } }

@@ -17,6 +17,16 @@ fn each_stage_of_a_tour_of_the_language_is_as_recorded() {
 }
 
 #[test]
+fn async_code_is_shown_with_its_blocks_and_suspensions() {
+    let listing =
+        |stage| on(include_str!("listings/waiting.rs"), &format!("test --emit {stage}")).exits(0).stdout;
+    expect_file!["listings/waiting.txt"].assert_eq(&["hir", "typed", "mir"].map(listing).join("\n"));
+    for stage in ["lir", "wat"] {
+        assert!(listing(stage).contains("adder::{async block#1}"), "{stage}");
+    }
+}
+
+#[test]
 fn the_manual_shows_the_party_checker_as_it_is_compiled() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/architecture.md");
     let mut page = std::fs::read_to_string(path).unwrap();

@@ -7,6 +7,9 @@ use std::ffi::OsStr;
 use std::fs;
 use walkdir::WalkDir;
 
+/// The cases by which the browser tests try threads and `async`.
+const NEED_PARTS: [&str; 2] = ["threaded_pipeline.rs", "async_deadline.rs"];
+
 /// The parts that a run with all operators loads, and whether the snippet compiles.
 fn needs(source: &str) -> (Vec<&'static str>, bool) {
     let library = Library::open(mutarium_library::IMAGE);
@@ -18,7 +21,7 @@ fn needs(source: &str) -> (Vec<&'static str>, bool) {
 #[test]
 fn no_lesson_or_ordinary_snippet_needs_a_part() {
     for folder in ["../../lessons", "../../tests/cases"] {
-        let is_ordinary = |name: &OsStr| name != "src" && name != "threaded_pipeline.rs";
+        let is_ordinary = |name: &OsStr| name != "src" && !NEED_PARTS.iter().any(|&case| name == case);
         let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| is_ordinary(entry.file_name()));
         let paths = entries.map(|entry| entry.unwrap().into_path());
         let snippets: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "rs")).collect();
@@ -32,6 +35,7 @@ fn no_lesson_or_ordinary_snippet_needs_a_part() {
 #[test]
 fn code_that_reaches_a_part_loads_that_one() {
     for (part, statement) in [
+        ("std_async", "drop(Box::pin(async { async {}.await }));"),
         ("std_io", "std::io::Cursor::new([1u8]).position();"),
         ("std_maths", "1.5f64.sin();"),
         ("std_maths", "1.5f32.ln();"),
