@@ -108,9 +108,7 @@ impl Node {
         } else if size > 1 << 30 {
             crate::intrinsics::unsupported("it makes a file of more than 1 GiB, and a test's files are kept in memory")
         }
-        let bytes = self.bytes();
-        bytes.truncate(size as usize);
-        bytes.extend_from_slice(&vec![0; size as usize - bytes.len()]);
+        self.bytes().resize(size as usize, 0);
         self.status.size = size;
     }
 

@@ -13,6 +13,8 @@ pub trait Integer:
     const GREATEST: Self;
     fn small(value: u8) -> Self;
     fn truncated(value: f64) -> Self;
+    /// With its bytes in reverse order, and the bits in each too if asked.
+    fn in_reverse(self, bits_too: bool) -> Self;
 }
 
 const ADD: &str = "attempt to add with overflow";
@@ -85,22 +87,21 @@ const fn square_root<T: Integer>(value: T, bits: u32) -> T {
     }
 }
 
+/// Swaps each group of bits that the mask has with the group above it.
+const fn swap_groups(word: u64, mask: u64, bits: u32) -> u64 { wrapping_shl(word & mask, bits) | wrapping_shr(word, bits) & mask }
+
 /// Reverses the order of the bytes, and of the bits in each if asked.
-pub(super) const fn reversed<T>(mut value: T, bits_too: bool) -> T {
-    let source = intrinsics::read::<T>(&value);
-    let size = intrinsics::size_of::<T>();
-    let mut index = 0;
-    while index < size {
-        let mut byte = *intrinsics::offset(&source as *const T as *const u8, size - 1 - index);
-        if bits_too {
-            byte = byte << 4 | byte >> 4;
-            byte = (byte & 0x33) << 2 | byte >> 2 & 0x33;
-            byte = (byte & 0x55) << 1 | byte >> 1 & 0x55;
-        }
-        *intrinsics::offset(&mut value as *mut T as *const u8, index) = byte;
-        index += 1;
+const fn reversed(mut word: u64, bits_too: bool) -> u64 {
+    if bits_too {
+        word = swap_groups(swap_groups(word, 0x5555_5555_5555_5555, 1), 0x3333_3333_3333_3333, 2);
+        word = swap_groups(word, 0x0f0f_0f0f_0f0f_0f0f, 4);
     }
-    value
+    word = swap_groups(swap_groups(word, 0x00ff_00ff_00ff_00ff, 8), 0x0000_ffff_0000_ffff, 16);
+    wrapping_shl(word, 32) | wrapping_shr(word, 32)
+}
+
+const fn reversed_wide(value: u128, bits_too: bool) -> u128 {
+    wrapping_shl(reversed(value as u64, bits_too) as u128, 64) | reversed(wrapping_shr(value, 64) as u64, bits_too) as u128
 }
 
 macro_rules! common_methods {
@@ -110,6 +111,13 @@ macro_rules! common_methods {
             const LEAST: $type = $min;
             const GREATEST: $type = $max;
             fn small(value: u8) -> $type { value as $type }
+
+            fn in_reverse(self, bits_too: bool) -> Self {
+                if $bytes == 16 {
+                    return reversed_wide(self as u128, bits_too) as Self;
+                }
+                wrapping_shr(reversed(self as u64, bits_too), wrapping_sub(0, 8 * $bytes)) as Self
+            }
         }
 
         impl $type {
@@ -131,11 +139,11 @@ macro_rules! common_methods {
             }
 
             pub const fn rotate_right(self, n: u32) -> Self { self.rotate_left(wrapping_sub(0, n)) }
-            pub const fn swap_bytes(self) -> Self { reversed(self, false) }
-            pub const fn reverse_bits(self) -> Self { reversed(self, true) }
-            pub const fn from_be(value: Self) -> Self { reversed(value, false) }
+            pub const fn swap_bytes(self) -> Self { self.in_reverse(false) }
+            pub const fn reverse_bits(self) -> Self { self.in_reverse(true) }
+            pub const fn from_be(value: Self) -> Self { value.in_reverse(false) }
             pub const fn from_le(value: Self) -> Self { value }
-            pub const fn to_be(self) -> Self { reversed(self, false) }
+            pub const fn to_be(self) -> Self { self.in_reverse(false) }
             pub const fn to_le(self) -> Self { self }
             pub const fn to_be_bytes(self) -> [u8; $bytes] { self.swap_bytes().to_le_bytes() }
             pub const fn to_le_bytes(self) -> [u8; $bytes] { intrinsics::transmute(self) }

@@ -119,7 +119,7 @@ macro_rules! wrapper {
         }
 
         impl<T: Integer> $wrapper<T> {
-            pub const fn reverse_bits(self) -> Self { $wrapper(super::integer::reversed(self.0, true)) }
+            pub const fn reverse_bits(self) -> Self { $wrapper(self.0.in_reverse(true)) }
         }
     };
 }
@@ -170,7 +170,7 @@ impl<T: Integer> Saturating<T> {
     pub const fn leading_zeros(self) -> u32 { intrinsics::leading_zeros(self.0) }
     pub const fn trailing_zeros(self) -> u32 { intrinsics::trailing_zeros(self.0) }
 
-    pub const fn swap_bytes(self) -> Self { Saturating(super::integer::reversed(self.0, false)) }
+    pub const fn swap_bytes(self) -> Self { Saturating(self.0.in_reverse(false)) }
     pub const fn to_be(self) -> Self { self.swap_bytes() }
     pub const fn to_le(self) -> Self { self }
     pub const fn from_be(value: Self) -> Self { value.swap_bytes() }

@@ -5,12 +5,16 @@ use crate::borrow::Cow;
 use crate::cmp::Ordering;
 use crate::fmt::{self, Debug, Formatter};
 use crate::hash::{Hash, Hasher};
-use crate::intrinsics::wrapping_add;
+use crate::intrinsics::{is_primitive, transmute, wrapping_add};
 
 impl<T: PartialEq<U>, U> PartialEq<[U]> for [T] {
     fn eq(&self, other: &[U]) -> bool {
         if self.len() != other.len() {
             return false;
+        }
+        // Only `std` can compare two such types, and it compares their bytes.
+        if is_primitive::<T>() && is_primitive::<U>() && size_of::<T>() == 1 {
+            return crate::rt::str_eq(transmute(self), transmute(other));
         }
         let mut index = 0usize;
         while index < self.len() {

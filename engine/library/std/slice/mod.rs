@@ -205,7 +205,9 @@ impl<T> [T] {
         self.rotate_left(self.len() - k);
     }
     pub fn fill(&mut self, value: T) where T: Clone {
-        if let [rest @ .., last] = self {
+        if crate::intrinsics::is_primitive::<T>() {
+            fill_with_copies(self.as_mut_ptr(), self.len(), value)
+        } else if let [rest @ .., last] = self {
             for slot in rest {
                 T::clone_from(slot, &value);
             }
@@ -226,6 +228,9 @@ impl<T> [T] {
     pub fn clone_from_slice(&mut self, source: &[T]) where T: Clone {
         if self.len() != source.len() {
             lengths_differ(source.len(), self.len())
+        }
+        if crate::intrinsics::is_primitive::<T>() {
+            return copy(source.as_ptr(), self.as_mut_ptr(), source.len());
         }
         for index in 0..source.len() {
             T::clone_from(&mut self[index], &source[index]);
@@ -292,4 +297,19 @@ impl<T> AsRef<[T]> for [T] {
 
 impl<T> AsMut<[T]> for [T] {
     fn as_mut(&mut self) -> &mut [T] { self }
+}
+
+/// `T` is primitive. Each step doubles what is filled.
+pub(crate) fn fill_with_copies<T>(start: *mut T, len: usize, value: T) {
+    if size_of::<T>() == 1 {
+        return crate::intrinsics::fill_bytes(start as *mut u8, *(&value as *const T as *const u8), len);
+    } else if len != 0 {
+        crate::intrinsics::write(start, value);
+    }
+    let mut filled = 1usize;
+    while filled < len {
+        let rest = wrapping_sub(len, filled);
+        copy(start, crate::intrinsics::offset(start, filled), if rest < filled { rest } else { filled });
+        filled = wrapping_add(filled, filled);
+    }
 }

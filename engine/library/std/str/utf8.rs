@@ -27,11 +27,20 @@ impl Display for Utf8Error {
 
 impl crate::error::Error for Utf8Error {}
 
+/// The length of the blocks of eight ASCII bytes at the start.
+const fn ascii_blocks(bytes: &[u8]) -> usize {
+    let mut rest = bytes;
+    while let [a, b, c, d, e, f, g, h, tail @ ..] = rest && *a | *b | *c | *d | *e | *f | *g | *h < 0x80 {
+        rest = tail;
+    }
+    bytes.len() - rest.len()
+}
+
 pub const fn from_utf8(bytes: &[u8]) -> Result<&str, Utf8Error> {
     let mut start = 0usize;
     while start < bytes.len() {
         if bytes[start] < 0x80 {
-            start += 1;
+            start += 1 + ascii_blocks(crate::slice::part(bytes, start + 1, bytes.len()));
             continue;
         }
         // Only the second byte of a sequence has a range that depends on the first.

@@ -289,6 +289,10 @@ impl<T: Clone> Vec<T> {
     /// Fills reserved room up to `len`. The last element is `value` itself.
     fn append_clones(&mut self, value: T, len: usize) {
         if self.len < len {
+            if crate::intrinsics::is_primitive::<T>() {
+                crate::slice::fill_with_copies(self.slot(self.len), len - self.len, value);
+                return self.len = len;
+            }
             let mut index = self.len;
             while wrapping_add(index, 1) < len {
                 write(self.slot(index), guarded!(value.clone(), on_panic: self.len = index));
@@ -300,6 +304,10 @@ impl<T: Clone> Vec<T> {
     }
     pub fn extend_from_slice(&mut self, values: &[T]) {
         self.reserve(values.len());
+        if crate::intrinsics::is_primitive::<T>() {
+            crate::intrinsics::copy(values.as_ptr(), self.slot(self.len), values.len());
+            return self.len = wrapping_add(self.len, values.len());
+        }
         for value in values {
             write(self.slot(self.len), T::clone(value));
             self.len = wrapping_add(self.len, 1);

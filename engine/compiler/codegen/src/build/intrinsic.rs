@@ -34,7 +34,7 @@ impl Builder<'_, '_> {
             "is_primitive" => {
                 let is_primitive =
                     matches!(ty.kind(), TyKind::Int(_) | TyKind::Float(_) | TyKind::Bool | TyKind::Char);
-                smallvec![Value::word(is_primitive.into())]
+                return self.decide(result, is_primitive);
             }
             "type_name" => {
                 let program = self.instances.program;
