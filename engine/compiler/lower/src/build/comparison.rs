@@ -3,6 +3,7 @@
 use super::{Builder, scalar};
 use crate::pattern::{Pattern, Shape, bits_of_rank, limits};
 use mutarium_ir::mir::{BlockId, Constant, Operand, Place, Rvalue, StatementKind, Terminator};
+use mutarium_ir::typed::Conversion;
 use mutarium_ir::{BinaryOp, IntTy, Lang, Mutability, Span, Ty, TyKind};
 
 /// The value that selects the pattern in a switch, if one does.
@@ -102,6 +103,11 @@ impl Builder<'_> {
                 };
                 self.push(call, span);
                 self.require(Operand::Move(is_equal.into()), fails, span);
+            }
+            &Shape::Address(bits) => {
+                let address = Rvalue::Convert(Conversion::Pointer, Operand::Copy(place.clone()));
+                let address = self.compute(address, Ty::usize(), span);
+                self.compare(BinaryOp::Eq, address, scalar(bits, Ty::usize()), fails, span);
             }
             Shape::Or(alternatives) => self.test_alternatives(place, alternatives, fails, span),
             Shape::Wild | Shape::Binding { .. } | Shape::Deref(_) | Shape::Fields { .. } => {}

@@ -185,14 +185,22 @@ impl Builder<'_> {
             (Shape::Fields { .. }, TyKind::Adt(def, _)) => self.program.adt(*def).variants.len() > 1,
             (Shape::Fields { .. }, _) | (Shape::Slice { .. }, TyKind::Array(..)) => false,
             (Shape::Slice { prefix, rest, suffix }, _) => rest.is_none() || prefix.len() + suffix.len() > 0,
-            (Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Or(_), _) => true,
+            (
+                Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Address(_) | Shape::Or(_),
+                _,
+            ) => true,
         };
         if needs_test { row.tests.push_back((place, pattern)) } else { self.add_parts(row, place, pattern) }
     }
 
     fn add_parts<'p>(&self, row: &mut Row<'p>, place: Place, pattern: &'p Pattern) {
         match &pattern.shape {
-            Shape::Wild | Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Or(_) => {}
+            Shape::Wild
+            | Shape::Range(..)
+            | Shape::Float { .. }
+            | Shape::Str(_)
+            | Shape::Address(_)
+            | Shape::Or(_) => {}
             Shape::Binding { local, by_ref, inner } => {
                 if let Some(inner) = inner {
                     self.add(row, place.clone(), inner);

@@ -44,6 +44,8 @@ pub enum Shape {
     },
     /// Matches a `str`, so it stands under a `Deref`.
     Str(Rc<[u8]>),
+    /// Matches a raw pointer that is only a number, such as the null pointer.
+    Address(u128),
     Slice {
         prefix: Vec<Pattern>,
         rest: Option<Box<Pattern>>,
@@ -92,7 +94,7 @@ impl Pattern {
     /// Visits the variables in the order of their declaration.
     pub fn for_each_binding(&self, visit: &mut dyn FnMut(LocalId)) {
         match &self.shape {
-            Shape::Wild | Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) => {}
+            Shape::Wild | Shape::Range(..) | Shape::Float { .. } | Shape::Str(_) | Shape::Address(_) => {}
             Shape::Binding { local, inner, .. } => {
                 inner.iter().for_each(|inner| inner.for_each_binding(visit));
                 visit(*local);
@@ -190,6 +192,7 @@ impl Reader<'_> {
             (TyKind::Float(_), &Value::Scalar(bits)) => {
                 Shape::Float { start: Some(bits), end: Some(bits), inclusive: true }
             }
+            (TyKind::Ptr(..), &Value::Scalar(bits)) => Shape::Address(bits),
             (_, &Value::Scalar(bits)) if ty.is_scalar() => Shape::Range(rank(bits, ty), rank(bits, ty)),
             (TyKind::Array(element, _) | TyKind::Slice(element), Value::Aggregate { fields, .. }) => {
                 let prefix = fields.iter().map(|item| self.of_value(item, element, span)).collect();
