@@ -15,8 +15,8 @@ const FOLDER_BYTES: u64 = 4096;
 
 /// Anyone may write in these, and no test counts on what they hold.
 const TEMPORARY: [&str; 3] = ["/dev/shm", "/tmp", "/var/tmp"];
-const SYSTEM: [&str; 9] =
-    ["/bin", "/etc", "/lib", "/opt", "/proc", "/run", "/sys", "/usr/bin", "/usr/local/bin"];
+const SYSTEM: [&str; 10] =
+    ["/bin", "/etc", "/lib", "/opt", "/proc", "/root", "/run", "/sys", "/usr/bin", "/usr/local/bin"];
 /// With Linux's numbers, by which the library knows them.
 const DEVICES: [(&str, u64); 5] = [
     ("/dev/null", 0x103),
