@@ -48,7 +48,7 @@ fn a_deadlock_says_what_each_thread_waits_for() {
             "let locks = [Mutex::new(0), Mutex::new(1)]; \
              let both = |first: usize| { let _held = locks[first].lock(); yield_now(); locks[1 - first].lock(); }; \
              scope(|scope| { scope.spawn(|| both(0)); scope.spawn(|| both(1)); });",
-            "the test waits for the threads of a scope; thread 2 waits to lock a `Mutex`; thread 3 waits to lock a `Mutex`",
+            "the test waits for the threads of a scope; thread 3 waits to lock a `Mutex`; thread 4 waits to lock a `Mutex`",
         ),
         (
             "Builder::new().name(\"idle\".into()).spawn(|| { sleep(Duration::from_secs(9)); park() }).unwrap().join();",
@@ -93,7 +93,7 @@ fn an_endless_loop_is_proved_in_any_thread_that_the_test_needs() {
 
 #[test]
 fn a_loop_that_another_thread_ends_or_outlasts_is_not_endless() {
-    let late = "sleep(Duration::from_millis(40))";
+    let late = "sleep(Duration::from_millis(400))";
     let bodies = [
         format!(
             "let flag = AtomicBool::new(false); scope(|scope| {{ scope.spawn(|| {{ {late}; flag.store(true, SeqCst) }}); while !flag.load(SeqCst) {{}} }});"

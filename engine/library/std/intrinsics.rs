@@ -119,6 +119,8 @@
 #[intrinsic] pub const fn has_threads() -> bool;
 /// Makes `has_threads` hold in any program that reaches this call.
 #[intrinsic] pub fn require_threads();
+/// Makes each test start by calling `thread::handle::name_test`.
+#[intrinsic] pub fn require_test_name();
 /// Makes a later panic name an offset that `caller_offset` gave.
 #[intrinsic] pub fn set_caller_offset(offset: u32);
 #[intrinsic] pub fn end_by_deadlock(offset: u32, message: &str) -> !;

@@ -19,6 +19,7 @@ fn threads_have_names_and_ids() {
     let outside = handle.thread().clone();
     let inside = handle.join().unwrap();
     assert_eq!((inside.id(), inside.name()), (outside.id(), Some("worker")));
+    assert_eq!(thread::current().name(), Some("threads_have_names_and_ids"));
     assert_ne!(inside.id(), thread::current().id());
     assert!(thread::spawn(|| thread::current().name().is_none()).join().unwrap());
 }
@@ -155,6 +156,7 @@ fn depth_of(n: u64, parent: &u64) -> u64 {
 fn a_thread_has_the_stack_that_it_asks_for() {
     let deep = Builder::new().stack_size(256 << 20).spawn(|| depth_of(300_000, &0)).unwrap();
     assert_eq!(deep.join().unwrap(), 300_001);
+    assert!(Builder::new().stack_size(isize::MAX as usize).spawn(|| ()).is_err());
 }
 
 fn count_down(n: u32) -> u32 {

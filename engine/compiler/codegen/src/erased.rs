@@ -115,7 +115,7 @@ impl Instances<'_> {
             Key::Virtual(method, _) => self.erased.implementors(Some(self.program.parent(*method))).count(),
             Key::VirtualDrop(ty) => self.erased.implementors(principal(ty)).count(),
             Key::Indirect(signature) => self.erased.signatures[*signature].pointees.len(),
-            Key::Run => self.constants.len(),
+            Key::Run => self.constants.len() + usize::from(self.names_tests),
             Key::Body(..)
             | Key::Initialise(..)
             | Key::Force(..)

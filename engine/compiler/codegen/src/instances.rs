@@ -68,6 +68,8 @@ pub struct Instances<'p> {
     pub has_threads: bool,
     /// Whether any function that has been built starts a thread.
     pub starts_threads: bool,
+    /// Whether any such function asks for the name of the test's thread.
+    pub names_tests: bool,
     pub layouts: Layouts<'p>,
     pub data: Data,
     pub erased: Erased,
@@ -154,6 +156,7 @@ impl<'p> Instances<'p> {
             catches: false,
             has_threads: false,
             starts_threads: false,
+            names_tests: false,
             allocator: [Lang::Allocate, Lang::Reallocate, Lang::Free].map(|item| program.lang(item)),
             coroutine: [Lang::ResumeThread, Lang::SuspendThread, Lang::SwapStack, Lang::IsProving]
                 .map(|item| program.lang(item)),

@@ -125,6 +125,7 @@ lang_items! {
     CountRound = "thread::turns::round",
     HoldTurn = "thread::turns::hold",
     ReleaseTurn = "thread::turns::release",
+    NameTest = "thread::handle::name_test",
     ResumeThread = "thread::coroutine::resume",
     SuspendThread = "thread::coroutine::suspend",
     SwapStack = "thread::coroutine::swap_stack",

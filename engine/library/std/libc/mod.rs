@@ -28,6 +28,7 @@ mod process;
 pub mod system_calls;
 mod text;
 
+pub(crate) use self::process::system_id;
 use crate::ffi::CStr;
 use crate::intrinsics;
 use crate::machine::errno::{self, EFAULT};

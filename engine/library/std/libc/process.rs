@@ -8,10 +8,12 @@ use crate::thread::{self, PROCESSORS};
 pub(super) const PAGE_BYTES: usize = 4096;
 const HOST_NAME: &str = "localhost";
 
+pub(crate) fn system_id(thread: &thread::Thread) -> u64 { PROCESS as u64 + thread.id().0 }
+
 c_functions! {
     "getpid" fn getpid() { Ok(PROCESS) }
     "getppid" fn getppid() { Ok(crate::os::unix::process::parent_id()) }
-    "gettid" "pthread_self" fn gettid() { Ok(PROCESS as u64 + thread::current().id().0) }
+    "gettid" "pthread_self" fn gettid() { Ok(system_id(&thread::current())) }
     "getuid" "geteuid" "getgid" "getegid" fn getuid() { Ok(USER) }
     "getpagesize" fn getpagesize() { Ok(PAGE_BYTES) }
     "exit" "_exit" fn exit(status: i32) { Ok::<(), _>(crate::process::exit(status)) }

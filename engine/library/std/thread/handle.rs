@@ -24,12 +24,22 @@ struct Shared {
 }
 
 static mut OF_TEST: Option<Thread> = None;
-static mut LATEST_ID: u64 = 1;
+/// Nothing where the test is a program's `main`.
+static mut TEST_NAME: Option<&'static str> = None;
+static mut STARTED: u64 = 0;
+
+pub(crate) fn name_test(name: &'static str) { TEST_NAME = Some(name) }
+
+/// The first thread is the test runner's, if there is one.
+fn id_of_test() -> u64 {
+    intrinsics::require_test_name();
+    1 + TEST_NAME.is_some() as u64
+}
 
 impl Thread {
     pub(super) fn new(name: Option<String>) -> Thread {
-        LATEST_ID += 1;
-        Thread::numbered(LATEST_ID, name)
+        STARTED += 1;
+        Thread::numbered(id_of_test() + STARTED, name)
     }
 
     fn numbered(id: u64, name: Option<String>) -> Thread {
@@ -72,7 +82,7 @@ pub fn current() -> Thread {
             return thread.clone();
         }
     }
-    OF_TEST.get_or_insert_with(|| Thread::numbered(1, Some(String::from("main")))).clone()
+    OF_TEST.get_or_insert_with(|| Thread::numbered(id_of_test(), Some(String::from(TEST_NAME.unwrap_or("main"))))).clone()
 }
 
 pub fn park() { park_until(NEVER) }

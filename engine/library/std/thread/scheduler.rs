@@ -9,7 +9,7 @@
 
 use super::coroutine::{self, Frames};
 use super::local::Locals;
-use super::waiting::Queue;
+use super::waiting::{Queue, SLEEPERS};
 use super::{Thread, turns};
 use crate::panic::{AssertUnwindSafe, catch_unwind};
 use crate::time::clock::{self, NEVER};
@@ -17,6 +17,9 @@ use crate::{debug_time, intrinsics, mem, ptr, unwinding};
 
 /// How many threads beside the test's the message of a deadlock tells of.
 const MOST_NAMED: usize = 4;
+/// Threads that keep a sleeper company for this long are likely to be polling for it, so the clock then runs faster.
+const PATIENCE_NANOS: u64 = 5_000_000;
+const HURRY_FACTOR: u64 = 8;
 
 /// What the scheduler knows of a thread. It stays at one address.
 pub(super) struct Task {
@@ -59,6 +62,8 @@ struct Scheduler {
     ready: Queue,
     /// The threads that wait with a deadline, the earliest last.
     timed: Vec<*mut Task>,
+    /// How long threads have run since the earliest deadline became that of a sleep.
+    busy_nanos: u64,
     /// The threads that have run and not yet ended.
     running: Vec<*mut Task>,
     /// What the frames of ended threads lay in.
@@ -71,6 +76,7 @@ static mut SCHEDULER: Scheduler = Scheduler {
     successor: None,
     ready: Queue::new(),
     timed: Vec::new(),
+    busy_nanos: 0,
     running: Vec::new(),
     spare_memory: Vec::new(),
 };
@@ -160,11 +166,27 @@ fn make_ready(task: *mut Task) {
 }
 
 fn end_turn() {
+    let used = turns::used();
     turns::settle();
+    hurry(used);
     while let Some(&task) = SCHEDULER.timed.last() && (*task).wait.deadline <= clock::now() {
         SCHEDULER.timed.pop();
+        SCHEDULER.busy_nanos = 0;
         (*(*task).wait.queue).remove(task);
         make_ready(task)
+    }
+}
+
+/// A timeout is never hurried, since it usually guards against work that takes too long.
+fn hurry(used: u64) {
+    match SCHEDULER.timed.last() {
+        Some(&earliest) if (*earliest).wait.queue == &SLEEPERS as *const Queue => {
+            SCHEDULER.busy_nanos += used;
+            if SCHEDULER.busy_nanos > PATIENCE_NANOS {
+                clock::advance(((HURRY_FACTOR - 1) * used).min((*earliest).wait.deadline.saturating_sub(clock::now())))
+            }
+        }
+        _ => SCHEDULER.busy_nanos = 0,
     }
 }
 

@@ -72,7 +72,7 @@ impl Builder {
         scope: &'scope Scope<'scope, 'env>,
         f: F,
     ) -> io::Result<ScopedJoinHandle<'scope, T>> {
-        Ok(ScopedJoinHandle(self.start(f, Some(scope.members.clone())), PhantomData))
+        Ok(ScopedJoinHandle(self.try_start(f, Some(scope.members.clone()))?, PhantomData))
     }
 }
 

@@ -4,6 +4,7 @@ use super::scoped::Members;
 use super::waiting::Queue;
 use super::{Result, Thread, scheduler, turns};
 use crate::cell::Cell;
+use crate::machine::errno::EAGAIN;
 use crate::panic::{AssertUnwindSafe, catch_unwind};
 use crate::rc::Rc;
 use crate::{fmt, intrinsics, io, ptr};
@@ -11,7 +12,8 @@ use crate::{fmt, intrinsics, io, ptr};
 const USUAL_STACK_BYTES: usize = 2 << 20;
 /// Linux gives a thread no less.
 const LEAST_STACK_BYTES: usize = 16 << 10;
-const MOST_STACK_BYTES: usize = 1 << 46;
+/// More than this is taken to be more than the machine can reserve.
+const MOST_STACK_BYTES: usize = 64 << 30;
 
 #[derive(Debug)]
 pub struct Builder {
@@ -50,19 +52,23 @@ impl Builder {
 
     #[observes_unwinding]
     pub fn spawn<F: FnOnce() -> T + Send + 'static, T: Send + 'static>(self, f: F) -> io::Result<JoinHandle<T>> {
-        Ok(self.start(f, None))
+        self.try_start(f, None)
     }
 
     #[observes_unwinding]
     pub unsafe fn spawn_unchecked<F: FnOnce() -> T + Send, T: Send>(self, f: F) -> io::Result<JoinHandle<T>> {
-        Ok(self.start(f, None))
+        self.try_start(f, None)
+    }
+
+    pub(super) fn try_start<F: FnOnce() -> T, T>(self, action: F, scope: Option<Rc<Members>>) -> io::Result<JoinHandle<T>> {
+        if self.stack_size > Some(MOST_STACK_BYTES) { Err(EAGAIN.into()) } else { Ok(self.start(action, scope)) }
     }
 
     pub(super) fn start<F: FnOnce() -> T, T>(self, action: F, scope: Option<Rc<Members>>) -> JoinHandle<T> {
         if self.name.as_ref().is_some_and(|name| name.as_bytes().contains(&0)) {
             intrinsics::panic("thread name may not contain interior null bytes")
         }
-        let stack_bytes = self.stack_size.unwrap_or(USUAL_STACK_BYTES).clamp(LEAST_STACK_BYTES, MOST_STACK_BYTES);
+        let stack_bytes = self.stack_size.unwrap_or(USUAL_STACK_BYTES).max(LEAST_STACK_BYTES);
         let end_of_scope = scope.as_ref().map_or(ptr::null::<Queue>(), |scope| scope.enter());
         let (thread, outcome) = (Thread::new(self.name), Rc::new(Outcome { result: Cell::new(None), scope }));
         let shared = outcome.clone();

@@ -21,10 +21,13 @@ struct Turn {
     counts_rounds: bool,
     /// The turn ends at the next chance, however much is left.
     is_cut_short: bool,
+    /// The latest operation was `spin_loop`.
+    is_spinning: bool,
 }
 
 /// The module's entry initialises this one, so that no loop has to ask whether that has been done.
-static mut TURN: Turn = Turn { left: TURN_NANOS, has_rivals: false, counts_rounds: false, is_cut_short: false };
+static mut TURN: Turn =
+    Turn { left: TURN_NANOS, has_rivals: false, counts_rounds: false, is_cut_short: false, is_spinning: false };
 /// How many calls of `uninterrupted` the running thread is in.
 pub(super) static mut HOLDS: u32 = 0;
 /// How long the latest of them has kept a turn from ending.
@@ -42,6 +45,17 @@ pub(crate) fn round() {
 pub(crate) fn synchronise() {
     if intrinsics::has_threads() {
         if TURN.has_rivals { spend(OPERATION_NANOS) }
+    }
+}
+
+/// A thread that spins has nothing to do, so its turn ends. Of the many calls that make one pause, only the first ends it.
+pub(crate) fn spin() {
+    if intrinsics::has_threads() {
+        if TURN.has_rivals {
+            TURN.is_cut_short |= !TURN.is_spinning;
+            spend(OPERATION_NANOS);
+            TURN.is_spinning = true
+        }
     }
 }
 
@@ -94,7 +108,7 @@ pub(super) fn compete(has_rivals: bool, counts_rounds: bool) {
 }
 
 fn spend(nanos: i32) {
-    TURN.left = wrapping_sub(TURN.left, nanos);
+    (TURN.left, TURN.is_spinning) = (wrapping_sub(TURN.left, nanos), false);
     if TURN.left < 0 || TURN.is_cut_short { end_at_operation(nanos) }
 }
 

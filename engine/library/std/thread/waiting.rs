@@ -82,8 +82,10 @@ fn wait_alone(purpose: &str) -> ! {
     intrinsics::end_by_deadlock(intrinsics::caller_offset(), &message)
 }
 
+pub(super) static SLEEPERS: Queue = Queue::new();
+
 pub fn sleep(dur: Duration) {
-    Queue::new().wait_until("for a sleep without end", clock::deadline_in(dur));
+    SLEEPERS.wait_until("for a sleep without end", clock::deadline_in(dur));
 }
 
 pub fn sleep_ms(ms: u32) { sleep(Duration::from_millis(ms as u64)) }

@@ -12,6 +12,8 @@ const INEXACT: &str = "sin cos tan sin_cos asin acos atan atan2 sinh cosh tanh a
     ln ln_1p log log2 log10 powf powi cbrt hypot";
 /// `pointer` is what `{:p}` becomes.
 const UNSPECIFIED: &str = "capacity size_hint type_name type_name_of_val pointer addr";
+/// Under rustc, what follows from these differs from run to run.
+const TIMING: &str = "now elapsed spawn spawn_scoped spawn_unchecked current available_parallelism";
 const LAYOUT: &str = "size_of size_of_val align_of align_of_val";
 /// Effects that the harness cannot see. The sandbox merges the two streams of output, and drops what is written to
 /// their handles.
@@ -72,7 +74,10 @@ pub fn of_call(oracle: &Oracle, function: DefId, arguments: &[Ty]) -> Option<Haz
     let has_free_layout = |ty: &Ty| {
         ty.any(&mut |part| matches!(part.kind(), TyKind::Adt(..) | TyKind::Tuple(_) | TyKind::Closure(..)))
     };
-    if is_among(UNSPECIFIED, name) || is_among(LAYOUT, name) && arguments.iter().any(has_free_layout) {
+    if is_among(UNSPECIFIED, name)
+        || is_among(TIMING, name)
+        || is_among(LAYOUT, name) && arguments.iter().any(has_free_layout)
+    {
         return Some(Hazard::Unspecified);
     }
     let has_order = |ty: &Ty| {

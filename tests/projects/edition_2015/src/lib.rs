@@ -44,3 +44,15 @@ fn bare_traits_are_objects() {
     shown(&7, Box::new(|text| text + "!"), &mut |text| seen.push_str(text));
     assert_eq!(seen, "7!");
 }
+
+#[cfg(test)]
+mod outer {
+    mod inner {
+        pub(in outer) const KEPT: u8 = 3;
+    }
+
+    #[test]
+    fn a_visibility_starts_at_the_root() {
+        assert_eq!(inner::KEPT, 3);
+    }
+}

@@ -83,6 +83,7 @@ impl Builder<'_, '_> {
             return;
         }
         self.install_allocator(test);
+        self.name_thread(test);
         let layout = self.instantiate(&program.signature(test).ty());
         let (result, unit) = (self.temporary(layout.clone()), self.unit());
         self.call_item(test, &Tys::default(), &[], &result);

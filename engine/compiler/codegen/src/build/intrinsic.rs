@@ -157,6 +157,10 @@ impl Builder<'_, '_> {
                 self.instances.starts_threads = true;
                 return;
             }
+            "require_test_name" => {
+                self.instances.names_tests = true;
+                return;
+            }
             "set_caller_offset" => return self.function.push(Op::SetGlobal(global::LOCATION), &[], &values),
             "end_by_deadlock" => return self.end_test(Ending::Deadlock, &values),
             "unwind" => return self.unwind(),

@@ -1,11 +1,11 @@
-//! Where a thread's turn may end, in a program that has threads. In any other, this writes nothing.
+//! What a program with threads needs: the places where a turn may end, and the name of the test's thread.
 //!
 //! The library's `thread/turns.rs` does the counting.
 
 use super::Builder;
 use crate::instances::Key;
 use crate::lir::Op;
-use mutarium_ir::{DefId, Lang, Tys, mir};
+use mutarium_ir::{DefId, Lang, Role, Tys, mir};
 use rustc_hash::FxHashSet;
 
 impl Builder<'_, '_> {
@@ -33,6 +33,16 @@ impl Builder<'_, '_> {
     pub fn initialise_turn(&mut self) {
         if self.instances.has_threads {
             self.call_plain(Key::Initialise(self.instances.program.lang(Lang::Turn), Tys::default()), &[]);
+        }
+    }
+
+    /// rustc's test runner names a test's thread after it. A doc test is a program of its own, as is one without a harness.
+    pub fn name_thread(&mut self, test: DefId) {
+        let program = self.instances.program;
+        let plan = &program.crates[test.krate()].plan;
+        if self.instances.names_tests && plan.has_harness && plan.role != Role::DocTest {
+            let name = self.text(&program.path(test)[1..].join("::").into_bytes().into());
+            self.call_library(program.lang(Lang::NameTest), &name, &[]);
         }
     }
 

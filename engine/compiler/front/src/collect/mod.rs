@@ -195,11 +195,12 @@ impl<'a> Front<'a> {
     }
 
     fn visibility(&mut self, visibility: &syn::Visibility) -> Visibility {
-        let route = match visibility {
+        let mut route = match visibility {
             syn::Visibility::Public(_) => return Visibility::Public,
             syn::Visibility::Inherited => return self.private(),
             syn::Visibility::Restricted(restricted) => self.route(&restricted.path),
         };
+        self.root_if_2015(&mut route);
         let span = route.words[route.words.len() - 1].span;
         match self.follow_among_items(&route, Namespace::Type) {
             Ok((Resolution::Def(def), _)) if !matches!(self.program.def(def).kind, DefKind::Module(_)) => {

@@ -95,11 +95,7 @@ impl Front<'_> {
             return self
                 .unnumbered(name.span, format!("this import needs a name, as in `{} as name`", name.name));
         }
-        // In edition 2015, the path of an import starts at the root.
-        route.is_global |= route.words.first().is_some_and(|first| {
-            self.edition(first.mark) == Edition::E2015
-                && !matches!(first.name.as_str(), "self" | "super" | "crate")
-        });
+        self.root_if_2015(&mut route);
         let import = self.modules.imports.next_idx();
         let extras = self.modules.extras(self.scope.module);
         match &name {
@@ -191,6 +187,14 @@ impl Front<'_> {
             self.modules.imports[id].cause = Some(cause);
         }
         followed
+    }
+
+    /// In edition 2015, the path of an import or a visibility starts at the root.
+    pub(crate) fn root_if_2015(&self, route: &mut Route) {
+        route.is_global |= route.words.first().is_some_and(|first| {
+            self.edition(first.mark) == Edition::E2015
+                && !matches!(first.name.as_str(), "self" | "super" | "crate")
+        });
     }
 
     fn source_visibility(&mut self, route: &Route, def: DefId, namespace: Namespace) -> Visibility {

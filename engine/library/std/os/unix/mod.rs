@@ -8,11 +8,28 @@ pub mod io {
     pub use crate::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd, RawFd};
 }
 
+pub mod thread {
+    use crate::thread::JoinHandle;
+
+    pub type RawPthread = u64;
+
+    pub trait JoinHandleExt {
+        fn as_pthread_t(&self) -> RawPthread;
+        fn into_pthread_t(self) -> RawPthread;
+    }
+
+    impl<T> JoinHandleExt for JoinHandle<T> {
+        fn as_pthread_t(&self) -> RawPthread { crate::libc::system_id(self.thread()) }
+        fn into_pthread_t(self) -> RawPthread { self.as_pthread_t() }
+    }
+}
+
 pub mod prelude {
     pub use super::ffi::{OsStrExt, OsStringExt};
     pub use super::fs::{DirEntryExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
     pub use super::io::*;
     pub use super::process::{CommandExt, ExitStatusExt};
+    pub use super::thread::JoinHandleExt;
 }
 
 pub mod ffi {
