@@ -70,6 +70,9 @@ impl<'p> Show<'p> {
             TyKind::Ptr(Mutability::Shared, target) => format!("*const {}", self.ty(target)),
             TyKind::Ptr(Mutability::Mutable, target) => format!("*mut {}", self.ty(target)),
             TyKind::Adt(def, args) => self.applied(*def, args, 0),
+            TyKind::FnDef(def, args) | TyKind::Closure(def, args) if matches!(self.paths, Paths::Full) => {
+                self.full_path(*def, without_lifetimes(args))
+            }
             TyKind::FnDef(def, _) => format!("fn {{{}}}", self.given_name(*def, &program.def(*def).name)),
             TyKind::FnPtr(header, types) => match types.split_last() {
                 Some((output, inputs)) => header.with_inputs(&self.list(inputs)) + &self.arrow(output),
@@ -138,6 +141,39 @@ impl<'p> Show<'p> {
             args = rest;
         }
         if args.is_empty() { self.name(def) } else { format!("{}<{}>", self.name(def), self.list(args)) }
+    }
+
+    /// A function or closure as `type_name` gives it. An item inside a generic one has no arguments for that one.
+    fn full_path(self, def: DefId, args: &[Ty]) -> String {
+        let (program, definition) = (self.program, self.program.def(def));
+        let (outer, own) = args.split_at(args.len().min(definition.generics.inherited as usize));
+        let filled = |ty: &Ty| {
+            ty.substitute(&if args.is_empty() {
+                vec![Ty::error(); definition.generics.count()]
+            } else {
+                args.to_vec()
+            })
+        };
+        let qualified = |bound: &TraitRef| format!("<{} as {}>", self.ty(&bound.args[0]), self.bound(bound));
+        let parent = || self.full_path(program.parent(def), outer);
+        match &definition.kind {
+            DefKind::Closure => parent() + "::{{closure}}",
+            DefKind::Module(module) if module.is_block => parent(),
+            DefKind::Function(_) if own.is_empty() => format!("{}::{}", parent(), definition.name),
+            DefKind::Function(_) => format!("{}::{}<{}>", parent(), definition.name, self.list(own)),
+            DefKind::Variant(_) if program.adt(program.parent(def)).is_enum => {
+                format!("{}::{}::{{{{constructor}}}}", parent(), definition.name)
+            }
+            DefKind::Variant(_) => parent() + "::{{constructor}}",
+            DefKind::Trait { .. } if !args.is_empty() => qualified(&TraitRef::new(def, args)),
+            DefKind::Impl { .. } => match program.signature(def).trait_ref() {
+                Some(header) => {
+                    qualified(&TraitRef::new(header.def, header.args.iter().map(filled).collect::<Vec<_>>()))
+                }
+                None => self.ty(&filled(&program.signature(def).ty())),
+            },
+            _ => self.applied(def, args, 0),
+        }
     }
 
     fn given_name(self, def: DefId, otherwise: &str) -> String {
