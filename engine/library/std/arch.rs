@@ -8,14 +8,15 @@ macro_rules! is_x86_feature_detected {
     ($feature:tt $(,)?) => { false };
 }
 
-/// Only two kinds of assembly are known: a call of the kernel, and none at all, which code uses to hinder the optimiser.
+/// Only three kinds of assembly are known: a call of the kernel, a locked `not`, which code uses as a fence, and none at
+/// all, which it uses to hinder the optimiser.
 #[macro_export]
 macro_rules! __asm {
     ($($input:tt)*) => { $crate::__read_assembly!(($crate::__assembly) $($input)*) };
 }
 
-/// Calls the macro in parentheses with `nothing`, `call` or `last_call` in the place of the templates. Given nothing
-/// to read, it refuses the assembly.
+/// Calls the macro in parentheses with `nothing`, `invert`, `call` or `last_call` in the place of the templates. Given
+/// nothing to read, it refuses the assembly.
 #[macro_export] #[builtin] macro_rules! __read_assembly {}
 
 /// Each operand is followed by a comma.
@@ -24,6 +25,10 @@ macro_rules! __assembly {
     (nothing $($operands:tt)*) => {{
         $crate::rt::Registers::new();
         $crate::__assembly!(@pass $($operands)*);
+    }};
+    (invert in(reg) $address:expr, $(options $options:tt,)*) => {{
+        let word = $crate::sync::atomic::AtomicU64::from_ptr($address as *mut u64);
+        word.fetch_xor(!0, $crate::sync::atomic::Ordering::SeqCst);
     }};
     (call $($operands:tt)*) => {{
         let mut registers = $crate::rt::Registers::new();

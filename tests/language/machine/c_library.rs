@@ -106,3 +106,10 @@ fn assembly_can_call_the_kernel_or_do_nothing() {
     }
     assert_eq!((id as u32, error, kept), (process::id(), -9, 7));
 }
+
+#[test]
+fn a_locked_instruction_serves_as_a_fence() {
+    let mut word = 5usize;
+    unsafe { std::arch::asm!("lock not qword ptr [{0}]", in(reg) &raw mut word, options(nostack, preserves_flags)) };
+    assert_eq!(word, !5);
+}

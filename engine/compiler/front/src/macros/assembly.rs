@@ -20,6 +20,7 @@ fn kind_of(templates: &[String]) -> Option<&'static str> {
         [] => Some("nothing"),
         ["syscall"] => Some("call"),
         ["syscall", "ud2"] => Some("last_call"),
+        ["lock not qword ptr [{0}]"] => Some("invert"),
         _ => None,
     }
 }
