@@ -8,6 +8,7 @@ mod package;
 mod parts;
 mod setup;
 mod site;
+mod split;
 mod wasm;
 
 use std::net::Ipv4Addr;

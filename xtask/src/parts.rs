@@ -20,6 +20,13 @@ fn folder() -> PathBuf {
     Path::new(GENERATED).join("parts")
 }
 
+/// The one part that is code, and not data. `www/src/workers/supply.ts` has its name too.
+const CODE: &str = "code";
+
+pub fn code_file() -> PathBuf {
+    folder().join(CODE)
+}
+
 /// Copies the parts beside the engine that was just built, for which Cargo printed `messages`.
 pub fn collect(shell: &Shell, messages: &str) -> Result<()> {
     shell.remove_path(folder())?;
@@ -36,11 +43,14 @@ pub fn collect(shell: &Shell, messages: &str) -> Result<()> {
     Ok(())
 }
 
-/// Each part by its name, as a wasm module with one custom section. Hosts compress such a file, bundlers know it, and
-/// a browser can tell whether it is whole and hand it to a worker without a copy.
+/// Each part by its name, as a wasm module, with any data in a custom section. Hosts compress such a file, bundlers
+/// know it, and a browser can tell whether it is whole and hand it to a worker without a copy.
 pub fn modules(shell: &Shell) -> Result<BTreeMap<String, Vec<u8>>> {
     let module = |file: PathBuf| {
         let name = name_of(&file)?;
+        if name == CODE {
+            return Ok((name.to_owned(), shell.read_binary_file(&file)?));
+        }
         let mut module = Module::new();
         module.section(&CustomSection { name: name.into(), data: shell.read_binary_file(&file)?.into() });
         Ok((name.to_owned(), module.finish()))

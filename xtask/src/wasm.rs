@@ -9,8 +9,8 @@ use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::parts;
 use crate::setup::{self, WasmToolchain};
+use crate::{parts, split};
 
 pub const PROFILE: &str = "web";
 const QUICK_PROFILE: &str = "web-quick";
@@ -31,6 +31,10 @@ const WASM_OPT_PASSES: [&str; 8] = [
     "--strip-producers",
 ];
 
+/// The Rust modules whose code a first snippet does not need.
+const LATE_CODE: [&str; 4] =
+    ["mutarium_endless", "mutarium_lab::explain", "mutarium_sandbox::stackless", "mutarium_search"];
+
 pub struct WasmCrate {
     pub package: &'static str,
     pub name: &'static str,
@@ -48,6 +52,11 @@ pub fn build(shell: &Shell, is_quick: bool) -> Result<()> {
     if is_quick { PAGE.build(shell, &toolchain, QUICK_PROFILE) } else { PAGE.build_small(shell, &toolchain) }
 }
 
+fn shrink(shell: &Shell, file: &Path) -> Result<()> {
+    let npx = setup::npx(shell)?;
+    Ok(cmd!(shell, "{npx} wasm-opt {file} {WASM_OPT_PASSES...} --output {file}").quiet().run()?)
+}
+
 impl WasmCrate {
     pub fn file(&self) -> PathBuf {
         Path::new(GENERATED).join(format!("{}_bg.wasm", self.name))
@@ -55,8 +64,13 @@ impl WasmCrate {
 
     fn build_small(&self, shell: &Shell, toolchain: &WasmToolchain) -> Result<()> {
         self.build(shell, toolchain, PROFILE)?;
-        let (npx, file) = (setup::npx(shell)?, self.file());
-        Ok(cmd!(shell, "{npx} wasm-opt {file} {WASM_OPT_PASSES...} --output {file}").quiet().run()?)
+        if self.name == ENGINE.name {
+            let [early, late] = split::split(&shell.read_binary_file(self.file())?, &LATE_CODE)?;
+            shell.write_file(self.file(), early)?;
+            shell.write_file(parts::code_file(), late)?;
+            shrink(shell, &parts::code_file())?;
+        }
+        shrink(shell, &self.file())
     }
 
     fn build(&self, shell: &Shell, toolchain: &WasmToolchain, profile: &str) -> Result<()> {

@@ -6,6 +6,7 @@
 use js_sys::{Date, Function};
 use mutarium_lab::{Lab, Library, Snippet, stage};
 use mutarium_report::Progress;
+use std::sync::Once;
 use wasm_bindgen::prelude::*;
 
 /// Most runs end sooner than this, and send no progress at all.
@@ -28,6 +29,15 @@ extern "C" {
 extern "C" {
     /// Throws if the part has yet to be fetched. This instance is then not used again.
     fn part(name: &str) -> Vec<u8>;
+    /// Joins the rest of the engine's code to an instance with these exports. Throws as `part` does.
+    fn link(exports: JsValue);
+}
+
+/// `xtask` has this called before any function that it moved out of the engine's module.
+#[wasm_bindgen]
+pub fn link_late_code() {
+    static LINKED: Once = Once::new();
+    LINKED.call_once(|| link(wasm_bindgen::exports()));
 }
 
 /// Turns a panic into an exception that carries its message. The page then replaces the worker.

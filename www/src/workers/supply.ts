@@ -1,4 +1,4 @@
-// Supplies the engine with its parts. playground/worker/src/lib.rs imports `part`.
+// Supplies the engine with its parts. playground/worker/src/lib.rs imports `part` and `link`.
 
 import type { Parts } from "../protocol.ts";
 
@@ -11,10 +11,19 @@ export function supply(loaded: Parts): void {
   parts = loaded;
 }
 
-export function part(name: string): Uint8Array {
+function fetched(name: string): WebAssembly.Module {
   const module = parts.get(name);
   if (!module) throw new MissingPart(name);
-  const [bytes] = WebAssembly.Module.customSections(module, name);
+  return module;
+}
+
+/** Making an instance of the engine's rarer code puts its functions in the engine's table. */
+export function link(engine: WebAssembly.ModuleImports): void {
+  void new WebAssembly.Instance(fetched("code"), { engine });
+}
+
+export function part(name: string): Uint8Array {
+  const [bytes] = WebAssembly.Module.customSections(fetched(name), name);
   if (!bytes) throw new Error(`The file of the part ${name} holds something else.`);
   return new Uint8Array(bytes);
 }

@@ -2,8 +2,8 @@
 //! dependencies of a project are cached in it.
 //!
 //! Browsers download the image of `std` compressed, so it is written to repeat itself. [`context`] makes the records that
-//! one macro produced alike, and [`bodies`] and [`names`] leave out what other records already say. The
-//! bodies of rare items are [`late`]: a browser downloads them only if a snippet needs them.
+//! one macro produced alike, and [`bodies`] and [`names`] leave out what other records already say. Rare
+//! items are [`late`]: a browser downloads them only if a snippet needs them.
 
 mod bodies;
 mod column;
@@ -18,8 +18,8 @@ use crate::{CrateId, Def, DefId, DefKind, IntTy, Program, TyKind, mir};
 use bytes::Bytes;
 use column::{Column, Pages};
 use context::Context;
-use late::LateBodies;
 pub use late::PartPlan;
+use late::{Home, LateRecords};
 use mutarium_parts::Part;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -57,16 +57,40 @@ pub(crate) struct Tables {
     gaps: FxHashMap<u32, String>,
     /// For each definition, the integer type that its impl is for, as a place in [`IntTy::ALL`] or past its end.
     integers: Bytes,
+    records: Records,
+    /// For each definition, its [`Home`].
+    homes: Bytes,
+    late: Vec<LateRecords>,
+    impl_groups: FxHashMap<ImplGroup, u32>,
+    impls: Column<Vec<ImplEntry>>,
+}
+
+/// A column for each kind of fact about a definition. Records of one kind lie together, which compresses best.
+struct Records {
     defs: Column<Def>,
     signatures: Column<Signature>,
     bounds: Column<Bounds>,
     inferred: Column<Option<Inferred>>,
-    bodies: late::Bodies,
-    /// For each definition, its [`late::home_of`].
-    homes: Bytes,
-    late: Vec<LateBodies>,
-    impl_groups: FxHashMap<ImplGroup, u32>,
-    impls: Column<Vec<ImplEntry>>,
+    bodies: Column<Option<mir::Body>>,
+}
+
+/// The lengths of a column's pages, and their bytes.
+type StoredColumn<'a> = (Vec<u32>, &'a [u8]);
+
+fn open_column<T>(whole: &Bytes, (lengths, pages): StoredColumn) -> Column<T> {
+    Column::open(lengths, whole.slice_ref(pages))
+}
+
+impl Records {
+    fn open(whole: &Bytes, [defs, signatures, bounds, inferred, bodies]: [StoredColumn; 5]) -> Records {
+        Records {
+            defs: open_column(whole, defs),
+            signatures: open_column(whole, signatures),
+            bounds: open_column(whole, bounds),
+            inferred: open_column(whole, inferred),
+            bodies: open_column(whole, bodies),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,8 +107,8 @@ struct Contents<'a> {
     homes: &'a [u8],
     /// Encoded by themselves, since they are read in the light of `crates`.
     impl_groups: &'a [u8],
-    /// Each column's page lengths and bytes. Records of one kind lie together, which compresses best.
-    columns: [(Vec<u32>, &'a [u8]); 6],
+    records: [StoredColumn<'a>; 5],
+    impls: StoredColumn<'a>,
 }
 
 fn to_bytes(value: &impl Serialize) -> Vec<u8> {
@@ -154,11 +178,7 @@ impl Library {
         parts: &'static [Part],
         relocate: impl FnOnce(&[(u32, &str)]) -> Option<Rc<[CrateId]>>,
     ) -> Library {
-        fn column<T>(whole: &Bytes, (lengths, pages): (Vec<u32>, &[u8])) -> Column<T> {
-            Column::open(lengths, whole.slice_ref(pages))
-        }
         let image: Contents = from_bytes(bytes);
-        let [defs, signatures, bounds, inferred, bodies, impls] = image.columns;
         let crates = relocate(&image.crates);
         let groups: Vec<ImplGroup> =
             Context::default().relocating(crates.clone()).enter(|| from_bytes(image.impl_groups));
@@ -171,15 +191,11 @@ impl Library {
             has_gaps: image.has_gaps,
             gaps: image.gaps.into_iter().collect(),
             integers: bytes.slice_ref(image.integers),
-            defs: column(bytes, defs),
-            signatures: column(bytes, signatures),
-            bounds: column(bytes, bounds),
-            inferred: column(bytes, inferred),
-            bodies: column(bytes, bodies),
+            records: Records::open(bytes, image.records),
             homes: bytes.slice_ref(image.homes),
-            late: parts.iter().map(LateBodies::new).collect(),
+            late: parts.iter().map(LateRecords::new).collect(),
             impl_groups: groups.into_iter().zip(0..).collect(),
-            impls: column(bytes, impls),
+            impls: open_column(bytes, image.impls),
         }))
     }
 
@@ -187,10 +203,6 @@ impl Library {
     pub fn write(program: &Program, id: CrateId, extras: &Extras) -> WrittenImage {
         let families: Rc<[DefId]> = program.defs_of(id).map(|def| family(program, def)).collect();
         let integers: Vec<u8> = families.iter().map(|&family| integer_of(program, family)).collect();
-        let column = |record: &dyn Fn(DefId) -> Vec<u8>| {
-            let in_context = |def| Context::of(def, &integers).among(&families).enter(|| record(def));
-            Pages::of(program.defs_of(id).map(in_context))
-        };
         // Computing a fact may decode records of other images, which cannot be done inside a context.
         let is_inferred = |def| matches!(program.def(def).kind, DefKind::Closure | DefKind::Opaque);
         let facts = |def| {
@@ -199,22 +211,23 @@ impl Library {
             (names::shrink(program, def), program.signature(def), program.bounds(def), inferred, body)
         };
         let facts: Vec<_> = program.defs_of(id).map(facts).collect();
-        let homes: Vec<u8> =
-            program.defs_of(id).map(|def| late::home_of(program, def, extras.parts)).collect();
-        let bodies_in = |home: u8| {
-            column(&|def| {
-                if homes[def.index()] == home { to_bytes(&facts[def.index()].4) } else { Vec::new() }
-            })
+        let homes: Vec<Home> = program.defs_of(id).map(|def| Home::of(program, def, extras.parts)).collect();
+        let records_in = |part: Option<usize>| {
+            let column = |place: fn(Home) -> Option<usize>, record: &dyn Fn(usize) -> Vec<u8>| {
+                Pages::of(program.defs_of(id).map(|def| match place(homes[def.index()]) == part {
+                    true => Context::of(def, &integers).among(&families).enter(|| record(def.index())),
+                    false => Vec::new(),
+                }))
+            };
+            [
+                column(Home::of_declaration, &|index| to_bytes(&facts[index].0)),
+                column(Home::of_declaration, &|index| to_bytes(facts[index].1)),
+                column(Home::of_declaration, &|index| to_bytes(facts[index].2)),
+                column(Home::of_declaration, &|index| to_bytes(&facts[index].3)),
+                column(Home::of_body, &|index| to_bytes(&facts[index].4)),
+            ]
         };
         let impls = own_impls(program, id);
-        let columns = [
-            column(&|def| to_bytes(&facts[def.index()].0)),
-            column(&|def| to_bytes(facts[def.index()].1)),
-            column(&|def| to_bytes(facts[def.index()].2)),
-            column(&|def| to_bytes(&facts[def.index()].3)),
-            bodies_in(0),
-            Pages::of(impls.iter().map(|(_, entries)| to_bytes(&as_steps(entries)))),
-        ];
         let others = program.crate_ids().filter(|&other| other != id && program.sees(id, other));
         let crates = others.chain([id]).filter(|&other| other != CrateId::STD);
         let gaps = program.defs_of(id).filter_map(|def| Some((def.index() as u32, program.gap(def)?)));
@@ -227,11 +240,13 @@ impl Library {
             has_gaps: program.is_partial(),
             gaps: gaps.collect(),
             integers: &integers,
-            homes: &homes,
+            homes: &homes.iter().map(|home| home.0).collect::<Vec<_>>(),
             impl_groups: &to_bytes(&impls.iter().map(|&(group, _)| group).collect::<Vec<_>>()),
-            columns: columns.each_ref().map(Pages::stored),
+            records: records_in(None).each_ref().map(Pages::stored),
+            impls: Pages::of(impls.iter().map(|(_, entries)| to_bytes(&as_steps(entries)))).stored(),
         });
-        let parts = (1..).take(extras.parts.len()).map(|home| to_bytes(&bodies_in(home).stored()));
+        let parts = (0..extras.parts.len())
+            .map(|part| to_bytes(&records_in(Some(part)).each_ref().map(Pages::stored)));
         WrittenImage { bytes, parts: parts.collect() }
     }
 
@@ -257,7 +272,7 @@ impl Library {
 
     /// The names of the parts that compilations have needed so far.
     pub fn loaded_parts(&self) -> Vec<&'static str> {
-        self.0.late.iter().filter_map(LateBodies::name_if_loaded).collect()
+        self.0.late.iter().filter_map(LateRecords::name_if_loaded).collect()
     }
 
     pub(crate) fn def_count(&self) -> u32 {
@@ -279,28 +294,35 @@ impl Library {
         })
     }
 
+    fn records_in(&self, part: Option<usize>) -> &Records {
+        part.map_or(&self.0.records, |part| self.0.late[part].get())
+    }
+
+    fn declarations(&self, def: DefId) -> &Records {
+        self.records_in(Home(self.0.homes[def.index()]).of_declaration())
+    }
+
     pub(crate) fn def(&self, id: DefId) -> &Def {
-        self.record(&self.0.defs, id, |def| names::restore(self, id, def))
+        self.record(&self.declarations(id).defs, id, |def| names::restore(self, id, def))
     }
 
     pub(crate) fn signature(&self, def: DefId) -> &Signature {
-        self.record(&self.0.signatures, def, |_| {})
+        self.record(&self.declarations(def).signatures, def, |_| {})
     }
 
     pub(crate) fn bounds(&self, def: DefId) -> &Bounds {
-        self.record(&self.0.bounds, def, |_| {})
+        self.record(&self.declarations(def).bounds, def, |_| {})
     }
 
     pub(crate) fn inferred(&self, def: DefId) -> Option<&Inferred> {
-        self.record(&self.0.inferred, def, |_| {}).as_ref()
+        self.record(&self.declarations(def).inferred, def, |_| {}).as_ref()
     }
 
     pub(crate) fn body(&self, program: &Program, def: DefId) -> Option<&mir::Body> {
         let restore =
             |body: &mut Option<_>| body.iter_mut().for_each(|body| bodies::restore(program, def, body));
-        let part = self.0.homes[def.index()].checked_sub(1);
-        let bodies = part.map_or(&self.0.bodies, |part| self.0.late[usize::from(part)].get());
-        self.record(bodies, def, restore).as_ref()
+        let records = self.records_in(Home(self.0.homes[def.index()]).of_body());
+        self.record(&records.bodies, def, restore).as_ref()
     }
 
     pub(crate) fn impls(&self, group: ImplGroup) -> &[ImplEntry] {
