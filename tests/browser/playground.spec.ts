@@ -31,9 +31,9 @@ test("bad input gets its cause named, and the page stays usable", async ({ page 
 });
 
 test("a partial result names what is left out, and says so beside the score", async ({ page }) => {
-  await write(page, `${PARTY}\nfn away() { unsafe {} }\n#[test]\nfn leaves() { away() }\n`);
+  await write(page, `${PARTY}\nfn away() { rand::rng(); }\n#[test]\nfn leaves() { away() }\n`);
   await expect(page.locator(".summary")).toContainText("This result is partial, with 2 parts left out");
-  await expect(page.locator(".trouble li", { hasText: /^left out/ })).toHaveText([/away.*unsafe/, /leaves.*reaches/]);
+  await expect(page.locator(".trouble li", { hasText: /^left out/ })).toHaveText([/away.*rand/, /leaves.*reaches/]);
   await expect(survivors(page)).toHaveCount(1);
   await write(page, PARTY);
   await expect(page.locator(".summary")).not.toContainText("partial");

@@ -7,13 +7,13 @@ use crate::{Folder, mutant, on, run};
 
 const MIXED: &str = "
 fn double(n: u8) -> u8 { n * 2 }
-fn raw(n: u8) -> u8 { unsafe { n + 1 } }
+fn raw(n: u8) -> u8 { unsafe { std::arch::asm!(\"nop\") }; n + 1 }
 fn choose(n: u8) -> u8 { if n > 9 { raw(n) } else { n } }
 fn triple(n: u8) -> u8 { n * 3 }
 #[test] fn doubles() { assert_eq!(double(4), 8); }
 #[test] fn chooses() { assert_eq!(choose(9), 9); }
 #[test] #[should_panic] fn reaches() { raw(triple(85)); }
-#[test] fn reads() { std::fs::read(\"a\").unwrap(); }
+#[test] fn reads() { unsafe { std::arch::x86_64::_rdtsc() }; }
 ";
 
 fn names(left_out: &[LeftOut]) -> Vec<&str> {
@@ -31,7 +31,7 @@ fn the_other_tests_run() {
     assert_eq!(names(&report.left_out), ["raw", "reads", "reaches"]);
     assert_eq!(
         (report.left_out[0].line, report.left_out[0].reason.as_str()),
-        (3, "snippets cannot use `unsafe`")
+        (3, "snippets cannot use `std::arch::asm!`: it is not in their standard library")
     );
     assert!(report.left_out[2].reason.contains("`snippet::raw`"));
     assert!(report.diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Unsupported));
@@ -76,14 +76,13 @@ fn nothing_is_guessed_about_a_name_that_is_left_out() {
     let doubtful = [
         "use libc::*; #[test] fn t() { assert!(matches!(4, EINTR)); }",
         "use pretty_assertions::assert_eq; #[test] fn t() { assert_eq!(1, 1); }",
-        "struct S(u8, std::path::PathBuf); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
-        "#[repr(align(8))] struct S(u8); #[test] fn t() { assert_eq!(align_of::<S>(), 1); }",
+        "struct S(u8, std::arch::x86_64::__m128); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
         "trait T { fn n(&self) -> u8 { 0 } } impl<A: serde::Serialize> T for A {} #[test] fn t() { ().n(); }",
         "trait T { fn n(&self) -> u8 { 0 } } impl T for () { rand::methods!(); } #[test] fn t() { ().n(); }",
-        "use std::env; #[test] fn t() { env::args(); }",
-        "const fn n() -> u8 { unsafe { 1 } } static N: u8 = n(); #[test] fn t() { assert_eq!(N, 1); }",
-        "struct S; impl Drop for S { fn drop(&mut self) { unsafe {} } } #[test] fn t() { let _s = S; }",
-        "fn f() -> impl Fn() { let _ = std::env::args(); || {} } #[test] fn t() { f()(); }",
+        "use std::arch::x86_64; #[test] fn t() { unsafe { x86_64::_rdtsc() }; }",
+        "const fn n() -> u8 { libc::DT_FIFO } static N: u8 = n(); #[test] fn t() { assert_eq!(N, 1); }",
+        "struct S; impl Drop for S { fn drop(&mut self) { rand::rng(); } } #[test] fn t() { let _s = S; }",
+        "fn f() -> impl Fn() { let _ = rand::rng(); || {} } #[test] fn t() { f()(); }",
     ];
     for source in doubtful {
         let tests =
@@ -101,7 +100,7 @@ fn a_snippet_that_names_another_crate_is_never_whole() {
 #[test]
 fn a_type_is_of_use_without_the_variant_that_is_left_out() {
     let source = "
-        enum Fault { Missing(std::path::PathBuf), Short(String) }
+        enum Fault { Missing(std::arch::x86_64::__m128), Short(String) }
         fn check(text: &str) -> Result<(), Fault> { if text.len() < 2 { Err(Fault::Short(text.into())) } else { Ok(()) } }
         #[test] fn short() { assert!(check(\"a\").is_err() && check(\"ab\").is_ok()); }";
     assert_eq!(run(source, "--allow-partial").summary.score, Some(100.0));

@@ -194,3 +194,13 @@ fn a_mutant_in_an_assertion_changes_the_message_as_rustc_would_print_it() {
     let report = run(&source.replace("check(0, 0)", "check(2, 0)"), "--operators boundary");
     assert_eq!(mutant(&report, "b>=2").status, Status::Survived);
 }
+
+#[test]
+fn a_panic_cannot_leave_an_extern_function() {
+    let source = r#"
+        extern "C" fn sealed() { let _kept = String::from("a"); panic!("inside") }
+        extern "C-unwind" fn open() { panic!("inside") }
+        #[test] #[should_panic] fn aborts() { sealed() }
+        #[test] #[should_panic] fn unwinds() { open() }"#;
+    on(source, "test").exits(1).says("which cannot unwind: inside").says("1 passed");
+}

@@ -152,6 +152,7 @@ endings! {
     OtherPayload: Panic "Box<dyn Any>",
     PanicInCleanup: Abort "aborted by a panic in a destructor during cleanup: ",
     PanicInHook: Abort "aborted by a panic while another was being processed: ",
+    PanicAtBoundary: Abort "aborted by a panic in an `extern` function, which cannot unwind: ",
     LeftOut: LeftOut "",
     Exited: Exit "",
     ExitedWithFailure: ReturnedError "the test ended its process with status ",

@@ -113,6 +113,7 @@
 #[intrinsic] pub fn end_by_assertion(offset: u32, message: &str) -> !;
 #[intrinsic] pub fn end_by_other_payload(offset: u32, message: &str) -> !;
 #[intrinsic] pub fn abort_in_cleanup(offset: u32, message: &str) -> !;
+#[intrinsic] pub fn abort_at_boundary(offset: u32, message: &str) -> !;
 #[intrinsic] pub fn abort_in_hook(offset: u32, message: &str) -> !;
 
 /// Whether the program can start a thread. If not, a branch that this rules out is never compiled.

@@ -163,6 +163,9 @@ pub(crate) fn end_by_panic() -> ! {
 /// The compiler calls this when a panic has left a destructor that was run for another.
 pub(crate) fn abort_in_cleanup() -> ! { intrinsics::abort_in_cleanup(STATE.latest.value.offset, latest_text()) }
 
+/// The compiler calls this when a panic is about to leave an `extern "C"` function.
+pub(crate) fn abort_at_boundary() -> ! { intrinsics::abort_at_boundary(STATE.latest.value.offset, latest_text()) }
+
 /// What `guarded!` holds while its action runs.
 pub(crate) struct Repair<F: FnMut()>(pub(crate) F);
 

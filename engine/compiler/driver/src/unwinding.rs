@@ -14,5 +14,6 @@ pub fn is_observed(program: &Program) -> bool {
     };
     program.impls.contains_key(&ImplGroup::OfTrait(program.lang(Lang::Drop)))
         || program.images().any(|library| library.observes_unwinding())
+        || program.sound_bodies().any(|body| program.stops_unwinding(body.owner))
         || program.sound_bodies().flat_map(|body| &body.exprs).any(is_observer)
 }

@@ -120,6 +120,7 @@ lang_items! {
     RaiseString = "unwinding::raise_string",
     RaiseAssertion = "unwinding::raise_assertion",
     EndByPanic = "unwinding::end_by_panic",
+    AbortAtBoundary = "unwinding::abort_at_boundary",
     AbortInCleanup = "unwinding::abort_in_cleanup",
     Turn = "thread::turns::TURN",
     CountRound = "thread::turns::round",

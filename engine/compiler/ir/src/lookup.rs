@@ -86,6 +86,12 @@ impl Program {
         crates.flat_map(symbols).find(|(name, def)| name == symbol && has_body(*def)).map(|&(_, def)| def)
     }
 
+    /// Whether it is a function, such as an `extern "C"` one, that a panic must not leave.
+    pub fn stops_unwinding(&self, def: DefId) -> bool {
+        matches!(self.def(def).kind, DefKind::Function(function) if !function.header.abi.may_unwind())
+            && !def.is_std()
+    }
+
     /// The `Drop` impl of a struct or enum.
     pub fn drop_impl(&self, ty: &Ty) -> Option<DefId> {
         let key = TypeKey::of(ty).filter(|key| matches!(key, TypeKey::Adt(_)))?;

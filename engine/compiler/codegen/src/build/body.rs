@@ -31,6 +31,9 @@ impl Builder<'_, '_> {
         if self.stops_at_missing_type(def) {
             return self.function.end(Op::Unreachable, &[], &[]);
         }
+        if program.stops_unwinding(def) {
+            self.abort_when_panic_leaves();
+        }
         let has_own_locations = program.has_source(def) && !program.tracks_caller(def);
         if program.has_source(def) && !has_own_locations {
             self.caller_location = Some(self.panic_location());
@@ -220,7 +223,7 @@ impl Builder<'_, '_> {
             Terminator::Return if is_stored => self.return_nothing(),
             Terminator::Return => self.return_from(&self.locals[mir::RETURN].clone()),
             Terminator::Unreachable => self.function.end(Op::Unreachable, &[], &[]),
-            Terminator::Resume => self.function.end(Op::Unwind, &[], &[]),
+            Terminator::Resume => self.resume_unwinding(),
         }
     }
 

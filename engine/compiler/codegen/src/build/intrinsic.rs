@@ -167,6 +167,7 @@ impl Builder<'_, '_> {
             "end_by_panic" => return self.end_test(Ending::Panic, &values),
             "end_by_assertion" => return self.end_test(Ending::Assertion, &values),
             "end_by_other_payload" => return self.end_test(Ending::OtherPayload, &values),
+            "abort_at_boundary" => return self.end_test(Ending::PanicAtBoundary, &values),
             "abort_in_cleanup" => return self.end_test(Ending::PanicInCleanup, &values),
             "abort_in_hook" => return self.end_test(Ending::PanicInHook, &values),
             "panic" | "panic_with_string" => Ending::Panic,

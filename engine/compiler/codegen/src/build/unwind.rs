@@ -26,6 +26,7 @@ pub enum Landing {
 pub struct Landings {
     caller: Option<BlockId>,
     abort: Option<BlockId>,
+    boundary: Option<BlockId>,
 }
 
 impl Builder<'_, '_> {
@@ -120,6 +121,22 @@ impl Builder<'_, '_> {
             // The last test may have run out of fuel half-way.
             self.set_unwinding(0);
             self.landing = Landing::Block(self.final_call(Lang::EndByPanic));
+        }
+    }
+
+    /// Starts a function that a panic must not leave.
+    pub fn abort_when_panic_leaves(&mut self) {
+        if self.instances.unwinds {
+            let abort = self.final_call(Lang::AbortAtBoundary);
+            (self.landings.caller, self.landings.boundary) = (Some(abort), Some(abort));
+        }
+    }
+
+    /// Ends the function's cleanups.
+    pub fn resume_unwinding(&mut self) {
+        match self.landings.boundary {
+            Some(abort) => self.function.goto(abort),
+            None => self.function.end(Op::Unwind, &[], &[]),
         }
     }
 
