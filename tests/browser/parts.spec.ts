@@ -10,7 +10,7 @@ import { button, COMMAND, DIST, execute, type Host, PARTY, put, ROOT, score, sur
 
 /** It needs `std_maths`, and its tests kill every mutant. */
 const SINE = "fn wave(x: f64) -> f64 { x.sin() + 2.0 }\n#[test] fn rises() { assert!((wave(1.0) - 2.841).abs() < 0.001); }";
-/** It needs every part of `std`. */
+/** It needs three parts of `std`. */
 const ALL_THREE = `use std::io::Write;
   fn log(x: f64) -> Vec<u8> {
     let lines = std::sync::Mutex::new(Vec::new());
@@ -79,7 +79,7 @@ async function keptOffline(page: Page): Promise<void> {
 test("each part is fetched when it is first needed, once, and the report is the command's", async ({ page, site }, { outputDir }) => {
   const asked = watchParts(site);
   const mutarium = await load(page, site);
-  await mutarium.evaluate((it, party) => it.run(party, { explain: true }), PARTY);
+  await mutarium.evaluate((it, party) => it.run(party), PARTY);
   expect(asked).toEqual([]);
 
   put(outputDir, { "snippet.rs": ALL_THREE });
@@ -92,7 +92,7 @@ test("each part is fetched when it is first needed, once, and the report is the 
   await mutarium.evaluate((it) => it.run("", { operators: "none such" }).catch(String));
   expect(await tryTest(mutarium, ALL_THREE)).toMatchObject(PASSED);
   await expect.poll(() => page.workers()).not.toContain(worker);
-  expect(asked.toSorted()).toEqual(["std_io", "std_maths", "std_rare"]);
+  expect(asked.toSorted()).toEqual(["code", "std_io", "std_maths", "std_rare"]);
 });
 
 for (const [fault, [answer, reason]] of Object.entries(FAULTS)) {

@@ -24,7 +24,9 @@ impl Pages {
         let mut pages = Pages::default();
         for page in records.collect::<Vec<_>>().chunks(PAGE) {
             let start = pages.bytes.len();
-            for record in page {
+            // Such a page has only the places of records that lie in another part.
+            let is_blank = page.iter().all(Vec::is_empty);
+            for record in page.iter().filter(|_| !is_blank) {
                 for &byte in record {
                     pages.bytes.push(byte.min(ESCAPE));
                     pages.bytes.extend(byte.checked_sub(ESCAPE));
