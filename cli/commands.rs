@@ -79,8 +79,9 @@ fn once_or_watching(
     let command = |disks: &mut Vec<Arc<Folder>>| {
         let mut gather = || {
             let gathered = input::gather(&lab, &inputs.paths, &settings.basics)?;
-            disks
-                .extend(gathered.iter().flat_map(|input| &input.project).map(|project| project.disk.clone()));
+            disks.extend(
+                gathered.iter().flat_map(|input| &input.project).flat_map(|project| project.disks.clone()),
+            );
             Ok(gathered)
         };
         if inputs.timings {

@@ -48,6 +48,10 @@ impl Folder {
         Self { root: root.into(), entries: Answers::new(), names: Answers::new(), contents: Answers::new() }
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The paths that have been looked at, whether or not anything was there. All that has been read is among them.
     pub fn looked_at(&self) -> Vec<PathBuf> {
         self.entries.known().keys().map(|path| self.root.join(path)).collect()

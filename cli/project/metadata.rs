@@ -96,6 +96,16 @@ impl Metadata {
     pub fn temporary_folder(&self) -> PathBuf {
         self.target_directory.join("tmp")
     }
+
+    /// The programs that they name are never built. A test that starts one is unsupported.
+    pub fn variables_of_integration_tests(&self, package: &Package) -> Vec<(String, String)> {
+        let programs = package.targets.iter().filter(|target| target.kind() == TargetKind::Program);
+        let paths = programs.map(|it| {
+            (format!("CARGO_BIN_EXE_{}", it.name), self.target_directory.join("debug").join(&it.name))
+        });
+        let paths = paths.chain([("CARGO_TARGET_TMPDIR".to_owned(), self.temporary_folder())]);
+        paths.map(|(name, path)| (name, path.display().to_string())).collect()
+    }
 }
 
 impl Edge {

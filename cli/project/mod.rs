@@ -57,7 +57,7 @@ pub struct Project {
     /// The names of the only files to mutate, if files were named.
     pub focus: Option<Vec<String>>,
     /// The workspace as its tests read it.
-    pub disk: Arc<Folder>,
+    pub disks: Vec<Arc<Folder>>,
 }
 
 /// The folder of the nearest manifest at or above `path`.
@@ -166,6 +166,8 @@ impl Workspace {
             bail!("Cargo cannot build the project:\n{complaint}");
         }
 
+        machine::add_variables(&mut crates, basics.variables()?, self.folder())?;
+
         let manifest = self.folder().join(MANIFEST);
         let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
@@ -174,12 +176,13 @@ impl Workspace {
         let services =
             dependencies::Services { scripts, macro_files, cache: cache.as_ref(), activity: &activity };
         supplier::load_project(lab, &mut snippet, services)?;
-        snippet.machine = machine::machine(&self.metadata, snippet.crates(), disk.clone());
+        let disks: Vec<_> = [disk].into_iter().chain(machine::outlying_members(&self.metadata)).collect();
+        snippet.machine = machine::machine(&self.metadata, snippet.crates(), &disks);
         let focus = named
             .folders
             .is_empty()
             .then(|| named.files.iter().flat_map(|file| snippet.with_modules(&self.name_of(file))).collect());
-        Ok((snippet, Project { cargo, workspace: self, focus, disk }))
+        Ok((snippet, Project { cargo, workspace: self, focus, disks }))
     }
 }
 

@@ -239,12 +239,12 @@ impl<'a> Planner<'a> {
         let of_target = [
             Some(("CARGO_CRATE_NAME", target.crate_name())),
             (target.kind() == TargetKind::Program).then(|| ("CARGO_BIN_NAME", target.name.clone())),
-            matches!(target.kind(), TargetKind::Test | TargetKind::Bench).then(|| {
-                ("CARGO_TARGET_TMPDIR", self.workspace.metadata.temporary_folder().display().to_string())
-            }),
             is_selected.then(|| ("CARGO_PRIMARY_PACKAGE", "1".to_owned())),
         ];
         plan.variables.extend(of_target.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
+        if matches!(target.kind(), TargetKind::Test | TargetKind::Bench) {
+            plan.variables.extend(self.workspace.metadata.variables_of_integration_tests(package));
+        }
         if let Some(obstacle) = self.obstacle(package).filter(|_| is_selected) {
             return CratePlan { form: Form::LeftOut(obstacle.into()), ..plan };
         }

@@ -28,16 +28,18 @@ pub fn parse_cfg(text: &str) -> (String, Option<String>) {
     }
 }
 
+/// Cargo's configuration file in a folder such as `.cargo`.
+pub fn configuration_in(folder: &Path) -> Option<PathBuf> {
+    ["config", "config.toml"].map(|name| folder.join(name)).into_iter().find(|file| file.is_file())
+}
+
 impl Profile {
     pub fn read(workspace: &Path) -> Result<Self> {
         let home = std::env::var_os("CARGO_HOME")
             .map(PathBuf::from)
             .or_else(|| Some(dirs::home_dir()?.join(".cargo")));
         let folders = workspace.ancestors().map(|folder| folder.join(".cargo")).chain(home);
-        let find = |folder: PathBuf| {
-            ["config", "config.toml"].map(|name| folder.join(name)).into_iter().find(|it| it.is_file())
-        };
-        let files = folders.filter_map(find).chain([workspace.join(MANIFEST)]);
+        let files = folders.filter_map(|folder| configuration_in(&folder)).chain([workspace.join(MANIFEST)]);
         Ok(Self { tables: files.map(|file| read_table(&file)).collect::<Result<_>>()? })
     }
 

@@ -132,6 +132,37 @@ fn a_test_sees_only_the_variables_of_cargo_and_those_that_are_named() {
 }
 
 #[test]
+fn a_workspace_can_configure_variables_and_have_members_beside_it() {
+    let source = r#"#[test] fn reads() {
+        assert_eq!([env!("SHOP_MODE"), env!("SHOP_FORCED")], ["named", "kept"]);
+        assert_eq!(std::fs::read(std::env::var("SHOP_DATA").unwrap()).unwrap(), b"data");
+        assert_eq!(std::fs::read("own.txt").unwrap(), b"own");
+    }"#;
+    let configuration = r#"[env]
+        SHOP_MODE = "configured"
+        SHOP_FORCED = { value = "kept", force = true }
+        SHOP_DATA = { value = "data.txt", relative = true }"#;
+    let folder = Folder::with(&[
+        ("root/Cargo.toml", "[workspace]\nmembers = [\"../app\"]\nresolver = \"3\""),
+        ("root/.cargo/config.toml", configuration),
+        ("root/data.txt", "data"),
+        ("app/Cargo.toml", &package("app", "").replace("[package]", "[package]\nworkspace = \"../root\"")),
+        ("app/own.txt", "own"),
+        ("app/src/lib.rs", source),
+    ]);
+    folder.mutarium("test root --env SHOP_MODE=named --env SHOP_FORCED=lost").exits(0).says("1 passed");
+}
+
+#[test]
+fn a_test_that_runs_the_program_of_its_package_is_unsupported() {
+    let test =
+        r#"#[test] fn runs() { let _ = std::process::Command::new(env!("CARGO_BIN_EXE_app")).status(); }"#;
+    let folder =
+        app("#[test] fn plain() {}", &[("app/src/main.rs", "fn main() {}"), ("app/tests/it.rs", test)]);
+    folder.mutarium("test app").exits(5).says("1 passed").says("no child processes");
+}
+
+#[test]
 fn sockets_and_child_processes_end_only_the_tests_that_reach_them() {
     let source = r#"
         fn serve(is_live: bool) { if is_live { std::net::TcpListener::bind("127.0.0.1:0").unwrap(); } }
