@@ -8,7 +8,7 @@ use crate::thread::{self, turns};
 use crate::time::{Duration, Instant, SystemTime, clock};
 
 /// Seconds and nanoseconds.
-type Time = [i64; 2];
+pub(super) type Time = [i64; 2];
 
 const DATE: i32 = 0;
 const UPTIME: i32 = 1;
@@ -23,11 +23,11 @@ fn read(clock: i32) -> Time {
     }
 }
 
-fn duration(time: Time) -> Outcome<Duration> {
+pub(super) fn duration(time: Time) -> Outcome<Duration> {
     if let [0..=i64::MAX, 0..1_000_000_000] = time { Ok(Duration::new(time[0] as u64, time[1] as u32)) } else { Err(EINVAL) }
 }
 
-fn until(deadline: Time, clock: i32) -> Outcome<Duration> { Ok(duration(deadline)?.saturating_sub(duration(read(clock))?)) }
+pub(super) fn until(deadline: Time, clock: i32) -> Outcome<Duration> { Ok(duration(deadline)?.saturating_sub(duration(read(clock))?)) }
 
 c_functions! {
     "clock_gettime" fn clock_gettime(clock: i32, time: *mut Time) { Ok(*value(time)? = read(clock)) }

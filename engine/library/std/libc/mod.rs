@@ -21,6 +21,7 @@ macro_rules! c_functions {
 }
 
 mod clocks;
+mod events;
 mod files;
 mod maths;
 mod memory;

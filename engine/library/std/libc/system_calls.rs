@@ -1,6 +1,7 @@
 //! The kernel's calls by their numbers, for C's `syscall` and for the instruction of that name in `asm!`.
 
 use super::clocks::*;
+use super::events::*;
 use super::files::*;
 use super::memory::*;
 use super::process::*;
@@ -32,6 +33,8 @@ numbered! {
     258 mkdirat(_ _ _), 262 fstatat(_ _ _ _), 263 unlinkat(_ _ _), 264 renameat(_ _ _ _), 265 linkat(_ _ _ _ _),
     266 symlinkat(_ _ _), 267 readlinkat(_ _ _ _), 268 fchmodat(_ _ _), 269 accessat(_ _ _), 280 utimensat(_ _ _ _),
     292 dup3(_ _ _), 293 pipe2(_ _), 316 renameat2(_ _ _ _ _), 318 getrandom(_ _), 439 faccessat(_ _ _ _),
+    7 poll(_ _ _), 53 socketpair(_ _ _ _), 213 epoll_create(), 232 | 281 epoll_wait(_ _ _ _), 233 epoll_ctl(_ _ _ _),
+    283 timerfd_create(_ _), 286 timerfd_settime(_ _ _ _), 290 eventfd(_ _), 291 epoll_create1(_), 441 epoll_pwait2(_ _ _ _),
 }
 
 /// The kernel's older call has no flags.

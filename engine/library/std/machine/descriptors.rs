@@ -118,7 +118,7 @@ impl System {
         Ok([self.add_opening(pipe, READ_ONLY | flags)?, self.add_opening(pipe, WRITE_ONLY | flags)?])
     }
 
-    fn add_opening(&mut self, node: Id, flags: i32) -> Outcome<i32> {
+    pub(super) fn add_opening(&mut self, node: Id, flags: i32) -> Outcome<i32> {
         let openings = &mut self.descriptors.openings;
         let kept = flags & !(CREATE | EXCLUSIVE | TRUNCATE | CLOSE_ON_EXEC);
         let new = Opening { node, flags: kept, position: 0, descriptors: 0, lock: Lock::None };

@@ -7,6 +7,7 @@ pub mod errno;
 
 pub mod descriptors;
 pub mod entropy;
+pub mod events;
 pub mod host;
 pub mod names;
 pub mod nodes;

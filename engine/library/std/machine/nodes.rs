@@ -1,5 +1,6 @@
 //! Files, folders and links, whatever their names. Those that the host has are fetched when they are first needed.
 
+use super::events::Source;
 use super::{Outcome, System, USER, host};
 use crate::time::SystemTime;
 
@@ -54,6 +55,10 @@ pub struct Node {
     pub parent: Id,
     /// The host's path for it, for as long as the host knows more of its content than this does.
     origin: Option<Vec<u8>>,
+    /// What is read and written in the place of its bytes.
+    pub source: Option<Box<dyn Source>>,
+    /// Changes whenever a pipe or a source may have news for those who wait.
+    pub transfers: u32,
 }
 
 impl Status {
@@ -71,7 +76,7 @@ impl Node {
     fn new(mode: u32, time: SystemTime, parent: Id) -> Node {
         let (size, links) = if mode & KIND == FOLDER { (BLOCK_BYTES, 2) } else { (0, 1) };
         let status = Status { inode: 2, mode, owner: USER, links, size, device: 0, accessed: time, modified: time, changed: time, created: time };
-        Node { status, bytes: Vec::new(), entries: Vec::new(), parent, origin: None }
+        Node { status, bytes: Vec::new(), entries: Vec::new(), parent, origin: None, source: None, transfers: 0 }
     }
 
     pub(super) fn from_host(path: Vec<u8>, parent: Id) -> Option<Node> {

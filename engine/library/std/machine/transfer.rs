@@ -12,30 +12,33 @@ const NULL: u64 = 0x103;
 const ZERO: u64 = 0x105;
 const FULL: u64 = 0x107;
 
-const PIPE_BYTES: usize = 65536;
+pub(super) const PIPE_BYTES: usize = 65536;
 /// A write to a pipe of up to this many bytes is never split.
-const ATOMIC_BYTES: usize = 4096;
+pub(super) const ATOMIC_BYTES: usize = 4096;
 
-/// The threads that wait for any pipe or lock.
+/// The threads that wait for any pipe, lock or event.
 static mut WAITERS: Queue = Queue::new();
 
 pub(super) fn wake_waiters() { WAITERS.wake_all() }
 
-/// Repeats the attempt for as long as it would block, whenever another thread may have changed that.
-fn waiting<T>(mut attempt: impl FnMut() -> Outcome<T>) -> Outcome<T> {
+/// Waits until another thread may have changed what a descriptor is ready for, or until the deadline.
+pub fn wait_for_change(purpose: &'static str, deadline: u64) { WAITERS.wait_until(purpose, deadline); }
+
+/// Repeats the attempt on the descriptor for as long as it would block, whenever that may have changed.
+fn waiting<T>(number: i32, mut attempt: impl FnMut() -> Outcome<T>) -> Outcome<T> {
     loop {
         match attempt() {
-            Err(EAGAIN) => WAITERS.wait("for a pipe or a file's lock"),
+            Err(EAGAIN) => wait_for_change("for a pipe or a file's lock", system().deadline_of(system().node_of(number)?)),
             outcome => return outcome,
         }
     }
 }
 
 fn blocking<T>(number: i32, mut attempt: impl FnMut() -> Outcome<T>) -> Outcome<T> {
-    if system().opening(number)?.flags & NON_BLOCKING == 0 { waiting(attempt) } else { attempt() }
+    if system().opening(number)?.flags & NON_BLOCKING == 0 { waiting(number, attempt) } else { attempt() }
 }
 
-pub fn lock(number: i32, lock: Lock) -> Outcome<()> { waiting(|| system().try_lock(number, lock)) }
+pub fn lock(number: i32, lock: Lock) -> Outcome<()> { waiting(number, || system().try_lock(number, lock)) }
 
 /// With an offset, the position stays where it is.
 pub fn read(number: i32, buffer: &mut [u8], offset: Option<u64>) -> Outcome<usize> {
@@ -53,12 +56,20 @@ pub fn write(number: i32, bytes: &[u8], offset: Option<u64>) -> Outcome<usize> {
 }
 
 impl System {
+    pub fn note_transfer(&mut self, id: Id) {
+        self.node(id).transfers = self.node(id).transfers.wrapping_add(1);
+        wake_waiters()
+    }
+
     fn read(&mut self, number: i32, buffer: &mut [u8], offset: Option<u64>) -> Outcome<usize> {
         let opening = self.opening(number)?;
         refuse!(EBADF if !opening.reads());
         let (id, start) = (opening.node, offset.unwrap_or(opening.position));
         let node = self.node(id);
         refuse!(EISDIR if node.kind() == FOLDER);
+        if let Some(source) = &mut node.source {
+            return source.read(buffer).inspect(|_| self.note_transfer(id));
+        }
         match (node.kind(), node.status.device) {
             (DEVICE, NULL) => return Ok(0),
             (DEVICE, ZERO | FULL) => buffer.fill(0),
@@ -82,7 +93,7 @@ impl System {
         held.copy_within(count.., 0);
         held.truncate(held.len() - count);
         refuse!(EAGAIN if count == 0 && !buffer.is_empty() && self.openings_of(pipe).any(Opening::writes));
-        wake_waiters();
+        self.note_transfer(pipe);
         Ok(count)
     }
 
@@ -92,7 +103,9 @@ impl System {
         let (id, appends, position) = (opening.node, opening.flags & APPEND != 0, offset.unwrap_or(opening.position));
         let node = self.node(id);
         refuse!(ENOSPC if node.status.device == FULL);
-        if bytes.is_empty() || node.kind() == DEVICE {
+        if let Some(source) = &mut node.source {
+            return source.write(bytes).inspect(|_| self.note_transfer(id));
+        } else if bytes.is_empty() || node.kind() == DEVICE {
             return Ok(bytes.len());
         } else if node.kind() == PIPE {
             refuse!(ESPIPE if offset.is_some());
@@ -114,7 +127,7 @@ impl System {
         let count = bytes.len().min(PIPE_BYTES - held.len());
         refuse!(EAGAIN if count == 0 || count < bytes.len() && bytes.len() <= ATOMIC_BYTES);
         held.extend_from_slice(&bytes[..count]);
-        wake_waiters();
+        self.note_transfer(pipe);
         Ok(count)
     }
 

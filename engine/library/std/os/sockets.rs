@@ -12,7 +12,7 @@ macro_rules! sockets {
 
         impl $socket {
             pub fn local_addr(&self) -> Result<$address> { crate::os::sockets::no_sockets() }
-            pub fn try_clone(&self) -> Result<$socket> { crate::os::sockets::no_sockets() }
+            pub fn try_clone(&self) -> Result<$socket> { self.0.try_clone().map($socket) }
             pub fn take_error(&self) -> Result<Option<crate::io::Error>> { crate::os::sockets::no_sockets() }
             pub fn set_nonblocking(&self, _: bool) -> Result<()> { crate::os::sockets::no_sockets() }
             $(pub fn $name $(<$generic: $bound>)? ($($parameter)*) -> $result { crate::os::sockets::no_sockets() })*
