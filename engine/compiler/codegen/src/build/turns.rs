@@ -39,7 +39,7 @@ impl Builder<'_, '_> {
     /// rustc's test runner names a test's thread after it. A doc test is a program of its own, as is one without a harness.
     pub fn name_thread(&mut self, test: DefId) {
         let program = self.instances.program;
-        let plan = &program.crates[test.krate()].plan;
+        let plan = &program.crate_of(test).plan;
         if self.instances.names_tests && plan.has_harness && plan.role != Role::DocTest {
             let name = self.text(&program.path(test)[1..].join("::").into_bytes().into());
             self.call_library(program.lang(Lang::NameTest), &name, &[]);
