@@ -52,7 +52,7 @@ pub fn map<Item: Sync, Done: Send>(
 }
 
 /// A sandbox reserves gigabytes of addresses. Under `ulimit -v`, one snippet could leave none for another.
-fn has_limited_address_space() -> bool {
+pub fn has_limited_address_space() -> bool {
     cfg_select! {
         target_os = "linux" => rlimit::Resource::AS.get_soft().is_ok_and(|limit| limit != rlimit::INFINITY),
         _ => false,

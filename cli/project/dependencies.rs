@@ -1,8 +1,8 @@
 //! Compiles the dependencies of a project and runs its procedural macros, unless the cache has the result.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use anyhow::Context;
@@ -11,8 +11,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::ahead::{Ahead, seems_to_name};
 use super::cache::{Cache, Digest, digest};
 use super::macro_files::{MacroFiles, Sighting};
+use super::plans::{Plans, add_from_below};
 use super::scripts::Scripts;
 use super::supplier::Files;
 use crate::progress::Activity;
@@ -44,24 +46,26 @@ pub struct Inputs {
     pub products: Vec<(String, Product, Digest)>,
 }
 
-pub struct Services<'a> {
-    pub scripts: Scripts<'a>,
-    pub macro_files: MacroFiles,
-    pub cache: Option<&'a Cache>,
+/// The dependencies of a project, each compiled or fetched from the cache when it is first named. Threads can share it.
+pub struct Dependencies<'a> {
+    /// As they were before any dependency's build script.
+    pub crates: Vec<CratePlan>,
     pub activity: &'a Activity,
+    pub ahead: Ahead,
+    plans: Mutex<Plans<'a>>,
+    made: Vec<Made>,
+    macro_files: MacroFiles,
+    cache: Option<&'a Cache>,
+    /// What has kept a dependency from being compiled or run, and was not its fault.
+    pub trouble: OnceLock<anyhow::Error>,
 }
 
-/// The dependencies of a project, each compiled or fetched from the cache when it is first named.
+/// No crate leads back to itself, so threads that wait for each other's products cannot be stuck.
 #[derive(Default)]
-pub struct Dependencies<'a> {
-    pub crates: Vec<CratePlan>,
-    /// A lone file has none.
-    project: Option<Services<'a>>,
-    outcomes: HashMap<(usize, Product), Outcome>,
-    identities: HashMap<usize, Digest>,
-    modules: HashMap<usize, Result<MacroModule, String>>,
-    /// What has kept a dependency from being compiled or run, and was not its fault.
-    pub trouble: Option<anyhow::Error>,
+struct Made {
+    image: OnceLock<Outcome>,
+    macros: OnceLock<Outcome>,
+    module: OnceLock<Result<MacroModule, String>>,
 }
 
 impl Outcome {
@@ -71,38 +75,81 @@ impl Outcome {
 }
 
 impl<'a> Dependencies<'a> {
-    pub fn new(crates: Vec<CratePlan>, project: Services<'a>) -> Self {
-        Self { crates, project: Some(project), ..Self::default() }
-    }
-
-    pub fn activity(&self) -> Option<&'a Activity> {
-        self.project.as_ref().map(|project| project.activity)
-    }
-
-    pub fn outcome(&mut self, position: usize, product: Product) -> Outcome {
-        if let Some(known) = self.outcomes.get(&(position, product)) {
-            return known.clone();
+    pub fn new(
+        crates: &[CratePlan],
+        scripts: Scripts<'a>,
+        macro_files: MacroFiles,
+        cache: Option<&'a Cache>,
+        activity: &'a Activity,
+    ) -> Self {
+        Self {
+            crates: crates.into(),
+            activity,
+            ahead: Ahead::default(),
+            plans: Mutex::new(Plans::new(crates.into(), scripts)),
+            made: crates.iter().map(|_| Made::default()).collect(),
+            macro_files,
+            cache,
+            trouble: OnceLock::new(),
         }
-        self.run_scripts(position);
-        let outcome = Outcome::new(match &self.crates[position].form {
-            Form::LeftOut(reason) => Err(reason.clone()),
-            _ => {
-                let name = digest(format!("{product:?} {}", self.identity(position)).as_bytes());
-                let (_, made) = self.cached(name, |this| this.compile(position, product));
-                made.map(|bytes| bytes.into_vec().into())
+    }
+
+    fn plans(&self) -> MutexGuard<'_, Plans<'a>> {
+        self.plans.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn outcome(&self, position: usize, product: Product) -> Outcome {
+        let slot = match product {
+            Product::Image => &self.made[position].image,
+            Product::Macros => &self.made[position].macros,
+        };
+        slot.get_or_init(|| Outcome::new(self.make(position, product))).clone()
+    }
+
+    fn make(&self, position: usize, product: Product) -> Result<Arc<[u8]>, String> {
+        self.ahead.note_start((position, product));
+        let mut plans = self.plans();
+        plans.run_scripts(self.ahead.waiting().into_iter().map(|job| job.0).chain([position]), self.activity);
+        if let Form::LeftOut(reason) = &plans.crates[position].form {
+            return Err(reason.clone());
+        }
+        let name = digest(format!("{product:?} {}", plans.identity(position)).as_bytes());
+        drop(plans);
+        self.cached(name, || self.compile(position, product)).1.map(|bytes| bytes.into_vec().into())
+    }
+
+    /// Starts on the dependencies that a file of the project seems to name.
+    pub fn expect_from(&self, text: &str) {
+        let own = self.crates.iter().filter(|plan| matches!(plan.form, Form::Source));
+        let direct: BTreeSet<_> = own.flat_map(|plan| &plan.dependencies).collect();
+        for &(ref name, position) in direct {
+            let plan = &self.crates[position];
+            if matches!(plan.form, Form::Unloaded)
+                && self.made[position].image.get().is_none()
+                && seems_to_name(text, name)
+            {
+                self.ahead
+                    .add([(position, if plan.macros.is_some() { Product::Macros } else { Product::Image })]);
             }
-        });
-        self.outcomes.insert((position, product), outcome.clone());
-        outcome
+        }
+    }
+
+    /// A library names nearly all of its dependencies, but may only pass its macros on.
+    fn expect_below(&self, position: usize) {
+        let mut below = Vec::new();
+        for &(_, used) in &self.crates[position].dependencies {
+            add_from_below(&self.crates, used, |plan| plan.macros.is_none(), &mut below);
+        }
+        self.ahead.add(below.into_iter().map(|used| (used, Product::Image)));
     }
 
     /// The answer of a macro, and all that it follows from.
-    pub fn expand(&mut self, call: &MacroCall) -> (Inputs, MacroAnswer) {
+    pub fn expand(&self, call: &MacroCall) -> (Inputs, MacroAnswer) {
         let Outcome { bytes, digest: of_code } = self.outcome(call.position, Product::Macros);
         let (mut inputs, answer) = match bytes {
             Ok(code) => {
                 let name = digest(&postcard::to_allocvec(&(of_code, call)).expect("a call is plain data"));
-                self.cached(name, |this| this.run_macro(&code, call))
+                self.cached(name, || self.run_macro(&code, call))
             }
             Err(reason) => (Inputs::default(), Err(MacroFailure::LeftOut(reason))),
         };
@@ -111,58 +158,24 @@ impl<'a> Dependencies<'a> {
     }
 
     fn cached<T: Serialize + DeserializeOwned>(
-        &mut self,
+        &self,
         name: Digest,
-        make: impl FnOnce(&mut Self) -> (Inputs, T),
+        make: impl FnOnce() -> (Inputs, T),
     ) -> (Inputs, T) {
-        let cache = self.project.as_ref().and_then(|project| project.cache);
-        let kept = cache.and_then(|cache| cache.get::<(Inputs, T)>(name));
+        let kept = self.cache.and_then(|cache| cache.get::<(Inputs, T)>(name));
         kept.filter(|(inputs, _)| self.are_unchanged(inputs)).unwrap_or_else(|| {
-            let entry = make(self);
-            cache.filter(|_| self.trouble.is_none()).inspect(|cache| cache.put(name, &entry));
+            let entry = make();
+            self.cache.filter(|_| self.trouble.get().is_none()).inspect(|cache| cache.put(name, &entry));
             entry
         })
     }
 
-    /// Runs the build scripts of the crate and of those below it, all at once, since Cargo then runs them side by side.
-    fn run_scripts(&mut self, position: usize) {
-        let Some(Services { scripts, activity, .. }) = &mut self.project else { return };
-        let (mut below, mut next) = (vec![position], 0);
-        while let Some(&user) = below.get(next) {
-            next += 1;
-            for &(_, used) in &self.crates[user].dependencies {
-                below.extend((!below.contains(&used)).then_some(used));
-            }
-        }
-        for (failed, complaint) in scripts.settle(&below, &mut self.crates, activity) {
-            activity.log(&format!("The build script of {} fails", self.crates[failed].name));
-            complaint.lines().for_each(|line| activity.log(line));
-            self.crates[failed].form = Form::LeftOut("its build script fails".into());
-        }
-    }
-
-    /// Stands for all that Cargo would tell rustc about the crate and those below it.
-    fn identity(&mut self, position: usize) -> Digest {
-        if let Some(&known) = self.identities.get(&position) {
-            return known;
-        }
-        let mut plan = self.crates[position].clone();
-        let below: Vec<_> =
-            plan.dependencies.drain(..).map(|(name, used)| (name, self.identity(used))).collect();
-        let identity = digest(format!("{plan:?} {below:?}").as_bytes());
-        self.identities.insert(position, identity);
-        identity
-    }
-
-    fn are_unchanged(&mut self, inputs: &Inputs) -> bool {
+    fn are_unchanged(&self, inputs: &Inputs) -> bool {
         let is_unchanged = |(path, known): &(String, Option<Digest>)| {
             input::read_bytes(Path::new(path)).ok().map(|bytes| digest(&bytes)) == *known
         };
         inputs.files.iter().all(is_unchanged)
-            && self
-                .project
-                .as_mut()
-                .is_some_and(|it| inputs.sightings.iter().all(|seen| it.macro_files.is_unchanged(seen)))
+            && inputs.sightings.iter().all(|seen| self.macro_files.is_unchanged(seen))
             && inputs.products.iter().all(|(key, product, known)| {
                 let position = self.crates.iter().position(|plan| plan.key == *key);
                 position.is_some_and(|position| self.outcome(position, *product).digest == *known)
@@ -170,14 +183,15 @@ impl<'a> Dependencies<'a> {
     }
 
     /// The compiler is in the middle of another crate, so this one gets a thread and a lab of its own.
-    fn compile(&mut self, position: usize, product: Product) -> (Inputs, Result<ByteBuf, String>) {
-        let crates = self.crates.clone();
+    fn compile(&self, position: usize, product: Product) -> (Inputs, Result<ByteBuf, String>) {
+        let crates = self.plans().crates.clone();
         let plan = &crates[position];
         if plan.macros.is_none() || product == Product::Macros {
             let version = plan.variable("CARGO_PKG_VERSION").unwrap_or_default();
-            self.activity().inspect(|it| it.log(&format!("Compiling {} {version}", plan.name)));
+            self.activity.log(&format!("Compiling {} {version}", plan.name));
+            self.expect_below(position);
         }
-        let mut files = Files::new(self);
+        let mut files = Files::new(Some(self));
         let compiled = thread::scope(|scope| {
             let work = || match product {
                 Product::Image => labs::open().prepare_dependency(crates, position, &mut files),
@@ -196,10 +210,9 @@ impl<'a> Dependencies<'a> {
         (inputs, made.map(Into::into))
     }
 
-    fn run_macro(&mut self, code: &[u8], call: &MacroCall) -> (Inputs, Result<ByteBuf, MacroFailure>) {
-        let module = self.modules.entry(call.position).or_insert_with(|| MacroModule::new(code.into()));
-        let files = &mut self.project.as_mut().expect("only a project has macros").macro_files;
-        let (sightings, ran) = files.watch(&call.variables, |machine| match module {
+    fn run_macro(&self, code: &[u8], call: &MacroCall) -> (Inputs, Result<ByteBuf, MacroFailure>) {
+        let module = self.made[call.position].module.get_or_init(|| MacroModule::new(code.into()));
+        let (sightings, ran) = self.macro_files.watch(&call.variables, |machine| match module {
             Ok(module) => module.expand(call, machine).context("cannot run a procedural macro"),
             Err(reason) => Ok(Err(MacroFailure::LeftOut(reason.clone()))),
         });
@@ -207,7 +220,7 @@ impl<'a> Dependencies<'a> {
         (Inputs { sightings, ..Inputs::default() }, answer.map(|bytes| bytes.to_vec().into()))
     }
 
-    fn unless_troubled<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.map_err(|error| _ = self.trouble.get_or_insert(error)).ok()
+    fn unless_troubled<T>(&self, result: anyhow::Result<T>) -> Option<T> {
+        result.map_err(|error| _ = self.trouble.set(error)).ok()
     }
 }

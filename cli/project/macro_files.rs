@@ -28,7 +28,7 @@ pub struct Sighting {
 
 pub struct MacroFiles {
     workspace: PathBuf,
-    folders: HashMap<PathBuf, Arc<Folder>>,
+    folders: Mutex<HashMap<PathBuf, Arc<Folder>>>,
 }
 
 /// A folder, as one call of a macro sees it.
@@ -40,16 +40,17 @@ struct Watched {
 
 impl MacroFiles {
     pub fn new(workspace: &Path, disk: Arc<Folder>) -> Self {
-        Self { workspace: workspace.into(), folders: HashMap::from([(workspace.into(), disk)]) }
+        Self { workspace: workspace.into(), folders: Mutex::new(HashMap::from([(workspace.into(), disk)])) }
     }
 
-    fn folder(&mut self, root: &Path) -> Arc<Folder> {
-        self.folders.entry(root.into()).or_insert_with(|| Arc::new(Folder::new(root))).clone()
+    fn folder(&self, root: &Path) -> Arc<Folder> {
+        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        folders.entry(root.into()).or_insert_with(|| Arc::new(Folder::new(root))).clone()
     }
 
     /// Gives `run` the machine for a call from the crate that has these variables.
     pub fn watch<T>(
-        &mut self,
+        &self,
         variables: &[(String, String)],
         run: impl FnOnce(Machine) -> T,
     ) -> (Vec<Sighting>, T) {
@@ -75,7 +76,7 @@ impl MacroFiles {
         (sightings, result)
     }
 
-    pub fn is_unchanged(&mut self, Sighting { root, question, path, answer }: &Sighting) -> bool {
+    pub fn is_unchanged(&self, Sighting { root, question, path, answer }: &Sighting) -> bool {
         question.put_to(&self.folder(root), path) == *answer
     }
 }

@@ -1,5 +1,6 @@
 //! A Cargo workspace, as one snippet with many crates.
 
+mod ahead;
 mod cache;
 mod cargo;
 mod dependencies;
@@ -8,6 +9,7 @@ mod macro_files;
 mod manifest;
 mod metadata;
 mod plan;
+mod plans;
 mod profile;
 mod scripts;
 mod supplier;
@@ -30,6 +32,7 @@ use crate::input;
 use crate::progress::Activity;
 use crate::settings::Basics;
 use cargo::Cargo;
+use dependencies::Dependencies;
 use metadata::{Metadata, Package};
 
 pub const MANIFEST: &str = "Cargo.toml";
@@ -173,9 +176,9 @@ impl Workspace {
         let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
         let disk = Arc::new(Folder::new(self.folder()));
         let macro_files = macro_files::MacroFiles::new(self.folder(), disk.clone());
-        let services =
-            dependencies::Services { scripts, macro_files, cache: cache.as_ref(), activity: &activity };
-        supplier::load_project(lab, &mut snippet, services)?;
+        let dependencies =
+            Dependencies::new(snippet.crates(), scripts, macro_files, cache.as_ref(), &activity);
+        supplier::load_project(lab, &mut snippet, &dependencies)?;
         let disks: Vec<_> = [disk].into_iter().chain(machine::outlying_members(&self.metadata)).collect();
         snippet.machine = machine::machine(&self.metadata, snippet.crates(), &disks);
         let focus = named

@@ -185,7 +185,11 @@ impl<'a> Planner<'a> {
 
     /// Adds the library as other crates use it, after all that it uses, and gives its position.
     fn library(&mut self, package: &'a Package, build: Build) -> Option<usize> {
-        let build = if package.has(TargetKind::ProcMacro) { Build::ForMacros } else { build };
+        let build = match build {
+            _ if package.has(TargetKind::ProcMacro) => Build::ForMacros,
+            Build::ForMacros if self.has_one_build(package) => Build::ForTests,
+            build => build,
+        };
         if let Some(&position) = self.libraries.get(&(&*package.id, build)) {
             return Some(position);
         }
@@ -206,6 +210,17 @@ impl<'a> Planner<'a> {
         self.add(plan, package, build);
         self.libraries.insert((&package.id, build), self.crates.len() - 1);
         Some(self.crates.len() - 1)
+    }
+
+    /// Whether macros can use the image that the tests use.
+    fn has_one_build(&self, package: &'a Package) -> bool {
+        let is_alike = |package: &&Package| {
+            let of = |build| self.features(package, build);
+            !self.is_selected(package) && of(Build::ForTests) == of(Build::ForMacros)
+        };
+        let is_library =
+            |edge: &Edge, used: &Package| edge.applies(false) && !used.has(TargetKind::ProcMacro);
+        self.reached(vec![package], is_library).iter().all(is_alike)
     }
 
     /// `own` is the position of the package's library, if the crate can use that.

@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
-use mutarium_lab::{CratePlan, Lab, MacroAnswer, MacroCall, Snippet, Supplier};
+use anyhow::{Result, anyhow};
+use mutarium_lab::{CratePlan, Form, Lab, MacroAnswer, MacroCall, Role, Snippet, Supplier};
 use mutarium_report::Edition;
 
 use super::cache::digest;
-use super::dependencies::{Dependencies, Inputs, Product, Services};
-use crate::input;
+use super::dependencies::{Dependencies, Inputs, Product};
+use crate::{input, labs};
 
 /// Serves one compilation, and notes what went into it.
 pub struct Files<'a, 'd> {
-    dependencies: &'a mut Dependencies<'d>,
+    /// A lone file has none, and never asks for any.
+    dependencies: Option<&'a Dependencies<'d>>,
+    is_in_dependency: bool,
     inputs: Inputs,
     /// The first file that exists but cannot be read.
     trouble: Option<anyhow::Error>,
@@ -21,24 +23,36 @@ pub struct Files<'a, 'd> {
 
 /// Adds the files that a snippet's `mod` items and `include!`s name.
 pub fn load_lone(lab: &Lab, snippet: &mut Snippet, edition: Edition) -> Result<()> {
-    load(lab, snippet, edition, &mut Dependencies::default())
+    load(lab, snippet, edition, None)
 }
 
-pub fn load_project(lab: &Lab, snippet: &mut Snippet, services: Services) -> Result<()> {
-    let mut dependencies = Dependencies::new(snippet.crates().to_vec(), services);
-    load(lab, snippet, Edition::default(), &mut dependencies)
+pub fn load_project(lab: &Lab, snippet: &mut Snippet, dependencies: &Dependencies) -> Result<()> {
+    let has_dependencies = snippet.crates().iter().any(|plan| matches!(plan.form, Form::Unloaded));
+    // The compiler's own thread mostly waits for the others.
+    let is_shared = has_dependencies && labs::cores() > 1 && !labs::has_limited_address_space();
+    let threads = if is_shared { labs::cores() } else { 0 };
+    let work = |(position, product)| _ = dependencies.outcome(position, product);
+    dependencies
+        .ahead
+        .beside(threads, work, || load(lab, snippet, Edition::default(), Some(dependencies)))?;
+    dependencies.trouble.get().map_or(Ok(()), |trouble| Err(anyhow!("{trouble:#}")))
 }
 
-fn load(lab: &Lab, snippet: &mut Snippet, edition: Edition, dependencies: &mut Dependencies) -> Result<()> {
+fn load(
+    lab: &Lab,
+    snippet: &mut Snippet,
+    edition: Edition,
+    dependencies: Option<&Dependencies>,
+) -> Result<()> {
     let here = dunce::canonicalize(".").map(|here| input::with_slashes(&here) + "/").unwrap_or_default();
     let mut files = Files::new(dependencies);
     lab.complete(snippet, edition, here, &mut files);
-    files.trouble.or(dependencies.trouble.take()).map_or(Ok(()), Err)
+    files.trouble.map_or(Ok(()), Err)
 }
 
 impl<'a, 'd> Files<'a, 'd> {
-    pub fn new(dependencies: &'a mut Dependencies<'d>) -> Self {
-        Self { dependencies, inputs: Inputs::default(), trouble: None }
+    pub fn new(dependencies: Option<&'a Dependencies<'d>>) -> Self {
+        Self { dependencies, is_in_dependency: false, inputs: Inputs::default(), trouble: None }
     }
 
     pub fn finish(mut self) -> (Inputs, Option<anyhow::Error>) {
@@ -50,6 +64,10 @@ impl<'a, 'd> Files<'a, 'd> {
         (self.inputs, self.trouble)
     }
 
+    fn project(&self) -> &'a Dependencies<'d> {
+        self.dependencies.expect("only a project has dependencies")
+    }
+
     fn unless_troubled<T>(&mut self, path: &str, result: Result<T>) -> Option<T> {
         let explained = result.map_err(|error| error.context(format!("cannot read {path}")));
         explained.map_err(|error| _ = self.trouble.get_or_insert(error)).ok()
@@ -58,12 +76,15 @@ impl<'a, 'd> Files<'a, 'd> {
 
 impl Supplier for Files<'_, '_> {
     fn announce(&mut self, plan: &CratePlan) {
-        self.dependencies.activity().inspect(|activity| activity.show(&format!("Compiling {}", plan.name)));
+        self.is_in_dependency = plan.role == Role::Dependency;
+        self.dependencies.inspect(|it| it.activity.show(&format!("Compiling {}", plan.name)));
     }
 
     fn text(&mut self, path: &str) -> Option<String> {
         let text = input::decode(self.bytes(path)?);
-        self.unless_troubled(path, text)
+        let text = self.unless_troubled(path, text)?;
+        self.dependencies.filter(|_| !self.is_in_dependency).inspect(|it| it.expect_from(&text));
+        Some(text)
     }
 
     /// A missing file is for the compiler to report, where it is named.
@@ -75,14 +96,14 @@ impl Supplier for Files<'_, '_> {
     }
 
     fn dependency(&mut self, position: usize) -> Result<Arc<[u8]>, String> {
-        let outcome = self.dependencies.outcome(position, Product::Image);
-        let key = self.dependencies.crates[position].key.clone();
+        let outcome = self.project().outcome(position, Product::Image);
+        let key = self.project().crates[position].key.clone();
         self.inputs.products.push((key, Product::Image, outcome.digest));
         outcome.bytes
     }
 
     fn expand(&mut self, call: &MacroCall) -> MacroAnswer {
-        let (Inputs { files, sightings, products }, answer) = self.dependencies.expand(call);
+        let (Inputs { files, sightings, products }, answer) = self.project().expand(call);
         self.inputs.files.extend(files);
         self.inputs.sightings.extend(sightings);
         self.inputs.products.extend(products);

@@ -2,8 +2,32 @@
 
 use super::{Token, Tokens, is_joint, is_punct};
 use crate::syntax::is_listed;
-use mutarium_ir::Edition;
+use mutarium_ir::{Edition, is_name_character};
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenTree};
+
+/// Each takes another pass over the text.
+const MOST_PREFIXES: usize = 500;
+
+/// Before edition 2021 a name could touch a `#` or a quote, as in `quote!(#a#b)`, which proc-macro2 refuses. Gives the
+/// text with a space after each such name, and the offsets of those spaces.
+pub(super) fn with_prefixes_apart(text: &str, edition: Edition) -> Option<(String, Vec<usize>)> {
+    let (mut text, mut spaces) = (text.to_owned(), Vec::new());
+    while edition < Edition::E2021
+        && spaces.len() < MOST_PREFIXES
+        && let Err(error) = text.parse::<proc_macro2::TokenStream>()
+    {
+        let rest = &text[error.span().byte_range().start..];
+        let (name, after) = rest.split_at(rest.find(|it| !is_name_character(it)).unwrap_or(rest.len()));
+        let is_prefix = name.starts_with(|first: char| !first.is_ascii_digit()) && !is_listed("b br r", name);
+        if !is_prefix || !after.starts_with(['#', '"', '\'']) {
+            break;
+        }
+        let end = text.len() - after.len();
+        text.insert(end, ' ');
+        spaces.push(end);
+    }
+    (!spaces.is_empty()).then_some((text, spaces))
+}
 
 impl Tokens {
     /// Looks only at these trees, not inside their groups.

@@ -1,5 +1,6 @@
 //! Text to tokens, each with a handle.
 
+use super::editions::with_prefixes_apart;
 use super::malformed::{explain, is_foreign_space};
 use super::{Mark, Position, Token, Tokens, nesting};
 use mutarium_ir::source::SourceFile;
@@ -51,6 +52,22 @@ impl Tokens {
 
     /// `locate` gives the span for a range of the text.
     pub fn lex_in(
+        &mut self,
+        edition: Edition,
+        text: &str,
+        mark: Mark,
+        locate: &dyn Fn(Range<usize>) -> Span,
+    ) -> Result<Vec<TokenTree>, Diagnostic> {
+        self.lex_exactly(edition, text, mark, locate).or_else(|error| {
+            let (text, spaces) = with_prefixes_apart(text, edition).ok_or(error)?;
+            let original = |offset: usize| offset - spaces.partition_point(|&space| space < offset);
+            self.lex_exactly(edition, &text, mark, &|range| {
+                locate(original(range.start)..original(range.end))
+            })
+        })
+    }
+
+    fn lex_exactly(
         &mut self,
         edition: Edition,
         text: &str,
