@@ -6,6 +6,7 @@
 //!
 //! This serves [`recursion`] that is too deep for the host, and [`threads`], which stop half-way and go on later.
 
+mod driver;
 mod original;
 pub mod recursion;
 mod relocate;
@@ -15,8 +16,8 @@ pub mod threads;
 
 use wasm_encoder::reencode::{self, Reencode, RoundtripReencoder};
 use wasm_encoder::{
-    BlockType, CodeSection, ConstExpr, Function, FunctionSection, GlobalSection, GlobalType, Module,
-    RawSection, TypeSection, ValType,
+    CodeSection, ConstExpr, Function, FunctionSection, GlobalSection, GlobalType, Module, RawSection,
+    TypeSection, ValType,
 };
 use wasmparser::Payload;
 
@@ -42,7 +43,8 @@ impl From<wasmparser::BinaryReaderError> for HostError {
 
 /// The numbers of all that the module gains.
 ///
-/// Its functions are followed by the driver, the helpers of the [`Home`], and the steps. Its globals are followed by
+/// Its functions are followed by the driver, the helpers of the [`Home`], the steps, and the driver's parts.
+/// Its globals are followed by
 /// [`Self::frames_end`], one for the home, and those in which arguments and results pass between steps.
 struct Plan<'p> {
     original: &'p Original<'p>,
@@ -122,26 +124,6 @@ impl<'p> Plan<'p> {
     /// The global for an argument or result.
     fn carrier(&self, position: usize) -> u32 {
         self.frames_end + 2 + position as u32
-    }
-
-    /// `(next: i32) -> i32`: calls the step that `next` belongs to, until one returns [`FINISHED`].
-    fn driver(&self) -> Function {
-        let leave = if let Home::Heap(segments) = self.home { Some((segments.leave(), 1)) } else { None };
-        let steps = self.steps.iter().flatten().map(|step| (step.function, 1 + step.resumptions));
-        let callees: Vec<(u32, usize)> = leave.into_iter().chain(steps).collect();
-        let mut function = Function::new([]);
-        let mut sink = function.instructions();
-        sink.loop_(BlockType::Empty);
-        (0..=callees.len()).for_each(|_| _ = sink.block(BlockType::Empty));
-        let finished = callees.len() as u32;
-        let depths =
-            callees.iter().zip(0..).flat_map(|(&(_, numbers), depth)| std::iter::repeat_n(depth, numbers));
-        sink.local_get(0).br_table([finished].into_iter().chain(depths).collect::<Vec<_>>(), finished);
-        for (&(callee, _), to_loop) in callees.iter().zip((1..=finished).rev()) {
-            sink.end().local_get(0).call(callee).local_set(0).br(to_loop);
-        }
-        sink.end().end().local_get(0).end();
-        function
     }
 
     fn assemble(&self, functions: &Functions) -> Result<Vec<u8>, HostError> {

@@ -15,6 +15,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use wasm_encoder::reencode::Reencode;
 
+use super::driver::Driver;
 use super::relocate::{self, Relocator};
 use super::{Functions, Home, Original, Plan, steps};
 use crate::HostError;
@@ -49,10 +50,12 @@ pub fn rewrite(wasm: &[u8]) -> Result<Vec<u8>, HostError> {
             }
         }
     }
-    functions.add(plan.unary(), &plan.driver());
+    let driver = Driver::new(&plan);
+    functions.add(plan.unary(), &driver.main);
     relocate::helpers().iter().for_each(|helper| functions.add(plan.ternary(), helper));
     relocate::import_wrappers(&original).for_each(|(ty, wrapper)| functions.add(ty, &wrapper));
     steps.iter().for_each(|step| functions.add(plan.unary(), step));
+    driver.parts.iter().for_each(|part| functions.add(plan.unary(), part));
     plan.assemble(&functions)
 }
 

@@ -13,6 +13,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed, Visitable, Walker};
 use wasm_encoder::Function;
 
+use super::driver::Driver;
 use super::segments::Segments;
 use super::{FINISHED, Functions, Home, Original, Plan, recursion, steps};
 use crate::HostError;
@@ -44,7 +45,8 @@ pub fn rewrite(wasm: &[u8], threads: Threads) -> Result<Vec<u8>, HostError> {
             }
         }
     }
-    functions.add(plan.unary(), &plan.driver());
+    let driver = Driver::new(&plan);
+    functions.add(plan.unary(), &driver.main);
     segments.helpers(&plan).iter().for_each(|helper| functions.add(plan.unary(), helper));
     for (body, position) in original.bodies.iter().zip(0..) {
         match plan.steps[position] {
@@ -57,6 +59,7 @@ pub fn rewrite(wasm: &[u8], threads: Threads) -> Result<Vec<u8>, HostError> {
             None => {}
         }
     }
+    driver.parts.iter().for_each(|part| functions.add(plan.unary(), part));
     plan.assemble(&functions)
 }
 
