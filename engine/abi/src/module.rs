@@ -156,7 +156,7 @@ endings! {
     LeftOut: LeftOut "",
     Exited: Exit "",
     ExitedWithFailure: ReturnedError "the test ended its process with status ",
-    Aborted: Abort "aborted by `process::abort`",
+    Aborted: Abort "the process was ended by `abort`",
 }
 
 impl Ending {

@@ -205,6 +205,7 @@ fn result(
     if let End::Panicked(panic) = &run.end {
         said.clone_from(&panic.message);
         let event = match panic.ending.kind() {
+            EndingKind::Abort if panic.ending == Ending::Aborted => Some("aborted"),
             EndingKind::Panic | EndingKind::Assertion | EndingKind::Abort => Some("panicked"),
             EndingKind::InvalidAccess if panic.ending != Ending::StrayAccess => Some("invalid access"),
             EndingKind::Deadlock => Some("deadlock"),

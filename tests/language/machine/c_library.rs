@@ -14,6 +14,9 @@ unsafe extern "C" {
     fn close(fd: c_int) -> c_int;
     fn mmap(hint: *mut c_void, len: usize, protection: c_int, flags: c_int, fd: c_int, offset: i64) -> *mut u8;
     fn munmap(start: *mut u8, len: usize) -> c_int;
+    fn opendir(path: *const c_char) -> *mut c_void;
+    fn readdir(folder: *mut c_void) -> *const c_char;
+    fn closedir(folder: *mut c_void) -> c_int;
     fn isatty(fd: c_int) -> c_int;
     fn syscall(number: c_long, ...) -> c_long;
     fn dlsym(library: *mut c_void, name: *const c_char) -> Option<unsafe extern "C" fn(*mut c_void, usize, u32) -> isize>;
@@ -44,6 +47,21 @@ fn c_and_rust_share_their_files() {
     assert_eq!((status[1], status[3] as u32, status[6], status[11]), (metadata.ino(), 0o100_600, 4, metadata.mtime() as u64));
     assert_eq!(fs::read(&path).unwrap(), b"text");
     fs::remove_file(path).unwrap();
+}
+
+#[test]
+fn a_folder_can_be_emptied_while_it_is_listed() {
+    let path = env::temp_dir().join(format!("c-library-{}", process::id()));
+    fs::create_dir(&path).unwrap();
+    (0..60).for_each(|nth| fs::write(path.join(format!("{nth:0200}")), "").unwrap());
+    unsafe {
+        let folder = opendir(CString::new(path.as_os_str().as_bytes()).unwrap().as_ptr());
+        let entries = std::iter::repeat_with(|| readdir(folder)).take_while(|entry| !entry.is_null());
+        let names = entries.map(|entry| CStr::from_ptr(entry.add(19)));
+        let removed = names.map(|name| fs::remove_file(path.join(name.to_str().unwrap())).is_ok() as u8);
+        assert_eq!((removed.sum::<u8>(), closedir(folder)), (60, 0));
+    }
+    fs::remove_dir(path).unwrap();
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub fn remove_dir_all<P: AsRef<Path>>(path: P) -> Result<()> {
 }
 
 fn empty(folder: Id) -> Outcome<()> {
-    for (name, node) in list(folder)? {
+    for (_, name, node) in list(folder)? {
         let is_folder = system().node(node).kind() == FOLDER;
         if is_folder {
             empty(node)?;
@@ -33,7 +33,7 @@ fn empty(folder: Id) -> Outcome<()> {
     Ok(())
 }
 
-fn list(folder: Id) -> Outcome<Vec<(Vec<u8>, Id)>> {
+fn list(folder: Id) -> Outcome<Vec<(u64, Vec<u8>, Id)>> {
     if system().node(folder).kind() != FOLDER {
         return Err(ENOTDIR);
     }
@@ -75,7 +75,7 @@ impl DirBuilder {
 pub struct ReadDir {
     path: PathBuf,
     folder: Id,
-    entries: crate::vec::IntoIter<(Vec<u8>, Id)>,
+    entries: crate::vec::IntoIter<(u64, Vec<u8>, Id)>,
 }
 
 pub struct DirEntry {
@@ -94,7 +94,7 @@ impl Iterator for ReadDir {
     type Item = Result<DirEntry>;
 
     fn next(&mut self) -> Option<Result<DirEntry>> {
-        let (name, node) = self.entries.next()?;
+        let (_, name, node) = self.entries.next()?;
         Some(Ok(DirEntry { folder_path: self.path.clone(), folder: self.folder, name: OsString(name), node }))
     }
 }

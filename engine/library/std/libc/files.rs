@@ -53,6 +53,8 @@ fn set_times(node: Id, times: *const [[i64; 2]; 2]) -> Outcome<()> {
     system().set_times(node, time(accessed)?, time(modified)?)
 }
 
+fn size_of_file(fd: i32) -> Outcome<u64> { Ok(system().node(system().node_of(fd)?).status.size) }
+
 fn working_folder() -> Outcome<Vec<u8>> { system().any_path_of(system().working_folder) }
 
 c_functions! {
@@ -68,13 +70,30 @@ c_functions! {
     "fsync" "fdatasync" fn fsync(fd: i32) { system().synchronise(fd) }
 
     "lseek" "lseek64" fn lseek(fd: i32, offset: i64, whence: i32) {
+        const NEXT_DATA: i32 = 3;
+        const NEXT_HOLE: i32 = 4;
+        refuse!(ENXIO if matches!(whence, NEXT_DATA | NEXT_HOLE) && offset as u64 >= size_of_file(fd)?);
         system().seek(fd, match whence {
-            0 => SeekFrom::Start(offset as u64),
+            // No file has holes.
+            NEXT_HOLE => SeekFrom::End(0),
+            0 | NEXT_DATA => SeekFrom::Start(offset as u64),
             1 => SeekFrom::Current(offset),
             2 => SeekFrom::End(offset),
-            _ => unknown("the kind of seek", whence as usize),
+            _ => return Err(EINVAL),
         })
     }
+
+    "fallocate" "fallocate64" fn fallocate(fd: i32, mode: i32, offset: i64, len: i64) {
+        refuse!(EINVAL if offset < 0 || len <= 0);
+        refuse!(EBADF if !system().opening(fd)?.writes());
+        if mode != 0 {
+            unknown("the `fallocate` mode", mode as usize)
+        }
+        system().set_size(fd, offset.saturating_add(len).max(size_of_file(fd)? as i64))
+    }
+
+    // Advice changes nothing that a program can see.
+    "posix_fadvise" "posix_fadvise64" fn fadvise() { Ok(()) }
 
     "stat" "stat64" fn stat(path: *const u8, target: *mut [u64; 18]) { fstatat(WORKING_FOLDER, path, target, 0) }
     "lstat" "lstat64" fn lstat(path: *const u8, target: *mut [u64; 18]) { fstatat(WORKING_FOLDER, path, target, NO_FOLLOW) }
@@ -85,6 +104,9 @@ c_functions! {
     "chmod" fn chmod(path: *const u8, mode: u32) { fchmodat(WORKING_FOLDER, path, mode) }
     "fchmod" fn fchmod(fd: i32, mode: u32) { system().set_mode(system().node_of(fd)?, mode) }
     "fchmodat" fn fchmodat(folder: i32, path: *const u8, mode: u32) { system().set_mode(find(folder, path, 0)?, mode) }
+    "chown" fn chown(path: *const u8, user: u32, group: u32) { fchownat(WORKING_FOLDER, path, user, group, 0) }
+    "fchown" fn fchown(fd: i32, user: u32, group: u32) { system().set_owner(system().node_of(fd)?, user, group) }
+    "fchownat" fn fchownat(folder: i32, path: *const u8, user: u32, group: u32, flags: i32) { system().set_owner(find(folder, path, flags)?, user, group) }
     "umask" fn umask(mask: u32) { Ok(crate::mem::replace(&mut system().umask, mask & 0o777)) }
     "futimens" fn futimens(fd: i32, times: *const [[i64; 2]; 2]) { set_times(system().node_of(fd)?, times) }
 
@@ -166,6 +188,9 @@ c_functions! {
 
     "tcgetattr" "tcsetattr" fn tcgetattr(fd: i32) { system().descriptor(fd).and(Err::<(), _>(ENOTTY)) }
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn posix_fallocate(fd: i32, offset: i64, len: i64) -> i32 { fallocate(fd, 0, offset, len).map_or_else(|error| error.0, |_| 0) }
 
 #[unsafe(no_mangle)]
 extern "C" fn isatty(fd: i32) -> i32 { super::with_errno(tcgetattr(fd)).max(0) as i32 }

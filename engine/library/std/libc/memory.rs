@@ -69,6 +69,11 @@ c_functions! {
         Ok(block as usize)
     }
 
+    "madvise" fn madvise(_start: usize, _len: usize, advice: u32) {
+        // These only say in which order the memory will be read.
+        if advice <= 3 { Ok(()) } else { super::unknown("the `madvise` advice", advice as usize) }
+    }
+
     // A part of a mapping cannot be given back, so it stays.
     "munmap" fn munmap(start: *mut u8, len: usize) {
         refuse!(EINVAL if len == 0 || start as usize % PAGE_BYTES != 0);

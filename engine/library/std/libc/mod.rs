@@ -23,6 +23,7 @@ macro_rules! c_functions {
 mod clocks;
 mod events;
 mod files;
+mod folders;
 mod maths;
 mod memory;
 mod process;

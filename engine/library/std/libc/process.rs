@@ -6,6 +6,9 @@ use crate::machine::{PROCESS, USER, entropy, variables};
 use crate::thread::{self, PROCESSORS};
 
 pub(super) const PAGE_BYTES: usize = 4096;
+const TICKS: usize = 100;
+/// What the kernel tells a new process, by keys: the size of a page, the ticks in a second, and the end of the list.
+const AUXILIARY: [[usize; 2]; 3] = [[6, PAGE_BYTES], [17, TICKS], [0, 0]];
 const HOST_NAME: &str = "localhost";
 
 pub(crate) fn system_id(thread: &thread::Thread) -> u64 { PROCESS as u64 + thread.id().0 }
@@ -43,12 +46,23 @@ c_functions! {
         const ONLINE_PROCESSORS: i32 = 84;
         const HOST_NAME_BYTES: i32 = 180;
         Ok(match name {
-            TICKS_A_SECOND => 100,
+            TICKS_A_SECOND => TICKS,
             PAGE_SIZE => PAGE_BYTES,
             CONFIGURED_PROCESSORS | ONLINE_PROCESSORS => PROCESSORS,
             HOST_NAME_BYTES => 64,
             _ => unknown("the `sysconf` name", name as usize),
         })
+    }
+
+    "getauxval" fn getauxval(key: usize) { Ok(AUXILIARY.iter().find(|entry| entry[0] == key).map_or(0, |entry| entry[1])) }
+
+    "prctl" fn prctl(option: u32, start: *mut u8, room: usize) {
+        if option != u32::from_be_bytes(*b"AUXV") {
+            unknown("the `prctl` option", option as usize)
+        }
+        let bytes = AUXILIARY.map(|entry| entry.map(usize::to_le_bytes));
+        crate::io::copy_prefix(bytes.as_flattened().as_flattened(), buffer(start, room)?);
+        Ok(size_of_val(&bytes))
     }
 
     "sched_getaffinity" fn sched_getaffinity(_process: i32, len: usize, mask: *mut u64) {

@@ -181,14 +181,15 @@ impl System {
     }
 
     /// Like a real file system, this promises no order, and so it has none that a test could count on by mistake.
-    pub fn listing(&mut self, folder: Id) -> Vec<(Vec<u8>, Id)> {
+    /// Each name comes with its rank, which no other name affects.
+    pub fn listing(&mut self, folder: Id) -> Vec<(u64, Vec<u8>, Id)> {
         let scrambled = |name: &[u8]| name.iter().fold(0, |hash, &byte| super::entropy::mix(hash ^ byte as u64));
-        let mut keyed = Vec::new();
+        let mut ranked = Vec::new();
         for (name, node) in self.children(folder) {
-            keyed.push((scrambled(name), name.clone(), node.expect("no absent name is left")));
+            ranked.push((scrambled(name) >> 2, name.clone(), node.expect("no absent name is left")));
         }
-        keyed.sort_unstable_by_key(|entry| entry.0);
-        keyed.into_iter().map(|(_, name, node)| (name, node)).collect()
+        ranked.sort_unstable_by_key(|entry| entry.0);
+        ranked
     }
 
     pub fn set_mode(&mut self, id: Id, mode: u32) -> Outcome<()> {
