@@ -3,7 +3,7 @@
 use super::arithmetic::{binary, integer, shift};
 use super::memory::{Data, Pointer};
 use super::{BY_BYTES, GENERIC, Machine, Outcome, Stop};
-use crate::literal::{self, array_length, float_bits};
+use crate::literal::{self, float_bits};
 use mutarium_ir::program::Measures;
 use mutarium_ir::ty::flags;
 use mutarium_ir::{BinaryOp, FloatTy, IntTy, Ty, TyKind};
@@ -21,13 +21,9 @@ impl Machine<'_> {
             "size_of_val" if self.oracle.is_sized(&ty) => Data::Scalar(self.measure(&ty)?.size.into()),
             "needs_drop" => Data::Scalar(self.oracle.needs_drop(&ty).into()),
             "discriminant" => self.discriminant(&ty, pointer(0)?.variant()?, &Ty::int(IntTy::Isize)),
-            "transmute" => transmute(input(0)?, &ty, &args[1])?,
+            "transmute" => self.transmute(input(0)?, &ty, &args[1])?,
             "forget" => Data::UNIT,
-            "uninit" => {
-                let length = array_length(&ty).unwrap_or(0);
-                self.spend(length)?;
-                Data::list((0..length).map(|_| Data::Opaque))
-            }
+            "uninit" => self.uninit(&ty)?,
             "read" => pointer(0)?.read()?,
             "write" => pointer(0)?.write(input(1)?).map(|()| Data::UNIT)?,
             "copy" => {
@@ -54,25 +50,6 @@ impl Machine<'_> {
     pub(super) fn measure(&self, ty: &Ty) -> Outcome<Measures> {
         self.program.measure(ty).ok_or(if ty.has(flags::PARAM) { GENERIC } else { BY_BYTES })
     }
-}
-
-fn transmute(data: Data, from: &Ty, to: &Ty) -> Outcome {
-    let byte_count = |ty: &Ty| match ty.kind() {
-        TyKind::Array(element, _) if *element == Ty::int(IntTy::U8) => array_length(ty),
-        _ => None,
-    };
-    Ok(match (data, byte_count(from), byte_count(to)) {
-        (data, ..) if from == to => data,
-        (data @ Data::Scalar(_), ..) if to.is_scalar() => data,
-        (Data::Scalar(bits), _, Some(count)) => Data::list(
-            bits.to_le_bytes().into_iter().take(count as usize).map(|byte| Data::Scalar(byte.into())),
-        ),
-        (Data::Aggregate { fields, .. }, Some(_), _) if to.is_scalar() => {
-            Data::Scalar(fields.iter().rev().try_fold(0, |high, byte| Ok(high << 8 | byte.bits()?))?)
-        }
-        (Data::Pointer(pointer), ..) => pointer.cast(from, to)?,
-        _ => Data::Opaque,
-    })
 }
 
 const UNKNOWN: Stop = Stop::Unsupported("it uses an operation that only exists at run time");

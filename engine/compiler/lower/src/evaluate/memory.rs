@@ -1,6 +1,7 @@
 //! The values that a constant's evaluation works on, and pointers into them.
 
 use super::{BY_BYTES, Outcome, Stop};
+use crate::literal::array_length;
 use mutarium_ir::value::Value;
 use mutarium_ir::{IntTy, Ty, TyKind};
 use mutarium_types::Oracle;
@@ -100,15 +101,6 @@ impl Pointer {
         self
     }
 
-    /// A union is kept as a variant for the field that was last used. What another field holds is not known.
-    pub fn union_field(self, index: u32) -> Outcome<Pointer> {
-        if !matches!(&*self.target()?, Data::Aggregate { variant, fields } if *variant == index && fields.len() == 1)
-        {
-            self.write(Data::Aggregate { variant: index, fields: vec![Data::Opaque] })?;
-        }
-        Ok(self.part(0))
-    }
-
     /// The slice that starts at this element.
     pub fn with_length(self, length: usize) -> Pointer {
         Pointer { length: Some(length), ..self }
@@ -173,12 +165,21 @@ impl Pointer {
     }
 
     /// The same address as another type of pointer or reference.
-    pub fn cast(self, from: &Ty, to: &Ty) -> Outcome {
+    pub fn cast(self, from: &Ty, to: &Ty, is_unsizing: bool) -> Outcome {
         let (Some(from), Some(to)) = (pointee(from), pointee(to)) else { return Ok(Data::Opaque) };
         Ok(Data::Pointer(match (element(from), element(to)) {
             _ if from == to => self,
+            // The array at the end of an unsized struct still knows its length.
+            _ if is_unsizing && matches!(to.kind(), TyKind::Adt(..)) => self,
             (Some(old), Some(new)) if old == new && !matches!(to.kind(), TyKind::Array(..)) => {
                 self.into_slice()?
+            }
+            // An array of another length is seen as a slice is.
+            (Some(old), Some(new))
+                if old == new
+                    && let Some(length) = array_length(to) =>
+            {
+                self.part(0).with_length(length as usize)
             }
             (Some(old), _) if old == *to => self.part(0),
             _ if matches!((from.kind(), to.kind()), (TyKind::Int(_), TyKind::Int(IntTy::U8))) => self.part(0),

@@ -6,6 +6,7 @@
 pub mod arithmetic;
 mod intrinsics;
 mod memory;
+mod transmute;
 
 use crate::literal::array_length;
 use arithmetic::{binary, convert_number, unary};
@@ -78,7 +79,6 @@ struct Machine<'p> {
 }
 
 struct Frame<'a> {
-    program: &'a Program,
     body: &'a Body,
     args: &'a Tys,
     locals: Vec<Pointer>,
@@ -180,12 +180,8 @@ impl<'p> Machine<'p> {
         let is_blamed =
             self.program.has_source(def) && !matches!(self.program.def(def).kind, DefKind::Function(_));
         let values = [Data::UNIT].into_iter().chain(inputs).chain(std::iter::repeat(Data::UNIT));
-        let frame = Frame {
-            program: self.program,
-            body,
-            args,
-            locals: values.take(body.locals.len()).map(Pointer::to_new).collect(),
-        };
+        let frame =
+            Frame { body, args, locals: values.take(body.locals.len()).map(Pointer::to_new).collect() };
         let mut next = ENTRY;
         loop {
             let block = &body.blocks[next];
@@ -234,7 +230,7 @@ impl<'p> Machine<'p> {
             | StatementKind::Inspect(_)
             | StatementKind::Ascribe(..) => return Ok(()),
         };
-        frame.locate(target)?.write(data)
+        self.locate(frame, target)?.write(data)
     }
 
     fn call(&mut self, callee: &Ty, inputs: Vec<Data>, diverges: bool) -> Outcome {
@@ -263,7 +259,7 @@ impl<'p> Machine<'p> {
     fn operand(&mut self, frame: &Frame, operand: &Operand) -> Outcome {
         let (constant, ty) = match operand {
             Operand::Copy(place) | Operand::Move(place) => {
-                let data = frame.locate(place)?.read()?;
+                let data = self.locate(frame, place)?.read()?;
                 self.spend(data.size())?;
                 return Ok(data);
             }
@@ -313,7 +309,9 @@ impl<'p> Machine<'p> {
                 let pointer = self.oracle.instantiate(&frame.body.locals[place.local].ty, frame.args);
                 Data::Scalar(start + self.offset_of(Projection::Deref.ty(&pointer), fields)?)
             }
-            Rvalue::Borrow { place, .. } | Rvalue::RawBorrow(_, place) => Data::Pointer(frame.locate(place)?),
+            Rvalue::Borrow { place, .. } | Rvalue::RawBorrow(_, place) => {
+                Data::Pointer(self.locate(frame, place)?)
+            }
             Rvalue::Unary { op, operand, .. } => {
                 let bits = self.operand(frame, operand)?.bits()?;
                 Data::Scalar(unary(*op, bits, &self.operand_ty(frame, operand)).map_err(Stop::Panic)?)
@@ -327,8 +325,8 @@ impl<'p> Machine<'p> {
                 let data = self.operand(frame, operand)?;
                 self.convert(*conversion, data, &self.operand_ty(frame, operand), &target_ty(self))?
             }
-            Rvalue::VariantIndex(place) => Data::Scalar(frame.locate(place)?.variant()?.into()),
-            Rvalue::Len(place) => Data::Scalar(frame.locate(place)?.length()? as u128),
+            Rvalue::VariantIndex(place) => Data::Scalar(self.locate(frame, place)?.variant()?.into()),
+            Rvalue::Len(place) => Data::Scalar(self.locate(frame, place)?.length()? as u128),
             Rvalue::Guard(_) => Data::Scalar(0),
         })
     }
@@ -352,7 +350,9 @@ impl<'p> Machine<'p> {
             (Conversion::Discriminant, Data::Aggregate { variant, .. }) => {
                 self.discriminant(from, variant, to)
             }
-            (Conversion::Pointer | Conversion::Unsize, Data::Pointer(pointer)) => pointer.cast(from, to)?,
+            (Conversion::Pointer | Conversion::Unsize, Data::Pointer(pointer)) => {
+                pointer.cast(from, to, matches!(conversion, Conversion::Unsize))?
+            }
             _ => Data::Opaque,
         })
     }
@@ -367,21 +367,26 @@ impl<'p> Machine<'p> {
             _ => Data::Scalar(0),
         }
     }
+
+    fn locate(&mut self, frame: &Frame, place: &Place) -> Outcome<Pointer> {
+        let mut ty = frame.body.locals[place.local].ty.clone();
+        let mut pointer = frame.locals[place.local.index()].clone();
+        for step in &place.projection {
+            pointer = match *step {
+                Projection::Field { index, .. } if self.is_union(&ty) => {
+                    self.union_field(pointer, &self.oracle.instantiate(&ty, frame.args), index)?
+                }
+                _ => frame.project(pointer, step)?,
+            };
+            ty = step.ty(&ty);
+        }
+        Ok(pointer)
+    }
 }
 
 impl Frame<'_> {
-    fn locate(&self, place: &Place) -> Outcome<Pointer> {
-        let mut ty = self.body.locals[place.local].ty.clone();
-        place.projection.iter().try_fold(self.locals[place.local.index()].clone(), |pointer, step| {
-            let is_union = matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(*def).is_union);
-            ty = step.ty(&ty);
-            self.project(pointer, step, is_union)
-        })
-    }
-
-    fn project(&self, pointer: Pointer, step: &Projection, is_union: bool) -> Outcome<Pointer> {
+    fn project(&self, pointer: Pointer, step: &Projection) -> Outcome<Pointer> {
         match step {
-            Projection::Field { index, .. } if is_union => pointer.union_field(*index),
             Projection::Deref => pointer.read()?.pointer(),
             Projection::Field { index, .. } => Ok(pointer.part(*index as usize)),
             Projection::Index(index) => Ok(pointer.part(self.locals[index.index()].read()?.bits()? as usize)),
