@@ -177,6 +177,13 @@ impl Front<'_> {
             Ok((Resolution::Def(def), used)) if self.holds_names(def) => {
                 Err(Failure::Missing(used, Some(def)))
             }
+            Ok(_)
+                if let [word] = &route.words[..]
+                    && super::primitive(&word.name).is_some() =>
+            {
+                let alias = self.library_item(["primitive", word.name.as_str()], word.span);
+                alias.map(|def| (def, Visibility::Public)).ok_or(Failure::NotAModule(0))
+            }
             Ok((_, used)) => Err(Failure::NotAModule(used - 1)),
             Err(failure) => Err(failure),
         };
@@ -286,14 +293,11 @@ impl Front<'_> {
         let failures = namespaces.iter().filter_map(|&namespace| self.follow_import(id, namespace).err());
         let failure = failures.min_by_key(|failure| matches!(failure, Failure::Missing(..)));
         let outer = std::mem::replace(&mut self.scope, scope);
-        match failure.unwrap_or(Failure::NotAModule(route.words.len() - 1)) {
-            Failure::NotAModule(0)
-                if route.words.len() == 1 && super::primitive(&route.words[0].name).is_some() =>
-            {
-                self.unsupported(route.words[0].span, "imports of primitive types");
-            }
-            failure => self.report_failure(&route, failure, Expected::Import),
-        }
+        self.report_failure(
+            &route,
+            failure.unwrap_or(Failure::NotAModule(route.words.len() - 1)),
+            Expected::Import,
+        );
         self.scope = outer;
         match name {
             Some(name) => self.modules.mark_failed(scope.module, name.name),
