@@ -33,6 +33,12 @@ fn containers_use_the_global_allocator() {
 }
 
 #[test]
+fn each_thread_allocates_through_it() {
+    let grown = std::thread::spawn(|| (BYTES.get(), Box::new(0u32), BYTES.get())).join().unwrap();
+    assert_eq!(grown.2.wrapping_sub(grown.0), 4);
+}
+
+#[test]
 fn a_block_keeps_its_alignment_and_its_bytes() {
     let layout = Layout::from_size_align(3, 256).unwrap();
     unsafe {

@@ -50,6 +50,18 @@ static mut INSTALLED: Option<&'static dyn GlobalAlloc> = None;
 /// The compiler calls this before a test whose crate has a `#[global_allocator]`.
 pub(crate) fn install<A: GlobalAlloc>(allocator: &'static A) { INSTALLED = Some(allocator) }
 
+/// Runs library code whose blocks a `#[global_allocator]` must not see, since that may itself need them. They must be
+/// freed in the same way.
+pub(crate) fn on_system<R>(action: impl FnOnce() -> R) -> R {
+    if intrinsics::has_global_allocator() {
+        let installed = INSTALLED.take();
+        let result = action();
+        INSTALLED = installed;
+        return result;
+    }
+    action()
+}
+
 macro_rules! on_global_allocator {
     ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         pub unsafe fn $name($($argument: $type),*) -> $result {

@@ -4,6 +4,7 @@
 //! a list of its own values.
 
 use super::scheduler;
+use crate::alloc::on_system;
 use crate::cell::{Cell, RefCell, UnsafeCell};
 use crate::{fmt, intrinsics, mem};
 
@@ -60,6 +61,10 @@ impl Locals {
     }
 }
 
+impl Drop for Locals {
+    fn drop(&mut self) { on_system(|| (self.slots, self.alive) = (Vec::new(), Vec::new())) }
+}
+
 impl<T> Sync for LocalKey<T> {}
 
 #[internal]
@@ -77,7 +82,7 @@ impl<T: 'static> LocalKey<T> {
     fn slot(&'static self) -> &'static Slot<T> {
         if intrinsics::has_threads() {
             if let Some(locals) = scheduler::locals() {
-                return locals.slot(self);
+                return on_system(|| locals.slot(self));
             }
         }
         &self.of_test
@@ -91,7 +96,7 @@ impl<T: 'static> LocalKey<T> {
             let earlier = mem::replace(&mut *slot.0.get(), State::Alive(value));
             if intrinsics::has_threads() {
                 if let State::Unset = earlier && mem::needs_drop::<T>() && let Some(locals) = scheduler::locals() {
-                    locals.alive.push(slot as &dyn Local)
+                    on_system(|| locals.alive.push(slot as &dyn Local))
                 }
             }
         }
