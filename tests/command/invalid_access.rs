@@ -113,6 +113,21 @@ fn overwriting_all_static_memory_changes_neither_coverage_nor_fuel() {
 }
 
 #[test]
+fn unsafe_code_that_a_test_does_not_run_hinders_no_proof() {
+    let source = "
+        #[test]
+        fn grows() {
+            let (mut n, mut digits) = (std::hint::black_box(57u32), Vec::new());
+            while n < 100 { digits.push((n % 10).to_string()); n /= 10; }
+        }
+        #[test]
+        fn other() { assert_eq!(unsafe { *[1].as_ptr() }, 1); }
+    ";
+    let tests = on(source, "test --format json").tests().tests;
+    assert!(tests[0].message.contains("a loop that never ends"), "{}", tests[0].message);
+}
+
+#[test]
 fn a_proof_of_an_endless_loop_allows_for_unsafe_code() {
     let tests = tests_of([
         "let mut n = black_box(0u8); let p = &raw mut n; while *p != 1 { *p = (*p).wrapping_add(2) }",

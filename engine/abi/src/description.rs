@@ -54,7 +54,7 @@ pub struct Landmarks {
     /// Panics unwind and nothing catches them, so the test is lost once [`crate::module::global::UNWINDING`] is set.
     pub unwinds_to_the_end: bool,
     /// A run may read or write any byte of memory. So each run needs a new instance, the counters lie in globals, and a
-    /// proof must keep to the real addresses and the real allocator.
+    /// `nop` precedes all unsafe code. The allocator's functions then take their block first, and it is an `i64`.
     pub uses_unsafe: bool,
     /// The address of a `u32`: the least time that the run would have taken in rustc's debug build, in tens of
     /// nanoseconds.

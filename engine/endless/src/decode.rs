@@ -50,6 +50,8 @@ pub enum Instruction {
         end: usize,
     },
     EndOfRound,
+    /// A `nop`, which precedes unsafe code.
+    Unsafe,
     Jump(usize),
     JumpIf {
         label: usize,
@@ -220,7 +222,7 @@ impl Decoder<'_> {
     fn operator(&mut self, operator: &Operator) -> Result<(), Halt> {
         use Operator::*;
         let (instruction, taken, given) = match *operator {
-            Nop => return Ok(()),
+            Nop => (Instruction::Unsafe, 0, 0),
             Block { .. } | Loop { .. } | If { .. } | Else | End => return self.structure(operator),
             Unreachable => {
                 if let Some(Instruction::Call { may_return, .. }) = self.function.code.last_mut() {

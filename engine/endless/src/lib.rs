@@ -62,9 +62,13 @@ pub type Reply<'a> = &'a dyn Fn(&[u8], usize) -> Option<Vec<u8>>;
 
 /// Nothing if no proof is found within about `steps` instructions.
 pub fn forecast(question: Question, steps: u64) -> Option<Forecast> {
-    match machine::run(question, steps) {
+    let ended = match machine::run(question, Addresses::Invented, steps) {
+        Err(Halt::MetUnsafe) => machine::run(question, Addresses::Real, steps),
+        ended => ended,
+    };
+    match ended {
         Err(Halt::Proved(forecast)) => Some(forecast),
-        Ok(()) | Err(Halt::GaveUp) => None,
+        Ok(()) | Err(Halt::GaveUp | Halt::MetUnsafe) => None,
     }
 }
 
@@ -72,6 +76,17 @@ pub fn forecast(question: Question, steps: u64) -> Option<Forecast> {
 enum Halt {
     Proved(Forecast),
     GaveUp,
+    MetUnsafe,
+}
+
+/// Where the interpreter puts frames and the blocks of the heap.
+#[derive(Clone, Copy, PartialEq)]
+enum Addresses {
+    /// Apart from each other, so that a write at an unknown place can be pinned to one. Safe code cannot tell.
+    Invented,
+    /// Where a run has them, since unsafe code may look at addresses and write across blocks. No blocks are known, so
+    /// a write at an unknown place ends the search for a proof.
+    Real,
 }
 
 impl From<wasmparser::BinaryReaderError> for Halt {

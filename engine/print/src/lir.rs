@@ -87,6 +87,7 @@ impl Printer<'_> {
             Op::GetGlobal(index) => format!("global {}", global_name(index)),
             Op::SetGlobal(index) => format!("global {} = {}", global_name(index), list(args)),
             Op::Guard(number) => format!("guard {number}"),
+            Op::Unsafe => "unsafe".into(),
             Op::Count(number) => format!("count {number}"),
             Op::Goto => format!("goto -> {}", list(targets())),
             Op::Branch | Op::IfUnwinding => {

@@ -139,6 +139,11 @@ impl<'p> Instances<'p> {
                 && is_evaluated_first(program, def)
         };
         let is_snippet = program.crates.iter().any(|home| home.plan.role == Role::Snippet);
+        // In safe code the functions of `heap` are inlined, which leaves the calls of `classes`.
+        let allocator = match program.uses_unsafe.get() {
+            true => [Lang::AllocateChecked, Lang::ReallocateChecked, Lang::FreeChecked],
+            false => [Lang::Allocate, Lang::Reallocate, Lang::Free],
+        };
         Instances {
             program,
             sources,
@@ -157,7 +162,7 @@ impl<'p> Instances<'p> {
             has_threads: false,
             starts_threads: false,
             names_tests: false,
-            allocator: [Lang::Allocate, Lang::Reallocate, Lang::Free].map(|item| program.lang(item)),
+            allocator: allocator.map(|item| program.lang(item)),
             coroutine: [Lang::ResumeThread, Lang::SuspendThread, Lang::SwapStack, Lang::IsProving]
                 .map(|item| program.lang(item)),
             mutated,

@@ -104,6 +104,8 @@ pub enum Op {
     SetGlobal(u32),
     Guard(u32),
     Count(u32),
+    /// Unsafe code follows. It becomes a `nop`, which tells that to the proof of an endless loop.
+    Unsafe,
     /// This operation and those after it end a block.
     Goto,
     /// To the first target unless the value is zero.
@@ -227,6 +229,7 @@ impl Op {
             | Op::SetGlobal(_)
             | Op::Guard(_)
             | Op::Count(_)
+            | Op::Unsafe
             | Op::Goto
             | Op::Branch
             | Op::Switch

@@ -1,11 +1,10 @@
 //! Finds the way among definitions: parents, members, generic parameters and the items that the compiler knows.
 
-use crate::TyKind;
 use crate::def::{Adt, Variant, Visibility};
 use crate::hir::ClosureFlavor;
 use crate::impls::{ImplGroup, TypeKey};
 use crate::signature::Predicate;
-use crate::{CrateId, DefId, DefKind, Lang, Program, Ty, Tys};
+use crate::{CrateId, DefId, DefKind, Lang, Program, Ty, TyKind, Tys};
 
 impl Program {
     pub fn parent(&self, def: DefId) -> DefId {
@@ -62,6 +61,20 @@ impl Program {
             _ => None,
         };
         has_attribute(def) || declaration().is_some_and(has_attribute)
+    }
+
+    /// Whether code that handles a value of the type can see or damage how values lie in memory.
+    pub fn is_unsafe_type(&self, ty: &Ty) -> bool {
+        match ty.kind() {
+            TyKind::Ptr(..) => true,
+            TyKind::Adt(def, _) if def.is_std() => *def == self.lang(Lang::NonNull),
+            TyKind::Adt(def, _) => self.adt(*def).is_union,
+            TyKind::FnPtr(header, _) => header.is_unsafe,
+            TyKind::FnDef(def, _) => {
+                matches!(&self.def(*def).kind, DefKind::Function(function) if function.header.is_unsafe)
+            }
+            _ => false,
+        }
     }
 
     /// The static that the crate itself marks with `#[global_allocator]`.

@@ -1,24 +1,25 @@
 //! Calls. The interpreter has an allocator of its own, since a proof must know which memory belongs together.
-//!
-//! Unsafe code may look at addresses and write across blocks. So there the interpreter follows the real allocator to
-//! the real addresses, and knows no blocks: a write at an unknown place ends the search for a proof.
 
 use mutarium_abi::module::{HEAP_ALIGN, function, global};
-use mutarium_abi::{Ending, exchange};
+use mutarium_abi::{Ending, Landmarks, exchange};
 
 use super::{Machine, Stretch};
-use crate::Halt;
 use crate::blocks::GAP;
 use crate::memory::WORD;
 use crate::state::State;
 use crate::value::{Block, Value};
+use crate::{Addresses, Halt};
 
 impl Machine<'_> {
     /// Takes the arguments from the operands, and leaves the results there. Nothing if no way returns.
     pub(super) fn call(&mut self, index: u32, mut state: State) -> Result<Option<State>, Halt> {
         let ty = self.module.type_of(index);
-        let arguments = state.values.split_off(state.values.len() - ty.params().len());
+        let mut arguments = state.values.split_off(state.values.len() - ty.params().len());
         let is = |function: Option<u32>| function == Some(index);
+        let Landmarks { uses_unsafe, reallocate, free, .. } = self.landmarks;
+        if uses_unsafe && self.addresses == Addresses::Invented && (is(reallocate) || is(free)) {
+            arguments.rotate_left(1);
+        }
         let result = match arguments[..] {
             _ if index == function::PRINT => None,
             [] if is(self.landmarks.threads.map(|threads| threads.is_proving)) => Some(Value::constant(1u32)),
@@ -35,9 +36,10 @@ impl Machine<'_> {
                 self.has_trapped = true;
                 return Ok(None);
             }
-            [bytes] if index == function::GROW_HEAP && self.landmarks.uses_unsafe => {
+            [bytes] if index == function::GROW_HEAP && self.addresses == Addresses::Real => {
                 Some(grow_heap(bytes, &mut state)?)
             }
+            _ if self.addresses == Addresses::Real => return self.enter(index, arguments, state),
             [bytes] if index == function::GROW_HEAP => Some(self.fresh_block(bytes)?),
             [bytes, align] if is(self.landmarks.allocate) => Some(self.allocate(bytes, align, &mut state)?),
             [bytes, _, pointer] if is(self.landmarks.free) => {
@@ -73,7 +75,7 @@ impl Machine<'_> {
         let mut of_caller = std::mem::replace(&mut state.values, arguments);
         state.values.resize(function.locals.len(), Value::constant(0u64));
         let stack_pointer = state.globals[global::STACK_POINTER as usize];
-        if !self.landmarks.uses_unsafe {
+        if self.addresses == Addresses::Invented {
             let end = (stack_pointer.as_constant().ok_or(Halt::GaveUp)? as u32).saturating_sub(GAP);
             state.globals[global::STACK_POINTER as usize] = Value::constant(end);
             self.memory.blocks.frames.push(Block { start: end, end });

@@ -12,7 +12,7 @@ use crate::decode::{Effect, Function, Instruction, Label, Module, Plain};
 use crate::memory::Memory;
 use crate::state::State;
 use crate::value::Value;
-use crate::{Halt, Question, Reply};
+use crate::{Addresses, Halt, Question, Reply};
 
 /// Calls and loops inside each other are followed by recursion, on a stack that may be a browser's.
 const DEEPEST: u32 = 120;
@@ -22,6 +22,7 @@ const FULL_TANK: u64 = 1 << 60;
 pub struct Machine<'m> {
     module: &'m Module<'m>,
     landmarks: Landmarks,
+    addresses: Addresses,
     reply: Reply<'m>,
     fuel_global: u32,
     pub memory: Memory,
@@ -46,12 +47,13 @@ pub struct Stretch<'m> {
     end: usize,
 }
 
-pub fn run(question: Question, step_limit: u64) -> Result<(), Halt> {
+pub fn run(question: Question, addresses: Addresses, step_limit: u64) -> Result<(), Halt> {
     let module = Module::read(question.wasm)?;
     let blocks = Blocks::new(u32::try_from(module.memory_bytes).map_err(|_| Halt::GaveUp)?);
     let mut machine = Machine {
         module: &module,
         landmarks: question.landmarks,
+        addresses,
         reply: question.reply,
         fuel_global: module.export(FUEL_EXPORT)?,
         memory: Memory::new(blocks),
@@ -64,6 +66,10 @@ pub fn run(question: Question, step_limit: u64) -> Result<(), Halt> {
     };
     let mut state =
         State { globals: module.globals.iter().copied().map(Value::constant).collect(), ..State::default() };
+    if question.landmarks.uses_unsafe && addresses == Addresses::Invented {
+        // The library checks pointers against it, and invented blocks may lie anywhere.
+        state.globals[global::HEAP_TOP as usize] = Value::constant(u32::MAX);
+    }
     for &(start, bytes) in module.data.iter().chain(&question.input) {
         for (address, &byte) in (start..).zip(bytes) {
             machine.memory.store(&mut state.writes, address, 1, Value::constant(byte), &mut machine.horizon);
@@ -144,6 +150,12 @@ impl<'m> Machine<'m> {
                             .try_for_each(|&label| self.fork(&function.labels[label], &state, waiting));
                     }
                 },
+                Instruction::Unsafe
+                    if self.landmarks.uses_unsafe && self.addresses == Addresses::Invented =>
+                {
+                    return Err(Halt::MetUnsafe);
+                }
+                Instruction::Unsafe => continue,
                 Instruction::Loop { end } => {
                     return self.repeat(Stretch { function, start: position, end }, state, waiting);
                 }

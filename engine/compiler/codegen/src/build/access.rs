@@ -17,6 +17,16 @@ pub enum Purpose {
 }
 
 impl Builder<'_, '_> {
+    pub fn mark_if_unsafe(&mut self, body: &mir::Body) {
+        let program = self.instances.program;
+        let calls_unsafe = |statement: &mir::Statement| matches!(&statement.kind, mir::StatementKind::Call { callee, .. } if program.is_unsafe_type(&body.operand_ty(callee)));
+        if body.locals.iter().any(|local| program.is_unsafe_type(&local.ty))
+            || body.blocks.iter().flat_map(|block| &block.statements).any(calls_unsafe)
+        {
+            self.function.push(Op::Unsafe, &[], &[]);
+        }
+    }
+
     /// `rest` is the way from the pointer's target to the place. Alignment is checked only where rustc's debug build
     /// checks it too, since tests that pass there may rely on the other cases.
     pub fn check_dereference(&mut self, pointer: &Storage, rest: &[mir::Projection], purpose: Purpose) {

@@ -38,6 +38,9 @@ impl Builder<'_, '_> {
         if program.has_source(def) && !has_own_locations {
             self.caller_location = Some(self.panic_location());
         }
+        if self.checks_pointers && self.instances.uses_unsafe {
+            self.mark_if_unsafe(body);
+        }
         let first = self.function.blocks.next_idx();
         self.function.blocks.resize_with(first.index() + body.blocks.len(), Default::default);
         self.function.goto(first);

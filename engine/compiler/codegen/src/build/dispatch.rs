@@ -97,6 +97,7 @@ impl Builder<'_, '_> {
         let program = self.instances.program;
         let mut linked = program.crate_ids().filter(|&id| program.sees(test.krate(), id));
         let Some(allocator) = linked.find_map(|id| program.global_allocator(id)) else { return };
+        self.function.push(Op::Unsafe, &[], &[]);
         let layout = self.instantiate(&program.signature(allocator).ty());
         let (types, address) = ([layout.ty.clone()].into(), self.forced(allocator, Tys::default()));
         let (reference, unit) = (self.borrow(&Storage::at(layout, address)), self.unit());

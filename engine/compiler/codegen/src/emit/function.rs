@@ -270,6 +270,7 @@ impl Writer<'_, '_> {
                 sink.i32_const(0);
                 self.place(start, Mark::Guard(guard));
             }
+            Op::Unsafe => _ = sink.nop(),
             Op::Count(counter) => self.place(start, Mark::Counter(counter)),
             // A move needs nothing beyond pushing its argument. The other instructions listed here are written
             // elsewhere.

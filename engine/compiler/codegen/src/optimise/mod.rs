@@ -99,7 +99,7 @@ fn summarise(instances: &Instances, function: &Function) -> Summary {
                 0
             }
             Op::Move => u32::from(!matches!(arguments, [Value::Undefined(_)])),
-            Op::Goto | Op::Unwind | Op::Unreachable => 0,
+            Op::Goto | Op::Unsafe | Op::Unwind | Op::Unreachable => 0,
             Op::Location { location } => {
                 needs_location |= location.is_none();
                 1

@@ -49,6 +49,8 @@ struct Propagator<'f> {
     joins: IndexVec<BlockId, BlockId>,
     /// The instructions of the block that is being written anew.
     pending: Vec<Instruction>,
+    /// The block of the latest [`Op::Unsafe`] that was kept. No other is needed on the ways that have passed it.
+    unsafe_from: Option<BlockId>,
 }
 
 /// Returns whether a branch or a switch became a jump.
@@ -57,7 +59,8 @@ pub fn values(function: &mut Function, data: &mut Data) -> bool {
     let mut known = index_vec![Known { fact: None, version: 0, block: ENTRY }; function.registers.len()];
     function.parameters.iter().for_each(|&parameter| known[parameter].version = 1);
     let (joins, pending) = (IndexVec::with_capacity(function.blocks.len()), Vec::with_capacity(32));
-    let mut propagator = Propagator { function, data, graph, counts, known, joins, pending };
+    let mut propagator =
+        Propagator { function, data, graph, counts, known, joins, pending, unsafe_from: None };
     propagator.function.blocks.indices().fold(false, |has_folded, block| propagator.block(block) | has_folded)
 }
 
@@ -122,6 +125,14 @@ impl Propagator<'_> {
         let arguments = self.function.arguments(&instruction);
         let follows = match (instruction.op, arguments) {
             (Op::Move, &[value]) => Some((value, Relation::Same)),
+            (Op::Unsafe, _) => {
+                let here = self.function.current;
+                if self.unsafe_from.is_some_and(|from| from == here || self.graph.dominates(from, here)) {
+                    return;
+                }
+                self.unsafe_from = Some(here);
+                None
+            }
             (Op::Store { .. }, &[Value::Constant(..), Value::Undefined(_)]) => return,
             (
                 Op::Store { ty, offset, is_final: true },
