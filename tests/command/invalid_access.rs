@@ -131,16 +131,19 @@ fn unsafe_code_that_a_test_does_not_run_hinders_no_proof() {
 fn a_proof_of_an_endless_loop_allows_for_unsafe_code() {
     let tests = tests_of([
         "let mut n = black_box(0u8); let p = &raw mut n; while *p != 1 { *p = (*p).wrapping_add(2) }",
+        "let one = *black_box([1u64]).as_ptr(); black_box((0..).map(|_| *from_ref(&one)).collect::<Vec<_>>());",
         // It is ended by a write that has left its own block.
-        "let (first, flag) = (Box::into_raw(vec![0u8; 1 << 21].into_boxed_slice()), Box::into_raw(Box::new(0u8)));
+        "let (first, flag) = (Box::into_raw(Box::<[u8]>::new_uninit_slice(1 << 21)), Box::into_raw(Box::new(0u8)));
          let mut at = first.cast::<u8>();
          while flag.read_volatile() == 0 { *at = 1; at = at.add(1) }",
         // It is ended by the alignment of an address.
         "let block = alloc(Layout::from_size_align(1, 4096).unwrap()) as usize;
          let mut n = 0u32; while n != 3_000_000 || block % 4096 != 0 { n = black_box(n.wrapping_add(1)) }",
     ]);
-    assert!(tests[0].message.contains("a loop that never ends"), "{}", tests[0].message);
-    for test in &tests[1..] {
+    for test in &tests[..2] {
+        assert!(test.message.contains("a loop that never ends"), "{}: {}", test.name, test.message);
+    }
+    for test in &tests[2..] {
         assert_eq!(test.outcome, TestOutcome::Passed, "{}", test.message);
         assert!(test.fuel > 20_000_000, "{} ends before a proof is looked for", test.name);
     }

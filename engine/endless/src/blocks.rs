@@ -45,6 +45,20 @@ impl Blocks {
         Some(Block { start, end: self.top })
     }
 
+    /// Follows a real allocator, which has freed the block that starts at `old`, or made `new`, or both.
+    pub fn replace(&mut self, old: Option<u32>, new: Option<Block>) {
+        old.and_then(|start| self.heap.remove(&start));
+        if let Some(new) = new {
+            self.largest = self.largest.max(new.end - new.start);
+            self.heap.insert(new.start, new.end);
+        }
+    }
+
+    /// Whether another block has been noted in the place of this one.
+    pub fn conflicts_with(&self, block: Block) -> bool {
+        self.heap.get(&block.start).is_some_and(|&end| end != block.end)
+    }
+
     /// Forgets the chosen ones among the blocks that were added since the heap ended at `top`.
     pub fn pool(&mut self, top: u32, is_chosen: impl Fn(&Block) -> bool) {
         let added = self.heap.range(top..).map(|(&start, &end)| Block { start, end });

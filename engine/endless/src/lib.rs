@@ -84,8 +84,8 @@ enum Halt {
 enum Addresses {
     /// Apart from each other, so that a write at an unknown place can be pinned to one. Safe code cannot tell.
     Invented,
-    /// Where a run has them, since unsafe code may look at addresses and write across blocks. No blocks are known, so
-    /// a write at an unknown place ends the search for a proof.
+    /// Where a run has them, since unsafe code may look at addresses and write across blocks. A write at an unknown
+    /// place that a raw pointer has led to ends the search for a proof.
     Real,
 }
 

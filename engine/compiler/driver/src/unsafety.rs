@@ -7,7 +7,7 @@ use mutarium_ir::{Diagnostic, Lang, Program, TyKind};
 /// Whether any code outside `std` has a raw pointer or a union, or names an unsafe function.
 pub fn is_used(program: &Program) -> bool {
     program.images().any(|library| library.uses_unsafe())
-        || program.crate_ids().any(|id| program.global_allocator(id).is_some())
+        || program.has_global_allocator()
         || program.sound_bodies().flat_map(|body| &body.exprs).any(|expr| program.is_unsafe_type(&expr.ty))
 }
 

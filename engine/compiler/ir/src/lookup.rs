@@ -77,6 +77,10 @@ impl Program {
         }
     }
 
+    pub fn has_global_allocator(&self) -> bool {
+        self.crate_ids().any(|id| self.global_allocator(id).is_some())
+    }
+
     /// The static that the crate itself marks with `#[global_allocator]`.
     pub fn global_allocator(&self, krate: CrateId) -> Option<DefId> {
         let root = (self.def_count(krate) > 0).then(|| self.def(krate.root()))?;

@@ -1,6 +1,6 @@
 //! Calls. The interpreter has an allocator of its own, since a proof must know which memory belongs together.
 
-use mutarium_abi::module::{HEAP_ALIGN, function, global};
+use mutarium_abi::module::{function, global};
 use mutarium_abi::{Ending, Landmarks, exchange};
 
 use super::{Machine, Stretch};
@@ -17,7 +17,10 @@ impl Machine<'_> {
         let mut arguments = state.values.split_off(state.values.len() - ty.params().len());
         let is = |function: Option<u32>| function == Some(index);
         let Landmarks { uses_unsafe, reallocate, free, .. } = self.landmarks;
-        if uses_unsafe && self.addresses == Addresses::Invented && (is(reallocate) || is(free)) {
+        let takes_block = is(reallocate) || is(free);
+        if self.addresses == Addresses::Real && (takes_block || is(self.landmarks.allocate)) {
+            return self.call_real_allocator(index, arguments, state);
+        } else if uses_unsafe && takes_block {
             arguments.rotate_left(1);
         }
         let result = match arguments[..] {
@@ -37,9 +40,8 @@ impl Machine<'_> {
                 return Ok(None);
             }
             [bytes] if index == function::GROW_HEAP && self.addresses == Addresses::Real => {
-                Some(grow_heap(bytes, &mut state)?)
+                Some(self.grow_real_heap(bytes, &mut state)?)
             }
-            _ if self.addresses == Addresses::Real => return self.enter(index, arguments, state),
             [bytes] if index == function::GROW_HEAP => Some(self.fresh_block(bytes)?),
             [bytes, align] if is(self.landmarks.allocate) => Some(self.allocate(bytes, align, &mut state)?),
             [bytes, _, pointer] if is(self.landmarks.free) => {
@@ -70,7 +72,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn enter(&mut self, index: u32, arguments: Vec<Value>, mut state: State) -> Result<Option<State>, Halt> {
+    pub(super) fn enter(&mut self, index: u32, arguments: Vec<Value>, mut state: State) -> Result<Option<State>, Halt> {
         let function = self.module.function(index)?;
         let mut of_caller = std::mem::replace(&mut state.values, arguments);
         state.values.resize(function.locals.len(), Value::constant(0u64));
@@ -148,14 +150,4 @@ impl Machine<'_> {
         self.free(pointer, sizes[0], state);
         Ok(moved)
     }
-}
-
-/// Does as the module's own function, but for growing the memory.
-fn grow_heap(bytes: Value, state: &mut State) -> Result<Value, Halt> {
-    let top = &mut state.globals[global::HEAP_TOP as usize];
-    let (start, bytes) = top.as_constant().zip(bytes.as_constant()).ok_or(Halt::GaveUp)?;
-    let end = start
-        .checked_add(bytes)
-        .and_then(|end| u32::try_from(end).ok()?.checked_next_multiple_of(HEAP_ALIGN));
-    Ok(std::mem::replace(top, Value::constant(end.ok_or(Halt::GaveUp)?)))
 }

@@ -1,6 +1,7 @@
 //! The interpreter. Where it cannot tell which way a branch goes it takes both, and joins them where they meet.
 
 mod calls;
+mod real_heap;
 mod stores;
 
 use mutarium_abi::Landmarks;
@@ -11,7 +12,7 @@ use crate::blocks::Blocks;
 use crate::decode::{Effect, Function, Instruction, Label, Module, Plain};
 use crate::memory::Memory;
 use crate::state::State;
-use crate::value::Value;
+use crate::value::{Value, Width};
 use crate::{Addresses, Halt, Question, Reply};
 
 /// Calls and loops inside each other are followed by recursion, on a stack that may be a browser's.
@@ -49,7 +50,9 @@ pub struct Stretch<'m> {
 
 pub fn run(question: Question, addresses: Addresses, step_limit: u64) -> Result<(), Halt> {
     let module = Module::read(question.wasm)?;
-    let blocks = Blocks::new(u32::try_from(module.memory_bytes).map_err(|_| Halt::GaveUp)?);
+    // No block is invented above the real ones.
+    let top = if addresses == Addresses::Real { Ok(u32::MAX) } else { u32::try_from(module.memory_bytes) };
+    let blocks = Blocks::new(top.map_err(|_| Halt::GaveUp)?);
     let mut machine = Machine {
         module: &module,
         landmarks: question.landmarks,
@@ -211,6 +214,8 @@ impl<'m> Machine<'m> {
                 let blocks = &self.memory.blocks;
                 let pointer = match operator {
                     _ if result.as_constant().is_some() => None,
+                    // Only the arithmetic of raw pointers has 64 bits, and that may leave a block.
+                    Binary::Add(Width::Long) | Binary::Subtract(Width::Long) if self.addresses == Addresses::Real => None,
                     Binary::Add(_) => blocks.offset(left, right),
                     Binary::Subtract(_) => blocks.offset(left, right).filter(|_| blocks.of(left).is_some()),
                     _ => None,

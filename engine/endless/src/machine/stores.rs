@@ -1,10 +1,10 @@
 //! Writes to memory. One at an unknown place makes the interpreter forget the whole block that the place is in.
 
 use super::{Machine, address};
-use crate::Halt;
+use crate::{Addresses, Halt};
 use crate::memory::WORD;
 use crate::state::State;
-use crate::value::Value;
+use crate::value::{Block, Value};
 
 impl Machine<'_> {
     pub(super) fn store(&mut self, offset: u32, bytes: u32, state: &mut State) -> Result<(), Halt> {
@@ -42,6 +42,8 @@ impl Machine<'_> {
         let (start, count) = match (target.as_constant(), count.as_constant()) {
             (_, Some(0)) => return Ok(()),
             (Some(start), Some(count)) => (start as u32, count as u32),
+            // Unsafe code may write past the end of a block.
+            (_, None) if self.addresses == Addresses::Real && target != Value::Inside(Block::NONE) => return Err(Halt::GaveUp),
             _ => return self.forget(target),
         };
         self.spend((count / WORD).into())?;

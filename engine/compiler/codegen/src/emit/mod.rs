@@ -126,7 +126,9 @@ impl Linker<'_> {
             let id = self.order.iter().find(|&&id| self.instances.key(id).def() == Some(def));
             id.filter(|&&id| self.instances.built(id).is_some()).map(|&id| self.index(id))
         };
-        let [allocate, reallocate, free] = self.instances.allocator.map(index);
+        // A proof must not pass over the code of a `#[global_allocator]`.
+        let is_ours = !self.instances.program.has_global_allocator();
+        let [allocate, reallocate, free] = self.instances.allocator.map(|def| index(def).filter(|_| is_ours));
         let threads = match self.instances.coroutine.map(index) {
             [Some(resume), Some(suspend), Some(swap_stack), Some(is_proving)] => {
                 Some(Threads { resume, suspend, swap_stack, is_proving })
