@@ -5,6 +5,7 @@ use mutarium_ir::{CratePlan, Span};
 use proc_macro2::TokenTree;
 
 const FLAGS: [&str; 2] = ["unix", "true"];
+const FEATURES: [&str; 3] = ["fxsr", "sse", "sse2"];
 const SETTINGS: [(&str, &[&str]); 9] = [
     ("panic", &["unwind"]),
     ("target_arch", &["x86_64"]),
@@ -56,7 +57,10 @@ pub fn holds(condition: &[TokenTree], plan: &CratePlan, in_test: bool) -> Option
             let value = value.value();
             let is_set =
                 SETTINGS.iter().any(|(name, values)| key == name && values.contains(&value.as_str()));
-            Some(is_set || is_planned(key, Some(&value)))
+            // Nothing in a dependency is mutated, so it may take its portable path, which is the faster one here.
+            let is_feature =
+                key == "target_feature" && FEATURES.contains(&value.as_str()) && !plan.role.is_foreign();
+            Some(is_set || is_feature || is_planned(key, Some(&value)))
         }
         [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
             let operands = flattened(operands.stream());

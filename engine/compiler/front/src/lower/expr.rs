@@ -5,7 +5,7 @@ use crate::macros::Call;
 use crate::resolve::Expected;
 use crate::tokens::{Handle, Position};
 use crate::{Front, extent};
-use mutarium_ir::def::ConstRole;
+use mutarium_ir::def::{ConstRole, Visibility};
 use mutarium_ir::hir::{ExprId, ExprKind, MethodCall, NamedField, Resolution};
 use mutarium_ir::{BinaryOp, Diagnostic, Lang, LogicalOp, Name, Span, UnaryOp};
 use smol_str::ToSmolStr;
@@ -257,8 +257,27 @@ impl<'a> Front<'a> {
             Expr::Path(path) => self.lower_path_expr(path, Expected::Function),
             other => self.lower_expr(other),
         };
-        let args = self.lower_exprs(&call.args);
+        let args = match call.args.last().filter(|_| self.takes_constant_last(callee)) {
+            Some(last) => {
+                let constant = self.lower_constant(last, ConstRole::GenericArgument);
+                if let ExprKind::Path(path) = &mut self.body.exprs[callee].kind {
+                    path.args.types = [constant].into();
+                }
+                call.args.iter().take(call.args.len() - 1).map(|arg| self.lower_expr(arg)).collect()
+            }
+            None => self.lower_exprs(&call.args),
+        };
         self.add_expr(ExprKind::Call { callee, args }, self.up_to(callee, call.paren_token.span.join()))
+    }
+
+    /// The functions of `std::arch` are older than const generics, and may be given their constant as a last argument.
+    fn takes_constant_last(&self, callee: ExprId) -> bool {
+        let ExprKind::Path(path) = &self.body.exprs[callee].kind else { return false };
+        matches!(path.resolution, Resolution::Def(def) if def.is_std()
+            && path.args.types.is_empty()
+            && self.program.def(def).generics.params.iter().any(|param| param.is_const)
+            && self.program.def(def).visibility == Visibility::Public
+            && self.program.path(def).get(1) == Some(&"arch"))
     }
 
     fn lower_method_call(&mut self, call: &'a syn::ExprMethodCall) -> ExprId {

@@ -1,10 +1,17 @@
-//! What the processor can do beyond the baseline, which here is nothing. So code takes its portable path.
+//! The processor is the baseline of x86-64, with SSE2 and nothing later.
+
+mod floats;
+mod integers;
+pub mod x86_64;
 
 pub use crate::__asm as asm;
 pub use crate::is_x86_feature_detected;
 
 #[macro_export]
 macro_rules! is_x86_feature_detected {
+    ("fxsr" $(,)?) => { true };
+    ("sse" $(,)?) => { true };
+    ("sse2" $(,)?) => { true };
     ($feature:tt $(,)?) => { false };
 }
 
@@ -78,27 +85,4 @@ macro_rules! __assembly {
     (@position ("r9")) => { 6 };
 
     ($($unknown:tt)*) => { $crate::__read_assembly!() };
-}
-
-/// Crates ask the processor what it can do, and implement their traits for its vectors.
-pub mod x86_64 {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-    pub struct CpuidResult { pub eax: u32, pub ebx: u32, pub ecx: u32, pub edx: u32 }
-
-    pub const _XCR_XFEATURE_ENABLED_MASK: u32 = 0;
-
-    pub fn __cpuid(leaf: u32) -> CpuidResult { __cpuid_count(leaf, 0) }
-    pub fn __cpuid_count(leaf: u32, sub_leaf: u32) -> CpuidResult { CpuidResult { eax: 0, ebx: 0, ecx: 0, edx: 0 } }
-    pub fn __get_cpuid_max(leaf: u32) -> (u32, u32) { (0, 0) }
-    pub unsafe fn _xgetbv(xcr_no: u32) -> u64 { 0 }
-
-    macro_rules! vectors {
-        ($($bytes:literal: $($name:ident)*;)*) => {$($(
-            #[derive(Clone, Copy, Debug)]
-            #[repr(C, align($bytes))]
-            pub struct $name([u8; $bytes]);
-        )*)*};
-    }
-
-    vectors! { 16: __m128 __m128d __m128i; 32: __m256 __m256d __m256i; 64: __m512 __m512d __m512i; }
 }
