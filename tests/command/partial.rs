@@ -76,7 +76,7 @@ fn nothing_is_guessed_about_a_name_that_is_left_out() {
     let doubtful = [
         "use libc::*; #[test] fn t() { assert!(matches!(4, EINTR)); }",
         "use pretty_assertions::assert_eq; #[test] fn t() { assert_eq!(1, 1); }",
-        "struct S(u8, std::arch::x86_64::__m128); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
+        "struct S(u8, std::os::unix::raw::dev_t); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
         "trait T { fn n(&self) -> u8 { 0 } } impl<A: serde::Serialize> T for A {} #[test] fn t() { ().n(); }",
         "trait T { fn n(&self) -> u8 { 0 } } impl T for () { rand::methods!(); } #[test] fn t() { ().n(); }",
         "use std::arch::x86_64; #[test] fn t() { unsafe { x86_64::_rdtsc() }; }",
@@ -100,7 +100,7 @@ fn a_snippet_that_names_another_crate_is_never_whole() {
 #[test]
 fn a_type_is_of_use_without_the_variant_that_is_left_out() {
     let source = "
-        enum Fault { Missing(std::arch::x86_64::__m128), Short(String) }
+        enum Fault { Missing(std::os::unix::raw::dev_t), Short(String) }
         fn check(text: &str) -> Result<(), Fault> { if text.len() < 2 { Err(Fault::Short(text.into())) } else { Ok(()) } }
         #[test] fn short() { assert!(check(\"a\").is_err() && check(\"ab\").is_ok()); }";
     assert_eq!(run(source, "--allow-partial").summary.score, Some(100.0));
