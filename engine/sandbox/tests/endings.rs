@@ -89,7 +89,13 @@ fn a_run_long_enough_to_be_optimised_ends_as_a_short_one_does() {
         "(loop (call $burn) (br_if 0 (local.tee $entry (i32.sub (local.get $entry) (i32.const 1)))))";
     let module = module(&format!("{HELLO} {count_down}"));
     let request = Request { entry: 1_000_000, fuel: u64::MAX, output_limit: Some(99), ..Request::default() };
-    let expected = Run { end: End::Returned, fuel_used: 1_000_000_000, output: b"hello".to_vec() };
+    let expected = Run {
+        end: End::Returned,
+        fuel_used: 1_000_000_000,
+        output: b"hello".to_vec(),
+        uses_machine: false,
+        hidden_path: None,
+    };
     assert_eq!(module.sandbox().unwrap().run(request).unwrap(), expected);
 }
 

@@ -108,3 +108,9 @@ fn every_group_of_four_digits_is_written() {
         assert_eq!((text.parse(), text.len() as u32), (Ok(number), number.max(1).ilog10() + 1));
     }
 }
+
+#[test]
+fn a_keyword_can_name_an_argument() {
+    let same = 1;
+    assert_eq!(format!("{} {type} {self:>match$}", same == 1, type = 2, self = 3, match = 2), "true 2  3");
+}

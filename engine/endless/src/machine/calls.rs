@@ -72,7 +72,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn enter(&mut self, index: u32, arguments: Vec<Value>, mut state: State) -> Result<Option<State>, Halt> {
+    pub(super) fn enter(
+        &mut self,
+        index: u32,
+        arguments: Vec<Value>,
+        mut state: State,
+    ) -> Result<Option<State>, Halt> {
         let function = self.module.function(index)?;
         let mut of_caller = std::mem::replace(&mut state.values, arguments);
         state.values.resize(function.locals.len(), Value::constant(0u64));

@@ -215,7 +215,11 @@ impl<'m> Machine<'m> {
                 let pointer = match operator {
                     _ if result.as_constant().is_some() => None,
                     // Only the arithmetic of raw pointers has 64 bits, and that may leave a block.
-                    Binary::Add(Width::Long) | Binary::Subtract(Width::Long) if self.addresses == Addresses::Real => None,
+                    Binary::Add(Width::Long) | Binary::Subtract(Width::Long)
+                        if self.addresses == Addresses::Real =>
+                    {
+                        None
+                    }
                     Binary::Add(_) => blocks.offset(left, right),
                     Binary::Subtract(_) => blocks.offset(left, right).filter(|_| blocks.of(left).is_some()),
                     _ => None,

@@ -12,7 +12,12 @@ use crate::state::State;
 use crate::value::{Block, Value};
 
 impl Machine<'_> {
-    pub(super) fn call_real_allocator(&mut self, index: u32, arguments: Vec<Value>, mut state: State) -> Result<Option<State>, Halt> {
+    pub(super) fn call_real_allocator(
+        &mut self,
+        index: u32,
+        arguments: Vec<Value>,
+        mut state: State,
+    ) -> Result<Option<State>, Halt> {
         let (old, new_size) = match arguments[..] {
             [size, _] => (None, Some(size)),
             [block, _, _] => (Some(block), None),
@@ -50,7 +55,9 @@ impl Machine<'_> {
             *top = Value::UNKNOWN.low_word();
             return Ok(Value::Inside(Block::NONE));
         };
-        let end = start.checked_add(bytes).and_then(|end| u32::try_from(end).ok()?.checked_next_multiple_of(HEAP_ALIGN));
+        let end = start
+            .checked_add(bytes)
+            .and_then(|end| u32::try_from(end).ok()?.checked_next_multiple_of(HEAP_ALIGN));
         Ok(std::mem::replace(top, Value::constant(end.ok_or(Halt::GaveUp)?)))
     }
 }

@@ -1,10 +1,10 @@
 //! Writes to memory. One at an unknown place makes the interpreter forget the whole block that the place is in.
 
 use super::{Machine, address};
-use crate::{Addresses, Halt};
 use crate::memory::WORD;
 use crate::state::State;
 use crate::value::{Block, Value};
+use crate::{Addresses, Halt};
 
 impl Machine<'_> {
     pub(super) fn store(&mut self, offset: u32, bytes: u32, state: &mut State) -> Result<(), Halt> {
@@ -43,7 +43,9 @@ impl Machine<'_> {
             (_, Some(0)) => return Ok(()),
             (Some(start), Some(count)) => (start as u32, count as u32),
             // Unsafe code may write past the end of a block.
-            (_, None) if self.addresses == Addresses::Real && target != Value::Inside(Block::NONE) => return Err(Halt::GaveUp),
+            (_, None) if self.addresses == Addresses::Real && target != Value::Inside(Block::NONE) => {
+                return Err(Halt::GaveUp);
+            }
             _ => return self.forget(target),
         };
         self.spend((count / WORD).into())?;

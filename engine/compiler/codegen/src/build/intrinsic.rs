@@ -141,7 +141,9 @@ impl Builder<'_, '_> {
             }
             "unwinds" => return self.decide(result, self.instances.unwinds),
             "uses_unsafe" => return self.decide(result, self.instances.uses_unsafe),
-            "has_global_allocator" => return self.decide(result, self.instances.program.has_global_allocator()),
+            "has_global_allocator" => {
+                return self.decide(result, self.instances.program.has_global_allocator());
+            }
             "spend_debug_time" => {
                 let spent = self.function.compute(Op::GetGlobal(global::DEBUG_TIME), Class::I32, &[]);
                 let spent = self.function.binary(Scalar::U32, BinaryOp::Add, spent, values[0]);

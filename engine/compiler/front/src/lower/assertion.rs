@@ -3,12 +3,15 @@
 //! They make up most of a typical snippet's macro calls. So they are lowered directly: their arguments are parsed
 //! once, and there is no expansion to parse.
 
+use super::expr::Exprs;
 use crate::Front;
 use crate::macros::Call;
 use crate::tokens;
 use mutarium_ir::hir::{Arm, ExprId, ExprKind, Literal, MatchSource, PatternKind, Resolution};
 use mutarium_ir::{BinaryOp, Edition, Mutability, Span, UnaryOp};
 use syn::Expr;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
 
 impl<'a> Front<'a> {
     /// `if !condition { fail(message) }`
@@ -92,7 +95,7 @@ impl<'a> Front<'a> {
         what: &str,
     ) -> Option<Vec<&'a Expr>> {
         let end = self.tokens.span(call.syntax.delimiter.span().close());
-        let arguments = self.parse_stream(&call.syntax.tokens, end, super::expr::Exprs::parse_terminated)?;
+        let arguments = self.parse_stream(&call.syntax.tokens, end, arguments)?;
         if arguments.len() < needed {
             self.unnumbered(call.position.span, format!("this macro needs {what}"));
             return None;
@@ -114,6 +117,19 @@ impl<'a> Front<'a> {
         let callee = self.generate_path(Resolution::Def(function), span);
         Some(self.generate(ExprKind::Call { callee, args }, span))
     }
+}
+
+/// Expressions, of which a named argument reads as an assignment. Its name may be a keyword.
+fn arguments(input: ParseStream) -> syn::Result<Exprs> {
+    Exprs::parse_terminated_with(input, |input| {
+        if !input.peek(syn::Ident::peek_any) || !input.peek2(syn::Token![=]) || input.peek2(syn::Token![==]) {
+            return input.parse();
+        }
+        let name =
+            syn::ExprPath { attrs: Vec::new(), qself: None, path: syn::Ident::parse_any(input)?.into() };
+        let (left, eq_token, right) = (Box::new(Expr::Path(name)), input.parse()?, input.parse()?);
+        Ok(Expr::Assign(syn::ExprAssign { attrs: Vec::new(), left, eq_token, right }))
+    })
 }
 
 fn is_lone_placeholder(format: &Expr) -> bool {
