@@ -131,7 +131,7 @@ fn unsafe_code_that_a_test_does_not_run_hinders_no_proof() {
 fn a_proof_of_an_endless_loop_allows_for_unsafe_code() {
     let tests = tests_of([
         "let mut n = black_box(0u8); let p = &raw mut n; while *p != 1 { *p = (*p).wrapping_add(2) }",
-        "let one = *black_box([1u64]).as_ptr(); black_box((0..).map(|_| *from_ref(&one)).collect::<Vec<_>>());",
+        "let one = *black_box([1u64]).as_ptr(); let mut all = Vec::new(); while one == 1 { all.push(*from_ref(&one)) }",
         // It is ended by a write that has left its own block.
         "let (first, flag) = (Box::into_raw(Box::<[u8]>::new_uninit_slice(1 << 21)), Box::into_raw(Box::new(0u8)));
          let mut at = first.cast::<u8>();

@@ -31,7 +31,7 @@ fn the_other_tests_run() {
     assert_eq!(names(&report.left_out), ["raw", "reads", "reaches"]);
     assert_eq!(
         (report.left_out[0].line, report.left_out[0].reason.as_str()),
-        (3, "snippets cannot use `std::arch::asm!`: it is not in their standard library")
+        (3, "snippets cannot use inline assembly, except for system calls")
     );
     assert!(report.left_out[2].reason.contains("`snippet::raw`"));
     assert!(report.diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Unsupported));

@@ -43,8 +43,10 @@ fn the_const_and_unsafe_functions_are_those_of_rust() {
     let root = documentation();
     let mut faults = Vec::new();
     for (pages, functions) in &ours {
-        let html: String =
-            pages.iter().filter_map(|page| std::fs::read_to_string(root.join(page)).ok()).collect();
+        // The processor's functions are described only under `core`.
+        let file =
+            |page: &String| root.join(if page.starts_with("arch/") { "core" } else { "std" }).join(page);
+        let html: String = pages.iter().filter_map(|page| std::fs::read_to_string(file(page)).ok()).collect();
         let mut documented = functions_on(&html, pages[0].ends_with("Box.html"));
         assert!(!documented.is_empty(), "no functions are found on {pages:?}");
         for (name, here) in functions {
@@ -63,7 +65,7 @@ fn the_const_and_unsafe_functions_are_those_of_rust() {
 
 fn documentation() -> PathBuf {
     let printed = Command::new("rustc").args(["--print", "sysroot"]).output().expect("rustc runs").stdout;
-    let root = Path::new(String::from_utf8_lossy(&printed).trim()).join("share/doc/rust/html/std");
+    let root = Path::new(String::from_utf8_lossy(&printed).trim()).join("share/doc/rust/html");
     assert!(root.is_dir(), "Rust's documentation is missing: `rustup component add rust-docs` installs it");
     root
 }

@@ -7,8 +7,8 @@ use std::ffi::OsStr;
 use std::fs;
 use walkdir::WalkDir;
 
-/// The cases by which the browser tests try threads and `async`.
-const NEED_PARTS: [&str; 2] = ["threaded_pipeline.rs", "async_deadline.rs"];
+/// The cases that are about threads, locks and `async`.
+const NEED_PARTS: [&str; 3] = ["threaded_pipeline.rs", "lock_bound_to_underscore.rs", "async_deadline.rs"];
 
 /// The parts that a run with all operators loads, and whether the snippet compiles.
 fn needs(source: &str) -> (Vec<&'static str>, bool) {

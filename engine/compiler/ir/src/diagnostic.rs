@@ -76,18 +76,7 @@ impl Diagnostic {
     /// Suggests the one of `names` that is nearest to `wrong`, if it is at most `limit` edits away or differs only in
     /// case.
     pub fn suggest(self, wrong: &str, limit: usize, names: &[&str]) -> Diagnostic {
-        let mut nearest = None;
-        for &name in names {
-            if name != wrong && name.len().abs_diff(wrong.len()) <= limit && wrong.len() < LONGEST_MISSPELLING
-            {
-                let distance =
-                    if name.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(name, wrong) };
-                if distance <= limit && nearest.is_none_or(|nearest| (distance, name) < nearest) {
-                    nearest = Some((distance, name));
-                }
-            }
-        }
-        match nearest {
+        match names.iter().filter_map(|&name| Some((typing_errors(wrong, name, limit)?, name))).min() {
             Some((_, name)) => self.help(format!("did you mean `{name}`?")),
             None => self,
         }
@@ -118,4 +107,13 @@ impl DerefMut for Diagnostic {
     fn deref_mut(&mut self) -> &mut Details {
         &mut self.0
     }
+}
+
+/// How many slips turn `name` into `wrong`, if that is at most `limit`.
+pub fn typing_errors(wrong: &str, name: &str, limit: usize) -> Option<usize> {
+    if name == wrong || name.len().abs_diff(wrong.len()) > limit || wrong.len() >= LONGEST_MISSPELLING {
+        return None;
+    }
+    let distance = if name.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(name, wrong) };
+    (distance <= limit).then_some(distance)
 }

@@ -29,7 +29,7 @@ pub mod value;
 
 pub use crates::{Crate, CrateId};
 pub use def::{Def, DefId, DefKind};
-pub use diagnostic::{Diagnostic, Level};
+pub use diagnostic::{Diagnostic, Level, typing_errors};
 pub use header::{Abi, FnHeader};
 pub use image::{Image, Library, PartPlan, WrittenImage};
 pub use lang::Lang;

@@ -10,7 +10,11 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Lang, Span, Ty, TyKind, hir};
 
 /// Adds "did you mean" if one of the names is close to the wrong one.
 pub fn suggest<'n>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'n str>) -> Diagnostic {
-    diagnostic.suggest(wrong, wrong.len().div_ceil(3), &names.collect::<Vec<_>>())
+    diagnostic.suggest(wrong, most_typing_errors(wrong), &names.collect::<Vec<_>>())
+}
+
+fn most_typing_errors(wrong: &str) -> usize {
+    wrong.len().div_ceil(3)
 }
 
 impl Inference<'_> {
@@ -135,8 +139,9 @@ impl Inference<'_> {
             && self.solver.may_hold(Predicate::Trait(TraitRef { def: trait_def, args }))
     }
 
-    /// The names of the inherent items and variants that the types have.
-    fn member_names(&self, types: &[Ty]) -> Vec<&str> {
+    /// The names of the inherent items and variants that the types have. Only the wanted ones are looked up, since a
+    /// browser may have to fetch their declarations.
+    fn member_names(&self, types: &[Ty], is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
         let program = self.program;
         let impls = types
             .iter()
@@ -144,7 +149,8 @@ impl Inference<'_> {
             .flat_map(|key| program.impls(ImplGroup::Inherent(key)))
             .map(|entry| entry.def);
         let owners = impls.chain(types.iter().flat_map(|ty| self.traits_promised_by(ty)));
-        let items = owners.flat_map(|owner| program.def(owner).items()).map(|&(_, item)| item);
+        let items = owners.flat_map(|owner| program.def(owner).items());
+        let items = items.filter(|(name, _)| is_wanted(name)).map(|&(_, item)| item);
         let variants = types
             .iter()
             .flat_map(
@@ -235,7 +241,8 @@ impl Inference<'_> {
 
     fn any_trait_or_impl_gives(&mut self, ty: &Ty, name: &str) -> bool {
         let types = std::slice::from_ref(ty);
-        self.member_names(types).contains(&name) || self.trait_giving(types, name).is_some()
+        self.member_names(types, |member| member == name).contains(&name)
+            || self.trait_giving(types, name).is_some()
     }
 
     /// A trait, in scope or not, that gives one of the types an item of this name. Returns the module that exports
@@ -270,9 +277,13 @@ impl Inference<'_> {
             ("toString", "to_string"),
             ("includes", "contains"),
         ];
-        let names = self.member_names(types);
-        match familiar.iter().find(|(elsewhere, here)| *elsewhere == name && names.contains(here)) {
-            Some((_, here)) => missing.help(format!("did you mean `{here}`?")),
+        let familiar = familiar.iter().find(|(elsewhere, _)| *elsewhere == name).map(|&(_, here)| here);
+        let names = self.member_names(types, |member| {
+            familiar == Some(member)
+                || mutarium_ir::typing_errors(name, member, most_typing_errors(name)).is_some()
+        });
+        match familiar.filter(|here| names.contains(here)) {
+            Some(here) => missing.help(format!("did you mean `{here}`?")),
             None => suggest(missing, name, names.into_iter()),
         }
     }
