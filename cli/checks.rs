@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mutarium_abi::operator::UnknownOperator;
-use mutarium_lab::{Lab, Snippet};
+use mutarium_lab::Lab;
+use mutarium_publish::book::Book;
+use mutarium_publish::{Site, check};
 use mutarium_report::{Options, Outcome};
 
 use crate::status::Status;
@@ -19,20 +21,37 @@ pub fn lessons(course: &Path) -> Result<Status> {
     Ok(if faults.iter().all(Vec::is_empty) { Status::Done } else { Status::Failed })
 }
 
-pub fn code_blocks(files: &[PathBuf]) -> Result<Status> {
-    let checked = each(files, |lab, path| mutarium_publish::check::file(path, runner(lab)));
-    let (mut blocks, mut failed) = (0, 0);
+pub fn code_blocks(paths: &[PathBuf], course: Option<&Path>) -> Result<Status> {
+    let pages =
+        |path: &PathBuf| if path.is_dir() { Book::open(path)?.pages() } else { Ok(vec![path.clone()]) };
+    let files = paths.iter().map(pages).collect::<Result<Vec<_>>>()?.concat();
+    let checked = each(&files, |lab, path| check::file(path, &|| lesson_names(path, course), runner(lab)));
+    let (mut blocks, mut failed, mut only_compiled) = (0, 0, 0);
     for (path, checked) in files.iter().zip(checked) {
         for block in checked? {
             blocks += 1;
-            failed += usize::from(!block.is_empty());
-            for (line, fault) in &block {
+            failed += usize::from(!block.faults.is_empty());
+            only_compiled += usize::from(block.is_only_compiled);
+            for (line, fault) in &block.faults {
                 output::print_styled(&render::error(&format!("{}:{line}: {fault}", path.display())))?;
             }
         }
     }
-    output::print(&format!("Code blocks checked: {blocks}, failed: {failed}\n"))?;
+    let idle =
+        if only_compiled > 0 { format!(", with nothing to run: {only_compiled}") } else { String::new() };
+    output::print(&format!("Code blocks checked: {blocks}, failed: {failed}{idle}\n"))?;
     Ok(if failed == 0 { Status::Done } else { Status::Failed })
+}
+
+/// The lessons that the readers of this page can be shown.
+fn lesson_names(page: &Path, course: Option<&Path>) -> Result<Vec<String>> {
+    if let Some(course) = course {
+        return Ok(mutarium_lessons::load(course)?.lessons.into_iter().map(|lesson| lesson.slug).collect());
+    }
+    match Book::around(page)?.and_then(|book| book.site().ok()).map_or_else(Site::find, Ok) {
+        Ok(site) => site.lessons(),
+        Err(_) => Ok(env!("LESSON_NAMES").split(' ').map(str::to_owned).collect()),
+    }
 }
 
 fn each<Item: Sync, Done: Send>(items: &[Item], check: impl Fn(&Lab, &Item) -> Done + Sync) -> Vec<Done> {
@@ -40,5 +59,5 @@ fn each<Item: Sync, Done: Send>(items: &[Item], check: impl Fn(&Lab, &Item) -> D
 }
 
 fn runner(lab: &Lab) -> impl Fn(&str, &Options) -> Result<Outcome, UnknownOperator> {
-    |source, options| lab.run(&Snippet::single("snippet.rs", source), options, &mut |_| {})
+    |source, options| lab.run(&lab.snippet(check::FILE, source, options), options, &mut |_| {})
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
-use mutarium_publish::{Server, Site, book};
+use mutarium_publish::book::{self, Book};
+use mutarium_publish::{Server, Site};
 
 use crate::status::Status;
 use crate::{checks, output, render};
@@ -35,10 +36,14 @@ pub enum Publishing {
         #[arg(long)]
         single_file: bool,
     },
-    /// Check the `rust,mutarium` code blocks of Markdown files
+    /// Check the live code blocks of Markdown files, or of a book
     Check {
+        /// Markdown files, or the folder that holds a book.toml
         #[arg(required = true, value_name = "FILE.md")]
         files: Vec<PathBuf>,
+        /// The folder of a course of your own, whose lessons the blocks name
+        #[arg(long)]
+        lessons: Option<PathBuf>,
     },
     /// Act as a preprocessor of mdBook, or add it to a book
     Mdbook {
@@ -54,6 +59,9 @@ pub enum BookTask {
         /// The folder that holds book.toml
         #[arg(default_value = ".")]
         book: PathBuf,
+        /// Make every block live that `mdbook test` runs, and not only those marked `rust,mutarium`
+        #[arg(long)]
+        all: bool,
     },
     /// Answer mdBook's question whether a renderer is supported
     Supports { renderer: String },
@@ -78,11 +86,16 @@ pub fn execute(command: Publishing) -> Result<Status> {
             };
             output::print(&format!("Wrote {}\n", written.display()))?;
         }
-        Publishing::Check { files } => return checks::code_blocks(&files),
+        Publishing::Check { files, lessons } => return checks::code_blocks(&files, lessons.as_deref()),
         Publishing::Mdbook { task: None } => output::print(&book::preprocess(std::io::stdin().lock())?)?,
-        Publishing::Mdbook { task: Some(BookTask::Install { book: folder }) } => {
-            book::install(&Site::find()?, &folder)?;
-            output::print("Code blocks marked `rust,mutarium` are now live in this book.\n")?;
+        Publishing::Mdbook { task: Some(BookTask::Install { book: folder, all }) } => {
+            book::install(&Site::find()?, &folder, all)?;
+            let live = if Book::open(&folder)?.takes_all() {
+                "All runnable Rust blocks"
+            } else {
+                "Code blocks marked `rust,mutarium`"
+            };
+            output::print(&format!("{live} are now live in this book.\n"))?;
         }
         Publishing::Mdbook { task: Some(BookTask::Supports { renderer }) } => {
             return Ok(if book::supports(&renderer) { Status::Done } else { Status::Failed });

@@ -1,22 +1,79 @@
-//! The mdBook preprocessor, which wraps each marked code block in an embed, and its installation in a book.
+//! The mdBook preprocessor, which wraps each live code block in an embed, and its installation in a book.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use mdbook_preprocessor::config::Config;
+use serde_json::json;
+use walkdir::WalkDir;
 
 use crate::Site;
-use crate::fences::{Fence, fences};
+use crate::fences::{Fence, Rules, fences};
+use crate::includes::read;
+use crate::site::address;
 
 /// Where `install` puts the site, among the book's sources.
 const SITE_FOLDER: &str = "mutarium";
+const SETTINGS_FILE: &str = "book.toml";
 
 const SECTION: &str = r#"
 [preprocessor.mutarium]
 command = "mutarium mdbook"
 after = ["links"]
 "#;
+
+/// A book on disk.
+pub struct Book {
+    sources: PathBuf,
+    pub(crate) rules: Rules,
+}
+
+impl Book {
+    pub fn open(folder: &Path) -> Result<Book> {
+        let path = folder.join(SETTINGS_FILE);
+        let open =
+            |config: Config| Ok(Book { sources: folder.join(&config.book.src), rules: rules(&config)? });
+        read(&path)?.parse().and_then(open).with_context(|| format!("{} is wrong", path.display()))
+    }
+
+    /// The book that has this file among its sources.
+    pub fn around(file: &Path) -> Result<Option<Book>> {
+        let file = file.canonicalize().with_context(|| format!("cannot read {}", file.display()))?;
+        let folder = file.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file());
+        let holds_file =
+            |book: &Book| book.sources.canonicalize().is_ok_and(|sources| file.starts_with(sources));
+        Ok(folder.map(Book::open).transpose()?.filter(holds_file))
+    }
+
+    pub fn takes_all(&self) -> bool {
+        self.rules.takes_all
+    }
+
+    /// The Markdown files among its sources.
+    pub fn pages(&self) -> Result<Vec<PathBuf>> {
+        let entries = WalkDir::new(&self.sources).follow_links(true).sort_by_file_name().into_iter();
+        let mut files = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+        files.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+        Ok(files)
+    }
+
+    /// The site that `install` has put there.
+    pub fn site(&self) -> Result<Site> {
+        Site::read(&self.sources.join(SITE_FOLDER))
+    }
+}
+
+fn rules(config: &Config) -> Result<Rules> {
+    let takes_all = match config.get::<String>("preprocessor.mutarium.blocks")?.as_deref() {
+        Some("all") => true,
+        Some("marked") | None => false,
+        Some(other) => {
+            bail!("`blocks` under [preprocessor.mutarium] is \"marked\" or \"all\", not \"{other}\"")
+        }
+    };
+    Ok(Rules { takes_all, edition: serde_json::from_value(json!(config.rust.edition))? })
+}
 
 /// Other renderers, `mdbook test` among them, are to see the plain code.
 pub fn supports(renderer: &str) -> bool {
@@ -26,15 +83,15 @@ pub fn supports(renderer: &str) -> bool {
 /// Takes the book as mdBook sends it, and gives the JSON that it expects back.
 pub fn preprocess(input: impl std::io::Read) -> Result<String> {
     let (context, mut book) = mdbook_preprocessor::parse_input(input)?;
+    let rules = rules(&context.config)?;
     let script: Option<String> = context.config.get("preprocessor.mutarium.script")?;
-    let script = script.unwrap_or_else(|| format!("{SITE_FOLDER}/embed.js"));
+    let loader = loader(&script.unwrap_or_else(|| format!("{SITE_FOLDER}/embed.js")));
     let mut mistakes = Vec::new();
     book.for_each_chapter_mut(|chapter| {
         let Some(path) = &chapter.path else { return };
-        let is_absolute = script.contains("://") || script.starts_with('/');
-        let to_root = "../".repeat(if is_absolute { 0 } else { path.components().count() - 1 });
-        match with_embeds(&chapter.content, &format!("{to_root}{script}")) {
-            Ok(content) => chapter.content = content,
+        match with_embeds(&chapter.content, &rules, &address(path.parent().unwrap_or(path))) {
+            Ok(Some(content)) => chapter.content = format!("{content}\n\n{loader}\n"),
+            Ok(None) => {}
             Err(mistake) => mistakes.push(format!("{}:{mistake}", path.display())),
         }
     });
@@ -45,21 +102,45 @@ pub fn preprocess(input: impl std::io::Read) -> Result<String> {
 }
 
 /// Adds the preprocessor to a book, and the site to its sources. Run again, it brings the site up to date.
-pub fn install(site: &Site, book: &Path) -> Result<()> {
-    let path = book.join("book.toml");
-    let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+pub fn install(site: &Site, book: &Path, takes_all: bool) -> Result<()> {
+    let path = book.join(SETTINGS_FILE);
+    let text = read(&path)?;
     let config: Config = text.parse()?;
+    let is_installed = config.contains_key("preprocessor.mutarium");
+    let blocks = if takes_all { "blocks = \"all\"\n" } else { "" };
+    if is_installed && takes_all && !rules(&config)?.takes_all {
+        bail!(
+            "{} has [preprocessor.mutarium] already: write `{}` under it",
+            path.display(),
+            blocks.trim_end()
+        );
+    }
     site.export(&book.join(&config.book.src).join(SITE_FOLDER))?;
-    if !config.contains_key("preprocessor.mutarium") {
-        fs::write(&path, text + SECTION).with_context(|| format!("cannot write {}", path.display()))?;
+    if !is_installed {
+        fs::write(&path, text + SECTION + blocks)
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
 
-/// The block stays Markdown, so mdBook highlights it and marks its hidden lines as it always does.
-fn with_embeds(markdown: &str, script: &str) -> Result<String, String> {
+/// mdBook shows one chapter at up to three addresses: its own, `index.html` and `print.html`. So only the page knows
+/// the way to the book's root, which mdBook's own scripts have as `path_to_root`.
+fn loader(script: &str) -> String {
+    let is_absolute = script.contains("://") || script.starts_with('/');
+    let start = if is_absolute { "" } else { "path_to_root + " };
+    let script = json!(script).to_string().replace('<', "\\u003c");
+    format!(
+        "<script>for (const live of document.querySelectorAll('mutarium-snippet[data-folder]')) \
+         live.setAttribute('base', path_to_root + live.dataset.folder); \
+         if (!document.getElementById('mutarium-embed')) document.head.append(\
+         Object.assign(document.createElement('script'), {{ id: 'mutarium-embed', src: {start}{script} }}))</script>"
+    )
+}
+
+/// `None` if no block is live. The block stays Markdown, so mdBook shows it as it always does until the embed wakes.
+fn with_embeds(markdown: &str, rules: &Rules, folder: &str) -> Result<Option<String>, String> {
     let (mut rewritten, mut copied) = (String::new(), 0);
-    for fence in fences(markdown) {
+    for fence in fences(markdown, rules) {
         if let Some(mistake) = fence.unknown_setting() {
             return Err(format!("{}: {mistake}", fence.line));
         }
@@ -71,51 +152,62 @@ fn with_embeds(markdown: &str, script: &str) -> Result<String, String> {
         let marks = &opening[..opening.len() - opening.trim_start_matches(['`', '~']).len()];
 
         rewritten += &before[copied..];
-        rewritten += &format!("<div><mutarium-snippet{}>{gap}", attributes(&fence));
+        rewritten += &format!("<div><mutarium-snippet{}>{gap}", attributes(&fence, folder));
         rewritten +=
             &format!("{marks}rust,noplayground\n{body}{gap}</mutarium-snippet>\n{margin}</div>\n{margin}");
         copied = fence.range.start + block.len();
     }
-    rewritten += &markdown[copied..];
-    if copied > 0 {
-        rewritten += &format!("\n\n<script defer src=\"{}\"></script>\n", escaped(script));
-    }
-    Ok(rewritten)
+    Ok((copied > 0).then(|| rewritten + &markdown[copied..]))
 }
 
-fn attributes(fence: &Fence) -> String {
-    let shown = fence.settings.iter().filter(|(name, _)| name != "score");
-    shown.map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
+fn attributes(fence: &Fence, folder: &str) -> String {
+    let settings = fence.settings.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let tags = [("should-panic", fence.tags.should_panic), ("test-harness", fence.tags.has_test_harness)];
+    let tags = tags.into_iter().filter_map(|(name, is_set)| is_set.then_some((name, "")));
+    let folder = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let all = settings.filter(|(name, _)| *name != "score").chain(tags);
+    let all = all.chain([("data-folder", folder.as_str()), ("code", fence.code.as_str())]);
+    all.map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
 }
 
+/// On one line, since a blank one would end the HTML in the Markdown.
 fn escaped(text: &str) -> String {
     let mut html = String::new();
     // Writing to a string cannot fail.
     _ = pulldown_cmark_escape::escape_html(&mut html, text);
-    html
+    html.replace('\n', "&#10;").replace('\r', "")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn embedded(markdown: &str) -> Result<Option<String>, String> {
+        with_embeds(markdown, &Rules::default(), "part")
+    }
+
     #[test]
     fn other_blocks_are_left_alone() {
-        let markdown = "````md\n```rust,mutarium\n```\n````\n\n```rust\nfn a() {}\n```\n";
-        assert_eq!(with_embeds(markdown, "embed.js").unwrap(), markdown);
+        assert_eq!(embedded("````md\n```rust,mutarium\n```\n````\n\n```rust\nfn a() {}\n```\n"), Ok(None));
     }
 
     #[test]
     fn a_block_in_a_list_stays_in_it() {
-        let markdown = "- ```rust,mutarium,operators=a+b,score=5,readonly\n  f();\n  ```\n  after\n";
-        let expected = "- <div><mutarium-snippet operators=\"a,b\" readonly=\"\">\n  \n  ```rust,noplayground\n  f();\n  \
-                        ```\n  \n  </mutarium-snippet>\n  </div>\n  \n  after\n\n\n<script defer src=\"e.js\"></script>\n";
-        assert_eq!(with_embeds(markdown, "e.js").unwrap(), expected);
+        let markdown = "- ```rust,mutarium,operators=a+b,score=5,readonly\n  f(\"<\");\n  ```\n  after\n";
+        let expected = "- <div><mutarium-snippet operators=\"a,b\" readonly=\"\" data-folder=\"part/\" \
+                        code=\"f(&quot;&lt;&quot;);&#10;\">\n  \n  ```rust,noplayground\n  f(\"<\");\n  \
+                        ```\n  \n  </mutarium-snippet>\n  </div>\n  \n  after\n";
+        assert_eq!(embedded(markdown).unwrap().unwrap(), expected);
     }
 
     #[test]
     fn a_misspelt_setting_is_refused_with_its_line() {
-        let mistake = with_embeds("a\n\n```rust,mutarium,operator=all\n```\n", "e.js").unwrap_err();
+        let mistake = embedded("a\n\n```rust,mutarium,operator=all\n```\n").unwrap_err();
         assert!(mistake.starts_with("3: unknown setting `operator`"), "{mistake}");
+    }
+
+    #[test]
+    fn the_address_of_the_script_stays_text() {
+        assert_eq!(loader("a\"</script>.js").matches("</script>").count(), 1);
     }
 }

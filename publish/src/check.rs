@@ -1,72 +1,157 @@
-//! Checks the marked code blocks of a Markdown file: that they compile, pass, and score what they state.
+//! Checks the live code blocks of a Markdown file: that they compile, pass, and score what they state.
 
 use std::fmt::Display;
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
-use mutarium_code_block::{Library, Surroundings};
-use mutarium_report::{Level, Options, Outcome, Ratio};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use mutarium_report::{
+    Block, BlockLibrary, Label, Level, Options, Outcome, Ratio, Report, Standing, TestReport,
+};
 
+use crate::book::Book;
 use crate::fences::{Fence, fences};
+use crate::includes::{Page, read};
 
-/// What is wrong with one code block, each fault with its line in the Markdown file.
-pub type Faults = Vec<(usize, String)>;
+/// The name under which `run` is to compile a block.
+pub const FILE: &str = "snippet.rs";
 
-/// `run` mutation-tests a snippet. A block that names a lesson has no code of its own, and is passed over.
-pub fn file<E: Display>(
-    path: &Path,
-    run: impl Fn(&str, &Options) -> Result<Outcome, E>,
-) -> Result<Vec<Faults>> {
-    let (markdown, folder) = (read(path)?, path.parent().unwrap_or(path));
-    let check = |fence: Fence| {
-        faults(&fence, folder, &run).unwrap_or_else(|error| vec![(fence.line, format!("{error:#}"))])
-    };
-    Ok(fences(&markdown).into_iter().filter(|fence| fence.setting("lesson").is_none()).map(check).collect())
+/// What was found out about one code block.
+#[derive(Default)]
+pub struct Checked {
+    /// Each with its line in the Markdown file.
+    pub faults: Vec<(usize, String)>,
+    /// It is one of a book's unmarked blocks, and only defines things. `mdbook test` asks no more than that it compiles.
+    pub is_only_compiled: bool,
 }
 
-fn faults<E: Display>(
-    fence: &Fence,
-    folder: &Path,
-    run: impl Fn(&str, &Options) -> Result<Outcome, E>,
-) -> Result<Faults> {
-    if let Some(mistake) = fence.unknown_setting() {
-        bail!(mistake);
-    }
-    let (lines, markdown_lines): (Vec<_>, Vec<_>) = code_lines(fence, folder)?.into_iter().unzip();
-    let snippet = Surroundings { library: library(fence, folder)?, ..Surroundings::default() }
-        .snippet(&lines.join("\n"));
-    let markdown_line =
-        |line| snippet.visible_line(line).map_or(fence.line, |line| markdown_lines[line as usize - 1]);
+/// One block, with what is needed to name its lines.
+struct Subject<'a> {
+    fence: &'a Fence,
+    page: &'a Page,
+    folder: &'a Path,
+}
 
-    let mut options = Options::default();
-    if let Some(operators) = fence.setting("operators") {
-        operators.clone_into(&mut options.operators);
+/// `run` mutation-tests a snippet. `lessons` gives the names that a block may give as its `lesson`.
+pub fn file<E: Display>(
+    path: &Path,
+    lessons: &dyn Fn() -> Result<Vec<String>>,
+    run: impl Fn(&str, &Options) -> Result<Outcome, E>,
+) -> Result<Vec<Checked>> {
+    let folder = path.parent().unwrap_or(path);
+    let page = Page::of(&read(path)?, folder);
+    let rules = Book::around(path)?.map(|book| book.rules).unwrap_or_default();
+    let check = |fence: &Fence| {
+        let subject = Subject { fence, page: &page, folder };
+        subject.check(lessons, &run).unwrap_or_else(|error| subject.failing(format!("{error:#}")))
+    };
+    Ok(fences(&page.text, &rules).iter().map(check).collect())
+}
+
+impl Subject<'_> {
+    fn check<E: Display>(
+        &self,
+        lessons: &dyn Fn() -> Result<Vec<String>>,
+        run: impl Fn(&str, &Options) -> Result<Outcome, E>,
+    ) -> Result<Checked> {
+        let fence = self.fence;
+        let failed_include = self.page.failures.iter().find(|(offset, _)| fence.range.contains(offset));
+        if let Some(mistake) = fence.unknown_setting().or(failed_include.map(|(_, reason)| reason.clone())) {
+            bail!(mistake);
+        }
+        // A lesson brings its own code, which `lessons check` holds to its goal.
+        if let Some(name) = fence.setting("lesson") {
+            ensure!(
+                lessons()?.iter().any(|known| known == name),
+                "there is no lesson called `{name}`; for a course of your own, name its folder with --lessons"
+            );
+            return Ok(Checked::default());
+        }
+        let code = match fence.setting("src") {
+            Some(path) => read(&self.folder.join(path))?,
+            None => mutarium_examples::code_of(&fence.code),
+        };
+        Ok(match run(&code, &self.options()?).map_err(|error| anyhow!("{error}"))? {
+            Outcome::Stopped(run)
+                if fence.tags.must_not_compile && run.standing() == Standing::DoesNotCompile =>
+            {
+                Checked::default()
+            }
+            Outcome::Stopped(run) => Checked { faults: self.obstacles(&run), ..Checked::default() },
+            Outcome::Mutated(report) => self.judge(&report),
+        })
     }
-    if let Some(edition) = fence.setting("edition") {
-        options.edition = edition.parse().map_err(|reason| anyhow!("`edition` is wrong: {reason}"))?;
+
+    fn options(&self) -> Result<Options> {
+        let (fence, tags) = (self.fence, self.fence.tags);
+        let block = Block {
+            should_panic: tags.should_panic,
+            test_harness: tags.has_test_harness,
+            library: self.library()?,
+        };
+        let mut options = Options { block: Some(block), ..Options::default() };
+        if let Some(operators) = fence.setting("operators") {
+            operators.clone_into(&mut options.operators);
+        }
+        if let Some(edition) = fence.setting("edition") {
+            options.edition = edition.parse().map_err(|reason| anyhow!("`edition` is wrong: {reason}"))?;
+        }
+        Ok(options)
     }
-    Ok(match run(&snippet.text, &options).map_err(|error| anyhow!("{error}"))? {
-        Outcome::Mutated(report) if !report.left_out.is_empty() => {
-            report.left_out.iter().map(|part| (markdown_line(part.line), part.reason.clone())).collect()
+
+    fn library(&self) -> Result<Option<BlockLibrary>> {
+        let Some(paths) = self.fence.setting("library") else { return Ok(None) };
+        let name = self.fence.setting("crate").context("`library` needs `crate`, the name to use it by")?;
+        let files = paths.split(',').map(|path| Ok((path.to_owned(), read(&self.folder.join(path))?)));
+        Ok(Some(BlockLibrary { name: name.to_owned(), files: files.collect::<Result<_>>()? }))
+    }
+
+    fn judge(&self, report: &Report) -> Checked {
+        let (score, has_run) = (report.summary.mutants.score(), report.tests().any(|test| !test.ignored));
+        if !report.left_out.is_empty() {
+            let faults = report.left_out.iter().map(|part| self.fault(&part.file, part.line, &part.reason));
+            Checked { faults: faults.collect(), ..Checked::default() }
+        } else if self.fence.tags.must_not_compile {
+            self.failing("it compiles, though it is marked `compile_fail`".to_owned())
+        } else if !has_run && (self.fence.is_marked || self.fence.tags.should_panic) {
+            self.failing("no test ran: the block needs a statement, a `fn main` or a `#[test]`".to_owned())
+        } else if let Some(stated) = self.fence.setting("score").filter(|stated| !states(stated, score)) {
+            self.failing(format!("the score is {score}, not the stated {stated}"))
+        } else {
+            Checked { faults: Vec::new(), is_only_compiled: !has_run }
         }
-        Outcome::Mutated(report) => {
-            let score = report.summary.mutants.score();
-            let stated = fence.setting("score").filter(|stated| !states(stated, score));
-            Vec::from_iter(
-                stated.map(|stated| (fence.line, format!("the score is {score}, not the stated {stated}"))),
-            )
+    }
+
+    /// Never empty: whatever stopped the run is a fault.
+    fn obstacles(&self, run: &TestReport) -> Vec<(usize, String)> {
+        let errors = run.diagnostics.iter().filter(|diagnostic| diagnostic.level != Level::Warning);
+        let errors = errors.map(|error| self.fault(&error.file, error.line, &error.message));
+        let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| {
+            let (file, start, message) = match &test.panic {
+                // The fault has the place, as a line of the Markdown.
+                Some(Label { file, location, .. }) => {
+                    let place = format!(" at {file}:{}:{}", location.start.line, location.start.column);
+                    (file, location.start, test.message.replacen(&place, "", 1))
+                }
+                None => (&test.file, test.location.start, test.message.clone()),
+            };
+            self.fault(file, start.line, &format!("`{}` does not pass: {message}", test.name))
+        });
+        let faults: Vec<_> = errors.chain(failures).collect();
+        if faults.is_empty() { self.failing("no test ran to its end".to_owned()).faults } else { faults }
+    }
+
+    /// A fault at a line of the block, of its `src`, or of its library.
+    fn fault(&self, file: &str, line: u32, message: &str) -> (usize, String) {
+        let other_file = if file == FILE { self.fence.setting("src") } else { Some(file) };
+        match other_file {
+            Some(file) => (self.page.written_line(self.fence.line), format!("{file}:{line}: {message}")),
+            None => (self.page.written_line(self.fence.line + line as usize), message.to_owned()),
         }
-        Outcome::Stopped(report) => {
-            let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.level != Level::Warning);
-            let errors = errors.map(|error| (markdown_line(error.line), error.message.clone()));
-            let failures = report.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| {
-                let place = test.panic.as_ref().map_or(test.location, |panic| panic.location);
-                (markdown_line(place.start.line), format!("`{}` does not pass: {}", test.name, test.message))
-            });
-            errors.chain(failures).collect()
-        }
-    })
+    }
+
+    fn failing(&self, message: String) -> Checked {
+        Checked { faults: vec![(self.page.written_line(self.fence.line), message)], ..Checked::default() }
+    }
 }
 
 /// A score may be stated as it is shown, or without its decimal.
@@ -76,85 +161,9 @@ fn states(stated: &str, score: Ratio) -> bool {
     stated == shown || shown.split('.').next() == Some(stated)
 }
 
-fn library(fence: &Fence, folder: &Path) -> Result<Option<Library>> {
-    let Some(paths) = fence.setting("library") else { return Ok(None) };
-    let name = fence.setting("crate").context("`library` needs `crate`, the name to use it by")?.to_owned();
-    let files = paths.split(',').map(|path| Ok((path.to_owned(), read(&folder.join(path))?)));
-    Ok(Some(Library { name, files: files.collect::<Result<_>>()? }))
-}
-
-/// The block's code as mdBook would make it, each line with the line of the Markdown that it stems from.
-fn code_lines(fence: &Fence, folder: &Path) -> Result<Vec<(String, usize)>> {
-    if let Some(path) = fence.setting("src") {
-        return Ok(read(&folder.join(path))?.lines().map(|line| (line.to_owned(), fence.line)).collect());
-    }
-    let mut lines = Vec::new();
-    for (line, number) in fence.code.lines().zip(fence.line + 1..) {
-        let directive =
-            line.trim().strip_prefix("{{#").and_then(|line| line.strip_suffix("}}")?.split_once(' '));
-        let text = match directive {
-            Some(("include", target)) => included(target.trim(), folder)?,
-            // This one hides the lines outside its range, but they are compiled all the same.
-            Some(("rustdoc_include", target)) => {
-                included(target.trim().split(':').next().unwrap_or(target), folder)?
-            }
-            _ => line.to_owned(),
-        };
-        lines.extend(text.split('\n').map(|line| (unhidden(line).to_owned(), number)));
-    }
-    Ok(lines)
-}
-
-fn unhidden(line: &str) -> &str {
-    match line.trim_start().strip_prefix('#') {
-        Some("") => "",
-        Some(rest) if rest.starts_with([' ', '#']) => rest.strip_prefix(' ').unwrap_or(rest),
-        _ => line,
-    }
-}
-
-/// `path`, `path:anchor`, `path:line` or `path:first:last`, where either end may be left out.
-fn included(target: &str, folder: &Path) -> Result<String> {
-    let (path, part) = target.split_once(':').unwrap_or((target, ""));
-    let text = read(&folder.join(path))?;
-    let (first, last) = part.split_once(':').unwrap_or((part, part));
-    let lines: Vec<_> = if first.is_empty() || first.parse::<usize>().is_ok() {
-        text.lines()
-            .take(last.parse().unwrap_or(usize::MAX))
-            .skip(first.parse().unwrap_or(1_usize).max(1) - 1)
-            .collect()
-    } else {
-        let marks = |line: &str, mark| line.split_once(mark).is_some_and(|(_, name)| name.trim() == part);
-        let inside = text
-            .lines()
-            .skip_while(|line| !marks(line, "ANCHOR:"))
-            .take_while(|line| !marks(line, "ANCHOR_END:"));
-        inside.collect()
-    };
-    if lines.is_empty() {
-        bail!("`{target}` includes nothing");
-    }
-    Ok(lines.join("\n"))
-}
-
-fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn includes_and_hidden_lines_keep_their_markdown_lines() {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("a.rs"), "one\n// ANCHOR: b\ntwo\n// ANCHOR_END: b\nthree\n").unwrap();
-        let markdown =
-            "text\n\n```rust,mutarium\n# hidden\n#[test]\n{{#include a.rs:b}}\n{{#include a.rs:5:}}\n```\n";
-        let lines = code_lines(&fences(markdown)[0], folder.path()).unwrap();
-        let expected = [("hidden", 4), ("#[test]", 5), ("// ANCHOR: b", 6), ("two", 6), ("three", 7)];
-        assert_eq!(lines, expected.map(|(text, line)| (text.to_owned(), line)));
-    }
 
     #[test]
     fn a_stated_score_is_never_rounded_up() {

@@ -5,6 +5,7 @@ pub mod book;
 pub mod check;
 mod export;
 mod fences;
+mod includes;
 mod server;
 mod site;
 

@@ -106,10 +106,12 @@ impl Server {
     }
 
     fn answer(&mut self, request: &Request) -> Response<Cursor<Arc<[u8]>>> {
-        let path = match request.url().split('?').next().and_then(|path| path.strip_prefix('/')) {
-            Some("") => PAGE,
-            other => other.unwrap_or_default(),
-        };
+        let asked =
+            request.url().split('?').next().and_then(|path| path.strip_prefix('/')).unwrap_or_default();
+        let is_folder = asked.is_empty() || asked.ends_with('/');
+        let path = &*format!("{asked}{}", if is_folder { PAGE } else { "" });
+        // The links in a folder's page start from that folder.
+        let with_slash = format!("/{asked}/");
         let found = match path {
             COURSE_NAME => self.site.asset("course.json").ok().map(|name| name.as_bytes().into()),
             _ => self.site.files.get(path).cloned(),
@@ -118,6 +120,7 @@ impl Server {
             _ if !matches!(request.method(), Method::Get | Method::Head) => {
                 (405, "", b"Only GET is served.\n"[..].into())
             }
+            None if self.site.files.contains_key(&format!("{asked}/{PAGE}")) => (308, "", [].into()),
             None => (404, "", b"Not found.\n"[..].into()),
             Some(body) => (200, path, body),
         };
@@ -126,10 +129,13 @@ impl Server {
         let caching = if is_asset { "max-age=31536000, immutable" } else { "no-cache" };
         let mut headers = vec![
             ("Content-Type", media_type(path)),
+            // For pages elsewhere that load `embed.js`, and for sandboxed frames, which have no origin.
+            ("Access-Control-Allow-Origin", "*"),
             ("Cache-Control", caching),
             ("Vary", "Accept-Encoding"),
             ("X-Content-Type-Options", "nosniff"),
         ];
+        headers.extend((status == 308).then_some(("Location", &*with_slash)));
         // Over plain HTTP, browsers do not accept brotli.
         if is_asset && accepts_deflate(request) {
             let compress = || compress_to_vec_zlib(&body, COMPRESSION_LEVEL).into();

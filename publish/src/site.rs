@@ -11,12 +11,13 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 use mutarium_lessons::Course;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 static BUILT_IN: Dir = include_dir!("$SITE_FOLDER");
 
 pub(crate) const PAGE: &str = "index.html";
 pub(crate) const ASSETS: &str = "assets/";
+const MANUAL: &str = "manual/";
 const COURSE: &str = "course.json";
 
 #[derive(Clone, Default)]
@@ -33,11 +34,9 @@ impl Site {
             return Self::read(Path::new(&folder));
         }
         if BUILT_IN.contains(PAGE) {
-            let files = BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files));
-            let files = files.filter(|file| !address(file.path()).starts_with('.'));
-            return Ok(Self {
-                files: files.map(|file| (address(file.path()), file.contents().into())).collect(),
-            });
+            let mut site = Self::default();
+            site.add_built_in(&BUILT_IN);
+            return Ok(site);
         }
         let command = env::current_exe()?;
         command.ancestors().find_map(|folder| Self::read(&folder.join("dist")).ok()).context(
@@ -46,21 +45,34 @@ impl Site {
         )
     }
 
-    /// Leaves out the manual, which is published beside the site.
     pub fn read(folder: &Path) -> Result<Self> {
         ensure!(folder.join("mutarium.js").is_file(), "{} does not hold mutarium's site", folder.display());
         let mut site = Self::default();
-        for entry in WalkDir::new(folder).max_depth(2) {
+        let own_address = |path: &Path| address(path.strip_prefix(folder).unwrap_or(path));
+        let is_wanted = |entry: &DirEntry| match entry.file_type().is_dir() {
+            true => entry.depth() == 0 || is_of_site(&(own_address(entry.path()) + "/")),
+            false => is_of_site(&own_address(entry.path())),
+        };
+        for entry in WalkDir::new(folder).into_iter().filter_entry(is_wanted) {
             let entry = entry?;
-            let path = address(entry.path().strip_prefix(folder)?);
-            if entry.file_type().is_file()
-                && !path.starts_with('.')
-                && (entry.depth() == 1 || path.starts_with(ASSETS))
-            {
-                site.add(&path, fs::read(entry.path())?);
+            if entry.file_type().is_file() {
+                site.add(&own_address(entry.path()), fs::read(entry.path())?);
             }
         }
         Ok(site)
+    }
+
+    fn add_built_in(&mut self, folder: &Dir) {
+        for file in folder.files().filter(|file| is_of_site(&address(file.path()))) {
+            self.add(&address(file.path()), file.contents().into());
+        }
+        folder.dirs().for_each(|inner| self.add_built_in(inner));
+    }
+
+    /// The names of the lessons of its course.
+    pub fn lessons(&self) -> Result<Vec<String>> {
+        let course: Course = serde_json::from_str(self.text(&format!("{ASSETS}{}", self.asset(COURSE)?))?)?;
+        Ok(course.lessons.into_iter().map(|lesson| lesson.slug).collect())
     }
 
     pub fn add(&mut self, path: &str, content: Vec<u8>) {
@@ -122,12 +134,18 @@ impl Site {
     }
 }
 
+/// An export may stand among other files.
+fn is_of_site(path: &str) -> bool {
+    let is_dotted = path.split('/').any(|name| name.starts_with('.'));
+    !is_dotted && (!path.contains('/') || path.starts_with(ASSETS) || path.starts_with(MANUAL))
+}
+
 fn plain_name(asset: &str) -> String {
     let parts = || Some(format!("{}.{}", asset.rsplit_once('-')?.0, asset.split_once('.')?.1));
     parts().unwrap_or_else(|| asset.to_owned())
 }
 
-fn address(path: &Path) -> String {
+pub(crate) fn address(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
 
@@ -137,6 +155,8 @@ pub(crate) fn media_type(path: &str) -> &'static str {
         Some("js") => "text/javascript;charset=utf-8",
         Some("css") => "text/css;charset=utf-8",
         Some("json") => "application/json",
+        Some("png") => "image/png",
+        Some("woff2") => "font/woff2",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
         _ => "text/plain;charset=utf-8",

@@ -3,36 +3,9 @@
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
+import { ADULT, EDGE_CHECK, expectEditKillsSurvivor, html, open, snippet, WEAK_CHECK } from "./embeds.ts";
 import { button, COMMAND, DIST, editor, execute, PARTY, put, read, ROOT, score, survivors, test, visit, WANDER, write } from "./support.ts";
-
-const ADULT = "fn is_adult(age: u8) -> bool { age >= 18 }";
-const WEAK_CHECK = "assert!(is_adult(30) && !is_adult(5));";
-const EDGE_CHECK = "assert!(is_adult(18));";
-
-function snippet(attributes = "", code = `${ADULT}\n${WEAK_CHECK}`): string {
-  const text = code.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return `<mutarium-snippet ${attributes}><pre><code>${text}</code></pre></mutarium-snippet>`;
-}
-
-function html(head: string, body: string): string {
-  return `<!doctype html><html lang="en"><title>Docs</title><link rel="icon" href="data:,">${head}<body>${body}</body></html>`;
-}
-
-async function open(page: Page, pages: { url: string; folder: string; embedScript: string }, body: string) {
-  put(pages.folder, { "index.html": html(`<script src="${pages.embedScript}"></script>`, body) });
-  await page.goto(pages.url);
-  return page.locator("mutarium-snippet");
-}
-
-/** Types one more assertion, letter by letter, which must take the score to 100%. */
-async function expectEditKillsSurvivor(live: Locator, assertion = EDGE_CHECK): Promise<void> {
-  await live.scrollIntoViewIfNeeded();
-  await expect(survivors(live)).toHaveCount(1);
-  await editor(live).press("ControlOrMeta+End");
-  await editor(live).pressSequentially(`\n${assertion}`);
-  await expect(score(live)).toHaveText("100%");
-}
 
 test("twenty snippets from a second origin share one worker", async ({ page, pages }) => {
   const all = await open(page, pages, snippet().repeat(20));

@@ -1,6 +1,6 @@
 // What the browser tests share: a static host for the built site, and a visitor's gestures.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
@@ -44,6 +44,16 @@ export function execute(cwd: string, program: string, words: string[], expected 
   if (error) throw error;
   expect(status, `${program} ${words.join(" ")}\n${stderr}${stdout.slice(0, 2000)}`).toBe(expected);
   return { stdout, all: stdout + stderr };
+}
+
+/** Starts `mutarium serve` on a free port of loopback. */
+export async function serve(cwd: string, words: string[]) {
+  const server = spawn(COMMAND, ["serve", "--port", "0", ...words], { cwd, env: ENVIRONMENT });
+  let printed = "";
+  for (const stream of [server.stdout, server.stderr]) stream.on("data", (text: Buffer) => (printed += text.toString()));
+  await expect.poll(() => printed).toMatch(/http:\/\/127\.0\.0\.1:\d+\//);
+  const url = /http:\S+/.exec(printed)?.[0] ?? "";
+  return { url, printed: () => printed, [Symbol.dispose]: () => server.kill() };
 }
 
 export interface Host {

@@ -1,22 +1,11 @@
 // A teacher's tools: the command's server and exports, a course of one's own, checked pages and presenter mode.
 
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, type Page } from "@playwright/test";
-import { button, COMMAND, download, editor, ENVIRONMENT, execute, put, score, shareLink, survivors, test, visit, WANDER, write } from "./support.ts";
-
-/** Starts `mutarium serve` on a free port of loopback. */
-async function serve(cwd: string, words: string[]) {
-  const server = spawn(COMMAND, ["serve", "--port", "0", ...words], { cwd, env: ENVIRONMENT });
-  let printed = "";
-  for (const stream of [server.stdout, server.stderr]) stream.on("data", (text: Buffer) => (printed += text.toString()));
-  await expect.poll(() => printed).toMatch(/http:\/\/127\.0\.0\.1:\d+\//);
-  const url = /http:\S+/.exec(printed)?.[0] ?? "";
-  return { url, printed: () => printed, [Symbol.dispose]: () => server.kill() };
-}
+import { button, COMMAND, download, editor, execute, put, score, serve, shareLink, survivors, test, visit, WANDER, write } from "./support.ts";
 
 async function finishCourse(page: Page, home: string, course: string): Promise<void> {
   await page.goto(`${home}#/learn`);

@@ -1,5 +1,7 @@
 // Downloads a small wasm file, and makes sure that it is one.
 
+import { fetchFile } from "./host.ts";
+
 /** A download that brings nothing for this long has failed. */
 const SILENCE_MS = 15_000;
 /** The start of every wasm file, which alone passes for a whole one. */
@@ -28,7 +30,7 @@ async function attempt(address: URL | string, cache: RequestCache, signal?: Abor
     throw new Error(stopped.signal.aborted ? "the server stopped answering" : "the connection failed", { cause });
   };
   try {
-    const response = await fetch(address, { cache, signal: stopped.signal }).catch(lost);
+    const response = await fetchFile(address, { cache, signal: stopped.signal }).catch(lost);
     if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
     const bytes = await new Response(response.body?.pipeThrough(watch)).arrayBuffer().catch(lost);
     if (bytes.byteLength <= HEADER_BYTES || !WebAssembly.validate(bytes)) {

@@ -26,7 +26,7 @@ declare module "@generated/page.js" {
       edited: string | undefined,
       announce: (source: string, result: unknown, goalMet: boolean | null) => void,
     );
-    source(): string;
+    text(): string;
     free(): void;
   }
 }

@@ -4,6 +4,7 @@
 // while a new one waits is ended, and starts again at the back of the line. It then ends no other in its turn,
 // so every job finishes once no more arrive. A job that needs a part leaves the line until that has been fetched.
 
+import * as host from "./host.ts";
 import { loadedParts, loadPart } from "./parts.ts";
 import type { Order, Reply, Request } from "./protocol.ts";
 
@@ -23,7 +24,7 @@ interface Job {
 const line: Job[] = [];
 let isWorking = false;
 let engine: Promise<WebAssembly.Module> | undefined;
-let worker: Worker | undefined;
+let worker: host.EngineWorker | undefined;
 
 export async function submit(request: Request, signal?: AbortSignal, hear?: Job["hear"]): Promise<string> {
   signal?.throwIfAborted();
@@ -55,19 +56,15 @@ async function compileEngine(): Promise<WebAssembly.Module> {
   // The worker starts during the download. If it fails to, the first job starts another and hears why.
   worker ??= startWorker();
   worker.addEventListener("error", dropWorker);
-  const response = await fetch(new URL(ASSET.engine, import.meta.url));
+  const response = await host.fetchFile(new URL(ASSET.engine, import.meta.url));
   // Not every static host knows the media type, and streaming insists on it.
   return response.headers.get("Content-Type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-function startWorker(): Worker {
-  const address = new URL(ASSET.worker, import.meta.url);
-  if (address.origin === location.origin && address.protocol !== "data:") return new Worker(address);
-  // A worker must come from the page's own origin, but may import from another.
-  const loader = new Blob([`importScripts(${JSON.stringify(address.href)})`], { type: "text/javascript" });
-  return new Worker(URL.createObjectURL(loader));
+function startWorker(): host.EngineWorker {
+  return host.startWorker(new URL(ASSET.worker, import.meta.url));
 }
 
 function dropWorker(): void {
@@ -101,7 +98,7 @@ function rejoinWith(part: string, job: Job): Promise<void> {
 }
 
 /** The job's answer, or none if it has to make way. */
-async function takeTurn(job: Job, module: WebAssembly.Module, current: Worker): Promise<Reply | undefined> {
+async function takeTurn(job: Job, module: WebAssembly.Module, current: host.EngineWorker): Promise<Reply | undefined> {
   const over = new AbortController();
   const { signal } = over;
   const end = performance.now() + TURN_MS;

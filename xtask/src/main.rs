@@ -16,7 +16,7 @@ use std::path::Path;
 use std::{io, process};
 
 use anyhow::{Context, Result};
-use mutarium_publish::{Server, book};
+use mutarium_publish::{Server, Site, book};
 use xshell::Shell;
 
 use flags::XtaskCmd;
@@ -82,8 +82,9 @@ fn main() -> Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask has no parent folder")?);
     match task {
         XtaskCmd::Serve(serve) => {
-            let (site, lessons) =
-                (site::build(&shell, serve.quick)?, shell.current_dir().join(site::LESSONS));
+            site_and_manual(&shell, serve.quick)?;
+            let root = shell.current_dir();
+            let (site, lessons) = (Site::read(&root.join(site::FOLDER))?, root.join(site::LESSONS));
             let server = Server::bind(site, Some(&lessons), Ipv4Addr::LOCALHOST.into(), serve.port)?;
             print!("{}", server.invitation()?);
             server.run(|mistake| eprintln!("{mistake}"))

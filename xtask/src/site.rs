@@ -59,7 +59,9 @@ fn assemble(shell: &Shell) -> Result<Site> {
         let defines = assets.iter().map(|(key, name)| format!("--define:ASSET.{key}=\"{folder}{name}\""));
         let options: Vec<_> =
             defines.chain(["--format=esm".into(), "--external:./assets/*".into()]).collect();
-        bundle(entry, &options).map(Vec::from)
+        // The loader's comments tell a user's bundler which import to leave alone.
+        let keeps_comments = (entry == "src/embed.ts").then(|| "--minify-whitespace=false".into());
+        bundle(entry, &[options, Vec::from_iter(keeps_comments)].concat()).map(Vec::from)
     };
     shell.write_file(format!("{GENERATED}/examples.txt"), gallery::examples(shell)?)?;
     shell.write_file(format!("{GENERATED}/embed-styles.txt"), bundle("styles/embed.css", &[])?)?;
@@ -69,8 +71,11 @@ fn assemble(shell: &Shell) -> Result<Site> {
     let styles = bundle("styles/site.css", &[])?.replace("../icon.svg", &format!("./{icon}"));
     let styles = site.add_asset("site.css", styles.into());
 
+    let watch = site.add_asset("watch.js", bundle("src/watch.ts", &[])?.into());
+
     let mut page = shell.read_file("www/index.html")?;
-    let own = [("main".into(), main), ("styles".into(), styles), ("icon".into(), icon)];
+    let own =
+        [("main".into(), main), ("styles".into(), styles), ("icon".into(), icon), ("watch".into(), watch)];
     for (key, name) in assets.iter().chain(&own) {
         page = page.replace(&format!("{{{key}}}"), &format!("assets/{name}"));
     }

@@ -1,19 +1,32 @@
 //! Finds the Rust examples in Markdown, by rustdoc's rules: which blocks are Rust, what their tags ask for, and what
 //! their code is once the hidden lines show.
 
+mod hidden;
 mod tags;
 
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+pub use hidden::{Parts, code_of};
 pub use tags::Tags;
+
+/// A code block of any language.
+pub struct CodeBlock {
+    /// The words after the opening fence. An indented block has no fence.
+    pub info: Option<String>,
+    /// The block in the Markdown, fences included.
+    pub range: Range<usize>,
+    pub text: Excerpt,
+}
 
 #[derive(Debug)]
 pub struct Example {
     pub tags: Tags,
     /// The block in the Markdown, fences included.
     pub range: Range<usize>,
+    /// The block as it is written, with the marks of its hidden lines.
+    pub written: String,
     pub code: Excerpt,
 }
 
@@ -40,46 +53,33 @@ impl Excerpt {
 }
 
 pub fn find(markdown: &str) -> Vec<Example> {
+    let example = |CodeBlock { info, range, text }| {
+        let tags = Tags::of_rust(info.as_deref().unwrap_or_default())?;
+        Some(Example { tags, range, code: hidden::unhidden(&text), written: text.text })
+    };
+    code_blocks(markdown).into_iter().filter_map(example).collect()
+}
+
+pub fn code_blocks(markdown: &str) -> Vec<CodeBlock> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
-    let (mut examples, mut open) = (Vec::new(), None);
+    let (mut blocks, mut open) = (Vec::new(), None);
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(kind)), _) => {
-                let tags = match kind {
-                    CodeBlockKind::Fenced(info) => Tags::of_rust(&info),
-                    CodeBlockKind::Indented => Some(Tags::default()),
+                let info = match kind {
+                    CodeBlockKind::Fenced(info) => Some(info.into_string()),
+                    CodeBlockKind::Indented => None,
                 };
-                open = tags.map(|tags| Example { tags, range, code: Excerpt::default() });
+                open = Some(CodeBlock { info, range, text: Excerpt::default() });
             }
-            (Event::Text(text), Some(example)) => {
-                example.code.push(&text, (markdown[range.clone()] == *text).then_some(range.start));
+            (Event::Text(text), Some(block)) => {
+                block.text.push(&text, (markdown[range.clone()] == *text).then_some(range.start));
             }
-            (Event::End(TagEnd::CodeBlock), _) => {
-                examples
-                    .extend(open.take().map(|example| Example { code: unhidden(&example.code), ..example }));
-            }
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
             _ => {}
         }
     }
-    examples
-}
-
-/// A line that starts with `# ` is hidden from readers, and `##` stands for a `#` that hides nothing.
-fn unhidden(block: &Excerpt) -> Excerpt {
-    let (mut code, mut start) = (Excerpt::default(), 0);
-    for line in block.text.split_inclusive('\n') {
-        let indent = line.len() - line.trim_start().len();
-        let (kept_indent, skipped) = match line.trim() {
-            marked if marked.starts_with("##") => (indent, indent + "#".len()),
-            marked if marked.starts_with("# ") => (0, indent + "# ".len()),
-            "#" => (0, indent + "#".len()),
-            _ => (0, 0),
-        };
-        code.push(&line[..kept_indent], block.origin(start));
-        code.push(&line[skipped..], block.origin(start + skipped));
-        start += line.len();
-    }
-    code
+    blocks
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ pub struct Tags {
     pub should_panic: bool,
     /// `no_run` or `compile_fail`.
     pub is_only_compiled: bool,
+    /// `compile_fail`.
+    pub must_not_compile: bool,
     /// The example holds `#[test]` functions.
     pub has_test_harness: bool,
     pub edition: Option<u16>,
@@ -28,7 +30,10 @@ impl Tags {
                 "should_panic" => (tags.should_panic, has_known) = (true, !has_unknown),
                 "no_run" => (tags.is_only_compiled, has_known) = (true, !has_unknown),
                 "ignore" => (tags.is_ignored, has_known) = (true, !has_unknown),
-                "compile_fail" => (tags.is_only_compiled, has_known) = (true, has_known || !has_unknown),
+                "compile_fail" => {
+                    (tags.is_only_compiled, tags.must_not_compile) = (true, true);
+                    has_known |= !has_unknown;
+                }
                 "test_harness" => (tags.has_test_harness, has_known) = (true, has_known || !has_unknown),
                 "standalone_crate" => has_known |= !has_unknown,
                 _ if let Some(target) = word.strip_prefix("ignore-") => {

@@ -4,6 +4,7 @@
 
 mod assemble;
 mod baseline;
+mod code_block;
 mod compiled;
 mod constants;
 mod explain;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mutarium_ir::procedural::{Expansions, MacroFailure};
-use mutarium_ir::{CratePlan, Sources, is_name_character};
+use mutarium_ir::{CratePlan, Role, Sources, is_name_character};
 use mutarium_sandbox::Machine;
 
 /// Cargo sets these for the compiler, and not for the tests.
@@ -26,8 +26,8 @@ pub struct Snippet {
     /// As in [`Sources`].
     modules: Vec<(usize, usize)>,
     expansions: Expansions,
-    /// Only a project has these.
-    crates: Vec<CratePlan>,
+    /// Only a project and a code block have these.
+    pub(crate) crates: Vec<CratePlan>,
     /// As in [`Sources`].
     folder: String,
     pub(crate) wraps: bool,
@@ -79,7 +79,7 @@ impl Snippet {
     }
 
     pub(crate) fn is_project(&self) -> bool {
-        !self.crates.is_empty()
+        self.crates.last().is_some_and(|plan| plan.role != Role::Snippet)
     }
 
     /// Whether something in it looks like `mod name;` or an `include…!`. Only the compiler can tell for sure, at a
@@ -89,6 +89,7 @@ impl Snippet {
             |after: &str| after.trim_start().trim_start_matches(is_in_name).trim_start().starts_with(';');
         let text = &self.files[0].text;
         self.is_project()
+            || self.crates.len() > 1
             || !self.is_wat() && (text.contains("include") || text.split("mod ").skip(1).any(declares))
     }
 

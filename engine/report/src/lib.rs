@@ -21,7 +21,7 @@ pub use figures::{Counts, FunctionReport, LineCoverage, Ratio, Summary};
 pub use html::html;
 pub use location::{LineIndex, Location, Position};
 pub use mutant::{Cause, Change, Fuel, Instructions, KillingInput, Mutant, Status, Survival};
-pub use options::{Edition, Options};
+pub use options::{Block, BlockLibrary, Edition, Options};
 pub use run::{
     Comparison, FileReport, Framework, Matrix, Outcome, Progress, Report, TestCase, TestFile, Thresholds,
 };

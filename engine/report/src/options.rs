@@ -22,12 +22,32 @@ pub struct Options {
     pub only: Option<String>,
     /// Threads for the mutants. A browser worker has one, whatever this says.
     pub jobs: usize,
+    /// Reads a lone file as a code block of a page, whose statements or `main` are a test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block: Option<Block>,
     /// Cargo has found that the project compiles, so whatever the compiler refuses is only left out.
     #[serde(skip)]
     pub is_accepted_by_cargo: bool,
     /// The doc tests that rustdoc cannot compile either. They fail, and are not left out.
     #[serde(skip)]
     pub broken_examples: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Block {
+    pub should_panic: bool,
+    /// As in rustdoc: the block is a file with `#[test]` functions, and its `main` is not run.
+    pub test_harness: bool,
+    pub library: Option<BlockLibrary>,
+}
+
+/// A crate that a block can `use`. The crate's code is mutated too, and its own tests are left out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockLibrary {
+    pub name: String,
+    /// Each file's address and text, the root first.
+    pub files: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +75,7 @@ impl Default for Options {
             list: false,
             only: None,
             jobs: 1,
+            block: None,
             is_accepted_by_cargo: false,
             broken_examples: Vec::new(),
         }

@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use mutarium_lessons::Lesson;
-use mutarium_report::{Edition, Options};
+use mutarium_report::{Block, Edition, Options};
 use serde::{Deserialize, Serialize};
 
 use crate::data;
@@ -29,6 +29,9 @@ pub struct Settings {
     pub edition: Edition,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub include_ignored: bool,
+    /// Set for the code block of a page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub block: Option<Block>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -49,8 +52,11 @@ pub struct Draft {
 
 impl Work {
     pub fn new(source: &str) -> Self {
-        let Options { operators, fuel, edition, include_ignored, .. } = Options::default();
-        Self { source: source.to_owned(), settings: Settings { operators, fuel, edition, include_ignored } }
+        let Options { operators, fuel, edition, include_ignored, block, .. } = Options::default();
+        Self {
+            source: source.to_owned(),
+            settings: Settings { operators, fuel, edition, include_ignored, block },
+        }
     }
 
     pub fn starter_of(lesson: &Lesson) -> Self {
@@ -62,8 +68,8 @@ impl Work {
 
 impl Settings {
     pub fn options(self) -> Options {
-        let Self { operators, fuel, edition, include_ignored } = self;
-        Options { operators, fuel, edition, include_ignored, ..Options::default() }
+        let Self { operators, fuel, edition, include_ignored, block } = self;
+        Options { operators, fuel, edition, include_ignored, block, ..Options::default() }
     }
 }
 

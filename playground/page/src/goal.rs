@@ -8,13 +8,15 @@ use mutarium_lessons::{Condition, Lesson};
 use crate::engine::{Run, follow_run};
 use crate::reactive::{live, memo};
 use crate::widgets::{Icon, icon, prose};
-use crate::workbench::Workbench;
+use crate::workbench::{FinishedRun, Workbench};
 
 #[derive(Clone, Copy)]
 pub struct GoalCheck {
     pub is_met: Memo<bool>,
     /// Some goals need a second run, the lesson's trial. Until that ends, `conditions` are those of the text before.
-    pub is_busy: RwSignal<bool>,
+    is_busy: RwSignal<bool>,
+    /// The run that `conditions` and `is_met` are about.
+    pub judged: RwSignal<Option<Arc<FinishedRun>>>,
     conditions: RwSignal<Vec<Condition>>,
     is_hidden: RwSignal<bool>,
 }
@@ -22,7 +24,7 @@ pub struct GoalCheck {
 impl GoalCheck {
     pub fn new(lesson: &Lesson, workbench: Workbench) -> Self {
         let (conditions, is_busy) = (RwSignal::new(Vec::<Condition>::new()), RwSignal::new(true));
-        let lesson = Arc::new(lesson.clone());
+        let (lesson, judged) = (Arc::new(lesson.clone()), RwSignal::new(None));
         let start_trial = move || {
             let (lesson, finished) = (lesson.clone(), workbench.finished.get()?);
             // A trial of older text would only hold up the run of the new.
@@ -33,6 +35,7 @@ impl GoalCheck {
             is_busy.set(true);
             let conclude = move |trial: Option<_>| {
                 conditions.set(lesson.judge(&finished.snippet.text, finished.report(), trial.as_ref()));
+                judged.set(Some(finished.clone()));
                 is_busy.set(false);
             };
             let Some(trial) = trial else {
@@ -46,12 +49,12 @@ impl GoalCheck {
             let all = conditions.read();
             !all.is_empty() && all.iter().all(|each| each.met)
         });
-        Self { is_met, is_busy, conditions, is_hidden: workbench.hides_verdicts }
+        Self { is_met, is_busy, judged, conditions, is_hidden: workbench.hides_verdicts }
     }
 
     /// Once the goal is met, this shows the lesson's recap and then `onward`, the link to what comes next.
     pub fn view(self, lesson: &Lesson, onward: impl Fn() -> AnyView + Send + 'static) -> AnyView {
-        let Self { is_met, is_busy, conditions, is_hidden } = self;
+        let Self { is_met, is_busy, conditions, is_hidden, .. } = self;
         let recap = lesson.recap.clone();
         let success = move || {
             view! { <h2>{icon(Icon::Check)}"Lesson complete"</h2>{prose(&recap)}{onward()} }.into_any()

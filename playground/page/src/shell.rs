@@ -47,7 +47,7 @@ pub fn shell(content: &'static Content) -> AnyView {
     view! {
         <header class="masthead" hidden=move || section().is_none()>
             <a class="brand" href="#/">"mutarium"</a>
-            <nav aria-label="Site">{menu.into_iter().map(entry).collect_view()}</nav>
+            <nav aria-label="Site">{menu.into_iter().map(entry).collect_view()}{manual()}</nav>
             {theme_switch(storage)}
         </header>
         <div role="alert">{live(move || is_failing.get().then(storage_warning))}</div>
@@ -55,6 +55,12 @@ pub fn shell(content: &'static Content) -> AnyView {
         {notices.view()}
     }
     .into_any()
+}
+
+/// The page's head names the manual, unless the site is a single file.
+fn manual() -> Option<AnyView> {
+    let href = document().query_selector("link[rel=help]").ok()??.get_attribute("href")?;
+    Some(view! { <a href=href>"Manual"</a> }.into_any())
 }
 
 /// Reads the address, and the link in it if there is one. The result is dropped if the address changes meanwhile.

@@ -23,6 +23,7 @@ pub enum Icon {
     Share,
     Theme,
     Undo,
+    Unfold,
 }
 
 pub fn icon(icon: Icon) -> AnyView {
@@ -42,6 +43,7 @@ pub fn icon(icon: Icon) -> AnyView {
         }
         Icon::Theme => "M13.7 9.6A6 6 0 1 1 6.4 2.3a4.9 4.9 0 0 0 7.3 7.3z",
         Icon::Undo => "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H6",
+        Icon::Unfold => "M5 5l3-3 3 3M5 11l3 3 3-3M3 8h10",
     };
     view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }.into_any()
 }

@@ -4,7 +4,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Date, Function};
-use mutarium_lab::{Lab, Library, Snippet, stage};
+use mutarium_lab::{Lab, Library, stage};
 use mutarium_report::Progress;
 use std::sync::Once;
 use wasm_bindgen::prelude::*;
@@ -51,7 +51,7 @@ fn start() {
 #[wasm_bindgen]
 pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
-    let report = LAB.with(|lab| lab.test(&Snippet::single(file, source), &options));
+    let report = LAB.with(|lab| lab.test(&lab.snippet(file, source, &options), &options));
     Ok(serde_json::to_string(&report)?)
 }
 
@@ -70,7 +70,7 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
         }
     };
     let outcome = LAB
-        .with(|lab| lab.run(&Snippet::single(file, source), &options, &mut tell))
+        .with(|lab| lab.run(&lab.snippet(file, source, &options), &options, &mut tell))
         .map_err(|error| JsError::new(&error.to_string()))?;
     Ok(serde_json::to_string(&outcome)?)
 }

@@ -44,7 +44,7 @@ export async function prepare(element: HTMLElement): Promise<Live> {
       }
     },
     sleep() {
-      edited = awake?.embed.source() ?? edited;
+      edited = awake?.embed.text() ?? edited;
       awake?.embed.free();
       awake?.unfollow();
       awake = undefined;

@@ -86,7 +86,7 @@ impl<'a> Front<'a> {
         } else if let Some(&parsed) = self.files.parsed.get(&file) {
             return Some(parsed);
         }
-        let parsed = self.parse_file(&self.sources.files()[file].clone())?;
+        let parsed = self.parse_file(&self.sources.files()[file].clone(), syn::parse::Parse::parse)?;
         self.files.parsed.insert(file, parsed);
         Some(parsed)
     }

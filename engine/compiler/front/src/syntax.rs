@@ -25,11 +25,15 @@ pub fn many<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
 }
 
 impl<'a> Front<'a> {
-    pub(crate) fn parse_file(&mut self, file: &SourceFile) -> Option<&'a syn::File> {
+    pub(crate) fn parse_file<T: 'static>(
+        &mut self,
+        file: &SourceFile,
+        parser: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<&'a T> {
         let end = file.start + file.text.trim_end().len() as u32;
         let trees = self.tokens.lex_file(file, self.plan().edition).map_err(|error| self.report(error)).ok();
         let end = Span::written(end, end);
-        let parsed = trees.and_then(|trees| self.parse(trees, end, syn::File::parse));
+        let parsed = trees.and_then(|trees| self.parse(trees, end, parser));
         // Without one of its files, a crate would be full of false errors.
         self.has_given_up |= parsed.is_none() && !self.is_trusted();
         parsed

@@ -29,6 +29,13 @@ pub struct CratePlan {
     pub macros: Option<MacroBuild>,
     /// A file whose items follow those of the root file.
     pub extension: Option<String>,
+    /// In a test build, the root file may be a code block of a page. Its statements, or its `main`, are then a test.
+    pub block: Option<Block>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Block {
+    pub should_panic: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +113,7 @@ impl CratePlan {
             form: Form::Source,
             macros: None,
             extension: None,
+            block: None,
         }
     }
 

@@ -31,26 +31,30 @@ impl IgnoreComments {
         let strings: Vec<Span> = strings.map(|expr| expr.span).collect();
         let mut comments = Vec::new();
         for file in snippet.sources.files() {
-            let (mut start, mut waiting) = (file.start, comments.len());
+            let (mut start, mut waiting) = (file.start, Vec::new());
+            // Between the items of a code block, all is test code. A comment there may still be about the next item.
+            let mut settle = |waiting: &mut Vec<Span>, line: Range<u32>, is_about_test: bool| {
+                let spans = waiting.drain(..).filter(|&span| !(is_about_test && snippet.tests.hold(span)));
+                let parsed = spans.filter_map(|span| parse(snippet, span));
+                comments.extend(parsed.map(|comment| Comment { line: line.clone(), ..comment }));
+            };
             for line in file.text.split_inclusive('\n') {
                 let range = start..start + line.len() as u32;
                 start = range.end;
+                let end = range.start + line.trim_end().len() as u32;
                 if let Some(column) = line.find(MARKER) {
-                    let span = Span::written(
-                        range.start + column as u32,
-                        range.start + line.trim_end().len() as u32,
-                    );
-                    let is_comment = !snippet.tests.hold(span)
-                        && strings.iter().all(|string| !(string.start..string.end).contains(&span.start));
-                    comments.extend(is_comment.then(|| parse(snippet, span)).flatten());
+                    let span = Span::written(range.start + column as u32, end);
+                    let is_comment =
+                        strings.iter().all(|string| !(string.start..string.end).contains(&span.start));
+                    waiting.extend(is_comment.then_some(span));
                 }
-                if !line.trim_start_matches('\u{feff}').trim_start().starts_with("//") {
-                    comments[waiting..]
-                        .iter_mut()
-                        .for_each(|comment: &mut Comment| comment.line = range.clone());
-                    waiting = comments.len();
+                if !waiting.is_empty() && !line.trim_start_matches('\u{feff}').trim_start().starts_with("//")
+                {
+                    let code = Span::written(end - line.trim().len() as u32, end);
+                    settle(&mut waiting, range, snippet.tests.hold(code));
                 }
             }
+            settle(&mut waiting, start..start, true);
         }
         IgnoreComments(comments)
     }

@@ -57,7 +57,9 @@ impl Explainer<'_> {
         let (snippet, functions) = (self.compiled.snippet, &self.compiled.description.sites.functions);
         match self.compiled.site(mutant).function {
             Some(function) => functions[function as usize].test_build,
-            None => (!snippet.is_project() && !snippet.is_wat()).then_some(0),
+            None => {
+                (!snippet.is_project() && !snippet.is_wat()).then(|| snippet.crates().len().saturating_sub(1))
+            }
         }
     }
 

@@ -39,6 +39,7 @@ pub fn visiting(draft: Draft, heading: &str, summary: &str) -> AnyView {
 fn playground(draft: Draft, introduction: AnyView) -> AnyView {
     let mut workbench = Workbench::new(draft.source, move || draft.settings.get().options(), View::Mutants);
     workbench.settings = Some(draft.settings);
+    workbench.accept_code_blocks();
     view! {
         <main class="workspace playground">
             {introduction}

@@ -96,9 +96,7 @@ fn why_undetected(workbench: Workbench, findings: &Findings, mutant: &Mutant) ->
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
     let is_current = memo(move || workbench.is_current());
     let outcome = engine::outcome_of(findings.source().to_owned(), options, move || is_current.get());
-    // A test can be appended only where the editor holds the whole snippet.
-    let can_add =
-        !workbench.is_read_only && findings.snippet.text.trim_end() == findings.snippet.visible.trim_end();
+    let can_add = !workbench.is_read_only;
     let answer = move || match &*outcome.read() {
         None => view! { <p class="aside">"Running it beside the original…"</p> }.into_any(),
         Some(Ok(Outcome::Mutated(report))) => {

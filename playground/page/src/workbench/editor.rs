@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use mutarium_report::{Diagnostic, Level, LineIndex, Location};
 use serde::Serialize;
 
-use super::{FinishedRun, Workbench, change};
+use super::trouble::failure_place;
+use super::{FinishedRun, Listing, Workbench, change};
 use crate::data;
 use crate::glue::{self, Editor};
 use crate::reactive::{ElementRef, effect};
@@ -92,36 +93,35 @@ fn show_marks(workbench: Workbench, editor: &Editor) {
 }
 
 fn show_problems(workbench: Workbench, editor: &Editor) {
-    let problems = workbench.finished.get().map(|finished| {
-        let visible = |problem: Problem| {
-            Some(Problem { location: finished.snippet.visible_place(problem.location)?, ..problem })
-        };
-        problems_of(&finished).into_iter().filter_map(visible).collect::<Vec<_>>()
-    });
+    let problems = workbench.finished.get().map(|finished| problems_of(&finished));
     editor.set_problems(data::to_js(&problems.unwrap_or_default()));
 }
 
 fn problems_of(finished: &FinishedRun) -> Vec<Problem> {
-    match &finished.outcome {
-        Ok(report) => report.diagnostics.iter().map(problem).collect(),
-        Err(run) => {
-            let failures = run.tests.iter().filter(|test| test.outcome.is_failure()).map(|test| Problem {
-                location: test.panic.as_ref().map_or(test.location, |panic| panic.location),
-                severity: "error",
-                message: format!("{} does not pass: {}", test.name, test.message),
-            });
-            run.diagnostics.iter().map(problem).chain(failures).collect()
-        }
-    }
+    let listing = &finished.snippet;
+    let (diagnostics, tests) = match &finished.outcome {
+        Ok(report) => (&report.diagnostics, &[][..]),
+        Err(run) => (&run.diagnostics, &run.tests[..]),
+    };
+    let failures = tests.iter().filter(|test| test.outcome.is_failure()).filter_map(|test| {
+        let message = listing.failure_message(&test.message, test.panic.as_ref());
+        let (file, location) = failure_place(test);
+        Some(Problem {
+            location: listing.place_in(file, location)?,
+            severity: "error",
+            message: format!("{} does not pass: {message}", test.name),
+        })
+    });
+    diagnostics.iter().filter_map(|diagnostic| problem(listing, diagnostic)).chain(failures).collect()
 }
 
-fn problem(diagnostic: &Diagnostic) -> Problem {
+fn problem(listing: &Listing, diagnostic: &Diagnostic) -> Option<Problem> {
     let lines = [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&diagnostic.help);
-    Problem {
-        location: diagnostic.location(),
+    Some(Problem {
+        location: listing.place_in(&diagnostic.file, diagnostic.location())?,
         severity: if diagnostic.level == Level::Warning { "warning" } else { "error" },
         message: lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
-    }
+    })
 }
 
 fn show_selected(workbench: Workbench, editor: &Editor) {

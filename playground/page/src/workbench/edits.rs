@@ -5,7 +5,7 @@ use std::ops::Range;
 use leptos::prelude::*;
 use mutarium_report::{LineIndex, Mutant};
 
-use super::Workbench;
+use super::{Hidden, Workbench};
 
 impl Workbench {
     pub fn add_empty_test(self) {
@@ -16,8 +16,20 @@ impl Workbench {
         self.append_test(&format!("#[test]\n{head}) {{\n    {BODY}\n}}"), BODY);
     }
 
+    /// Takes the hidden lines into the editor.
+    pub fn unfold(self) {
+        let whole = self.hidden.get_untracked().around(&self.source.get_untracked()).text;
+        self.hidden.set(Hidden::default());
+        self.deselect();
+        self.source.set(whole.trim_end().to_owned());
+    }
+
     /// Selects `highlight`, a part of `test`.
     pub(super) fn append_test(self, test: &str, highlight: &str) {
+        // The visible lines may end inside an item that the hidden ones close.
+        if !self.hidden.read_untracked().below.trim().is_empty() {
+            self.unfold();
+        }
         let before = format!("{}\n\n", self.source.get_untracked().trim_end());
         let test = test.trim();
         let start = before.len() + test.find(highlight).unwrap_or(0);

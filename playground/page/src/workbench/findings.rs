@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mutarium_code_block::Snippet;
 use mutarium_report::{Counts, FileReport, Mutant, Options, Report, TestReport};
 use wasm_bindgen::JsValue;
 
+use super::Listing;
+
 pub struct FinishedRun {
-    pub snippet: Snippet,
+    pub snippet: Listing,
     /// The report, or why no mutant could run.
     pub(super) outcome: Result<Arc<Report>, TestReport>,
     /// The outcome as a JavaScript object, for embeds to announce and for the saved report.
@@ -17,7 +18,7 @@ pub struct FinishedRun {
 /// A report on the one file of a snippet, whole or still being filled.
 pub struct Findings {
     pub(super) report: Arc<Report>,
-    pub(super) snippet: Snippet,
+    pub(super) snippet: Listing,
     pub(super) options: Options,
 }
 

@@ -7,9 +7,11 @@ mod edits;
 mod figures;
 mod findings;
 mod ignored;
+mod listing;
 mod matrix;
 mod mutants;
 mod results;
+mod second_reading;
 mod summary;
 mod tests;
 mod trouble;
@@ -18,7 +20,6 @@ use std::mem;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use mutarium_code_block::Snippet;
 use mutarium_lessons::View;
 use mutarium_report::{Location, Mutant, Options, Outcome};
 
@@ -26,6 +27,7 @@ pub use change::{diff, verdict};
 pub use editor::editor;
 pub use findings::{Findings, FinishedRun};
 pub use ignored::ignored_tests;
+pub use listing::{Hidden, Listing};
 pub use results::{brief_results, results};
 pub use summary::{coverage, summary};
 pub use trouble::trouble;
@@ -38,6 +40,7 @@ use crate::reactive::memo;
 #[derive(Clone, Copy)]
 pub struct Workbench {
     pub source: RwSignal<String>,
+    pub hidden: RwSignal<Hidden>,
     /// The newest run that came to its end, with or without mutants.
     pub finished: RwSignal<Option<Arc<FinishedRun>>>,
     /// The newest results that have mutants. They stay while the snippet does not compile.
@@ -56,6 +59,8 @@ pub struct Workbench {
     cursor: RwSignal<Option<Location>>,
     /// Set by the Stop button.
     is_stopped: RwSignal<bool>,
+    accepts_code_blocks: StoredValue<bool>,
+    doubted: RwSignal<Option<second_reading::Doubted>>,
 }
 
 /// How far the newest run has got.
@@ -75,19 +80,20 @@ impl Workbench {
         options: impl Fn() -> Options + Send + Sync + 'static,
         view: View,
     ) -> Self {
-        Self::around(source, Snippet::verbatim, options, view)
+        Self::around(source, RwSignal::default(), options, view)
     }
 
-    /// For an editor that shows only part of a snippet: `complete` adds the rest before each run.
+    /// For an editor that shows only part of a snippet.
     pub fn around(
         source: RwSignal<String>,
-        complete: impl Fn(&str) -> Snippet + 'static,
+        hidden: RwSignal<Hidden>,
         options: impl Fn() -> Options + Send + Sync + 'static,
         view: View,
     ) -> Self {
         let view = RwSignal::new(view);
         let workbench = Self {
             source,
+            hidden,
             finished: RwSignal::new(None),
             findings: RwSignal::new(None),
             hides_verdicts: RwSignal::new(false),
@@ -99,12 +105,16 @@ impl Workbench {
             selected: RwSignal::new(None),
             cursor: RwSignal::new(None),
             is_stopped: RwSignal::new(false),
+            accepts_code_blocks: StoredValue::new(false),
+            doubted: RwSignal::new(None),
         };
-        let request =
-            memo(move || (source.get(), Options { matrix: view.get() == View::Matrix, ..options() }));
+        let request = memo(move || {
+            (source.get(), hidden.get(), Options { matrix: view.get() == View::Matrix, ..options() })
+        });
         let mut occasion = Occasion::Request;
         follow_run(move || {
-            let (source, options) = request.get();
+            let (source, hidden, options) = request.get();
+            workbench.doubted.set(None);
             if workbench.is_stopped.get() {
                 // Cleared without notifying this effect, so that only the next edit starts a run again.
                 *workbench.is_stopped.write_untracked() = false;
@@ -112,15 +122,17 @@ impl Workbench {
                 return None;
             }
             workbench.phase.set(Phase::Running);
-            let snippet = complete(&source);
+            let snippet = hidden.around(&source);
             let (text, asked) = (snippet.text.clone(), options.clone());
-            let hear = move |event| workbench.hear(event, &snippet, &asked);
+            let hear = move |event| {
+                workbench.hear(event, &snippet, &asked, workbench.accepts_code_blocks.get_value())
+            };
             Some(Run::start(&text, &options, mem::replace(&mut occasion, Occasion::Edit), hear))
         });
         workbench
     }
 
-    fn hear(self, event: RunEvent, snippet: &Snippet, options: &Options) {
+    fn hear(self, event: RunEvent, snippet: &Listing, options: &Options, may_doubt: bool) {
         let show = |report| {
             self.findings.set(Some(Arc::new(Findings {
                 report,
@@ -140,14 +152,23 @@ impl Workbench {
                     Outcome::Stopped(run) => Err(run),
                 };
                 outcome.iter().cloned().for_each(show);
-                self.finished.set(Some(Arc::new(FinishedRun { snippet: snippet.clone(), outcome, answer })));
-                self.phase.set(Phase::Done);
+                let run = Arc::new(FinishedRun { snippet: snippet.clone(), outcome, answer });
+                if may_doubt && second_reading::may_be_code_block(&run) {
+                    self.doubted.set(Some((run, options.clone())));
+                } else {
+                    self.finish(run);
+                }
             }
             RunEvent::Failed(reason) => {
                 self.finished.set(None);
                 self.phase.set(Phase::Failed(reason));
             }
         }
+    }
+
+    fn finish(self, run: Arc<FinishedRun>) {
+        self.finished.set(Some(run));
+        self.phase.set(Phase::Done);
     }
 
     /// Whether the findings are of the text that is in the editor now.

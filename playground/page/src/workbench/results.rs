@@ -14,11 +14,24 @@ pub fn results(workbench: Workbench) -> AnyView {
     })
 }
 
-/// The score and the mutants alone, for a snippet inside another page.
+/// What the tests print, the score and the mutants, for a snippet inside another page.
 pub fn brief_results(workbench: Workbench) -> AnyView {
     framed(workbench, |workbench| {
-        view! { {summary::summary(workbench)}{mutants::mutants(workbench)} }.into_any()
+        view! { {printed(workbench)}{summary::summary(workbench)}{mutants::mutants(workbench)} }.into_any()
     })
+}
+
+/// Many an example shows its point by printing.
+fn printed(workbench: Workbench) -> AnyView {
+    let text = memo(move || {
+        let findings = workbench.findings.read();
+        findings
+            .iter()
+            .flat_map(|findings| findings.report.tests())
+            .map(|test| &*test.output)
+            .collect::<String>()
+    });
+    live(move || trouble::output(&text.read()))
 }
 
 fn framed(workbench: Workbench, content: fn(Workbench) -> AnyView) -> AnyView {

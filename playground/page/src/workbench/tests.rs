@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use mutarium_report::TestCase;
 use mutarium_report::wording::{counted, grouped};
 
+use super::listing::FILE;
 use super::trouble::{output, place};
 use super::{Findings, Workbench};
 
@@ -24,7 +25,7 @@ pub fn tests(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
             <li>
                 <div class="row">
                     <p><b class=outcome>{outcome}</b>" "<code>{test.name.clone()}</code></p>
-                    {place(workbench, test.location)}
+                    {place(workbench, FILE, test.location)}
                 </div>
                 <p class="aside">{facts}</p>
                 {output(&test.output)}

@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use mutarium_report::wording::counted;
 use mutarium_report::{
-    Diagnostic, LeftOut, Level, Location, Position, Ratio, Standing, TestReport, TestResult,
+    Diagnostic, Label, LeftOut, Level, Location, Position, Ratio, Standing, TestReport, TestResult,
 };
 
 use super::summary::bar;
-use super::{Findings, Phase, Workbench};
+use super::{Findings, Listing, Phase, Workbench};
 use crate::reactive::{live, memo};
 use crate::widgets::{code_pairs, with_code_spans};
 
@@ -100,13 +100,24 @@ pub fn trouble(workbench: Workbench) -> AnyView {
     live(content)
 }
 
-/// A button that takes the cursor to a place, if the editor shows it.
-pub fn place(workbench: Workbench, location: Location) -> AnyView {
+/// The file and the place of a test's panic, or else of the test.
+pub fn failure_place(test: &TestResult) -> (&str, Location) {
+    test.panic.as_ref().map_or((&test.file, test.location), |panic| (&panic.file, panic.location))
+}
+
+/// Words about the text of the newest run.
+fn in_listing(workbench: Workbench, say: impl FnOnce(&Listing) -> String) -> String {
+    workbench.finished.get_untracked().map(|finished| say(&finished.snippet)).unwrap_or_default()
+}
+
+/// A button that takes the cursor to a place, or only its name if the editor does not show it.
+pub fn place(workbench: Workbench, file: &str, location: Location) -> AnyView {
     let caret = Location { end: location.start, ..location };
     let Some(caret) =
-        workbench.finished.get_untracked().and_then(|finished| finished.snippet.visible_place(caret))
+        workbench.finished.get_untracked().and_then(|finished| finished.snippet.place_in(file, caret))
     else {
-        return ().into_any();
+        let name = in_listing(workbench, |listing| listing.cite(file, location.start.line));
+        return view! { <span class="aside">{name}</span> }.into_any();
     };
     let label = format!("line {}", caret.start.line);
     view! { <button class="link" on:click=move |_| workbench.cursor.set(Some(caret))>{label}</button> }
@@ -121,10 +132,9 @@ fn diagnostic(workbench: Workbench, diagnostic: &Diagnostic) -> AnyView {
         Level::Bug => "bug",
     };
     let code = diagnostic.code.as_ref().map(|code| format!("[{code}]")).unwrap_or_default();
-    let related = diagnostic
-        .related
-        .iter()
-        .map(|label| format!("line {}: {}", label.location.start.line, label.message));
+    let related = diagnostic.related.iter().map(|Label { file, location, message }| {
+        in_listing(workbench, |listing| format!("{}: {message}", listing.cite(file, location.start.line)))
+    });
     let notes = diagnostic.notes.iter().map(|note| format!("note: {note}"));
     let help = diagnostic.help.iter().map(|help| format!("help: {help}"));
     let remarks = diagnostic.label.clone().into_iter().chain(related).chain(notes).chain(help);
@@ -132,7 +142,7 @@ fn diagnostic(workbench: Workbench, diagnostic: &Diagnostic) -> AnyView {
         <li>
             <div class="row">
                 <p><b class=level>{level}{code}</b>" "{with_code_spans(&diagnostic.message)}</p>
-                {place(workbench, diagnostic.location())}
+                {place(workbench, &diagnostic.file, diagnostic.location())}
             </div>
             {remarks.map(|remark| view! { <p class="aside">{with_code_spans(&remark)}</p> }).collect_view()}
         </li>
@@ -146,7 +156,7 @@ fn left_out(workbench: Workbench, part: &LeftOut) -> AnyView {
         <li>
             <div class="row">
                 <p><b class="unsupported">"left out"</b>" "<code>{part.name.clone()}</code></p>
-                {place(workbench, Location { start, end: start })}
+                {place(workbench, &part.file, Location { start, end: start })}
             </div>
             <p class="aside">{with_code_spans(&part.reason)}</p>
         </li>
@@ -155,17 +165,20 @@ fn left_out(workbench: Workbench, part: &LeftOut) -> AnyView {
 }
 
 fn failure(workbench: Workbench, test: &TestResult) -> AnyView {
+    let (file, location) = failure_place(test);
+    let message =
+        in_listing(workbench, |listing| listing.failure_message(&test.message, test.panic.as_ref()));
     let comparison = || {
-        let (claim, sides) = test.message.split_once("\n  left: ")?;
+        let (claim, sides) = message.split_once("\n  left: ")?;
         Some((claim, sides.split_once("\n right: ")?))
     };
-    let (claim, sides) = comparison().map_or((&*test.message, None), |(claim, sides)| (claim, Some(sides)));
+    let (claim, sides) = comparison().map_or((&*message, None), |(claim, sides)| (claim, Some(sides)));
     let sides = sides.map(|(left, right)| code_pairs(&[("left", left), ("right", right)]));
     view! {
         <li>
             <div class="row">
                 <p><b class="error">"failed"</b>" "<code>{test.name.clone()}</code></p>
-                {place(workbench, test.panic.as_ref().map_or(test.location, |panic| panic.location))}
+                {place(workbench, file, location)}
             </div>
             <p class="message">{claim.to_owned()}</p>
             {sides}

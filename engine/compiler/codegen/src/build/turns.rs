@@ -40,7 +40,9 @@ impl Builder<'_, '_> {
     pub fn name_thread(&mut self, test: DefId) {
         let program = self.instances.program;
         let plan = &program.crate_of(test).plan;
-        if self.instances.names_tests && plan.has_harness && plan.role != Role::DocTest {
+        let is_example =
+            plan.role == Role::DocTest || plan.block.is_some() && program.def(test).name == "main";
+        if self.instances.names_tests && plan.has_harness && !is_example {
             let name = self.text(&program.path(test)[1..].join("::").into_bytes().into());
             self.call_library(program.lang(Lang::NameTest), &name, &[]);
         }

@@ -40,10 +40,12 @@ pub enum Step<'a> {
 }
 
 /// One block, while its statements are being collected.
+#[derive(Default)]
 struct Flattener<'a> {
     steps: Vec<(Step<'a>, Scope)>,
     batch: Batch<'a>,
-    outer_module: DefId,
+    /// The module around the block. Without one, items go into the current module.
+    outer_module: Option<DefId>,
     may_wait: bool,
     span: Span,
 }
@@ -143,30 +145,60 @@ impl<'a> Front<'a> {
     /// step comes with its own scope.
     pub(crate) fn collect_block(
         &mut self,
-        statements: &'a [Stmt],
+        body: &'a syn::Block,
         span: Span,
     ) -> (Vec<(Step<'a>, Scope)>, Vec<Pending<'a>>) {
+        if let Some(steps) = self.take_statements(body) {
+            return self.expand_waiting_steps(steps);
+        }
+        let statements = &body.stmts;
         let steps = Vec::with_capacity(statements.len());
         let mut block = Flattener {
             steps,
             batch: Batch::default(),
-            outer_module: self.scope.module,
+            outer_module: Some(self.scope.module),
             span,
             may_wait: true,
         };
         self.flatten(statements, &mut block);
+        self.flatten_waiting(&mut block);
+        (block.steps, self.finish_collecting(block.batch))
+    }
+
+    /// For a statement of a code block: declares its items at the root, and gives what else it does.
+    pub(super) fn collect_at_root(
+        &mut self,
+        statement: &'a Stmt,
+        batch: &mut Batch<'a>,
+    ) -> Vec<(Step<'a>, Scope)> {
+        let mut block = Flattener { batch: std::mem::take(batch), may_wait: true, ..Flattener::default() };
+        self.flatten(std::slice::from_ref(statement), &mut block);
+        *batch = block.batch;
+        block.steps
+    }
+
+    /// Ends the work of [`Self::collect_at_root`], once every macro of the root is known.
+    fn expand_waiting_steps(
+        &mut self,
+        steps: Vec<(Step<'a>, Scope)>,
+    ) -> (Vec<(Step<'a>, Scope)>, Vec<Pending<'a>>) {
+        let mut block = Flattener { steps, outer_module: Some(self.scope.module), ..Flattener::default() };
+        self.flatten_waiting(&mut block);
+        (block.steps, self.finish_collecting(block.batch))
+    }
+
+    fn flatten_waiting(&mut self, block: &mut Flattener<'a>) {
         if block.steps.iter().any(|(step, _)| matches!(step, Step::Waiting(..))) {
             block.may_wait = false;
             for (step, scope) in std::mem::take(&mut block.steps) {
                 self.scope = Scope { module: self.scope.module, ..scope };
                 let step = match step {
-                    Step::Waiting(call, semicolon) => self.flatten_call(call, semicolon, &mut block),
+                    Step::Waiting(call, semicolon) => self.flatten_call(call, semicolon, block),
                     other => Some(other),
                 };
                 block.steps.extend(step.map(|step| (step, self.scope)));
             }
         }
-        (block.steps, self.finish_collecting(block.batch))
     }
 
     fn flatten(&mut self, statements: &'a [Stmt], block: &mut Flattener<'a>) {
@@ -195,7 +227,7 @@ impl<'a> Front<'a> {
     }
 
     fn enter_block_module(&mut self, block: &Flattener) {
-        if self.scope.module == block.outer_module {
+        if Some(self.scope.module) == block.outer_module {
             self.open_block_module(block.span);
         }
     }

@@ -23,6 +23,9 @@ impl<'a> Front<'a> {
             .folders
             .insert(self.root(), Folder { for_children: folder.clone(), for_paths: folder });
         match self.file(&path) {
+            Some(file) if self.plan().block.is_some() => {
+                self.has_given_up |= self.collect_code_block(file, batch).is_none()
+            }
             Some(file) => _ = self.collect_file(file, batch),
             None => {
                 self.give_up(Diagnostic::unnumbered(Default::default(), format!("couldn't read `{path}`")))

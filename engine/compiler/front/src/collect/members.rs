@@ -97,11 +97,13 @@ impl<'a> Front<'a> {
                 "functions in traits cannot be declared `const`",
             );
         }
-        let is_lone_main =
-            !self.plan().has_harness && header.parent == self.root() && signature.ident == "main";
+        let is_main = header.parent == self.root() && signature.ident == "main";
+        let block = self.plan().block.filter(|_| is_main);
+        let is_lone_main = is_main && !self.plan().has_harness || block.is_some();
         self.check_async_function(signature, header.attributes.has(Flag::Test), is_lone_main);
         if (header.attributes.has(Flag::Test) || is_lone_main) && signature.asyncness.is_none() {
-            self.collect_test(def, signature, header);
+            self.collect_test(def, signature, header, block.is_some_and(|block| block.should_panic));
+            block.and(body).into_iter().for_each(|body| self.mark_main_as_test(body, header.span));
         } else if header.attributes.has(Flag::Unknown) && header.parent == self.scope.module {
             // The attribute may make a test of it.
             self.omit_as_reported(self.name_within(header.parent, &self.program.def(def).name), header.span);
@@ -120,7 +122,13 @@ impl<'a> Front<'a> {
         matches!(self.program.def(def).kind, DefKind::Trait { .. } | DefKind::Impl { of_trait: Some(_), .. })
     }
 
-    fn collect_test(&mut self, function: DefId, signature: &syn::Signature, header: &Header) {
+    fn collect_test(
+        &mut self,
+        function: DefId,
+        signature: &syn::Signature,
+        header: &Header,
+        should_panic: bool,
+    ) {
         let (attributes, span) = (&header.attributes, self.program.def(function).span);
         let has_type_parameters =
             signature.generics.params.iter().any(|param| !matches!(param, syn::GenericParam::Lifetime(_)));
@@ -135,7 +143,12 @@ impl<'a> Front<'a> {
             "functions used as tests cannot have generic parameters"
         } else if attributes.has(Flag::ShouldPanic) && !returns_unit {
             "functions using `#[should_panic]` must return `()`"
-        } else if !self.program.ancestors(header.parent).all(is_named_module) {
+        } else if !self
+            .program
+            .ancestors(header.parent)
+            .find(|&def| !is_named_module(def))
+            .is_none_or(|block| self.is_body_of_main(block))
+        {
             let warning = mutarium_ir::Diagnostic::warning(span, "a test inside a function is never run");
             return self.report(warning.help("move it out of the function"));
         } else {
@@ -145,7 +158,7 @@ impl<'a> Front<'a> {
                 span: header.span,
                 name,
                 ignored: attributes.has(Flag::Ignore),
-                should_panic: attributes.has(Flag::ShouldPanic),
+                should_panic: should_panic || attributes.has(Flag::ShouldPanic),
                 expected_panic: attributes.expected_panic.clone(),
             });
         };

@@ -3,6 +3,7 @@
 mod adt;
 mod annotated;
 mod calls;
+mod code_block;
 mod files;
 mod foreign;
 mod members;
@@ -28,6 +29,7 @@ pub struct Collector<'a> {
     variants: FxHashMap<(DefId, Name), DefId>,
     /// Where each module looks for the files of its children.
     folders: FxHashMap<DefId, files::Folder>,
+    statements: Option<code_block::Statements<'a>>,
 }
 
 impl Collector<'_> {

@@ -3,6 +3,7 @@
 //! The tokens of an example keep their places in the comment, so its errors and panics point there.
 
 mod comments;
+pub mod program;
 
 pub use comments::Documented;
 
@@ -13,16 +14,12 @@ use crate::{Front, Scope};
 use mutarium_examples::{Example, Excerpt};
 use mutarium_ir::def::Binding;
 use mutarium_ir::hir::Test;
-use mutarium_ir::{CrateId, CratePlan, DefId, Diagnostic, Edition, Role, Span, limits};
+use mutarium_ir::{CrateId, CratePlan, DefId, Diagnostic, Edition, Name, Role, Span, limits};
+use program::{as_item, contents, gap_in, is_program};
 use std::ops::Range;
 use std::rc::Rc;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::Parse;
 use syn::{Item, Stmt};
-
-const MAIN: &str = "fn main() {}";
-/// For an example that ends with `Ok(())`, and may use `?`.
-const FALLIBLE_MAIN: &str =
-    "fn main() { fn example() -> ::core::result::Result<(), impl ::core::fmt::Debug> {} example().unwrap() }";
 
 pub struct FoundExample {
     example: Example,
@@ -58,32 +55,6 @@ impl FoundExample {
     }
 }
 
-/// The attributes at the top of an example, and its statements.
-fn contents(input: ParseStream) -> syn::Result<(Vec<syn::Attribute>, Vec<Stmt>)> {
-    Ok((input.call(syn::Attribute::parse_inner)?, input.call(syn::Block::parse_within)?))
-}
-
-/// Whether the statements are a whole program, which needs no `main` around it.
-fn is_program(statements: &[Stmt]) -> bool {
-    let is_main = |statement: &Stmt| matches!(statement, Stmt::Item(Item::Fn(it)) if it.sig.ident == "main");
-    let is_item = |statement: &Stmt| match statement {
-        Stmt::Item(_) | Stmt::Macro(_) => true,
-        Stmt::Expr(syn::Expr::Verbatim(nothing), _) => nothing.is_empty(),
-        Stmt::Expr(..) | Stmt::Local(_) => false,
-    };
-    statements.iter().any(is_main) && statements.iter().all(is_item)
-}
-
-fn as_item(statement: Stmt) -> Option<Item> {
-    match statement {
-        Stmt::Item(item) => Some(item),
-        Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) => {
-            Some(Item::Macro(syn::ItemMacro { attrs, ident: None, mac, semi_token }))
-        }
-        Stmt::Expr(..) | Stmt::Local(_) => None,
-    }
-}
-
 impl<'a> Front<'a> {
     pub(crate) fn read_example(&mut self, found: FoundExample) {
         let (tags, span) = (found.example.tags, found.span());
@@ -109,13 +80,16 @@ impl<'a> Front<'a> {
         };
         let mut plan = CratePlan { name: "rust_out".into(), edition, role: Role::DocTest, ..home.clone() };
         plan.cfgs.retain(|(name, _)| name != "doc" && name != "doctest");
-        (plan.test_prefix, plan.extension, plan.macros) = (None, None, None);
+        (plan.test_prefix, plan.extension, plan.macros, plan.block) = (None, None, None, None);
         let id = self.program.add_crate(plan);
         let parent = in_snippet.then(|| self.named_module(found.scope.module));
         self.read_crate(id, parent, |front, batch| {
             parent.into_iter().for_each(|module| front.see_snippet(module, &found));
             front.collect_example(&found, batch);
-            front.import_documented_crate(&found);
+            let name = front.program.def(found.home.root()).name.clone();
+            if found.example.code.text.contains(name.as_str()) {
+                front.import_documented_crate(name, span);
+            }
         });
         // An example without a `main` has an error, and then any definition can stand for it.
         let main = self.declared_in(id.root(), "main", Namespace::Value).map(|binding| binding.def);
@@ -144,11 +118,9 @@ impl<'a> Front<'a> {
     }
 
     /// rustdoc adds an `extern crate` for it, which `self::name` needs.
-    fn import_documented_crate(&mut self, found: &FoundExample) {
-        let name = self.program.def(found.home.root()).name.clone();
-        let word = Word { name, span: found.span(), mark: Mark::default(), home: None };
-        if found.example.code.text.contains(word.name.as_str())
-            && !self.is_named_in(self.root(), &word.name)
+    pub(crate) fn import_documented_crate(&mut self, name: Name, span: Span) {
+        let word = Word { name, span, mark: Mark::default(), home: None };
+        if !self.is_named_in(self.root(), &word.name)
             && let Some(def) = self.crate_named(&word)
         {
             let binding = Binding { def, visibility: self.private() };
@@ -184,13 +156,8 @@ impl<'a> Front<'a> {
         let (crates, statements): (Vec<_>, _) = statements
             .into_iter()
             .partition(|statement| matches!(statement, Stmt::Item(Item::ExternCrate(_))));
-        let frame = if code.trim_end().ends_with("(())") { FALLIBLE_MAIN } else { MAIN };
-        let frame = self.tokens.lex(frame, Mark::default(), &|_| span.generated()).ok()?;
-        let mut main = self.parse_owned(frame, span, syn::ItemFn::parse)?;
-        match main.block.stmts.first_mut() {
-            Some(Stmt::Item(Item::Fn(inner))) => inner.block.stmts = statements,
-            _ => main.block.stmts = statements,
-        }
+        let mut main = self.empty_main(&statements, span)?;
+        gap_in(&mut main).stmts = statements;
         file.items.extend(crates.into_iter().filter_map(as_item).chain([Item::Fn(main)]));
         Some(file)
     }

@@ -28,7 +28,7 @@ impl<'a> Front<'a> {
     fn block(&mut self, block: &'a syn::Block, label: Option<&syn::Label>) -> Block {
         let braces = block.brace_token.span.join();
         let (outer, height) = (self.scope, self.lexical.height());
-        let (steps, items) = self.collect_block(&block.stmts, self.tokens.span(braces));
+        let (steps, items) = self.collect_block(block, self.tokens.span(braces));
         let module = self.scope.module;
         let id = label.map(|label| self.declare_label(Some(label), false));
         self.body.enclosing.extend(id.map(|_| Enclosing::LabelledBlock));
