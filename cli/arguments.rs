@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::doc::Doc;
 use crate::emit::Stage;
+use crate::packages::Prepare;
 use crate::publishing::Publishing;
 use crate::settings::{Basics, Settings};
 use crate::shards::merge::Merge;
@@ -54,6 +56,10 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: TextOrJson,
     },
+    /// Build a crate's documentation, with each example live
+    Doc(Box<Doc>),
+    /// Prepare a Cargo package for the live snippets of your own pages
+    Prepare(Box<Prepare>),
     /// Work on a course of lessons
     #[command(subcommand)]
     Lessons(Lessons),

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mutarium_abi::operator::UnknownOperator;
-use mutarium_lab::Lab;
-use mutarium_publish::book::Book;
+use mutarium_lab::{Lab, SourceFile};
+use mutarium_publish::book::{Book, BookPackage, PackageFiles};
 use mutarium_publish::{Site, check};
 use mutarium_report::{Options, Outcome};
 
+use crate::packages::{self, Opened};
 use crate::status::Status;
 use crate::{labs, output, render};
 
@@ -25,7 +26,21 @@ pub fn code_blocks(paths: &[PathBuf], course: Option<&Path>) -> Result<Status> {
     let pages =
         |path: &PathBuf| if path.is_dir() { Book::open(path)?.pages() } else { Ok(vec![path.clone()]) };
     let files = paths.iter().map(pages).collect::<Result<Vec<_>>>()?.concat();
-    let checked = each(&files, |lab, path| check::file(path, &|| lesson_names(path, course), runner(lab)));
+    let packages = book_packages(&files)?;
+    let checked = each(&files, |lab, path| {
+        let named = Book::around(path)?.and_then(|book| book.package);
+        let package = packages.iter().find(|(known, _)| Some(known) == named.as_ref());
+        let package = package.map(|(_, files)| Opened::new(files)).transpose()?;
+        let run = |source: &str, options: &Options| -> Result<Outcome> {
+            let has_library = options.block.as_ref().is_some_and(|block| block.library.is_some());
+            let Some(package) = package.as_ref().filter(|_| !has_library) else {
+                return Ok(runner(lab)(source, options)?);
+            };
+            let own = SourceFile { name: check::FILE.into(), text: source.into() };
+            Ok(lab.run(&package.snippet(lab, own, options)?, options, &mut |_| {})?)
+        };
+        check::file(path, &|| lesson_names(path, course), run)
+    });
     let (mut blocks, mut failed, mut only_compiled) = (0, 0, 0);
     for (path, checked) in files.iter().zip(checked) {
         for block in checked? {
@@ -41,6 +56,18 @@ pub fn code_blocks(paths: &[PathBuf], course: Option<&Path>) -> Result<Status> {
         if only_compiled > 0 { format!(", with nothing to run: {only_compiled}") } else { String::new() };
     output::print(&format!("Code blocks checked: {blocks}, failed: {failed}{idle}\n"))?;
     Ok(if failed == 0 { Status::Done } else { Status::Failed })
+}
+
+/// Those that the books around these files name, each prepared once.
+fn book_packages(files: &[PathBuf]) -> Result<Vec<(BookPackage, PackageFiles)>> {
+    let mut prepared = Vec::new();
+    for path in files {
+        let named = Book::around(path)?.and_then(|book| book.package);
+        if let Some(package) = named.filter(|package| prepared.iter().all(|(known, _)| known != package)) {
+            prepared.push((package.clone(), packages::of_book(&package)?));
+        }
+    }
+    Ok(prepared)
 }
 
 /// The lessons that the readers of this page can be shown.

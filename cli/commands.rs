@@ -20,7 +20,7 @@ use crate::repository::RepositoryPaths;
 use crate::settings::Settings;
 use crate::shards::{self, Dealer, Stamp};
 use crate::status::Status;
-use crate::{baseline, checks, emit, labs, project, publishing, timings, watch};
+use crate::{baseline, checks, doc, emit, labs, packages, project, publishing, timings, watch};
 
 pub fn execute(command: Command) -> Result<Status> {
     match command {
@@ -53,6 +53,8 @@ pub fn execute(command: Command) -> Result<Status> {
         Command::Operators { format: TextOrJson::Json } => done(output::print(&render::operators::json()?)),
         Command::Lessons(Lessons::Check { course }) => checks::lessons(&course),
         Command::Lessons(Lessons::New { course }) => publishing::start_course(&course),
+        Command::Doc(arguments) => doc::execute(*arguments),
+        Command::Prepare(arguments) => packages::execute(*arguments),
         Command::Publishing(command) => publishing::execute(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();

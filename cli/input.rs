@@ -57,7 +57,11 @@ impl Input {
 }
 
 pub fn texts(inputs: &[Input]) -> Texts<'_> {
-    inputs.iter().flat_map(|input| &input.snippet.files).map(|file| (&*file.name, &*file.text)).collect()
+    inputs.iter().flat_map(|input| texts_of(&input.snippet)).collect()
+}
+
+pub fn texts_of(snippet: &Snippet) -> impl Iterator<Item = (&str, &str)> {
+    snippet.files.iter().map(|file| (&*file.name, &*file.text))
 }
 
 pub fn is_standard_input(path: &Path) -> bool {

@@ -9,7 +9,7 @@ use mutarium_publish::book::{self, Book};
 use mutarium_publish::{Server, Site};
 
 use crate::status::Status;
-use crate::{checks, output, render};
+use crate::{checks, output, packages, render};
 
 #[derive(Subcommand)]
 pub enum Publishing {
@@ -87,7 +87,9 @@ pub fn execute(command: Publishing) -> Result<Status> {
             output::print(&format!("Wrote {}\n", written.display()))?;
         }
         Publishing::Check { files, lessons } => return checks::code_blocks(&files, lessons.as_deref()),
-        Publishing::Mdbook { task: None } => output::print(&book::preprocess(std::io::stdin().lock())?)?,
+        Publishing::Mdbook { task: None } => {
+            output::print(&book::preprocess(std::io::stdin().lock(), packages::of_book)?)?
+        }
         Publishing::Mdbook { task: Some(BookTask::Install { book: folder, all }) } => {
             book::install(&Site::find()?, &folder, all)?;
             let live = if Book::open(&folder)?.takes_all() {

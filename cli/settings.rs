@@ -165,6 +165,11 @@ impl Settings {
         self.basics.allow_partial == Some(true)
     }
 
+    /// What the examples of a crate's documentation choose from, the best first.
+    pub fn operators_of_examples(&self) -> Vec<&str> {
+        self.operators.as_deref().map_or(vec!["default", "all", "panic"], |chosen| vec![chosen])
+    }
+
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(labs::cores, NonZeroUsize::get)
     }

@@ -34,7 +34,7 @@ fn mutated_module(lines: &LineIndex, mutant: &Mutant) -> String {
 
 /// Returns the operators that made a mutant.
 fn agrees_with_rustc(name: &str) -> BTreeSet<String> {
-    let report = run(&Path::new("tests/mutants").join(name), "all");
+    let report = run(&Path::new("tests/mutants").join(name), "all,panic");
     let file = report.files.values().next().unwrap();
     let lines = LineIndex::new(&file.source);
     let modules: Vec<_> = file.mutants.iter().map(|mutant| mutated_module(&lines, mutant)).collect();

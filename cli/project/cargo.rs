@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -43,6 +43,7 @@ pub struct CargoFlags {
     pub locked: Option<bool>,
 }
 
+#[derive(Clone)]
 pub struct Cargo {
     folder: PathBuf,
     /// The chosen packages.
@@ -213,6 +214,13 @@ impl Cargo {
         command.arg("--message-format=json-render-diagnostics");
         command.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
         command
+    }
+
+    /// Has rustdoc write the pages of the chosen packages. Its results are lines of JSON.
+    pub fn doc(&self, has_private_items: bool) -> Result<Output> {
+        let mut command = self.for_selected("doc");
+        command.args(["--no-deps", "--message-format=json-render-diagnostics"]).stderr(Stdio::inherit());
+        start(command.args(has_private_items.then_some("--document-private-items")))
     }
 
     /// Has rustc check the targets that are tested. Its messages are lines of JSON.

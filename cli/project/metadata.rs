@@ -20,6 +20,7 @@ pub struct Package {
     pub id: String,
     pub name: String,
     pub version: String,
+    pub edition: Edition,
     pub manifest_path: PathBuf,
     pub targets: Vec<Target>,
     pub dependencies: Vec<Dependency>,
@@ -47,6 +48,7 @@ pub struct Target {
     pub required_features: Vec<String>,
     pub test: bool,
     pub doctest: bool,
+    pub doc: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

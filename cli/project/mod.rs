@@ -10,7 +10,10 @@ mod manifest;
 mod metadata;
 mod plan;
 mod plans;
+mod prepare;
 mod profile;
+mod relocation;
+mod rustdoc;
 mod scripts;
 mod supplier;
 mod verify;
@@ -19,10 +22,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use mutarium_lab::{Form, Lab, Snippet, SourceFile};
+use mutarium_lab::{CratePlan, Form, Lab, Snippet, SourceFile};
 
 pub use cargo::CargoFlags;
 pub use manifest::Manifest;
+pub use prepare::{Prepared, Purpose};
 pub use scripts::wrap_rustc;
 pub use supplier::load_lone;
 pub use verify::verified;
@@ -72,6 +76,14 @@ pub fn folder_around(path: &Path) -> Option<PathBuf> {
 impl Workspace {
     pub fn around(folder: &Path, is_named_absolutely: bool) -> Result<Self> {
         Ok(Self { metadata: Cargo::members(folder)?, is_named_absolutely })
+    }
+
+    /// The workspace at or above a folder or a manifest, and the package there.
+    pub fn at(path: &Path) -> Result<(Self, Named)> {
+        ensure!(path.exists(), "there is no {}", path.display());
+        let folder = folder_around(path)
+            .with_context(|| format!("there is no {MANIFEST} in {} or above it", path.display()))?;
+        Ok((Self::around(&folder, true)?, Named { folders: vec![folder], files: Vec::new() }))
     }
 
     pub fn folder(&self) -> &Path {
@@ -159,26 +171,11 @@ impl Workspace {
         let activity = Activity::new("Asking Cargo about the project");
         let resolved = cargo.resolve(&self.metadata, &selected)?;
         let profile = profile::Profile::read(self.folder())?;
-        let plan::Plan { mut crates, scripts } =
-            plan::crates(&self, &resolved, &selected, &profile, basics.edition)?;
-        let cache = cache::Cache::open();
-        let mut scripts = scripts::Scripts::new(&cargo, cache.as_ref(), scripts);
-        let in_source: Vec<usize> =
-            (0..crates.len()).filter(|&position| matches!(crates[position].form, Form::Source)).collect();
-        if let Some((_, complaint)) = scripts.settle(&in_source, &mut crates, &activity).first() {
-            bail!("Cargo cannot build the project:\n{complaint}");
-        }
-
-        machine::add_variables(&mut crates, basics.variables()?, self.folder())?;
-
-        let manifest = self.folder().join(MANIFEST);
-        let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
-        let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
+        let plan = plan::crates(&self, &resolved, &selected, &profile, basics.edition)?;
         let disk = Arc::new(Folder::new(self.folder()));
-        let macro_files = macro_files::MacroFiles::new(self.folder(), disk.clone());
-        let dependencies =
-            Dependencies::new(snippet.crates(), scripts, macro_files, cache.as_ref(), &activity);
-        supplier::load_project(lab, &mut snippet, &dependencies)?;
+        let mut snippet = self.with_dependencies(plan, &cargo, basics, &disk, &activity, |dependencies| {
+            self.read(lab, dependencies.crates.clone(), &profile, dependencies)
+        })?;
         let disks: Vec<_> = [disk].into_iter().chain(machine::outlying_members(&self.metadata)).collect();
         snippet.machine = machine::machine(&self.metadata, snippet.crates(), &disks);
         let focus = named
@@ -186,6 +183,42 @@ impl Workspace {
             .is_empty()
             .then(|| named.files.iter().flat_map(|file| snippet.with_modules(&self.name_of(file))).collect());
         Ok((snippet, Project { cargo, workspace: self, focus, disks }))
+    }
+
+    /// Runs the build scripts of the crates in source form, and then `work`, which can have the others compiled.
+    fn with_dependencies<T>(
+        &self,
+        plan::Plan { mut crates, scripts }: plan::Plan,
+        cargo: &Cargo,
+        basics: &Basics,
+        disk: &Arc<Folder>,
+        activity: &Activity,
+        work: impl FnOnce(&Dependencies) -> Result<T>,
+    ) -> Result<T> {
+        let cache = cache::Cache::open();
+        let mut scripts = scripts::Scripts::new(cargo, cache.as_ref(), scripts);
+        let in_source: Vec<usize> =
+            (0..crates.len()).filter(|&position| matches!(crates[position].form, Form::Source)).collect();
+        if let Some((_, complaint)) = scripts.settle(&in_source, &mut crates, activity).first() {
+            bail!("Cargo cannot build the project:\n{complaint}");
+        }
+        machine::add_variables(&mut crates, basics.variables()?, self.folder())?;
+        let macro_files = macro_files::MacroFiles::new(self.folder(), disk.clone());
+        work(&Dependencies::new(&crates, scripts, macro_files, cache.as_ref(), activity))
+    }
+
+    fn read(
+        &self,
+        lab: &Lab,
+        crates: Vec<CratePlan>,
+        profile: &profile::Profile,
+        dependencies: &Dependencies,
+    ) -> Result<Snippet> {
+        let manifest = self.folder().join(MANIFEST);
+        let manifest = SourceFile { name: self.name_of(&manifest), text: input::read(&manifest)? };
+        let mut snippet = Snippet::project(manifest, crates, !profile.overflow_checks(None));
+        supplier::load_project(lab, &mut snippet, dependencies)?;
+        Ok(snippet)
     }
 }
 

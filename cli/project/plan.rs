@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mutarium_lab::{CratePlan, Form, MacroBuild, Role};
 use mutarium_report::Edition;
 
@@ -48,24 +48,48 @@ pub fn crates(
     profile: &Profile,
     edition: Option<Edition>,
 ) -> Result<Plan> {
-    let nodes = resolved.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-    let mut planner = Planner {
-        workspace,
-        resolved,
-        selected,
-        profile,
-        edition,
-        packages: resolved.metadata.packages.iter().map(|package| (&*package.id, package)).collect(),
-        edges: nodes.map(|node| (&*node.id, &*node.deps)).collect(),
-        crates: Vec::new(),
-        scripts: Vec::new(),
-        libraries: HashMap::new(),
-    };
+    let mut planner = Planner::new(workspace, resolved, selected, profile, edition);
     selected.iter().try_for_each(|package| planner.add_tested(package))?;
     Ok(Plan { crates: planner.crates, scripts: planner.scripts })
 }
 
+/// The package's library, and last the crate that stands for its examples, which can use all that its tests can.
+pub fn for_examples(
+    workspace: &Workspace,
+    resolved: &Resolved,
+    package: &Package,
+    profile: &Profile,
+) -> Result<Plan> {
+    let selected = [package];
+    let mut planner = Planner::new(workspace, resolved, &selected, profile, None);
+    let target = package.library().or(package.targets.first()).context("the package has no target")?;
+    planner.add_documentation(package, target);
+    Ok(Plan { crates: planner.crates, scripts: planner.scripts })
+}
+
 impl<'a> Planner<'a> {
+    fn new(
+        workspace: &'a Workspace,
+        resolved: &'a Resolved,
+        selected: &'a [&'a Package],
+        profile: &'a Profile,
+        edition: Option<Edition>,
+    ) -> Self {
+        let nodes = resolved.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        Planner {
+            workspace,
+            resolved,
+            selected,
+            profile,
+            edition,
+            packages: resolved.metadata.packages.iter().map(|package| (&*package.id, package)).collect(),
+            edges: nodes.map(|node| (&*node.id, &*node.deps)).collect(),
+            crates: Vec::new(),
+            scripts: Vec::new(),
+            libraries: HashMap::new(),
+        }
+    }
+
     fn is_selected(&self, package: &Package) -> bool {
         self.selected.iter().any(|chosen| chosen.id == package.id)
     }
@@ -141,12 +165,17 @@ impl<'a> Planner<'a> {
                 self.add(plan, package, build);
             }
             if target.doctest && target.is_library() {
-                let mut plan = self.plan(package, target, Role::Documentation, true, library, build);
-                plan.cfgs.extend(["doc", "doctest"].map(|name| (name.to_owned(), None)));
-                self.add(plan, package, build);
+                self.add_documentation(package, target);
             }
         }
         Ok(())
+    }
+
+    fn add_documentation(&mut self, package: &'a Package, target: &Target) {
+        let library = self.library(package, Build::ForTests);
+        let mut plan = self.plan(package, target, Role::Documentation, true, library, Build::ForTests);
+        plan.cfgs.extend(["doc", "doctest"].map(|name| (name.to_owned(), None)));
+        self.add(plan, package, Build::ForTests);
     }
 
     fn is_enabled(&self, package: &Package, target: &Target) -> bool {
@@ -243,7 +272,9 @@ impl<'a> Planner<'a> {
         let mut plan =
             CratePlan::new(&target.crate_name(), &root, mutarium_lab::compiler_edition(edition), role);
         if target.is_library() && !in_tests {
-            plan.key = package.id.clone() + if build == Build::ForMacros { " for macros" } else { "" };
+            // Images hold the key, and may be published. Cargo refuses two packages by path that differ only in that path.
+            let id = if package.source.is_some() { package.id.clone() } else { package.spec() };
+            plan.key = id + if build == Build::ForMacros { " for macros" } else { "" };
         }
         plan.cfgs = self.cfgs(package, build);
         if target.kind() == TargetKind::ProcMacro {

@@ -27,14 +27,39 @@ after = ["links"]
 pub struct Book {
     sources: PathBuf,
     pub(crate) rules: Rules,
+    pub package: Option<BookPackage>,
 }
+
+/// The Cargo package that a book's blocks use.
+#[derive(Clone, PartialEq)]
+pub struct BookPackage {
+    pub folder: PathBuf,
+    pub features: Vec<String>,
+}
+
+/// The name and the bytes of each file of a prepared package, the main one first.
+pub type PackageFiles = Vec<(String, Vec<u8>)>;
 
 impl Book {
     pub fn open(folder: &Path) -> Result<Book> {
         let path = folder.join(SETTINGS_FILE);
-        let open =
-            |config: Config| Ok(Book { sources: folder.join(&config.book.src), rules: rules(&config)? });
+        let open = |config: Config| Book::with(folder, &config);
         read(&path)?.parse().and_then(open).with_context(|| format!("{} is wrong", path.display()))
+    }
+
+    fn with(folder: &Path, config: &Config) -> Result<Book> {
+        let features = config.get("preprocessor.mutarium.features")?.unwrap_or_default();
+        let package = config.get::<PathBuf>("preprocessor.mutarium.package")?;
+        let package = package.map(|package| BookPackage { folder: folder.join(package), features });
+        Ok(Book { sources: folder.join(&config.book.src), rules: rules(config)?, package })
+    }
+
+    /// Puts the package among the sources, which mdBook copies, and gives its address from the book's root.
+    fn add_package(&self, files: PackageFiles) -> Result<String> {
+        let (folder, mut site) = (format!("{SITE_FOLDER}/package"), Site::default());
+        let address = format!("{folder}/{}", files[0].0);
+        files.into_iter().for_each(|(name, bytes)| site.add(&name, bytes));
+        site.export(&self.sources.join(folder)).map(|()| address)
     }
 
     /// The book that has this file among its sources.
@@ -81,15 +106,25 @@ pub fn supports(renderer: &str) -> bool {
 }
 
 /// Takes the book as mdBook sends it, and gives the JSON that it expects back.
-pub fn preprocess(input: impl std::io::Read) -> Result<String> {
+pub fn preprocess(
+    input: impl std::io::Read,
+    prepare: impl Fn(&BookPackage) -> Result<PackageFiles>,
+) -> Result<String> {
     let (context, mut book) = mdbook_preprocessor::parse_input(input)?;
-    let rules = rules(&context.config)?;
+    let on_disk = Book::with(&context.root, &context.config)?;
+    let package =
+        on_disk.package.as_ref().map(|package| on_disk.add_package(prepare(package)?)).transpose()?;
     let script: Option<String> = context.config.get("preprocessor.mutarium.script")?;
     let loader = loader(&script.unwrap_or_else(|| format!("{SITE_FOLDER}/embed.js")));
     let mut mistakes = Vec::new();
     book.for_each_chapter_mut(|chapter| {
         let Some(path) = &chapter.path else { return };
-        match with_embeds(&chapter.content, &rules, &address(path.parent().unwrap_or(path))) {
+        match with_embeds(
+            &chapter.content,
+            &on_disk.rules,
+            &address(path.parent().unwrap_or(path)),
+            package.as_deref(),
+        ) {
             Ok(Some(content)) => chapter.content = format!("{content}\n\n{loader}\n"),
             Ok(None) => {}
             Err(mistake) => mistakes.push(format!("{}:{mistake}", path.display())),
@@ -138,7 +173,12 @@ fn loader(script: &str) -> String {
 }
 
 /// `None` if no block is live. The block stays Markdown, so mdBook shows it as it always does until the embed wakes.
-fn with_embeds(markdown: &str, rules: &Rules, folder: &str) -> Result<Option<String>, String> {
+fn with_embeds(
+    markdown: &str,
+    rules: &Rules,
+    folder: &str,
+    package: Option<&str>,
+) -> Result<Option<String>, String> {
     let (mut rewritten, mut copied) = (String::new(), 0);
     for fence in fences(markdown, rules) {
         if let Some(mistake) = fence.unknown_setting() {
@@ -152,7 +192,7 @@ fn with_embeds(markdown: &str, rules: &Rules, folder: &str) -> Result<Option<Str
         let marks = &opening[..opening.len() - opening.trim_start_matches(['`', '~']).len()];
 
         rewritten += &before[copied..];
-        rewritten += &format!("<div><mutarium-snippet{}>{gap}", attributes(&fence, folder));
+        rewritten += &format!("<div><mutarium-snippet{}>{gap}", attributes(&fence, folder, package));
         rewritten +=
             &format!("{marks}rust,noplayground\n{body}{gap}</mutarium-snippet>\n{margin}</div>\n{margin}");
         copied = fence.range.start + block.len();
@@ -160,12 +200,16 @@ fn with_embeds(markdown: &str, rules: &Rules, folder: &str) -> Result<Option<Str
     Ok((copied > 0).then(|| rewritten + &markdown[copied..]))
 }
 
-fn attributes(fence: &Fence, folder: &str) -> String {
+fn attributes(fence: &Fence, folder: &str, package: Option<&str>) -> String {
     let settings = fence.settings.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     let tags = [("should-panic", fence.tags.should_panic), ("test-harness", fence.tags.has_test_harness)];
     let tags = tags.into_iter().filter_map(|(name, is_set)| is_set.then_some((name, "")));
     let folder = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let has_own_code = ["lesson", "library"].iter().any(|name| fence.setting(name).is_some());
+    let package =
+        package.filter(|_| !has_own_code).map(|package| "../".repeat(folder.matches('/').count()) + package);
     let all = settings.filter(|(name, _)| *name != "score").chain(tags);
+    let all = all.chain(package.as_deref().map(|package| ("package", package)));
     let all = all.chain([("data-folder", folder.as_str()), ("code", fence.code.as_str())]);
     all.map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
 }
@@ -183,7 +227,7 @@ mod tests {
     use super::*;
 
     fn embedded(markdown: &str) -> Result<Option<String>, String> {
-        with_embeds(markdown, &Rules::default(), "part")
+        with_embeds(markdown, &Rules::default(), "part", None)
     }
 
     #[test]

@@ -85,6 +85,10 @@ fn ensure_free(path: &Path, is_own: bool) -> Result<()> {
 }
 
 fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    // `mdbook serve` builds a book again whenever a file among its sources is written.
+    if fs::read(path).is_ok_and(|old| old == content.as_ref()) {
+        return Ok(());
+    }
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,6 +6,7 @@ pub mod check;
 mod export;
 mod fences;
 mod includes;
+pub mod rustdoc;
 mod server;
 mod site;
 

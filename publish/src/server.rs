@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
-use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -27,6 +27,7 @@ const COMPRESSION_LEVEL: u8 = 6;
 pub struct Server {
     listener: TcpListener,
     site: Site,
+    is_private: bool,
     course: Option<WatchedCourse>,
     /// The assets that have been asked for. The content behind such a name never changes.
     compressed: HashMap<String, Arc<[u8]>>,
@@ -55,12 +56,21 @@ impl Server {
             read_at: Instant::now(),
             mistake: None,
         });
-        Ok(Self { listener, site, course, compressed: HashMap::new() })
+        Ok(Self { listener, site, is_private: false, course, compressed: HashMap::new() })
+    }
+
+    /// For files that the pages of other sites must not read, such as a crate's source.
+    pub fn private(site: Site, port: Option<u16>) -> Result<Self> {
+        Ok(Self { is_private: true, ..Self::bind(site, None, Ipv4Addr::LOCALHOST.into(), port)? })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr> {
+        Ok(self.listener.local_addr()?)
     }
 
     /// Where visitors find the site: in words, and for a room also as a QR code.
     pub fn invitation(&self) -> Result<String> {
-        let own = self.listener.local_addr()?;
+        let own = self.address()?;
         let mut hosts = vec![own.ip()];
         if own.ip().is_unspecified() {
             hosts = if_addrs::get_if_addrs()?
@@ -129,12 +139,12 @@ impl Server {
         let caching = if is_asset { "max-age=31536000, immutable" } else { "no-cache" };
         let mut headers = vec![
             ("Content-Type", media_type(path)),
-            // For pages elsewhere that load `embed.js`, and for sandboxed frames, which have no origin.
-            ("Access-Control-Allow-Origin", "*"),
             ("Cache-Control", caching),
             ("Vary", "Accept-Encoding"),
             ("X-Content-Type-Options", "nosniff"),
         ];
+        // For pages elsewhere that load `embed.js`, and for sandboxed frames, which have no origin.
+        headers.extend((!self.is_private).then_some(("Access-Control-Allow-Origin", "*")));
         headers.extend((status == 308).then_some(("Location", &*with_slash)));
         // Over plain HTTP, browsers do not accept brotli.
         if is_asset && accepts_deflate(request) {

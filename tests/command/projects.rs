@@ -69,7 +69,7 @@ macro_rules! like_cargo {
 like_cargo! {
     build_scripts common_module_twice crate_path_in_a_test default_features dependencies doc_test doc_tests edition_2015 edition_2018
     every_target extern_crate_in_a_test glob_of_private_names library_and_binaries library_without_cfg_test
-    no_overflow_checks older_meanings path_dependency private_function procedural_macros root_package_and_member targets_with_paths wrapping
+    live_docs no_overflow_checks older_meanings path_dependency private_function procedural_macros root_package_and_member targets_with_paths wrapping
 }
 
 fn test_names(folder: &Folder, arguments: &str) -> Vec<String> {

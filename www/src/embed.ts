@@ -2,7 +2,7 @@
 //
 // This file works as a module, as a classic script and inside a user's bundle, so it has no static import.
 
-import type { Live, Snippets } from "./embed/contract.ts";
+import type { Live, Rustdoc, Snippets } from "./embed/contract.ts";
 import type { Report, TestReport } from "./report.ts";
 
 declare global {
@@ -11,6 +11,8 @@ declare global {
     "mutarium-result": CustomEvent<{ source: string; result: Report | TestReport; goalMet: boolean | null }>;
   }
 }
+
+const NEAR = { rootMargin: "400px" };
 
 let snippets: Promise<Snippets> | undefined;
 
@@ -22,6 +24,19 @@ function loadSnippets(ownBase: URL | undefined): Promise<Snippets> {
   });
 }
 
+/** In a page of rustdoc, waits for an example or for the view of a source file. */
+function watchRustdoc(ownBase: URL): void {
+  const nearness = new IntersectionObserver((entries) => {
+    const block = entries.find((entry) => entry.isIntersecting)?.target;
+    if (!block) return;
+    nearness.disconnect();
+    const loading: Promise<Rustdoc> = import(/* webpackIgnore: true */ /* @vite-ignore */ new URL(ASSET.rustdoc, ownBase).href);
+    const refuse = () => block.before(Object.assign(document.createElement("p"), { textContent: `This page cannot be made live: ${obstacle(ownBase)}` }));
+    loading.then((loaded) => loaded.enliven(ownBase), refuse).catch(reportError);
+  }, NEAR);
+  for (const block of document.querySelectorAll(".example-wrap:has(> .rust-example-rendered), .src .example-wrap")) nearness.observe(block);
+}
+
 /** Why the rest could not be loaded, and what to do about it. */
 function obstacle(ownBase: URL | undefined): string {
   if ((ownBase ?? location).protocol === "file:") {
@@ -29,6 +44,13 @@ function obstacle(ownBase: URL | undefined): string {
   }
   if (origin === "null" && location.protocol !== "file:") return "the frame around it is sandboxed. Add allow-same-origin to the frame's sandbox.";
   return "its files could not be loaded. Check your connection, and that their server allows cross-origin requests.";
+}
+
+/** rustdoc repeats the start of a comment where it sums an item up. That may be the element's tag without its block. */
+function isRustdocSummary(element: Element): boolean {
+  const isInSummary = element.closest(".item-table, .docblock-short") !== null;
+  const hasCode = element.matches("[src], [code], [lesson]") || element.querySelector("pre") !== null;
+  return document.body.classList.contains("rustdoc") && (isInSummary || !hasCode);
 }
 
 function define(): void {
@@ -41,7 +63,7 @@ function define(): void {
       (entries) => {
         if (entries.some((entry) => entry.isIntersecting)) this.#wake().catch(reportError);
       },
-      { rootMargin: "400px" },
+      NEAR,
     );
 
     connectedCallback(): void {
@@ -56,6 +78,7 @@ function define(): void {
 
     async #wake(): Promise<void> {
       this.#nearness.disconnect();
+      if (isRustdocSummary(this)) return;
       snippets ??= loadSnippets(ownBase);
       this.#live ??= snippets.then((loaded) => loaded.prepare(this)).catch(() => this.#refuse());
       const live = await this.#live;
@@ -69,6 +92,7 @@ function define(): void {
     }
   }
   customElements.define("mutarium-snippet", MutariumSnippet);
+  if (ownBase && document.currentScript?.hasAttribute("data-rustdoc")) watchRustdoc(ownBase);
 }
 
 // A server that renders the page has no elements to define.

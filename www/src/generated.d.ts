@@ -41,4 +41,4 @@ declare module "@generated/*.txt" {
  * The addresses of the site's files, relative to the bundle. The build writes them in as literals, where a
  * user's own bundler finds them too.
  */
-declare const ASSET: Record<"course" | "engine" | "page" | "snippet" | "viewer" | "worker", string>;
+declare const ASSET: Record<"course" | "engine" | "page" | "rustdoc" | "snippet" | "viewer" | "worker", string>;

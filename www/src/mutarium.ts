@@ -1,7 +1,7 @@
 // The browser module: mutarium's engine, working off the page's thread.
 
 import { submit } from "./queue.ts";
-import type { Report, TestReport } from "./report.ts";
+import type { Lines, Report, TestReport } from "./report.ts";
 
 export type * from "./report.ts";
 
@@ -14,6 +14,8 @@ export interface TestOptions {
   fuel?: number;
   /** Runs the tests that are marked `#[ignore]` too. */
   includeIgnored?: boolean;
+  /** The address of a prepared package, whose library and dependencies the snippet can use. */
+  package?: string | URL;
   /** Stops the work, even an endless loop, and rejects the call's promise. */
   signal?: AbortSignal;
 }
@@ -27,6 +29,8 @@ export interface RunOptions extends TestOptions {
   matrix?: boolean;
   /** Leaves out all mutants but the one with this id. */
   only?: string;
+  /** With a package, the only code to mutate. By default that is the snippet, and the package's functions that it runs. */
+  focus?: Lines[];
   /** Gets the report so far, a few times a second. Mutants that have yet to run are `Pending`. */
   onProgress?: (report: Report) => void;
 }
@@ -48,6 +52,7 @@ export async function run(source: string, options: RunOptions = {}): Promise<Rep
 function ask(command: "test" | "run", source: string, options: TestOptions, hear?: (json: string) => void) {
   if (typeof source !== "string") throw new TypeError("mutarium: the source must be a string");
   const { signal, file = "snippet.rs", edition = 2024, ...others } = options;
-  const settings = JSON.stringify({ ...others, edition: String(edition) });
+  const address = options.package ? new URL(options.package, globalThis.document?.baseURI ?? globalThis.location?.href) : undefined;
+  const settings = JSON.stringify({ ...others, edition: String(edition), package: address });
   return submit({ command, file, source, options: settings, streams: hear !== undefined }, signal, hear);
 }

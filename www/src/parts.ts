@@ -1,4 +1,4 @@
-// Fetches the parts of the engine that load on demand, and keeps them for every worker to come.
+// Fetches the parts of the engine that load on demand and the files of prepared packages, and keeps them for every worker to come.
 
 import addresses from "@generated/parts.js";
 import { downloadWasm } from "./download.ts";
@@ -43,13 +43,13 @@ export async function loadAllParts(): Promise<void> {
 }
 
 function startDownload(name: string): Download {
-  const address = addresses[name];
-  if (!address) throw new Error(`A bug in mutarium: the site has no part named ${name}`);
+  const own = addresses[name];
+  const what = own ? `a part of mutarium (${name})` : `a prepared package (${name})`;
   const cancel = new AbortController();
-  const done = downloadWasm(address, cancel.signal).then(
+  const done = downloadWasm(own ?? name, cancel.signal).then(
     async (bytes) => void loadedParts.set(name, await WebAssembly.compile(bytes)),
     (cause: unknown) => {
-      throw new Error(`This code needs a part of mutarium (${name}) that could not be loaded: ${messageOf(cause)}.`, { cause });
+      throw new Error(`This code needs ${what} that could not be loaded: ${messageOf(cause)}.`, { cause });
     },
   );
   return { done, cancel, waiting: 0 };

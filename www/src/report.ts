@@ -135,6 +135,15 @@ export type LineCoverage = {
 };
 
 /**
+ * Whole lines of a file, the last one included.
+ */
+export type Lines = {
+  file: string;
+  first: number;
+  last: number;
+};
+
+/**
  * A stretch of one file. The end is exclusive.
  */
 export type Location = {
@@ -259,6 +268,10 @@ export type Report = {
    * If there is any, the result is partial.
    */
   leftOut?: Array<LeftOut>;
+  /**
+   * For a snippet that uses a prepared package, the code of that package which is mutated.
+   */
+  focus?: Array<Lines>;
   summary: Summary;
   matrix?: Matrix;
   comparison?: Comparison;

@@ -5,7 +5,7 @@ import { type Report, run, type RunOptions } from "./mutarium.ts";
 
 type Kind = "slow" | "mutant" | "partial" | "mutated" | "stopped" | "failed";
 
-/** playground/page/src/engine.rs hears these. `answer` is the whole outcome, where `value` is a part of it. */
+/** playground/page/src/engine.rs hears these. `answer` is the whole outcome where `value` is a part of it, and for a mutant its file. */
 type Hear = (kind: Kind, value?: unknown, answer?: unknown) => void;
 
 /** A run that lasts this long shows its progress. */
@@ -86,16 +86,16 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
 async function handOver(kind: Kind, report: Report, tell: Hear, signal: AbortSignal): Promise<void> {
   const files = Object.entries(report.files);
   const rest = { ...report, files: Object.fromEntries(files.map(([name, file]) => [name, { ...file, mutants: [] }])) };
-  const mutants = files.flatMap(([, file]) => file.mutants);
+  const mutants = files.flatMap(([name, file]) => file.mutants.map((mutant) => ({ name, mutant })));
   const isLarge = mutants.length > FEW_MUTANTS;
   let deadline = isLarge ? 0 : Infinity;
-  for (const mutant of mutants) {
+  for (const { name, mutant } of mutants) {
     if (performance.now() > deadline) {
       await pause(0);
       if (signal.aborted) return;
       deadline = performance.now() + SLICE_MS;
     }
-    tell("mutant", mutant);
+    tell("mutant", mutant, name);
   }
   if (isLarge) await pause(0);
   tell(kind, rest, report);

@@ -15,7 +15,7 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::{io, process};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mutarium_publish::{Server, Site, book};
 use xshell::Shell;
 
@@ -93,7 +93,8 @@ fn main() -> Result<()> {
         XtaskCmd::Package(_) => site_and_manual(&shell, false).and_then(|()| package::all(&shell)),
         XtaskCmd::Mdbook(mdbook) => match mdbook.question.last() {
             Some(renderer) => process::exit((!book::supports(renderer)).into()),
-            None => book::preprocess(io::stdin().lock()).map(|book| print!("{book}")),
+            None => book::preprocess(io::stdin().lock(), |_| bail!("the manual names no package"))
+                .map(|book| print!("{book}")),
         },
         XtaskCmd::Bench(flags) => bench::run(&shell, &flags),
         XtaskCmd::Test(_) => checks::all(&shell),

@@ -65,6 +65,7 @@ fn assemble(shell: &Shell) -> Result<Site> {
     };
     shell.write_file(format!("{GENERATED}/examples.txt"), gallery::examples(shell)?)?;
     shell.write_file(format!("{GENERATED}/embed-styles.txt"), bundle("styles/embed.css", &[])?)?;
+    shell.write_file(format!("{GENERATED}/source-styles.txt"), bundle("styles/source-view.css", &[])?)?;
     let worker = bundle("src/workers/engine.ts", &["--define:import.meta.url=location.href".into()])?;
     assets.push(("worker".into(), site.add_asset("worker.js", worker.into())));
     let main = site.add_asset("main.js", module("src/main.ts", "./", &assets)?);
@@ -87,6 +88,8 @@ fn assemble(shell: &Shell) -> Result<Site> {
         "snippet".into(),
         site.add_asset("snippet.js", module("src/embed/snippet.ts", "./", &assets)?),
     ));
+    let rustdoc = site.add_asset("rustdoc.js", module("src/rustdoc/pages.ts", "./", &assets)?);
+    assets.push(("rustdoc".into(), rustdoc));
     site.add("mutarium.js", module("src/mutarium.ts", "./assets/", &assets)?);
     // Wrapped, it leaves no global name behind where it is loaded as a classic script.
     site.add("embed.js", [b"(()=>{", &*module("src/embed.ts", "./assets/", &assets)?, b"})();"].concat());

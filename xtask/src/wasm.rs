@@ -32,8 +32,17 @@ const WASM_OPT_PASSES: [&str; 8] = [
 ];
 
 /// The Rust modules whose code a first snippet does not need.
-const LATE_CODE: [&str; 4] =
-    ["mutarium_endless", "mutarium_lab::explain", "mutarium_sandbox::stackless", "mutarium_search"];
+const LATE_CODE: [&str; 9] = [
+    "mutarium_endless",
+    "mutarium_front::macros::procedural::configure",
+    "mutarium_front::macros::procedural::receive",
+    "mutarium_front::macros::procedural::send",
+    "mutarium_lab::explain",
+    "mutarium_lab::package::pieces",
+    "mutarium_lower::state_machine",
+    "mutarium_sandbox::stackless",
+    "mutarium_search",
+];
 
 pub struct WasmCrate {
     pub package: &'static str,

@@ -63,6 +63,8 @@ operators! {
     Range "range": "Swaps `..` and `..=`.", "a..b" => "a..=b";
     LoopControl "loop-control": "Swaps `break` and `continue`.", "break" => "continue";
     Method "method": "Replaces a method of the library by its counterpart.", "a.min(b)" => "a.max(b)";
+    Panic "panic": "Panics in place of returning. Any test that gets there catches it, so it is only for code with no other mutant.",
+        "return a" => "return panic!()";
 }
 
 /// A choice of operators. It parses from preset and operator names with commas between them.
@@ -75,7 +77,8 @@ pub struct UnknownOperator(pub String);
 
 impl OperatorSet {
     pub const NONE: OperatorSet = OperatorSet(0);
-    pub const ALL: OperatorSet = OperatorSet::of(Operator::ALL);
+    pub const ALL: OperatorSet =
+        OperatorSet(OperatorSet::of(Operator::ALL).0 & !OperatorSet::of(&[Operator::Panic]).0);
     pub const DEFAULT: OperatorSet = OperatorSet::of(&[
         Operator::Boundary,
         Operator::NegateCondition,
@@ -103,7 +106,7 @@ impl OperatorSet {
     /// Each preset's name, explanation and operators.
     pub const PRESETS: [(&str, &str, OperatorSet); 3] = [
         ("default", "The likeliest mistakes, with few duplicate or equivalent mutants.", Self::DEFAULT),
-        ("all", "Every operator.", Self::ALL),
+        ("all", "Every operator but `panic`, which would flatter a score.", Self::ALL),
         ("pit", "The counterparts of the operators that PIT uses unless configured.", Self::PIT),
     ];
 
@@ -169,7 +172,7 @@ mod tests {
         let set: OperatorSet = "pit, range".parse().unwrap();
         assert!(set.contains(Operator::Range) && set.contains(Operator::Boundary));
         assert!(!set.contains(Operator::Logical));
-        assert_eq!("all".parse::<OperatorSet>().unwrap().iter().count(), Operator::ALL.len());
+        assert_eq!("all,panic".parse::<OperatorSet>().unwrap().iter().count(), Operator::ALL.len());
     }
 
     #[test]

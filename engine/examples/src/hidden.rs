@@ -53,6 +53,11 @@ pub fn code_of(block: &str) -> String {
     unhidden(&written).text
 }
 
+/// The block as rustdoc shows it.
+pub fn shown_of(block: &str) -> String {
+    code_of(&block.split_inclusive('\n').filter(|line| !Mark::of(line).hides).collect::<String>())
+}
+
 pub(crate) fn unhidden(block: &Excerpt) -> Excerpt {
     let (mut code, mut start) = (Excerpt::default(), 0);
     for line in block.text.split_inclusive('\n') {

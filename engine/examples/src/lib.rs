@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-pub use hidden::{Parts, code_of};
+pub use hidden::{Parts, code_of, shown_of};
 pub use tags::Tags;
 
 /// A code block of any language.

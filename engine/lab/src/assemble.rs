@@ -2,8 +2,8 @@
 
 use mutarium_abi::site::Switch;
 use mutarium_report::{
-    Counts, FileReport, FunctionReport, Instructions, LineCoverage, Mutant, Ratio, Report, Status, TestCase,
-    TestFile, TestOutcome,
+    Counts, FileReport, FunctionReport, Instructions, LineCoverage, Lines, Mutant, Ratio, Report, Status,
+    TestCase, TestFile, TestOutcome,
 };
 use rustc_hash::FxHashSet;
 
@@ -44,6 +44,8 @@ pub fn plan<'a>(
     chosen: &[u32],
 ) -> Result<(Report, Vec<Slot<'a>>), Stop> {
     let mut report = Report::default();
+    let is_foreign = |lines: &&Lines| lines.file != compiled.snippet.files[0].name;
+    report.focus = compiled.snippet.focus.iter().filter(is_foreign).cloned().collect();
     let language = if compiled.snippet.is_wat() { "wasm" } else { "rust" };
     for file in &compiled.snippet.files {
         let (mutants, functions, coverage) = Default::default();
@@ -144,9 +146,11 @@ fn keep_files_with_code(compiled: &CompiledSnippet, report: &mut Report) {
     let with_code: FxHashSet<&str> =
         table.functions.iter().map(|function| compiled.locator.locate(&function.range).0).collect();
     report.files.retain(|name, file| {
-        let is_of_snippet = name == root || name.ends_with(".rs") && !report.test_files.contains_key(name);
+        let is_module = snippet.crates().len() <= 1 && name.ends_with(".rs");
+        let is_of_snippet = name == root || is_module && !report.test_files.contains_key(name);
         !file.mutants.is_empty()
             || with_code.contains(name.as_str())
+            || snippet.focus.iter().any(|lines| lines.file == *name)
             || is_of_snippet && !snippet.is_project()
     });
 }

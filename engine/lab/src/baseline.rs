@@ -1,5 +1,8 @@
 //! Runs the tests on the original code, and notes what each costs and reaches.
 
+use std::ops::Range;
+
+use mutarium_abi::site::SiteTable;
 use mutarium_abi::{Ending, EndingKind, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestResult};
 use mutarium_sandbox::{End, Forecast, Request, Run, Sandbox};
@@ -22,6 +25,17 @@ pub struct Baseline {
 pub struct Tested {
     pub entry: u32,
     pub result: TestResult,
+}
+
+/// Offsets into the sources at which tests have been, in order.
+pub struct Reached(Vec<u32>);
+
+impl Reached {
+    pub fn any_in(&self, code: &Range<u32>) -> bool {
+        self.0
+            .get(self.0.partition_point(|&offset| offset < code.start))
+            .is_some_and(|offset| code.contains(offset))
+    }
 }
 
 impl Baseline {
@@ -88,6 +102,15 @@ impl Baseline {
             .filter(|(_, mark)| **mark != 0)
             .for_each(|(tests, _)| tests.push(position));
         self.counted.iter_mut().zip(counters).for_each(|(counted, mark)| *counted |= *mark != 0);
+    }
+
+    pub fn reached(&self, table: &SiteTable) -> Reached {
+        let sites = table.sites.iter().zip(&self.reaching).filter(|(_, tests)| !tests.is_empty());
+        let counters = table.counters.iter().zip(&self.counted).filter(|(_, is_reached)| **is_reached);
+        let mut offsets: Vec<u32> = sites.map(|(site, _)| site.range.start).collect();
+        counters.for_each(|(counter, _)| offsets.extend(&counter.lines));
+        offsets.sort();
+        Reached(offsets)
     }
 
     /// A warning, if there is no test to run.

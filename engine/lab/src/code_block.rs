@@ -15,14 +15,20 @@ struct LibraryFiles<'a> {
     unused: Vec<(&'a str, &'a str)>,
 }
 
+/// That of a lone file or a code block, so far without dependencies.
+pub(crate) fn plan_of(file: &str, options: &Options) -> CratePlan {
+    let block = options.block.as_ref().filter(|block| !block.test_harness);
+    let block = block.map(|block| Block { should_panic: block.should_panic });
+    CratePlan { block, ..CratePlan::snippet(file, compiler_edition(options.edition)) }
+}
+
 impl Lab {
     /// A lone file, which is read as a code block if the options say so.
     pub fn snippet(&self, file: &str, text: &str, options: &Options) -> Snippet {
         let mut snippet = Snippet::single(file, text);
         let Some(block) = &options.block else { return snippet };
         let edition = compiler_edition(options.edition);
-        let mut plan = CratePlan::snippet(file, edition);
-        plan.block = (!block.test_harness).then_some(Block { should_panic: block.should_panic });
+        let mut plan = plan_of(file, options);
         let Some(library) = &block.library else {
             snippet.crates = vec![plan];
             return snippet;

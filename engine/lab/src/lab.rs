@@ -148,6 +148,12 @@ impl Lab {
         let broken =
             compiled.left_out.extract_if(.., |part| build.options.broken_examples.contains(&part.name));
         compiled.broken = broken.collect();
+        if !sources.focus.is_empty() {
+            let is_in_focus =
+                |start| sources.focus.iter().any(|code| (code.start..code.end).contains(&start));
+            let own = sources.files()[0].span();
+            compiled.left_out.retain(|part| own.contains(part.span) || is_in_focus(part.span.start));
+        }
         Ok(compiled)
     }
 

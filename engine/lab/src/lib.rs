@@ -18,6 +18,7 @@ mod listing;
 mod locator;
 mod macros;
 mod matrix;
+pub mod package;
 mod snippet;
 mod verdict;
 

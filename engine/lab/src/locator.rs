@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mutarium_ir::{Sources, Span};
-use mutarium_report::{Diagnostic, Label, Level, LineIndex, Location};
+use mutarium_report::{Diagnostic, Label, Level, LineIndex, Lines, Location};
 
 use crate::Snippet;
 
@@ -49,6 +49,23 @@ impl<'a> Locator<'a> {
 
     pub fn line(&self, offset: u32) -> u32 {
         self.locate(&(offset..offset)).1.start.line
+    }
+
+    /// The lines of each range, in the order given. Ranges that share a line are joined.
+    pub fn lines_of(&self, ranges: Vec<Range<u32>>) -> Vec<Lines> {
+        let mut all: Vec<Lines> = Vec::new();
+        for range in ranges {
+            let (file, Location { start, end }) = self.locate(&range);
+            let mut lines = Lines { file: file.into(), first: start.line, last: end.line };
+            let meets =
+                |known: &Lines| known.file == file && known.first <= end.line && start.line <= known.last;
+            let place = all.iter().position(meets).unwrap_or(all.len());
+            for known in all.extract_if(.., |known| meets(known)) {
+                (lines.first, lines.last) = (lines.first.min(known.first), lines.last.max(known.last));
+            }
+            all.insert(place, lines);
+        }
+        all
     }
 
     pub fn label(&self, range: &Range<u32>, message: String) -> Label {

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use mutarium_ir::procedural::{Expansions, MacroFailure};
-use mutarium_ir::{CratePlan, Role, Sources, is_name_character};
+use mutarium_ir::{CratePlan, Role, Sources, Span, is_name_character};
+use mutarium_report::{LineIndex, Lines};
 use mutarium_sandbox::Machine;
+use serde::{Deserialize, Serialize};
 
 /// Cargo sets these for the compiler, and not for the tests.
 const ONLY_WHILE_COMPILING: [&str; 4] =
     ["CARGO_BIN_NAME", "CARGO_CRATE_NAME", "CARGO_PRIMARY_PACKAGE", "CARGO_TARGET_TMPDIR"];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The path, with `/` between folders.
     pub name: String,
@@ -22,14 +24,16 @@ pub struct SourceFile {
 pub struct Snippet {
     /// The lone file or the project's manifest first, then those that the compiler has asked for.
     pub files: Vec<SourceFile>,
-    assets: Vec<(String, Arc<[u8]>)>,
+    pub(crate) assets: Vec<(String, Arc<[u8]>)>,
     /// As in [`Sources`].
     modules: Vec<(usize, usize)>,
-    expansions: Expansions,
+    pub(crate) expansions: Expansions,
     /// Only a project and a code block have these.
     pub(crate) crates: Vec<CratePlan>,
     /// As in [`Sources`].
-    folder: String,
+    pub(crate) folder: String,
+    /// If there is any, no other code is mutated.
+    pub(crate) focus: Vec<Lines>,
     pub(crate) wraps: bool,
     /// What all tests start on. Each crate adds the folder and the variables of its package.
     pub machine: Machine,
@@ -103,6 +107,16 @@ impl Snippet {
         (sources.assets, sources.crates) = (self.assets.clone(), self.crates.clone());
         sources.expansions = self.expansions.clone();
         sources.folder.clone_from(&self.folder);
+        for file in
+            sources.files().to_vec().iter().filter(|file| self.focus.iter().any(|it| it.file == file.path))
+        {
+            let index = LineIndex::new(&file.text);
+            let span = |lines: &Lines| {
+                let (start, end) = (index.line_range(lines.first).start, index.line_range(lines.last).end);
+                Span::written(file.start + start as u32, file.start + end as u32)
+            };
+            sources.focus.extend(self.focus.iter().filter(|lines| lines.file == file.path).map(span));
+        }
         sources
     }
 
@@ -111,7 +125,7 @@ impl Snippet {
         let added = sources.files()[self.files.len()..].iter();
         self.files.extend(added.map(|file| SourceFile { name: file.path.clone(), text: file.text.clone() }));
         (self.assets, self.folder, self.modules) = (sources.assets, sources.folder, sources.modules);
-        if self.is_project() {
+        if !self.crates.is_empty() {
             (self.crates, self.expansions) = (sources.crates, sources.expansions);
         }
     }

@@ -19,7 +19,7 @@ pub mod wording;
 pub use diagnostic::{Diagnostic, Label, Level};
 pub use figures::{Counts, FunctionReport, LineCoverage, Ratio, Summary};
 pub use html::html;
-pub use location::{LineIndex, Location, Position};
+pub use location::{LineIndex, Lines, Location, Position};
 pub use mutant::{Cause, Change, Fuel, Instructions, KillingInput, Mutant, Status, Survival};
 pub use options::{Block, BlockLibrary, Edition, Options};
 pub use run::{

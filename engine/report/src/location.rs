@@ -20,6 +20,15 @@ pub struct Location {
     pub end: Position,
 }
 
+/// Whole lines of a file, the last one included.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Lines {
+    pub file: String,
+    pub first: u32,
+    pub last: u32,
+}
+
 /// Converts between the byte offsets and the positions of one text. Places past an end are clamped to it.
 pub struct LineIndex<'a> {
     text: &'a str,

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Lines;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Options {
@@ -20,6 +22,10 @@ pub struct Options {
     pub list: bool,
     /// Leaves out all mutants but the one with this id.
     pub only: Option<String>,
+    /// The address of a prepared package, whose crates the snippet can use. The host fetches it.
+    pub package: Option<String>,
+    /// With a package, the only code to mutate. By default that is the snippet, and the package's functions that it runs.
+    pub focus: Vec<Lines>,
     /// Threads for the mutants. A browser worker has one, whatever this says.
     pub jobs: usize,
     /// Reads a lone file as a code block of a page, whose statements or `main` are a test.
@@ -74,6 +80,8 @@ impl Default for Options {
             matrix: false,
             list: false,
             only: None,
+            package: None,
+            focus: Vec::new(),
             jobs: 1,
             block: None,
             is_accepted_by_cargo: false,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diagnostic, FunctionReport, LeftOut, LineCoverage, Location, Mutant, Ratio, Status, Summary, Survival,
-    TestReport, wording,
+    Diagnostic, FunctionReport, LeftOut, LineCoverage, Lines, Location, Mutant, Ratio, Status, Summary,
+    Survival, TestReport, wording,
 };
 
 /// What `mutarium run` prints.
@@ -35,6 +35,9 @@ pub struct Report {
     /// If there is any, the result is partial.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// For a snippet that uses a prepared package, the code of that package which is mutated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub focus: Vec<Lines>,
     pub summary: Summary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -132,6 +135,7 @@ impl Default for Report {
             test_files: BTreeMap::new(),
             diagnostics: Vec::new(),
             left_out: Vec::new(),
+            focus: Vec::new(),
             summary: Summary::default(),
             matrix: None,
             comparison: None,

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use mutarium_examples::Parts;
 use mutarium_lessons::{Condition, Lesson, View};
+use mutarium_report::{Lines, Options};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::goal::{self, GoalCheck};
 use crate::reactive::{effect, live, memo};
 use crate::route::Route;
 use crate::widgets::{Icon, icon, prose, tool};
-use crate::workbench::{FinishedRun, Hidden, Workbench, brief_results, editor};
+use crate::workbench::{FinishedRun, Hidden, Workbench, brief_results, editor, excerpts};
 use crate::{data, share};
 
 /// What `www/src/embed/setup.ts` makes of the element's attributes.
@@ -26,6 +27,9 @@ struct Setup {
     lesson: Option<Lesson>,
     /// The playground's address.
     playground: Option<String>,
+    /// As in [`Options`].
+    package: Option<String>,
+    focus: Vec<Lines>,
 }
 
 /// What the editor holds, and what it leaves out.
@@ -101,11 +105,15 @@ fn snippet(
     hidden: RwSignal<Hidden>,
     announce: impl Fn(&FinishedRun, Option<bool>) + 'static,
 ) -> AnyView {
-    let Setup { has_marks, is_read_only, goal, lesson, playground } = setup;
+    let Setup { has_marks, is_read_only, goal, lesson, playground, package, focus } = setup;
     let original = Text::of(&work.source, has_marks);
     let is_file = work.settings.block.is_none() && lesson.is_none();
     let settings = RwSignal::new(work.settings);
-    let mut workbench = Workbench::around(source, hidden, move || settings.get().options(), View::Mutants);
+    // A link cannot carry a package.
+    let playground = playground.filter(|_| package.is_none());
+    let options =
+        move || Options { package: package.clone(), focus: focus.clone(), ..settings.get().options() };
+    let mut workbench = Workbench::around(source, hidden, options, View::Mutants);
     if is_file {
         workbench.accept_code_blocks();
     }
@@ -155,6 +163,7 @@ fn snippet(
                 </div>
                 {editor(workbench)}
             </div>
+            {excerpts(workbench)}
             <div class="outcome">
                 {target}
                 {check.zip(lesson).map(|(check, lesson)| check.view(&lesson, || ().into_any()))}

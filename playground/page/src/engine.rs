@@ -3,7 +3,7 @@
 use std::mem;
 
 use leptos::prelude::*;
-use mutarium_report::{Options, Outcome, Report};
+use mutarium_report::{Mutant, Options, Outcome, Report};
 use wasm_bindgen::prelude::*;
 
 use crate::reactive::effect;
@@ -40,16 +40,17 @@ impl Run {
     ) -> Self {
         // Parsing a large report in one go would hold up typing. So `runs.ts` sends the mutants one at a time, with
         // breaks, and then the report without them.
-        let mut mutants = Vec::new();
+        let mut mutants: Vec<(Option<String>, Option<Mutant>)> = Vec::new();
         let hear = Closure::new(move |kind: String, value: JsValue, whole: JsValue| {
             let mut report = |value| {
-                let mutants = mem::take(&mut mutants).into_iter().collect::<Option<_>>()?;
-                let mut report: Box<Report> = data::from_js(value)?;
-                report.files.values_mut().next()?.mutants = mutants;
+                let (mutants, mut report) = (mem::take(&mut mutants), data::from_js::<Box<Report>>(value)?);
+                for (file, mutant) in mutants {
+                    report.files.get_mut(&file?)?.mutants.push(mutant?);
+                }
                 Some(report)
             };
             let event = match kind.as_str() {
-                "mutant" => return mutants.push(data::from_js(value)),
+                "mutant" => return mutants.push((whole.as_string(), data::from_js(value))),
                 "slow" => Some(RunEvent::Slow),
                 "partial" => report(value).map(RunEvent::Partial),
                 "mutated" => report(value).map(|report| RunEvent::Done(Outcome::Mutated(report), whole)),

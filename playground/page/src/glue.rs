@@ -10,6 +10,8 @@ extern "C" {
 
     #[wasm_bindgen(constructor)]
     pub fn new(parent: &Element, text: &str, is_read_only: bool, edited: JsValue, picked: JsValue) -> Editor;
+    #[wasm_bindgen(static_method_of = Editor, js_name = ofExcerpts)]
+    pub fn of_excerpts(parent: &Element, text: &str, picked: JsValue, numbers: JsValue) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setMarks)]

@@ -4,8 +4,10 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Date, Function};
-use mutarium_lab::{Lab, Library, stage};
-use mutarium_report::Progress;
+use mutarium_lab::package::Package;
+use mutarium_lab::{Lab, Library, Snippet, SourceFile, stage};
+use mutarium_report::{Options, Progress};
+use std::cell::RefCell;
 use std::sync::Once;
 use wasm_bindgen::prelude::*;
 
@@ -16,6 +18,8 @@ const PROGRESS_SHARE: f64 = 0.1;
 
 thread_local! {
     static LAB: Lab = Lab::new(Library::open(mutarium_library::IMAGE));
+    /// The package that was used last, and its address.
+    static PACKAGE: RefCell<Option<(String, Package)>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]
@@ -29,6 +33,9 @@ extern "C" {
 extern "C" {
     /// Throws if the part has yet to be fetched. This instance is then not used again.
     fn part(name: &str) -> Vec<u8>;
+    /// The content of a file beside the package at this address, or without a name its own. Throws as `part` does.
+    #[wasm_bindgen(js_name = packageFile)]
+    fn package_file(address: &str, name: &str) -> Vec<u8>;
     /// Joins the rest of the engine's code to an instance with these exports. Throws as `part` does.
     fn link(exports: JsValue);
 }
@@ -48,10 +55,29 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("A bug in mutarium: {panic}"))));
 }
 
+fn snippet(lab: &Lab, file: &str, source: &str, options: &Options) -> Result<Snippet, JsError> {
+    let Some(address) = &options.package else { return Ok(lab.snippet(file, source, options)) };
+    let in_package = |kept: &mut Option<(String, Package)>| {
+        let (_, package) = match kept.take().filter(|(known, _)| known == address) {
+            Some(known) => kept.insert(known),
+            None => kept.insert((
+                address.clone(),
+                Package::open(&package_file(address, ""), mutarium_library::IMAGE)?,
+            )),
+        };
+        let own = SourceFile { name: file.into(), text: source.into() };
+        lab.in_package(own, package, options, &|name| Ok(package_file(address, name)))
+    };
+    PACKAGE
+        .with_borrow_mut(in_package)
+        .map_err(|reason| JsError::new(&format!("This code cannot run: {reason}.")))
+}
+
 #[wasm_bindgen]
 pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
-    let report = LAB.with(|lab| lab.test(&lab.snippet(file, source, &options), &options));
+    let snippet = LAB.with(|lab| snippet(lab, file, source, &options))?;
+    let report = LAB.with(|lab| lab.test(&snippet, &options));
     Ok(serde_json::to_string(&report)?)
 }
 
@@ -69,8 +95,9 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
             due = now + PROGRESS_INTERVAL_MS.max((Date::now() - now) / PROGRESS_SHARE);
         }
     };
+    let snippet = LAB.with(|lab| snippet(lab, file, source, &options))?;
     let outcome = LAB
-        .with(|lab| lab.run(&lab.snippet(file, source, &options), &options, &mut tell))
+        .with(|lab| lab.run(&snippet, &options, &mut tell))
         .map_err(|error| JsError::new(&error.to_string()))?;
     Ok(serde_json::to_string(&outcome)?)
 }

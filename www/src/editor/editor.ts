@@ -4,7 +4,7 @@ import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { type ChangeSpec, EditorState } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Location } from "../report.ts";
 import { marking, showMarks, showSelected } from "./marks.ts";
@@ -21,11 +21,12 @@ interface Problem {
 export class Editor {
   readonly #view: EditorView;
 
-  constructor(parent: Element, text: string, isReadOnly: boolean, edited: (text: string) => void, picked: (id: string) => void) {
+  constructor(parent: Element, text: string, isReadOnly: boolean, edited: (text: string) => void, picked: (id: string) => void, extra: Extension = []) {
     this.#view = new EditorView({
       parent,
       doc: text,
       extensions: [
+        extra,
         lineNumbers(),
         marking(picked),
         highlightActiveLineGutter(),
@@ -47,6 +48,14 @@ export class Editor {
         }),
       ],
     });
+  }
+
+  /** For lines that are taken from other files. `numbers` has the number of each there, or 0. */
+  static ofExcerpts(parent: Element, text: string, picked: (id: string) => void, numbers: number[]): Editor {
+    // CodeMirror measures its gutter with a number past the end.
+    const formatNumber = (line: number) => String((numbers[line - 1] ?? numbers.reduce((one, other) => Math.max(one, other), 0)) || "");
+    const extra = [lineNumbers({ formatNumber }), EditorView.contentAttributes.of({ "aria-label": "The code under test" })];
+    return new Editor(parent, text, true, () => undefined, picked, extra);
   }
 
   /** Replaces only the part that differs, as one step of the undo history. */

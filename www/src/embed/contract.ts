@@ -9,3 +9,7 @@ export interface Live {
 export interface Snippets {
   prepare(element: HTMLElement): Promise<Live>;
 }
+
+export interface Rustdoc {
+  enliven(site: URL): Promise<void>;
+}

@@ -1,6 +1,7 @@
 // Reads an element's code block and attributes. playground/page/src/embed.rs takes the result as its `Work` and `Setup`.
 
 import { fetchText } from "../files.ts";
+import { root } from "../rustdoc/variables.ts";
 import { codeBlock } from "./block.ts";
 
 interface Lesson {
@@ -23,6 +24,7 @@ export async function setupOf(element: HTMLElement): Promise<{ work: object } & 
   const tags = { shouldPanic: element.hasAttribute("should-panic"), testHarness: element.hasAttribute("test-harness") };
   const block = lesson ? undefined : { ...tags, library };
   const operators = lesson?.operators ?? attribute("operators") ?? "default";
+  const prepared = attribute("package");
   const percent = goal === undefined ? undefined : Number.parseFloat(goal || "100");
   return {
     work: { source, settings: { operators, fuel: 1, edition: attribute("edition") ?? "2024", block } },
@@ -30,6 +32,8 @@ export async function setupOf(element: HTMLElement): Promise<{ work: object } & 
     isReadOnly: element.hasAttribute("readonly"),
     goal: Number.isFinite(percent) ? percent : undefined,
     lesson,
+    package: prepared === undefined ? undefined : new URL(prepared, base).href,
+    focus: JSON.parse(attribute("focus") ?? "[]"),
     playground: playground === undefined ? ownPlayground() : new URL(playground, base).href,
   };
 }
@@ -58,7 +62,9 @@ async function libraryOf(name: string | undefined, addresses: string | undefined
 
 /** A file of Rust, or the page on which rustdoc shows one. */
 async function fetchSource(address: string, base: URL): Promise<string> {
-  const url = new URL(address, base);
+  // One comment can show at several depths, so only the page knows its way to rustdoc's sources.
+  const sourcePage = root && /^(?:\.\.\/)*(src\/.*\.html)$/.exec(address)?.[1];
+  const url = sourcePage ? new URL(sourcePage, root) : new URL(address, base);
   if (url.protocol === "file:") throw new Error(`a page that is opened from disk may not read ${address}. Open it through a web server.`);
   const text = await fetchText(url);
   if (!address.endsWith(".html")) return text;

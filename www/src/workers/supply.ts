@@ -1,4 +1,4 @@
-// Supplies the engine with its parts. playground/worker/src/lib.rs imports `part` and `link`.
+// Supplies the engine with its parts. playground/worker/src/lib.rs imports `part`, `packageFile` and `link`.
 
 import type { Parts } from "../protocol.ts";
 
@@ -18,12 +18,21 @@ function fetched(name: string): WebAssembly.Module {
 }
 
 /** Making an instance of the engine's rarer code puts its functions in the engine's table. */
-export function link(engine: WebAssembly.ModuleImports): void {
-  void new WebAssembly.Instance(fetched("code"), { engine });
+export function link(engine: WebAssembly.ModuleImports): WebAssembly.Instance {
+  return new WebAssembly.Instance(fetched("code"), { engine });
+}
+
+function section(file: string, name: string): Uint8Array {
+  const [bytes] = WebAssembly.Module.customSections(fetched(file), name);
+  if (!bytes) throw new Error(file === name ? `The file of the part ${name} holds something else.` : `${file} is no prepared package.`);
+  return new Uint8Array(bytes);
 }
 
 export function part(name: string): Uint8Array {
-  const [bytes] = WebAssembly.Module.customSections(fetched(name), name);
-  if (!bytes) throw new Error(`The file of the part ${name} holds something else.`);
-  return new Uint8Array(bytes);
+  return section(name, name);
+}
+
+/** The files of a prepared package are parts too, and their addresses are their names. */
+export function packageFile(address: string, name: string): Uint8Array {
+  return section(name ? new URL(name, address).href : address, "package");
 }

@@ -72,6 +72,7 @@ pub fn compile_with_probes(
     let mut diagnostics = program.take_diagnostics();
     // What is wrong with an example is told by a warning, or as the reason why its test is left out.
     diagnostics.retain(|it| it.owner.is_none_or(|owner| program.role(owner) != Role::DocTest));
+    diagnostics.retain(|it| it.owner.is_none_or(|owner| !program.crate_of(owner).plan.is_prepared));
     if let Some(left_out) = left_out {
         return Compiled { module, diagnostics, left_out };
     }

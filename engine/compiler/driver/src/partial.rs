@@ -47,10 +47,19 @@ fn is_fatal(program: &Program, diagnostic: &Diagnostic) -> bool {
         (Level::Error, _) if program.is_trusted(owner) || follows_from_a_gap() => false,
         // There is no Cargo to ask about a snippet, and a body's error harms no other.
         (Level::Error, Role::Snippet) => {
-            !(program.has_unsupported() && program.hir.bodies.contains_key(&owner))
+            !(is_beside_unsupported(program, owner) && program.hir.bodies.contains_key(&owner))
         }
         (Level::Error, Role::Mutated | Role::Tests) => true,
     }
+}
+
+/// Many a package has a gap somewhere, which is no excuse for the errors of a snippet that uses the package.
+fn is_beside_unsupported(program: &Program, owner: DefId) -> bool {
+    if !program.crates.iter().any(|home| home.plan.is_prepared) {
+        return program.has_unsupported();
+    }
+    let is_beside = |other: DefId| other.krate() == owner.krate();
+    program.diagnostics().iter().any(|it| it.level == Level::Unsupported && it.owner.is_some_and(is_beside))
 }
 
 /// Makes a gap of each body that meets a type which is left out, since inference passes over those in silence. An error

@@ -129,7 +129,8 @@ impl Program {
         let home = self.crate_of(def);
         let is_vouched_for =
             || home.plan.role != Role::DocTest && self.def(def).span.start < home.extension_start;
-        home.plan.role.is_foreign() || self.is_accepted_by_cargo && is_vouched_for()
+        home.plan.role.is_foreign()
+            || (self.is_accepted_by_cargo || home.plan.is_prepared) && is_vouched_for()
     }
 
     /// How many definitions the crate has so far.

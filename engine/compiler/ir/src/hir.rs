@@ -26,6 +26,8 @@ pub struct Crates {
     /// The bodies of functions, constants, statics and anonymous constants.
     pub bodies: FxHashMap<DefId, Body>,
     pub tests: Vec<Test>,
+    /// The examples that are among the tests.
+    pub examples: Vec<Example>,
     /// For each module and block module, the traits whose methods can be called there, prelude included.
     pub traits_in_scope: FxHashMap<DefId, Rc<[DefId]>>,
     /// What could have been items or tests, had it been read.
@@ -73,6 +75,17 @@ pub struct Test {
     pub ignored: bool,
     pub should_panic: bool,
     pub expected_panic: Option<String>,
+}
+
+/// A doc test, as its reader meets it.
+#[derive(Debug)]
+pub struct Example {
+    /// The crate that it has become.
+    pub krate: CrateId,
+    /// What it documents.
+    pub item: DefId,
+    /// Its lines, of which `# ` hides some.
+    pub block: String,
 }
 
 #[derive(Debug)]

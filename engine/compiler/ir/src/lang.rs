@@ -106,6 +106,7 @@ lang_items! {
     Termination =  "process::Termination",
     FinishTest = "rt::finish_test",
     Observe = "harness::observe",
+    Panic = "intrinsics::panic",
     PanicBounds = "rt::panic_bounds",
     Allocate = "heap::classes::allocate",
     Reallocate = "heap::classes::reallocate",

@@ -2,10 +2,11 @@
 
 use crate::Edition;
 use crate::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What rustc's command line would say about one crate.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CratePlan {
     pub name: String,
     /// Tells the crate from all others, in this run and in later ones.
@@ -25,6 +26,8 @@ pub struct CratePlan {
     /// The name and the position in the plan of each crate that this one may use. Those in source form come first there.
     pub dependencies: Vec<(String, usize)>,
     pub form: Form,
+    /// It is of a prepared package, which was checked then. Whoever uses it cannot change it, and hears nothing of it.
+    pub is_prepared: bool,
     /// Only a crate of procedural macros has this.
     pub macros: Option<MacroBuild>,
     /// A file whose items follow those of the root file.
@@ -33,12 +36,12 @@ pub struct CratePlan {
     pub block: Option<Block>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     pub should_panic: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// The library that is built in.
     Std,
@@ -54,7 +57,7 @@ pub enum Role {
     Dependency,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Form {
     Source,
     /// A dependency that is asked of the [`Supplier`] if some code names it.
@@ -111,6 +114,7 @@ impl CratePlan {
             variables: Vec::new(),
             dependencies: Vec::new(),
             form: Form::Source,
+            is_prepared: false,
             macros: None,
             extension: None,
             block: None,

@@ -13,7 +13,7 @@ pub enum MacroKind {
 }
 
 /// What a crate of procedural macros is compiled for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MacroBuild {
     /// An image with nothing but the macros' names, for the crates that use them.
     Names,

@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Edition {
     E2015,
     E2018,
@@ -118,6 +118,8 @@ pub struct Sources {
     pub crates: Vec<CratePlan>,
     /// The absolute path, with a last `/`, that the relative ones start from.
     pub folder: String,
+    /// If there is any, no other text is mutated or counted for coverage.
+    pub focus: Vec<Span>,
 }
 
 impl SourceFile {

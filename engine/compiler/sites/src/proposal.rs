@@ -75,6 +75,7 @@ pub enum NodeKind {
     Variant(DefId, Vec<Node>),
     Call(DefId, Tys, Vec<Node>),
     Borrow(Box<Node>),
+    NeverToAny(Box<Node>),
     /// A node that the body already has.
     Existing(ExprId),
     Jump(ExprKind),

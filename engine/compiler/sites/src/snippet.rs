@@ -10,6 +10,7 @@ pub struct Snippet<'p> {
     pub sources: &'p Sources,
     pub operators: OperatorSet,
     pub tests: Regions,
+    focus: Regions,
     pub skipped: Regions,
     pub macro_definitions: Regions,
     pub macro_calls: Regions,
@@ -64,6 +65,7 @@ impl<'p> Snippet<'p> {
             sources,
             operators,
             tests: Regions::new(hir.test_code.iter().copied()),
+            focus: Regions::new(sources.focus.iter().copied()),
             skipped: Regions::new(hir.skipped_code.iter().copied()),
             macro_definitions: Regions::new(hir.macro_definitions.iter().copied()),
             macro_calls: Regions::new(hir.macro_calls.iter().copied()),
@@ -76,7 +78,7 @@ impl<'p> Snippet<'p> {
 
     /// Whether the text is the user's, and under test.
     pub fn is_subject(&self, span: Span) -> bool {
-        span.is_written() && !self.tests.hold(span)
+        span.is_written() && !self.tests.hold(span) && (self.focus.is_empty() || self.focus.hold(span))
     }
 }
 

@@ -95,7 +95,7 @@ fn why_undetected(workbench: Workbench, findings: &Findings, mutant: &Mutant) ->
     let options =
         Options { explain: true, matrix: false, only: Some(mutant.id.clone()), ..findings.options.clone() };
     let is_current = memo(move || workbench.is_current());
-    let outcome = engine::outcome_of(findings.source().to_owned(), options, move || is_current.get());
+    let outcome = engine::outcome_of(findings.snippet.text.clone(), options, move || is_current.get());
     let can_add = !workbench.is_read_only;
     let answer = move || match &*outcome.read() {
         None => view! { <p class="aside">"Running it beside the original…"</p> }.into_any(),

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use mutarium_report::{Diagnostic, Level, LineIndex, Location};
+use mutarium_report::{Diagnostic, Level, LineIndex, Location, Position};
 use serde::Serialize;
+use wasm_bindgen::JsValue;
 
 use super::trouble::failure_place;
-use super::{FinishedRun, Listing, Workbench, change};
+use super::{Findings, FinishedRun, Listing, Workbench, change};
 use crate::data;
 use crate::glue::{self, Editor};
 use crate::reactive::{ElementRef, effect};
@@ -35,7 +36,7 @@ struct Problem {
 }
 
 /// Takes CodeMirror out of the page along with the view.
-struct Mounted(Editor);
+pub(super) struct Mounted(pub Editor);
 
 impl Drop for Mounted {
     fn drop(&mut self) {
@@ -47,14 +48,7 @@ pub fn editor(workbench: Workbench) -> AnyView {
     let parent = ElementRef::default();
     parent.follow(move |parent| {
         let edited = glue::on_text(move |text| workbench.source.set(text));
-        let picked = glue::on_text(move |id| {
-            let findings = workbench.findings.get_untracked();
-            if let Some(mutant) =
-                findings.iter().flat_map(|findings| findings.mutants()).find(|mutant| mutant.id == id)
-            {
-                workbench.select(mutant);
-            }
-        });
+        let picked = picker(workbench);
         let editor =
             Editor::new(parent, &workbench.source.get_untracked(), workbench.is_read_only, edited, picked);
         let mounted = Rc::new(Mounted(editor));
@@ -77,19 +71,42 @@ fn show_marks(workbench: Workbench, editor: &Editor) {
     let Some(findings) = workbench.findings.get().filter(|_| untrack(|| workbench.is_current())) else {
         return;
     };
-    let (snippet, lines) = (&findings.snippet, LineIndex::new(findings.source()));
+    editor.set_marks(&marks(&findings, hides_verdicts, &|location| findings.snippet.visible_place(location)));
+}
+
+/// The JSON for an editor in which `place` finds the locations of the findings.
+pub(super) fn marks(
+    findings: &Findings,
+    hides_verdicts: bool,
+    place: &dyn Fn(Location) -> Option<Location>,
+) -> String {
+    let lines = LineIndex::new(findings.source());
     let escaped = findings.mutants().iter().filter(|mutant| mutant.status.is_undetected() && !hides_verdicts);
     let mutants = escaped.filter_map(|mutant| {
         Some(Mark {
             id: &mutant.id,
-            location: snippet.visible_place(mutant.location)?,
+            location: place(mutant.location)?,
             kind: change::class_of(mutant.status),
             label: format!("{}: {}", mutant.status.label(), change::in_brief(mutant, &lines)),
         })
     });
-    let coverage = findings.file().into_iter().flat_map(|file| &file.coverage);
-    let coverage = coverage.filter_map(|line| Some((snippet.visible_line(line.line)?, line.covered)));
-    editor.set_marks(&data::to_json(&Marks { mutants: mutants.collect(), lines: coverage.collect() }));
+    let coverage = findings.file().into_iter().flat_map(|file| &file.coverage).filter_map(|line| {
+        let start = Position { line: line.line, column: 1 };
+        Some((place(Location { start, end: start })?.start.line, line.covered))
+    });
+    data::to_json(&Marks { mutants: mutants.collect(), lines: coverage.collect() })
+}
+
+/// Selects the mutant whose mark is clicked.
+pub(super) fn picker(workbench: Workbench) -> JsValue {
+    glue::on_text(move |id| {
+        let findings = workbench.findings.get_untracked();
+        if let Some(mutant) =
+            findings.iter().flat_map(|findings| findings.mutants()).find(|mutant| mutant.id == id)
+        {
+            workbench.select(mutant);
+        }
+    })
 }
 
 fn show_problems(workbench: Workbench, editor: &Editor) {

@@ -6,6 +6,7 @@ use mutarium_report::{Counts, FileReport, Mutant, Options, Report, TestReport};
 use wasm_bindgen::JsValue;
 
 use super::Listing;
+use super::excerpts::Excerpts;
 
 pub struct FinishedRun {
     pub snippet: Listing,
@@ -15,11 +16,12 @@ pub struct FinishedRun {
     pub answer: JsValue,
 }
 
-/// A report on the one file of a snippet, whole or still being filled.
+/// A report on a snippet, whole or still being filled.
 pub struct Findings {
     pub(super) report: Arc<Report>,
     pub(super) snippet: Listing,
     pub(super) options: Options,
+    pub(super) excerpts: Option<Excerpts>,
 }
 
 impl FinishedRun {
@@ -30,11 +32,12 @@ impl FinishedRun {
 
 impl Findings {
     pub(super) fn file(&self) -> Option<&FileReport> {
-        self.report.files.values().next()
+        self.excerpts.as_ref().map(|excerpts| &excerpts.joined).or(self.report.files.values().next())
     }
 
+    /// The text that the locations of [`Self::mutants`] are in.
     pub(super) fn source(&self) -> &str {
-        &self.snippet.text
+        self.excerpts.as_ref().map_or(&self.snippet.text, |excerpts| &excerpts.joined.source)
     }
 
     pub(super) fn mutants(&self) -> &[Mutant] {

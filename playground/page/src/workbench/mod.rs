@@ -4,6 +4,7 @@ mod change;
 mod detail;
 mod editor;
 mod edits;
+mod excerpts;
 mod figures;
 mod findings;
 mod ignored;
@@ -21,10 +22,11 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mutarium_lessons::View;
-use mutarium_report::{Location, Mutant, Options, Outcome};
+use mutarium_report::{Location, Mutant, Options, Outcome, Report};
 
 pub use change::{diff, verdict};
 pub use editor::editor;
+pub use excerpts::excerpts;
 pub use findings::{Findings, FinishedRun};
 pub use ignored::ignored_tests;
 pub use listing::{Hidden, Listing};
@@ -133,8 +135,9 @@ impl Workbench {
     }
 
     fn hear(self, event: RunEvent, snippet: &Listing, options: &Options, may_doubt: bool) {
-        let show = |report| {
+        let show = |report: Arc<Report>| {
             self.findings.set(Some(Arc::new(Findings {
+                excerpts: excerpts::Excerpts::of(&report),
                 report,
                 snippet: snippet.clone(),
                 options: options.clone(),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use mutarium_abi::operator::Operator;
 use mutarium_report::wording::counted;
 use mutarium_report::{LineIndex, Mutant, Status};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -15,6 +16,8 @@ use crate::widgets::{Icon, icon, matches_media};
 
 /// How many lines' mutants show at first, and how many more on each request.
 const PAGE: usize = 15;
+/// The pane of excerpts marks them all, and a page of documentation has many examples.
+const BESIDE_EXCERPTS: usize = 3;
 
 pub fn mutants(workbench: Workbench) -> AnyView {
     let is_unfolded = RwSignal::new(false);
@@ -60,10 +63,14 @@ pub fn mutants(workbench: Workbench) -> AnyView {
 fn conclusion(findings: &Findings) -> AnyView {
     let counts = findings.counts();
     let score = counts.score();
-    let advice = if counts.total() == 0 {
+    let advice = if counts.total() == 0 && !findings.options.focus.is_empty() {
+        "The example passes. The code that it is about has nothing to mutate."
+    } else if counts.total() == 0 {
         "Nothing to mutate yet. Write a function that compares, calculates or returns something."
     } else if findings.report.tests().next().is_none() {
         "There are no tests, so nothing can catch a mutant. Add one."
+    } else if findings.options.operators == Operator::Panic.name() {
+        "Each of these mutants only panics, so the score tells which branches run, and not what is checked."
     } else if score.part < score.whole {
         "The tests would let these bugs through. Pick one to see why."
     } else if counts.pending == 0 && score.whole > 0 {
@@ -90,7 +97,8 @@ fn grouped_by_line(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32
 }
 
 fn by_line(workbench: Workbench, belongs: fn(&Mutant) -> bool) -> AnyView {
-    let limit = RwSignal::new(PAGE);
+    let has_excerpts = workbench.findings.read_untracked().as_ref().is_some_and(|it| it.excerpts.is_some());
+    let limit = RwSignal::new(if has_excerpts { BESIDE_EXCERPTS } else { PAGE });
     let groups = memo(move || {
         workbench
             .findings
@@ -113,6 +121,9 @@ fn by_line(workbench: Workbench, belongs: fn(&Mutant) -> bool) -> AnyView {
         let group = |&(line, ref indices): &(u32, Vec<usize>)| {
             let number = match findings.snippet.visible_line(line) {
                 Some(line) => view! { <span class="unseen">"Line "</span>{line.to_string()} }.into_any(),
+                None if let Some(place) = findings.excerpts.as_ref().and_then(|it| it.cite(line)) => {
+                    place.into_any()
+                }
                 None => "not shown".into_any(),
             };
             view! {

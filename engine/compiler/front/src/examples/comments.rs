@@ -83,6 +83,7 @@ impl<'a> Front<'a> {
                 comment: comment.clone(),
                 comment_span: Span { origin: Origin::Written, ..first },
                 item: self.documented_path(documented),
+                def: documented.def,
                 home: self.reading.id,
                 scope: Scope { macros: last_macro, ..documented.scope },
             }));

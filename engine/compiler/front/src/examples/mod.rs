@@ -13,7 +13,7 @@ use crate::tokens::{Mark, Word};
 use crate::{Front, Scope};
 use mutarium_examples::{Example, Excerpt};
 use mutarium_ir::def::Binding;
-use mutarium_ir::hir::Test;
+use mutarium_ir::hir::{self, Test};
 use mutarium_ir::{CrateId, CratePlan, DefId, Diagnostic, Edition, Name, Role, Span, limits};
 use program::{as_item, contents, gap_in, is_program};
 use std::ops::Range;
@@ -29,6 +29,7 @@ pub struct FoundExample {
     comment_span: Span,
     /// The path of what is documented, with a space after it.
     item: String,
+    def: DefId,
     home: CrateId,
     scope: Scope,
 }
@@ -97,6 +98,11 @@ impl<'a> Front<'a> {
             self.blaming(id.root(), |front| front.unnumbered(span, "`main` function not found"));
         }
         self.program.hir.test_code.push(span);
+        self.program.hir.examples.push(hir::Example {
+            krate: id,
+            item: found.def,
+            block: found.example.written,
+        });
         self.program.hir.tests.push(Test {
             function: main.unwrap_or(id.root()),
             span,

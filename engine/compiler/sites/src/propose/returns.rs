@@ -13,7 +13,7 @@ use mutarium_ir::{DefKind, Lang};
 impl Proposer<'_> {
     fn has_replaceable_result(&self) -> bool {
         let (tree, program) = (self.tree, self.tree.program());
-        self.wants(Operator::ReturnValue)
+        (self.wants(Operator::ReturnValue) || self.wants(Operator::Panic))
             && matches!(program.def(tree.body.owner).kind, DefKind::Function(_))
             && !tree.output.is_unit()
             && !program.written_output(tree.body.owner).has(flags::OPAQUE)
@@ -60,32 +60,35 @@ impl Proposer<'_> {
                         | ExprKind::Match { source: MatchSource::Match, .. }
                 ) && tree.text(span).ends_with('}');
                 self.propose(SiteKind::Return, span, span, |this| {
-                    let values = if is_block_like || *tree.ty(expr) != *tree.output {
-                        Vec::new()
-                    } else {
-                        this.result_values()
-                    };
+                    if is_block_like || *tree.ty(expr) != *tree.output {
+                        return Vec::new();
+                    }
+                    let plain = this
+                        .result_values()
+                        .into_iter()
+                        .filter(|value| !this.is_already(expr, &value.node.kind));
+                    let mut values: Vec<_> = plain.map(|value| (Operator::ReturnValue, value)).collect();
+                    values.extend(this.wants(Operator::Panic).then(|| (Operator::Panic, this.panic())));
                     let is_needed = !values.is_empty() && tree.informs_inference(expr);
-                    let change = |value: Value| {
+                    let change = |(operator, value): (Operator, Value)| {
                         let text = if is_needed {
                             format!("if true {{ {} }} else {{ {} }}", value.text, tree.text(span))
                         } else {
                             value.text.clone()
                         };
-                        let description = format!("return `{}` instead", value.text);
+                        let description = match operator {
+                            Operator::Panic => "panic instead of returning".to_owned(),
+                            _ => format!("return `{}` instead", value.text),
+                        };
                         Change::new(
-                            Operator::ReturnValue,
+                            operator,
                             this.edit(span, text),
                             description,
                             expr,
                             Action::Replace(value.node),
                         )
                     };
-                    values
-                        .into_iter()
-                        .filter(|value| !this.is_already(expr, &value.node.kind))
-                        .map(change)
-                        .collect()
+                    values.into_iter().map(change).collect()
                 });
             }
         }

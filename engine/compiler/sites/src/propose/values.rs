@@ -64,6 +64,14 @@ impl Proposer<'_> {
             .unwrap_or_else(|| self.plain_values(ty))
     }
 
+    pub(super) fn panic(&self) -> Value {
+        let text = Ty::reference(Mutability::Shared, Ty::new(TyKind::Str));
+        let message = Node::literal(Literal::Str("explicit panic".into()), &text);
+        let call = NodeKind::Call(self.tree.program().lang(Lang::Panic), Default::default(), vec![message]);
+        let kind = NodeKind::NeverToAny(Box::new(Node { kind: call, ty: Ty::new(TyKind::Never) }));
+        Value { text: "panic!()".into(), node: Node { kind, ty: self.tree.output.clone() } }
+    }
+
     /// The first variants without fields of the snippet's own enum, named as the function's signature names it.
     fn unit_variants(&self, ty: &Ty) -> Option<Vec<Value>> {
         let (tree, program) = (self.tree, self.tree.program());

@@ -128,6 +128,7 @@ impl<'t> Rewriter<'t> {
                 callee: self.function(*def, types, span),
                 origin: CallOrigin::Call,
             },
+            NodeKind::NeverToAny(inner) => ExprKind::NeverToAny(self.build(inner, span)),
             NodeKind::Borrow(place) => ExprKind::Borrow {
                 mutability: Mutability::Shared,
                 two_phase: false,
