@@ -183,3 +183,16 @@ fn the_examples_of_a_snippet_see_its_items_and_may_fail_to_compile() {
     assert_eq!(report.summary.score, Some(100.0));
     on(&source.replace(".0), 4", ".0), 5"), "test").exits(1).says("panicked at snippet.rs:3:13");
 }
+
+#[test]
+fn code_for_a_later_processor_counts_only_if_a_test_reaches_it() {
+    let source = "
+        #[target_feature(enable = \"avx2\")]
+        fn wide(n: i32) -> i32 { use std::arch::x86_64::*; _mm256_extract_epi32(_mm256_set1_epi32(n), 0) + 1 }
+        pub fn next(n: i32) -> i32 { if is_x86_feature_detected!(\"avx2\") { unsafe { wide(n) } } else { n + 1 } }
+        #[test] fn counts() { assert_eq!(next(1), 2); }";
+    let folder = Folder::with(&[("Cargo.toml", &package("fast", "")), ("src/lib.rs", source)]);
+    folder.mutarium("test").exits(0).says("more than SSE2 is not mutated: `wide`");
+    folder.write("src/lib.rs", source.replace("next(1)", "unsafe { wide(1) }"));
+    folder.mutarium("test").exits(5);
+}

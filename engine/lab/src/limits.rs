@@ -6,7 +6,8 @@ use crate::Snippet;
 
 /// The fuel that a test has on the original code, and that all tests of a snippet share.
 const BASELINE_FUEL: u64 = 100_000_000_000;
-/// The tests of a project share this many times as much. Published crates have several that each take seconds.
+/// The tests of a project share this many times as much, and one may use half of that. Published crates have property
+/// tests that each take many seconds.
 const PROJECT_FACTOR: u64 = 10;
 /// Once a runaway test has burnt the shared fuel, each later one still gets this part of it.
 const LATE_TEST_SHARE: u64 = 500;
@@ -69,8 +70,9 @@ impl FuelLimits {
     }
 
     pub fn test(self, spent_by_earlier_tests: u64) -> u64 {
-        let most = self.raised(BASELINE_FUEL);
-        self.raised(self.shared).saturating_sub(spent_by_earlier_tests).clamp(most / LATE_TEST_SHARE, most)
+        let (least, most) =
+            (self.raised(BASELINE_FUEL) / LATE_TEST_SHARE, self.raised(BASELINE_FUEL.max(self.shared / 2)));
+        self.raised(self.shared).saturating_sub(spent_by_earlier_tests).clamp(least, most)
     }
 
     pub fn until_panic(self) -> u64 {

@@ -1,4 +1,4 @@
-//! The common traits for tuples of up to twelve fields.
+//! The common traits for tuples of up to twelve fields. The compiler gives `Copy` and `Clone` to those of any length.
 
 use crate::cmp::Ordering;
 use crate::fmt::{self, Debug};
@@ -6,12 +6,7 @@ use crate::hash::{Hash, Hasher};
 
 macro_rules! tuples {
     ($(($($index:tt $field:ident)*))*) => {$(
-        impl<$($field: Copy),*> Copy for ($($field,)*) {}
         impl<$($field: Eq),*> Eq for ($($field,)*) {}
-
-        impl<$($field: Clone),*> Clone for ($($field,)*) {
-            fn clone(&self) -> Self { ($($field::clone(&self.$index),)*) }
-        }
 
         impl<$($field: Default),*> Default for ($($field,)*) {
             fn default() -> Self { ($($field::default(),)*) }

@@ -118,3 +118,32 @@ trait Holds<T> {}
 trait HoldsPair: Holds<[u8; 1 + 1]> {}
 impl Holds<[u8; 4 / 2]> for u8 {}
 impl HoldsPair for u8 {}
+
+#[test]
+fn a_tuple_of_any_length_is_copied_and_cloned() {
+    let long = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13);
+    let (copy, owning) = (long, (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, String::from("a")));
+    assert_eq!((long.12, copy.12, owning.clone().12, owning.12), (13, 13, "a".into(), "a".into()));
+}
+
+#[test]
+#[allow(unreachable_code)]
+fn a_constant_may_call_anything_where_it_never_arrives() {
+    const fn one() -> usize {
+        if false {
+            loop {}
+            String::from("never").leak().len()
+        } else {
+            1
+        }
+    }
+    assert_eq!([0; one()].len(), 1);
+}
+
+#[test]
+fn a_raw_borrow_makes_an_index_mutable() {
+    let mut numbers = vec![1, 2];
+    let last = &raw mut numbers[1..];
+    unsafe { (*last)[0] = 3 };
+    assert_eq!(numbers, [1, 3]);
+}

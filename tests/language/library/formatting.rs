@@ -114,3 +114,8 @@ fn a_keyword_can_name_an_argument() {
     let same = 1;
     assert_eq!(format!("{} {type} {self:>match$}", same == 1, type = 2, self = 3, match = 2), "true 2  3");
 }
+
+#[test]
+fn a_value_that_is_dropped_by_hand_shows_both_wrappers() {
+    assert_eq!(format!("{:?}", std::mem::ManuallyDrop::new(5)), "ManuallyDrop { value: MaybeDangling(5) }");
+}

@@ -64,3 +64,20 @@ macro_rules! only_the_first {
 fn a_block_from_a_fragment_needs_no_semicolon_before_an_attribute() {
     assert_eq!(only_the_first!({ 1 }) + only_the_first!(if true { 2 } else { 3 }), 3);
 }
+
+#[test]
+fn only_an_expression_like_a_block_ends_its_statement() {
+    macro_rules! apply {
+        ($value:ident, $action:expr) => {
+            let mut $value = 1;
+            $action(&mut $value);
+        };
+    }
+    apply!(doubled, |number: &mut i32| { *number *= 2; });
+    assert_eq!(doubled, 2);
+
+    macro_rules! less_one {
+        ($value:expr) => {{ let _first = 0; $value - 1 }};
+    }
+    assert_eq!(less_one!(2 * { 3 }), 5);
+}

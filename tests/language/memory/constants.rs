@@ -56,3 +56,20 @@ fn a_struct_forgets_the_length_of_its_tail() {
     const DIGITS: &Digits<[u8]> = &Digits(1, [4, 5, 6]);
     assert_eq!(known!(DIGITS.1.len() + DIGITS.1[DIGITS.0] as usize), 8);
 }
+
+#[test]
+fn a_pattern_can_come_through_a_pointer_of_another_type() {
+    #[derive(Clone, Copy, PartialEq)]
+    #[repr(u8)]
+    enum Digit { Zero, One }
+    const fn digits(bytes: &[u8; 2]) -> [Digit; 2] {
+        unsafe { *(bytes as *const [u8; 2] as *const [Digit; 2]) }
+    }
+    const fn bytes(digits: &[Digit]) -> &[u8] {
+        unsafe { &*(digits as *const [Digit] as *const [u8]) }
+    }
+    const TWO: [Digit; 2] = digits(&[1, 0]);
+    const HIGH: u8 = bytes(&TWO)[0];
+    assert!(matches!(([Digit::One, Digit::Zero], 1), (TWO, HIGH)));
+    assert!(!matches!([Digit::One, Digit::One], TWO));
+}

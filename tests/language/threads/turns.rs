@@ -110,3 +110,25 @@ fn pointers_are_atomic() {
     assert_eq!(unsafe { AtomicU32::from_ptr(pointer.into_inner()) }.fetch_or(4, SeqCst), 3);
     assert_eq!(numbers, [1, 2, 7]);
 }
+
+#[test]
+fn no_thread_is_always_too_late() {
+    let (is_offered, served) = (AtomicBool::new(false), AtomicU32::new(0));
+    thread::scope(|scope| {
+        for taker in 0..4 {
+            let (is_offered, served) = (&is_offered, &served);
+            scope.spawn(move || {
+                while served.load(SeqCst) != 0b1111 {
+                    if is_offered.swap(false, SeqCst) {
+                        served.fetch_or(1 << taker, SeqCst);
+                    }
+                    thread::yield_now();
+                }
+            });
+        }
+        while served.load(SeqCst) != 0b1111 {
+            is_offered.store(true, SeqCst);
+            thread::yield_now();
+        }
+    });
+}

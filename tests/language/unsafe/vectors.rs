@@ -61,3 +61,17 @@ fn floats() {
     };
     assert_eq!(pairs ^ others, 0xeabbae45ab55a14c12e26f25c7b5f99e);
 }
+
+#[test]
+fn long_numbers_carry_and_divide() {
+    let mut word = 0;
+    assert_eq!((std::arch::x86_64::_addcarry_u64(1, u64::MAX, 2, &mut word), word), (1, 2));
+    assert_eq!((std::arch::x86_64::_subborrow_u64(1, 2, 2, &mut word), word), (1, u64::MAX));
+
+    macro_rules! instruction {
+        () => { "div {0:r}" };
+    }
+    let (quotient, rest): (u64, u64);
+    unsafe { std::arch::asm!(instruction!(), in(reg) 10u64, inout("dx") 1u64 => rest, inout("ax") 5u64 => quotient) };
+    assert_eq!((quotient, rest), (1844674407370955162, 1));
+}

@@ -198,5 +198,25 @@ pub fn left_out(program: &Program) -> Vec<LeftOut> {
     all.extend(unused_refusals(program, &all));
     all.retain(|it| !hir.skipped_code.iter().any(|code| code.contains(it.span)));
     all.sort_by_key(|it| it.span.start);
+    pass_over_later_processors(program, &mut all);
     all
+}
+
+/// A crate chooses its code for AVX2 as it runs, so here that code is as absent as what a `cfg` turns off. A test that
+/// reaches it all the same is listed for that.
+fn pass_over_later_processors(program: &Program, all: &mut Vec<LeftOut>) {
+    let is_in_project =
+        |it: &LeftOut| it.cause.owner.is_none_or(|owner| program.role(owner) != Role::Snippet);
+    let mut later = all.extract_if(.., |it| {
+        it.kind == LeftOutKind::Function && it.cause.is_about_processor && is_in_project(it)
+    });
+    if let Some(first) = later.next() {
+        let others = match later.count() {
+            0 => String::new(),
+            count => format!(", and {count} more"),
+        };
+        let message =
+            format!("code for a processor with more than SSE2 is not mutated: `{}`{others}", first.name);
+        program.report(Diagnostic::warning(first.span, message));
+    }
 }

@@ -31,6 +31,8 @@ pub struct Details {
     pub help: Option<String>,
     /// The definition that it is about.
     pub owner: Option<DefId>,
+    /// What is unsupported is an instruction that the sandbox's processor lacks.
+    pub is_about_processor: bool,
 }
 
 impl Diagnostic {
@@ -43,6 +45,7 @@ impl Diagnostic {
             labels: Vec::new(),
             help: None,
             owner: None,
+            is_about_processor: false,
         }))
     }
 

@@ -17,7 +17,7 @@ pub const VALUE_NESTING: u32 = 400;
 /// The size of one value.
 pub const VALUE_BYTES: u64 = 1 << 30;
 /// All constants, statics and literals together.
-pub const STATIC_BYTES: u64 = 64 << 20;
+pub const STATIC_BYTES: u64 = 512 << 20;
 /// Steps in evaluating one constant that a type, a pattern or a discriminant needs.
 pub const CONSTANT_STEPS: u64 = 2_000_000;
 /// Calls inside each other while evaluating a constant, as in rustc.

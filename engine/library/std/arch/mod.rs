@@ -15,14 +15,14 @@ macro_rules! is_x86_feature_detected {
     ($feature:tt $(,)?) => { false };
 }
 
-/// Only three kinds of assembly are known: a call of the kernel, a locked `not`, which code uses as a fence, and none at
-/// all, which it uses to hinder the optimiser.
+/// Only four kinds of assembly are known: a call of the kernel, a division of 128 bits, a locked `not`, which code uses
+/// as a fence, and none at all, which it uses to hinder the optimiser.
 #[macro_export]
 macro_rules! __asm {
     ($($input:tt)*) => { $crate::__read_assembly!(($crate::__assembly) $($input)*) };
 }
 
-/// Calls the macro in parentheses with `nothing`, `invert`, `call` or `last_call` in the place of the templates. Given
+/// Calls the macro in parentheses with `nothing`, `invert`, `divide`, `call` or `last_call` in the place of the templates. Given
 /// nothing to read, it refuses the assembly.
 #[macro_export] #[builtin] macro_rules! __read_assembly {}
 
@@ -37,6 +37,17 @@ macro_rules! __assembly {
         let word = $crate::sync::atomic::AtomicU64::from_ptr($address as *mut u64);
         word.fetch_xor(!0, $crate::sync::atomic::Ordering::SeqCst);
     }};
+    (divide in(reg) $divisor:expr, inout $high_register:tt $high:expr => $rest:tt, inout $low_register:tt $low:expr => $quotient:tt, $(options $options:tt,)*) => {{
+        $crate::__assembly!(@halves $high_register $low_register);
+        let (divisor, high, low): (u64, u64, u64) = ($divisor, $high, $low);
+        // The processor raises an exception if the quotient does not fit.
+        if high >= divisor { $crate::process::abort() }
+        let dividend = (high as u128) << 64 | low as u128;
+        $quotient = (dividend / divisor as u128) as u64;
+        $rest = (dividend % divisor as u128) as u64;
+    }};
+    (@halves ("dx") ("ax")) => {};
+    (@halves ("rdx") ("rax")) => {};
     (call $($operands:tt)*) => {{
         let mut registers = $crate::rt::Registers::new();
         $crate::__assembly!(@call registers $($operands)*);

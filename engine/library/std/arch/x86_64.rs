@@ -13,6 +13,23 @@ pub fn __cpuid_count(leaf: u32, sub_leaf: u32) -> CpuidResult { CpuidResult { ea
 pub fn __get_cpuid_max(leaf: u32) -> (u32, u32) { (0, 0) }
 pub unsafe fn _xgetbv(xcr_no: u32) -> u64 { 0 }
 
+macro_rules! carrying {
+    ($($name:ident $int:ident $step:ident,)*) => {$(
+        pub fn $name(c_in: u8, a: $int, b: $int, out: &mut $int) -> u8 {
+            let (result, c_out) = a.$step(b, c_in != 0);
+            *out = result;
+            c_out as u8
+        }
+    )*};
+}
+
+carrying! {
+    _addcarry_u32 u32 carrying_add,
+    _addcarry_u64 u64 carrying_add,
+    _subborrow_u32 u32 borrowing_sub,
+    _subborrow_u64 u64 borrowing_sub,
+}
+
 pub const _MM_HINT_NTA: i32 = 0;
 pub const _MM_HINT_T2: i32 = 1;
 pub const _MM_HINT_T1: i32 = 2;

@@ -64,9 +64,16 @@ macro_rules! __offset_of {
 #[internal]
 pub const fn address_of_field<T>(field: *const T) -> usize { field as usize }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ManuallyDrop<T: ?Sized> {
     pub(crate) value: T,
+}
+
+impl<T: ?Sized + crate::fmt::Debug> crate::fmt::Debug for ManuallyDrop<T> {
+    fn fmt(&self, f: &mut crate::fmt::Formatter<'_>) -> crate::fmt::Result {
+        let value = crate::fmt::from_fn(|f| f.debug_tuple("MaybeDangling").field(&&self.value).finish());
+        f.debug_struct("ManuallyDrop").field("value", &value).finish()
+    }
 }
 
 impl<T> ManuallyDrop<T> {

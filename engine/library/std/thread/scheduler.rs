@@ -20,6 +20,8 @@ const MOST_NAMED: usize = 4;
 /// Threads that keep a sleeper company for this long are likely to be polling for it, so the clock then runs faster.
 const PATIENCE_NANOS: u64 = 5_000_000;
 const HURRY_FACTOR: u64 = 8;
+const ORDERLY_TURNS: u64 = 1_000;
+const TURNS_BETWEEN_SKIPS: u64 = 7;
 
 /// What the scheduler knows of a thread. It stays at one address.
 pub(super) struct Task {
@@ -64,6 +66,8 @@ struct Scheduler {
     timed: Vec<*mut Task>,
     /// How long threads have run since the earliest deadline became that of a sleep.
     busy_nanos: u64,
+    /// How many have ended while their thread could go on.
+    turns: u64,
     /// The threads that have run and not yet ended.
     running: Vec<*mut Task>,
     /// What the frames of ended threads lay in.
@@ -77,6 +81,7 @@ static mut SCHEDULER: Scheduler = Scheduler {
     ready: Queue::new(),
     timed: Vec::new(),
     busy_nanos: 0,
+    turns: 0,
     running: Vec::new(),
     spare_memory: Vec::new(),
 };
@@ -156,8 +161,20 @@ pub(super) fn give_way() {
     let offset = intrinsics::caller_offset();
     end_turn();
     SCHEDULER.ready.push(current());
+    break_lockstep();
     switch();
     intrinsics::set_caller_offset(offset)
+}
+
+/// In a fixed order, one thread could always find gone what the one before it takes. So now and then some are passed over.
+fn break_lockstep() {
+    SCHEDULER.turns += 1;
+    if SCHEDULER.turns >= ORDERLY_TURNS && SCHEDULER.turns % TURNS_BETWEEN_SKIPS == 0 {
+        let scattered = SCHEDULER.turns.wrapping_mul(SCHEDULER.turns).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        for _ in 0..scattered % (SCHEDULER.running.len() as u64 + 1) {
+            if let Some(task) = SCHEDULER.ready.pop() { SCHEDULER.ready.push(task) }
+        }
+    }
 }
 
 fn make_ready(task: *mut Task) {

@@ -143,7 +143,7 @@ impl Builder<'_, '_> {
                 let spread = (0..tuple.layout.fields().len()).map(|index| member(tuple, 0, index)).collect();
                 return self.call_callable(&callee, is_consumed, spread, result);
             }
-            Instance::Clone(_) => return self.clone_closure(def, &arguments[0], result),
+            Instance::Clone(_) => return self.clone_fields(def, &arguments[0], result),
         };
         let callee = self.instances.id(key);
         self.call(callee, arguments, result);
@@ -194,15 +194,15 @@ impl Builder<'_, '_> {
         });
     }
 
-    fn clone_closure(&mut self, clone: DefId, reference: &Storage, result: &Storage) {
+    fn clone_fields(&mut self, clone: DefId, reference: &Storage, result: &Storage) {
         let source = self.deref(reference);
         if self.instances.layouts.oracle.is_copy(&source.layout.ty) {
             return self.copy(result, &source);
         }
         let outer = self.landing;
         for (index, field) in source.layout.fields().iter().enumerate() {
-            let capture = self.borrow(&member(&source, 0, index));
-            self.call_item(clone, &[field.layout.ty.clone()].into(), &[capture], &member(result, 0, index));
+            let part = self.borrow(&member(&source, 0, index));
+            self.call_item(clone, &[field.layout.ty.clone()].into(), &[part], &member(result, 0, index));
             self.add_cleanup(|builder| builder.drop(&member(result, 0, index)));
         }
         self.landing = outer;

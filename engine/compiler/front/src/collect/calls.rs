@@ -65,8 +65,16 @@ impl<'a> Front<'a> {
 
     fn expand_items(&mut self, call: &'a syn::Macro, parent: DefId, batch: &mut Batch<'a>) {
         let span = self.tokens.between(extent::of_macro(call)).span;
-        let trees = self.resolve_call(call).and_then(|call| self.expand_to_tokens(call));
-        if trees.and_then(|trees| self.collect_expansion(trees, span, parent, batch)).is_none() {
+        let collected = self.resolve_call(call).and_then(|call| {
+            let trees = self.expand_to_tokens(call)?;
+            let collect = |front: &mut Self| front.collect_expansion(trees, span, parent, batch);
+            if self.builtin_name(call.def).is_some_and(|name| name == "include") {
+                let file = self.included_file(call)?;
+                return self.beside_file(file, collect);
+            }
+            collect(self)
+        });
+        if collected.is_none() {
             let route = self.route(&call.path);
             self.omit_expansion(&(route.text(route.words.len()) + "!"), span, parent);
         }

@@ -101,6 +101,17 @@ impl<'a> Front<'a> {
         self.ascend();
     }
 
+    /// The modules that an included file declares lie in that file's folder.
+    pub(super) fn beside_file<T>(&mut self, file: usize, collect: impl FnOnce(&mut Self) -> T) -> T {
+        let (module, folder) =
+            (self.named_module(self.scope.module), folder_of(&self.sources.files()[file].path));
+        let beside = Folder { for_children: folder.into(), for_paths: folder.into() };
+        let outer = self.collector.folders.insert(module, beside);
+        let result = collect(self);
+        self.collector.folders.insert(module, outer.unwrap_or_default());
+        result
+    }
+
     fn module_file(&mut self, name: &str, folder: &Folder, header: &Header) -> Option<usize> {
         let candidates = match &header.attributes.path {
             Some(path) => vec![self.joined(&folder.for_paths, path)],

@@ -1,10 +1,12 @@
-//! Reads the templates of `asm!`. The library's `arch.rs` makes Rust of the operands.
+//! Reads the templates of `asm!`. The library's `arch/mod.rs` makes Rust of the operands.
 
 use super::Call;
 use crate::Front;
-use crate::cfg::{flattened, is_comma};
+use crate::cfg::is_comma;
 use crate::tokens::{self, Mark, Token};
+use mutarium_ir::hir::Literal;
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
+use syn::Expr;
 
 /// The word by which the library knows these instructions, if it does.
 fn kind_of(templates: &[String]) -> Option<&'static str> {
@@ -21,19 +23,21 @@ fn kind_of(templates: &[String]) -> Option<&'static str> {
         ["syscall"] => Some("call"),
         ["syscall", "ud2"] => Some("last_call"),
         ["lock not qword ptr [{0}]"] => Some("invert"),
+        ["div {0}" | "div {0:r}" | "div {}"] => Some("divide"),
         _ => None,
     }
 }
 
-fn template(argument: &[TokenTree]) -> Option<String> {
-    let [TokenTree::Literal(literal)] = &flattened(argument.iter().cloned().collect())[..] else {
-        return None;
-    };
-    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return None };
-    Some(text.value())
-}
-
 impl<'a> Front<'a> {
+    /// The text of an argument that is a string, or a macro that makes one.
+    fn template(&mut self, argument: &[TokenTree], call: Call<'a>) -> Option<String> {
+        let expr = syn::parse2(argument.iter().cloned().collect()).ok();
+        let expr = expr.filter(|it| matches!(it, Expr::Lit(_) | Expr::Macro(_) | Expr::Group(_)))?;
+        let evaluated =
+            self.evaluate(self.keep(expr), call.position.span, "a template must be a string literal")?;
+        if let Literal::Str(text) = evaluated.literal { Some(text.to_string()) } else { None }
+    }
+
     pub(super) fn read_assembly(&mut self, call: Call<'a>) -> Option<Vec<TokenTree>> {
         let handle = self.tokens.add(Token::new(call.position.generated(), Mark::default()));
         let placed = |mut tree: TokenTree| {
@@ -42,7 +46,8 @@ impl<'a> Front<'a> {
         };
         if let [TokenTree::Group(callback), input @ ..] = &tokens::trees(call.syntax.tokens.clone())[..] {
             let arguments: Vec<_> = input.split(is_comma).filter(|argument| !argument.is_empty()).collect();
-            let templates: Vec<_> = arguments.iter().map_while(|argument| template(argument)).collect();
+            let templates: Vec<_> =
+                arguments.iter().map_while(|argument| self.template(argument, call)).collect();
             if let Some(kind) = kind_of(&templates).filter(|_| !templates.is_empty()) {
                 let punct = |character| placed(Punct::new(character, Spacing::Alone).into());
                 let operands = arguments[templates.len()..].iter();

@@ -7,6 +7,7 @@ use crate::Front;
 use crate::tokens::{self, Handle, Mark, Position, Token, is_punct};
 use mutarium_ir::{MacroCall, Span};
 use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenTree};
+use syn::Expr;
 
 struct Transcriber<'f, 'a> {
     front: &'f mut Front<'a>,
@@ -84,6 +85,17 @@ fn is_block(tree: &TokenTree) -> bool {
 
 fn ends_in_block(fragment: &Group) -> bool {
     fragment.stream().into_iter().last().is_some_and(|last| is_block(&last))
+}
+
+/// Whether the expression is a statement without a semicolon, as an `if` is, but not a closure or a struct.
+fn is_block_like(expr: &Expr) -> bool {
+    match expr {
+        Expr::Group(group) => is_block_like(&group.expr),
+        Expr::Macro(call) => matches!(call.mac.delimiter, syn::MacroDelimiter::Brace(_)),
+        Expr::Block(_) | Expr::Const(_) | Expr::Unsafe(_) | Expr::If(_) | Expr::Match(_) => true,
+        Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => true,
+        _ => false,
+    }
 }
 
 /// Whether the token starts a statement after a block. Unless the block is known to stand where a statement does, it
@@ -197,6 +209,7 @@ impl<'f> Transcriber<'f, '_> {
                 ends_in_block(previous)
                     && (follows_statement || before.is_empty())
                     && starts_statement(next, follows_statement)
+                    && syn::parse2(previous.stream()).is_ok_and(|expr| is_block_like(&expr))
             }
             _ => false,
         }

@@ -158,7 +158,11 @@ impl Front<'_> {
         let Word { name, span, .. } = &route.words[index];
         let remaining = route.words.len() - index - 1;
         if let Some(what) = self.unsupported_name(route, index, container, expected) {
-            return self.unsupported(*span, &what);
+            let mut refusal = self.refusal(*span, &what);
+            let mut homes = container.map_or_else(|| self.enclosing_globs(), |def| vec![def]).into_iter();
+            refusal.is_about_processor =
+                homes.any(|def| def.is_std() && self.module_path(def) == "std::arch::x86_64");
+            return self.report(refusal);
         }
         if remaining == 0 && self.report_other_meaning(route, container, expected) {
             return;
@@ -191,8 +195,7 @@ impl Front<'_> {
     ) -> Option<String> {
         let name = route.words[index].name.as_str();
         let is_last = index + 1 == route.words.len();
-        let globs: Vec<DefId> =
-            self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).collect();
+        let globs = self.enclosing_globs();
         let lacks = |owner: &str| self.program.library_lacks(owner, name);
         let module_lacks = |def: DefId| {
             let own_name = &self.program.def(def).name;
@@ -219,6 +222,10 @@ impl Front<'_> {
                 if self.is_in_snippet() { ": it is not in their standard library" } else { "" }
             )
         })
+    }
+
+    fn enclosing_globs(&mut self) -> Vec<DefId> {
+        self.enclosing_modules().into_iter().flat_map(|module| self.glob_sources(module)).collect()
     }
 
     /// The block modules around here, and the module that holds them.

@@ -24,7 +24,7 @@ impl Machine<'_> {
             "transmute" => self.transmute(input(0)?, &ty, &args[1])?,
             "forget" => Data::UNIT,
             "uninit" => self.uninit(&ty)?,
-            "read" => pointer(0)?.read()?,
+            "read" => self.dereference(input(0)?, &ty)?.read()?,
             "write" => pointer(0)?.write(input(1)?).map(|()| Data::UNIT)?,
             "copy" => {
                 let length = count(2)?;

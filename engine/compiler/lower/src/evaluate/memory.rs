@@ -16,6 +16,8 @@ pub(super) enum Data {
         fields: Vec<Data>,
     },
     Pointer(Pointer),
+    /// A pointer whose target has this type, and not the one that the pointer's own type names.
+    Punned(Pointer, Ty),
     /// Can be passed around, but not looked at.
     Opaque,
 }
@@ -27,6 +29,8 @@ pub(super) struct Pointer {
     path: Vec<usize>,
     /// Of a slice or a `str`.
     length: Option<usize>,
+    /// The root stands in for a value of another type, which a write would not reach.
+    is_stand_in: bool,
 }
 
 impl Data {
@@ -48,7 +52,7 @@ impl Data {
     pub fn size(&self) -> u64 {
         match self {
             Data::Aggregate { fields, .. } => fields.iter().map(|field| 1 + field.size()).sum(),
-            Data::Scalar(_) | Data::Pointer(_) | Data::Opaque => 0,
+            Data::Scalar(_) | Data::Pointer(_) | Data::Punned(..) | Data::Opaque => 0,
         }
     }
 
@@ -89,7 +93,11 @@ impl Data {
 
 impl Pointer {
     pub fn to_new(data: Data) -> Pointer {
-        Pointer { root: Rc::new(RefCell::new(data)), path: Vec::new(), length: None }
+        Pointer { root: Rc::new(RefCell::new(data)), path: Vec::new(), length: None, is_stand_in: false }
+    }
+
+    pub fn to_stand_in(data: Data) -> Pointer {
+        Pointer { is_stand_in: true, ..Pointer::to_new(data) }
     }
 
     /// A field or element of the target.
@@ -127,7 +135,7 @@ impl Pointer {
         RefMut::filter_map(self.root.borrow_mut(), |root| {
             self.path.iter().try_fold(root, |data, &index| match data {
                 Data::Aggregate { fields, .. } => fields.get_mut(index),
-                Data::Scalar(_) | Data::Pointer(_) | Data::Opaque => None,
+                Data::Scalar(_) | Data::Pointer(_) | Data::Punned(..) | Data::Opaque => None,
             })
         })
         .map_err(|_| BY_BYTES)
@@ -137,7 +145,7 @@ impl Pointer {
     fn byte(&self) -> Option<(Pointer, usize)> {
         let (&index, outer) =
             self.path.split_last().filter(|(index, _)| **index < 16 && self.target().is_err())?;
-        Some((Pointer { root: self.root.clone(), path: outer.to_vec(), length: None }, 8 * index))
+        Some((Pointer { path: outer.to_vec(), length: None, ..self.clone() }, 8 * index))
     }
 
     pub fn read(&self) -> Outcome {
@@ -154,6 +162,7 @@ impl Pointer {
 
     pub fn write(&self, data: Data) -> Outcome<()> {
         match (self.length, data) {
+            _ if self.is_stand_in => Err(BY_BYTES),
             (Some(_), Data::Aggregate { fields, .. }) => {
                 (0..).zip(fields).try_for_each(|(i, item)| self.clone().part(i).write(item))
             }
@@ -183,7 +192,7 @@ impl Pointer {
             }
             (Some(old), _) if old == *to => self.part(0),
             _ if matches!((from.kind(), to.kind()), (TyKind::Int(_), TyKind::Int(IntTy::U8))) => self.part(0),
-            _ => return Ok(Data::Opaque),
+            _ => return Ok(Data::Punned(self, from.clone())),
         }))
     }
 }
@@ -192,7 +201,7 @@ fn pointee(pointer: &Ty) -> Option<&Ty> {
     if let TyKind::Ref(_, _, target) | TyKind::Ptr(_, target) = pointer.kind() { Some(target) } else { None }
 }
 
-fn element(sequence: &Ty) -> Option<Ty> {
+pub(super) fn element(sequence: &Ty) -> Option<Ty> {
     match sequence.kind() {
         TyKind::Array(element, _) | TyKind::Slice(element) => Some(element.clone()),
         TyKind::Str => Some(Ty::int(IntTy::U8)),

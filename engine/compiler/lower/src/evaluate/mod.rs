@@ -1,7 +1,7 @@
 //! Runs MIR while compiling, for the constants that types, patterns and discriminants need.
 //!
 //! Values are trees rather than bytes, though the sizes and offsets of types are known. An operation on the bytes of a
-//! value, such as reading it through a pointer of another type, is refused rather than guessed.
+//! value, such as writing it through a pointer of another type, is refused rather than guessed.
 
 pub mod arithmetic;
 mod intrinsics;
@@ -343,7 +343,7 @@ impl<'p> Machine<'p> {
 
     fn convert(&self, conversion: Conversion, data: Data, from: &Ty, to: &Ty) -> Outcome {
         Ok(match (conversion, data) {
-            (Conversion::Identity, data) => data,
+            (Conversion::Identity, data) | (Conversion::Pointer, data @ Data::Punned(..)) => data,
             (Conversion::Numeric, data) | (Conversion::Pointer, data @ Data::Scalar(_)) => {
                 Data::Scalar(convert_number(data.bits()?, from, to))
             }
@@ -375,6 +375,9 @@ impl<'p> Machine<'p> {
             pointer = match *step {
                 Projection::Field { index, .. } if self.is_union(&ty) => {
                     self.union_field(pointer, &self.oracle.instantiate(&ty, frame.args), index)?
+                }
+                Projection::Deref if let punned @ Data::Punned(..) = pointer.read()? => {
+                    self.dereference(punned, &self.oracle.instantiate(&step.ty(&ty), frame.args))?
                 }
                 _ => frame.project(pointer, step)?,
             };

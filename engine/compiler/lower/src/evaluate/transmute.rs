@@ -2,8 +2,8 @@
 //!
 //! Whatever cannot be told becomes opaque, so it is refused only if the evaluation goes on to look at it.
 
-use super::memory::{Data, Pointer};
-use super::{Machine, Outcome};
+use super::memory::{Data, Pointer, element};
+use super::{BY_BYTES, Machine, Outcome};
 use crate::literal::array_length;
 use mutarium_ir::def::Adt;
 use mutarium_ir::{IntTy, Ty, TyKind};
@@ -53,8 +53,30 @@ impl Machine<'_> {
                 )
             }
             (Data::Pointer(pointer), ..) => pointer.cast(from, to, false)?,
+            (data @ Data::Punned(..), _, TyKind::Ref(..) | TyKind::Ptr(..)) => data,
             _ => self.uninit(to)?,
         })
+    }
+
+    /// The target of a pointer, as the type that it is used for.
+    pub(super) fn dereference(&mut self, pointer: Data, wanted: &Ty) -> Outcome<Pointer> {
+        let Data::Punned(pointer, held) = pointer else { return pointer.pointer() };
+        let is_slice = matches!(wanted.kind(), TyKind::Slice(_) | TyKind::Str);
+        let (from, to) = match (element(&held), element(wanted)) {
+            _ if held == *wanted => return Ok(pointer),
+            (Some(from), Some(to)) if is_slice => (from, to),
+            _ => (held, wanted.clone()),
+        };
+        if self.measure(&from)?.size != self.measure(&to)?.size {
+            return Err(BY_BYTES);
+        }
+        match pointer.read()? {
+            Data::Aggregate { fields, .. } if is_slice => {
+                let items = fields.into_iter().map(|item| self.transmute(item, &from, &to));
+                Pointer::to_stand_in(Data::list(items.collect::<Outcome<Vec<_>>>()?)).into_slice()
+            }
+            data => Ok(Pointer::to_stand_in(self.transmute(data, &from, &to)?)),
+        }
     }
 
     /// A value whose parts can be written one by one.

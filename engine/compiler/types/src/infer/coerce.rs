@@ -132,12 +132,15 @@ impl Inference<'_> {
         Some(self.normalize(&Ty::new(TyKind::FnPtr(header, types.into())), span))
     }
 
-    /// `&*expr` or `&mut *expr`, so that a mutable reference is not moved.
+    /// `&*expr` or `&mut *expr`, so that a mutable reference is not moved, and a closure captures what a reference
+    /// points to rather than the variable that holds it.
     pub(super) fn reborrow(&mut self, expr: ExprId, mutability: Mutability) -> ExprId {
         let source = self.ty(expr);
         let TyKind::Ref(_, from, pointee) = source.kind() else { return expr };
         let is_fresh_borrow = *from == mutability && matches!(self.exprs[expr].kind, ExprKind::Borrow { .. });
-        if *from == Mutability::Shared || is_fresh_borrow {
+        let may_be_captured = self.current_closure.is_some()
+            && matches!(self.exprs[expr].kind, ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Deref(_));
+        if *from == Mutability::Shared && !may_be_captured || is_fresh_borrow {
             return expr;
         }
         let place = self.deref(expr, pointee.clone());

@@ -2,7 +2,7 @@
 
 use super::Inference;
 use mutarium_ir::ty::flags;
-use mutarium_ir::typed::{CallOrigin, ExprId, ExprKind};
+use mutarium_ir::typed::{Block, CallOrigin, ExprId, ExprKind, StatementKind};
 use mutarium_ir::{DefId, DefKind, Diagnostic, Program, TyKind};
 
 impl Inference<'_> {
@@ -18,7 +18,15 @@ impl Inference<'_> {
         let is_in_type = matches!(program.def(self.owner).kind, DefKind::AnonConst(_));
         while let Some(id) = stack.pop() {
             let expr = &self.exprs[id];
-            expr.kind.for_each_child(|child| stack.push(child));
+            // As in rustc, what follows a statement that never ends may call anything.
+            let mut is_reached = true;
+            expr.kind.for_each_child(|child| {
+                stack.extend(is_reached.then_some(child));
+                let never_ends = self.exprs[child].ty.is_never()
+                    || matches!(self.exprs[child].kind, ExprKind::NeverToAny(_));
+                is_reached &= !(never_ends
+                    && matches!(&expr.kind, ExprKind::Block(block) if is_statement(block, child)));
+            });
             let args = if let ExprKind::Const(_, args) = &expr.kind { &args[..] } else { &[] };
             if is_in_type && args.iter().chain([&expr.ty]).any(|ty| ty.has(flags::PARAM)) {
                 self.report(Diagnostic::unnumbered(
@@ -57,6 +65,10 @@ impl Inference<'_> {
             return;
         }
     }
+}
+
+fn is_statement(block: &Block, expr: ExprId) -> bool {
+    block.statements.iter().any(|statement| matches!(statement.kind, StatementKind::Expr(own) if own == expr))
 }
 
 fn is_non_const_function(program: &Program, def: DefId) -> bool {

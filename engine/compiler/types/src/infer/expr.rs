@@ -62,6 +62,9 @@ impl Inference<'_> {
             Written::Borrow(mutability, operand) => self.check_borrow(*mutability, *operand, span, expect),
             Written::RawBorrow(mutability, operand) => {
                 let place = self.check(*operand, Expect::Nothing);
+                if *mutability == Mutability::Mutable {
+                    self.make_mutable(place);
+                }
                 self.add(
                     ExprKind::RawBorrow(*mutability, place),
                     Ty::new(TyKind::Ptr(*mutability, self.ty(place))),

@@ -1,4 +1,4 @@
-//! The traits that the compiler implements: `Sized`, the call traits, auto traits, and `Copy` for closures.
+//! The traits that the compiler implements: `Sized`, the call traits, auto traits, and `Copy` for closures and tuples.
 
 use super::{Candidate, Failure, Solved, Solver, VariableKind};
 use mutarium_ir::hir::ClosureFlavor;
@@ -72,10 +72,16 @@ impl Solver<'_> {
             Some(if is_plain { Ok(Some(Candidate::Callable)) } else { Err(Failure::Unproved(goal.clone())) })
         } else if matches!(ty.kind(), TyKind::FnPtr(..)) && self.is_lang(goal.def, Lang::FnPtr) {
             Some(Ok(Some(same_for(goal, None))))
-        } else if (is_function || ty.is_never())
-            && (self.is_lang(goal.def, Lang::Copy) || self.is_lang(goal.def, Lang::Clone))
-        {
-            Some(Ok(self.closure_fields(ty).map(|fields| same_for(goal, fields))))
+        } else if self.is_lang(goal.def, Lang::Copy) || self.is_lang(goal.def, Lang::Clone) {
+            match ty.kind() {
+                TyKind::Tuple(fields) if !fields.is_empty() => {
+                    Some(Ok(Some(same_for(goal, fields.to_vec()))))
+                }
+                _ if is_function || ty.is_never() => {
+                    Some(Ok(self.closure_fields(ty).map(|fields| same_for(goal, fields))))
+                }
+                _ => None,
+            }
         } else {
             None
         }

@@ -1,0 +1,1 @@
+pub const FOLDER: &str = "data";
