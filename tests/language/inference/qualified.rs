@@ -60,3 +60,26 @@ fn a_tail_unsizes_through_an_associated_type() {
     let view: &Queue<u8, View> = queue;
     assert_eq!((&view.buffer[view.start..], size_of_val(view)), (&[5, 6][..], 16));
 }
+
+#[test]
+fn an_associated_type_with_parameters_is_bound_and_inferred() {
+    trait Size {
+        type Array<T: Default>: Default;
+    }
+    struct Two;
+    impl Size for Two {
+        type Array<T: Default> = [T; 2];
+    }
+    fn length<T: Default, S: Size<Array<T> = [T; N]>, const N: usize>(array: S::Array<T>) -> usize {
+        array.len()
+    }
+    fn empty<S: Size>() -> S::Array<u8> {
+        <S::Array<u8>>::default()
+    }
+    struct Holder<S: Size, T: Default>(S::Array<T>);
+    fn holder<S: Size, T: Default>() -> Holder<S, T> {
+        Holder(S::Array::default())
+    }
+    assert_eq!(length::<u8, Two, _>(empty::<Two>()), 2);
+    assert_eq!(holder::<Two, bool>().0, [false; 2]);
+}

@@ -102,3 +102,10 @@ fn digits_are_right_on_both_sides_of_the_range_that_fits_a_word() {
         value *= 1.0371;
     }
 }
+
+#[test]
+fn a_nan_keeps_its_payload() {
+    for bits in [0x7ff8_0000_0000_0000, 0x7ff8_0000_0000_0001, 0xfff8_0000_0000_0001] {
+        assert_eq!(f64::from_bits(bits).to_bits(), bits);
+    }
+}

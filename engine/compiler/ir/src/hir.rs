@@ -239,6 +239,8 @@ pub struct GenericArgs {
 #[derive(Clone, Debug)]
 pub struct AssocBinding {
     pub name: Name,
+    /// `Name<Arguments>`, without its lifetimes.
+    pub args: GenericArgs,
     /// `Name = Type`
     pub ty: Option<Type>,
     /// `Name: Bounds`

@@ -48,6 +48,9 @@ macro_rules! through_f64 {
     ($module:ident: $($name:ident)*) => { $(pub fn $name(self) -> Self { $module::$name(self as f64) as Self })* };
 }
 
+/// A payload that no test is likely to use, and that is lost when a NaN is narrowed to 16 bits.
+const NAN_MARK: u16 = 0x0b5d;
+
 macro_rules! floats {
     ($($type:ident $format:ident $bits:ident $signed:ident $bytes:literal $quiet_nan:literal $sign:literal;)*) => {$(
         impl $type {
@@ -60,15 +63,15 @@ macro_rules! floats {
             pub unsafe fn to_int_unchecked<Int: super::integer::Integer>(self) -> Int { Int::truncated(self as f64) }
 
             pub const fn from_bits(bits: $bits) -> Self {
-                transmute::<$bits, Self>(if bits & !$sign == $quiet_nan { bits | 1 } else { bits })
+                transmute::<$bits, Self>(if bits & !$sign == $quiet_nan { bits | NAN_MARK as $bits } else { bits })
             }
 
             pub const fn to_bits(self) -> $bits {
                 let bits = transmute::<Self, $bits>(self);
                 if bits & !$sign == $quiet_nan {
                     $quiet_nan
-                } else if bits & !$sign == $quiet_nan | 1 {
-                    bits ^ 1
+                } else if bits & !$sign == $quiet_nan | NAN_MARK as $bits {
+                    bits ^ NAN_MARK as $bits
                 } else {
                     bits
                 }

@@ -125,8 +125,10 @@ impl Printer<'_> {
     pub(super) fn args(&self, lead: &str, args: &GenericArgs) -> String {
         let lifetimes = args.lifetimes.iter().map(|&region| self.region(region));
         let bindings = args.bindings.iter().map(|binding| match &binding.ty {
-            Some(ty) => format!("{} = {}", binding.name, self.ty(ty)),
-            None => format!("{}: {}", binding.name, self.bounds(&binding.bounds)),
+            Some(ty) => format!("{}{} = {}", binding.name, self.args("", &binding.args), self.ty(ty)),
+            None => {
+                format!("{}{}: {}", binding.name, self.args("", &binding.args), self.bounds(&binding.bounds))
+            }
         });
         angled(lead, lifetimes.chain(args.types.iter().map(|ty| self.ty(ty))).chain(bindings))
     }

@@ -28,7 +28,9 @@ impl<'a> Front<'a> {
         self.inherit_generics(def);
         let mut path = plain_path(Resolution::Def(self.program.lang(Lang::Future)), span.generated());
         let name = Name::new_static("Output");
-        path.args.bindings = [AssocBinding { name, ty: Some(output), bounds: Vec::new(), span }].into();
+        path.args.bindings =
+            [AssocBinding { name, args: Default::default(), ty: Some(output), bounds: Vec::new(), span }]
+                .into();
         self.add_inner_item(
             def,
             ItemKind::Bounded { bounds: vec![Bound::Trait(path)], captures: None },

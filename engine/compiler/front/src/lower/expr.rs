@@ -68,6 +68,13 @@ fn macro_expression(input: ParseStream) -> syn::Result<Expr> {
     Ok(expr)
 }
 
+/// rustc only has a lint against the `;`, which is off for dependencies.
+fn lenient_macro_expression(input: ParseStream) -> syn::Result<Expr> {
+    let expr = input.parse()?;
+    input.parse::<Option<syn::Token![;]>>()?;
+    Ok(expr)
+}
+
 impl<'a> Front<'a> {
     pub(super) fn lower_expr(&mut self, expr: &'a Expr) -> ExprId {
         self.lower_expr_in(expr, false)
@@ -426,7 +433,7 @@ impl<'a> Front<'a> {
             Some("assert_eq") => self.lower_comparison(call, true),
             Some("assert_ne") => self.lower_comparison(call, false),
             _ => self
-                .expand(call, macro_expression)
+                .expand(call, if self.is_trusted() { lenient_macro_expression } else { macro_expression })
                 .map(|expr| self.in_expansion(|front| front.lower_expr(expr))),
         };
         self.macro_result(lowered, call)

@@ -206,6 +206,7 @@ impl<'a> Front<'a> {
                 let output = front.lower_output(&sugar.output, span);
                 let binding = AssocBinding {
                     name: Name::new_static("Output"),
+                    args: GenericArgs::default(),
                     span: output.span,
                     ty: Some(output),
                     bounds: Vec::new(),
@@ -257,11 +258,10 @@ impl<'a> Front<'a> {
                 }
             };
             let word = self.tokens.word(ident);
-            let is_lifetime = |argument: &GenericArgument| matches!(argument, GenericArgument::Lifetime(_));
-            if generics.as_ref().is_some_and(|generics| !generics.args.iter().all(is_lifetime)) {
-                self.unsupported(word.span, "bindings of associated types that have type parameters");
-            }
-            bindings.push(AssocBinding { name: word.name, ty, bounds, span: word.span });
+            let types =
+                generics.as_ref().map(|generics| self.lower_bracketed(generics).types).unwrap_or_default();
+            let args = GenericArgs { types, ..GenericArgs::default() };
+            bindings.push(AssocBinding { name: word.name, args, ty, bounds, span: word.span });
         }
         GenericArgs {
             lifetimes: lifetimes.into(),

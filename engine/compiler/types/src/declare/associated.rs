@@ -72,6 +72,7 @@ impl Converter<'_, '_> {
         name: &str,
         span: Span,
         args: &hir::GenericArgs,
+        omitted: Omitted,
     ) -> Ty {
         let program = self.program;
         if self.lookups > DEEPEST_LOOKUP {
@@ -105,7 +106,7 @@ impl Converter<'_, '_> {
         match (bounds, found.as_slice()) {
             (_, [(item, owner)]) => {
                 self.check_no_variant_named_alike(owner, name, span);
-                let args = self.args(*item, owner.args.to_vec(), args, Omitted::Default, span);
+                let args = self.args(*item, owner.args.to_vec(), args, omitted, span);
                 Ty::new(TyKind::Projection(*item, args.into()))
             }
             (Some(_), []) => self.error(

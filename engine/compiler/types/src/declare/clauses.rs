@@ -57,9 +57,8 @@ impl Converter<'_, '_> {
                 );
                 continue;
             };
-            let args = self
-                .args(item, owner.args.to_vec(), &hir::GenericArgs::default(), Omitted::Default, binding.span)
-                .into();
+            let args =
+                self.args(item, owner.args.to_vec(), &binding.args, Omitted::Default, binding.span).into();
             let ty = match path.args.types.first().map(|inputs| &inputs.kind) {
                 Some(TypeKind::Tuple(inputs)) if path.args.is_sugar => {
                     // The output's lifetimes are those of the inputs, so they are numbered alike once more.

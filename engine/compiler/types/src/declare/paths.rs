@@ -59,7 +59,7 @@ impl Converter<'_, '_> {
             Resolution::SelfType(def) => self.self_type(*def),
             Resolution::Primitive(primitive) => primitive_type(*primitive),
             Resolution::Relative { base, name, name_span, .. } => {
-                self.relative_type(base, name, *name_span, &path.args)
+                self.relative_type(base, name, *name_span, &path.args, omitted)
             }
             Resolution::Local(_) => {
                 self.error("E0435", path.span, "attempt to use a non-constant value in a constant".into())
