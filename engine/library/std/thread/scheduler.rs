@@ -66,7 +66,7 @@ struct Scheduler {
     timed: Vec<*mut Task>,
     /// How long threads have run since the earliest deadline became that of a sleep.
     busy_nanos: u64,
-    /// How many have ended while their thread could go on.
+    /// How many have ended while their thread could go on, and at least two others ran.
     turns: u64,
     /// The threads that have run and not yet ended.
     running: Vec<*mut Task>,
@@ -161,7 +161,7 @@ pub(super) fn give_way() {
     let offset = intrinsics::caller_offset();
     end_turn();
     SCHEDULER.ready.push(current());
-    break_lockstep();
+    if SCHEDULER.running.len() > 1 { break_lockstep() }
     switch();
     intrinsics::set_caller_offset(offset)
 }

@@ -67,6 +67,7 @@ impl<'a> Front<'a> {
             return false;
         };
         let mut made: Vec<(Use, Vec<TokenTree>)> = Vec::new();
+        let (mut failure, omitted) = (None, self.program.hir.omissions.len());
         // Where a macro is beyond us, the item stays as it is written, and is a gap for that reason.
         self.blaming_next(|front| {
             for (used, input) in &plan.derives {
@@ -78,11 +79,15 @@ impl<'a> Front<'a> {
                     None if front.modules.last_cause().level == Level::Error => {
                         return front.omit_expansion(&front.attribute_name(*used), item.span, parent);
                     }
-                    None => {}
+                    None => failure = Some(front.modules.last_cause().clone()),
                 }
             }
             front.define_member(member, parent, batch);
         });
+        // That says more than the complaint about an unknown attribute.
+        if let Some((failure, omission)) = failure.zip(self.program.hir.omissions.get_mut(omitted)) {
+            omission.cause = failure;
+        }
         let tests = self.program.hir.tests.len();
         for (used, trees) in made {
             let span = used.position.span;
