@@ -6,6 +6,10 @@ import { expect } from "@playwright/test";
 import { expectEditKillsSurvivor, html, snippet } from "./embeds.ts";
 import { button, COMMAND, DIST, execute, PARTY, put, ROOT, score, serve, survivors, test, visit, write } from "./support.ts";
 
+function frame(address: string, allowed = "allow-scripts"): string {
+  return `<iframe src="${address}" sandbox="${allowed}" width="600" height="400"></iframe>`;
+}
+
 function installPackage(project: string): void {
   put(project, { "package.json": '{ "private": true, "type": "module" }' });
   const tarball = execute(project, "npm", ["pack", DIST, "--silent"]).stdout.trim();
@@ -29,7 +33,6 @@ test("an export or a page that is opened from disk works, or says what to do", a
 test("a sandboxed frame works where the server allows it, and else says what to do", async ({ page, pages }) => {
   execute(pages.folder, COMMAND, ["export", "site"]);
   const withOrigins = new URL("index.html", pages.embedScript).href;
-  const frame = (address: string, allowed = "allow-scripts") => `<iframe src="${address}" sandbox="${allowed}" width="600" height="400"></iframe>`;
   put(pages.folder, {
     "near.html": html('<script defer src="site/embed.js"></script>', snippet()),
     "far.html": html(`<script defer src="${pages.embedScript}"></script>`, snippet()),

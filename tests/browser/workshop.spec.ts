@@ -63,7 +63,10 @@ test("outside a secure context, lessons and sharing work, and a tab outlives the
   const args = ["--host-resolver-rules=MAP room.test 127.0.0.1", "--no-proxy-server"];
   await using browser = await playwright.chromium.launch({ ...launchOptions, args });
   const page = await browser.newPage();
+  // The tab fetches the engine's rarer code soon after its first verdicts.
+  const fetched = page.waitForEvent("requestfinished", (request) => request.url().includes("part-code"));
   await visit(page, server.url.replace("127.0.0.1", "room.test"));
+  await fetched;
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   server[Symbol.dispose]();
 
