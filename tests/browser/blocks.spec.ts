@@ -21,7 +21,7 @@ async function revealTest(live: Locator): Promise<void> {
 
 test("each form of block runs in an embed, and fails there once it is false", async ({ page, pages }) => {
   const all = await open(page, pages, FORMS.map(({ attributes, code }) => snippet(attributes, code) + snippet(attributes, falsified(code))).join(""));
-  await expect(all).toHaveCount(30);
+  await expect(all).toHaveCount(32);
   for (const [position, live] of (await all.all()).entries()) {
     await live.scrollIntoViewIfNeeded();
     await expect(live.locator("p.unseen[role=status]")).toContainText(position % 2 ? "1 test fails on the original code" : "Mutation score");
@@ -139,5 +139,6 @@ test("a library's modules of the same name stay apart", async ({ page, pages }) 
   });
   const code = `use club::a::util::is_adult;\nassert!(is_adult(club::b::util::ADULT) && !is_adult(5));`;
   const live = await open(page, pages, snippet('crate="club" library="lib.rs b.rs a.rs b/util.rs a/util.rs"', code));
+  await expect(survivors(live)).toContainText("age");
   await expectEditKillsSurvivor(live);
 });

@@ -150,6 +150,8 @@ pub fn failure(test: &Test, end: &End) -> Option<Cause> {
             EndingKind::OutOfMemory => Some(Cause::Memory),
             EndingKind::InvalidAccess => Some(Cause::InvalidAccess),
             EndingKind::Deadlock => Some(Cause::Deadlock),
+            // Only an example's `main` can both return an error and be meant to panic. rustdoc takes one for the other.
+            EndingKind::ReturnedError if test.should_panic && panic.ending == Ending::ReturnedError => None,
             EndingKind::ReturnedError => Some(Cause::Error),
             EndingKind::Panic | EndingKind::Assertion if test.should_panic => {
                 let says =

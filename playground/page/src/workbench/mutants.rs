@@ -63,11 +63,14 @@ pub fn mutants(workbench: Workbench) -> AnyView {
 fn conclusion(findings: &Findings) -> AnyView {
     let counts = findings.counts();
     let score = counts.score();
+    let has_tests = findings.report.tests().next().is_some();
     let advice = if counts.total() == 0 && !findings.options.focus.is_empty() {
         "The example passes. The code that it is about has nothing to mutate."
+    } else if counts.total() == 0 && has_tests && findings.options.block.is_some() {
+        "The example passes. Its statements are the test, so only a function beside them would be mutated."
     } else if counts.total() == 0 {
         "Nothing to mutate yet. Write a function that compares, calculates or returns something."
-    } else if findings.report.tests().next().is_none() {
+    } else if !has_tests {
         "There are no tests, so nothing can catch a mutant. Add one."
     } else if findings.options.operators == Operator::Panic.name() {
         "Each of these mutants only panics, so the score tells which branches run, and not what is checked."

@@ -116,8 +116,10 @@ pub fn place(workbench: Workbench, file: &str, location: Location) -> AnyView {
     let Some(caret) =
         workbench.finished.get_untracked().and_then(|finished| finished.snippet.place_in(file, caret))
     else {
+        // What is said of the snippet as a whole stands before its first character.
+        let is_general = location.end == Position { line: 1, column: 1 };
         let name = in_listing(workbench, |listing| listing.cite(file, location.start.line));
-        return view! { <span class="aside">{name}</span> }.into_any();
+        return (!is_general).then(|| view! { <span class="aside">{name}</span> }).into_any();
     };
     let label = format!("line {}", caret.start.line);
     view! { <button class="link" on:click=move |_| workbench.cursor.set(Some(caret))>{label}</button> }
