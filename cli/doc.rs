@@ -131,15 +131,17 @@ fn documented(prepared: Prepared, report: Option<&Report>, settings: &Settings) 
     }
     output::print(&format!("{summary}\n"))?;
     let choices = settings.operators_of_examples();
-    let live = |Example { test, block, edition, should_panic, item, focus, choice }| LiveExample {
-        code: block,
-        edition,
-        should_panic,
-        item,
-        operators: choices[choice].into(),
-        line: test.location.start.line,
-        focus,
-    };
+    let live =
+        |Example { test, block, edition, should_panic, has_test_code, item, focus, choice }| LiveExample {
+            code: block,
+            edition,
+            should_panic,
+            item,
+            skip_tests: has_test_code,
+            operators: choices[choice].into(),
+            line: test.location.start.line,
+            focus,
+        };
     Ok(Documented {
         name,
         version,

@@ -86,6 +86,7 @@ impl Subject<'_> {
         let block = Block {
             should_panic: tags.should_panic,
             test_harness: tags.has_test_harness,
+            skip_tests: false,
             library: self.library()?,
         };
         let mut options = Options { block: Some(block), ..Options::default() };

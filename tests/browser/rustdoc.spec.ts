@@ -61,7 +61,7 @@ test("an edit of an example kills a survivor in the item that it documents", asy
 
 test("examples keep their tags, features, dependencies and macros", async ({ page, pages }) => {
   const said = documented(pages.folder, "--examples-only", "--features", "groups");
-  expect(said).toMatch(/box_office: 8 of 9 examples live.*the example `src\/about.rs - about \(line 3\)` is not live/s);
+  expect(said).toMatch(/box_office: 9 of 10 examples live.*the example `src\/about.rs - about \(line 3\)` is not live/s);
   await page.goto(`${pages.url}${PAGES}/fn.age_of.html`);
   await example(page, 0);
   await example(page, 1);
@@ -76,6 +76,9 @@ test("examples keep their tags, features, dependencies and macros", async ({ pag
   await expect(underTest(live)).toContainText(/macro_rules! total.*pub fn price/);
   await write(live, '#[derive(labels::Label)] struct Club; assert_eq!(Club::label(), "Family");');
   await expect(live.locator(".trouble")).toContainText('"Club"');
+
+  await page.goto(`${pages.url}${PAGES}/macro.limit.html`);
+  await expect(underTest(await example(page))).toContainText("people < 100");
 
   await page.goto(`${pages.url}${PAGES}/queue/struct.Queue.html`);
   for (const [position, code] of ["self.0 > 1", "self.0 == 0", "checked_sub"].entries()) {

@@ -18,8 +18,10 @@ struct LibraryFiles<'a> {
 /// That of a lone file or a code block, so far without dependencies.
 pub(crate) fn plan_of(file: &str, options: &Options) -> CratePlan {
     let block = options.block.as_ref().filter(|block| !block.test_harness);
-    let block = block.map(|block| Block { should_panic: block.should_panic });
-    CratePlan { block, ..CratePlan::snippet(file, compiler_edition(options.edition)) }
+    let mut plan = CratePlan::snippet(file, compiler_edition(options.edition));
+    plan.block = block.map(|block| Block { should_panic: block.should_panic });
+    plan.test_prefix.take_if(|_| block.is_some_and(|block| block.skip_tests));
+    plan
 }
 
 impl Lab {

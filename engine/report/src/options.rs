@@ -45,6 +45,9 @@ pub struct Block {
     pub should_panic: bool,
     /// As in rustdoc: the block is a file with `#[test]` functions, and its `main` is not run.
     pub test_harness: bool,
+    /// As in rustdoc: the block is compiled without its `#[test]` functions and without `cfg(test)`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_tests: bool,
     pub library: Option<BlockLibrary>,
 }
 

@@ -39,6 +39,8 @@ pub struct LiveExample {
     pub code: String,
     pub edition: Edition,
     pub should_panic: bool,
+    /// It has tests of its own, which rustdoc has never run. In any other example a reader can add one.
+    pub skip_tests: bool,
     pub operators: String,
     /// The name of what it documents, and its own first line. These tell apart examples that look the same.
     pub item: String,

@@ -21,7 +21,7 @@ export async function setupOf(element: HTMLElement): Promise<{ work: object } & 
   ]);
   const given = lesson?.starter ?? fetched;
   const source = given?.trimEnd() ?? attribute("code") ?? codeBlock(element);
-  const tags = { shouldPanic: element.hasAttribute("should-panic"), testHarness: element.hasAttribute("test-harness") };
+  const tags = { shouldPanic: element.hasAttribute("should-panic"), testHarness: element.hasAttribute("test-harness"), skipTests: element.hasAttribute("skip-tests") };
   const block = lesson ? undefined : { ...tags, library };
   const operators = lesson?.operators ?? attribute("operators") ?? "default";
   const prepared = attribute("package");

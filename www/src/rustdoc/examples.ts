@@ -9,6 +9,7 @@ interface Example {
   code: string;
   edition: string;
   shouldPanic: boolean;
+  skipTests: boolean;
   operators: string;
   item: string;
   line: number;
@@ -41,6 +42,7 @@ export async function wrapExamples(folder: URL): Promise<void> {
     };
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     element.toggleAttribute("should-panic", example.shouldPanic);
+    element.toggleAttribute("skip-tests", example.skipTests);
     block.replaceWith(element);
     element.append(block);
   }

@@ -21,6 +21,8 @@ pub struct Reading<'a> {
     /// The helper attributes of the derives that have been used.
     pub helpers: FxHashSet<Name>,
     pub is_no_std: bool,
+    /// Only noted for a doc test.
+    pub has_test_code: bool,
     pub macro_depth: u32,
     pub macro_tokens: usize,
     pub errors: usize,
@@ -38,6 +40,7 @@ impl Reading<'_> {
             macro_sources: Vec::new(),
             helpers: FxHashSet::default(),
             is_no_std: false,
+            has_test_code: false,
             macro_depth: limits::MACRO_DEPTH,
             macro_tokens: 0,
             errors: 0,

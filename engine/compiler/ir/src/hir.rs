@@ -86,6 +86,8 @@ pub struct Example {
     pub item: DefId,
     /// Its lines, of which `# ` hides some.
     pub block: String,
+    /// It has a `#[test]` or a `cfg(test)`, which rustdoc leaves out.
+    pub has_test_code: bool,
 }
 
 #[derive(Debug)]

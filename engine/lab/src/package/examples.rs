@@ -20,6 +20,8 @@ pub struct Example {
     pub block: String,
     pub edition: Edition,
     pub should_panic: bool,
+    /// It has a `#[test]` or a `cfg(test)`, which rustdoc leaves out.
+    pub has_test_code: bool,
     /// The name of what it documents, without a path.
     pub item: String,
     /// The documented item comes first.
@@ -89,6 +91,7 @@ impl Lab {
                     block: example.block.clone(),
                     edition: older.unwrap_or_default(),
                     should_panic: test.should_panic,
+                    has_test_code: example.has_test_code,
                     item: program.def(example.item).name.to_string(),
                     focus: compiled.locator.lines_of(code.clone()),
                     choice,

@@ -11,7 +11,8 @@
 //! impl Iterator for Letters { … }             of the type that the item returns
 //! ```
 //!
-//! A type, a trait or a module stands for those of its functions that the example runs.
+//! A type, a trait or a module stands for those of its functions that the example runs, and a macro for those that it
+//! has made there.
 
 use std::ops::Range;
 
@@ -44,7 +45,8 @@ impl<'a> Subjects<'a> {
         };
         let shown: Vec<Span> = items.iter().filter(is_shown).filter_map(|&item| self.text_of(item)).collect();
         let is_run = |def: &DefId| self.code_of(*def).into_iter().any(|code| reached.any_in(&range(code)));
-        let run: Vec<DefId> = self.defs.iter().copied().filter(is_run).collect();
+        let run: Vec<DefId> =
+            self.defs.iter().copied().chain(self.program.defs_of(example.krate)).filter(is_run).collect();
 
         let is_expanded = |def: DefId| {
             let bodies = self.program.defs_of(example.krate).filter_map(|def| self.program.typed(def));
@@ -53,9 +55,13 @@ impl<'a> Subjects<'a> {
                 .filter(|expr| shown.iter().any(|it| it.contains(expr.span)));
             exprs.filter_map(|expr| named(&expr.kind, &expr.ty)).any(|named| self.stands_for(named, def))
         };
-        let is_start = |def: &DefId| {
-            is_expanded(*def)
-                || items.iter().any(|&item| self.belongs_to(*def, item) || self.is_of_result(*def, item))
+        let is_macro = items.iter().any(|&item| matches!(self.program.def(item).kind, DefKind::Macro(_)));
+        let is_start = |&def: &DefId| match def.krate() == example.krate {
+            true => is_macro && self.text_of(def).is_some(),
+            false => {
+                is_expanded(def)
+                    || items.iter().any(|&item| self.belongs_to(def, item) || self.is_of_result(def, item))
+            }
         };
         let mut about: Vec<DefId> =
             items.iter().copied().chain(run.iter().copied().filter(is_start)).collect();
@@ -94,10 +100,15 @@ impl<'a> Subjects<'a> {
     }
 
     fn macro_around(&self, span: Span) -> Option<Span> {
-        self.program.hir.macro_definitions.iter().copied().find(|definition| definition.contains(span))
+        let mut definitions = self.program.hir.macro_definitions.iter().copied();
+        definitions.find(|definition| definition.contains(span)).filter(|&found| !self.is_test_code(found))
     }
 
-    /// An item that a macro has put together from several places has none.
+    fn is_test_code(&self, span: Span) -> bool {
+        self.program.hir.test_code.iter().any(|code| code.contains(span))
+    }
+
+    /// An item that a macro has put together from several places has none, and nor has one that an example has written.
     fn text_of(&self, def: DefId) -> Option<Span> {
         let definition = self.program.def(def);
         if let DefKind::Macro(_) = definition.kind {
@@ -105,7 +116,8 @@ impl<'a> Subjects<'a> {
         }
         let span = self.program.hir.items.get(&def)?.span;
         let [first, last] = [span.start, span.end].map(|at| self.macro_around(Span::written(at, at)));
-        (span.is_written() && span.start < span.end && first == last).then_some(span)
+        (span.is_written() && span.start < span.end && first == last && !self.is_test_code(span))
+            .then_some(span)
     }
 
     fn body(&self, def: DefId) -> Option<&Body> {

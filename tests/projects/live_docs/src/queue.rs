@@ -37,3 +37,29 @@ impl Iterator for Numbers {
         Some(self.0)
     }
 }
+
+/// ```
+/// box_office::limit!(fits_in, 3);
+/// assert!(fits_in(2));
+///
+/// #[test]
+/// fn rustdoc_never_runs_this() {
+///     panic!();
+/// }
+/// ```
+#[macro_export]
+macro_rules! limit {
+    ($name:ident, $most:expr) => {
+        $crate::comparison!($name, $most);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! comparison {
+    ($name:ident, $most:expr) => {
+        fn $name(people: u32) -> bool {
+            people < 100 && people <= $most
+        }
+    };
+}

@@ -15,6 +15,7 @@ use mutarium_examples::{Example, Excerpt};
 use mutarium_ir::def::Binding;
 use mutarium_ir::hir::{self, Test};
 use mutarium_ir::{CrateId, CratePlan, DefId, Diagnostic, Edition, Name, Role, Span, limits};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use program::{as_item, contents, gap_in, is_program};
 use std::ops::Range;
 use std::rc::Rc;
@@ -54,6 +55,17 @@ impl FoundExample {
         let length = self.comment.text[start..end].trim_end().len();
         self.place([Some(start), Some(start + length.saturating_sub(1))])
     }
+}
+
+/// Whether the word `test` stands in square brackets, as it does in an attribute.
+fn names_test(tokens: TokenStream, is_in_brackets: bool) -> bool {
+    tokens.into_iter().any(|tree| match tree {
+        TokenTree::Group(group) => {
+            names_test(group.stream(), is_in_brackets || group.delimiter() == Delimiter::Bracket)
+        }
+        TokenTree::Ident(word) => is_in_brackets && word == "test",
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
 }
 
 impl<'a> Front<'a> {
@@ -102,6 +114,7 @@ impl<'a> Front<'a> {
             krate: id,
             item: found.def,
             block: found.example.written,
+            has_test_code: self.reading.has_test_code,
         });
         self.program.hir.tests.push(Test {
             function: main.unwrap_or(id.root()),
@@ -151,6 +164,7 @@ impl<'a> Front<'a> {
         let (span, edition) = (found.span(), self.plan().edition);
         let lexed = self.tokens.lex_in(edition, code, Mark::default(), &|range| found.place_of_code(range));
         let trees = lexed.map_err(|error| self.report(error)).ok()?;
+        self.reading.has_test_code = names_test(trees.iter().cloned().collect(), false);
         let (attrs, statements) = self.parse_owned(trees, span, contents)?;
         let mut file = self.parse_owned(Vec::new(), span, syn::File::parse)?;
         file.attrs = attrs;
