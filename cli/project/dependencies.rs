@@ -70,7 +70,7 @@ struct Made {
 
 impl Outcome {
     fn new(bytes: Result<Arc<[u8]>, String>) -> Self {
-        Self { digest: digest(bytes.as_ref().map_or_else(String::as_bytes, |bytes| bytes)), bytes }
+        Self { digest: digest(bytes.as_deref().unwrap_or_else(String::as_bytes)), bytes }
     }
 }
 

@@ -147,3 +147,14 @@ fn a_slow_mutant_survives_and_one_past_all_fuel_is_given_up() {
     assert_eq!((given_up.status, given_up.proved_endless), (Status::Timeout, false));
     assert!(given_up.status_reason.unwrap().contains("gave up"));
 }
+
+#[test]
+fn a_heavy_test_is_not_started_while_a_light_one_may_be_endless() {
+    let source = "
+        fn digits(mut n: u64) -> u8 { let mut count = 0u8; while n > 0 { n /= 10; count = count.wrapping_add(1) } count }
+        #[test] fn light() { assert_eq!(digits(42), 2); }
+        #[test] fn heavy() { for n in 100_000..1_000_000 { assert_eq!(digits(n), 6); } }";
+    let report = run(source, "");
+    let endless = mutant(&report, "n >= 0");
+    assert_eq!((endless.proved_endless, endless.tests_completed), (true, 1));
+}

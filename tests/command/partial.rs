@@ -196,4 +196,6 @@ fn code_for_a_later_processor_counts_only_if_a_test_reaches_it() {
     folder.mutarium("test").exits(0).says("more than SSE2 is not mutated: `wide`");
     folder.write("src/lib.rs", source.replace("next(1)", "unsafe { wide(1) }"));
     folder.mutarium("test").exits(5);
+    folder.write("src/lib.rs", source.replace("next(1), 2", "is_x86_feature_detected!(\"fma\"), true"));
+    folder.mutarium("test").exits(5).says("it fails after asking for `fma`");
 }

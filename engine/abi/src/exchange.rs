@@ -30,15 +30,17 @@ pub enum Question {
     Content,
     /// The `u64` from which random bytes start.
     Seed,
+    /// In place of a path it has the name of a feature that the processor lacks. The host only takes note.
+    MissingFeature,
 }
 
 /// The question and its path, unless the bytes are malformed.
 pub fn read_question(bytes: &[u8]) -> Option<(Question, &str)> {
-    use Question::{Content, Entry, Folder, Names, Program, Seed, Variables};
+    use Question::{Content, Entry, Folder, MissingFeature, Names, Program, Seed, Variables};
     let (code, rest) = bytes.split_first_chunk()?;
     let (length, rest) = rest.split_first_chunk()?;
-    let question =
-        *[Folder, Program, Variables, Entry, Names, Content, Seed].get(u32::from_le_bytes(*code) as usize)?;
+    let question = *[Folder, Program, Variables, Entry, Names, Content, Seed, MissingFeature]
+        .get(u32::from_le_bytes(*code) as usize)?;
     Some((question, str::from_utf8(rest.get(..u32::from_le_bytes(*length) as usize)?).ok()?))
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mutarium_abi::site::SiteTable;
 use mutarium_abi::{Ending, EndingKind, Test};
 use mutarium_report::{Cause, Diagnostic, Level, TestOutcome, TestResult};
-use mutarium_sandbox::{End, Forecast, Request, Run, Sandbox};
+use mutarium_sandbox::{End, Forecast, Missed, Request, Run, Sandbox};
 
 use crate::Choice;
 use crate::compiled::{CompiledSnippet, Stop};
@@ -283,9 +283,17 @@ fn result(
         }
     };
     // Under Cargo it may have found something there, and passed.
-    if let Some(path) = run.hidden_path.filter(|_| result.outcome == failed) {
-        let message =
-            format!("it fails after looking at `{path}`, and a test sees no real files but its project's");
+    if let Some(missed) = run.missed.filter(|_| result.outcome == failed) {
+        let message = match missed {
+            Missed::Path(path) => {
+                format!("it fails after looking at `{path}`, and a test sees no real files but its project's")
+            }
+            Missed::Feature(name) => {
+                format!(
+                    "it fails after asking for `{name}`, and a test's processor has nothing later than SSE2"
+                )
+            }
+        };
         return Ok(TestResult { outcome: TestOutcome::Unsupported, message, panic: None, ..result });
     }
     Ok(result)

@@ -118,24 +118,32 @@ impl<'a> Judge<'a> {
 
     /// Runs the tests that have not yet passed or failed.
     fn attempt(&self, sandbox: &mut Sandbox, mut case: Case, attempt: usize) -> Result<Case, HostError> {
+        let mut is_in_doubt = false;
         for (index, &test) in self.tests(case.mutant).iter().enumerate() {
-            if case.trials.get(index).is_some_and(|trial| trial.finding != Finding::Doubtful) {
+            let earlier = case.trials.get(index);
+            if earlier.is_some_and(|trial| trial.finding != Finding::Doubtful) {
+                continue;
+            }
+            let fuel = self.request(case.mutant, test, MUTANT_ATTEMPTS[attempt]).1.fuel;
+            // Running out of fuel does not end the search, since a failing test outranks it. But long runs are
+            // followed to their end one at a time, since one that is given up settles the case.
+            if is_in_doubt && fuel >= LONG_WAIT_FUEL && !self.runs_every_test {
+                break;
+            }
+            // A heavy test has much the same fuel in each attempt, and would only run out of it again.
+            if attempt < LAST_ATTEMPT && earlier.is_some_and(|trial| fuel / 2 < trial.fuel.budget) {
+                is_in_doubt = true;
                 continue;
             }
             let trial = self.run(sandbox, case.mutant, test, attempt)?;
-            // Running out of fuel does not end the search, since a failing test outranks it.
             let is_detected = trial.finding.cause().is_some();
-            // In the long attempts one test at a time is followed to its end, since one that is given up settles the case.
-            let is_followed =
-                trial.finding == Finding::Doubtful && MUTANT_ATTEMPTS[attempt].fuel >= LONG_WAIT_FUEL;
+            is_in_doubt |= trial.finding == Finding::Doubtful;
             match case.trials.get_mut(index) {
                 Some(earlier) => *earlier = trial,
                 None => case.trials.push(trial),
             }
             if is_detected && !self.runs_every_test {
                 return Ok(case);
-            } else if is_followed && !self.runs_every_test {
-                break;
             }
         }
         // The cheapest test is the likeliest to have a proof, so each later one gets half the steps after a failure.

@@ -33,7 +33,8 @@ const DEBUG_SECOND: u64 = 100_000_000;
 pub const MUTATED_CONSTANTS: Attempt = Attempt { fuel: 4_000_000, proof_steps: 0 };
 /// For the proof that a mutant never ends on an input that the search for killing tests has made.
 pub const SEARCH_PROOF_STEPS: u64 = 300_000;
-/// The fuel for the first attempts of all mutants of a snippet together.
+/// The fuel for the first attempts of all mutants of a snippet together. A project has no such limit: its owner has
+/// chosen to wait for its tests, and a refusal would come only after minutes of work.
 const RUN_FUEL: u64 = 4_000_000_000_000;
 /// The fuel for evaluating all constants and statics.
 const CONSTANT_FUEL: u64 = 20_000_000_000;
@@ -61,12 +62,16 @@ pub struct FuelLimits {
     factor: u64,
     /// By all tests on the original code.
     shared: u64,
+    run: u64,
 }
 
 impl FuelLimits {
     pub fn new(options: &Options, snippet: &Snippet) -> Self {
-        let shared = BASELINE_FUEL * if snippet.is_project() { PROJECT_FACTOR } else { 1 };
-        Self { factor: options.fuel.max(1).into(), shared }
+        let (shared, run) = match snippet.is_project() {
+            true => (BASELINE_FUEL * PROJECT_FACTOR, u64::MAX),
+            false => (BASELINE_FUEL, RUN_FUEL),
+        };
+        Self { factor: options.fuel.max(1).into(), shared, run }
     }
 
     pub fn test(self, spent_by_earlier_tests: u64) -> u64 {
@@ -88,7 +93,7 @@ impl FuelLimits {
     }
 
     pub fn run(self) -> u64 {
-        self.raised(RUN_FUEL)
+        self.raised(self.run)
     }
 
     pub fn constants(self) -> u64 {

@@ -7,7 +7,7 @@ use mutarium_abi::{EndingKind, Landmarks};
 use mutarium_ir::CratePlan;
 use mutarium_ir::plan::Supplier;
 use mutarium_ir::procedural::{MacroAnswer, MacroCall, MacroFailure};
-use mutarium_sandbox::{End, Machine, Module, Request};
+use mutarium_sandbox::{End, Machine, Missed, Module, Request};
 
 use crate::lab::alone_in_source;
 use crate::{Lab, limits, stage};
@@ -54,7 +54,7 @@ impl MacroModule {
         })?;
         let left_out = |why: &str| MacroFailure::LeftOut(why.into());
         Ok(answer(&run.output).map(Into::into).ok_or_else(|| match run.end {
-            _ if let Some(path) = &run.hidden_path => {
+            _ if let Some(Missed::Path(path)) = &run.missed => {
                 left_out(&format!("it looks for `{path}`, which it cannot see"))
             }
             End::Panicked(panic) if panic.ending.kind() == EndingKind::LeftOut => left_out(&panic.message),

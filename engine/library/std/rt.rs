@@ -8,6 +8,7 @@ use crate::unwinding;
 pub use crate::fmt::arguments::{Argument, Arguments, line};
 pub use crate::intrinsics::discriminant;
 pub use crate::libc::system_calls::Registers;
+pub use crate::machine::host::report_missing_feature;
 pub use crate::num::float_bits::float_rem;
 
 pub fn finish_test<T: Termination>(result: T) { T::finish_test(result) }

@@ -14,7 +14,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-pub use machine::{Disk, Entry, Machine, Mount};
+pub use machine::{Disk, Entry, Machine, Missed, Mount};
 use mutarium_abi::Landmarks;
 use mutarium_abi::threads::SUSPENDED;
 pub use mutarium_endless::Forecast;
@@ -100,8 +100,8 @@ pub struct Run {
     pub output: Vec<u8>,
     /// It has used files, variables or random bytes.
     pub uses_machine: bool,
-    /// The first path at which the run looked for something that only a real machine may have.
-    pub hidden_path: Option<String>,
+    /// The first thing that the run looked for, and that only a real machine may have.
+    pub missed: Option<Missed>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -375,7 +375,7 @@ impl Instance {
                 fuel_used,
                 output: transcript.output,
                 uses_machine: transcript.has_asked,
-                hidden_path: transcript.hidden_path,
+                missed: transcript.missed,
             },
             exit,
         ))

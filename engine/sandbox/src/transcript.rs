@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mutarium_abi::{Ending, exchange};
 
-use crate::{Machine, Request};
+use crate::{Machine, Missed, Request};
 
 /// The rest of a longer panic message is dropped.
 const MESSAGE_BYTES: usize = 1 << 20;
@@ -37,7 +37,7 @@ pub struct Transcript {
     pub panic: Option<Panic>,
     machine: Option<Arc<Machine>>,
     pub has_asked: bool,
-    pub hidden_path: Option<String>,
+    pub missed: Option<Missed>,
 }
 
 impl Transcript {
@@ -51,7 +51,7 @@ impl Transcript {
         copy(&mut asked);
         self.has_asked = true;
         let machine = self.machine.get_or_insert_default();
-        machine.reply(&asked, length as usize, &mut self.hidden_path).unwrap_or_default()
+        machine.reply(&asked, length as usize, &mut self.missed).unwrap_or_default()
     }
 
     /// Says whether the run may go on.

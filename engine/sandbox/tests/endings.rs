@@ -44,7 +44,7 @@ fn a_run_reports_its_output_and_fuel() {
         fuel_used: 1000,
         output: b"hellohello".to_vec(),
         uses_machine: false,
-        hidden_path: None,
+        missed: None,
     };
     assert_eq!(run(&format!("{HELLO} (call $burn) {HELLO}")), expected);
 }
@@ -94,7 +94,7 @@ fn a_run_long_enough_to_be_optimised_ends_as_a_short_one_does() {
         fuel_used: 1_000_000_000,
         output: b"hello".to_vec(),
         uses_machine: false,
-        hidden_path: None,
+        missed: None,
     };
     assert_eq!(module.sandbox().unwrap().run(request).unwrap(), expected);
 }

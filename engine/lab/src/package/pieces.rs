@@ -28,10 +28,13 @@ pub struct Piece {
     pub file: Result<String, String>,
 }
 
+/// By a crate's position in the plan: what was made of it, or the reason why nothing was.
+type ByCrate<Made> = RefCell<FxHashMap<usize, Result<Made, String>>>;
+
 #[derive(Default)]
 pub struct Kept {
-    images: RefCell<FxHashMap<usize, Result<Arc<[u8]>, String>>>,
-    macros: RefCell<FxHashMap<usize, Result<MacroModule, String>>>,
+    images: ByCrate<Arc<[u8]>>,
+    macros: ByCrate<MacroModule>,
     answers: RefCell<FxHashMap<MacroCall, MacroAnswer>>,
 }
 

@@ -12,7 +12,7 @@ macro_rules! is_x86_feature_detected {
     ("fxsr" $(,)?) => { true };
     ("sse" $(,)?) => { true };
     ("sse2" $(,)?) => { true };
-    ($feature:tt $(,)?) => { false };
+    ($feature:tt $(,)?) => {{ $crate::rt::report_missing_feature($feature); false }};
 }
 
 /// Only four kinds of assembly are known: a call of the kernel, a division of 128 bits, a locked `not`, which code uses

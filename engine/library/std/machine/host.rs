@@ -5,9 +5,11 @@ use crate::intrinsics;
 const HEADER: usize = 8;
 /// Most answers fit in this, and need not be asked for twice.
 const FIRST_ROOM: usize = 256;
+/// No feature of a processor has a longer name.
+const FEATURE_BYTES: usize = 24;
 
 #[derive(Clone, Copy)]
-enum Question { Folder, Program, Variables, Entry, Names, Content, Seed }
+enum Question { Folder, Program, Variables, Entry, Names, Content, Seed, MissingFeature }
 
 pub struct Entry {
     pub mode: u32,
@@ -48,6 +50,15 @@ pub fn folder() -> Vec<u8> { ask(Question::Folder, b"", FIRST_ROOM).unwrap_or_de
 pub fn program() -> Vec<u8> { ask(Question::Program, b"", FIRST_ROOM).unwrap_or_default() }
 
 pub fn seed() -> u64 { ask(Question::Seed, b"", 8).map_or(0, |answer| *(answer.as_ptr() as *const u64)) }
+
+/// It allocates nothing, since an allocator may ask.
+pub fn report_missing_feature(name: &str) {
+    let mut buffer = [0u8; HEADER + FEATURE_BYTES];
+    let name = &name.as_bytes()[..name.len().min(FEATURE_BYTES)];
+    intrinsics::write(buffer.as_mut_ptr() as *mut [u32; 2], [Question::MissingFeature as u32, name.len() as u32]);
+    buffer[HEADER..HEADER + name.len()].copy_from_slice(name);
+    intrinsics::ask(&mut buffer);
+}
 
 /// Names and values, in turn.
 pub fn variables() -> Vec<Vec<u8>> { list(&ask(Question::Variables, b"", FIRST_ROOM).unwrap_or_default()) }

@@ -53,6 +53,14 @@ pub enum Entry {
     Link { target: String },
 }
 
+/// What a run has looked for in vain, and a real machine may have.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Missed {
+    Path(String),
+    /// Of the processor, such as `avx2`.
+    Feature(String),
+}
+
 /// That of a snippet, on every host.
 impl Default for Machine {
     fn default() -> Self {
@@ -71,9 +79,8 @@ impl Machine {
         if real.starts_with('/') { real.to_owned() } else { format!("/{}", real.replace('\\', "/")) }
     }
 
-    /// The bytes to write over a question in a buffer of `room` bytes. `hidden` gets the first path that is asked about
-    /// where a real machine may have something, and this one has not.
-    pub(crate) fn reply(&self, asked: &[u8], room: usize, hidden: &mut Option<String>) -> Option<Vec<u8>> {
+    /// The bytes to write over a question in a buffer of `room` bytes. `missed` keeps the first of its kind.
+    pub(crate) fn reply(&self, asked: &[u8], room: usize, missed: &mut Option<Missed>) -> Option<Vec<u8>> {
         let (question, path) = exchange::read_question(asked)?;
         let answer = match question {
             Question::Folder => Some(self.folder.clone().into_bytes()),
@@ -84,21 +91,18 @@ impl Machine {
                 Some(list(all.flat_map(<[&str; 2]>::from)))
             }
             Question::Seed => Some(SEED.to_le_bytes().into()),
+            Question::MissingFeature => None,
             Question::Entry => self.entry(path),
             Question::Names => self.names(path).map(|names| list(names.iter().map(String::as_str))),
             Question::Content => return Some(exchange::reply(self.content(path).as_deref(), room)),
         };
-        let is_hidden = match question {
-            Question::Entry => answer.is_none() && self.hides(path),
-            Question::Names => self.hides_in(path),
-            Question::Folder
-            | Question::Program
-            | Question::Variables
-            | Question::Content
-            | Question::Seed => false,
-        };
-        if is_hidden {
-            hidden.get_or_insert_with(|| path.to_owned());
+        if missed.is_none() {
+            *missed = match question {
+                Question::Entry if answer.is_none() && self.hides(path) => Some(Missed::Path(path.into())),
+                Question::Names if self.hides_in(path) => Some(Missed::Path(path.into())),
+                Question::MissingFeature => Some(Missed::Feature(path.into())),
+                _ => None,
+            };
         }
         Some(exchange::reply(answer.as_deref(), room))
     }

@@ -12,7 +12,7 @@ use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Span};
 const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
     libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
     serde_json test_case thiserror tokio unicode_segmentation";
-const MISSING_MACROS: &str = "is_x86_feature_detected";
+
 /// What a path should name where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
@@ -210,9 +210,9 @@ impl Front<'_> {
             {
                 return Some(format!("other crates, such as `{name}`"));
             }
-            None if is_macro => is_listed(MISSING_MACROS, name),
+            None if is_macro => false,
             None => lacks("std::prelude::v1") || globs.iter().any(|&module| module_lacks(module)),
-            Some(def) => module_lacks(def) || (is_macro && def.is_std() && is_listed(MISSING_MACROS, name)),
+            Some(def) => module_lacks(def),
         };
         is_lacking.then(|| {
             format!(

@@ -108,16 +108,14 @@ impl Inference<'_> {
             }
         }
         let base = base.map(|base| self.check(base, Expect::Type(&ty)));
+        let is_union = program.adt(program.parent(variant)).is_union;
         match base {
-            _ if program.adt(program.parent(variant)).is_union => {
-                if written.len() != 1 || base.is_some() {
-                    self.report(Diagnostic::error(
-                        "E0784",
-                        path.span,
-                        "union expressions should have exactly one field",
-                    ));
-                }
-            }
+            None if is_union && written.len() == 1 => {}
+            _ if is_union => drop(self.report(Diagnostic::error(
+                "E0784",
+                path.span,
+                "union expressions should have exactly one field",
+            ))),
             Some(base) if is_enum => drop(self.report(Diagnostic::error(
                 "E0436",
                 self.exprs[base].span,
