@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use mutarium_lab::{Lab, SOURCE_BYTES, Snippet};
+use mutarium_lab::{Lab, PROJECT_FILE_BYTES, Snippet};
 use mutarium_report::{Edition, LineIndex};
 use walkdir::{DirEntry, WalkDir};
 
@@ -268,12 +268,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 /// Reads just enough of an oversized file for the engine to refuse it.
 fn limited(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    reader.take(PROJECT_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    if bytes.len() > SOURCE_BYTES {
+    if bytes.len() > PROJECT_FILE_BYTES {
         return Ok(String::from_utf8_lossy(&bytes).into_owned());
     }
     if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {

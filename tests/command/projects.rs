@@ -250,3 +250,17 @@ fn a_test_of_a_project_may_print_more_than_is_kept() {
     let tests = folder.mutarium("test --format json").tests().tests;
     assert_eq!((tests[0].outcome, tests[0].output.len()), (TestOutcome::Passed, 4 << 20));
 }
+
+#[test]
+fn a_file_of_a_project_may_be_larger_than_a_snippet() {
+    let source = "#[test] fn reads() { assert_eq!(include_str!(\"table.txt\").len(), 3 << 20); }".to_owned();
+    let padding = " ".repeat(3 << 20);
+    let folder = Folder::with(&[
+        ("Cargo.toml", &package("tables", "")),
+        ("src/lib.rs", &(source + &padding)),
+        ("src/table.txt", &padding),
+    ]);
+    assert_eq!(test_names(&folder, ""), ["reads"]);
+    folder.write("src/table.txt", padding.repeat(11));
+    folder.mutarium("test").exits(5).says("the file is larger than 32 MB");
+}

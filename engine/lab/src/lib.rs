@@ -30,7 +30,7 @@ pub use lab::{Lab, Shown, compiler_edition};
 pub use macros::MacroModule;
 pub use matrix::analyse as analyse_matrix;
 pub use mutarium_compiler::Library;
-pub use mutarium_ir::limits::SOURCE_BYTES;
+pub use mutarium_ir::limits::PROJECT_FILE_BYTES;
 pub use mutarium_ir::plan::{CratePlan, Form, Role, Supplier};
 pub use mutarium_ir::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
 pub use mutarium_ir::stage;

@@ -61,14 +61,18 @@ impl<'a> Front<'a> {
         Span { end: span.start, ..span }
     }
 
+    pub(crate) fn most_bytes(&self) -> usize {
+        if self.is_in_snippet() { limits::SOURCE_BYTES } else { limits::PROJECT_FILE_BYTES }
+    }
+
     /// Counts the file as code of the crate at hand, unless that would take the crate past its limit.
     pub(crate) fn admit_code(&mut self, file: usize) -> bool {
         let (bytes, role) = (self.sources.files()[file].text.len(), self.plan().role);
         self.reading.bytes += bytes;
         let (what, counted) =
             if role == Role::Snippet { ("snippet", self.reading.bytes) } else { ("file", bytes) };
-        if counted > limits::SOURCE_BYTES {
-            let message = format!("the {what} is larger than {} MB", limits::SOURCE_BYTES >> 20);
+        if counted > self.most_bytes() {
+            let message = format!("the {what} is larger than {} MB", self.most_bytes() >> 20);
             self.give_up(Diagnostic::unsupported(self.start_of(file), message));
         }
         // Nobody can edit what a build script has written.

@@ -1,7 +1,9 @@
 //! Every limit of the compiler. Past one, the snippet is refused as unsupported.
 
-/// A snippet with its modules, or one file of a project.
+/// A snippet with its modules, or a file that it includes.
 pub const SOURCE_BYTES: usize = 2 << 20;
+/// One file of a project. Generated tables, such as those of text encodings, take megabytes.
+pub const PROJECT_FILE_BYTES: usize = 32 << 20;
 /// How deep one trait obligation may depend on others.
 pub const TRAIT_DEPTH: u32 = 128;
 /// How many times a value is dereferenced in search of a field or method.

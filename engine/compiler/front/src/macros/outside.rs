@@ -5,7 +5,7 @@ use crate::Front;
 use crate::files::folder_of;
 use crate::tokens::Mark;
 use mutarium_ir::hir::Literal;
-use mutarium_ir::{Diagnostic, Role, limits};
+use mutarium_ir::{Diagnostic, Role};
 use proc_macro2::TokenTree;
 use std::sync::Arc;
 
@@ -49,11 +49,11 @@ impl<'a> Front<'a> {
     }
 
     fn admit_data(&mut self, call: Call, bytes: usize) -> bool {
-        if bytes > limits::SOURCE_BYTES {
-            let message = format!("the file is larger than {} MB", limits::SOURCE_BYTES >> 20);
+        if bytes > self.most_bytes() {
+            let message = format!("the file is larger than {} MB", self.most_bytes() >> 20);
             self.report(Diagnostic::unsupported(call.position.span, message));
         }
-        bytes <= limits::SOURCE_BYTES
+        bytes <= self.most_bytes()
     }
 
     /// `env!`. Only the variables that Cargo sets are seen, so that a report gives nothing of the machine away.
