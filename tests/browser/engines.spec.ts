@@ -9,7 +9,7 @@ import type * as Mutarium from "../../www/src/mutarium.ts";
 import { COMMAND, read, ROOT, test } from "./support.ts";
 import { launchWebKit } from "./webkit.ts";
 
-const FOLDER = "tests/cases/verdicts";
+const FOLDERS = ["tests/cases/verdicts", "tests/cases/system"];
 
 interface Question {
   module: string;
@@ -26,14 +26,14 @@ async function answer({ module, command, file, source }: Question): Promise<stri
 
 async function expectTheCommandsJson(site: string, ask: (question: Question) => Promise<string>): Promise<void> {
   test.slow();
-  const files = readdirSync(path.join(ROOT, FOLDER));
+  const files = FOLDERS.flatMap((folder) => readdirSync(path.join(ROOT, folder)).map((file) => ({ folder, file })));
   expect(files.length).toBeGreaterThan(0);
-  for (const file of files) {
+  for (const { folder, file } of files) {
     for (const command of ["test", "run"] as const) {
       // Some of the cases have tests that are meant to fail, so the exit status varies.
-      const options = { cwd: path.join(ROOT, FOLDER), encoding: "utf8", maxBuffer: Infinity } as const;
+      const options = { cwd: path.join(ROOT, folder), encoding: "utf8", maxBuffer: Infinity } as const;
       const expected = spawnSync(COMMAND, [command, file, "--format", "json"], options).stdout;
-      const found = await ask({ module: `${site}mutarium.js`, command, file, source: read(`${FOLDER}/${file}`) });
+      const found = await ask({ module: `${site}mutarium.js`, command, file, source: read(`${folder}/${file}`) });
       expect.soft(JSON.parse(found), `${command} ${file}`).toEqual(JSON.parse(expected));
     }
   }

@@ -7,8 +7,9 @@ use std::ffi::OsStr;
 use std::fs;
 use walkdir::WalkDir;
 
-/// The cases that are about threads, locks and `async`.
-const NEED_PARTS: [&str; 3] = ["threaded_pipeline.rs", "lock_bound_to_underscore.rs", "async_deadline.rs"];
+/// The cases that are about threads, locks, `async` and the rest of the system.
+const NEED_PARTS: [&str; 4] =
+    ["threaded_pipeline.rs", "lock_bound_to_underscore.rs", "async_deadline.rs", "system"];
 
 /// The parts that a run with all operators loads, and whether the snippet compiles.
 fn needs(source: &str) -> (Vec<&'static str>, bool) {
