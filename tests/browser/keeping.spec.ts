@@ -225,7 +225,7 @@ test("a new release replaces the old one whole, and keeps the draft", async ({ p
   const expectNewRelease = async () => {
     await page.reload();
     await expect(score(page)).toBeVisible();
-    await expect(page.locator("script[src]")).toHaveAttribute("src", "assets/main-NEXT.js");
+    await expect(page.locator("script[type=module]")).toHaveAttribute("src", "assets/main-NEXT.js");
     await expect(editor(page)).toContainText("// mine");
   };
   await expectNewRelease();

@@ -21,7 +21,7 @@ test("bad input gets its cause named, and the page stays usable", async ({ page 
     ["fn broken( {", "does not compile"],
     [" ", "Nothing to mutate"],
     ["pub fn next(a: i32) -> i32 { a + 1 }", "There are no tests"],
-    ["#[test] fn threads() { std::thread::spawn(|| ()); }", "beyond mutarium's compiler"],
+    ["#[test] fn dates() { chrono::Utc::now(); }", "beyond mutarium's compiler"],
     [`fn deep() -> i32 { ${"(".repeat(20_000)}1${")".repeat(20_000)} }`, /nest/],
     [PARTY, "1 survived"],
   ] as const) {
@@ -31,9 +31,9 @@ test("bad input gets its cause named, and the page stays usable", async ({ page 
 });
 
 test("a partial result names what is left out, and says so beside the score", async ({ page }) => {
-  await write(page, `${PARTY}\nfn away() { rand::rng(); }\n#[test]\nfn leaves() { away() }\n`);
+  await write(page, `${PARTY}\nfn away() { chrono::Utc::now(); }\n#[test]\nfn leaves() { away() }\n`);
   await expect(page.locator(".summary")).toContainText("This result is partial, with 2 parts left out");
-  await expect(page.locator(".trouble li", { hasText: /^left out/ })).toHaveText([/away.*rand/, /leaves.*reaches/]);
+  await expect(page.locator(".trouble li", { hasText: /^left out/ })).toHaveText([/away.*chrono/, /leaves.*reaches/]);
   await expect(survivors(page)).toHaveCount(1);
   await write(page, PARTY);
   await expect(page.locator(".summary")).not.toContainText("partial");
