@@ -204,3 +204,14 @@ fn a_panic_cannot_leave_an_extern_function() {
         #[test] #[should_panic] fn unwinds() { open() }"#;
     on(source, "test").exits(1).says("which cannot unwind: inside").says("1 passed");
 }
+
+#[test]
+fn a_mutant_replaces_the_whole_of_a_path_that_starts_with_the_macros_crate() {
+    let source = "fn half(n: u32) -> u32 { n / 2 }
+        macro_rules! leave { ($n:expr) => { return $crate::half($n) }; }
+        fn capped(n: u32) -> u32 { if n > 9 { leave!(n); } n }
+        #[test] fn halves() { assert_eq!(capped(10), 5); }";
+    let (report, lines) = (run(source, ""), mutarium_report::LineIndex::new(source));
+    let replaced: Vec<_> = report.mutants().map(|(_, it)| &source[lines.range(it.location)]).collect();
+    assert!(replaced.contains(&"$crate::half($n)"), "{replaced:?}");
+}

@@ -93,7 +93,7 @@ impl Matcher<'_, '_> {
     ) -> Result<&'i [TokenTree], Mismatch> {
         for piece in pieces {
             let used = match (piece, input.first()) {
-                (Piece::Token(expected) | Piece::Crate(expected), Some(found))
+                (Piece::Token(expected) | Piece::Crate(expected, _), Some(found))
                     if same_token(expected, found) =>
                 {
                     1
@@ -105,7 +105,9 @@ impl Matcher<'_, '_> {
                     self.all(inside, &tokens::trees(group.stream()))?;
                     1
                 }
-                (Piece::Token(_) | Piece::Crate(_) | Piece::Group(..), _) => return Err(self.mismatch(input)),
+                (Piece::Token(_) | Piece::Crate(..) | Piece::Group(..), _) => {
+                    return Err(self.mismatch(input));
+                }
                 (Piece::Variable(index, _), _) => {
                     let length = self.fragment(self.rule.variables[*index].fragment, input)?;
                     self.captures[*index] = Capture::Trees(input[..length].to_vec());

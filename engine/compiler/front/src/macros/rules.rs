@@ -19,8 +19,8 @@ pub struct Variable {
 
 pub enum Piece {
     Token(TokenTree),
-    /// The `crate` of `$crate`.
-    Crate(TokenTree),
+    /// The `crate` of `$crate`, and the `$`.
+    Crate(TokenTree, Handle),
     Group(Delimiter, Handle, Vec<Piece>),
     /// An index into the rule's variables, and the first and last token of `$name`.
     Variable(usize, (Handle, Handle)),
@@ -98,7 +98,7 @@ impl Reader<'_> {
             let is_dollar = is_punct(Some(first), '$');
             let (piece, used) = match (first, after) {
                 (_, [TokenTree::Ident(name), ..]) if is_dollar && name == "crate" => {
-                    (Piece::Crate(after[0].clone()), 1)
+                    (Piece::Crate(after[0].clone(), first.span()), 1)
                 }
                 (_, [TokenTree::Ident(name), after @ ..]) if is_dollar => {
                     self.variable(first, name, after)?
@@ -180,7 +180,7 @@ impl Reader<'_> {
 
     fn may_be_empty(&self, piece: &Piece) -> bool {
         match piece {
-            Piece::Token(_) | Piece::Crate(_) | Piece::Group(..) => false,
+            Piece::Token(_) | Piece::Crate(..) | Piece::Group(..) => false,
             Piece::Variable(index, _) => self.variables[*index].fragment == Fragment::Visibility,
             Piece::Repetition(repetition) => repetition.operator != '+',
         }
@@ -192,7 +192,7 @@ impl Reader<'_> {
         for (index, piece) in pieces.iter().enumerate() {
             let followers = || self.first_of(&pieces[index + 1..], after);
             match piece {
-                Piece::Token(_) | Piece::Crate(_) => {}
+                Piece::Token(_) | Piece::Crate(..) => {}
                 Piece::Group(_, _, inside) => self.check_followers(inside, &[])?,
                 Piece::Repetition(repetition) => {
                     let mut followers = followers();
@@ -225,7 +225,7 @@ impl Reader<'_> {
         let mut found = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             match piece {
-                Piece::Token(tree) | Piece::Crate(tree) => {
+                Piece::Token(tree) | Piece::Crate(tree, _) => {
                     let trees = pieces[index..].iter().take(3).map_while(|piece| match piece {
                         Piece::Token(tree) => Some(tree.clone()),
                         _ => None,

@@ -164,10 +164,13 @@ impl<'f> Transcriber<'f, '_> {
             let start = output.len();
             match piece {
                 Piece::Token(tree) => output.push(self.copy(tree, false)),
-                Piece::Crate(tree) => {
+                Piece::Crate(tree, dollar) => {
                     let mut word = self.copy(tree, false);
-                    let token =
+                    let mut token =
                         Token { home: Some(self.call.def.krate()), ..self.front.tokens.get(word.span()) };
+                    // A mutant that replaces the path must replace its `$` too.
+                    token.position = self.instance(*dollar).position.to(token.position);
+                    token.span = token.position.span;
                     word.set_span(self.front.tokens.add(token));
                     output.push(word);
                 }
