@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mutarium_abi::operator::UnknownOperator;
 use mutarium_lab::{Lab, SourceFile};
 use mutarium_publish::book::{Book, BookPackage, PackageFiles};
 use mutarium_publish::{Site, check};
 use mutarium_report::{Options, Outcome};
 
 use crate::packages::{self, Opened};
+use crate::project::CargoShelf;
 use crate::status::Status;
 use crate::{labs, output, render};
 
@@ -34,7 +34,7 @@ pub fn code_blocks(paths: &[PathBuf], course: Option<&Path>) -> Result<Status> {
         let run = |source: &str, options: &Options| -> Result<Outcome> {
             let has_library = options.block.as_ref().is_some_and(|block| block.library.is_some());
             let Some(package) = package.as_ref().filter(|_| !has_library) else {
-                return Ok(runner(lab)(source, options)?);
+                return runner(lab)(source, options);
             };
             let own = SourceFile { name: check::FILE.into(), text: source.into() };
             Ok(lab.run(&package.snippet(lab, own, options)?, options, &mut |_| {})?)
@@ -85,6 +85,10 @@ fn each<Item: Sync, Done: Send>(items: &[Item], check: impl Fn(&Lab, &Item) -> D
     labs::map(&labs::open(), labs::cores(), items, check)
 }
 
-fn runner(lab: &Lab) -> impl Fn(&str, &Options) -> Result<Outcome, UnknownOperator> {
-    |source, options| lab.run(&lab.snippet(check::FILE, source, options), options, &mut |_| {})
+fn runner(lab: &Lab) -> impl Fn(&str, &Options) -> Result<Outcome> {
+    |source, options| {
+        let mut snippet = lab.snippet(check::FILE, source, options);
+        lab.add_shelf(&mut snippet, options, &CargoShelf::default()).map_err(anyhow::Error::msg)?;
+        Ok(lab.run(&snippet, options, &mut |_| {})?)
+    }
 }

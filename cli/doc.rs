@@ -57,7 +57,8 @@ pub fn execute(doc: Doc) -> Result<Status> {
     let settings = Settings { in_diff: None, since: None, ..settings };
     let options = Options { explain: false, matrix: false, ..settings.options(Edition::default()) };
     options.operators.parse::<OperatorSet>()?;
-    let (site, given) = (Site::find()?, doc.report.as_deref().map(baseline::read).transpose()?);
+    let (site, given) =
+        (Site::find()?.with_shelf(&[])?, doc.report.as_deref().map(baseline::read).transpose()?);
     let (lab, (workspace, named)) = (labs::open(), Workspace::at(&doc.path)?);
     let folder = workspace.document(&named, &settings.basics.cargo, doc.document_private_items)?;
     let packages = workspace.prepare(&lab, &named, &settings, Purpose::DocTests)?;

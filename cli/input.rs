@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use mutarium_lab::{Lab, PROJECT_FILE_BYTES, Snippet};
-use mutarium_report::{Edition, LineIndex};
+use mutarium_report::{Edition, LineIndex, Options};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::project::{self, MANIFEST, Manifest, Named, Project, Workspace};
+use crate::project::{self, CargoShelf, MANIFEST, Manifest, Named, Project, Workspace};
 use crate::render::Texts;
 use crate::settings::Basics;
 
@@ -45,6 +45,13 @@ struct Survey {
 }
 
 impl Input {
+    fn lone(lab: &Lab, mut snippet: Snippet, edition: Edition, basics: &Basics, found: bool) -> Result<Self> {
+        let options = Options { edition: basics.edition.unwrap_or(edition), ..Options::default() };
+        lab.add_shelf(&mut snippet, &options, &CargoShelf { offline: basics.cargo.offline })
+            .map_err(anyhow::Error::msg)?;
+        Ok(Self { snippet, edition, project: None, found })
+    }
+
     pub fn name(&self) -> &str {
         &self.snippet.files[0].name
     }
@@ -227,12 +234,12 @@ impl Wanted {
                 let text = limited(std::io::stdin().lock()).and_then(decode);
                 let snippet =
                     Snippet::single(STANDARD_INPUT_NAME, text.context("cannot read standard input")?);
-                inputs.push(Input { snippet, edition: Edition::default(), project: None, found: false });
+                inputs.push(Input::lone(lab, snippet, Edition::default(), basics, false)?);
             }
             Wanted::File { path, edition, found } => {
                 let mut snippet = Snippet::single(display_name(&path), read(&path)?);
                 project::load_lone(lab, &mut snippet, basics.edition.unwrap_or(edition))?;
-                inputs.push(Input { snippet, edition, project: None, found });
+                inputs.push(Input::lone(lab, snippet, edition, basics, found)?);
             }
             Wanted::Project(workspace, named, files) => {
                 let (snippet, project) = workspace.load(lab, &named, basics)?;

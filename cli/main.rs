@@ -22,6 +22,7 @@ mod render;
 mod repository;
 mod settings;
 mod shards;
+mod shelving;
 mod status;
 mod timings;
 mod watch;

@@ -8,6 +8,7 @@ use clap::Subcommand;
 use mutarium_publish::book::{self, Book};
 use mutarium_publish::{Server, Site};
 
+use crate::shelving::Carried;
 use crate::status::Status;
 use crate::{checks, output, packages, render};
 
@@ -35,6 +36,8 @@ pub enum Publishing {
         /// Write one HTML file that runs without a server
         #[arg(long)]
         single_file: bool,
+        #[command(flatten)]
+        carried: Carried,
     },
     /// Check the live code blocks of Markdown files, or of a book
     Check {
@@ -62,6 +65,8 @@ pub enum BookTask {
         /// Make every block live that `mdbook test` runs, and not only those marked `rust,mutarium`
         #[arg(long)]
         all: bool,
+        #[command(flatten)]
+        carried: Carried,
     },
     /// Answer mdBook's question whether a renderer is supported
     Supports { renderer: String },
@@ -74,11 +79,12 @@ pub fn execute(command: Publishing) -> Result<Status> {
             output::print(&server.invitation()?)?;
             server.run(|mistake| output::warn(&render::error(mistake)))?;
         }
-        Publishing::Export { target, lessons, single_file } => {
+        Publishing::Export { target, lessons, single_file, carried } => {
             let mut site = Site::find()?;
             if let Some(folder) = lessons {
                 site = site.with_course(&mutarium_lessons::load(&folder)?)?;
             }
+            let site = carried.trim(site)?;
             let written = if single_file {
                 site.export_single_file(&target)?
             } else {
@@ -90,8 +96,8 @@ pub fn execute(command: Publishing) -> Result<Status> {
         Publishing::Mdbook { task: None } => {
             output::print(&book::preprocess(std::io::stdin().lock(), packages::of_book)?)?
         }
-        Publishing::Mdbook { task: Some(BookTask::Install { book: folder, all }) } => {
-            book::install(&Site::find()?, &folder, all)?;
+        Publishing::Mdbook { task: Some(BookTask::Install { book: folder, all, carried }) } => {
+            book::install(&carried.trim(Site::find()?)?, &folder, all)?;
             let live = if Book::open(&folder)?.takes_all() {
                 "All runnable Rust blocks"
             } else {

@@ -76,6 +76,12 @@ impl Cache {
         self.has_grown.store(true, Ordering::Relaxed);
     }
 
+    /// A folder for the manifest of the shelf that has this digest.
+    pub fn shelf_folder(&self, shelf: Digest) -> Option<PathBuf> {
+        let folder = self.folder.with_file_name("shelves").join(format!("{shelf:032x}"));
+        fs::create_dir_all(&folder).ok().map(|()| folder)
+    }
+
     /// A folder for Cargo to build a workspace's scripts in.
     pub fn build_folder(&self, workspace: &Path) -> Option<PathBuf> {
         let all = std::path::absolute(self.folder.with_file_name("builds")).ok()?;

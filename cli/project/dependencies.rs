@@ -122,11 +122,20 @@ impl<'a> Dependencies<'a> {
     pub fn expect_from(&self, text: &str) {
         let own = self.crates.iter().filter(|plan| matches!(plan.form, Form::Source));
         let direct: BTreeSet<_> = own.flat_map(|plan| &plan.dependencies).collect();
-        for &(ref name, position) in direct {
+        self.expect(direct.into_iter(), |name| seems_to_name(text, name));
+    }
+
+    /// Starts on those of the dependencies whose names are wanted.
+    pub fn expect<'n>(
+        &self,
+        named: impl Iterator<Item = &'n (String, usize)>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) {
+        for &(ref name, position) in named {
             let plan = &self.crates[position];
             if matches!(plan.form, Form::Unloaded)
                 && self.made[position].image.get().is_none()
-                && seems_to_name(text, name)
+                && is_wanted(name)
             {
                 self.ahead
                     .add([(position, if plan.macros.is_some() { Product::Macros } else { Product::Image })]);

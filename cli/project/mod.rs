@@ -15,6 +15,7 @@ mod profile;
 mod relocation;
 mod rustdoc;
 mod scripts;
+mod shelf;
 mod supplier;
 mod verify;
 
@@ -26,8 +27,10 @@ use mutarium_lab::{CratePlan, Form, Lab, Snippet, SourceFile};
 
 pub use cargo::CargoFlags;
 pub use manifest::Manifest;
+pub use mutarium_report::MANIFEST;
 pub use prepare::{Prepared, Purpose};
 pub use scripts::wrap_rustc;
+pub use shelf::CargoShelf;
 pub use supplier::load_lone;
 pub use verify::verified;
 
@@ -38,8 +41,6 @@ use crate::settings::Basics;
 use cargo::Cargo;
 use dependencies::Dependencies;
 use metadata::{Metadata, Package};
-
-pub const MANIFEST: &str = "Cargo.toml";
 
 /// A workspace as its manifests describe it. Its dependencies have not been looked at.
 #[derive(Clone)]

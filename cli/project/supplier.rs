@@ -23,31 +23,32 @@ pub struct Files<'a, 'd> {
 
 /// Adds the files that a snippet's `mod` items and `include!`s name.
 pub fn load_lone(lab: &Lab, snippet: &mut Snippet, edition: Edition) -> Result<()> {
-    load(lab, snippet, edition, None)
+    let mut files = Files::new(None);
+    lab.complete(snippet, edition, current_folder(), &mut files);
+    files.trouble.map_or(Ok(()), Err)
 }
 
 pub fn load_project(lab: &Lab, snippet: &mut Snippet, dependencies: &Dependencies) -> Result<()> {
-    let has_dependencies = snippet.crates().iter().any(|plan| matches!(plan.form, Form::Unloaded));
+    with_supplier(dependencies, |files| lab.complete(snippet, Edition::default(), current_folder(), files))
+}
+
+/// Other threads meanwhile compile the dependencies that `read` will probably ask for.
+pub fn with_supplier(dependencies: &Dependencies, read: impl FnOnce(&mut Files)) -> Result<()> {
+    let has_dependencies = dependencies.crates.iter().any(|plan| matches!(plan.form, Form::Unloaded));
     // The compiler's own thread mostly waits for the others.
     let is_shared = has_dependencies && labs::cores() > 1 && !labs::has_limited_address_space();
     let threads = if is_shared { labs::cores() } else { 0 };
     let work = |(position, product)| _ = dependencies.outcome(position, product);
-    dependencies
-        .ahead
-        .beside(threads, work, || load(lab, snippet, Edition::default(), Some(dependencies)))?;
+    dependencies.ahead.beside(threads, work, || {
+        let mut files = Files::new(Some(dependencies));
+        read(&mut files);
+        files.trouble.map_or(Ok(()), Err)
+    })?;
     dependencies.trouble.get().map_or(Ok(()), |trouble| Err(anyhow!("{trouble:#}")))
 }
 
-fn load(
-    lab: &Lab,
-    snippet: &mut Snippet,
-    edition: Edition,
-    dependencies: Option<&Dependencies>,
-) -> Result<()> {
-    let here = dunce::canonicalize(".").map(|here| input::with_slashes(&here) + "/").unwrap_or_default();
-    let mut files = Files::new(dependencies);
-    lab.complete(snippet, edition, here, &mut files);
-    files.trouble.map_or(Ok(()), Err)
+fn current_folder() -> String {
+    dunce::canonicalize(".").map(|here| input::with_slashes(&here) + "/").unwrap_or_default()
 }
 
 impl<'a, 'd> Files<'a, 'd> {

@@ -1,10 +1,12 @@
 //! Reads a course from its folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::Deserialize;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{Course, Goal, Html, Lesson, Prediction, View};
 
@@ -63,7 +65,9 @@ pub fn load(folder: &Path) -> Result<Course, LoadError> {
     if lessons.is_empty() {
         return Err(LoadError::new(folder, "no lesson here: each is a folder named like `01-first-steps`"));
     }
+    let whole_path = fs::canonicalize(folder).map_err(|cause| LoadError::new(folder, cause))?;
     Ok(Course {
+        name: whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         introduction: render(&read_optional(&folder.join("introduction.md"))?),
         glossary: render(&read_optional(&folder.join("glossary.md"))?),
         lessons,
@@ -89,12 +93,28 @@ fn load_lesson(folder: &Path, slug: String) -> Result<Lesson, LoadError> {
         predictions: manifest.predictions.into_iter().map(rendered).collect(),
         starter: read(&folder.join("starter.rs"))?,
         solution: read(&folder.join("solution.rs"))?,
+        files: read_tree(&folder.join("files"))?,
         hidden_tests: match manifest.goal {
             Goal::Kill { .. } => String::new(),
             Goal::Repair { .. } | Goal::Attack {} => read(&folder.join("hidden.rs"))?,
         },
         goal: manifest.goal,
     })
+}
+
+/// Each file below the folder, if there is one, by its path from there.
+fn read_tree(folder: &Path) -> Result<BTreeMap<String, String>, LoadError> {
+    let mut files = BTreeMap::new();
+    let is_shown = |entry: &DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    for entry in
+        WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_shown).filter(|_| folder.is_dir())
+    {
+        let path = entry.map_err(|cause| LoadError::new(folder, cause))?.into_path();
+        if let (true, Ok(name)) = (path.is_file(), path.strip_prefix(folder)) {
+            files.insert(name.to_string_lossy().replace('\\', "/"), read(&path)?);
+        }
+    }
+    Ok(files)
 }
 
 fn read(path: &Path) -> Result<String, LoadError> {

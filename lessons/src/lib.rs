@@ -10,6 +10,8 @@ mod goal;
 #[cfg(feature = "files")]
 mod template;
 
+use std::collections::BTreeMap;
+
 use mutarium_report::{LineIndex, Mutant, Options, Report, Status};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,9 @@ pub use template::start_course;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Course {
+    /// With its address, this tells the course from others in a browser's storage. It is that of its folder.
+    #[serde(default)]
+    pub name: String,
     pub introduction: Html,
     pub glossary: Html,
     pub lessons: Vec<Lesson>,
@@ -52,6 +57,9 @@ pub struct Lesson {
     pub goal: Goal,
     pub starter: String,
     pub solution: String,
+    /// The files beside the snippet, by their paths. A learner can read them, and not change them.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
     /// Tests that the learner does not see, which tell right code from wrong.
     pub hidden_tests: String,
 }
@@ -80,7 +88,7 @@ pub struct Prediction {
 
 impl Lesson {
     pub fn options(&self) -> Options {
-        Options { operators: self.operators.clone(), ..Options::default() }
+        Options { operators: self.operators.clone(), files: self.files.clone(), ..Options::default() }
     }
 }
 

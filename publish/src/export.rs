@@ -48,9 +48,8 @@ impl Site {
         // As a data address, the script would encode the wasm files inside it a second time.
         let script = format!("{ASSETS}{}", self.asset("main.js")?);
         // Nothing is left to fetch early or to fail to load, and there is no manual beside it.
-        let needs_files = |line: &str| {
-            ["rel=\"preload\"", "rel=\"help\"", "<script defer"].iter().any(|it| line.contains(it))
-        };
+        let needs_files =
+            |line: &str| ["preload\"", "rel=\"help\"", "<script defer"].iter().any(|it| line.contains(it));
         let page: String = self.text(PAGE)?.split_inclusive('\n').filter(|line| !needs_files(line)).collect();
         let (head, tail) =
             page.split_once(&format!(" src=\"{script}\">")).context("the site's page has no script")?;

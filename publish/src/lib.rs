@@ -8,6 +8,7 @@ mod fences;
 mod includes;
 pub mod rustdoc;
 mod server;
+mod shelf;
 mod site;
 
 pub use server::Server;

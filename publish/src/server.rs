@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use fast_qr::{ECL, QRBuilder};
 use miniz_oxide::deflate::compress_to_vec_zlib;
+use mutarium_lessons::Course;
 use tiny_http::{Header, Method, Request, Response};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::site::{ASSETS, PAGE, Site, media_type};
 
@@ -40,11 +42,18 @@ struct WatchedCourse {
     mistake: Option<String>,
 }
 
+/// Every course is served at the same address, so its name has to tell it from those in other folders of the same name.
+fn load_course(folder: &Path) -> Result<Course> {
+    let course = mutarium_lessons::load(folder)?;
+    let place = xxh3_64(folder.canonicalize()?.as_os_str().as_encoded_bytes());
+    Ok(Course { name: format!("{}-{place:016x}", course.name), ..course })
+}
+
 impl Server {
     /// Without a port, it takes 8000 or the next that is free. The course in `lessons` replaces the site's own.
     pub fn bind(mut site: Site, lessons: Option<&Path>, host: IpAddr, port: Option<u16>) -> Result<Self> {
         if let Some(folder) = lessons {
-            site = site.with_course(&mutarium_lessons::load(folder)?)?;
+            site = site.with_course(&load_course(folder)?)?;
             site.add(PAGE, site.text(PAGE)?.replacen("<html", "<html data-live", 1).into());
         }
         let ports = port.map_or(USUAL_PORT..=USUAL_PORT + 99, |port| port..=port);
@@ -107,7 +116,7 @@ impl Server {
     /// A course is small, so reading it again is simpler than watching its files. It gives a new mistake.
     fn reread_course(&mut self) -> Option<&str> {
         let course = self.course.as_mut().filter(|course| course.read_at.elapsed() > REREAD_AFTER)?;
-        let reread = || self.site.clone().with_course(&mutarium_lessons::load(&course.folder)?);
+        let reread = || self.site.clone().with_course(&load_course(&course.folder)?);
         let mistake = reread().map(|site| self.site = site).err().map(|error| format!("{error:#}"));
         course.read_at = Instant::now();
         let is_new = mistake != course.mistake;

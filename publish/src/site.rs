@@ -69,10 +69,13 @@ impl Site {
         folder.dirs().for_each(|inner| self.add_built_in(inner));
     }
 
+    pub fn course(&self) -> Result<Course> {
+        Ok(serde_json::from_str(self.text(&format!("{ASSETS}{}", self.asset(COURSE)?))?)?)
+    }
+
     /// The names of the lessons of its course.
     pub fn lessons(&self) -> Result<Vec<String>> {
-        let course: Course = serde_json::from_str(self.text(&format!("{ASSETS}{}", self.asset(COURSE)?))?)?;
-        Ok(course.lessons.into_iter().map(|lesson| lesson.slug).collect())
+        Ok(self.course()?.lessons.into_iter().map(|lesson| lesson.slug).collect())
     }
 
     pub fn add(&mut self, path: &str, content: Vec<u8>) {
@@ -113,7 +116,7 @@ impl Site {
     }
 
     /// A new content gives a new name, which changes the files that refer to it, and so their names too.
-    fn replace_asset(&mut self, old: &str, content: Vec<u8>) {
+    pub(crate) fn replace_asset(&mut self, old: &str, content: Vec<u8>) {
         self.files.remove(&format!("{ASSETS}{old}"));
         let new = self.add_asset(&plain_name(old), content);
         while new != old

@@ -13,7 +13,7 @@ async function expectAccessible(page: Page, screen: string): Promise<void> {
 }
 
 for (const colorScheme of ["light", "dark"] as const) {
-  for (const width of [360, 1400]) {
+  for (const width of [320, 1400]) {
     test(`axe finds nothing on any screen: ${colorScheme}, ${width} px`, async ({ page, site }) => {
       test.slow();
       await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
@@ -30,14 +30,22 @@ for (const colorScheme of ["light", "dark"] as const) {
         await expect(page.locator(content)).toBeVisible();
         await expectAccessible(page, name);
       }
-      for (const name of ["Settings", "Share"]) {
+      await write(page, "mod stock;");
+      await button(page, "Reset").click();
+      for (const name of ["Settings", "Share", "History", "Files"]) {
         await button(page, name).click();
         await expectAccessible(page, name);
         await page.keyboard.press("Escape");
       }
-      await write(page, "fn wrong() -> u8 { true }");
-      await expect(page.locator(".trouble")).toContainText("E0308");
-      await expectAccessible(page, "an error");
+      await write(page, "fn wrong(size: u8) -> u8 { szie }");
+      await expect(page.locator(".trouble")).toContainText("E0425");
+      await button(page, "Find").click();
+      await expect(page.getByRole("textbox", { name: "Replace" })).toBeVisible();
+      await expectAccessible(page, "an error and the search");
+      await write(page, "fn half(size: u8) { size");
+      await page.keyboard.type(".");
+      await expect(page.getByRole("option").first()).toBeVisible();
+      await expectAccessible(page, "completion");
 
       for (const [address, content] of Object.entries({
         "": ".mutant",
@@ -61,7 +69,7 @@ for (const colorScheme of ["light", "dark"] as const) {
 test("the keyboard passes through the editor to the results, which are announced", async ({ page, site }) => {
   await visit(page, site.url);
   await expect(page.getByRole("status").filter({ hasText: "Mutation score" })).toContainText("1 survived");
-  await button(page, "Share").focus();
+  await button(page, "Format").focus();
   await page.keyboard.press("Tab");
   await expect(editor(page)).toBeFocused();
   for (let stop = 0; stop < 6; stop++) await page.keyboard.press("Tab");
@@ -92,6 +100,24 @@ test("markup in code, output, messages and links stays text", async ({ page, sit
   await write(page, `#[test] fn fails() { panic!("${markup}"); }`);
   await expect(page.locator(".trouble")).toContainText(markup);
   await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("on a phone no field makes the page zoom, and an opened mutant comes into view", async ({ page, site }) => {
+  await page.setViewportSize({ width: 320, height: 568 });
+  await visit(page, `${site.url}#/examples/club-entry`);
+  await expect(editor(page)).toHaveCSS("font-size", "16px");
+  await survivors(page).first().evaluate((row) => row.scrollIntoView({ block: "end" }));
+  await survivors(page).first().click();
+  await expect(page.locator(".detail .diff").first()).toBeInViewport({ ratio: 1 });
+  await button(page, "Settings").click();
+  await expect(page.getByLabel(/^Fuel/)).toHaveCSS("font-size", "16px");
+});
+
+test("a browser that is too old is told which ones work", async ({ page, site }) => {
+  await page.addInitScript(() => (CSS.supports = () => false));
+  await page.goto(site.url, { waitUntil: "networkidle" });
+  await expect(page.getByText("Safari 17.5")).toBeVisible();
+  await expect(editor(page)).toHaveCount(0);
 });
 
 for (const [feature, message] of Object.entries({ WebAssembly: "needs WebAssembly", Worker: "needs web workers" })) {

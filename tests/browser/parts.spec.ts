@@ -8,7 +8,7 @@ import { expect, type JSHandle, type Page } from "@playwright/test";
 import type * as Mutarium from "../../www/src/mutarium.ts";
 import { button, COMMAND, DIST, execute, type Host, PARTY, put, ROOT, score, survivors, test, visit, write } from "./support.ts";
 
-/** It needs `std_maths`, and its tests kill every mutant. */
+/** It needs `code_second` and `std_maths`, and its tests kill every mutant. */
 const SINE = "fn wave(x: f64) -> f64 { x.sin() + 2.0 }\n#[test] fn rises() { assert!((wave(1.0) - 2.841).abs() < 0.001); }";
 /** It needs three parts of `std`. */
 const ALL_THREE = `use std::io::Write;
@@ -92,7 +92,7 @@ test("each part is fetched when it is first needed, once, and the report is the 
   await mutarium.evaluate((it) => it.run("", { operators: "none such" }).catch(String));
   expect(await tryTest(mutarium, ALL_THREE)).toMatchObject(PASSED);
   await expect.poll(() => page.workers()).not.toContain(worker);
-  expect(asked.toSorted()).toEqual(["code", "std_io", "std_maths", "std_rare"]);
+  expect(asked.toSorted()).toEqual(["code", "code_second", "std_io", "std_maths", "std_rare"]);
 });
 
 for (const [fault, [answer, reason]] of Object.entries(FAULTS)) {
@@ -114,7 +114,7 @@ test("a stalled part holds up no other call, can be aborted, and comes on a late
     const controller = new AbortController();
     return { controller, ending: it.test(source, { signal: controller.signal }).catch(String) };
   }, SINE);
-  await expect.poll(() => asked).toEqual(["std_maths"]);
+  await expect.poll(() => asked).toEqual(["code_second", "std_maths"]);
   expect(await tryTest(mutarium, "#[test] fn plain() {}")).toMatchObject(PASSED);
   await stalled.evaluate(({ controller }) => controller.abort());
   expect(await stalled.evaluate(({ ending }) => ending)).toContain("AbortError");
@@ -126,7 +126,7 @@ test("a part that stays silent is given up", async ({ page, site }) => {
   const asked = watchParts(site, stall);
   await page.clock.install();
   const ending = tryTest(await load(page, site), SINE);
-  await expect.poll(() => asked).toEqual(["std_maths"]);
+  await expect.poll(() => asked).toEqual(["code_second", "std_maths"]);
   const afterAMinute = async () => {
     await page.clock.fastForward("01:00");
     return Promise.race([ending, Promise.resolve("still waiting")]);
@@ -136,7 +136,7 @@ test("a part that stays silent is given up", async ({ page, site }) => {
 
 test("with the server gone, a missing part leaves other snippets working", async ({ page, site }) => {
   const mutarium = await load(page, site);
-  await tryTest(mutarium, PARTY);
+  await tryTest(mutarium, "#[test] fn halves() { assert!(0.5 < 1.0) }");
   site.stop();
   expect(await tryTest(mutarium, SINE)).toContain(REFUSAL);
   expect(await tryTest(mutarium, "#[test] fn plain() {}")).toMatchObject(PASSED);

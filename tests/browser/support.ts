@@ -7,6 +7,7 @@ import { createServer, type ServerResponse } from "node:http";
 import path from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import sirv from "sirv";
+import type * as Mutarium from "../../www/src/mutarium.ts";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const DIST = path.join(ROOT, "dist");
@@ -34,6 +35,8 @@ export const COMMAND = process.env.MUTARIUM_COMMAND ?? "mutarium";
 export const ENVIRONMENT = {
   ...process.env,
   MUTARIUM_SITE: DIST,
+  // The build of the site has compiled the shelf into this.
+  MUTARIUM_CACHE: path.join(ROOT, "target/web/cache"),
   PATH: [path.dirname(COMMAND), process.env.PATH].join(path.delimiter),
 };
 
@@ -191,4 +194,14 @@ export async function shareLink(page: Page): Promise<string> {
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await page.keyboard.press("Escape");
   return link;
+}
+
+/** The answer of the browser module's `run`. */
+export async function runInModule(page: Page, site: Host, source: string, options: object): Promise<unknown> {
+  await page.goto(`${site.url}#/glossary`);
+  const json = await page.evaluate(async (given) => {
+    const mutarium: typeof Mutarium = await import(given.module);
+    return JSON.stringify(await mutarium.run(given.source, given.options));
+  }, { module: `${site.url}mutarium.js`, source, options });
+  return JSON.parse(json);
 }

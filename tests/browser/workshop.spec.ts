@@ -64,7 +64,7 @@ test("outside a secure context, lessons and sharing work, and a tab outlives the
   await using browser = await playwright.chromium.launch({ ...launchOptions, args });
   const page = await browser.newPage();
   // The tab fetches the engine's rarer code soon after its first verdicts.
-  const fetched = page.waitForEvent("requestfinished", (request) => request.url().includes("part-code"));
+  const fetched = Promise.all(["part-code-", "part-code_second-"].map((part) => page.waitForEvent("requestfinished", (request) => request.url().includes(part))));
   await visit(page, server.url.replace("127.0.0.1", "room.test"));
   await fetched;
   expect(await page.evaluate(() => isSecureContext)).toBe(false);

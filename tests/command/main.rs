@@ -24,6 +24,7 @@ mod procedural_macros;
 mod projects;
 mod reports;
 mod shards;
+mod slips;
 mod threads;
 mod verdicts;
 mod wat;

@@ -75,14 +75,14 @@ fn the_user_can_allow_or_choose_what_is_left_out() {
 fn nothing_is_guessed_about_a_name_that_is_left_out() {
     let doubtful = [
         "use libc::*; #[test] fn t() { assert!(matches!(4, EINTR)); }",
-        "use pretty_assertions::assert_eq; #[test] fn t() { assert_eq!(1, 1); }",
+        "use insta::assert_eq; #[test] fn t() { assert_eq!(1, 1); }",
         "struct S(u8, std::os::unix::raw::dev_t); #[test] fn t() { assert_eq!(size_of::<S>(), 1); }",
-        "trait T { fn n(&self) -> u8 { 0 } } impl<A: serde::Serialize> T for A {} #[test] fn t() { ().n(); }",
-        "trait T { fn n(&self) -> u8 { 0 } } impl T for () { rand::methods!(); } #[test] fn t() { ().n(); }",
+        "trait T { fn n(&self) -> u8 { 0 } } impl<A: chrono::Datelike> T for A {} #[test] fn t() { ().n(); }",
+        "trait T { fn n(&self) -> u8 { 0 } } impl T for () { chrono::methods!(); } #[test] fn t() { ().n(); }",
         "use std::arch::x86_64; #[test] fn t() { unsafe { x86_64::_rdtsc() }; }",
         "const fn n() -> u8 { libc::DT_FIFO } static N: u8 = n(); #[test] fn t() { assert_eq!(N, 1); }",
-        "struct S; impl Drop for S { fn drop(&mut self) { rand::rng(); } } #[test] fn t() { let _s = S; }",
-        "fn f() -> impl Fn() { let _ = rand::rng(); || {} } #[test] fn t() { f()(); }",
+        "struct S; impl Drop for S { fn drop(&mut self) { chrono::now(); } } #[test] fn t() { let _s = S; }",
+        "fn f() -> impl Fn() { let _ = chrono::now(); || {} } #[test] fn t() { f()(); }",
     ];
     for source in doubtful {
         let tests =
@@ -94,7 +94,7 @@ fn nothing_is_guessed_about_a_name_that_is_left_out() {
 
 #[test]
 fn a_snippet_that_names_another_crate_is_never_whole() {
-    on("use rand::Rng;\n#[test] fn t() {}", "test").exits(5).says("1 passed").says("`rand`");
+    on("use chrono::Utc;\n#[test] fn t() {}", "test").exits(5).says("1 passed").says("`chrono`");
 }
 
 #[test]

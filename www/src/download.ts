@@ -1,4 +1,4 @@
-// Downloads a small wasm file, and makes sure that it is one.
+// Downloads a wasm file, and makes sure that it is one.
 
 import { fetchFile } from "./host.ts";
 
@@ -7,13 +7,13 @@ const SILENCE_MS = 15_000;
 /** The start of every wasm file, which alone passes for a whole one. */
 const HEADER_BYTES = 8;
 
-/** Rejects with a reason that can follow a colon. */
-export async function downloadWasm(address: URL | string, signal?: AbortSignal): Promise<ArrayBuffer> {
+/** Rejects with a reason that can follow a colon. `count` hears of each chunk. */
+export async function downloadWasm(address: URL | string, signal?: AbortSignal, count?: (bytes: number) => void): Promise<ArrayBuffer> {
   // The browser may have cached a wrong answer, such as the page that some hosts send for any missing file.
-  return attempt(address, "default", signal).catch(() => attempt(address, "reload", signal));
+  return attempt(address, "default", signal, count).catch(() => attempt(address, "reload", signal, count));
 }
 
-async function attempt(address: URL | string, cache: RequestCache, signal?: AbortSignal): Promise<ArrayBuffer> {
+async function attempt(address: URL | string, cache: RequestCache, signal?: AbortSignal, count?: (bytes: number) => void): Promise<ArrayBuffer> {
   signal?.throwIfAborted();
   const stopped = new AbortController();
   const stop = () => stopped.abort();
@@ -23,6 +23,7 @@ async function attempt(address: URL | string, cache: RequestCache, signal?: Abor
     transform(chunk, controller) {
       clearTimeout(silence);
       silence = setTimeout(stop, SILENCE_MS);
+      count?.(chunk.length);
       controller.enqueue(chunk);
     },
   });

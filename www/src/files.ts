@@ -6,24 +6,34 @@ export async function fetchText(address: URL | string): Promise<string> {
   return response.text();
 }
 
-/** Has the visitor choose a file. The promise stays open if they choose none. */
-export async function openFile(accept: string, limit: number): Promise<string> {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
-  const file = await new Promise<File>((resolve) => {
-    input.addEventListener("change", () => input.files?.[0] && resolve(input.files[0]));
+/** Has the visitor choose files, or a folder. The promise stays open if they choose none. */
+export function choose(choice: Partial<Pick<HTMLInputElement, "accept" | "multiple" | "webkitdirectory">>): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file" }, choice);
+  return new Promise((resolve) => {
+    input.addEventListener("change", () => input.files?.length && resolve([...input.files]));
     input.click();
   });
+}
+
+export async function openFile(accept: string, limit: number): Promise<string> {
+  const [file = new Blob()] = await choose({ accept });
   if (file.size > limit) throw new Error(`it is larger than ${limit / 1e6} MB`);
-  const bytes = await file.arrayBuffer();
+  const text = decode(new Uint8Array(await file.arrayBuffer()));
+  if (text === undefined) throw new Error("it is not UTF-8 text");
+  return text;
+}
+
+/** With the line endings that the editor has. Nothing, unless the bytes are UTF-8. */
+export function decode(bytes: Uint8Array): string | undefined {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
   } catch {
-    throw new Error("it is not UTF-8 text");
+    return undefined;
   }
 }
 
-export function saveFile(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export function saveFile(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

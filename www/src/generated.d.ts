@@ -2,8 +2,9 @@
 
 declare module "@generated/engine.js" {
   export default function load(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function test(file: string, source: string, options: string): string;
-  export function run(file: string, source: string, options: string, hear?: (json: string) => void): string;
+  export function assist(source: string, options: string, question: string): string;
+  export function test(source: string, options: string): string;
+  export function run(source: string, options: string, hear?: (json: string) => void): string;
   /** Replaces the engine's instance by a new one. */
   function restart(): void;
   export { restart as __wbg_reset_state };
@@ -17,7 +18,7 @@ declare module "@generated/parts.js" {
 
 declare module "@generated/page.js" {
   export default function load(options: { module_or_path: URL }): Promise<unknown>;
-  export function start(content: { course: unknown; examples: unknown }): void;
+  export function start(content: { course: unknown; firstSnippet: string }): void;
   export class Embed {
     constructor(
       parent: HTMLElement,
@@ -31,7 +32,12 @@ declare module "@generated/page.js" {
   }
 }
 
-/** The gallery as JSON, and the embed's style sheet. */
+declare module "@generated/gallery.js" {
+  const examples: unknown;
+  export default examples;
+}
+
+/** The first snippet, style sheets, and the names of the parts that are code. */
 declare module "@generated/*.txt" {
   const text: string;
   export default text;
@@ -41,4 +47,4 @@ declare module "@generated/*.txt" {
  * The addresses of the site's files, relative to the bundle. The build writes them in as literals, where a
  * user's own bundler finds them too.
  */
-declare const ASSET: Record<"course" | "engine" | "page" | "rustdoc" | "snippet" | "viewer" | "worker", string>;
+declare const ASSET: Record<"course" | "engine" | "page" | "rustdoc" | "shelf" | "snippet" | "viewer" | "worker", string>;

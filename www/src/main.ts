@@ -1,11 +1,14 @@
 // Starts the playground, or says why this browser cannot.
 
-import examples from "@generated/examples.txt";
+import firstSnippet from "@generated/first-snippet.txt";
 import load, { start } from "@generated/page.js";
 import { fetchText } from "./files.ts";
+import { keepFocus } from "./focus.ts";
+import { later } from "./later.ts";
 import { loadAllParts } from "./parts.ts";
 import { loadEngine } from "./queue.ts";
 import { pause, runsEnded } from "./runs.ts";
+import { isBrowserTooOld } from "./support.ts";
 
 const LIVE_INTERVAL_MS = 1000;
 /** From the first verdicts to fetching the offline copy. */
@@ -13,6 +16,7 @@ const BREATH_MS = 1000;
 
 /** Gives the id of the message that says what went wrong, if anything did. */
 async function open(): Promise<string | undefined> {
+  if (isBrowserTooOld()) return "too-old";
   if (typeof WebAssembly !== "object") return "no-wasm";
   if (typeof Worker !== "function") return "no-workers";
   // The page's own files have had a head start, from the links in its HTML. The first run reports an engine that fails to load.
@@ -22,8 +26,14 @@ async function open(): Promise<string | undefined> {
       fetchText(new URL(ASSET.course, import.meta.url)),
       load({ module_or_path: new URL(ASSET.page, import.meta.url) }),
     ]);
+    later.gallery = () => import("@generated/gallery.js");
+    later.folders = () => import("./folders.ts");
+    later.extras = loadEngine().then(() => pause(0)).then(runsEnded).then(() => import("./editor/extras.ts"));
+    // Without them, the editor is only plainer.
+    later.extras.catch(() => undefined);
     document.getElementById("splash")?.remove();
-    start({ course: JSON.parse(course), examples: JSON.parse(examples) });
+    start({ course: JSON.parse(course), firstSnippet });
+    keepFocus(document.body);
     return undefined;
   } catch (error) {
     return error instanceof WebAssembly.CompileError ? "no-wasm" : "no-files";
@@ -46,7 +56,7 @@ async function keepOffline(): Promise<void> {
     await navigator.serviceWorker.register("offline.js");
   } catch {
     // A service worker needs a secure context. Without one, at least this tab can outlive its server.
-    await loadAllParts();
+    await Promise.all([loadAllParts(), later.folders?.(), later.gallery?.()]);
   }
 }
 

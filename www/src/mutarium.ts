@@ -10,6 +10,10 @@ export interface TestOptions {
   edition?: 2015 | 2018 | 2021 | 2024 | "2015" | "2018" | "2021" | "2024";
   /** The snippet's name in the report and in panic messages: `snippet.rs` by default. */
   file?: string;
+  /** The other files, by their paths: the snippet's modules, or with a `Cargo.toml` the rest of its package. */
+  files?: Record<string, string>;
+  /** Takes the snippet for one module out of a larger crate: what it imports from the rest of that is left out, and no error. */
+  fragment?: boolean;
   /** A whole number that multiplies every fuel limit. */
   fuel?: number;
   /** Runs the tests that are marked `#[ignore]` too. */
@@ -51,8 +55,8 @@ export async function run(source: string, options: RunOptions = {}): Promise<Rep
 
 function ask(command: "test" | "run", source: string, options: TestOptions, hear?: (json: string) => void) {
   if (typeof source !== "string") throw new TypeError("mutarium: the source must be a string");
-  const { signal, file = "snippet.rs", edition = 2024, ...others } = options;
+  const { signal, edition = 2024, ...others } = options;
   const address = options.package ? new URL(options.package, globalThis.document?.baseURI ?? globalThis.location?.href) : undefined;
   const settings = JSON.stringify({ ...others, edition: String(edition), package: address });
-  return submit({ command, file, source, options: settings, streams: hear !== undefined }, signal, hear);
+  return submit({ command, source, options: settings, streams: hear !== undefined }, signal, hear);
 }

@@ -1,12 +1,16 @@
 // The messages between a page and the engine's worker. Results travel as JSON text.
 
 export interface Request {
-  command: "test" | "run";
-  file: string;
+  command: "test" | "run" | "assist";
+  /** For `assist`, as JSON. */
+  question?: string;
   source: string;
   options: string;
   streams: boolean;
 }
+
+/** What the names of those parts start with that are files of the shelf. */
+export const OF_SHELF = "shelf:";
 
 /** The parts that have been fetched, by name. Each is a module that holds its bytes in a custom section of that name. */
 export type Parts = Map<string, WebAssembly.Module>;
@@ -18,7 +22,7 @@ export interface Order extends Request {
 }
 
 export interface Reply {
-  /** With `needs`, the text is the name of a part, and the request is to be made again once that has been fetched. */
+  /** With `needs`, the text has the names of parts, between spaces. The request is to be made again once they have been fetched. */
   kind: "progress" | "done" | "needs" | "failed";
   text: string;
 }

@@ -21,10 +21,15 @@ interface Job {
   isNew: boolean;
 }
 
-const line: Job[] = [];
-let isWorking = false;
+interface Lane {
+  line: Job[];
+  isWorking: boolean;
+  worker?: host.EngineWorker | undefined;
+}
+
+/** The editor's questions have a worker of their own, so that they neither wait for a long run nor end it. */
+const [runs, questions]: [Lane, Lane] = [{ line: [], isWorking: false }, { line: [], isWorking: false }];
 let engine: Promise<WebAssembly.Module> | undefined;
-let worker: host.EngineWorker | undefined;
 
 export async function submit(request: Request, signal?: AbortSignal, hear?: Job["hear"]): Promise<string> {
   signal?.throwIfAborted();
@@ -40,8 +45,9 @@ export async function submit(request: Request, signal?: AbortSignal, hear?: Job[
 }
 
 function join(job: Job): void {
-  line.push(job);
-  if (!isWorking) void work();
+  const lane = job.request.command === "assist" ? questions : runs;
+  lane.line.push(job);
+  if (!lane.isWorking) void work(lane);
 }
 
 export function loadEngine(): Promise<WebAssembly.Module> {
@@ -54,8 +60,8 @@ export function loadEngine(): Promise<WebAssembly.Module> {
 
 async function compileEngine(): Promise<WebAssembly.Module> {
   // The worker starts during the download. If it fails to, the first job starts another and hears why.
-  worker ??= startWorker();
-  worker.addEventListener("error", dropWorker);
+  runs.worker ??= startWorker();
+  runs.worker.addEventListener("error", () => dropWorker(runs));
   const response = await host.fetchFile(new URL(ASSET.engine, import.meta.url));
   // Not every static host knows the media type, and streaming insists on it.
   return response.headers.get("Content-Type") === "application/wasm"
@@ -67,18 +73,19 @@ function startWorker(): host.EngineWorker {
   return host.startWorker(new URL(ASSET.worker, import.meta.url));
 }
 
-function dropWorker(): void {
-  worker?.terminate();
-  worker = undefined;
+function dropWorker(lane: Lane): void {
+  lane.worker?.terminate();
+  lane.worker = undefined;
 }
 
-async function work(): Promise<void> {
-  isWorking = true;
+async function work(lane: Lane): Promise<void> {
+  const { line } = lane;
+  lane.isWorking = true;
   for (let job = line.shift(); job; job = line.shift()) {
     try {
       const module = await loadEngine();
       if (job.signal?.aborted) continue;
-      const answer = await takeTurn(job, module, (worker ??= startWorker()));
+      const answer = await takeTurn(job, line, module, (lane.worker ??= startWorker()));
       if (answer) {
         if (answer.kind === "needs") void rejoinWith(answer.text, job);
         else job.resolve(answer.text);
@@ -88,17 +95,17 @@ async function work(): Promise<void> {
     } catch (error) {
       job.reject(error);
     }
-    dropWorker();
+    dropWorker(lane);
   }
-  isWorking = false;
+  lane.isWorking = false;
 }
 
-function rejoinWith(part: string, job: Job): Promise<void> {
-  return loadPart(part, job.signal).then(() => join(job), job.reject);
+function rejoinWith(parts: string, job: Job): Promise<void> {
+  return Promise.all(parts.split(" ").map((part) => loadPart(part, job.signal))).then(() => join(job), job.reject);
 }
 
 /** The job's answer, or none if it has to make way. */
-async function takeTurn(job: Job, module: WebAssembly.Module, current: host.EngineWorker): Promise<Reply | undefined> {
+async function takeTurn(job: Job, line: Job[], module: WebAssembly.Module, current: host.EngineWorker): Promise<Reply | undefined> {
   const over = new AbortController();
   const { signal } = over;
   const end = performance.now() + TURN_MS;

@@ -50,6 +50,7 @@ export type Diagnostic = {
   related?: Array<Label>;
   notes?: Array<string>;
   help?: Array<string>;
+  fix?: Fix;
 };
 
 export type FileReport = {
@@ -61,6 +62,19 @@ export type FileReport = {
   mutants: Array<Mutant>;
   functions: Array<FunctionReport>;
   coverage: Array<LineCoverage>;
+};
+
+/**
+ * An edit that probably mends an error.
+ */
+export type Fix = {
+  /**
+   * What it does, as a button would say it.
+   */
+  title: string;
+  file: string;
+  location: Location;
+  replacement: string;
 };
 
 export type Framework = {

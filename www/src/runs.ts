@@ -2,8 +2,9 @@
 
 import { messageOf } from "./errors.ts";
 import { type Report, run, type RunOptions } from "./mutarium.ts";
+import { shelfProgress } from "./parts.ts";
 
-type Kind = "slow" | "mutant" | "partial" | "mutated" | "stopped" | "failed";
+type Kind = "slow" | "loading" | "mutant" | "partial" | "mutated" | "stopped" | "failed";
 
 /** playground/page/src/engine.rs hears these. `answer` is the whole outcome where `value` is a part of it, and for a mutant its file. */
 type Hear = (kind: Kind, value?: unknown, answer?: unknown) => void;
@@ -20,6 +21,8 @@ const QUICK_MS = 60;
 const SLICE_MS = 8;
 /** A report with more mutants has taken a while to parse, and will take a while to show. */
 const FEW_MUTANTS = 300;
+/** As much of a test's output or message as the page shows. It ends between two characters. */
+const SHOWN_TEXT = /^.{0,5000}/su;
 
 /** Whether the last run after an edit was quick. Such runs start at once, and others wait for a pause. */
 let wasQuick = true;
@@ -64,14 +67,17 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
     signal.throwIfAborted();
     const start = performance.now();
     const slow = setTimeout(() => tell("slow"), SLOW_MS);
+    const loading = setInterval(() => tell("loading", loadingNews()), SLOW_MS);
     const outcome = await run(source, { ...options, signal, onProgress }).finally(() => {
       clearTimeout(slow);
+      clearInterval(loading);
       // A refusal or a cancelled run says how long a run takes only if even that took long.
       if (followsEdit && performance.now() - start > QUICK_MS) wasQuick = false;
     });
     if (!("files" in outcome)) {
       await typingPause;
-      return tell("stopped", outcome, outcome);
+      const tests = outcome.tests.map((test) => ({ ...test, output: abridged(test.output), message: abridged(test.message) }));
+      return tell("stopped", { ...outcome, tests }, outcome);
     }
     if (followsEdit) wasQuick = performance.now() - start <= QUICK_MS;
     waiting.length = 0;
@@ -82,10 +88,32 @@ export function startRun(source: string, options: RunOptions, followsEdit: boole
   return () => cancelled.abort();
 }
 
+/** Empty unless crates are on their way. */
+function loadingNews(): string {
+  const { crates, bytes } = shelfProgress();
+  const others = crates.length > 1 ? ` and ${crates.length - 1} more` : "";
+  return crates.length === 0 ? "" : `Loading ${crates[0]}${others}: ${Math.round(bytes / 1000).toLocaleString("en")} KB`;
+}
+
+/** A test may print megabytes, and laying those out would keep the page's thread for seconds. */
+function abridged(text: string): string {
+  const start = SHOWN_TEXT.exec(text)?.[0] ?? "";
+  const rest = text.length - start.length;
+  return rest === 0 ? text : `${start}\n… and ${rest.toLocaleString("en")} more characters`;
+}
+
+function mapValues<Value>(record: Record<string, Value>, change: (value: Value) => Value): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
 /** Tells the mutants one by one, with breaks, and then the rest of the report. */
 async function handOver(kind: Kind, report: Report, tell: Hear, signal: AbortSignal): Promise<void> {
   const files = Object.entries(report.files);
-  const rest = { ...report, files: Object.fromEntries(files.map(([name, file]) => [name, { ...file, mutants: [] }])) };
+  const rest = {
+    ...report,
+    files: mapValues(report.files, (file) => ({ ...file, mutants: [] })),
+    testFiles: mapValues(report.testFiles, (file) => ({ ...file, tests: file.tests.map((test) => ({ ...test, output: abridged(test.output) })) })),
+  };
   const mutants = files.flatMap(([name, file]) => file.mutants.map((mutant) => ({ name, mutant })));
   const isLarge = mutants.length > FEW_MUTANTS;
   let deadline = isLarge ? 0 : Infinity;

@@ -32,7 +32,8 @@ pub fn all(shell: &Shell) -> Result<()> {
     let pages =
         shell.read_dir("docs")?.into_iter().filter(|page| page.extension().is_some_and(|end| end == "md"));
     cmd!(shell, "{mutarium} check README.md").args(pages).run()?;
-    crate::site_and_manual(shell, false)?;
+    crate::site::build(shell, false, &mutarium)?;
+    crate::manual::build(shell)?;
     in_browsers(shell, &[])
 }
 
@@ -57,4 +58,12 @@ pub fn command_path(shell: &Shell, profile: &str) -> PathBuf {
         target.join(profile).join(format!("mutarium{}", env::consts::EXE_SUFFIX))
     };
     shell.current_dir().join(env::var_os(COMMAND_VARIABLE).map_or_else(built, PathBuf::from))
+}
+
+/// The release build, unless the environment names another command.
+pub fn built_command(shell: &Shell) -> Result<PathBuf> {
+    if env::var_os(COMMAND_VARIABLE).is_none() {
+        cmd!(shell, "cargo build --release").run()?;
+    }
+    Ok(command_path(shell, "release"))
 }

@@ -7,6 +7,7 @@ mod manual;
 mod package;
 mod parts;
 mod setup;
+mod shelf;
 mod site;
 mod split;
 mod wasm;
@@ -103,6 +104,6 @@ fn main() -> Result<()> {
 }
 
 fn site_and_manual(shell: &Shell, quick: bool) -> Result<()> {
-    site::build(shell, quick)?;
+    site::build(shell, quick, &checks::built_command(shell)?)?;
     manual::build(shell)
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use wasm_encoder::{CustomSection, Module};
 use xshell::Shell;
 
-use crate::wasm::GENERATED;
+use crate::wasm::{GENERATED, LATE_CODE};
 
 /// A line of Cargo's JSON. Only that of a build script has a folder.
 #[derive(Deserialize)]
@@ -20,11 +20,8 @@ fn folder() -> PathBuf {
     Path::new(GENERATED).join("parts")
 }
 
-/// The one part that is code, and not data. `www/src/workers/supply.ts` has its name too.
-const CODE: &str = "code";
-
-pub fn code_file() -> PathBuf {
-    folder().join(CODE)
+pub fn file(name: &str) -> PathBuf {
+    folder().join(name)
 }
 
 /// Copies the parts beside the engine that was just built, for which Cargo printed `messages`.
@@ -48,7 +45,7 @@ pub fn collect(shell: &Shell, messages: &str) -> Result<()> {
 pub fn modules(shell: &Shell) -> Result<BTreeMap<String, Vec<u8>>> {
     let module = |file: PathBuf| {
         let name = name_of(&file)?;
-        if name == CODE {
+        if LATE_CODE.iter().any(|(code, _)| name == *code) {
             return Ok((name.to_owned(), shell.read_binary_file(&file)?));
         }
         let mut module = Module::new();

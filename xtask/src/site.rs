@@ -1,43 +1,49 @@
 //! Builds the static site.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use mutarium_lessons::Course;
 use mutarium_publish::Site;
 use xshell::{Shell, cmd};
 
 use crate::wasm::{self, ENGINE, GENERATED, PAGE};
-use crate::{gallery, parts, setup};
+use crate::{gallery, parts, setup, shelf};
 
 pub const FOLDER: &str = "dist";
 pub const LESSONS: &str = "lessons";
 
+const CHUNKS: &str = "target/web/chunks";
 const REPORT_VIEWER: &str = "node_modules/mutation-testing-elements/dist/mutation-test-elements.js";
 
 type Assets = Vec<(String, String)>;
 
-pub fn build(shell: &Shell, quick: bool) -> Result<Site> {
+/// `command` prepares the shelf.
+pub fn build(shell: &Shell, quick: bool, command: &Path) -> Result<Site> {
     wasm::build(shell, quick)?;
-    let site = assemble(shell)?;
+    let site = assemble(shell, command)?;
     shell.remove_path(FOLDER)?;
     site.export(&shell.current_dir().join(FOLDER))?;
     eprintln!("The site is in {FOLDER}/.");
     Ok(site)
 }
 
-fn assemble(shell: &Shell) -> Result<Site> {
+fn assemble(shell: &Shell, command: &Path) -> Result<Site> {
     let (mut site, npx) = (Site::default(), setup::npx(shell)?);
     // The addresses that the sources know as `ASSET.engine` and the like. Each file names only earlier ones.
     let mut assets = Assets::new();
     let icon = site.add_asset("icon.svg", shell.read_binary_file("www/icon.svg")?);
-    assets.push((
-        "course".into(),
-        site.add_course(&mutarium_lessons::load(&shell.current_dir().join(LESSONS))?)?,
-    ));
+    // Many a course of somebody's own is in a folder of the same name as ours.
+    let course =
+        Course { name: "mutarium".into(), ..mutarium_lessons::load(&shell.current_dir().join(LESSONS))? };
+    assets.push(("course".into(), site.add_course(&course)?));
     assets.push(("viewer".into(), site.add_asset("viewer.js", shell.read_binary_file(REPORT_VIEWER)?)));
     for wasm in [ENGINE, PAGE] {
         let bytes = shell.read_binary_file(wasm.file())?;
         assets.push((wasm.name.into(), site.add_asset(&format!("{}.wasm", wasm.name), bytes)));
     }
 
+    assets.push(("shelf".into(), site.add_shelf(shelf::files(shell, command)?)?));
     let parts = add_parts(shell, &mut site, &mut assets)?;
 
     let bundle = |entry: &str, options: &[String]| {
@@ -56,32 +62,42 @@ fn assemble(shell: &Shell) -> Result<Site> {
         .read()
     };
     let module = |entry: &str, folder: &str, assets: &Assets| {
-        let defines = assets.iter().map(|(key, name)| format!("--define:ASSET.{key}=\"{folder}{name}\""));
-        let options: Vec<_> =
-            defines.chain(["--format=esm".into(), "--external:./assets/*".into()]).collect();
         // The loader's comments tell a user's bundler which import to leave alone.
         let keeps_comments = (entry == "src/embed.ts").then(|| "--minify-whitespace=false".into());
-        bundle(entry, &[options, Vec::from_iter(keeps_comments)].concat()).map(Vec::from)
+        bundle(entry, &[module_options(folder, assets), Vec::from_iter(keeps_comments)].concat())
+            .map(Vec::from)
     };
-    shell.write_file(format!("{GENERATED}/examples.txt"), gallery::examples(shell)?)?;
+    let examples = gallery::examples(shell)?;
+    shell.write_file(
+        format!("{GENERATED}/first-snippet.txt"),
+        examples[0]["source"].as_str().unwrap_or_default(),
+    )?;
+    shell.write_file(format!("{GENERATED}/gallery.js"), format!("export default {examples};"))?;
     shell.write_file(format!("{GENERATED}/embed-styles.txt"), bundle("styles/embed.css", &[])?)?;
     shell.write_file(format!("{GENERATED}/source-styles.txt"), bundle("styles/source-view.css", &[])?)?;
     let worker = bundle("src/workers/engine.ts", &["--define:import.meta.url=location.href".into()])?;
     assets.push(("worker".into(), site.add_asset("worker.js", worker.into())));
-    let main = site.add_asset("main.js", module("src/main.ts", "./", &assets)?);
+    shell.remove_path(CHUNKS)?;
+    let splitting =
+        ["--splitting".into(), format!("--outdir={CHUNKS}"), "--chunk-names=[name]-[hash]".into()];
+    bundle("src/main.ts", &[module_options("./", &assets), splitting.into()].concat())?;
+    let (main, preloads) = add_chunks(shell, &mut site)?;
     let styles = bundle("styles/site.css", &[])?.replace("../icon.svg", &format!("./{icon}"));
     let styles = site.add_asset("site.css", styles.into());
 
     let watch = site.add_asset("watch.js", bundle("src/watch.ts", &[])?.into());
 
-    let mut page = shell.read_file("www/index.html")?;
+    let mut page = shell.read_file("www/index.html")?.replace("    {preloads}\n", &preloads);
     let own =
         [("main".into(), main), ("styles".into(), styles), ("icon".into(), icon), ("watch".into(), watch)];
     for (key, name) in assets.iter().chain(&own) {
         page = page.replace(&format!("{{{key}}}"), &format!("assets/{name}"));
     }
     site.add("index.html", page.into());
-    let kept = [define_list("ASSETS", site.assets()), define_list("PARTS", parts.iter().map(String::as_str))];
+    let kept = [
+        define_list("ASSETS", site.assets().filter(|name| !Site::is_of_shelf(name))),
+        define_list("PARTS", parts.iter().map(String::as_str)),
+    ];
     site.add("offline.js", bundle("src/workers/offline.ts", &kept)?.into());
 
     assets.push((
@@ -95,6 +111,26 @@ fn assemble(shell: &Shell) -> Result<Site> {
     site.add("embed.js", [b"(()=>{", &*module("src/embed.ts", "./assets/", &assets)?, b"})();"].concat());
     add_package_files(shell, &mut site)?;
     Ok(site)
+}
+
+fn module_options(folder: &str, assets: &Assets) -> Vec<String> {
+    let defines = assets.iter().map(|(key, name)| format!("--define:ASSET.{key}=\"{folder}{name}\""));
+    defines.chain(["--format=esm".into(), "--external:./assets/*".into()]).collect()
+}
+
+/// Adds the page's script and those that it imports. Gives the name of the first, and the links that fetch the code which it
+/// shares with the later ones.
+fn add_chunks(shell: &Shell, site: &mut Site) -> Result<(String, String)> {
+    let (main, mut preloads) = (shell.read_file(format!("{CHUNKS}/main.js"))?, String::new());
+    for file in shell.read_dir(CHUNKS)?.into_iter().filter(|file| !file.ends_with("main.js")) {
+        let name =
+            file.file_name().and_then(|name| name.to_str()).context("esbuild gives its files plain names")?;
+        site.add(&format!("assets/{name}"), shell.read_binary_file(&file)?);
+        if name.starts_with("chunk-") && main.contains(name) {
+            preloads += &format!("    <link rel=\"modulepreload\" href=\"assets/{name}\" />\n");
+        }
+    }
+    Ok((site.add_asset("main.js", main.into()), preloads))
 }
 
 /// Adds the engine's parts, writes the module that lists their addresses, and gives their names among the assets.

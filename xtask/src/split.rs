@@ -1,14 +1,15 @@
 //! Moves the engine's rarer code into a second wasm module, which a browser fetches on demand.
 //!
-//! A function is *late* if it is of a listed Rust module, or if only late functions call it. The second module holds
+//! A function is *late* if it or its Rust module is listed, or if only late functions call it. The second module holds
 //! the late functions, and imports the memory, the tables and the other functions from the first. Where the first
 //! refers to a late function, it gets a stand-in:
 //!
 //! ```text
-//! fn stand_in(arguments) { link_late_code(); table[slot](arguments) }
+//! fn stand_in(arguments) { link_late_code(number); table[slot](arguments) }
 //! ```
 //!
 //! Linking fills those slots. So the list decides only when the second module is fetched, and never what a run gives.
+//! The first module can be split again, and `number` tells the parts apart.
 
 use std::collections::BTreeSet;
 
@@ -28,6 +29,7 @@ const ENGINE: &str = "engine";
 type Functions = BTreeSet<usize>;
 
 struct Plan {
+    number: i32,
     late: Functions,
     /// The late functions that the first module refers to.
     entries: Functions,
@@ -35,10 +37,10 @@ struct Plan {
     shared: Functions,
 }
 
-/// The two modules. `listed` has the paths of Rust modules, such as `mutarium_sandbox::stackless`.
-pub fn split(whole: &[u8], listed: &[&str]) -> Result<[Vec<u8>; 2]> {
+/// The two modules. `listed` has the paths of Rust modules or functions, such as `mutarium_sandbox::stackless`.
+pub fn split(whole: &[u8], number: i32, listed: &[&str]) -> Result<[Vec<u8>; 2]> {
     let (mut first, mut second) = (Module::from_buffer(whole)?, Module::from_buffer(whole)?);
-    let plan = Plan::new(&first, listed)?;
+    let plan = Plan::new(&first, number, listed)?;
     let first_slot = reserve_slots(&mut first, &plan)?;
     reserve_slots(&mut second, &plan)?;
     keep_early(&mut first, &plan, first_slot)?;
@@ -50,7 +52,7 @@ pub fn split(whole: &[u8], listed: &[&str]) -> Result<[Vec<u8>; 2]> {
 }
 
 impl Plan {
-    fn new(module: &Module, listed: &[&str]) -> Result<Plan> {
+    fn new(module: &Module, number: i32, listed: &[&str]) -> Result<Plan> {
         let functions: Vec<&Function> = module.funcs.iter().collect();
         let names: Vec<String> = (functions.iter())
             .map(|function| {
@@ -60,9 +62,9 @@ impl Plan {
         let mut chosen = Functions::new();
         for path in listed {
             let (before, prefix) = (chosen.len(), format!("{path}::"));
-            chosen.extend(
-                (0..names.len()).filter(|&index| names[index].trim_start_matches('<').starts_with(&prefix)),
-            );
+            chosen.extend((0..names.len()).filter(|&index| {
+                names[index] == *path || names[index].trim_start_matches('<').starts_with(&prefix)
+            }));
             ensure!(chosen.len() > before, "the engine has no code in `{path}`");
         }
 
@@ -78,7 +80,7 @@ impl Plan {
         let late: Functions =
             (0..functions.len()).filter(is_local).filter(|index| !early.contains(index)).collect();
         let called: Functions = late.iter().flat_map(|&index| callees(functions[index])).collect();
-        Ok(Plan { shared: &called - &late, late, entries })
+        Ok(Plan { number, shared: &called - &late, late, entries })
     }
 }
 
@@ -144,7 +146,7 @@ fn keep_early(module: &mut Module, plan: &Plan, first_slot: i32) -> Result<()> {
         let arguments: Vec<_> = params.iter().map(|&param| module.locals.add(param)).collect();
         let mut builder = FunctionBuilder::new(&mut module.types, &params, &results);
         let mut body = builder.func_body();
-        body.call(link);
+        body.i32_const(plan.number).call(link);
         for &argument in &arguments {
             body.local_get(argument);
         }
@@ -152,7 +154,7 @@ fn keep_early(module: &mut Module, plan: &Plan, first_slot: i32) -> Result<()> {
         module.funcs.get_mut(id).kind = FunctionKind::Local(builder.local_func(arguments));
     }
     for (number, item) in in_common(module, plan).into_iter().enumerate() {
-        module.exports.add(&number.to_string(), item);
+        module.exports.add(&format!("{}.{number}", plan.number), item);
     }
     Ok(())
 }
@@ -171,7 +173,7 @@ fn keep_late(module: &mut Module, plan: &Plan, first_slot: i32) -> Result<()> {
         module.funcs.delete(id);
     }
     for (number, item) in common.into_iter().enumerate() {
-        let (imports, name) = (&mut module.imports, &number.to_string());
+        let (imports, name) = (&mut module.imports, &format!("{}.{number}", plan.number));
         match item {
             ExportItem::Memory(id) => {
                 module.memories.get_mut(id).import = Some(imports.add(ENGINE, name, id))

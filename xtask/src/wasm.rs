@@ -31,17 +31,53 @@ const WASM_OPT_PASSES: [&str; 8] = [
     "--strip-producers",
 ];
 
-/// The Rust modules whose code a first snippet does not need.
-const LATE_CODE: [&str; 9] = [
-    "mutarium_endless",
-    "mutarium_front::macros::procedural::configure",
-    "mutarium_front::macros::procedural::receive",
-    "mutarium_front::macros::procedural::send",
-    "mutarium_lab::explain",
-    "mutarium_lab::package::pieces",
-    "mutarium_lower::state_machine",
-    "mutarium_sandbox::stackless",
-    "mutarium_search",
+/// The parts that are code, each with the Rust modules that a first snippet does not need.
+pub const LATE_CODE: [(&str, &[&str]); 5] = [
+    ("code_editor", &["mutarium_assist", "prettyplease"]),
+    ("code_wat", &["mutarium_wat", "wast", "wasmparser::validator"]),
+    ("code_manifest", &["mutarium_lab::manifest", "semver", "toml", "toml_datetime", "toml_parser"]),
+    (
+        "code_second",
+        &[
+            "core::fmt::float",
+            "core::num::imp::dec2flt",
+            "core::slice::sort::stable::quicksort",
+            "mutarium_borrow::conflicts",
+            "mutarium_borrow::names",
+            "mutarium_compiler::probes",
+            "mutarium_front::lower::assign",
+            "mutarium_front::macros::outside",
+            "mutarium_front::macros::procedural::annotated",
+            "mutarium_front::macros::procedural::written",
+            "mutarium_front::resolve::explain",
+            "mutarium_front::tokens::unbalanced",
+            "mutarium_ir::show::Show",
+            "mutarium_lab::package",
+            "mutarium_lower::evaluate",
+            "mutarium_sandbox::machine::tree",
+            "mutarium_types::debug_text",
+            "mutarium_types::infer::errors",
+            "mutarium_types::infer::offers",
+            "mutarium_sandbox::Sandbox::run_threaded",
+            "mutarium_sandbox::machine::Machine::reply",
+            "pulldown_cmark",
+            "unicase",
+            "wasmparser::readers::core::operators::Operator as core::fmt::Debug>",
+        ],
+    ),
+    (
+        "code",
+        &[
+            "mutarium_endless",
+            "mutarium_front::macros::procedural::configure",
+            "mutarium_front::macros::procedural::receive",
+            "mutarium_front::macros::procedural::send",
+            "mutarium_lab::explain",
+            "mutarium_lower::state_machine",
+            "mutarium_sandbox::stackless",
+            "mutarium_search",
+        ],
+    ),
 ];
 
 pub struct WasmCrate {
@@ -74,10 +110,16 @@ impl WasmCrate {
     fn build_small(&self, shell: &Shell, toolchain: &WasmToolchain) -> Result<()> {
         self.build(shell, toolchain, PROFILE)?;
         if self.name == ENGINE.name {
-            let [early, late] = split::split(&shell.read_binary_file(self.file())?, &LATE_CODE)?;
-            shell.write_file(self.file(), early)?;
-            shell.write_file(parts::code_file(), late)?;
-            shrink(shell, &parts::code_file())?;
+            for (number, (name, listed)) in (0..).zip(LATE_CODE) {
+                let [early, late] = split::split(&shell.read_binary_file(self.file())?, number, listed)?;
+                shell.write_file(self.file(), early)?;
+                shell.write_file(parts::file(name), late)?;
+                shrink(shell, &parts::file(name))?;
+            }
+            shell.write_file(
+                format!("{GENERATED}/code-parts.txt"),
+                LATE_CODE.map(|(name, _)| name).join(" "),
+            )?;
         }
         shrink(shell, &self.file())
     }

@@ -61,6 +61,10 @@ pub fn find(markdown: &str) -> Vec<Example> {
 }
 
 pub fn code_blocks(markdown: &str) -> Vec<CodeBlock> {
+    // Most comments have neither a fence nor an indented line, and then a browser need not fetch the parser.
+    if !["```", "~~~", "    ", "\t"].iter().any(|sign| markdown.contains(sign)) {
+        return Vec::new();
+    }
     let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
     let (mut blocks, mut open) = (Vec::new(), None);
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {

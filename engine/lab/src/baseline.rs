@@ -266,7 +266,10 @@ fn result(
         }
         Some(Cause::Output) => (
             exhausted,
-            format!("out of room for output: a test may print {} MiB", limits::OUTPUT_BYTES >> 20),
+            format!(
+                "out of room for output: the test is in a loop that never ends, or prints more than {} MiB",
+                limits::OUTPUT_BYTES >> 20
+            ),
         ),
         Some(Cause::Fuel) => {
             let why = match forecast {

@@ -20,21 +20,22 @@ pub(crate) fn plan_of(file: &str, options: &Options) -> CratePlan {
     let block = options.block.as_ref().filter(|block| !block.test_harness);
     let mut plan = CratePlan::snippet(file, compiler_edition(options.edition));
     plan.block = block.map(|block| Block { should_panic: block.should_panic });
+    plan.is_fragment = options.fragment;
     plan.test_prefix.take_if(|_| block.is_some_and(|block| block.skip_tests));
     plan
 }
 
 impl Lab {
-    /// A lone file, which is read as a code block if the options say so.
-    pub fn snippet(&self, file: &str, text: &str, options: &Options) -> Snippet {
-        let mut snippet = Snippet::single(file, text);
-        let Some(block) = &options.block else { return snippet };
+    /// A block that can use the library.
+    pub(crate) fn beside_library(
+        &self,
+        file: &str,
+        text: &str,
+        library: &BlockLibrary,
+        options: &Options,
+    ) -> Snippet {
+        let (mut snippet, mut plan) = (Snippet::single(file, text), plan_of(file, options));
         let edition = compiler_edition(options.edition);
-        let mut plan = plan_of(file, options);
-        let Some(library) = &block.library else {
-            snippet.crates = vec![plan];
-            return snippet;
-        };
         let name = library.name.replace('-', "_");
         let (mut files, root) = LibraryFiles::of(library, &name);
         plan.dependencies.push((name.clone(), 0));

@@ -6,7 +6,7 @@ use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::{OperatorSet, UnknownOperator};
 use mutarium_compiler::{Compiled, Library, Options as CompilerOptions};
 use mutarium_ir::plan::{Form, Supplier};
-use mutarium_ir::{CratePlan, Sources};
+use mutarium_ir::{CratePlan, Program, Sources};
 use mutarium_report::{Edition, Level, Options, Outcome, Progress, TestReport};
 
 use crate::locator::Locator;
@@ -68,6 +68,15 @@ impl Lab {
     ) -> Result<Vec<u8>, String> {
         let mut sources = alone_in_source(crates, position);
         mutarium_compiler::prepare_dependency(&self.library, &mut sources, position, supplier)
+    }
+
+    /// Reads the snippet, errors and all. Its types and bodies are then worked out as they are asked for.
+    pub fn analyse(&self, snippet: &Snippet, options: &Options) -> (Program, Sources) {
+        let sources = snippet.sources();
+        (
+            mutarium_compiler::analyse(&self.library, &sources, &Build::tests(options).for_compiler(snippet)),
+            sources,
+        )
     }
 
     /// Compiles the snippet and runs its tests once.
@@ -133,7 +142,6 @@ impl Lab {
         build: Build,
     ) -> Result<CompiledSnippet<'a>, TestReport> {
         let sources = snippet.sources();
-        #[cfg(feature = "wat")]
         if snippet.is_wat() {
             let output = match mutarium_wat::compile(
                 &snippet.files[0].text,

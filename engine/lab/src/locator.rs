@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use mutarium_ir::{Sources, Span};
-use mutarium_report::{Diagnostic, Label, Level, LineIndex, Lines, Location};
+use mutarium_ir::{Sources, Span, is_name_character};
+use mutarium_report::{Diagnostic, Fix, Label, Level, LineIndex, Lines, Location};
 
 use crate::Snippet;
 
@@ -83,6 +83,29 @@ impl<'a> Locator<'a> {
         self.diagnostic(level, &(0..0), message)
     }
 
+    fn fix(&self, fix: mutarium_ir::Fix) -> Option<Fix> {
+        use mutarium_ir::Fix::{AddMut, Import, Replace};
+        let (Replace { within: span, .. } | AddMut(span) | Import { at: span, .. }) = fix;
+        let (text, before) = (self.text(&(span.start..span.end)), span.start..span.start);
+        let (title, range, replacement) = match fix {
+            _ if !span.is_written() => return None,
+            Replace { wrong, right, .. } => {
+                let start = span.start + text.rfind(&wrong)? as u32;
+                (format!("Change to `{right}`"), start..start + wrong.len() as u32, right)
+            }
+            // `&self` or `ref name` needs more than that.
+            AddMut(_) if !text.chars().all(is_name_character) => return None,
+            AddMut(_) => (format!("Make `{text}` mutable"), before, "mut ".into()),
+            Import { path, .. } => {
+                let indentation = " ".repeat(self.locate(&before).1.start.column as usize - 1);
+                let gap = if text == "use" { "" } else { "\n" };
+                (format!("Import `{path}`"), before, format!("use {path};\n{gap}{indentation}"))
+            }
+        };
+        let (file, location) = self.locate(&range);
+        Some(Fix { title, file: file.into(), location, replacement })
+    }
+
     pub fn translate(&self, found: mutarium_ir::Diagnostic) -> Diagnostic {
         let found = found.into_details();
         let range = |span: Span| span.start..span.end;
@@ -94,6 +117,7 @@ impl<'a> Locator<'a> {
         let mut diagnostic = self.diagnostic(level, &range(found.span), found.message);
         diagnostic.code = found.code.map(String::from);
         diagnostic.help.extend(found.help);
+        diagnostic.fix = found.fix.and_then(|fix| self.fix(fix));
         for (span, message) in found.labels {
             if range(span) == range(found.span) && diagnostic.label.is_none() {
                 diagnostic.label = Some(message);

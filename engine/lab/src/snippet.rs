@@ -35,6 +35,8 @@ pub struct Snippet {
     /// If there is any, no other code is mutated.
     pub(crate) focus: Vec<Lines>,
     pub(crate) wraps: bool,
+    /// The dependencies that a manifest declares, until the shelf has been asked for them.
+    pub(crate) wishes: Vec<crate::shelf::Wish>,
     /// What all tests start on. Each crate adds the folder and the variables of its package.
     pub machine: Machine,
 }
@@ -98,7 +100,7 @@ impl Snippet {
     }
 
     pub(crate) fn is_wat(&self) -> bool {
-        cfg!(feature = "wat") && self.files[0].name.ends_with(".wat")
+        self.files[0].name.ends_with(".wat")
     }
 
     pub(crate) fn sources(&self) -> Sources {

@@ -16,12 +16,12 @@ mod test;
 mod typescript;
 pub mod wording;
 
-pub use diagnostic::{Diagnostic, Label, Level};
+pub use diagnostic::{Diagnostic, Fix, Label, Level};
 pub use figures::{Counts, FunctionReport, LineCoverage, Ratio, Summary};
 pub use html::html;
 pub use location::{LineIndex, Lines, Location, Position};
 pub use mutant::{Cause, Change, Fuel, Instructions, KillingInput, Mutant, Status, Survival};
-pub use options::{Block, BlockLibrary, Edition, Options};
+pub use options::{Block, BlockLibrary, Edition, MANIFEST, Options};
 pub use run::{
     Comparison, FileReport, Framework, Matrix, Outcome, Progress, Report, TestCase, TestFile, Thresholds,
 };

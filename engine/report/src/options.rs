@@ -1,12 +1,18 @@
 //! What a caller can ask of a run.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Lines;
 
+pub const MANIFEST: &str = "Cargo.toml";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Options {
+    /// The name of a file that is given as text.
+    pub file: String,
     pub edition: Edition,
     /// A preset, or operator names with commas.
     pub operators: String,
@@ -26,6 +32,10 @@ pub struct Options {
     pub package: Option<String>,
     /// With a package, the only code to mutate. By default that is the snippet, and the package's functions that it runs.
     pub focus: Vec<Lines>,
+    /// The other files, by their paths: the modules of a lone file, or with a [`MANIFEST`] the rest of a package.
+    pub files: BTreeMap<String, String>,
+    /// A lone file may be one module out of a larger crate. What it imports from the rest of that is left out, and no error.
+    pub fragment: bool,
     /// Threads for the mutants. A browser worker has one, whatever this says.
     pub jobs: usize,
     /// Reads a lone file as a code block of a page, whose statements or `main` are a test.
@@ -75,6 +85,7 @@ pub enum Edition {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            file: "snippet.rs".into(),
             edition: Edition::default(),
             operators: "default".into(),
             fuel: 1,
@@ -85,6 +96,8 @@ impl Default for Options {
             only: None,
             package: None,
             focus: Vec::new(),
+            files: BTreeMap::new(),
+            fragment: false,
             jobs: 1,
             block: None,
             is_accepted_by_cargo: false,

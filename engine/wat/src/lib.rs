@@ -13,6 +13,8 @@ use mutarium_abi::DescribedModule;
 use mutarium_abi::operator::OperatorSet;
 use mutarium_ir::{Diagnostic, Span, limits, stage};
 
+// Inlined, it could not be moved to a part that loads on demand.
+#[inline(never)]
 pub fn compile(text: &str, operators: OperatorSet) -> Result<DescribedModule, Box<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(unsupported(

@@ -21,6 +21,11 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Option<T> {
     from_json(&stringify(&value))
 }
 
+/// A short name for a text. Stored entries hold it, so it must be the same in every release.
+pub fn fingerprint(text: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh64::xxh64(text.as_bytes(), 0))
+}
+
 /// Empty for a value that JSON cannot hold.
 pub fn stringify(value: &JsValue) -> String {
     JSON::stringify(value).ok().and_then(|json| json.as_string()).unwrap_or_default()

@@ -12,7 +12,7 @@ use crate::goal::{self, GoalCheck};
 use crate::reactive::{effect, live, memo};
 use crate::route::Route;
 use crate::widgets::{Icon, icon, prose, tool};
-use crate::workbench::{FinishedRun, Hidden, Workbench, brief_results, editor, excerpts};
+use crate::workbench::{FinishedRun, Hidden, Workbench, brief_results, editor, excerpts, other_tabs};
 use crate::{data, share};
 
 /// What `www/src/embed/setup.ts` makes of the element's attributes.
@@ -108,7 +108,7 @@ fn snippet(
     let Setup { has_marks, is_read_only, goal, lesson, playground, package, focus } = setup;
     let original = Text::of(&work.source, has_marks);
     let is_file = work.settings.block.is_none() && lesson.is_none();
-    let settings = RwSignal::new(work.settings);
+    let (original_files, settings) = (work.settings.files.clone(), RwSignal::new(work.settings));
     // A link cannot carry a package.
     let playground = playground.filter(|_| package.is_none());
     let options =
@@ -145,6 +145,7 @@ fn snippet(
     let reset = move || {
         source.set(original.visible.clone());
         hidden.set(original.hidden.clone());
+        settings.write().files.clone_from(&original_files);
     };
     let hides_lines = memo(move || !hidden.read().is_empty());
     let unfold = move || {
@@ -161,6 +162,7 @@ fn snippet(
                     <span class="spacer"></span>
                     {link}
                 </div>
+                {other_tabs(workbench)}
                 {editor(workbench)}
             </div>
             {excerpts(workbench)}

@@ -12,6 +12,8 @@ use crate::{data, glue};
 pub enum RunEvent {
     /// The run has lasted long enough for someone to notice.
     Slow,
+    /// What is being downloaded, if anything.
+    Loading(String),
     Partial(Box<Report>),
     /// The outcome, parsed and as the JavaScript object that the browser module gave.
     Done(Outcome, JsValue),
@@ -52,6 +54,7 @@ impl Run {
             let event = match kind.as_str() {
                 "mutant" => return mutants.push((whole.as_string(), data::from_js(value))),
                 "slow" => Some(RunEvent::Slow),
+                "loading" => value.as_string().map(RunEvent::Loading),
                 "partial" => report(value).map(RunEvent::Partial),
                 "mutated" => report(value).map(|report| RunEvent::Done(Outcome::Mutated(report), whole)),
                 "stopped" => data::from_js(value).map(|run| RunEvent::Done(Outcome::Stopped(run), whole)),
@@ -73,7 +76,7 @@ impl Run {
         conclude: impl Fn(Result<Outcome, String>) + 'static,
     ) -> Self {
         let hear = move |event| match event {
-            RunEvent::Slow | RunEvent::Partial(_) => {}
+            RunEvent::Slow | RunEvent::Loading(_) | RunEvent::Partial(_) => {}
             RunEvent::Done(outcome, _) => conclude(Ok(outcome)),
             RunEvent::Failed(reason) => conclude(Err(reason)),
         };

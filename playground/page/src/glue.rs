@@ -9,11 +9,15 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, text: &str, is_read_only: bool, edited: JsValue, picked: JsValue) -> Editor;
+    pub fn new(parent: &Element, edited: JsValue, picked: JsValue) -> Editor;
     #[wasm_bindgen(static_method_of = Editor, js_name = ofExcerpts)]
     pub fn of_excerpts(parent: &Element, text: &str, picked: JsValue, numbers: JsValue) -> Editor;
-    #[wasm_bindgen(method, js_name = setText)]
-    pub fn set_text(this: &Editor, text: &str);
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, file: &str, text: &str, is_read_only: bool);
+    #[wasm_bindgen(method, js_name = assistWith)]
+    pub fn assist_with(this: &Editor, ask: JsValue, follow: JsValue, has_vim_keys: bool);
+    #[wasm_bindgen(method)]
+    pub fn find(this: &Editor);
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setProblems)]
@@ -33,17 +37,32 @@ extern "C" {
     #[wasm_bindgen(js_name = startRun)]
     pub fn start_run(source: &str, options: JsValue, follows_edit: bool, hear: &JsValue) -> Function;
 
+    pub fn assist(source: &str, options: &str, question: &str) -> Promise;
+
     pub fn pack(text: &str) -> Promise;
     pub fn unpack(packed: &str, limit: usize) -> Promise;
 
     #[wasm_bindgen(js_name = openFile)]
     pub fn open_file(accept: &str, limit: usize) -> Promise;
+    #[wasm_bindgen(js_name = openFiles)]
+    pub fn open_files(is_folder: bool, limit: usize) -> Promise;
+    #[wasm_bindgen(js_name = watchDrops)]
+    pub fn watch_drops(element: &Element, limit: usize, hear: JsValue);
+    #[wasm_bindgen(js_name = saveZip)]
+    pub fn save_zip(name: &str, files: &str) -> Promise;
     #[wasm_bindgen(js_name = saveFile)]
     pub fn save_file(name: &str, text: &str);
+    #[wasm_bindgen(js_name = fetchGallery)]
+    pub fn fetch_gallery() -> Promise;
     #[wasm_bindgen(js_name = fetchViewer)]
     pub fn fetch_viewer() -> Promise;
     #[wasm_bindgen(js_name = copyField)]
     pub fn copy_field(field: &Element) -> Promise;
+
+    #[wasm_bindgen(js_name = askToPersist)]
+    pub fn ask_to_persist();
+    #[wasm_bindgen(js_name = timeInWords)]
+    pub fn time_in_words(milliseconds: f64) -> String;
 
     fn deliver(text: Promise, hear: JsValue);
 }

@@ -9,7 +9,9 @@ pub mod embed;
 mod engine;
 mod glue;
 mod goal;
+mod history;
 mod notice;
+mod package;
 mod reactive;
 mod route;
 mod screens;
@@ -19,16 +21,22 @@ mod storage;
 mod widgets;
 mod workbench;
 
+use std::sync::OnceLock;
+
 use mutarium_lessons::Course;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 /// What the site's build gathers: the course and the gallery.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Content {
     course: Course,
-    /// The first is what a new visitor's playground holds.
-    examples: Vec<Example>,
+    /// What a new visitor's playground holds.
+    first_snippet: String,
+    /// They are fetched when an address first needs them.
+    #[serde(skip)]
+    examples: OnceLock<Vec<Example>>,
 }
 
 #[derive(Deserialize)]

@@ -4,13 +4,20 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::reactive::live;
+use crate::reactive::{effect, live};
 use crate::widgets::{Icon, icon};
 
 #[derive(Clone)]
 struct Notice {
     text: String,
-    undo: Option<Arc<dyn Fn() + Send + Sync>>,
+    undo: Option<Undo>,
+}
+
+#[derive(Clone)]
+struct Undo {
+    /// Whether things are still as the notice says.
+    holds: Arc<dyn Fn() -> bool + Send + Sync>,
+    act: Arc<dyn Fn() + Send + Sync>,
 }
 
 /// The newest notice. It stays until it is dismissed or replaced, or the screen changes.
@@ -22,8 +29,15 @@ impl Notices {
         self.0.set(Some(Notice { text: text.into(), undo: None }));
     }
 
-    pub fn offer_undo(self, text: &str, undo: impl Fn() + Send + Sync + 'static) {
-        self.0.set(Some(Notice { text: text.to_owned(), undo: Some(Arc::new(undo)) }));
+    /// The notice goes once `holds` is false.
+    pub fn offer_undo(
+        self,
+        text: &str,
+        holds: impl Fn() -> bool + Send + Sync + 'static,
+        act: impl Fn() + Send + Sync + 'static,
+    ) {
+        let undo = Undo { holds: Arc::new(holds), act: Arc::new(act) };
+        self.0.set(Some(Notice { text: text.to_owned(), undo: Some(undo) }));
     }
 
     pub fn clear(self) {
@@ -31,14 +45,14 @@ impl Notices {
     }
 
     pub fn view(self) -> AnyView {
+        effect(move || {
+            if self.0.get().and_then(|notice| notice.undo).is_some_and(|undo| !(undo.holds)()) {
+                self.clear();
+            }
+        });
         let notice = move |Notice { text, undo }| {
-            let undo = undo.map(|undo| {
-                let undo_once = move |_| {
-                    self.clear();
-                    undo();
-                };
-                view! { <button on:click=undo_once>"Undo"</button> }.into_any()
-            });
+            let undo = undo
+                .map(|Undo { act, .. }| view! { <button on:click=move |_| act()>"Undo"</button> }.into_any());
             view! {
                 <div class="notice">
                     <p>{text}</p>

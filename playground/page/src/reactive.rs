@@ -7,7 +7,12 @@ use leptos::tachys::html::node_ref::NodeRefContainer;
 use web_sys::Element;
 
 /// What `run` has captured is dropped along with the view that it belongs to.
-pub fn effect(mut run: impl FnMut() + 'static) {
+pub fn effect(run: impl FnMut() + 'static) {
+    boxed_effect(Box::new(run));
+}
+
+/// Leptos would otherwise be compiled again for each closure.
+fn boxed_effect(mut run: Box<dyn FnMut()>) {
     Effect::new(move || {
         unsubscribe_on_cleanup();
         run();
@@ -17,6 +22,10 @@ pub fn effect(mut run: impl FnMut() + 'static) {
 pub fn memo<T: PartialEq + Send + Sync + 'static>(
     compute: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
+    boxed_memo(Box::new(compute))
+}
+
+fn boxed_memo<T: PartialEq + Send + Sync + 'static>(compute: Box<dyn Fn() -> T + Send + Sync>) -> Memo<T> {
     Memo::new(move |_| {
         unsubscribe_on_cleanup();
         compute()
@@ -25,9 +34,13 @@ pub fn memo<T: PartialEq + Send + Sync + 'static>(
 
 /// A view that follows the signals that it reads. Where an outer one yields another `live`, that is built anew.
 pub fn live<V: IntoAny>(view: impl Fn() -> V + Send + 'static) -> AnyView {
+    boxed_live(Box::new(move || view().into_any()))
+}
+
+fn boxed_live(view: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     let view = move || {
         unsubscribe_on_cleanup();
-        view().into_any()
+        view()
     };
     view.into_any()
 }

@@ -76,6 +76,13 @@ impl Route {
         }
     }
 
+    pub fn needs_gallery(&self) -> bool {
+        match self {
+            Self::Presented(subject) => subject.needs_gallery(),
+            _ => matches!(self, Self::Examples | Self::Example(_)),
+        }
+    }
+
     pub fn visit(&self) {
         // The browser refuses only a malformed address, which a route never gives.
         _ = location().set_hash(&self.href());

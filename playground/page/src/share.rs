@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use crate::draft::{MAX_SOURCE_BYTES, Work};
+use crate::draft::{self, MAX_SOURCE_BYTES, Work};
 use crate::reactive::effect;
+use crate::storage::Storage;
 use crate::{data, glue};
 
 const VERSION: u32 = 1;
@@ -43,7 +44,11 @@ pub fn decode(payload: &str, hear: impl FnOnce(Shared) + 'static) {
     }
 }
 
-/// A short name for a link's content: the data ends with zlib's checksum.
-pub fn fingerprint(payload: &str) -> &str {
-    &payload[payload.ceil_char_boundary(payload.len().saturating_sub(24))..]
+/// The name of the draft that holds a visitor's edits of the link.
+pub fn draft_name(storage: Storage, payload: &str) -> String {
+    let name = format!("link/{}", data::fingerprint(payload));
+    // Release 0.1 named it by the link's end, which several links can share.
+    let end = &payload[payload.ceil_char_boundary(payload.len().saturating_sub(24))..];
+    draft::inherit(storage, &name, &format!("shared/{end}"));
+    name
 }

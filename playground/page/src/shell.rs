@@ -9,16 +9,16 @@ use crate::route::{Route, Track};
 use crate::screens::{self, Visit};
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon, matches_media};
-use crate::{Content, share};
+use crate::{Content, data, glue, share};
 
 pub fn shell(content: &'static Content) -> AnyView {
-    let (storage, notices) = (Storage::open(), Notices::default());
+    let (storage, notices) = (Storage::open(&content.course.name), Notices::default());
     provide_context(storage);
     provide_context(notices);
     let visit = RwSignal::new(None);
-    arrive(move |first| visit.set(Some(first)));
+    arrive(content, move |first| visit.set(Some(first)));
     window_event_listener(leptos::ev::hashchange, move |_| {
-        arrive(move |next| {
+        arrive(content, move |next| {
             notices.clear();
             visit.set(Some(next));
             request_animation_frame(focus_heading);
@@ -63,10 +63,21 @@ fn manual() -> Option<AnyView> {
     Some(view! { <a href=href>"Manual"</a> }.into_any())
 }
 
-/// Reads the address, and the link in it if there is one. The result is dropped if the address changes meanwhile.
-fn arrive(hear: impl FnOnce(Visit) + 'static) {
+/// Reads the address, and the link in it or the gallery, if it needs one. The result is dropped if the address changes meanwhile.
+fn arrive(content: &'static Content, hear: impl FnOnce(Visit) + 'static) {
     let route = Route::current();
     match route.clone().payload() {
+        None if route.needs_gallery() && content.examples.get().is_none() => {
+            glue::when(glue::fetch_gallery(), move |json| {
+                json.ok()
+                    .and_then(|json| data::from_json(&json))
+                    .into_iter()
+                    .for_each(|examples| _ = content.examples.set(examples));
+                if route == Route::current() {
+                    hear(Visit { route, shared: None });
+                }
+            })
+        }
         None => hear(Visit { route, shared: None }),
         Some(payload) => share::decode(payload, move |shared| {
             if route == Route::current() {

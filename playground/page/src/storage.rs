@@ -2,6 +2,8 @@
 //!
 //! Each draft and each finished lesson has an entry of its own, so that two tabs never overwrite each
 //! other's changes. What the browser refuses to store stays in memory, where an export still finds it.
+//!
+//! Courses can share an origin and the names of their lessons, so the keys of a lesson's entries also name the course.
 
 use std::collections::BTreeMap;
 
@@ -9,27 +11,36 @@ use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::data;
+use crate::{data, glue};
 
 const VERSION: u32 = 1;
+/// How the names of those entries start that belong to a course.
+const OF_A_COURSE: [&str; 3] = ["draft/lesson/", "history/lesson/", "solved/"];
+/// What stands before such a name in its key, followed by the course and a space.
+const COURSE_PREFIX: &str = "course/";
+
+pub type Entries = BTreeMap<String, String>;
 
 #[derive(Clone, Copy)]
 pub struct Storage {
     /// The name and text of each entry that the browser refused. This signal also fires whenever any entry
     /// changes, in this tab or another.
     unsaved: RwSignal<Vec<(String, String)>>,
+    course: &'static str,
 }
 
 /// Every entry by name, as a file.
 #[derive(Serialize, Deserialize)]
 struct Export {
     mutarium: u32,
-    entries: BTreeMap<String, String>,
+    entries: Entries,
 }
 
 impl Storage {
-    pub fn open() -> Self {
-        let storage = Self { unsaved: RwSignal::default() };
+    pub fn open(course_name: &str) -> Self {
+        let path = location().pathname().unwrap_or_default();
+        let course = format!("{}#{course_name}", path.trim_end_matches("index.html")).leak();
+        let storage = Self { unsaved: RwSignal::default(), course };
         window_event_listener(leptos::ev::storage, move |_| storage.unsaved.notify());
         storage
     }
@@ -47,7 +58,9 @@ impl Storage {
     /// An effect that calls this runs again whenever an entry changes.
     pub fn text(self, name: &str) -> Option<String> {
         let unsaved = self.unsaved.read().iter().find(|(each, _)| each == name).map(|(_, text)| text.clone());
-        unsaved.or_else(|| local_storage()?.get_item(&key(name)).ok()?)
+        let stored = |key: String| local_storage()?.get_item(&key).ok()?;
+        // Release 0.1 did not say which course an entry is of, so each course starts from those entries.
+        unsaved.or_else(|| stored(self.key(name))).or_else(|| stored(key(name)))
     }
 
     pub fn get<T: DeserializeOwned>(self, name: &str) -> Option<T> {
@@ -63,21 +76,42 @@ impl Storage {
             unsaved.retain(|(each, _)| each != name);
             unsaved.push((name.to_owned(), text));
             if let Some(storage) = local_storage() {
-                unsaved.retain(|(name, text)| storage.set_item(&key(name), text).is_err());
+                unsaved.retain(|(name, text)| storage.set_item(&self.key(name), text).is_err());
             }
         });
+        glue::ask_to_persist();
     }
 
+    /// All entries but those of other courses.
     pub fn export(self) -> String {
-        // Of two entries with one name the later stays, which is the unsaved one.
-        let stored = stored_entries().unwrap_or_default();
-        let entries = stored.into_iter().chain(self.unsaved.get_untracked()).collect();
+        let mut courses = entries_by_course();
+        let stored = ["", self.course].into_iter().filter_map(|course| courses.remove(course)).flatten();
+        // Of two entries with one name the later stays.
+        let entries = stored.chain(self.unsaved.get_untracked()).collect();
         data::to_json(&Export { mutarium: VERSION, entries })
+    }
+
+    /// The address and the entries of each other course, while this one has none. It may be this one, moved.
+    pub fn other_courses(self) -> Vec<(String, Entries)> {
+        self.track();
+        let courses = entries_by_course();
+        if courses.contains_key(self.course) {
+            return Vec::new();
+        }
+        let located = |(course, entries): (String, _)| Some((course.split_once('#')?.0.to_owned(), entries));
+        courses.into_iter().filter_map(located).collect()
+    }
+
+    fn key(self, name: &str) -> String {
+        match OF_A_COURSE.iter().any(|start| name.starts_with(start)) {
+            true => key(&format!("{COURSE_PREFIX}{} {name}", self.course)),
+            false => key(name),
+        }
     }
 }
 
 /// The entries of an export, or the reason why it cannot be read.
-pub fn read_export(json: &str) -> Result<BTreeMap<String, String>, String> {
+pub fn read_export(json: &str) -> Result<Entries, String> {
     match data::from_json::<Export>(json) {
         Some(export) if export.mutarium == VERSION => Ok(export.entries),
         Some(_) => Err("it comes from a newer release of mutarium".to_owned()),
@@ -101,4 +135,15 @@ fn stored_entries() -> Option<Vec<(String, String)>> {
         Some((key.strip_prefix(&prefix)?.to_owned(), storage.get_item(&key).ok()??))
     };
     Some((0..storage.length().ok()?).filter_map(entry).collect())
+}
+
+/// Those of no course are under the empty name.
+fn entries_by_course() -> BTreeMap<String, Entries> {
+    let mut courses = BTreeMap::<String, Entries>::new();
+    for (key, text) in stored_entries().unwrap_or_default() {
+        let of_course = key.strip_prefix(COURSE_PREFIX).and_then(|rest| rest.rsplit_once(' '));
+        let (course, name) = of_course.unwrap_or(("", &key));
+        courses.entry(course.to_owned()).or_default().insert(name.to_owned(), text);
+    }
+    courses
 }

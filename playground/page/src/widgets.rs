@@ -12,7 +12,11 @@ use crate::reactive::{ElementRef, live};
 pub enum Icon {
     Check,
     Close,
+    Files,
+    Find,
+    Format,
     Hint,
+    History,
     Open,
     Plus,
     Present,
@@ -30,7 +34,11 @@ pub fn icon(icon: Icon) -> AnyView {
     let outline = match icon {
         Icon::Check => "M3 8.5l3.5 3.5L13 4.5",
         Icon::Close => "M4 4l8 8M12 4l-8 8",
+        Icon::Files => "M5.5 4.5v-3h8v10h-3M2.5 4.5h8v10h-8z",
+        Icon::Find => "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5L14 14",
+        Icon::Format => "M2 3.5h9M5 6.5h9M5 9.5h6M2 12.5h4",
         Icon::Hint => "M6.5 14.5h3M6 12v-1.5a4.5 4.5 0 1 1 4 0V12z",
+        Icon::History => "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 5v3.5l2.2 1.3",
         Icon::Open => "M2 13V3h4l1.5 2H14v8z",
         Icon::Plus => "M8 3v10M3 8h10",
         Icon::Present => "M2 3h12v8H2zM8 11v3M5.5 14h5",
@@ -77,6 +85,11 @@ pub fn dialog_tool(
         </dialog>
     }
     .into_any()
+}
+
+/// A button in a dialog that also closes it.
+pub fn closing_button(label: &'static str, act: impl Fn() + 'static) -> AnyView {
+    view! { <form method="dialog" on:submit=move |_| act()><button>{label}</button></form> }.into_any()
 }
 
 pub fn prose(html: &Html) -> AnyView {

@@ -4,11 +4,11 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Date, Function};
+use mutarium_assist::Question;
 use mutarium_lab::package::Package;
-use mutarium_lab::{Lab, Library, Snippet, SourceFile, stage};
+use mutarium_lab::{Lab, Library, Shelf, Snippet, SourceFile, Stock, Supplier, stage};
 use mutarium_report::{Options, Progress};
-use std::cell::RefCell;
-use std::sync::Once;
+use std::cell::{Cell, OnceCell, RefCell};
 use wasm_bindgen::prelude::*;
 
 /// Most runs end sooner than this, and send no progress at all.
@@ -20,6 +20,9 @@ thread_local! {
     static LAB: Lab = Lab::new(Library::open(mutarium_library::IMAGE));
     /// The package that was used last, and its address.
     static PACKAGE: RefCell<Option<(String, Package)>> = const { RefCell::new(None) };
+    static SHELF: OnceCell<Result<Package, String>> = const { OnceCell::new() };
+    /// A bit for each part of the code that has been linked.
+    static LINKED: Cell<u32> = const { Cell::new(0) };
 }
 
 #[wasm_bindgen]
@@ -36,15 +39,24 @@ extern "C" {
     /// The content of a file beside the package at this address, or without a name its own. Throws as `part` does.
     #[wasm_bindgen(js_name = packageFile)]
     fn package_file(address: &str, name: &str) -> Vec<u8>;
-    /// Joins the rest of the engine's code to an instance with these exports. Throws as `part` does.
-    fn link(exports: JsValue);
+    /// As [`package_file`], for the shelf.
+    #[wasm_bindgen(js_name = shelfFile)]
+    fn shelf_file(name: &str) -> Vec<u8>;
+    /// Throws unless all these files have been fetched, so that they are fetched side by side. Spaces part their names.
+    #[wasm_bindgen(js_name = awaitShelfFiles)]
+    fn await_shelf_files(names: &str);
+    /// Joins the part of the engine's code with this number to an instance with these exports. Throws as `part` does.
+    fn link(number: u32, exports: JsValue);
 }
 
 /// `xtask` has this called before any function that it moved out of the engine's module.
 #[wasm_bindgen]
-pub fn link_late_code() {
-    static LINKED: Once = Once::new();
-    LINKED.call_once(|| link(wasm_bindgen::exports()));
+pub fn link_late_code(number: u32) {
+    let bit = 1 << number;
+    if LINKED.get() & bit == 0 {
+        LINKED.set(LINKED.get() | bit);
+        link(number, wasm_bindgen::exports());
+    }
 }
 
 /// Turns a panic into an exception that carries its message. The page then replaces the worker.
@@ -55,34 +67,67 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("A bug in mutarium: {panic}"))));
 }
 
-fn snippet(lab: &Lab, file: &str, source: &str, options: &Options) -> Result<Snippet, JsError> {
-    let Some(address) = &options.package else { return Ok(lab.snippet(file, source, options)) };
-    let in_package = |kept: &mut Option<(String, Package)>| {
-        let (_, package) = match kept.take().filter(|(known, _)| known == address) {
-            Some(known) => kept.insert(known),
-            None => kept.insert((
-                address.clone(),
-                Package::open(&package_file(address, ""), mutarium_library::IMAGE)?,
-            )),
-        };
-        let own = SourceFile { name: file.into(), text: source.into() };
-        lab.in_package(own, package, options, &|name| Ok(package_file(address, name)))
+fn open_package(content: &[u8]) -> Result<Package, String> {
+    Package::open(content, mutarium_library::IMAGE)
+}
+
+/// The site's own prepared package.
+struct SiteShelf;
+
+impl Shelf for SiteShelf {
+    fn lend(&self, wanted: &[&str], read: &mut dyn FnMut(Stock, &mut dyn Supplier)) -> Result<(), String> {
+        SHELF.with(|shelf| {
+            let shelf = shelf.get_or_init(|| open_package(&shelf_file(""))).as_ref()?;
+            await_shelf_files(&shelf.files_for(wanted, false).join(" "));
+            shelf.lend(&|name| Ok(shelf_file(name)), read);
+            Ok(())
+        })
+    }
+}
+
+fn snippet(lab: &Lab, source: &str, options: &Options) -> Result<Snippet, JsError> {
+    let snippet = match &options.package {
+        Some(address) => PACKAGE.with_borrow_mut(|kept| {
+            let (_, package) = match kept.take().filter(|(known, _)| known == address) {
+                Some(known) => kept.insert(known),
+                None => kept.insert((address.clone(), open_package(&package_file(address, ""))?)),
+            };
+            let own = SourceFile { name: options.file.clone(), text: source.into() };
+            lab.in_package(own, package, options, &|name| Ok(package_file(address, name)))
+        }),
+        None => {
+            let mut snippet = lab.snippet(&options.file, source, options);
+            lab.add_shelf(&mut snippet, options, &SiteShelf).map(|()| snippet)
+        }
     };
-    PACKAGE
-        .with_borrow_mut(in_package)
-        .map_err(|reason| JsError::new(&format!("This code cannot run: {reason}.")))
+    snippet.map_err(|reason| JsError::new(&format!("This code cannot run: {reason}.")))
 }
 
 #[wasm_bindgen]
-pub fn test(file: &str, source: &str, options: &str) -> Result<String, JsError> {
+pub fn assist(source: &str, options: &str, question: &str) -> Result<String, JsError> {
+    let (options, question): (Options, Question) =
+        (serde_json::from_str(options)?, serde_json::from_str(question)?);
+    let read = |text: &str| {
+        let mut options = options.clone();
+        let other = options.files.get_mut(&question.file).map(|other| *other = text.into());
+        LAB.with(|lab| {
+            Some(lab.analyse(&snippet(lab, other.map_or(text, |()| source), &options).ok()?, &options))
+        })
+    };
+    let text = options.files.get(&question.file).map_or(source, String::as_str);
+    Ok(serde_json::to_string(&mutarium_assist::answer(&question, text, &read))?)
+}
+
+#[wasm_bindgen]
+pub fn test(source: &str, options: &str) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
-    let snippet = LAB.with(|lab| snippet(lab, file, source, &options))?;
+    let snippet = LAB.with(|lab| snippet(lab, source, &options))?;
     let report = LAB.with(|lab| lab.test(&snippet, &options));
     Ok(serde_json::to_string(&report)?)
 }
 
 #[wasm_bindgen]
-pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> Result<String, JsError> {
+pub fn run(source: &str, options: &str, hear: Option<Function>) -> Result<String, JsError> {
     let options = serde_json::from_str(options)?;
     let mut due = Date::now() + PROGRESS_INTERVAL_MS;
     let mut tell = |progress: Progress| {
@@ -95,7 +140,7 @@ pub fn run(file: &str, source: &str, options: &str, hear: Option<Function>) -> R
             due = now + PROGRESS_INTERVAL_MS.max((Date::now() - now) / PROGRESS_SHARE);
         }
     };
-    let snippet = LAB.with(|lab| snippet(lab, file, source, &options))?;
+    let snippet = LAB.with(|lab| snippet(lab, source, &options))?;
     let outcome = LAB
         .with(|lab| lab.run(&snippet, &options, &mut tell))
         .map_err(|error| JsError::new(&error.to_string()))?;

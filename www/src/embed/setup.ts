@@ -8,6 +8,7 @@ interface Lesson {
   slug: string;
   starter: string;
   operators: string;
+  files: Record<string, string>;
 }
 
 export async function setupOf(element: HTMLElement): Promise<{ work: object } & Record<string, unknown>> {
@@ -27,7 +28,7 @@ export async function setupOf(element: HTMLElement): Promise<{ work: object } & 
   const prepared = attribute("package");
   const percent = goal === undefined ? undefined : Number.parseFloat(goal || "100");
   return {
-    work: { source, settings: { operators, fuel: 1, edition: attribute("edition") ?? "2024", block } },
+    work: { source, settings: { operators, fuel: 1, edition: attribute("edition") ?? "2024", block, files: lesson?.files } },
     hasMarks: given === undefined,
     isReadOnly: element.hasAttribute("readonly"),
     goal: Number.isFinite(percent) ? percent : undefined,

@@ -103,6 +103,6 @@ fn built_site(shell: &Shell, is_built: bool) -> Result<mutarium_publish::Site> {
     match env::var_os("MUTARIUM_SITE") {
         Some(folder) => mutarium_publish::Site::read(folder.as_ref()),
         None if is_built => mutarium_publish::Site::read(&shell.current_dir().join(site::FOLDER)),
-        None => site::build(shell, false),
+        None => site::build(shell, false, &checks::built_command(shell)?),
     }
 }

@@ -73,6 +73,7 @@ fn report(function: &Function, point: Point, place: &Place, obstacle: Obstacle, 
             error(&format!("{which} is not declared as mutable"))
                 .label(variable.span, "declared here")
                 .help(format!("declare it as `mut {name}`"))
+                .fix(mutarium_ir::Fix::AddMut(variable.span))
         }
         (Obstacle::FnClosure, _) => error("it is a captured variable in a `Fn` closure")
             .help("accept an `FnMut` where this closure goes, or keep the value in a `Cell` or `RefCell`"),
@@ -130,6 +131,7 @@ fn check_first_assignment(function: &Function, point: Point, target: &Place) {
         Diagnostic::error("E0384", span, message)
             .label(span, "cannot assign again")
             .label(local.span, "declared here without `mut`")
-            .help(format!("declare it as `mut {name}`")),
+            .help(format!("declare it as `mut {name}`"))
+            .fix(mutarium_ir::Fix::AddMut(local.span)),
     );
 }

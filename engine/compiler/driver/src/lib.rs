@@ -92,9 +92,14 @@ pub fn analyse(library: &Library, sources: &Sources, options: &Options) -> Progr
     check::read(Some(library), &mut sources.clone(), options, &mut NoSupplier)
 }
 
-/// Adds to the sources each file and dependency that the crates ask for.
-pub fn complete(library: &Library, sources: &mut Sources, options: &Options, supplier: &mut dyn Supplier) {
-    check::read_names(Some(library), sources, options, supplier);
+/// Adds to the sources each file and dependency that the crates ask for. Gives the crates that a snippet names and does not have.
+pub fn complete(
+    library: &Library,
+    sources: &mut Sources,
+    options: &Options,
+    supplier: &mut dyn Supplier,
+) -> Vec<mutarium_ir::Name> {
+    check::read_names(Some(library), sources, options, supplier).hir.missing_crates
 }
 
 fn generate(

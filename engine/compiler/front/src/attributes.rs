@@ -252,7 +252,10 @@ impl<'a> Front<'a> {
                     Diagnostic::unnumbered(span, format!("cannot find attribute `{name}` in this scope"));
                 self.report(crate::resolve::suggest_similar(error, name, known));
             }
-            _ => self.unsupported(span, &format!("the attribute `#[{}]`", segments.join("::"))),
+            _ => {
+                segments.iter().take(1).for_each(|first| self.note_missing_crate(first));
+                self.unsupported(span, &format!("the attribute `#[{}]`", segments.join("::")))
+            }
         }
         false
     }

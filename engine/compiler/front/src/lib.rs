@@ -15,10 +15,12 @@ mod lower;
 mod macros;
 mod pretty;
 mod resolve;
+mod slips;
 mod syntax;
 mod tokens;
 
 pub use pretty::quote_condition;
+pub use tokens::unbalanced::{closer_of, indentation, open_brackets};
 
 use collect::Collector;
 use lower::{BodyState, ItemState};

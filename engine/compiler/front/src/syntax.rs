@@ -1,9 +1,9 @@
 //! Calls syn: guards it against deeply nested input, and turns its errors into diagnostics.
 
-use crate::Front;
 use crate::tokens::{self, too_deep};
+use crate::{Front, slips};
 use mutarium_ir::source::SourceFile;
-use mutarium_ir::{Diagnostic, Span};
+use mutarium_ir::{Diagnostic, Span, is_name_character};
 use proc_macro2::TokenTree;
 use syn::parse::{Parse, ParseStream, Parser};
 
@@ -121,6 +121,11 @@ impl<'a> Front<'a> {
             _ if message.starts_with("expected") => format!("{message}, found `{found}`"),
             _ => message,
         };
+        if let Some((word, meant)) = self.slip_near(span) {
+            let wrong = self.sources.text(word);
+            let error = Diagnostic::unnumbered(span, message).label(word, format!("`{wrong}` is no keyword"));
+            return error.did_you_mean_at(word, wrong, meant);
+        }
         let previous = self.end_of_previous_line(span);
         match previous {
             Some(line) if line.starts_with("///") => {
@@ -137,6 +142,40 @@ impl<'a> Front<'a> {
             }
             _ => Diagnostic::unnumbered(span, message),
         }
+    }
+
+    /// A word that may stand for a keyword, and that keyword. A parser takes such a word for a name, and stops at the token after
+    /// it, or else at the word itself.
+    fn slip_near(&self, refused: Span) -> Option<(Span, &'static str)> {
+        let file = self.sources.file_at(refused.start);
+        let before = file.text.get(..(refused.start - file.start) as usize)?.trim_end_matches([' ', '\t']);
+        let (earlier, previous) = before.split_at(before.trim_end_matches(is_name_character).len());
+        // After an operator, a word is an operand or a member.
+        let starts_phrase = earlier
+            .trim_end()
+            .chars()
+            .next_back()
+            .is_none_or(|last| is_name_character(last) || "{};(,]=>".contains(last));
+        // The first word of a line is more often refused for a `;` that the line before lacks.
+        let words = [
+            starts_phrase.then(|| self.span_of(previous, refused)),
+            Some(refused).filter(|_| !before.ends_with('\n')),
+        ];
+        // A word that the file also has before a sign is a name.
+        let is_name = |word: &str| {
+            let mut uses = file
+                .text
+                .match_indices(word)
+                .filter(|(start, _)| !file.text[..*start].ends_with(is_name_character));
+            uses.any(|(start, _)| {
+                file.text[start + word.len()..].trim_start().starts_with([':', '=', '.', ',', ')'])
+            })
+        };
+        let words = words.map(|word| word.filter(|&word| !is_name(self.sources.text(word))));
+        let guess = |guess: fn(&str) -> Option<&'static str>| {
+            words.into_iter().flatten().find_map(|word| Some((word, guess(self.sources.text(word))?)))
+        };
+        guess(slips::from_elsewhere).or_else(|| guess(slips::near_keyword))
     }
 
     /// The nearest line with text before `span`, if `span` is the first thing on its own line.

@@ -29,10 +29,22 @@ pub struct Details {
     /// Remarks on places, the main span included.
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// The edit that does what the help says.
+    pub fix: Option<Fix>,
     /// The definition that it is about.
     pub owner: Option<DefId>,
     /// What is unsupported is an instruction that the sandbox's processor lacks.
     pub is_about_processor: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// The last `wrong` in the span's text.
+    Replace { within: Span, wrong: String, right: String },
+    /// Before a variable's name.
+    AddMut(Span),
+    /// A line at this place.
+    Import { at: Span, path: String },
 }
 
 impl Diagnostic {
@@ -44,6 +56,7 @@ impl Diagnostic {
             span,
             labels: Vec::new(),
             help: None,
+            fix: None,
             owner: None,
             is_about_processor: false,
         }))
@@ -76,11 +89,30 @@ impl Diagnostic {
         self
     }
 
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Diagnostic {
+        self.fix = fix.into();
+        self
+    }
+
+    /// `wrong` stands in the diagnostic's span.
+    pub fn did_you_mean(self, wrong: &str, right: &str) -> Diagnostic {
+        let within = self.span;
+        self.did_you_mean_at(within, wrong, right)
+    }
+
+    pub fn did_you_mean_at(self, within: Span, wrong: &str, right: &str) -> Diagnostic {
+        self.help(format!("did you mean `{right}`?")).fix(Fix::Replace {
+            within,
+            wrong: wrong.into(),
+            right: right.into(),
+        })
+    }
+
     /// Suggests the one of `names` that is nearest to `wrong`, if it is at most `limit` edits away or differs only in
     /// case.
     pub fn suggest(self, wrong: &str, limit: usize, names: &[&str]) -> Diagnostic {
         match names.iter().filter_map(|&name| Some((typing_errors(wrong, name, limit)?, name))).min() {
-            Some((_, name)) => self.help(format!("did you mean `{name}`?")),
+            Some((_, name)) => self.did_you_mean(wrong, name),
             None => self,
         }
     }

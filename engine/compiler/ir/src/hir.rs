@@ -38,6 +38,10 @@ pub struct Crates {
     pub skipped_code: Vec<Span>,
     /// Code under `#[allow]`, `#[warn]` or `#[expect]`, with each lint that is then no error there.
     pub allowed_lints: Vec<(Span, Name)>,
+    /// The crates that a snippet names and does not have.
+    pub missing_crates: Vec<Name>,
+    /// For each module, the place before its first item, where a `use` can go.
+    pub module_starts: FxHashMap<DefId, Span>,
     /// Whether there is a `#![recursion_limit]`.
     pub sets_recursion_limit: bool,
     /// The `macro_rules!` definitions and the calls of those macros, each from its name to its last bracket.

@@ -4,6 +4,7 @@
 //! [`mir`]. A [`Program`] holds them all and computes each on first use.
 
 pub mod crates;
+pub mod cursor;
 pub mod def;
 pub mod diagnostic;
 mod gaps;
@@ -29,7 +30,7 @@ pub mod value;
 
 pub use crates::{Crate, CrateId};
 pub use def::{Def, DefId, DefKind};
-pub use diagnostic::{Diagnostic, Level, typing_errors};
+pub use diagnostic::{Diagnostic, Fix, Level, typing_errors};
 pub use header::{Abi, FnHeader};
 pub use image::{Image, Library, PartPlan, WrittenImage};
 pub use lang::Lang;

@@ -23,6 +23,16 @@ impl Program {
         }
     }
 
+    /// The fix that imports the path into the module around `user`.
+    pub fn import_fix(&self, user: DefId, path: String) -> Option<crate::Fix> {
+        let is_named =
+            |def: &DefId| matches!(&self.def(*def).kind, DefKind::Module(module) if !module.is_block);
+        Some(crate::Fix::Import {
+            at: *self.hir.module_starts.get(&self.ancestors(user).find(is_named)?)?,
+            path,
+        })
+    }
+
     pub fn adt(&self, def: DefId) -> &Adt {
         let DefKind::Adt(adt) = &self.def(def).kind else { panic!("`{}` is not an ADT", self.def(def).name) };
         adt

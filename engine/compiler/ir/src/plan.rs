@@ -5,6 +5,27 @@ use crate::procedural::{MacroAnswer, MacroBuild, MacroCall, MacroFailure};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// The crates that any snippet can use. `shelf/Cargo.toml` has their versions.
+pub const SHELF: [&str; 17] = [
+    "anyhow",
+    "futures",
+    "indexmap",
+    "itertools",
+    "log",
+    "mockall",
+    "num_bigint",
+    "num_traits",
+    "pretty_assertions",
+    "proptest",
+    "rand",
+    "regex",
+    "rstest",
+    "serde",
+    "serde_json",
+    "test_case",
+    "thiserror",
+];
+
 /// What rustc's command line would say about one crate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CratePlan {
@@ -34,6 +55,8 @@ pub struct CratePlan {
     pub extension: Option<String>,
     /// In a test build, the root file may be a code block of a page. Its statements, or its `main`, are then a test.
     pub block: Option<Block>,
+    /// It may be one module out of a larger crate. What it takes from the rest of that is left out, and no error.
+    pub is_fragment: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -118,6 +141,7 @@ impl CratePlan {
             macros: None,
             extension: None,
             block: None,
+            is_fragment: false,
         }
     }
 

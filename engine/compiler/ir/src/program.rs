@@ -71,6 +71,7 @@ pub struct Program {
     pub evaluated: RefCell<FxHashSet<DefId>>,
     /// For each expression that is a const argument, the type of its parameter, which only its use can tell.
     pub argument_types: RefCell<FxHashMap<DefId, Ty>>,
+    pub offers: RefCell<Vec<crate::cursor::Offer>>,
     pub(crate) findings: Findings,
     stages: Stages,
     values: RefCell<FxHashMap<(DefId, Tys), Evaluation>>,
@@ -141,6 +142,7 @@ impl Program {
             lang_items: std.as_ref().map(|library| library.0.lang.clone()).unwrap_or_default(),
             evaluated: RefCell::default(),
             argument_types: RefCell::default(),
+            offers: RefCell::default(),
             findings: Findings::default(),
             stages,
             values: RefCell::default(),
@@ -258,6 +260,10 @@ impl Program {
             return library.body(self, def);
         }
         let owner = self.body_owner(def);
+        // Elaborating a body can make a gap of it, when code that runs it is already being built.
+        if let Some(bodies) = self.home(owner).ok()?.bodies.value.get() {
+            return bodies.get(&def);
+        }
         let lowered = self.lowered(owner)?;
         let elaborated = self.fact(owner, &self.home(owner).ok()?.bodies, || {
             let mut bodies = lowered.take();

@@ -13,6 +13,7 @@ mod subject;
 use std::sync::Arc;
 
 use mutarium_ir::CratePlan;
+use mutarium_ir::plan::Supplier;
 use mutarium_ir::procedural::{MacroAnswer, MacroCall};
 use mutarium_report::{Lines, Options};
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::baseline::Baseline;
 use crate::lab::Build;
 use crate::limits::FuelLimits;
-use crate::{Everything, Lab, Snippet, SourceFile, code_block};
+use crate::{Everything, Lab, Snippet, SourceFile, Stock, code_block};
 pub use examples::Example;
 pub use file::{PackageFile, content_of};
 pub use pack::Packing;
@@ -56,6 +57,32 @@ struct Expansion {
 }
 
 impl Package {
+    /// Serves as the shelf, if it was prepared from that.
+    pub fn lend(&self, fetch: Fetch, read: &mut dyn FnMut(Stock, &mut dyn Supplier)) {
+        read(
+            Stock { crates: &self.crates, offered: &self.user.dependencies },
+            &mut Pieces { package: self, fetch },
+        );
+    }
+
+    /// The files of the images that naming these dependencies loads, and with `has_macros` those of their macros' code.
+    pub fn files_for(&self, names: &[&str], has_macros: bool) -> Vec<&str> {
+        let named = self.user.dependencies.iter().filter(|(name, _)| names.contains(&name.as_str()));
+        let (mut positions, mut files): (Vec<usize>, _) =
+            (named.map(|&(_, position)| position).collect(), Vec::new());
+        while let Some(position) = positions.pop() {
+            for piece in
+                self.pieces.iter().filter(|it| it.position == position && (has_macros || !it.is_macros))
+            {
+                if let Some(file) = piece.file.as_deref().ok().filter(|file| !files.contains(file)) {
+                    files.push(file);
+                    positions.extend(&piece.needs);
+                }
+            }
+        }
+        files
+    }
+
     fn around(&self, own: SourceFile, options: &Options) -> Snippet {
         let CratePlan { dependencies, cfgs, variables, .. } = self.user.clone();
         let plan = CratePlan { dependencies, cfgs, variables, ..code_block::plan_of(&own.name, options) };

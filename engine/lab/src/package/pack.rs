@@ -32,10 +32,12 @@ impl Packing<'_> {
     pub fn files(&self, name: &str) -> Vec<PackageFile> {
         let (project, rename, relocate) = (self.project, self.rename, self.relocate);
         let (mut files, mut pieces) = (Vec::new(), Vec::new());
-        let mut add = |position: usize, is_macros, product: Product| {
+        let mut add = |position: usize, is_macros: bool, product: Product| {
+            let image = product.as_ref().ok().filter(|_| !is_macros);
+            let needs = image.map(|image| self.needs_of(image)).unwrap_or_default();
             let file = product.map(|content| PackageFile::new(&project.crates[position].name, &content));
             let name = file.as_ref().map(|file| file.name.clone()).map_err(|reason| relocate(reason));
-            pieces.push(Piece { position, is_macros, file: name });
+            pieces.push(Piece { position, is_macros, needs, file: name });
             files.extend(file);
         };
         let mut crates: Vec<CratePlan> = project.crates.iter().map(|plan| self.published(plan)).collect();
@@ -75,11 +77,15 @@ impl Packing<'_> {
         while let Some(position) = pending.pop() {
             if is_unloaded(&position) && !needed.contains(&position) {
                 needed.push(position);
-                let keys = (self.image)(position).map(|image| Library::needs(&image)).unwrap_or_default();
-                pending.extend(keys.iter().filter_map(|key| crates.iter().position(|plan| plan.key == *key)));
+                pending.extend((self.image)(position).map(|image| self.needs_of(&image)).unwrap_or_default());
             }
         }
         needed
+    }
+
+    fn needs_of(&self, image: &Arc<[u8]>) -> Vec<usize> {
+        let position = |key: &String| self.project.crates.iter().position(|plan| plan.key == *key);
+        Library::needs(image).iter().filter_map(position).collect()
     }
 
     fn published(&self, plan: &CratePlan) -> CratePlan {

@@ -24,6 +24,8 @@ pub struct Piece {
     pub position: usize,
     /// It is the code of the crate's procedural macros, and not the crate's image.
     pub is_macros: bool,
+    /// The positions of the crates whose images are loaded along with this one.
+    pub needs: Vec<usize>,
     /// The name of its file, or the reason why there is none.
     pub file: Result<String, String>,
 }

@@ -7,7 +7,7 @@ use super::title;
 use crate::notice::Notices;
 use crate::reactive::{live, memo};
 use crate::route::{Route, Track};
-use crate::storage::{self, Storage};
+use crate::storage::{self, Entries, Storage};
 use crate::widgets::{Icon, icon, prose, tool};
 use crate::{draft, glue};
 
@@ -102,6 +102,7 @@ pub fn overview(course: &'static Course, track: Track) -> AnyView {
                 {tool(Icon::Save, "Export progress", move || glue::save_file("mutarium-progress.json", &storage.export()))}
                 {import(storage)}
             </div>
+            {live(move || moved_progress(course, storage))}
             <div class="parts">{parts.collect_view()}</div>
         </main>
     }
@@ -118,11 +119,31 @@ fn entry(storage: Storage, lesson: &'static Lesson, route: &Route, number: u32) 
         .into_any()
 }
 
+/// Offers what was stored at another address, if all of it is about lessons that this course has too.
+fn moved_progress(course: &'static Course, storage: Storage) -> AnyView {
+    let is_known = |name: &String| course.lessons.iter().any(|it| name.rsplit('/').next() == Some(&it.slug));
+    let offer = |(address, entries): (String, Entries)| {
+        let take = move |_| import_all(storage, entries.clone());
+        view! {
+            <div class="banner offer">
+                <p>"This browser also holds work on a course at "<code>{address}</code>". If that is this course, you can go on with it here."</p>
+                <button on:click=take>"Copy it here"</button>
+            </div>
+        }
+    };
+    let alike = storage.other_courses().into_iter().filter(|(_, entries)| entries.keys().all(is_known));
+    alike.map(offer).collect_view().into_any()
+}
+
+fn import_all(storage: Storage, entries: Entries) {
+    entries.into_iter().for_each(|(name, text)| draft::import(storage, &name, text));
+}
+
 fn import(storage: Storage) -> AnyView {
     let notices = expect_context::<Notices>();
     let opened = move |file: Result<String, String>| match file.and_then(|json| storage::read_export(&json)) {
         Ok(entries) => {
-            entries.into_iter().for_each(|(name, text)| draft::import(storage, &name, text));
+            import_all(storage, entries);
             notices.say("Imported. Where you had a draft already, Restore brings it back.");
         }
         Err(reason) => notices.say(format!("That file cannot be imported: {reason}.")),

@@ -4,18 +4,19 @@ use leptos::prelude::*;
 use mutarium_lessons::{Html, Lesson};
 
 use super::course::{Path, is_solved, record_solved};
-use super::{predictions, title, tools};
+use super::{banners, predictions, title, tools};
 use crate::draft::{Draft, Work};
 use crate::goal::GoalCheck;
 use crate::reactive::{effect, live};
 use crate::route::Route;
 use crate::storage::Storage;
 use crate::widgets::{Icon, icon, prose};
-use crate::workbench::{Workbench, editor, results};
+use crate::workbench::{Workbench, editor, other_tabs, results};
 
 pub fn lesson(path: &Path, position: usize) -> AnyView {
     let (lesson, storage) = (path.lessons[position], expect_context::<Storage>());
-    let draft = Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson));
+    let draft =
+        Draft::open(&format!("lesson/{}", lesson.slug), Work::starter_of(lesson), Some(&lesson.solution));
     let workbench = Workbench::new(draft.source, || lesson.options(), lesson.view);
     workbench.hides_verdicts.set(untrack(|| {
         !lesson.predictions.is_empty() && draft.is_original() && !is_solved(storage, lesson)
@@ -63,6 +64,8 @@ pub fn lesson(path: &Path, position: usize) -> AnyView {
                     {tools::present()}
                     {tools::share(draft)}
                 </div>
+                {banners::new_original(draft, "starter")}
+                {other_tabs(workbench)}
                 {editor(workbench)}
             </section>
             <div class="outcome">

@@ -1,12 +1,15 @@
 //! The screen for each address.
 
+mod banners;
 mod course;
+mod files;
 mod lesson;
 mod playground;
 mod predictions;
 mod presenter;
 mod settings;
 mod tools;
+mod versions;
 
 use leptos::prelude::*;
 
@@ -36,14 +39,16 @@ pub fn screen(content: &'static Content, visit: &Visit) -> AnyView {
 fn try_screen(content: &'static Content, visit: &Visit) -> Result<AnyView, DeadEnd> {
     Ok(match &visit.route {
         Route::Playground => playground::own(draft(content, &visit.route, visit)?),
-        Route::Examples => gallery(&content.examples),
+        Route::Examples => gallery(examples(content)?),
         Route::Example(slug) => {
             let Example { title, summary, .. } = example(content, slug)?;
-            playground::visiting(draft(content, &visit.route, visit)?, title, summary)
+            let draft = draft(content, &visit.route, visit)?;
+            playground::visiting(draft, title, summary, banners::new_original(draft, "example"))
         }
         Route::Shared(_) => {
             let summary = "Edit it freely. Your own playground stays as it is.";
-            playground::visiting(draft(content, &visit.route, visit)?, "Shared snippet", summary)
+            let draft = draft(content, &visit.route, visit)?;
+            playground::visiting(draft, "Shared snippet", summary, banners::edited_link(draft))
         }
         Route::Framed(_) => {
             let snippet = embed::plain(shared(visit)?, route::home());
@@ -66,8 +71,13 @@ fn try_screen(content: &'static Content, visit: &Visit) -> Result<AnyView, DeadE
     })
 }
 
+fn examples(content: &'static Content) -> Result<&'static [Example], DeadEnd> {
+    let unloaded = ("The examples could not be loaded", "Check your connection, then reload the page.");
+    content.examples.get().map(Vec::as_slice).ok_or(unloaded)
+}
+
 fn example(content: &'static Content, slug: &str) -> Result<&'static Example, DeadEnd> {
-    content.examples.iter().find(|example| example.slug == slug).ok_or(MISSING)
+    examples(content)?.iter().find(|example| example.slug == slug).ok_or(MISSING)
 }
 
 fn shared(visit: &Visit) -> Result<Work, DeadEnd> {
@@ -77,14 +87,12 @@ fn shared(visit: &Visit) -> Result<Work, DeadEnd> {
 /// The draft of the playground, an example or a shared link.
 fn draft(content: &'static Content, route: &Route, visit: &Visit) -> Result<Draft, DeadEnd> {
     let (name, original) = match route {
-        Route::Playground => {
-            ("playground".to_owned(), Work::new(&content.examples.first().ok_or(MISSING)?.source))
-        }
+        Route::Playground => ("playground".to_owned(), Work::new(&content.first_snippet)),
         Route::Example(slug) => (format!("example/{slug}"), Work::new(&example(content, slug)?.source)),
-        Route::Shared(payload) => (format!("shared/{}", share::fingerprint(payload)), shared(visit)?),
+        Route::Shared(payload) => (share::draft_name(expect_context(), payload), shared(visit)?),
         _ => return Err(MISSING),
     };
-    Ok(Draft::open(&name, original))
+    Ok(Draft::open(&name, original, None))
 }
 
 fn presentation(

@@ -81,7 +81,7 @@ pub fn presenter(presentation: Presentation, exit: Route) -> AnyView {
                     <a href=exit_href>"Leave"</a>
                 </nav>
             </div>
-            <section class="source" aria-label="Snippet">{workbench::editor(workbench)}</section>
+            <section class="source" aria-label="Snippet">{workbench::other_tabs(workbench)}{workbench::editor(workbench)}</section>
             <section class="outcome" aria-label="Step" aria-live="polite">
                 {workbench::ignored_tests(workbench)}
                 {workbench::trouble(workbench)}

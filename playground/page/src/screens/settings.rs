@@ -8,7 +8,9 @@ use mutarium_report::Edition;
 
 use crate::draft::{Draft, Settings};
 use crate::reactive::memo;
+use crate::storage::Storage;
 use crate::widgets::{Icon, dialog_tool, with_code_spans};
+use crate::workbench::{VIM_KEYS, has_vim_keys};
 
 /// One entry of a list, and the change that picking it makes.
 struct Choice {
@@ -34,10 +36,24 @@ fn dialog(settings: RwSignal<Settings>) -> AnyView {
             {select("Fuel", [1, 10, 100, 1000].into_iter().map(fuel).collect(), settings)}
             {select("Edition", vec![edition("2024", Edition::E2024), edition("2021", Edition::E2021)], settings)}
         </div>
+        {vim_switch()}
         <p class="aside">"Each operator makes one kind of mutant. Fuel is how long a test may run before it is stopped."</p>
         <div class="operators" role="group" aria-label="Operators">
             {Operator::ALL.iter().map(|&each| operator(each, settings)).collect_view()}
         </div>
+    }
+    .into_any()
+}
+
+/// This is the visitor's choice for every editor, and no part of a draft or a link.
+fn vim_switch() -> AnyView {
+    let storage = expect_context::<Storage>();
+    let is_on = memo(move || has_vim_keys(storage));
+    view! {
+        <label class="toggle">
+            <input type="checkbox" prop:checked=move || is_on.get() on:change=move |_| storage.set(VIM_KEYS, &!is_on.get()) />
+            "Vim keys in the editor"
+        </label>
     }
     .into_any()
 }

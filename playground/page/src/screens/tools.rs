@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 
-use crate::draft::{Draft, MAX_SOURCE_BYTES};
+use super::versions::versions;
+use crate::draft::Draft;
 use crate::notice::Notices;
-use crate::reactive::{ElementRef, live, memo};
+use crate::reactive::{ElementRef, effect, live, memo};
 use crate::route::{self, Route};
 use crate::widgets::{Icon, dialog_tool, tool};
 use crate::workbench::Workbench;
@@ -15,31 +16,33 @@ pub fn add_test(workbench: Workbench) -> AnyView {
 }
 
 pub fn reset(draft: Draft) -> AnyView {
-    let can_undo = memo(move || draft.can_undo());
+    let has_history = memo(move || !draft.history.read_value().is_empty());
+    let history =
+        move || view! { {tool(Icon::Undo, "Restore", move || draft.restore())}{versions(draft)} }.into_any();
     view! {
         {tool(Icon::Reset, "Reset", move || draft.reset())}
-        {live(move || can_undo.get().then(|| tool(Icon::Undo, "Restore", move || draft.undo())))}
+        {live(move || has_history.get().then(history))}
     }
     .into_any()
 }
 
-pub fn open(draft: Draft) -> AnyView {
+pub fn format(workbench: Workbench) -> AnyView {
     let notices = expect_context::<Notices>();
-    let opened = move |file| match file {
-        Ok(source) => draft.replace_source(source, "The file has taken the place of your snippet."),
-        Err(reason) => notices.say(format!("That file cannot be opened: {reason}.")),
-    };
-    tool(Icon::Open, "Open", move || glue::when(glue::open_file(".rs", MAX_SOURCE_BYTES), opened))
+    tool(Icon::Format, "Format", move || workbench.format(move |reason| notices.say(reason)))
 }
 
-pub fn save(draft: Draft) -> AnyView {
-    tool(Icon::Save, "Save", move || glue::save_file("snippet.rs", &draft.source.get_untracked()))
+pub fn find(workbench: Workbench) -> AnyView {
+    tool(Icon::Find, "Find", move || workbench.find())
 }
 
 pub fn report(workbench: Workbench) -> AnyView {
-    let notices = expect_context::<Notices>();
-    tool(Icon::Report, "Report", move || {
-        let finished = workbench.finished.get_untracked().filter(|_| untrack(|| workbench.is_current()));
+    let (notices, is_wanted) = (expect_context::<Notices>(), RwSignal::new(false));
+    effect(move || {
+        if !is_wanted.get() || workbench.is_running() {
+            return;
+        }
+        is_wanted.set(false);
+        let finished = workbench.finished.get_untracked();
         let report = finished.as_ref().and_then(|finished| finished.report().cloned());
         let Some((finished, report)) = finished.zip(report) else {
             return notices.say("There is no report until the tests pass and every mutant has run.");
@@ -51,7 +54,8 @@ pub fn report(workbench: Workbench) -> AnyView {
             }
             Err(reason) => notices.say(format!("The report could not be made: {reason}.")),
         });
-    })
+    });
+    tool(Icon::Report, "Report", move || is_wanted.set(true))
 }
 
 pub fn present() -> AnyView {

@@ -106,12 +106,12 @@ fn why_undetected(workbench: Workbench, findings: &Findings, mutant: &Mutant) ->
         Some(Err(reason)) => view! { <p class="aside">{reason.clone()}</p> }.into_any(),
     };
     let title = if mutant.status == Status::Survived { "Why it survived" } else { "Why it escaped" };
-    let editable_line =
-        findings.snippet.visible_line(mutant.location.start.line).filter(|_| !workbench.is_read_only);
-    let marking = editable_line.map(|line| {
-        let mutant = mutant.clone();
+    let (file, place) = findings.origin(mutant.location);
+    let editable = workbench.place_in(&findings.snippet, file, place).filter(|_| workbench.can_edit(file));
+    let marking = editable.map(|place| {
+        let (mutant, file, line) = (mutant.clone(), file.to_owned(), place.start.line);
         view! {
-            <button class="link" disabled=move || !is_current.get() on:click=move |_| workbench.mark_equivalent(&mutant, line)>
+            <button class="link" disabled=move || !is_current.get() on:click=move |_| workbench.mark_equivalent(&mutant, &file, line)>
                 "Mark as equivalent"
             </button>
         }
@@ -155,7 +155,7 @@ fn help(workbench: Workbench, mutant: &Mutant, can_add: bool) -> AnyView {
     let is_at_end = move || revealed.get() == step_count;
     let is_spent = move || revealed.get() >= label_count;
     let advance = move |_| match &test {
-        Some(test) if is_at_end() => workbench.append_test(test, ""),
+        Some(test) if is_at_end() => workbench.append_test(&untrack(|| workbench.own_file()), test, ""),
         _ => revealed.set(revealed.get() + 1),
     };
     let step = move |(position, step): (usize, Help)| {

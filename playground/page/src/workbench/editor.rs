@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use mutarium_report::{Diagnostic, Level, LineIndex, Location, Position};
+use mutarium_report::{Fix, Level, LineIndex, Location, Position};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 use super::trouble::failure_place;
-use super::{Findings, FinishedRun, Listing, Workbench, change};
+use super::{Findings, FinishedRun, Listing, Workbench, assist, change};
 use crate::data;
 use crate::glue::{self, Editor};
-use crate::reactive::{ElementRef, effect};
+use crate::reactive::{ElementRef, effect, memo};
+use crate::storage::Storage;
 
 #[derive(Serialize)]
 struct Marks<'a> {
@@ -33,6 +34,7 @@ struct Problem {
     location: Location,
     severity: &'static str,
     message: String,
+    fix: Option<Fix>,
 }
 
 /// Takes CodeMirror out of the page along with the view.
@@ -45,24 +47,48 @@ impl Drop for Mounted {
 }
 
 pub fn editor(workbench: Workbench) -> AnyView {
-    let parent = ElementRef::default();
+    let (parent, shown) = (ElementRef::default(), memo(move || workbench.shown_file()));
+    // An embed has no storage, and no assistance either.
+    let storage = use_context::<Storage>().filter(|_| !workbench.is_read_only);
+    let has_vim_keys = memo(move || storage.map(assist::has_vim_keys));
     parent.follow(move |parent| {
-        let edited = glue::on_text(move |text| workbench.source.set(text));
-        let picked = picker(workbench);
-        let editor =
-            Editor::new(parent, &workbench.source.get_untracked(), workbench.is_read_only, edited, picked);
-        let mounted = Rc::new(Mounted(editor));
-        for update in [show_text, show_marks, show_problems, show_selected, move_cursor] {
+        let edited = glue::on_text(move |text| workbench.set_text_of(&shown.get_untracked(), text));
+        let mounted = Rc::new(Mounted(Editor::new(parent, edited, picker(workbench))));
+        untrack(|| show_text(workbench, &mounted.0));
+        for update in [show_text, show_marks, show_problems, show_selected, move_cursor, open_search] {
             let mounted = mounted.clone();
-            effect(move || update(workbench, &mounted.0));
+            effect(move || {
+                // The effects run in no fixed order, and each is about the file that is to be shown.
+                shown.track();
+                untrack(|| show_text(workbench, &mounted.0));
+                update(workbench, &mounted.0);
+            });
         }
+        effect(move || {
+            has_vim_keys
+                .get()
+                .into_iter()
+                .for_each(|has_vim_keys| assist::connect(workbench, &mounted.0, has_vim_keys))
+        });
     });
     view! { <div class="editor" class:shaded=move || workbench.shades_coverage.get() node_ref=parent></div> }
         .into_any()
 }
 
 fn show_text(workbench: Workbench, editor: &Editor) {
-    editor.set_text(&workbench.source.get());
+    let file = workbench.shown_file();
+    // A text that turns into WebAssembly changes its name, and keeps its undo history.
+    let key = if file == workbench.own_file() { "" } else { &file };
+    editor.show(key, &workbench.text_of(&file), !workbench.can_edit(&file));
+}
+
+/// Where a place in a file is in the editor, if that shows the file.
+fn shown_place(
+    workbench: Workbench,
+    listing: &Listing,
+    (file, location): (&str, Location),
+) -> Option<Location> {
+    workbench.place_in(listing, file, location).filter(|_| untrack(|| workbench.shown_file()) == file)
 }
 
 fn show_marks(workbench: Workbench, editor: &Editor) {
@@ -71,7 +97,8 @@ fn show_marks(workbench: Workbench, editor: &Editor) {
     let Some(findings) = workbench.findings.get().filter(|_| untrack(|| workbench.is_current())) else {
         return;
     };
-    editor.set_marks(&marks(&findings, hides_verdicts, &|location| findings.snippet.visible_place(location)));
+    let place = |location| shown_place(workbench, &findings.snippet, findings.origin(location));
+    editor.set_marks(&marks(&findings, hides_verdicts, &place));
 }
 
 /// The JSON for an editor in which `place` finds the locations of the findings.
@@ -110,45 +137,68 @@ pub(super) fn picker(workbench: Workbench) -> JsValue {
 }
 
 fn show_problems(workbench: Workbench, editor: &Editor) {
-    let problems = workbench.finished.get().map(|finished| problems_of(&finished));
+    let problems = workbench.finished.get().map(|finished| problems_of(workbench, &finished));
     editor.set_problems(data::to_js(&problems.unwrap_or_default()));
 }
 
-fn problems_of(finished: &FinishedRun) -> Vec<Problem> {
+fn problems_of(workbench: Workbench, finished: &FinishedRun) -> Vec<Problem> {
     let listing = &finished.snippet;
+    let problem = |place, severity, message| {
+        Some(Problem { location: shown_place(workbench, listing, place)?, severity, message, fix: None })
+    };
     let (diagnostics, tests) = match &finished.outcome {
         Ok(report) => (&report.diagnostics, &[][..]),
         Err(run) => (&run.diagnostics, &run.tests[..]),
     };
-    let failures = tests.iter().filter(|test| test.outcome.is_failure()).filter_map(|test| {
+    let mut problems = Vec::new();
+    for diagnostic in diagnostics {
+        let lines = [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&diagnostic.help);
+        let message = lines.map(String::as_str).collect::<Vec<_>>().join("\n");
+        let severity = if diagnostic.level == Level::Warning { "warning" } else { "error" };
+        let fix = workbench.fix_of(listing, diagnostic).filter(|fix| fix.file == diagnostic.file);
+        problems.extend(
+            problem((&diagnostic.file, diagnostic.location()), severity, message)
+                .map(|it| Problem { fix, ..it }),
+        );
+        problems.extend(
+            diagnostic
+                .related
+                .iter()
+                .filter_map(|it| problem((&it.file, it.location), "info", it.message.clone())),
+        );
+    }
+    for test in tests.iter().filter(|test| test.outcome.is_failure()) {
         let message = listing.failure_message(&test.message, test.panic.as_ref());
-        let (file, location) = failure_place(test);
-        Some(Problem {
-            location: listing.place_in(file, location)?,
-            severity: "error",
-            message: format!("{} does not pass: {message}", test.name),
-        })
-    });
-    diagnostics.iter().filter_map(|diagnostic| problem(listing, diagnostic)).chain(failures).collect()
-}
-
-fn problem(listing: &Listing, diagnostic: &Diagnostic) -> Option<Problem> {
-    let lines = [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&diagnostic.help);
-    Some(Problem {
-        location: listing.place_in(&diagnostic.file, diagnostic.location())?,
-        severity: if diagnostic.level == Level::Warning { "warning" } else { "error" },
-        message: lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
-    })
+        problems.extend(problem(
+            failure_place(test),
+            "error",
+            format!("{} does not pass: {message}", test.name),
+        ));
+    }
+    problems
 }
 
 fn show_selected(workbench: Workbench, editor: &Editor) {
-    let visible = |(location, _)| workbench.findings.get_untracked()?.snippet.visible_place(location);
+    let visible = |(location, _)| {
+        let findings = workbench.findings.get_untracked()?;
+        shown_place(workbench, &findings.snippet, findings.origin(location))
+    };
     editor.outline(data::to_js(&workbench.selected.get().and_then(visible)));
 }
 
 fn move_cursor(workbench: Workbench, editor: &Editor) {
-    if let Some(location) = workbench.cursor.get() {
-        editor.set_text(&workbench.source.get_untracked());
+    workbench.cursor.track();
+    let wanted = workbench.cursor.write_untracked().take();
+    if let Some((file, location)) = wanted {
+        workbench.open(&file);
+        untrack(|| show_text(workbench, editor));
         editor.go_to(data::to_js(&location));
+    }
+}
+
+fn open_search(workbench: Workbench, editor: &Editor) {
+    if workbench.wants_search.get() {
+        workbench.wants_search.set(false);
+        editor.find();
     }
 }

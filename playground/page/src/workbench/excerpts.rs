@@ -8,8 +8,7 @@ use leptos::prelude::*;
 use mutarium_report::{FileReport, LineCoverage, LineIndex, Lines, Location, Mutant, Position, Report};
 
 use super::editor::{Mounted, marks, picker};
-use super::listing::FILE;
-use super::{Findings, Workbench};
+use super::{Findings, Listing, Workbench};
 use crate::data;
 use crate::glue::Editor;
 use crate::reactive::{ElementRef, effect, live, memo};
@@ -39,7 +38,7 @@ impl Pane {
 
 impl Excerpts {
     /// Without a focus, the other files are shown whole.
-    pub fn of(report: &Report) -> Option<Self> {
+    pub fn of(report: &Report, own: &Listing) -> Option<Self> {
         let whole = |(file, it): (&String, &FileReport)| Lines {
             file: file.clone(),
             first: 1,
@@ -47,9 +46,12 @@ impl Excerpts {
         };
         let mut wanted = report.focus.clone();
         if wanted.is_empty() {
-            wanted.extend(report.files.iter().filter(|(name, _)| *name != FILE).map(whole));
+            wanted.extend(report.files.iter().filter(|(name, _)| **name != own.file).map(whole));
         }
-        let joined = report.files.get(FILE).filter(|_| !wanted.is_empty())?.clone();
+        if wanted.is_empty() {
+            return None;
+        }
+        let joined = report.files.get(&own.file).cloned().unwrap_or_default();
         let lines_above = joined.source.split('\n').count() as u32;
         let mut excerpts = Self { joined, lines_above, pane: Pane::default(), parts: Vec::new() };
         for lines in wanted {
@@ -79,6 +81,9 @@ impl Excerpts {
         }
         let coverage = file.coverage.iter().filter(|it| numbers.contains(&it.line));
         self.joined.coverage.extend(coverage.map(|it| LineCoverage { line: moved(it.line), ..*it }));
+        if lines.first == 1 {
+            self.joined.functions.extend_from_slice(&file.functions);
+        }
         self.parts.push((lines, start));
     }
 
@@ -90,16 +95,17 @@ impl Excerpts {
         Some(Location { start: in_pane(start)?, end: in_pane(end)? })
     }
 
-    /// A line of the joined text by its own file, such as `parse.rs:12`.
-    pub fn cite(&self, line: u32) -> Option<String> {
-        let line = line.checked_sub(self.lines_above)?;
-        let (Lines { file, first, .. }, start) = self.parts.iter().rfind(|(_, start)| *start <= line)?;
-        Some(format!("{}:{}", file.rsplit('/').next()?, first + line - start))
+    /// The file that a place in the joined text is taken from, and the place there. None for the editor's own file.
+    pub fn origin(&self, location: Location) -> Option<(&str, Location)> {
+        let Location { start, end } = self.place(location)?;
+        let (Lines { file, first, .. }, top) = self.parts.iter().rfind(|(_, top)| *top <= start.line)?;
+        let [start, end] = [start, end].map(|at| Position { line: first + at.line - top, ..at });
+        Some((file, Location { start, end }))
     }
 }
 
 pub fn excerpts(workbench: Workbench) -> AnyView {
-    let pane = memo(move || Some(workbench.findings.read().as_ref()?.excerpts.as_ref()?.pane.clone()));
+    let pane = memo(move || Some(workbench.findings.read().as_ref()?.in_pane()?.pane.clone()));
     live(move || pane.get().map(|pane| viewer(workbench, pane)))
 }
 

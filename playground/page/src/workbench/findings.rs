@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mutarium_report::{Counts, FileReport, Mutant, Options, Report, TestReport};
+use mutarium_report::{Counts, FileReport, Location, Mutant, Options, Report, TestReport};
 use wasm_bindgen::JsValue;
 
 use super::Listing;
@@ -38,6 +38,29 @@ impl Findings {
     /// The text that the locations of [`Self::mutants`] are in.
     pub(super) fn source(&self) -> &str {
         self.excerpts.as_ref().map_or(&self.snippet.text, |excerpts| &excerpts.joined.source)
+    }
+
+    /// The file and the place there of a location in [`Self::source`].
+    pub(super) fn origin(&self, location: Location) -> (&str, Location) {
+        self.excerpts
+            .as_ref()
+            .and_then(|excerpts| excerpts.origin(location))
+            .unwrap_or((&self.snippet.file, location))
+    }
+
+    /// The code of other files, unless those have tabs.
+    pub(super) fn in_pane(&self) -> Option<&Excerpts> {
+        self.excerpts.as_ref().filter(|_| self.options.files.is_empty())
+    }
+
+    /// A line of [`Self::source`] by its number in the editor, or by its own file, as in `parse.rs:12`.
+    pub(super) fn cite(&self, location: Location) -> Option<String> {
+        match self.origin(location) {
+            (file, place) if file != self.snippet.file => {
+                Some(format!("{}:{}", file.rsplit('/').next()?, place.start.line))
+            }
+            _ => self.snippet.visible_line(location.start.line).map(|line| line.to_string()),
+        }
     }
 
     pub(super) fn mutants(&self) -> &[Mutant] {

@@ -1,10 +1,7 @@
 //! The text that is compiled, and where its lines are in the editor.
 
-use mutarium_report::{Label, Location, Position};
+use mutarium_report::{Label, Location, Options, Position};
 use serde::{Deserialize, Serialize};
-
-/// The name of the editor's file in a report.
-pub const FILE: &str = "snippet.rs";
 
 /// The lines of a code block that are compiled above and below those in the editor.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -15,12 +12,14 @@ pub struct Hidden {
 
 #[derive(Clone)]
 pub struct Listing {
+    /// Its name in a report.
+    pub file: String,
     pub text: String,
     /// The lines that a reader sees and edits.
     pub visible: String,
-    lines_above: u32,
+    pub(super) lines_above: u32,
     /// For each visible line, the width of what the editor has at its start and `text` has not.
-    marks: Vec<u32>,
+    pub(super) marks: Vec<u32>,
 }
 
 impl Hidden {
@@ -30,6 +29,7 @@ impl Hidden {
 
     pub fn around(&self, visible: &str) -> Listing {
         Listing {
+            file: Options::default().file,
             text: [&self.above, visible, &self.below].concat(),
             visible: visible.to_owned(),
             lines_above: self.above.matches('\n').count() as u32,
@@ -44,7 +44,7 @@ impl Listing {
         let text = mutarium_examples::code_of(visible);
         let pairs = visible.split('\n').zip(text.split('\n'));
         let marks = pairs.map(|(marked, code)| (marked.len() - code.len()) as u32).collect();
-        Self { text, visible: visible.to_owned(), lines_above: 0, marks }
+        Self { file: Options::default().file, text, visible: visible.to_owned(), lines_above: 0, marks }
     }
 
     pub fn visible_line(&self, line: u32) -> Option<u32> {
@@ -61,15 +61,10 @@ impl Listing {
         Some(Location { start, end: visible(end).unwrap_or(start) })
     }
 
-    /// As [`Self::visible_place`], for a place that may be in another file.
-    pub fn place_in(&self, file: &str, location: Location) -> Option<Location> {
-        self.visible_place(location).filter(|_| file == FILE)
-    }
-
     /// A place, in words that the reader can follow.
     pub fn cite(&self, file: &str, line: u32) -> String {
         match self.visible_line(line) {
-            _ if file != FILE => format!("{file}, line {line}"),
+            _ if file != self.file => format!("{file}, line {line}"),
             Some(line) => format!("line {line}"),
             None => "a hidden line".to_owned(),
         }
@@ -77,7 +72,7 @@ impl Listing {
 
     /// A test's message names the place of its panic in `text`. This names it in the editor.
     pub fn failure_message(&self, message: &str, panic: Option<&Label>) -> String {
-        let Some(Label { file, location, .. }) = panic.filter(|panic| panic.file == FILE) else {
+        let Some(Label { file, location, .. }) = panic.filter(|panic| panic.file == self.file) else {
             return message.to_owned();
         };
         let name = |Position { line, column }| format!("{file}:{line}:{column}");

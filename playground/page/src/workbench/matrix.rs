@@ -17,6 +17,7 @@ const MAX_TESTS: usize = 30;
 const KILLS: (&str, &str, &str) = ("kills", "✕", "kills it");
 const MISSES: (&str, &str, &str) = ("misses", "○", "runs it and passes");
 const APART: (&str, &str, &str) = ("apart", "", "does not reach it");
+const NOT_RUN: (&str, &str, &str) = ("apart", "–", "is not run against it");
 
 pub fn matrix(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let Some(matrix) = &findings.report.matrix else {
@@ -32,11 +33,12 @@ pub fn matrix(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
     let row = |(index, label): (usize, String)| {
         let (mutant, findings) = (&findings.mutants()[index], findings.clone());
+        let number = findings.cite(mutant.location);
         view! {
             <tr class=class_of(mutant.status)>
                 <th scope="row">
                     <button class="link" on:click=move |_| workbench.select(&findings.mutants()[index])>
-                        <span class="line-number">{mutant.location.start.line.to_string()}</span>
+                        <span class="line-number">{number}</span>
                         <code>{label}</code>
                     </button>
                 </th>
@@ -50,7 +52,7 @@ pub fn matrix(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
     let key = |(class, symbol, meaning)| view! { <li><span class=format!("cell {class}")>{symbol}</span>{meaning}</li> };
     view! {
         {conclusions(&findings, matrix)}
-        <ul class="legend">{[KILLS, MISSES, APART].into_iter().map(key).collect_view()}</ul>
+        <ul class="legend">{[KILLS, MISSES, APART, NOT_RUN].into_iter().map(key).collect_view()}</ul>
         <div class="matrix" tabindex="0" role="group" aria-label="Kill matrix">
             <table style=format!("--label-letters: {widest}")>
                 <thead><tr><th scope="col">"Line and mutant"</th>{tests.iter().map(heading).collect_view()}</tr></thead>
@@ -65,6 +67,8 @@ pub fn matrix(workbench: Workbench, findings: Arc<Findings>) -> AnyView {
 fn cell(mutant: &Mutant, test: &TestCase) -> AnyView {
     let (class, symbol, meaning) = if mutant.killed_by.contains(&test.id) {
         KILLS
+    } else if !mutant.status.is_detected() && !mutant.status.is_undetected() {
+        NOT_RUN
     } else if mutant.tests_completed > 0 && mutant.covered_by.contains(&test.id) {
         MISSES
     } else {

@@ -1,11 +1,13 @@
 //! The workbench: an editor, and beside it the results of running its text, renewed after each edit.
 
+mod assist;
 mod change;
 mod detail;
 mod editor;
 mod edits;
 mod excerpts;
 mod figures;
+mod files;
 mod findings;
 mod ignored;
 mod listing;
@@ -24,9 +26,11 @@ use leptos::prelude::*;
 use mutarium_lessons::View;
 use mutarium_report::{Location, Mutant, Options, Outcome, Report};
 
+pub use assist::{VIM_KEYS, has_vim_keys};
 pub use change::{diff, verdict};
 pub use editor::editor;
 pub use excerpts::excerpts;
+pub use files::{other_tabs, tabs};
 pub use findings::{Findings, FinishedRun};
 pub use ignored::ignored_tests;
 pub use listing::{Hidden, Listing};
@@ -51,14 +55,22 @@ pub struct Workbench {
     pub hides_verdicts: RwSignal<bool>,
     pub shades_coverage: RwSignal<bool>,
     pub is_read_only: bool,
-    /// Where these are given, the results offer a switch that runs the ignored tests.
+    /// Where these are given, the other files can be edited, and the results offer a switch that runs the ignored tests.
     pub settings: Option<RwSignal<Settings>>,
+    options: Memo<Options>,
     view: RwSignal<View>,
     phase: RwSignal<Phase>,
     /// The selected mutant's location and replacement. Unlike its id, these stay the same when the operators change.
     selected: RwSignal<Option<(Location, String)>>,
+    /// The list has yet to scroll to the selected mutant.
+    is_newly_selected: StoredValue<bool>,
+    /// The file that the editor shows, if there is such a one.
+    open: RwSignal<String>,
     /// Where the editor is asked to put the cursor.
-    cursor: RwSignal<Option<Location>>,
+    cursor: RwSignal<Option<(String, Location)>>,
+    wants_search: RwSignal<bool>,
+    /// What the run waits for.
+    loading: RwSignal<String>,
     /// Set by the Stop button.
     is_stopped: RwSignal<bool>,
     accepts_code_blocks: StoredValue<bool>,
@@ -92,7 +104,8 @@ impl Workbench {
         options: impl Fn() -> Options + Send + Sync + 'static,
         view: View,
     ) -> Self {
-        let view = RwSignal::new(view);
+        let (options, view) =
+            (memo(move || files::named_for(&source.read(), options())), RwSignal::new(view));
         let workbench = Self {
             source,
             hidden,
@@ -102,16 +115,21 @@ impl Workbench {
             shades_coverage: RwSignal::new(false),
             is_read_only: false,
             settings: None,
+            options,
             view,
             phase: RwSignal::new(Phase::Running),
             selected: RwSignal::new(None),
+            is_newly_selected: StoredValue::new(false),
+            open: RwSignal::default(),
             cursor: RwSignal::new(None),
+            wants_search: RwSignal::new(false),
+            loading: RwSignal::default(),
             is_stopped: RwSignal::new(false),
             accepts_code_blocks: StoredValue::new(false),
             doubted: RwSignal::new(None),
         };
         let request = memo(move || {
-            (source.get(), hidden.get(), Options { matrix: view.get() == View::Matrix, ..options() })
+            (source.get(), hidden.get(), Options { matrix: view.get() == View::Matrix, ..options.get() })
         });
         let mut occasion = Occasion::Request;
         follow_run(move || {
@@ -120,11 +138,13 @@ impl Workbench {
             if workbench.is_stopped.get() {
                 // Cleared without notifying this effect, so that only the next edit starts a run again.
                 *workbench.is_stopped.write_untracked() = false;
+                workbench.finished.set(None);
                 workbench.phase.set(Phase::Stopped);
                 return None;
             }
             workbench.phase.set(Phase::Running);
-            let snippet = hidden.around(&source);
+            workbench.loading.set(String::new());
+            let snippet = Listing { file: options.file.clone(), ..hidden.around(&source) };
             let (text, asked) = (snippet.text.clone(), options.clone());
             let hear = move |event| {
                 workbench.hear(event, &snippet, &asked, workbench.accepts_code_blocks.get_value())
@@ -135,31 +155,26 @@ impl Workbench {
     }
 
     fn hear(self, event: RunEvent, snippet: &Listing, options: &Options, may_doubt: bool) {
-        let show = |report: Arc<Report>| {
-            self.findings.set(Some(Arc::new(Findings {
-                excerpts: excerpts::Excerpts::of(&report),
-                report,
-                snippet: snippet.clone(),
-                options: options.clone(),
-            })))
-        };
         match event {
-            RunEvent::Slow => self.phase.set(Phase::Slow),
+            RunEvent::Slow => {
+                self.finished.set(None);
+                self.phase.set(Phase::Slow);
+            }
+            RunEvent::Loading(news) => self.loading.set(news),
             RunEvent::Partial(report) => {
                 self.finished.set(None);
-                show(report.into());
+                self.show(report.into(), snippet, options);
             }
             RunEvent::Done(outcome, answer) => {
                 let outcome = match outcome {
                     Outcome::Mutated(report) => Ok(Arc::from(report)),
                     Outcome::Stopped(run) => Err(run),
                 };
-                outcome.iter().cloned().for_each(show);
                 let run = Arc::new(FinishedRun { snippet: snippet.clone(), outcome, answer });
-                if may_doubt && second_reading::may_be_code_block(&run) {
+                if may_doubt && second_reading::may_be_code_block(&run, options) {
                     self.doubted.set(Some((run, options.clone())));
                 } else {
-                    self.finish(run);
+                    self.finish(run, options);
                 }
             }
             RunEvent::Failed(reason) => {
@@ -169,14 +184,34 @@ impl Workbench {
         }
     }
 
-    fn finish(self, run: Arc<FinishedRun>) {
+    fn show(self, report: Arc<Report>, snippet: &Listing, options: &Options) {
+        let excerpts = excerpts::Excerpts::of(&report, snippet);
+        self.findings.set(Some(Arc::new(Findings {
+            excerpts,
+            report,
+            snippet: snippet.clone(),
+            options: options.clone(),
+        })));
+    }
+
+    fn finish(self, run: Arc<FinishedRun>, options: &Options) {
+        run.outcome.iter().for_each(|report| self.show(report.clone(), &run.snippet, options));
         self.finished.set(Some(run));
         self.phase.set(Phase::Done);
     }
 
-    /// Whether the findings are of the text that is in the editor now.
+    /// Whether the findings are of the text that is in the editor now, and of its settings.
     pub fn is_current(self) -> bool {
-        self.findings.read().as_ref().is_some_and(|findings| findings.snippet.visible == *self.source.read())
+        self.findings.read().as_ref().is_some_and(|findings| {
+            let (then, now) = (&findings.options, self.options.read());
+            findings.snippet.visible == *self.source.read()
+                && (&then.operators, then.fuel, then.edition, then.include_ignored, &then.files)
+                    == (&now.operators, now.fuel, now.edition, now.include_ignored, &now.files)
+        })
+    }
+
+    pub fn is_running(self) -> bool {
+        matches!(*self.phase.read(), Phase::Running | Phase::Slow)
     }
 
     fn is_selected(self, mutant: &Mutant) -> bool {
@@ -191,6 +226,10 @@ impl Workbench {
     }
 
     pub fn select(self, mutant: &Mutant) {
+        self.is_newly_selected.set_value(true);
+        if let Some(findings) = self.findings.get_untracked() {
+            self.open(findings.origin(mutant.location).0);
+        }
         self.selected.set(Some((mutant.location, mutant.replacement.clone())));
         if self.view.get_untracked() != View::Mutants {
             self.view.set(View::Mutants);

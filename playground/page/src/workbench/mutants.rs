@@ -100,7 +100,7 @@ fn grouped_by_line(mutants: &[Mutant], belongs: fn(&Mutant) -> bool) -> Vec<(u32
 }
 
 fn by_line(workbench: Workbench, belongs: fn(&Mutant) -> bool) -> AnyView {
-    let has_excerpts = workbench.findings.read_untracked().as_ref().is_some_and(|it| it.excerpts.is_some());
+    let has_excerpts = workbench.findings.read_untracked().as_ref().is_some_and(|it| it.in_pane().is_some());
     let limit = RwSignal::new(if has_excerpts { BESIDE_EXCERPTS } else { PAGE });
     let groups = memo(move || {
         workbench
@@ -122,11 +122,9 @@ fn by_line(workbench: Workbench, belongs: fn(&Mutant) -> bool) -> AnyView {
         let lines = LineIndex::new(findings.source());
         let extra = groups.get(extra_group.get());
         let group = |&(line, ref indices): &(u32, Vec<usize>)| {
-            let number = match findings.snippet.visible_line(line) {
-                Some(line) => view! { <span class="unseen">"Line "</span>{line.to_string()} }.into_any(),
-                None if let Some(place) = findings.excerpts.as_ref().and_then(|it| it.cite(line)) => {
-                    place.into_any()
-                }
+            let number = match findings.cite(findings.mutants()[indices[0]].location) {
+                Some(place) if place.contains(':') => place.into_any(),
+                Some(line) => view! { <span class="unseen">"Line "</span>{line} }.into_any(),
                 None => "not shown".into_any(),
             };
             view! {
@@ -162,15 +160,18 @@ fn row(workbench: Workbench, findings: &Arc<Findings>, index: usize, lines: &Lin
             workbench.select(&for_toggle.mutants()[index]);
         }
     };
-    let button = ElementRef::default();
-    button.follow(move |button| {
-        if is_open.get() {
-            bring_into_view(button);
+    // A row is built anew after each run. Scrolling to it then would pull the text away from whoever is typing.
+    let item = ElementRef::default();
+    item.follow(move |item| {
+        if is_open.get() && workbench.is_newly_selected.get_value() {
+            workbench.is_newly_selected.set_value(false);
+            let item = item.clone();
+            request_animation_frame(move || bring_into_view(&item));
         }
     });
     view! {
-        <li class="mutant">
-            <button node_ref=button aria-expanded=move || is_open.get().to_string() on:click=toggle>
+        <li class="mutant" node_ref=item>
+            <button aria-expanded=move || is_open.get().to_string() on:click=toggle>
                 {in_context(mutant, lines)}
                 {verdict(mutant.status)}
             </button>
@@ -181,8 +182,11 @@ fn row(workbench: Workbench, findings: &Arc<Findings>, index: usize, lines: &Lin
 }
 
 fn bring_into_view(row: &web_sys::Element) {
-    // In an embed or a narrow window the list is below the editor, and scrolling to it would pull the text away.
-    if matches_media("(width > 860px)") && matches!(row.closest(".workspace"), Ok(Some(_))) {
+    // On a narrow screen the list is below the editor. A click on a mark there may only be meant to place the cursor.
+    let is_beside_editor =
+        matches_media("(width > 860px)") && matches!(row.closest(".workspace"), Ok(Some(_)));
+    let is_typing = matches!(row.closest(".workspace, .snippet"), Ok(Some(whole)) if matches!(whole.query_selector(".cm-focused"), Ok(Some(_))));
+    if is_beside_editor || !is_typing {
         let options = ScrollIntoViewOptions::new();
         options.set_block(ScrollLogicalPosition::Nearest);
         row.scroll_into_view_with_scroll_into_view_options(&options);

@@ -17,16 +17,18 @@ pub fn results(workbench: Workbench) -> AnyView {
 /// What the tests print, the score and the mutants, for a snippet inside another page.
 pub fn brief_results(workbench: Workbench) -> AnyView {
     framed(workbench, |workbench| {
-        view! { {printed(workbench)}{summary::summary(workbench)}{mutants::mutants(workbench)} }.into_any()
+        view! { {printed(workbench, true)}{summary::summary(workbench)}{mutants::mutants(workbench)} }
+            .into_any()
     })
 }
 
-/// Many an example shows its point by printing.
-fn printed(workbench: Workbench) -> AnyView {
+/// Many an example shows its point by printing. What plain tests print may be left to their own view.
+fn printed(workbench: Workbench, is_always_shown: bool) -> AnyView {
     let text = memo(move || {
         let findings = workbench.findings.read();
         findings
             .iter()
+            .filter(|findings| is_always_shown || findings.options.block.is_some())
             .flat_map(|findings| findings.report.tests())
             .map(|test| &*test.output)
             .collect::<String>()
@@ -35,18 +37,26 @@ fn printed(workbench: Workbench) -> AnyView {
 }
 
 fn framed(workbench: Workbench, content: fn(Workbench) -> AnyView) -> AnyView {
-    let is_stale = memo(move || {
-        matches!(*workbench.phase.read(), Phase::Failed(_))
-            || workbench.finished.read().as_ref().is_some_and(|run| run.outcome.is_err())
+    // Most runs are over in a moment, and dimming the results for that long would make them flicker.
+    let is_stale = memo(move || match *workbench.phase.read() {
+        Phase::Failed(_) => true,
+        Phase::Slow | Phase::Stopped => !workbench.is_current(),
+        Phase::Running | Phase::Done => match workbench.finished.read().as_ref() {
+            Some(run) => run.outcome.is_err(),
+            None => !workbench.is_current(),
+        },
     });
     let has_findings = memo(move || workbench.findings.read().is_some());
     let findings = move || {
-        view! { <div class="findings" inert=move || is_stale.get()>{content(workbench)}</div> }.into_any()
+        view! {
+            <p class="aside old" hidden=move || !is_stale.get()>"Old results, from before the last change:"</p>
+            <div class="findings" inert=move || is_stale.get()>{content(workbench)}</div>
+        }
+        .into_any()
     };
-    let is_busy = move || matches!(*workbench.phase.read(), Phase::Running | Phase::Slow);
     view! {
         <p class="unseen" role="status">{summary::announcement(workbench)}</p>
-        <div class="results" role="group" aria-label="Results" aria-busy=move || is_busy().to_string()>
+        <div class="results" role="group" aria-label="Results" aria-busy=move || workbench.is_running().to_string()>
             {trouble::progress(workbench)}
             {ignored::ignored_tests(workbench)}
             {trouble::trouble(workbench)}
@@ -75,7 +85,7 @@ fn panel(workbench: Workbench) -> AnyView {
         live(move || workbench.findings.get().map(|findings| show(workbench, findings)))
     };
     live(move || match workbench.view.get() {
-        View::Mutants => mutants::mutants(workbench),
+        View::Mutants => view! { {printed(workbench, false)}{mutants::mutants(workbench)} }.into_any(),
         View::Tests => following(tests::tests),
         View::Matrix => following(matrix::matrix),
         View::Figures => following(figures::figures),

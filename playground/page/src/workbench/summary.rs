@@ -13,12 +13,13 @@ pub fn coverage(workbench: Workbench) -> AnyView {
         workbench.findings.read().as_ref().map(|findings| findings.report.summary.lines).unwrap_or_default()
     };
     let lines = memo(lines);
-    gauge("coverage", Figure::LineCoverage, lines)
+    gauge("coverage", Figure::LineCoverage, lines, || true)
 }
 
 pub fn summary(workbench: Workbench) -> AnyView {
     let counts = move || workbench.findings.read().as_deref().map(Findings::counts).unwrap_or_default();
     let score = memo(move || counts().score());
+    let pending = memo(move || counts().pending);
     let verdicts =
         move || tally(counts()).map(|(status, words)| labelled_verdict(status, words)).collect_view();
     let timeouts = move || counts().leans_on_timeouts().then_some(TIMEOUT_CAVEAT);
@@ -26,7 +27,7 @@ pub fn summary(workbench: Workbench) -> AnyView {
     view! {
         <div class="summary">
             {coverage(workbench)}
-            {gauge("score", Figure::Score, score)}
+            {gauge("score", Figure::Score, score, move || pending.get() == 0)}
             <div class="tally">
                 {live(verdicts)}
                 <label class="toggle">{checkbox(workbench.shades_coverage)}"Shade coverage"</label>
@@ -42,11 +43,16 @@ fn checkbox(state: RwSignal<bool>) -> AnyView {
     view! { <input type="checkbox" prop:checked=move || state.get() on:change=move |_| state.set(!state.get()) /> }.into_any()
 }
 
-fn gauge(name: &str, figure: Figure, ratio: Memo<Ratio>) -> AnyView {
-    let is_full = move || ratio.get().whole > 0 && ratio.get().part == ratio.get().whole;
+fn gauge(
+    name: &str,
+    figure: Figure,
+    ratio: Memo<Ratio>,
+    is_final: impl Fn() -> bool + Copy + Send + 'static,
+) -> AnyView {
+    let is_full = move || is_final() && ratio.get().whole > 0 && ratio.get().part == ratio.get().whole;
     view! {
         <div class=format!("gauge {name}") class:full=is_full>
-            <h2>{figure.title()}</h2>
+            <h2>{figure.title()}{live(move || (!is_final()).then_some(" so far"))}</h2>
             <strong>{live(move || ratio.get().to_string())}</strong>
             {bar(move || ratio.get())}
             <p>{live(move || figure.in_words(ratio.get()))}</p>

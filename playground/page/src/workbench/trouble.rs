@@ -32,6 +32,7 @@ fn under_way(workbench: Workbench) -> AnyView {
             .unwrap_or_default()
     });
     let running = move || match judged.get() {
+        _ if !workbench.loading.read().is_empty() => workbench.loading.get(),
         Ratio { whole: 0, .. } => "Running…".to_owned(),
         judged => format!("Running: {}", judged.counting("mutant")),
     };
@@ -113,16 +114,24 @@ fn in_listing(workbench: Workbench, say: impl FnOnce(&Listing) -> String) -> Str
 /// A button that takes the cursor to a place, or only its name if the editor does not show it.
 pub fn place(workbench: Workbench, file: &str, location: Location) -> AnyView {
     let caret = Location { end: location.start, ..location };
-    let Some(caret) =
-        workbench.finished.get_untracked().and_then(|finished| finished.snippet.place_in(file, caret))
+    let Some(caret) = workbench
+        .finished
+        .get_untracked()
+        .and_then(|finished| workbench.place_in(&finished.snippet, file, caret))
     else {
         // What is said of the snippet as a whole stands before its first character.
         let is_general = location.end == Position { line: 1, column: 1 };
         let name = in_listing(workbench, |listing| listing.cite(file, location.start.line));
         return (!is_general).then(|| view! { <span class="aside">{name}</span> }).into_any();
     };
-    let label = format!("line {}", caret.start.line);
-    view! { <button class="link" on:click=move |_| workbench.cursor.set(Some(caret))>{label}</button> }
+    let is_only_file = workbench.options.read_untracked().files.is_empty();
+    let label = if is_only_file {
+        format!("line {}", caret.start.line)
+    } else {
+        format!("{file}:{}", caret.start.line)
+    };
+    let file = file.to_owned();
+    view! { <button class="link" on:click=move |_| workbench.cursor.set(Some((file.clone(), caret)))>{label}</button> }
         .into_any()
 }
 
@@ -135,21 +144,32 @@ fn diagnostic(workbench: Workbench, diagnostic: &Diagnostic) -> AnyView {
     };
     let code = diagnostic.code.as_ref().map(|code| format!("[{code}]")).unwrap_or_default();
     let related = diagnostic.related.iter().map(|Label { file, location, message }| {
-        in_listing(workbench, |listing| format!("{}: {message}", listing.cite(file, location.start.line)))
+        view! { <p class="aside">{place(workbench, file, *location)}": "{with_code_spans(message)}</p> }
     });
+    let remark = |remark: String| view! { <p class="aside">{with_code_spans(&remark)}</p> };
     let notes = diagnostic.notes.iter().map(|note| format!("note: {note}"));
     let help = diagnostic.help.iter().map(|help| format!("help: {help}"));
-    let remarks = diagnostic.label.clone().into_iter().chain(related).chain(notes).chain(help);
     view! {
         <li>
             <div class="row">
                 <p><b class=level>{level}{code}</b>" "{with_code_spans(&diagnostic.message)}</p>
                 {place(workbench, &diagnostic.file, diagnostic.location())}
             </div>
-            {remarks.map(|remark| view! { <p class="aside">{with_code_spans(&remark)}</p> }).collect_view()}
+            {diagnostic.label.clone().map(remark)}
+            {related.collect_view()}
+            {notes.chain(help).map(remark).collect_view()}
+            {fix_button(workbench, diagnostic)}
         </li>
     }
     .into_any()
+}
+
+fn fix_button(workbench: Workbench, diagnostic: &Diagnostic) -> Option<AnyView> {
+    let fix = workbench.fix_of(&workbench.finished.get_untracked()?.snippet, diagnostic)?;
+    let title = with_code_spans(&fix.title);
+    // While a newer text runs, the fix may be at the wrong place.
+    let apply = move |_| _ = untrack(|| !workbench.is_running()).then(|| workbench.apply(&fix));
+    Some(view! { <button class="fix" on:click=apply><span>{title}</span></button> }.into_any())
 }
 
 fn left_out(workbench: Workbench, part: &LeftOut) -> AnyView {

@@ -10,7 +10,7 @@
 //! assert_eq!(twice(21), 42);           a statement of the test `example`
 //! ```
 
-use super::{Batch, Pending, Step, Syntax, outline};
+use super::{Batch, Pending, Step, Syntax, first_token, outline};
 use crate::examples::program;
 use crate::{Front, Scope, extent};
 use mutarium_ir::def::{Function, Visibility};
@@ -33,6 +33,9 @@ impl<'a> Front<'a> {
         let source = self.sources.files()[file].clone();
         let (attributes, statements) = self.parse_file(&source, program::contents_and_added_tests)?;
         let (whole, start) = (source.span(), self.start_of(file));
+        if attributes.is_empty() {
+            self.program.hir.module_starts.insert(self.root(), start);
+        }
         let attributes = self.attributes(attributes);
         self.record_marked_code(&attributes, whole);
 
@@ -117,11 +120,10 @@ impl<'a> Front<'a> {
 
     fn span_of_item(&mut self, statement: &'a Stmt) -> Option<Span> {
         let ends = match statement {
-            Stmt::Item(item) => match outline(item) {
-                (_, Some(syn::Visibility::Public(keyword)), (_, last)) => (keyword.span, last),
-                (_, Some(syn::Visibility::Restricted(it)), (_, last)) => (it.pub_token.span, last),
-                (.., ends) => ends,
-            },
+            Stmt::Item(item) => {
+                let (_, visibility, (first, last)) = outline(item);
+                (first_token(visibility, first), last)
+            }
             Stmt::Macro(call) => extent::of_macro(&call.mac),
             Stmt::Expr(..) | Stmt::Local(_) => return None,
         };

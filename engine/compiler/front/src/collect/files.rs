@@ -124,6 +124,7 @@ impl<'a> Front<'a> {
         match found[..] {
             [index] if !self.reading.open_files.contains(&index) => return Some(index),
             [_] => self.unnumbered(header.span, format!("circular modules: `{name}` holds itself")),
+            [] if self.plan().is_fragment => self.report_outside(header.span, &candidates[0]),
             [] => {
                 let error =
                     Diagnostic::error("E0583", header.span, format!("file not found for module `{name}`"));

@@ -106,6 +106,15 @@ fn after_unsafe(unsafety: &Option<syn::Token![unsafe]>, keyword: Handle) -> Hand
     unsafety.as_ref().map_or(keyword, |unsafety| unsafety.span)
 }
 
+/// That of an item without its attributes.
+fn first_token(visibility: Option<&syn::Visibility>, after_visibility: Handle) -> Handle {
+    match visibility {
+        Some(syn::Visibility::Public(keyword)) => keyword.span,
+        Some(syn::Visibility::Restricted(restricted)) => restricted.pub_token.span,
+        _ => after_visibility,
+    }
+}
+
 fn outline(item: &Item) -> Outline<'_> {
     match item {
         Item::Const(item) => (&item.attrs, Some(&item.vis), (item.const_token.span, item.semi_token.span)),
@@ -168,12 +177,7 @@ impl<'a> Front<'a> {
         if attributes.has(Flag::Disabled) || self.has_given_up {
             return None;
         }
-        let first = match visibility {
-            Some(syn::Visibility::Public(keyword)) => keyword.span,
-            Some(syn::Visibility::Restricted(restricted)) => restricted.pub_token.span,
-            _ => first,
-        };
-        let span = self.tokens.between((first, last)).span;
+        let span = self.tokens.between((first_token(visibility, first), last)).span;
         self.record_marked_code(&attributes, span);
         let visibility = match visibility {
             _ if attributes.has(Flag::Internal) => Visibility::Within(self.root()),
@@ -287,6 +291,10 @@ impl<'a> Front<'a> {
     }
 
     pub(crate) fn collect_items(&mut self, items: &'a [Item], batch: &mut Batch<'a>) {
+        if let Some((attributes, visibility, (first, _))) = items.first().map(outline) {
+            let first = attributes.first().map_or(first_token(visibility, first), |it| it.pound_token.span);
+            self.program.hir.module_starts.entry(self.scope.module).or_insert(self.tokens.span(first));
+        }
         for item in items {
             self.collect_item(item, batch);
         }
@@ -350,7 +358,7 @@ impl<'a> Front<'a> {
             _ if let Some(root) = self.crate_named(&original) => root,
             other => {
                 if self.is_in_snippet() {
-                    self.unsupported(header.span, &format!("other crates, such as `{other}`"));
+                    self.report_missing_crate(&original);
                 } else {
                     self.error("E0463", header.span, format!("can't find crate for `{other}`"));
                 }

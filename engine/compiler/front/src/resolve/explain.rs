@@ -1,17 +1,12 @@
 //! Writes the error messages of name resolution.
 
+use super::outside::{WITH_CARGO, is_known_crate};
 use super::{Failure, Namespace, Route};
 use crate::Front;
-use crate::syntax::is_listed;
 use crate::tokens::Word;
 use mutarium_ir::def::Shape;
 use mutarium_ir::hir::Resolution;
 use mutarium_ir::{DefId, DefKind, Diagnostic, Level, Span};
-
-/// Crates that snippets often try to use. Any other unknown name is more likely a slip.
-const KNOWN_CRATES: &str = "anyhow approx bitflags chrono clap criterion futures indexmap itertools lazy_static \
-    libc log num num_bigint num_traits once_cell pretty_assertions proptest quickcheck rand rayon regex rstest serde \
-    serde_json test_case thiserror tokio unicode_segmentation";
 
 /// What a path should name where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +109,13 @@ impl Front<'_> {
     }
 
     pub(crate) fn report_failure(&mut self, route: &Route, failure: Failure, expected: Expected) {
+        // After an unknown macro no name is reported as missing, though that macro may come from a missing crate.
+        let may_be_crate = route.words.len() > 1 || expected == Expected::Import;
+        if let (Failure::Reported(_) | Failure::Missing(0, None), [first, ..], true) =
+            (&failure, &route.words[..], may_be_crate)
+        {
+            self.note_missing_crate(&first.name);
+        }
         if self.has_given_up {
             return;
         }
@@ -148,6 +150,9 @@ impl Front<'_> {
             Failure::MisplacedKeyword(index) => {
                 self.error("E0433", word(index).0, format!("`{}` can only start a path", word(index).1));
             }
+            Failure::AboveRoot(index) if self.plan().is_fragment => {
+                self.report_outside(word(index).0, &route.text(route.words.len()))
+            }
             Failure::AboveRoot(index) => {
                 self.error("E0433", word(index).0, "there are too many leading `super` keywords")
             }
@@ -157,7 +162,14 @@ impl Front<'_> {
     fn report_missing(&mut self, route: &Route, index: usize, container: Option<DefId>, expected: Expected) {
         let Word { name, span, .. } = &route.words[index];
         let remaining = route.words.len() - index - 1;
-        if let Some(what) = self.unsupported_name(route, index, container, expected) {
+        let may_be_crate =
+            container.is_none() && (remaining > 0 || expected == Expected::Import) && self.is_in_snippet();
+        if name == mutarium_ir::cursor::CURSOR {
+            self.offer_names(container);
+            return self.unnumbered(*span, "expected a name");
+        } else if may_be_crate && is_known_crate(name) {
+            return self.report_missing_crate(&route.words[index]);
+        } else if let Some(what) = self.unsupported_name(route, index, container, expected) {
             let mut refusal = self.refusal(*span, &what);
             let mut homes = container.map_or_else(|| self.enclosing_globs(), |def| vec![def]).into_iter();
             refusal.is_about_processor =
@@ -183,7 +195,14 @@ impl Front<'_> {
         let error =
             Diagnostic::new(Level::Error, code, *span, format!("cannot find {wanted} `{name}` in {place}"));
         let error = self.with_help(error, name, container, route.namespace_at(index, expected.namespace()));
-        self.report(error);
+        // A near miss is a slip, and not something that lies elsewhere.
+        match error.help {
+            None if self.leads_outside(route, index, container, expected == Expected::Import) => {
+                self.report_outside(*span, &route.text(index + 1))
+            }
+            None if may_be_crate && expected == Expected::Import => self.report(error.help(WITH_CARGO)),
+            _ => self.report(error),
+        }
     }
 
     fn unsupported_name(
@@ -204,12 +223,6 @@ impl Front<'_> {
         };
         let is_macro = is_last && matches!(expected, Expected::Macro(_));
         let is_lacking = match container {
-            None if (!is_last || expected == Expected::Import)
-                && is_listed(KNOWN_CRATES, name)
-                && self.is_in_snippet() =>
-            {
-                return Some(format!("other crates, such as `{name}`"));
-            }
             None if is_macro => false,
             None => lacks("std::prelude::v1") || globs.iter().any(|&module| module_lacks(module)),
             Some(def) => module_lacks(def),

@@ -4,6 +4,8 @@ mod explain;
 mod imports;
 mod lexical;
 mod modules;
+mod offers;
+mod outside;
 mod publish;
 mod suggest;
 

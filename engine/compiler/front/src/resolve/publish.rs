@@ -104,7 +104,7 @@ impl Front<'_> {
 
     pub(crate) fn record_traits_in_scope(&mut self) {
         let sorted = |mut traits: Vec<DefId>| {
-            traits.sort();
+            traits.sort_unstable();
             traits.dedup();
             Rc::<[DefId]>::from(traits)
         };

@@ -2,9 +2,11 @@
 
 use super::Namespace;
 use super::modules::table;
-use crate::Front;
+use crate::{Front, slips};
 use mutarium_ir::def::{Binding, Visibility};
 use mutarium_ir::{CrateId, DefId, DefKind, Diagnostic, Name};
+
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
 
 const TYPES_ELSEWHERE: [(&str, &str); 8] = [
     ("int", "i32"),
@@ -42,42 +44,64 @@ impl Front<'_> {
             }
             return suggest_similar(error, name, names.iter().map(Name::as_str));
         }
-        if let Some(help) = self.member_help(name, namespace).or_else(|| self.import_help(name, namespace)) {
-            return error.help(help);
+        // `null` is the name of a function of `std::ptr` too, which is rarely what was meant.
+        let foreign = match namespace {
+            Namespace::Value => slips::from_elsewhere(name),
+            Namespace::Type => TYPES_ELSEWHERE.iter().find(|(other, _)| name == other).map(|(_, rust)| *rust),
+            _ => None,
+        };
+        if let Some(meant) = self.member_named(name, namespace).as_deref().or(foreign) {
+            return error.did_you_mean(name, meant);
+        } else if let Some(path) = self.path_to(name, namespace) {
+            return error
+                .help(format!("add `use {path};`"))
+                .fix(self.program.import_fix(self.scope.module, path));
         }
-        if let Some((_, rust)) =
-            TYPES_ELSEWHERE.iter().find(|(other, _)| name == other && namespace == Namespace::Type)
-        {
-            return error.help(format!("did you mean `{rust}`?"));
-        }
-        let blocks = self.enclosing_modules().into_iter();
-        let exported_macros = (namespace == Namespace::Macro).then(|| CrateId::STD.root());
-        for module in blocks.chain(self.prelude()).chain(exported_macros).collect::<Vec<_>>() {
+        for module in self.modules_in_scope(namespace) {
             names.extend(self.candidate_names(module, namespace));
         }
-        names.extend(self.lexical.names(namespace).cloned());
-        if namespace == Namespace::Macro {
-            names.extend(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()));
+        names.extend(self.other_names_in_scope(namespace));
+        let error = suggest_similar(error, name, names.iter().map(Name::as_str));
+        match slips::near_keyword(name).filter(|_| error.help.is_none() && namespace != Namespace::Macro) {
+            Some(keyword) => error.did_you_mean(name, keyword),
+            None => error,
         }
-        suggest_similar(error, name, names.iter().map(Name::as_str))
+    }
+
+    pub(super) fn modules_in_scope(&mut self, namespace: Namespace) -> Vec<DefId> {
+        let exported_macros = (namespace == Namespace::Macro).then(|| CrateId::STD.root());
+        self.enclosing_modules().into_iter().chain(self.prelude()).chain(exported_macros).collect()
+    }
+
+    /// Those that no module declares.
+    pub(super) fn other_names_in_scope(&self, namespace: Namespace) -> Vec<Name> {
+        let mut names: Vec<Name> = self.lexical.names(namespace).cloned().collect();
+        match namespace {
+            Namespace::Macro => {
+                names.extend(self.macros.in_textual_scope(self.scope.macros).map(|(name, _)| name.clone()))
+            }
+            Namespace::Type => names.extend(PRIMITIVES.split(' ').map(Name::new)),
+            _ => {}
+        }
+        names
     }
 
     /// For a field or an associated item that was named without `self.` or `Self::`.
-    fn member_help(&self, name: &Name, namespace: Namespace) -> Option<String> {
+    fn member_named(&self, name: &Name, namespace: Namespace) -> Option<String> {
         let owner = self.program.def(self.program.parent(self.item.def));
         if let Some(member) = owner.item(name).filter(|_| namespace != Namespace::Macro) {
             let is_method =
                 matches!(self.program.def(member).kind, DefKind::Function(function) if function.has_self);
-            return Some(format!("did you mean `{}{name}`?", if is_method { "self." } else { "Self::" }));
+            return Some(format!("{}{name}", if is_method { "self." } else { "Self::" }));
         }
         let adt = self.program.adt(self.item.self_adt.filter(|_| namespace == Namespace::Value)?);
         let has_field = !adt.is_enum
             && self.program.variant(adt.variants[0]).fields.iter().any(|field| field.name == *name);
-        has_field.then(|| format!("did you mean `self.{name}`?"))
+        has_field.then(|| format!("self.{name}"))
     }
 
     /// Searches the crate and then the library, breadth first, for the shortest path to an item with this name.
-    fn import_help(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
+    fn path_to(&mut self, name: &Name, namespace: Namespace) -> Option<String> {
         for (root, prefix) in [(self.root(), "crate"), (CrateId::STD.root(), "std")] {
             let (mut queue, mut done) = (vec![(root, prefix.to_string())], 0);
             let mut seen = rustc_hash::FxHashSet::default();
@@ -89,7 +113,7 @@ impl Front<'_> {
                     .declared_in(module, name, namespace)
                     .is_some_and(|binding| is_visible(binding.visibility))
                 {
-                    return Some(format!("add `use {path}::{name};`"));
+                    return Some(format!("{path}::{name}"));
                 }
                 let DefKind::Module(tables) = &self.program.def(module).kind else { continue };
                 let is_searched = |binding: &Binding| {

@@ -1,5 +1,6 @@
 //! Says why a text cannot be split into tokens, which proc-macro2 does not.
 
+use super::unbalanced::{missing_closer, missing_opener, missing_quote};
 use mutarium_ir::{Diagnostic, Span, is_name_character};
 use proc_macro2::TokenStream;
 use std::ops::Range;
@@ -13,6 +14,25 @@ pub fn is_foreign_space(character: char) -> bool {
 
 /// `offset` is where lexing failed.
 pub fn explain(text: &str, offset: usize, locate: &dyn Fn(Range<usize>) -> Span) -> Diagnostic {
+    let mut error = symptom(text, offset, locate);
+    let brace = || match text.as_bytes().get(offset)? {
+        b'(' | b'[' | b'{' => missing_closer(text),
+        b'}' => missing_opener(&text[..=offset]),
+        b')' | b']' => missing_closer(&text[..offset]),
+        _ => None,
+    };
+    if let Some(remarks) =
+        missing_quote(text, offset).map(|remark| vec![remark]).or_else(|| brace().map(Vec::from))
+    {
+        error.labels =
+            remarks.into_iter().map(|(range, remark)| (locate(range), remark.to_owned())).collect();
+        error.help = None;
+    }
+    error
+}
+
+/// What the lexer has met, at the place where rustc reports it.
+fn symptom(text: &str, offset: usize, locate: &dyn Fn(Range<usize>) -> Span) -> Diagnostic {
     let rest = &text[offset..];
     let first = rest.chars().next().unwrap_or(' ');
     let span = locate(offset..(offset + first.len_utf8()).min(text.len()));

@@ -7,6 +7,7 @@ mod editions;
 mod lex;
 mod malformed;
 mod nesting;
+pub mod unbalanced;
 
 pub use lex::is_operator;
 pub use nesting::{is_macro_input, too_deep};

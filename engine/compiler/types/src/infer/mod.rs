@@ -20,6 +20,7 @@ mod lints;
 mod lookup;
 mod method;
 mod obligations;
+mod offers;
 mod operator;
 mod path;
 mod pattern;

@@ -3,6 +3,7 @@
 use crate::infer::Inference;
 use crate::infer::lookup::{Fit, Member, Members};
 use crate::solve::VariableKind;
+use mutarium_ir::cursor::CURSOR;
 use mutarium_ir::impls::{ImplGroup, TypeKey};
 use mutarium_ir::signature::{Predicate, TraitRef};
 use mutarium_ir::typed::ExprId;
@@ -17,7 +18,22 @@ fn most_typing_errors(wrong: &str) -> usize {
     wrong.len().div_ceil(3)
 }
 
+/// The types of a chain of dereferences, and the slice that an array at its end stands for.
+pub(in crate::infer) fn with_slice(chain: &[Ty]) -> Vec<Ty> {
+    let slice = chain.last().and_then(|ty| match ty.kind() {
+        TyKind::Array(element, _) => Some(Ty::new(TyKind::Slice(element.clone()))),
+        _ => None,
+    });
+    [chain, slice.as_slice()].concat()
+}
+
 impl Inference<'_> {
+    /// The module around the body, whose traits are in scope.
+    pub(in crate::infer) fn nearest_scope(&self) -> DefId {
+        let has_traits = |scope: &DefId| self.program.hir.traits_in_scope.contains_key(scope);
+        self.program.ancestors(self.owner).find(has_traits).unwrap_or(self.owner.krate().root())
+    }
+
     pub(in crate::infer) fn report_missing_field(
         &mut self,
         chain: &[Ty],
@@ -25,6 +41,10 @@ impl Inference<'_> {
         span: Span,
         private_in: Option<DefId>,
     ) -> ExprId {
+        if name == CURSOR {
+            self.offer_fields(chain, span);
+            self.offer_members(chain, span, true);
+        }
         let (program, shown) = (self.program, self.show(&chain[0]));
         let fields = chain.iter().filter_map(|ty| match ty.kind() {
             TyKind::Adt(def, _) if !def.is_std() && !program.adt(*def).is_enum => {
@@ -63,20 +83,8 @@ impl Inference<'_> {
     }
 
     fn has_method(&mut self, chain: &[Ty], name: &str, span: Span) -> bool {
-        let program = self.program;
-        let scope = program
-            .ancestors(self.owner)
-            .find(|scope| program.hir.traits_in_scope.contains_key(scope))
-            .unwrap_or(self.owner.krate().root());
-        let slice = chain.last().and_then(|ty| {
-            if let TyKind::Array(element, _) = ty.kind() {
-                Some(Ty::new(TyKind::Slice(element.clone())))
-            } else {
-                None
-            }
-        });
-        let chain = [chain, slice.as_slice()].concat();
-        let members = self.members(&chain, name, span, scope);
+        let chain = with_slice(chain);
+        let members = self.members(&chain, name, span, self.nearest_scope());
         members
             .groups
             .iter()
@@ -166,6 +174,9 @@ impl Inference<'_> {
 
     pub(in crate::infer) fn report_missing_item(&mut self, ty: &Ty, name: &str, span: Span) {
         let types = std::slice::from_ref(ty);
+        if name == CURSOR {
+            self.offer_members(types, span, false);
+        }
         if !self.report_if_lacking(types, name, span) {
             let missing = Diagnostic::error(
                 "E0599",
@@ -266,8 +277,10 @@ impl Inference<'_> {
             let mut path = program.path(module);
             path.push(&program.def(owner).name);
             path[0] = if !owner.is_std() { "crate" } else { "std" };
+            let path = path.join("::");
             return missing
-                .help(format!("it comes from a trait that is not in scope: add `use {};`", path.join("::")));
+                .help(format!("it comes from a trait that is not in scope: add `use {path};`"))
+                .fix(program.import_fix(self.owner, path));
         }
         let familiar = [
             ("length", "len"),
@@ -283,7 +296,7 @@ impl Inference<'_> {
                 || mutarium_ir::typing_errors(name, member, most_typing_errors(name)).is_some()
         });
         match familiar.filter(|here| names.contains(here)) {
-            Some(here) => missing.help(format!("did you mean `{here}`?")),
+            Some(here) => missing.did_you_mean(name, here),
             None => suggest(missing, name, names.into_iter()),
         }
     }

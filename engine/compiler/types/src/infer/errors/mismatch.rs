@@ -57,6 +57,10 @@ impl Inference<'_> {
                     .label(span, "this is a statement")
                     .help("remove the last semicolon to return the value");
             }
+        } else if matches!(self.exprs[culprit].kind, ExprKind::Assign { .. })
+            && *self.solver.shallow(expected).kind() == TyKind::Bool
+        {
+            mismatch = mismatch.help("`=` assigns; to compare, write `==`");
         } else {
             mismatch.help =
                 self.conversion_hint(&self.solver.shallow(expected).clone(), &found).map(str::to_owned);

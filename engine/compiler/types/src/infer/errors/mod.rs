@@ -6,6 +6,7 @@ mod mismatch;
 
 pub use bounds::{how_to_implement, unmet_bound, unsized_value};
 pub use members::suggest;
+pub(super) use members::with_slice;
 
 use super::Inference;
 use crate::solve::VariableKind;
