@@ -30,6 +30,8 @@ function watchWasm(): void {
 }
 
 async function held(page: Page): Promise<Record<"nodes" | "listeners" | "heap" | "wasm", number>> {
+  // The editor places its marks and its arrows for folding some time after the results show.
+  await page.waitForTimeout(2000);
   const session = await page.context().newCDPSession(page);
   // What Rust holds for a collected object is freed by a finaliser, and may free more in its turn.
   for (let round = 0; round < 3; round++) await session.send("HeapProfiler.collectGarbage");
