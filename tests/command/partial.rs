@@ -199,3 +199,22 @@ fn code_for_a_later_processor_counts_only_if_a_test_reaches_it() {
     folder.write("src/lib.rs", source.replace("next(1), 2", "is_x86_feature_detected!(\"fma\"), true"));
     folder.mutarium("test").exits(5).says("it fails after asking for `fma`");
 }
+
+#[test]
+fn the_tests_of_a_crate_that_is_given_up_halfway_are_left_out() {
+    let library = format!(
+        "#[test] fn early() {{ Later::new(); }}
+        macro_rules! deep {{ () => {{ let _ = {}1; }} }}
+        fn halfway() {{ deep!(); }}
+        struct Later; impl Later {{ fn new() -> Self {{ Later }} }}",
+        "!".repeat(400)
+    );
+    let folder = Folder::with(&[
+        ("Cargo.toml", &package("shop", "")),
+        ("src/lib.rs", &library),
+        ("tests/it.rs", "#[test] fn apart() {}"),
+    ]);
+    let tests = folder.mutarium("test --format json").exits(5).tests().tests;
+    let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
+    assert_eq!(outcomes, [TestOutcome::Unsupported, TestOutcome::Passed]);
+}

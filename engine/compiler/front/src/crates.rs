@@ -142,6 +142,10 @@ impl<'a> Front<'a> {
         if self.has_given_up {
             let cause = self.modules.last_cause().clone();
             self.omit(self.plan().name.clone(), cause.span, cause.clone());
+            // The tests that were found before that may need any of what was never read.
+            for test in self.program.hir.tests.iter().filter(|test| test.function.krate() == id) {
+                self.program.add_gap(test.function, cause.clone());
+            }
             root = self.stand_in_for(id, &cause.as_reason());
         }
         self.roots.insert(id, root);

@@ -260,10 +260,6 @@ impl Program {
             return library.body(self, def);
         }
         let owner = self.body_owner(def);
-        // Elaborating a body can make a gap of it, when code that runs it is already being built.
-        if let Some(bodies) = self.home(owner).ok()?.bodies.value.get() {
-            return bodies.get(&def);
-        }
         let lowered = self.lowered(owner)?;
         let elaborated = self.fact(owner, &self.home(owner).ok()?.bodies, || {
             let mut bodies = lowered.take();
