@@ -30,8 +30,9 @@ function watchWasm(): void {
 }
 
 async function held(page: Page): Promise<Record<"nodes" | "listeners" | "heap" | "wasm", number>> {
-  // The editor places its marks and its arrows for folding some time after the results show.
-  await page.waitForTimeout(2000);
+  // The edits open and close a mutant by turns, and each count must find the same on the screen.
+  await page.evaluate(() => document.querySelector<HTMLElement>(".mutant > [aria-expanded=true]")?.click());
+  await expect(page.locator(".detail")).toHaveCount(0);
   const session = await page.context().newCDPSession(page);
   // What Rust holds for a collected object is freed by a finaliser, and may free more in its turn.
   for (let round = 0; round < 3; round++) await session.send("HeapProfiler.collectGarbage");
