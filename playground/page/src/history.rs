@@ -1,5 +1,7 @@
 //! The earlier versions of a draft: whatever a button, an import or a large edit has taken the place of.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Work;
@@ -62,8 +64,9 @@ impl History {
 
 /// Whether one edit has removed most of a text, as pasting over it does.
 pub fn loses_much(before: &str, after: &str) -> bool {
-    let head = before.bytes().zip(after.bytes()).take_while(|(old, new)| old == new).count();
-    let ends = before.bytes().skip(head).rev().zip(after.bytes().skip(head).rev());
-    let lost = before.len() - head - ends.take_while(|(old, new)| old == new).count();
-    lost >= MIN_LOSS_BYTES.max(before.len() / 2)
+    let kept: HashSet<&str> = after.lines().collect();
+    let lost: Vec<&str> = before.lines().filter(|line| !kept.contains(line)).collect();
+    // Typing changes one line, however long that is.
+    let bytes: usize = lost.iter().map(|line| line.len()).sum();
+    bytes >= MIN_LOSS_BYTES.max(before.len() / 2) && (lost.len() > 1 || after.len() < before.len() / 2)
 }
